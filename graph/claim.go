@@ -1,0 +1,89 @@
+package graph
+
+// A Resource is something in the world. Two claims are on one resource when their Resources are equal.
+type Resource struct {
+	Kind string // such as "file", "package" or "aws_s3_bucket"
+	// Scope is the host, account, region or cluster where Key is unique. It is empty for the run's own target.
+	Scope string
+	// Key is canonical and may hold symbols. For the kind FileKind it is a clean path.
+	Key string
+}
+
+// FileKind is the kind of files, folders and links.
+const FileKind = "file"
+
+// String returns the resource as users write it: "/etc/hosts" or "package:nginx".
+func (r Resource) String() string {
+	if r.Kind == FileKind {
+		return Display(r.Key)
+	}
+	return r.Kind + ":" + Display(r.Key)
+}
+
+// An Aspect is the part of a resource that a claim is about. Claims on different aspects never conflict.
+type Aspect string
+
+// The aspects that rules single out. Tables may name others, such as "shell" or "ingress rules".
+const (
+	// Exists demands Absent, Present or, for a path, one of "file", "directory" and "link".
+	Exists Aspect = "exists"
+	// Content demands the bytes of a file. They are never printed.
+	Content Aspect = "content"
+	// Version demands a version, or Latest.
+	Version Aspect = "version"
+)
+
+// The demands that rules single out.
+const (
+	Absent  = "absent"
+	Present = "present"
+	Latest  = "latest"
+)
+
+// A Claim is an edge from an owner to one aspect of a resource.
+type Claim struct {
+	Owner    *Owner
+	Resource Resource
+	Aspect   Aspect
+	// Demand is the whole state that the aspect must have. With Edit set it only identifies the edit: equal demands
+	// make the same edit.
+	Demand Value
+	// Edit is set where the owner changes part of the aspect and leaves the rest: a line, a bit, a member.
+	Edit *Edit
+	// Purge is set where the owner removes whatever it does not list.
+	Purge *Purge
+	// Subtree extends the claim to everything below a path.
+	Subtree bool
+	// When is the condition under which the claim is made. It includes the owner's.
+	When *Condition
+	// Says completes a sentence about the resource: "gets mode 0644", "is removed". It holds no secret.
+	Says string
+	// At is the argument that makes the demand, and Origins are the variables behind it.
+	At      Span
+	Origins []Origin
+}
+
+// An Edit changes part of an aspect.
+type Edit struct {
+	// Apply returns what the edit makes of a state, or false where that cannot be known.
+	Apply func(state Value) (Value, bool)
+	// Blank is the state to start from where no owner demands a whole one.
+	Blank Value
+}
+
+// A Purge removes the members of a folder or a set that an allow-list does not name.
+type Purge struct {
+	// Deletes returns the condition under which the purge removes this path, which holds a "file", a "directory" or
+	// a "link". It is nil where the members are not paths.
+	Deletes func(path, kind string) *Condition
+	// Empty is the condition under which the allow-list is empty and so everything listed goes. It is Never for a
+	// purge that has no list.
+	Empty *Condition
+	// List names the allow-list, and ListOrigins are the variables it is made from.
+	List        string
+	ListOrigins []Origin
+	// ListDrivesWrites tells that another task loops over the same list to create the members.
+	ListDrivesWrites bool
+	// Narrowed tells that a pattern, an age or a size limits what is listed.
+	Narrowed bool
+}

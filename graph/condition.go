@@ -1,0 +1,211 @@
+package graph
+
+import (
+	"hash/fnv"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A Condition is a formula over symbols. The nil Condition always holds, and one that is plainly false is Never.
+type Condition struct {
+	atom    *atom        // a test of one subject; nil for a conjunction
+	terms   []*Condition // the conjuncts
+	negated bool
+	id      uint64
+	size    int
+}
+
+type testKind byte
+
+const (
+	isTruthy testKind = iota
+	isEqual
+	isBelow
+	isAtMost
+)
+
+type atom struct {
+	subject  string
+	kind     testKind
+	operand  string
+	observed bool
+}
+
+// Never is the condition that cannot hold.
+var Never = &Condition{negated: true, id: ^uint64(0)}
+
+// CheckMode is the symbol for ansible_check_mode.
+var CheckMode = Symbol(Input, "ansible_check_mode")
+
+// maxFormulaSize bounds the cost of solving: a larger alternative becomes one opaque test.
+const maxFormulaSize = 150
+
+// Truthy returns the condition that subject, text with symbols, is neither empty, zero nor false.
+func Truthy(subject string) *Condition { return newTest(subject, isTruthy, "") }
+
+// Equals returns the condition that subject is this constant. Letter case is ignored, so that a fact and its
+// lower-cased spelling are one subject.
+func Equals(subject, constant string) *Condition {
+	switch constant = strings.ToLower(constant); constant {
+	case "true":
+		return Truthy(subject)
+	case "false", "":
+		return Not(Truthy(subject))
+	}
+	return newTest(subject, isEqual, constant)
+}
+
+// Below returns the condition that subject is less than limit, a number or a dotted version.
+func Below(subject, limit string) *Condition { return newTest(subject, isBelow, limit) }
+
+// AtMost returns the condition that subject is no more than limit, a number or a dotted version.
+func AtMost(subject, limit string) *Condition { return newTest(subject, isAtMost, limit) }
+
+func newTest(subject string, kind testKind, operand string) *Condition {
+	hash := fnv.New64a()
+	_, _ = hash.Write([]byte(subject))
+	_, _ = hash.Write([]byte{byte(kind)})
+	_, _ = hash.Write([]byte(operand))
+	return &Condition{atom: &atom{subject, kind, operand, VariabilityOf(subject) >= Observed}, id: hash.Sum64(), size: 1}
+}
+
+// ID is equal for conditions that are the same formula.
+func (c *Condition) ID() uint64 {
+	if c == nil {
+		return 0
+	}
+	return c.id
+}
+
+// Not returns the opposite of c.
+func Not(c *Condition) *Condition {
+	switch {
+	case c == nil:
+		return Never
+	case c == Never:
+		return nil
+	case c.size > maxFormulaSize:
+		return Not(Truthy(Symbol(Observed, "condition", strconv.FormatUint(c.id, 36))))
+	}
+	return &Condition{atom: c.atom, terms: c.terms, negated: !c.negated, id: ^c.id, size: c.size}
+}
+
+// Or returns the condition that at least one of a and b holds.
+func Or(a, b *Condition) *Condition { return Not(And(Not(a), Not(b))) }
+
+// And returns the condition that both a and b hold. It finds plain contradictions only; Meet finds all.
+func And(a, b *Condition) *Condition {
+	switch {
+	case a == nil || b == Never:
+		return b
+	case b == nil || a == Never || a.id == b.id:
+		return a
+	}
+	terms := slices.Clip(a.conjuncts())
+	known := len(terms)
+	for _, term := range b.conjuncts() {
+		switch decide(terms, term) {
+		case no:
+			return Never
+		case unsettled:
+			terms = append(terms, term)
+		case yes:
+		}
+	}
+	if len(terms) == known {
+		return a
+	}
+	// The new terms may settle alternatives among the old ones.
+	for i := known - 1; i >= 0; i-- {
+		if terms[i].atom != nil {
+			continue
+		}
+		switch decide(terms[i+1:], terms[i]) {
+		case no:
+			return Never
+		case yes:
+			terms = slices.Delete(terms, i, i+1)
+		case unsettled:
+		}
+	}
+	return conjunction(terms)
+}
+
+// Implies reports whether c plainly entails other. It is quick, and may miss an entailment that needs reasoning.
+func (c *Condition) Implies(other *Condition) bool {
+	return c == Never || other == nil || other != Never && decide(c.conjuncts(), other) == yes
+}
+
+// Assuming returns c with the truth of one subject filled in.
+func (c *Condition) Assuming(subject string, truth bool) *Condition {
+	return c.rewrite(true, func(test *atom, _ bool) verdict {
+		if test.subject != subject || test.kind != isTruthy {
+			return unsettled
+		}
+		return verdictOf(truth)
+	})
+}
+
+func (c *Condition) conjuncts() []*Condition {
+	switch {
+	case c == nil:
+		return nil
+	case c.atom == nil && !c.negated:
+		return c.terms
+	}
+	return []*Condition{c}
+}
+
+func conjunction(terms []*Condition) *Condition {
+	switch len(terms) {
+	case 0:
+		return nil
+	case 1:
+		return terms[0]
+	}
+	c := &Condition{terms: terms}
+	for _, term := range terms {
+		// The sum ignores order; the mixing keeps a term and its negation from cancelling out.
+		mixed := (term.id ^ term.id>>31) * 0x9e3779b97f4a7c15
+		c.id += mixed ^ mixed>>29 + term.id
+		c.size += term.size
+	}
+	return c
+}
+
+// rewrite replaces the tests that settle decides. Its second argument tells whether the test helps c to hold.
+func (c *Condition) rewrite(positive bool, settle func(test *atom, positive bool) verdict) *Condition {
+	if c == nil || c == Never {
+		return c
+	}
+	positive = positive != c.negated
+	var result *Condition
+	if c.atom != nil {
+		switch settle(c.atom, positive) {
+		case unsettled:
+			return c
+		case no:
+			result = Never
+		case yes:
+		}
+	} else {
+		changed := false
+		for i, term := range c.terms {
+			rewritten := term.rewrite(positive, settle)
+			if !changed && rewritten != term {
+				changed, result = true, conjunction(c.terms[:i:i])
+			}
+			if changed {
+				result = And(result, rewritten)
+			}
+		}
+		if !changed {
+			return c
+		}
+	}
+	if c.negated {
+		return Not(result)
+	}
+	return result
+}

@@ -1,0 +1,78 @@
+// Package graph is the model that the parser builds and the rules read: who owns which resource, demanding what,
+// under which condition.
+//
+// Structs may gain fields in later releases, so write their literals with field names.
+package graph
+
+// A Graph is everything driftvet understood of one project. It does not change once the parser returns it.
+type Graph struct {
+	Runs     []*Run
+	Problems []Problem
+	// Secrets is source text that no output may quote: vault values, no_log arguments, sensitive values and the
+	// content of managed files.
+	Secrets []Span
+	// Read counts the inputs by noun, such as "playbook" or "root module".
+	Read map[string]int
+	// Gaps lists what could not be resolved, so that a clean result never hides that little was understood.
+	Gaps []Gap
+}
+
+// A Problem is a file of ours that cannot be read.
+type Problem struct {
+	At    Span
+	Cause string
+}
+
+// A Gap is something the code refers to and the parser could not follow.
+type Gap struct {
+	Kind string // a noun for the summary, such as "missing role" or "remote module"
+	Name string
+	At   Span
+}
+
+// A Tool is the program that applies a run.
+type Tool string
+
+// The tools whose code is read.
+const (
+	Ansible   Tool = "ansible"
+	Terraform Tool = "terraform"
+)
+
+// A Run is the owners that are applied together, in order: one playbook on one class of hosts, or one root module
+// with one set of variable files.
+type Run struct {
+	Tool Tool
+	// Entry is the path of the playbook, role, task file or root module that starts the run.
+	Entry string
+	// Target says what the run is applied to, such as "group web" or "prod.tfvars". It may be empty.
+	Target string
+	// Hypothetical marks a run that needs a default to be overridden or two groups to share a host. What is found
+	// only there is no more than possible.
+	Hypothetical bool
+	// Fragment marks a task file that nothing provably includes. Its context is unknown, so only rules that judge
+	// one owner by itself apply.
+	Fragment bool
+	Owners   []*Owner
+	// Pins is what the project says about the versions of the collections that this run loads.
+	Pins []Pin
+}
+
+// A Pin is one statement about the version of an Ansible collection.
+type Pin struct {
+	Collection string // such as "kubernetes.core"
+	Source     PinSource
+	// Versions is a version or a range in Galaxy's notation, such as "5.3.0" or ">=5.0.0,<6.0.0"; "*" admits all.
+	Versions string
+	At       Span
+}
+
+// A PinSource tells how a pin bears on the copy that Ansible loads.
+type PinSource int
+
+// The sources of a pin, in the order in which Ansible searches the copies they describe.
+const (
+	Vendored PinSource = iota // a copy in the project, first on the search path
+	Required                  // requirements.yml or galaxy.yml
+	Bundled                   // the copy inside the pinned ansible package
+)

@@ -1,0 +1,85 @@
+package graph
+
+import "slices"
+
+// An Owner is one instance of a task (per include path and loop item) or of a Terraform resource.
+type Owner struct {
+	Run *Run
+	// Type is the module's full name, such as "ansible.builtin.copy", or the resource type.
+	Type string
+	// Name is the task's name as written, or the resource's address with its module path and instance key.
+	Name string
+	// Unit is how a message refers to the owner from elsewhere: "role base", `task "Set up"`, "module.web.aws_vpc.this".
+	Unit string
+	// Role is the Ansible role that holds the task, if any.
+	Role string
+	// At is the line that opens the task or block; Body is all of it. Instances of one task or block share both.
+	At, Body Span
+	// Via is the last step of the chain that led here.
+	Via *Step
+	// Args holds the evaluated arguments under their canonical names. A nested Terraform block is a list of maps.
+	Args map[string]Arg
+	// When is the condition under which the instance is applied.
+	When   *Condition
+	Claims []*Claim
+
+	// Secret marks a task under no_log: none of its arguments may be printed.
+	Secret bool
+	// CheckMode is the task's own or inherited check_mode keyword: unset, "true" or "false".
+	CheckMode Value
+	// Notifies lists the names of the handlers that a change triggers.
+	Notifies []string
+	// Handler marks a handler. It runs only when one of NotifiedBy changes something.
+	Handler    bool
+	NotifiedBy []*Owner
+
+	// Lifecycle is nil for a task and for a resource without that block.
+	Lifecycle *Lifecycle
+}
+
+// An Arg is one evaluated argument.
+type Arg struct {
+	Value Value
+	// At runs from the argument's name to the end of its value; ValueAt is the value alone, with any quotes.
+	At, ValueAt Span
+	// Origins lists the variables that the value was read from, nearest first.
+	Origins []Origin
+}
+
+// An Origin is the definition of a variable that a value depends on.
+type Origin struct {
+	Name  string
+	Value Value
+	At    Span
+}
+
+// A Step is one link of the chain that leads to an owner: playbook, play, role and include, or root and module.
+type Step struct {
+	Parent *Step
+	Label  string // such as "play web" or "role base"
+	At     Span
+}
+
+// Chain returns the steps that lead to the owner, outermost first.
+func (o *Owner) Chain() []*Step {
+	var chain []*Step
+	for step := o.Via; step != nil; step = step.Parent {
+		chain = append(chain, step)
+	}
+	slices.Reverse(chain)
+	return chain
+}
+
+// A Lifecycle is a Terraform resource's lifecycle block, after override files.
+type Lifecycle struct {
+	Ignored        []Ignored
+	ReplaceTrigger bool // replace_triggered_by is set
+	PreventDestroy bool
+}
+
+// Ignored is one entry of ignore_changes.
+type Ignored struct {
+	// Path holds attribute names, map keys and indexes, such as metadata, 0, annotations. It is empty for all.
+	Path []string
+	At   Span
+}

@@ -1,0 +1,220 @@
+package graph
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// An Overlap answers whether two conditions can hold together.
+type Overlap int
+
+// The overlaps, from weakest to strongest.
+const (
+	// Disjoint conditions exclude each other.
+	Disjoint Overlap = iota
+	// MayOverlap needs two unrelated unknowns to coincide, or something that is only observed while running.
+	MayOverlap
+	// Overlaps holds on a host that can exist.
+	Overlaps
+)
+
+// Meet tells whether a and b hold together on a real run, outside check mode.
+func Meet(a, b *Condition) Overlap {
+	if a == nil && b == nil {
+		return Overlaps
+	}
+	a, b = a.Assuming(CheckMode, false), b.Assuming(CheckMode, false)
+	if solve(And(a, b)) == no {
+		return Disjoint
+	}
+	a, b = a.whateverIsObserved(), b.whateverIsObserved()
+	if solve(And(a, b)) != yes {
+		return MayOverlap
+	}
+	if solve(And(a, Not(b))) == no || solve(And(b, Not(a))) == no || differInOneSubject(a, b) {
+		return Overlaps
+	}
+	return MayOverlap
+}
+
+// whateverIsObserved returns the part of c that holds however the observed values turn out.
+func (c *Condition) whateverIsObserved() *Condition {
+	return c.rewrite(true, func(test *atom, positive bool) verdict {
+		if !test.observed {
+			return unsettled
+		}
+		return verdictOf(!positive)
+	})
+}
+
+func differInOneSubject(a, b *Condition) bool {
+	subjects := map[string]bool{}
+	for _, pair := range [][2]*Condition{{a, b}, {b, a}} {
+		for _, term := range pair[0].conjuncts() {
+			if !pair[1].Implies(term) {
+				term.rewrite(true, func(test *atom, _ bool) verdict {
+					subjects[test.subject] = true
+					return unsettled
+				})
+			}
+		}
+	}
+	return len(subjects) <= 1
+}
+
+type verdict int8
+
+const (
+	no        verdict = -1
+	unsettled verdict = 0
+	yes       verdict = 1
+)
+
+func verdictOf(truth bool) verdict {
+	if truth {
+		return yes
+	}
+	return no
+}
+
+const maxSolverSteps = 2000
+
+// solve tells whether anything satisfies c, by trying each test both ways. It is unsettled past its step budget.
+func solve(c *Condition) verdict {
+	switch c {
+	case nil:
+		return yes
+	case Never:
+		return no
+	}
+	steps := 0
+	var search func(given []*Condition) verdict
+	search = func(given []*Condition) verdict {
+		if result := decide(given, c); result != unsettled {
+			return result
+		}
+		if steps++; steps > maxSolverSteps {
+			return unsettled
+		}
+		test := openTest(given, c)
+		first := search(append(given, test))
+		if first == yes {
+			return yes
+		}
+		return max(first, search(append(given, Not(test))))
+	}
+	return search(nil)
+}
+
+// openTest returns a test that c still depends on, preferring one that is a conjunct by itself.
+func openTest(given []*Condition, c *Condition) *Condition {
+	for c.atom == nil {
+		var next *Condition
+		for _, term := range c.terms {
+			if (next == nil || term.size < next.size) && decide(given, term) == unsettled {
+				next = term
+			}
+		}
+		c = next
+	}
+	return c
+}
+
+// decide tells what the given conditions say about c, without searching.
+func decide(given []*Condition, c *Condition) verdict {
+	for _, fact := range given {
+		switch fact.id {
+		case c.id:
+			return yes
+		case ^c.id:
+			return no
+		}
+	}
+	result := yes
+	if c.atom != nil {
+		result = decideTest(given, c.atom)
+	}
+	for _, term := range c.terms {
+		if result = min(result, decide(given, term)); result == no {
+			break
+		}
+	}
+	if c.negated {
+		return -result
+	}
+	return result
+}
+
+func decideTest(given []*Condition, test *atom) verdict {
+	for _, fact := range given {
+		if fact.atom != nil && fact.atom.subject == test.subject {
+			if result := entails(fact.atom, !fact.negated, test); result != unsettled {
+				return result
+			}
+		}
+	}
+	return unsettled
+}
+
+// entails tells what one test of a subject, known to be true or false, says about another.
+func entails(fact *atom, holds bool, test *atom) verdict {
+	if fact.kind == isEqual {
+		if !holds {
+			return unsettled
+		}
+		return test.on(fact.operand)
+	}
+	if test.kind == isEqual {
+		if fact.on(test.operand) == verdictOf(!holds) {
+			return no
+		}
+		return unsettled
+	}
+	if fact.kind == isTruthy || test.kind == isTruthy {
+		return unsettled
+	}
+	// Both are upper bounds: the tighter one implies the looser.
+	order := cmp.Or(compareVersions(fact.operand, test.operand), cmp.Compare(fact.kind, test.kind))
+	switch {
+	case holds && order <= 0:
+		return yes
+	case !holds && order >= 0:
+		return no
+	}
+	return unsettled
+}
+
+// on applies the test to a known value.
+func (a *atom) on(value string) verdict {
+	switch a.kind {
+	case isTruthy:
+		return verdictOf(!slices.Contains([]string{"0", "no", "off"}, value))
+	case isEqual:
+		return verdictOf(value == a.operand)
+	case isBelow:
+		return verdictOf(compareVersions(value, a.operand) < 0)
+	default:
+		return verdictOf(compareVersions(value, a.operand) <= 0)
+	}
+}
+
+func compareVersions(a, b string) int {
+	return slices.CompareFunc(versionParts(a), versionParts(b), func(x, y string) int {
+		m, errX := strconv.Atoi(x)
+		n, errY := strconv.Atoi(y)
+		if errX != nil || errY != nil {
+			return cmp.Compare(x, y)
+		}
+		return cmp.Compare(m, n)
+	})
+}
+
+func versionParts(version string) []string {
+	parts := strings.Split(strings.TrimPrefix(version, "v"), ".")
+	for len(parts) > 1 && parts[len(parts)-1] == "0" {
+		parts = parts[:len(parts)-1]
+	}
+	return parts
+}

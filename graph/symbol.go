@@ -1,0 +1,119 @@
+package graph
+
+import (
+	"hash/fnv"
+	"iter"
+	"strconv"
+	"strings"
+)
+
+// A Variability tells how an unknown value behaves from one run to the next. A value made from several unknowns has
+// the greatest of their variabilities.
+type Variability byte
+
+// The variabilities, in rising order.
+const (
+	// Constant is the variability of known text.
+	Constant Variability = iota
+	// Input is fixed for a host or a root module: a fact, a vault value, a variable that the user must set.
+	Input
+	// Observed is seen only while running, or is beyond the evaluator. A condition on it is never taken to hold.
+	Observed
+	// Volatile differs on every run: a timestamp, an unseeded random number.
+	Volatile
+)
+
+// A symbol travels inside ordinary strings, between two Unicode noncharacters, so that part-known text can be joined,
+// used as a map key and split at slashes and line ends like any other.
+const (
+	symbolOpen  = "\uFDD0"
+	symbolClose = "\uFDD1"
+	// The header is one digit for the variability and the identity's hash.
+	hashDigits   = 13
+	headerLength = 1 + hashDigits
+	maxNameBytes = 60
+)
+
+// Symbol returns text that stands for one unknown value. Symbols made from equal arguments are equal.
+//
+// The name is shown to users, so it must hold no value. The identity is only hashed. The result holds no slash, comma,
+// blank or line end.
+func Symbol(variability Variability, name string, identity ...string) string {
+	hash := fnv.New64a()
+	_, _ = hash.Write([]byte(name))
+	for _, part := range identity {
+		_, _ = hash.Write([]byte{0})
+		_, _ = hash.Write([]byte(part))
+	}
+	digits := strconv.FormatUint(hash.Sum64(), 36)
+	shown := strings.Map(nameRune, name)
+	if len(shown) > maxNameBytes {
+		shown = shown[:maxNameBytes] + "..."
+	}
+	return symbolOpen + string('0'+rune(variability)) + strings.Repeat("0", hashDigits-len(digits)) + digits + shown + symbolClose
+}
+
+func nameRune(r rune) rune {
+	if r <= ' ' || r > '~' || r == '/' || r == ',' {
+		return '_'
+	}
+	return r
+}
+
+// Pieces splits text into its known stretches and its symbols, each with its variability.
+func Pieces(text string) iter.Seq2[string, Variability] {
+	return func(yield func(string, Variability) bool) {
+		for rest := text; rest != ""; {
+			piece, variability := firstPiece(rest)
+			if !yield(piece, variability) {
+				return
+			}
+			rest = rest[len(piece):]
+		}
+	}
+}
+
+func firstPiece(text string) (string, Variability) {
+	switch start := strings.Index(text, symbolOpen); {
+	case start < 0:
+		return text, Constant
+	case start > 0:
+		return text[:start], Constant
+	}
+	end := strings.Index(text, symbolClose)
+	if end < len(symbolOpen)+headerLength {
+		return symbolOpen, Observed // a symbol that was cut, or a stray noncharacter
+	}
+	return text[:end+len(symbolClose)], min(max(Variability(text[len(symbolOpen)]-'0'), Input), Volatile)
+}
+
+// VariabilityOf returns the greatest variability among the symbols in text: Constant when all of it is known.
+func VariabilityOf(text string) Variability {
+	greatest := Constant
+	for _, variability := range Pieces(text) {
+		greatest = max(greatest, variability)
+	}
+	return greatest
+}
+
+// Known reports whether text holds no symbol.
+func Known(text string) bool { return !strings.Contains(text, symbolOpen) }
+
+// Display returns text with each symbol written as {{ name }}.
+func Display(text string) string {
+	if Known(text) {
+		return text
+	}
+	var shown strings.Builder
+	for piece, variability := range Pieces(text) {
+		switch {
+		case variability == Constant:
+			shown.WriteString(piece)
+		case piece == symbolOpen:
+			shown.WriteString("{{ ? }}")
+		default:
+			shown.WriteString("{{ " + piece[len(symbolOpen)+headerLength:len(piece)-len(symbolClose)] + " }}")
+		}
+	}
+	return shown.String()
+}

@@ -1,0 +1,8 @@
+package rules
+
+// All returns driftvet's own rules, in the order of the manual.
+func All() []Rule {
+	return []Rule{
+		parseError,
+	}
+}

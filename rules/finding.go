@@ -1,0 +1,35 @@
+package rules
+
+import "github.com/driftvet/driftvet/graph"
+
+// A Finding is one cause, however many playbooks, hosts or loop items reach it.
+type Finding struct {
+	// Rule is the rule's id. Run fills it in.
+	Rule string
+	// Level is the rule's own unless the rule sets it. Run makes every possible finding a note.
+	Level Level
+	// Possible marks a finding that needs a default to be overridden or unrelated unknowns to coincide. Run also
+	// sets it when an owner is in a hypothetical run.
+	Possible bool
+	// Message is one lower-case sentence with the resource, each demand and the consequence.
+	Message string
+	At      Location
+	// Related holds the other owner of a conflict first, then any other evidence.
+	Related []Location
+	// Notes give context, such as the hosts and the playbook. Help says what to do.
+	Notes []string
+	Help  string
+	// Resource names what the finding is about, with no secret in it. Owners holds the owner at At first.
+	Resource string
+	Owners   []*graph.Owner
+	// Fingerprint identifies the finding by rule, resource and owners, never by line. Run fills it in.
+	Fingerprint string
+}
+
+// A Location is a place in the source and what it means for the finding.
+type Location struct {
+	graph.Span
+	Label string
+	// Origins are the variables that the value at this place was read from.
+	Origins []graph.Origin
+}
