@@ -13,6 +13,8 @@ type Graph struct {
 	Secrets []Span
 	// Read counts the inputs by noun, such as "playbook" or "root module".
 	Read map[string]int
+	// Files holds the sorted paths of the files that the graph was built from.
+	Files []string
 	// Gaps lists what could not be resolved, so that a clean result never hides that little was understood.
 	Gaps []Gap
 }

@@ -1,0 +1,10 @@
+// Command driftvet checks who owns each resource in a repository of Ansible and Terraform.
+package main
+
+import (
+	"os"
+
+	"github.com/driftvet/driftvet/internal/cli"
+)
+
+func main() { os.Exit(cli.Main()) }

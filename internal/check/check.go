@@ -1,0 +1,80 @@
+// Package check is the engine behind every front end: it takes a file system to the findings worth showing.
+package check
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser"
+	"github.com/driftvet/driftvet/rules"
+)
+
+// Options says what to load, which rules to run and what to report.
+type Options struct {
+	Load  parser.Options
+	Rules []rules.Rule
+	// Scope narrows what is reported to these files and folders. Empty means everything.
+	Scope []string
+}
+
+// A Result is one check of one project.
+type Result struct {
+	Graph    *graph.Graph
+	Rules    []rules.Rule
+	Findings []rules.Finding
+	// OutOfScope counts the findings that the scope left out.
+	OutOfScope int
+}
+
+// Run checks a project. It returns as soon as ctx ends, and turns a panic into an error.
+func Run(ctx context.Context, fsys fs.FS, options Options) (*Result, error) {
+	type outcome struct {
+		result *Result
+		err    error
+	}
+	// Rules take no context, so the work runs where it can be abandoned.
+	done := make(chan outcome, 1)
+	go func() {
+		var out outcome
+		defer func() { done <- out }()
+		defer Recover(&out.err)
+		out.result, out.err = run(ctx, fsys, options)
+	}()
+	select {
+	case out := <-done:
+		return out.result, out.err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+// Recover, when deferred, turns a panic into an error.
+func Recover(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("internal error, which is a bug in driftvet: %v", cause)
+	}
+}
+
+func run(ctx context.Context, fsys fs.FS, options Options) (*Result, error) {
+	g, err := parser.Load(ctx, fsys, options.Load)
+	if err != nil {
+		return nil, err
+	}
+	findings, err := rules.Run(g, options.Rules)
+	if err != nil {
+		return nil, err
+	}
+	result := &Result{Graph: g, Rules: options.Rules}
+	for _, finding := range findings {
+		switch {
+		case finding.Possible && !options.Load.Possible:
+		case inScope(finding, options.Scope):
+			result.Findings = append(result.Findings, finding)
+		default:
+			result.OutOfScope++
+		}
+	}
+	return result, nil
+}

@@ -1,0 +1,66 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/driftvet/driftvet/internal/workspace"
+	"github.com/driftvet/driftvet/parser"
+)
+
+// inputFlags are the flags of every command that builds the graph.
+type inputFlags struct {
+	inventories, extraVars, varFiles []string
+	possible                         bool
+}
+
+func (f *inputFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.BoolVar(&f.possible, "possible", false, "also show what needs an overridden default or a coincidence, as notes")
+	flags.StringArrayVarP(&f.inventories, "inventory", "i", nil, "use the Ansible inventory at `PATH`, or a comma-separated host list")
+	flags.StringArrayVarP(&f.extraVars, "extra-vars", "e", nil, "set Ansible `VARS`: key=value, YAML, JSON or @file")
+	flags.StringArrayVar(&f.varFiles, "var-file", nil, "read Terraform variables from `FILE`")
+}
+
+// loadOptions translates the paths that the user typed into the workspace's.
+func (f *inputFlags) loadOptions(w *workspace.Workspace) (options parser.Options, err error) {
+	options = parser.Options{Root: w.Root, Focus: w.Paths, Possible: f.possible}
+	options.Inventories, err = translate("--inventory", f.inventories, func(typed string) (string, error) {
+		// As in Ansible, a comma makes a host list unless a file has that name.
+		if _, err := os.Stat(w.Abs(typed)); err != nil && strings.Contains(typed, ",") {
+			return typed, nil //nolint:nilerr // a host list is no path
+		}
+		return w.Inventory(typed)
+	})
+	if err != nil {
+		return options, err
+	}
+	options.ExtraVars, err = translate("--extra-vars", f.extraVars, func(typed string) (string, error) {
+		file, isFile := strings.CutPrefix(typed, "@")
+		if !isFile {
+			return typed, nil
+		}
+		name, err := w.Input(file)
+		return "@" + name, err
+	})
+	if err != nil {
+		return options, err
+	}
+	options.VarFiles, err = translate("--var-file", f.varFiles, w.Input)
+	return options, err
+}
+
+func translate(flag string, values []string, one func(string) (string, error)) ([]string, error) {
+	var translated []string
+	for _, value := range values {
+		name, err := one(value)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", flag, err)
+		}
+		translated = append(translated, name)
+	}
+	return translated, nil
+}

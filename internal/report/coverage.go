@@ -1,0 +1,75 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+// knowledge is how much of a resource's key is known.
+type knowledge int
+
+const (
+	known knowledge = iota
+	partKnown
+	unknown
+)
+
+// coverage counts the claims of the real runs, each once however many hosts and playbooks repeat it.
+type coverage struct {
+	claims  int
+	unknown []*graph.Claim // in source order
+	files   [unknown + 1]int
+}
+
+func coverageOf(g *graph.Graph) coverage {
+	type identity struct {
+		owner  graph.Span
+		key    string
+		aspect graph.Aspect
+	}
+	var c coverage
+	seen := map[identity]bool{}
+	for _, run := range g.Runs {
+		if run.Hypothetical {
+			continue
+		}
+		for _, owner := range run.Owners {
+			for _, claim := range owner.Claims {
+				if id := (identity{owner.At, claim.Resource.Key, claim.Aspect}); !seen[id] {
+					seen[id] = true
+					c.add(claim)
+				}
+			}
+		}
+	}
+	slices.SortStableFunc(c.unknown, func(a, b *graph.Claim) int {
+		return cmp.Or(cmp.Compare(a.Owner.At.File.Path, b.Owner.At.File.Path), cmp.Compare(a.Owner.At.Start, b.Owner.At.Start))
+	})
+	return c
+}
+
+func (c *coverage) add(claim *graph.Claim) {
+	c.claims++
+	level := knowledgeOf(claim.Resource.Key)
+	if level == unknown {
+		c.unknown = append(c.unknown, claim)
+	}
+	if claim.Resource.Kind == graph.FileKind {
+		c.files[level]++
+	}
+}
+
+func knowledgeOf(key string) knowledge {
+	if graph.Known(key) {
+		return known
+	}
+	for piece, variability := range graph.Pieces(key) {
+		if variability == graph.Constant && strings.Trim(piece, "/") != "" {
+			return partKnown
+		}
+	}
+	return unknown
+}

@@ -1,0 +1,118 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/check"
+	"github.com/driftvet/driftvet/internal/printable"
+	"github.com/driftvet/driftvet/rules"
+)
+
+// Summary writes how much was found and how much was understood. Verbose lists what was not.
+func Summary(w io.Writer, result *check.Result, verbose bool) error {
+	g := result.Graph
+	lines := []string{findingsLine(result)}
+	if len(g.Read) > 0 {
+		lines = append(lines, "read "+tally(g.Read))
+	}
+	if len(g.Problems) > 0 {
+		lines = append(lines, "could not parse "+count(len(g.Problems), "file"))
+	}
+	lines = append(lines, gapLines(g.Gaps, verbose)...)
+	lines = append(lines, claimLines(coverageOf(g), verbose)...)
+	for i, line := range lines {
+		lines[i] = printable.Line(line) + "\n"
+	}
+	_, err := io.WriteString(w, strings.Join(lines, ""))
+	return err
+}
+
+func findingsLine(result *check.Result) string {
+	levels := map[rules.Level]int{}
+	for _, finding := range result.Findings {
+		levels[finding.Level]++
+	}
+	var parts []string
+	for _, level := range []rules.Level{rules.Error, rules.Warning, rules.Note} {
+		if levels[level] > 0 {
+			parts = append(parts, count(levels[level], string(level)))
+		}
+	}
+	line := cmp.Or(strings.Join(parts, ", "), "no findings")
+	if result.OutOfScope > 0 {
+		line += fmt.Sprintf(" (and %s elsewhere in the project)", count(result.OutOfScope, "finding"))
+	}
+	return line
+}
+
+func gapLines(gaps []graph.Gap, verbose bool) []string {
+	if len(gaps) == 0 {
+		return nil
+	}
+	kinds := map[string]int{}
+	for _, gap := range gaps {
+		kinds[gap.Kind]++
+	}
+	lines := []string{"could not resolve " + tally(kinds)}
+	if !verbose {
+		return []string{lines[0] + " (-v lists them)"}
+	}
+	for _, gap := range gaps {
+		lines = append(lines, listed(gap.At, gap.Kind+" "+gap.Name))
+	}
+	return lines
+}
+
+func claimLines(c coverage, verbose bool) []string {
+	if c.claims == 0 {
+		return nil
+	}
+	lines := []string{fmt.Sprintf("unknown resource in %d of %s (%.1f%%)",
+		len(c.unknown), count(c.claims, "claim"), 100*float64(len(c.unknown))/float64(c.claims))}
+	if !verbose {
+		return lines
+	}
+	for _, claim := range c.unknown {
+		resource := claim.Resource.String()
+		if claim.Owner.Secret {
+			resource = mask
+		}
+		lines = append(lines, listed(claim.Owner.At, fmt.Sprintf("%s (%s)", resource, claim.Aspect)))
+	}
+	return append(lines, fmt.Sprintf("file claims: %d known, %d part-known, %d unknown",
+		c.files[known], c.files[partKnown], c.files[unknown]))
+}
+
+func listed(at graph.Span, text string) string {
+	if at.File == nil {
+		return "  " + text
+	}
+	return "  " + position(at) + ": " + text
+}
+
+func tally(counts map[string]int) string {
+	var parts []string
+	for _, noun := range slices.Sorted(maps.Keys(counts)) {
+		parts = append(parts, count(counts[noun], noun))
+	}
+	return strings.Join(parts, ", ")
+}
+
+func count(n int, noun string) string {
+	switch {
+	case n == 1:
+	case strings.HasSuffix(noun, "y") && !strings.HasSuffix(noun, "ey"):
+		noun = strings.TrimSuffix(noun, "y") + "ies"
+	case strings.HasSuffix(noun, "s"):
+		noun += "es"
+	default:
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

@@ -1,0 +1,52 @@
+package workspace
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// FS returns the workspace's files, with the inputs that were mounted. It implements fs.ReadLinkFS.
+func (w *Workspace) FS() fs.FS { return files{w, os.DirFS(w.Dir)} }
+
+type files struct {
+	*Workspace
+	disk fs.FS
+}
+
+func (f files) holderOf(name string) fs.FS {
+	if top, _, _ := strings.Cut(name, "/"); top == Outside && len(f.outside) > 0 {
+		return f.outside
+	}
+	return f.disk
+}
+
+func (f files) Open(name string) (fs.File, error)      { return f.holderOf(name).Open(name) }
+func (f files) ReadFile(name string) ([]byte, error)   { return fs.ReadFile(f.holderOf(name), name) }
+func (f files) Stat(name string) (fs.FileInfo, error)  { return fs.Stat(f.holderOf(name), name) }
+func (f files) Lstat(name string) (fs.FileInfo, error) { return fs.Lstat(f.holderOf(name), name) }
+
+func (f files) ReadDir(name string) ([]fs.DirEntry, error) {
+	entries, err := fs.ReadDir(f.holderOf(name), name)
+	if name != "." || err != nil {
+		return entries, err
+	}
+	mounted, err := f.outside.ReadDir(".")
+	entries = append(entries, mounted...)
+	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	return entries, err
+}
+
+// ReadLink makes an absolute link into the workspace relative, since the parser does not know where Dir is.
+func (f files) ReadLink(name string) (string, error) {
+	target, err := fs.ReadLink(f.holderOf(name), name)
+	if err != nil {
+		return "", err
+	}
+	if _, inside := relative(f.Dir, target); filepath.IsAbs(target) && inside {
+		target, _ = relative(filepath.Dir(filepath.Join(f.Dir, name)), target)
+	}
+	return filepath.ToSlash(target), nil
+}
