@@ -1,0 +1,37 @@
+package source
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// Each calls do for every item, on every core, and stops early when ctx ends. A panic spoils only its own item: the
+// one of the earliest item comes back as the error.
+func Each[T any](ctx context.Context, items []T, do func(i int, item T)) error {
+	var (
+		workers sync.WaitGroup
+		taken   atomic.Int64
+		panics  = make([]error, len(items))
+	)
+	call := func(i int) {
+		defer func() {
+			if value := recover(); value != nil {
+				panics[i] = fmt.Errorf("internal error: %v", value)
+			}
+		}()
+		do(i, items[i])
+	}
+	for range min(runtime.GOMAXPROCS(0), len(items)) {
+		workers.Go(func() {
+			for i := int(taken.Add(1)) - 1; i < len(items) && ctx.Err() == nil; i = int(taken.Add(1)) - 1 {
+				call(i)
+			}
+		})
+	}
+	workers.Wait()
+	return cmp.Or(ctx.Err(), cmp.Or(panics...))
+}

@@ -1,0 +1,90 @@
+package source
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
+)
+
+const ignoreFile = ".gitignore"
+
+// ignores holds the .gitignore lines that apply in one folder. The last one that matches decides.
+type ignores []ignore
+
+type ignore struct {
+	pattern gitignore.Pattern
+	// base is the number of path elements above the .gitignore file.
+	base int
+	// byName marks a pattern without a slash, which looks at a file's name alone.
+	byName bool
+	// anyDepth marks a pattern with "**".
+	anyDepth bool
+}
+
+// ignoresAbove returns the lines of the folders above root. The user asked for root, so none of them may hide it.
+func (t *Tree) ignoresAbove(root string) ignores {
+	if root == "." {
+		return nil
+	}
+	var list ignores
+	dir := "."
+	for name := range strings.SplitSeq(root, "/") {
+		list = t.withIgnoreFile(list, dir)
+		if dir = join(dir, name); list.match(dir, true) {
+			list = nil
+		}
+	}
+	return list
+}
+
+// withIgnoreFile adds the lines of a folder's own file. As in git, one that cannot be read ignores nothing.
+func (t *Tree) withIgnoreFile(list ignores, dir string) ignores {
+	name := join(dir, ignoreFile)
+	file, err := t.Read(name)
+	if err != nil {
+		return list
+	}
+	list = slices.Clip(list)
+	for line := range strings.Lines(file.Text) {
+		line = strings.TrimRight(line, "\r\n")
+		if strings.TrimSpace(line) == "" || line[0] == '#' {
+			continue
+		}
+		list = append(list, ignore{
+			// go-git matches with filepath.Match, which spells a negated class [^a].
+			pattern:  gitignore.ParsePattern(strings.ReplaceAll(line, "[!", "[^"), nil),
+			base:     strings.Count(name, "/"),
+			byName:   !strings.Contains(strings.TrimRight(line, "/ "), "/"),
+			anyDepth: strings.Contains(line, "**"),
+		})
+	}
+	return list
+}
+
+func (list ignores) match(name string, isDir bool) bool {
+	if len(list) == 0 {
+		return false
+	}
+	elements := strings.Split(name, "/")
+	for _, line := range slices.Backward(list) {
+		if result := line.match(elements[line.base:], isDir); result != gitignore.NoMatch {
+			return result == gitignore.Exclude
+		}
+	}
+	return false
+}
+
+// match judges the path itself. go-git also matches the folders above it, so that "!roles/" would bring back every
+// ignored file inside roles.
+func (line ignore) match(elements []string, isDir bool) gitignore.MatchResult {
+	last := len(elements) - 1
+	if line.byName {
+		return line.pattern.Match(elements[last:], isDir)
+	}
+	result := line.pattern.Match(elements, isDir)
+	if result != gitignore.NoMatch && !line.anyDepth && line.pattern.Match(elements[:last], true) == result {
+		return gitignore.NoMatch
+	}
+	return result
+}

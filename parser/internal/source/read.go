@@ -1,0 +1,73 @@
+package source
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+const maxFileSize = 8 << 20
+
+var (
+	errTooLarge = fmt.Errorf("it is larger than the limit of %d MiB", maxFileSize>>20)
+	errNotFile  = errors.New("it is not a regular file")
+)
+
+type content struct {
+	file *graph.File
+	err  error
+}
+
+// Read returns the text of a file, under its real path. The error is an *fs.PathError.
+func (t *Tree) Read(name string) (*graph.File, error) {
+	found, ok := t.resolve(name)
+	switch {
+	case !ok:
+		return nil, readError(name, fs.ErrNotExist)
+	case !found.kind.IsRegular():
+		return nil, readError(name, errNotFile)
+	}
+	result := t.contents.get(found.path, func() content {
+		text, err := readText(t.fsys, found.path)
+		if err != nil {
+			return content{err: readError(found.path, err)}
+		}
+		return content{file: &graph.File{Path: found.path, Text: text}}
+	})
+	return result.file, result.err
+}
+
+func readText(fsys fs.FS, name string) (string, error) {
+	file, err := fsys.Open(name)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = file.Close() }()
+	data, err := io.ReadAll(io.LimitReader(file, maxFileSize+1))
+	if err != nil {
+		return "", err
+	}
+	if len(data) > maxFileSize {
+		return "", errTooLarge
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	return string(text), err
+}
+
+func readError(name string, err error) error {
+	return &fs.PathError{Op: "read", Path: name, Err: withoutPath(err)}
+}
+
+// withoutPath keeps the reason alone: the operating system's path would differ from one machine to the next.
+func withoutPath(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}

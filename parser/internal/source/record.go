@@ -1,0 +1,98 @@
+package source
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+// A record is what the parsers noted while reading. Its content does not depend on the order of their calls.
+type record struct {
+	mu       sync.Mutex
+	problems map[string]graph.Problem // by path
+	gaps     map[label]graph.Gap
+	secrets  map[graph.Span]bool
+	counted  map[label]bool
+}
+
+func newRecord() *record {
+	return &record{
+		problems: map[string]graph.Problem{},
+		gaps:     map[label]graph.Gap{},
+		secrets:  map[graph.Span]bool{},
+		counted:  map[label]bool{},
+	}
+}
+
+type label struct {
+	noun, name string
+}
+
+// Report records a parse error. Only the earliest in each file is kept, since later ones tend to follow from it.
+func (t *Tree) Report(at graph.Span, cause string) {
+	t.record.mu.Lock()
+	defer t.record.mu.Unlock()
+	problem := graph.Problem{At: at, Cause: cause}
+	if old, ok := t.record.problems[pathOf(at)]; !ok || compareProblems(problem, old) < 0 {
+		t.record.problems[pathOf(at)] = problem
+	}
+}
+
+// Gap records something that could not be followed, once per kind and name, at its earliest position.
+func (t *Tree) Gap(kind, name string, at graph.Span) {
+	t.record.mu.Lock()
+	defer t.record.mu.Unlock()
+	if old, ok := t.record.gaps[label{kind, name}]; !ok || compareSpans(at, old.At) < 0 {
+		t.record.gaps[label{kind, name}] = graph.Gap{Kind: kind, Name: name, At: at}
+	}
+}
+
+// Hide records source text that no output may quote.
+func (t *Tree) Hide(at graph.Span) {
+	if at.File == nil {
+		return
+	}
+	t.record.mu.Lock()
+	defer t.record.mu.Unlock()
+	t.record.secrets[at] = true
+}
+
+// Count records one input for the summary, once per noun and id.
+func (t *Tree) Count(noun, id string) {
+	t.record.mu.Lock()
+	defer t.record.mu.Unlock()
+	t.record.counted[label{noun, id}] = true
+}
+
+// Fill sets the graph's Problems, Gaps, Secrets and Read from what was recorded.
+func (t *Tree) Fill(g *graph.Graph) {
+	t.record.mu.Lock()
+	defer t.record.mu.Unlock()
+	g.Problems = slices.SortedFunc(maps.Values(t.record.problems), compareProblems)
+	g.Gaps = slices.SortedFunc(maps.Values(t.record.gaps), func(a, b graph.Gap) int {
+		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name))
+	})
+	g.Secrets = slices.SortedFunc(maps.Keys(t.record.secrets), compareSpans)
+	g.Read = map[string]int{}
+	for input := range t.record.counted {
+		g.Read[input.noun]++
+	}
+}
+
+func compareProblems(a, b graph.Problem) int {
+	return cmp.Or(compareSpans(a.At, b.At), cmp.Compare(a.Cause, b.Cause))
+}
+
+func compareSpans(a, b graph.Span) int {
+	return cmp.Or(cmp.Compare(pathOf(a), pathOf(b)), cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End))
+}
+
+func pathOf(at graph.Span) string {
+	if at.File == nil {
+		return ""
+	}
+	return at.File.Path
+}

@@ -1,0 +1,196 @@
+// Package source is the parser's view of the project: which files it has, their text, and what went wrong with them.
+//
+// A Tree is safe for concurrent use. Paths are clean, slash-separated and relative to the root of the file system.
+package source
+
+import (
+	"fmt"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// maxLinks ends a cycle of symlinks. It is the limit of Linux.
+const maxLinks = 40
+
+// A Tree is one project inside a file system. It reads each folder and each file once.
+type Tree struct {
+	fsys  fs.FS
+	root  string
+	files []string
+
+	folders   cache[folder]
+	links     cache[string]
+	contents  cache[content]
+	documents cache[*Document]
+	record    *record
+}
+
+// Open lists the project at root. A folder that is normally skipped is listed if a focus path names it or lies in it.
+func Open(fsys fs.FS, root string, focus []string) (*Tree, error) {
+	t := &Tree{fsys: fsys, root: path.Clean(root), record: newRecord()}
+	if err := t.folder(t.Real(t.root)).err; err != nil {
+		return nil, fmt.Errorf("cannot list the project folder %s: %w", t.root, withoutPath(err))
+	}
+	t.files = discover(t, focus)
+	return t, nil
+}
+
+// Root returns the project's root folder.
+func (t *Tree) Root() string { return t.root }
+
+// Files returns, sorted, the files that discovery may look at. A file with several names is there once, under its real
+// path if that is not skipped. The caller must not change the slice.
+func (t *Tree) Files() []string { return t.files }
+
+// IsFile reports whether name is a regular file, or a link to one.
+func (t *Tree) IsFile(name string) bool {
+	found, ok := t.resolve(name)
+	return ok && found.kind.IsRegular()
+}
+
+// IsDir reports whether name is a folder, or a link to one.
+func (t *Tree) IsDir(name string) bool {
+	found, ok := t.resolve(name)
+	return ok && found.kind.IsDir()
+}
+
+// List returns the sorted names in a folder.
+func (t *Tree) List(dir string) []string {
+	var names []string
+	for _, entry := range t.folder(t.Real(dir)).entries {
+		names = append(names, entry.Name())
+	}
+	return names
+}
+
+// Real returns name with its symlinks resolved, or name itself if it leads nowhere.
+func (t *Tree) Real(name string) string {
+	if found, ok := t.resolve(name); ok {
+		return found.path
+	}
+	return name
+}
+
+// Perm returns the permission bits of a file or folder.
+func (t *Tree) Perm(name string) (fs.FileMode, bool) {
+	found, ok := t.resolve(name)
+	if !ok || !found.kind.IsRegular() && !found.kind.IsDir() {
+		return 0, false
+	}
+	info, err := fs.Stat(t.fsys, found.path)
+	if err != nil {
+		return 0, false
+	}
+	return info.Mode().Perm(), true
+}
+
+type folder struct {
+	entries []fs.DirEntry
+	err     error
+}
+
+// folder lists a real path. It opens nothing but a folder: opening a FIFO would block.
+func (t *Tree) folder(dir string) folder {
+	if !t.IsDir(dir) {
+		return folder{err: fs.ErrNotExist}
+	}
+	return t.readFolder(dir)
+}
+
+func (t *Tree) readFolder(dir string) folder {
+	return t.folders.get(dir, func() folder {
+		entries, err := fs.ReadDir(t.fsys, dir)
+		return folder{entries, err}
+	})
+}
+
+func (f folder) find(name string) (fs.DirEntry, bool) {
+	i, ok := slices.BinarySearchFunc(f.entries, name, func(entry fs.DirEntry, name string) int {
+		return strings.Compare(entry.Name(), name)
+	})
+	if !ok {
+		return nil, false
+	}
+	return f.entries[i], true
+}
+
+// A place is a path with no symlink in it, and the type of what is there.
+type place struct {
+	path string
+	kind fs.FileMode
+}
+
+// resolve follows symlinks itself, since the operating system would follow them out of the file system.
+func (t *Tree) resolve(name string) (place, bool) {
+	at := place{".", fs.ModeDir}
+	if name == "" || path.IsAbs(name) {
+		return at, false
+	}
+	for links := 0; name != ""; {
+		var step string
+		step, name, _ = strings.Cut(name, "/")
+		switch {
+		case !at.kind.IsDir(), step == ".." && at.path == ".":
+			return at, false
+		case step == "..":
+			at.path = path.Dir(at.path)
+			continue
+		case step == "." || step == "":
+			continue
+		}
+		entry, ok := t.readFolder(at.path).find(step)
+		if !ok {
+			return at, false
+		}
+		if entry.Type()&fs.ModeSymlink == 0 {
+			at = place{join(at.path, step), entry.Type()}
+			continue
+		}
+		target := t.linkTarget(join(at.path, step))
+		if links++; links > maxLinks || target == "" || path.IsAbs(target) {
+			return at, false
+		}
+		name = target + "/" + name
+	}
+	return at, true
+}
+
+// linkTarget returns "" for a link that cannot be read.
+func (t *Tree) linkTarget(link string) string {
+	return t.links.get(link, func() string {
+		target, _ := fs.ReadLink(t.fsys, link)
+		return filepath.ToSlash(target)
+	})
+}
+
+// join is path.Join for a clean folder and one name, without the cost of cleaning.
+func join(dir, name string) string {
+	if dir == "." {
+		return name
+	}
+	return dir + "/" + name
+}
+
+// A cache computes the value of each key once, however many goroutines ask for it.
+type cache[T any] struct {
+	cells sync.Map
+}
+
+type cell[T any] struct {
+	once  sync.Once
+	value T
+}
+
+func (c *cache[T]) get(key string, compute func() T) T {
+	stored, ok := c.cells.Load(key)
+	if !ok {
+		stored, _ = c.cells.LoadOrStore(key, &cell[T]{})
+	}
+	entry, _ := stored.(*cell[T])
+	entry.once.Do(func() { entry.value = compute() })
+	return entry.value
+}
