@@ -1,0 +1,127 @@
+package inventory
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/driftvet/driftvet/parser/internal/ansible/vars"
+)
+
+// A member is a host with all of its own variables.
+type member struct {
+	*host
+	own    []*vars.Def
+	sealed bool
+}
+
+// classify sorts the hosts by their groups, and then by their own variables.
+func (inv *Inventory) classify() {
+	hasHostVars := inv.namesIn("host_vars")
+	closures := map[string]string{} // from the groups that list a host to those that hold it
+	cohorts := map[string][]member{}
+	var order []string
+	for _, h := range inv.hostOrder {
+		listed := strings.Join(h.groups, "\x00")
+		closure, known := closures[listed]
+		if !known {
+			closure = strings.Join(inv.withAncestors(h.groups), "\x00")
+			closures[listed] = closure
+		}
+		if cohorts[closure] == nil {
+			order = append(order, closure)
+		}
+		layers := []vars.Set(nil)
+		if _, found := slices.BinarySearch(hasHostVars, h.name); found {
+			layers = inv.hostLayers(h.name)
+		}
+		cohorts[closure] = append(cohorts[closure], newMember(h, layers))
+	}
+	values := digests{}
+	for _, closure := range order {
+		groups := strings.Split(closure, "\x00")
+		parts := partition(cohorts[closure], values)
+		for _, part := range parts {
+			class := inv.newClass(groups, part, values)
+			switch {
+			case len(parts) == 1 && closure != ungrouped:
+				class.Label = label("group", inv.innermost(groups))
+			case len(part) == len(inv.hostOrder) && len(part) > 1:
+				class.Label = allHosts
+			default:
+				class.Label = label("host", class.Hosts)
+			}
+			inv.Classes = append(inv.Classes, class)
+		}
+	}
+}
+
+func newMember(h *host, files []vars.Set) member {
+	if len(files) == 0 && len(h.defs) < 2 {
+		return member{host: h, own: h.defs}
+	}
+	inline := vars.Set{Defs: make(map[string]*vars.Def, len(h.defs))}
+	for _, def := range h.defs {
+		inline.Defs[def.Name] = def
+	}
+	merged := vars.Merge(append([]vars.Set{inline}, files...)...)
+	return member{host: h, own: slices.Collect(maps.Values(merged.Defs)), sealed: merged.Sealed}
+}
+
+// newClass keeps the host variables on which all members agree, with the definition of the first.
+func (inv *Inventory) newClass(groups []string, members []member, values digests) *Class {
+	class := &Class{Groups: groups}
+	own := vars.Set{Defs: map[string]*vars.Def{}}
+	agreeing := map[string]int{}
+	for _, m := range members {
+		m.class, class.Hosts = class, append(class.Hosts, m.name)
+		own.Sealed = own.Sealed || m.sealed
+		for _, def := range m.own {
+			first := cmp.Or(own.Defs[def.Name], def)
+			own.Defs[def.Name] = first
+			if values.of(first.Value) == values.of(def.Value) {
+				agreeing[def.Name]++
+			}
+		}
+	}
+	slices.Sort(class.Hosts)
+	class.Vars, class.PerHost = inv.merge(append(inv.groupLayers(groups), own))
+	for name, count := range agreeing {
+		if count < len(members) || isCredential(name) {
+			class.PerHost[name] = true
+			delete(class.Vars.Defs, name)
+		}
+	}
+	return class
+}
+
+// innermost leaves out the groups that are parents of others in the list.
+func (inv *Inventory) innermost(groups []string) []string {
+	isParent := map[string]bool{}
+	for _, name := range groups {
+		if g := inv.groups[name]; g != nil {
+			for _, parent := range g.parents {
+				isParent[parent.name] = true
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(groups), func(name string) bool { return isParent[name] })
+}
+
+const (
+	allHosts        = "all hosts"
+	maxNamesInLabel = 3
+)
+
+func label(noun string, names []string) string {
+	last := len(names) - 1
+	switch {
+	case len(names) == 1:
+		return noun + " " + names[0]
+	case len(names) > maxNamesInLabel+1:
+		return fmt.Sprintf("%ss %s and %d more", noun, strings.Join(names[:maxNamesInLabel], ", "), len(names)-maxNamesInLabel)
+	}
+	return noun + "s " + strings.Join(names[:last], ", ") + " and " + names[last]
+}

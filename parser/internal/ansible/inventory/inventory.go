@@ -1,0 +1,151 @@
+// Package inventory finds and reads Ansible inventories, and sorts their hosts into classes that a playbook cannot
+// tell apart, so that it is walked once for each.
+package inventory
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"sync"
+
+	"github.com/driftvet/driftvet/internal/yaml"
+	"github.com/driftvet/driftvet/parser/internal/ansible/vars"
+)
+
+const (
+	allGroup  = "all"
+	ungrouped = "ungrouped"
+)
+
+// An Inventory is the hosts that a playbook can be run against at once. It is safe for concurrent use, and shared
+// between playbooks, so nothing in it may be changed.
+type Inventory struct {
+	// Name is the inventory's path. It is empty where there is none.
+	Name    string
+	Classes []*Class
+	// Groups holds the hosts of each group and its descendants, in inventory order.
+	Groups map[string][]string
+	// Assumed tells that no host is listed, so that classes are made from the groups that plays name.
+	Assumed bool
+
+	*model
+	loader *vars.Loader
+	// varDirs holds the folders whose group_vars and host_vars apply, in rising precedence.
+	varDirs     []string
+	mergeHashes bool
+	matches     sync.Map // a name in a pattern to its *match
+	assumed     sync.Map // an assumption's key to its *Class
+}
+
+// A Class is hosts with the same groups and variables.
+type Class struct {
+	// Label reads like "group web", "host web1", "groups db and web" or "all hosts".
+	Label string
+	// Hosts is sorted, and empty for an assumed class.
+	Hosts []string
+	// Groups is sorted. It has ancestors, and leaves out "all".
+	Groups []string
+	// Vars holds the group and host variables, merged by Ansible's precedence.
+	Vars vars.Set
+	// PerHost names the variables that are set but have no one definition, and are left out of Vars.
+	PerHost map[string]bool
+
+	// implicit marks the localhost that Ansible supplies, which only its own name selects.
+	implicit bool
+	// An assumed class stands for the host at position in its groups, or for one that a wildcard matches.
+	position int
+	wildcard string
+}
+
+func newInventory(name string, m *model, loader *vars.Loader, varDirs []string, mergeHashes bool) *Inventory {
+	inv := &Inventory{
+		Name: name, Groups: m.members(), Assumed: len(m.hostOrder) == 0,
+		model: m, loader: loader, varDirs: varDirs, mergeHashes: mergeHashes,
+	}
+	inv.classify()
+	return inv
+}
+
+// ClassOf returns the class of a host, or nil if it is unknown. The implicit localhost is always known.
+func (inv *Inventory) ClassOf(name string) *Class {
+	if h := inv.host(name); h != nil {
+		return h.class
+	}
+	if isLocalhost(name) {
+		return inv.assume(assumption{host: "localhost"})
+	}
+	return nil
+}
+
+// GroupVars returns the variables of a host that is in these groups, and so in their ancestors and in "all".
+func (inv *Inventory) GroupVars(groups []string) vars.Set {
+	set, _ := inv.merge(inv.groupLayers(inv.withAncestors(groups)))
+	return set
+}
+
+// groupLayers returns the sources of group variables in the order of Ansible's default precedence setting.
+func (inv *Inventory) groupLayers(names []string) []vars.Set {
+	groups := make([]*group, len(names))
+	for i, name := range names {
+		groups[i] = cmp.Or(inv.groups[name], &group{name: name, depth: 1, priority: 1})
+	}
+	slices.SortFunc(groups, func(a, b *group) int {
+		return cmp.Or(cmp.Compare(a.depth, b.depth), cmp.Compare(a.priority, b.priority), cmp.Compare(a.name, b.name))
+	})
+	layers := []vars.Set{{Defs: inv.groups[allGroup].defs, Sealed: inv.sealed}}
+	for _, g := range groups {
+		layers = append(layers, vars.Set{Defs: g.defs})
+	}
+	for _, dir := range inv.varDirs {
+		layers = append(layers, inv.loader.Find(path.Join(dir, "group_vars"), allGroup))
+	}
+	for _, dir := range inv.varDirs {
+		for _, g := range groups {
+			layers = append(layers, inv.loader.Find(path.Join(dir, "group_vars"), g.name))
+		}
+	}
+	return layers
+}
+
+func (inv *Inventory) hostLayers(name string) []vars.Set {
+	var layers []vars.Set
+	for _, dir := range inv.varDirs {
+		layers = append(layers, inv.loader.Find(path.Join(dir, "host_vars"), name))
+	}
+	return layers
+}
+
+// namesIn returns the sorted groups or hosts that have an entry in group_vars or host_vars.
+func (inv *Inventory) namesIn(folder string) []string {
+	var names []string
+	for _, dir := range inv.varDirs {
+		names = append(names, inv.loader.Names(path.Join(dir, folder))...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// merge also returns the variables that hash_behaviour = merge would blend from several layers. No one definition
+// gives their value, so they are left out of the set.
+func (inv *Inventory) merge(layers []vars.Set) (merged vars.Set, blended map[string]bool) {
+	merged.Defs, blended = map[string]*vars.Def{}, map[string]bool{}
+	for _, layer := range layers {
+		merged.Sealed = merged.Sealed || layer.Sealed
+		for name, def := range layer.Defs {
+			if below := merged.Defs[name]; inv.mergeHashes && below != nil && below != def && isMapping(below) && isMapping(def) {
+				blended[name] = true
+			}
+			merged.Defs[name] = def
+		}
+	}
+	for name := range blended {
+		delete(merged.Defs, name)
+	}
+	return merged, blended
+}
+
+func isMapping(def *vars.Def) bool { return def.Value.Kind == yaml.Mapping }
+
+func isLocalhost(name string) bool {
+	return name == "localhost" || name == "127.0.0.1" || name == "::1"
+}

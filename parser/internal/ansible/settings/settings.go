@@ -1,0 +1,117 @@
+// Package settings reads what a project says about Ansible itself: ansible.cfg, and the versions of its collections.
+package settings
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"gopkg.in/ini.v1"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/source"
+)
+
+// FileName is the name of Ansible's configuration file.
+const FileName = "ansible.cfg"
+
+// Settings is the part of ansible.cfg that changes what a playbook means. Paths that leave the tree are dropped.
+type Settings struct {
+	// Dir is the folder of ansible.cfg, or the project root where there is none.
+	Dir                                       string
+	RolesPaths, CollectionsPaths, Inventories []string
+	MergeHashes, PrivateRoleVars              bool
+}
+
+// For returns the settings of the nearest ansible.cfg at or above dir. Ansible reads the one in the working folder,
+// and that is where people run it from.
+func For(tree *source.Tree, dir string) *Settings {
+	for _, folder := range Upward(tree, dir) {
+		if tree.IsFile(path.Join(folder, FileName)) {
+			return read(tree, folder)
+		}
+	}
+	return &Settings{Dir: tree.Root()}
+}
+
+// Upward returns dir and its parents up to the project root, nearest first.
+func Upward(tree *source.Tree, dir string) []string {
+	folders := []string{dir}
+	for dir != tree.Root() && dir != path.Dir(dir) {
+		dir = path.Dir(dir)
+		folders = append(folders, dir)
+	}
+	return folders
+}
+
+// likeConfigParser makes the library read what Python's configparser does.
+var likeConfigParser = ini.LoadOptions{
+	InsensitiveKeys:            true,
+	AllowPythonMultilineValues: true,
+	SpaceBeforeInlineComment:   true,
+	IgnoreContinuation:         true,
+}
+
+func read(tree *source.Tree, dir string) *Settings {
+	name := path.Join(dir, FileName)
+	file, err := tree.Read(name)
+	if err != nil {
+		tree.Report(graph.Span{File: &graph.File{Path: name}}, "the file cannot be read: "+err.Error())
+		return &Settings{Dir: dir}
+	}
+	config, err := ini.LoadSources(likeConfigParser, []byte(file.Text))
+	if err != nil {
+		tree.Report(explain(file, err))
+		return &Settings{Dir: dir}
+	}
+	value := func(key string) string { return config.Section("defaults").Key(key).Value() }
+	collections := value("collections_path")
+	if collections == "" {
+		collections = value("collections_paths") // the spelling of ansible-core 2.18 and older
+	}
+	private := strings.ToLower(value("private_role_vars"))
+	return &Settings{
+		Dir:              dir,
+		RolesPaths:       resolve(dir, value("roles_path"), ":"),
+		CollectionsPaths: resolve(dir, collections, ":"),
+		Inventories:      resolve(dir, value("inventory"), ","),
+		MergeHashes:      value("hash_behaviour") == "merge",
+		PrivateRoleVars:  slices.Contains([]string{"y", "yes", "on", "1", "true", "t"}, private),
+	}
+}
+
+// explain finds the line that the library quotes in its error. The cause leaves it out, since it may hold a token.
+func explain(file *graph.File, err error) (graph.Span, string) {
+	_, quoted, _ := strings.Cut(err.Error(), ": ")
+	cause := "expected a [section] or a key = value line"
+	if errors.As(err, &ini.ErrDelimiterNotFound{}) {
+		cause = "expected key = value"
+	}
+	offset := 0
+	for line := range strings.Lines(file.Text) {
+		if strings.TrimSpace(line) == strings.TrimSpace(quoted) {
+			_, at := file.Line(offset)
+			return at, cause
+		}
+		offset += len(line)
+	}
+	return graph.Span{File: file}, cause
+}
+
+var workingFolder = strings.NewReplacer("$PWD", ".", "${PWD}", ".", "{{CWD}}", ".")
+
+func resolve(dir, list, separator string) []string {
+	var paths []string
+	for entry := range strings.SplitSeq(list, separator) {
+		entry = workingFolder.Replace(strings.TrimSpace(entry))
+		if entry == "" || entry[0] == '/' || entry[0] == '~' || strings.ContainsAny(entry, "${") {
+			continue
+		}
+		if joined := path.Join(dir, entry); fs.ValidPath(joined) {
+			paths = append(paths, joined)
+		}
+	}
+	return paths
+}
