@@ -32,7 +32,7 @@ func (d *Document) Span(n *yaml.Node) graph.Span {
 func (t *Tree) YAML(name string) *Document {
 	name = t.Real(name)
 	return t.documents.get(name, func() *Document {
-		file, err := t.Read(name)
+		file, err := t.peek(name)
 		if err != nil {
 			file = &graph.File{Path: name}
 			cause := "the file cannot be read: " + withoutPath(err).Error()
@@ -61,6 +61,7 @@ func parseDocument(file *graph.File) *Document {
 func (t *Tree) Use(name string) *Document {
 	d := t.YAML(name)
 	d.used.Do(func() {
+		t.noteFile(d.File.Path)
 		switch {
 		case d.Vaulted:
 			t.Hide(graph.Span{File: d.File, End: len(d.File.Text)})

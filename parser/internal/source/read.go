@@ -24,8 +24,17 @@ type content struct {
 	err  error
 }
 
-// Read returns the text of a file, under its real path. The error is an *fs.PathError.
+// Read returns the text of a file, under its real path, and lists it in the graph's Files. The error is an *fs.PathError.
 func (t *Tree) Read(name string) (*graph.File, error) {
+	file, err := t.peek(name)
+	if err == nil {
+		t.noteFile(file.Path)
+	}
+	return file, err
+}
+
+// peek is Read for a file that may not be ours.
+func (t *Tree) peek(name string) (*graph.File, error) {
 	found, ok := t.resolve(name)
 	switch {
 	case !ok:

@@ -16,6 +16,7 @@ type record struct {
 	gaps     map[label]graph.Gap
 	secrets  map[graph.Span]bool
 	counted  map[label]bool
+	files    map[string]bool
 }
 
 func newRecord() *record {
@@ -24,6 +25,7 @@ func newRecord() *record {
 		gaps:     map[label]graph.Gap{},
 		secrets:  map[graph.Span]bool{},
 		counted:  map[label]bool{},
+		files:    map[string]bool{},
 	}
 }
 
@@ -35,6 +37,7 @@ type label struct {
 func (t *Tree) Report(at graph.Span, cause string) {
 	t.record.mu.Lock()
 	defer t.record.mu.Unlock()
+	t.record.files[pathOf(at)] = true
 	problem := graph.Problem{At: at, Cause: cause}
 	if old, ok := t.record.problems[pathOf(at)]; !ok || compareProblems(problem, old) < 0 {
 		t.record.problems[pathOf(at)] = problem
@@ -67,7 +70,13 @@ func (t *Tree) Count(noun, id string) {
 	t.record.counted[label{noun, id}] = true
 }
 
-// Fill sets the graph's Problems, Gaps, Secrets and Read from what was recorded.
+func (t *Tree) noteFile(path string) {
+	t.record.mu.Lock()
+	defer t.record.mu.Unlock()
+	t.record.files[path] = true
+}
+
+// Fill sets the graph's Problems, Gaps, Secrets, Files and Read from what was recorded.
 func (t *Tree) Fill(g *graph.Graph) {
 	t.record.mu.Lock()
 	defer t.record.mu.Unlock()
@@ -76,6 +85,7 @@ func (t *Tree) Fill(g *graph.Graph) {
 		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name))
 	})
 	g.Secrets = slices.SortedFunc(maps.Keys(t.record.secrets), compareSpans)
+	g.Files = slices.Sorted(maps.Keys(t.record.files))
 	g.Read = map[string]int{}
 	for input := range t.record.counted {
 		g.Read[input.noun]++
