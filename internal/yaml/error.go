@@ -79,7 +79,7 @@ func diagnose(text string, previous, t token) string {
 func misplacedTab(text string, t token, from, to, indent int) int {
 	// libyaml reads the blanks after a plain scalar as part of it, and allows tabs there once a line is indented enough.
 	inPlain, inComment := t.kind == plain, false
-	indenting := t.kind == dash || t.kind == question || t.start == t.end || t.kind == blockText
+	indenting := t.indents() || t.start == t.end || t.kind == blockText
 	line := from
 	for i := from; i < to; i++ {
 		switch c := text[i]; {

@@ -2,8 +2,11 @@ package yaml
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
+
+var entryStarts = []tokenKind{plain, quoted, anchor, tag, question, openList, openMap}
 
 func (p *parser) flowList() *Node {
 	open, base := p.take(), len(p.items)
@@ -61,8 +64,8 @@ func (p *parser) hasEntry(open token, closing tokenKind) bool {
 		p.fail(t.start, `inside brackets, a value that holds "{{" must be quoted`)
 	case !separated:
 		p.fail(t.start, fmt.Sprintf(`expected "," or %q: add it, or quote the value`, bracket))
-	case t.kind == comma:
-		p.fail(t.start, "an entry is missing before this comma")
+	case !slices.Contains(entryStarts, t.kind):
+		p.fail(t.start, fmt.Sprintf("an entry inside brackets cannot start with %q: remove it, or quote the value", p.text[t.start:t.start+1]))
 	}
 	return p.err == nil
 }

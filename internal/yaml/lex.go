@@ -59,6 +59,11 @@ type token struct {
 	key        bool // it starts the key of a block mapping
 }
 
+// indents reports whether the token counts as indentation for what follows it, as the dash in "- key: value" does.
+func (t token) indents() bool {
+	return t.opens && (t.kind == dash || t.kind == question || t.kind == colon)
+}
+
 // lex returns the tokens of text from an offset on, without comments. The last one is endOfText, and an invalid token
 // can only come just before it.
 func lex(text string, from int) ([]token, *Error) {
@@ -183,8 +188,7 @@ func layOut(text string, from int, tokens []token) {
 			}
 		}
 		t.column, t.first = t.start-line, line >= previous.end
-		afterIndicator := previous.opens && (previous.kind == dash || previous.kind == question || previous.kind == colon)
-		t.opens = !previous.inFlow && (t.first || afterIndicator)
+		t.opens = !previous.inFlow && (t.first || previous.indents())
 		switch {
 		case t.opens && t.kind < documentStart:
 			opener = t

@@ -27,6 +27,9 @@ func (p *parser) plainScalar(t token) *Node {
 	if t.inFlow && strings.Contains(text, ": ") {
 		p.fail(t.start, `a comma is missing after this value, or it holds ": " and must be quoted`)
 	}
+	if t.inFlow && strings.ContainsAny(text, "]}") {
+		p.fail(t.start+strings.IndexAny(p.text[t.start:], "]}"), "this bracket closes nothing: remove it, or quote the value")
+	}
 	if p.isJSON && strings.ContainsAny(text, "eE") {
 		if number, err := strconv.ParseFloat(text, 64); err == nil {
 			return p.scalar(t, text, number)
