@@ -50,7 +50,7 @@ func Run(ctx context.Context, fsys fs.FS, options Options) (*Result, error) {
 	}
 }
 
-// Recover, when deferred, turns a panic into an error.
+// Recover turns a panic into an error. It must be deferred directly.
 func Recover(err *error) {
 	if cause := recover(); cause != nil {
 		*err = fmt.Errorf("internal error, which is a bug in driftvet: %v", cause)

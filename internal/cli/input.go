@@ -31,7 +31,7 @@ func (f *inputFlags) loadOptions(w *workspace.Workspace) (options parser.Options
 	options.Inventories, err = translate("--inventory", f.inventories, func(typed string) (string, error) {
 		// As in Ansible, a comma makes a host list unless a file has that name.
 		if _, err := os.Stat(w.Abs(typed)); err != nil && strings.Contains(typed, ",") {
-			return typed, nil //nolint:nilerr // a host list is no path
+			return typed, nil
 		}
 		return w.Inventory(typed)
 	})
