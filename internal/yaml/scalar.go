@@ -17,7 +17,7 @@ func (p *parser) scalar(t token, text string, value any) *Node {
 
 func (p *parser) plainScalar(t token) *Node {
 	text := p.text[t.start:t.end]
-	if c := text[0]; strings.IndexByte("@`%,]}", c) >= 0 || c == '?' && isBlank(byteAt(text, 1)) {
+	if c := text[0]; strings.IndexByte("@`%,]}", c) >= 0 || c == '?' && isBlank(byteAt(p.text, t.start+1)) {
 		p.fail(t.start, fmt.Sprintf("a value that starts with %q must be quoted", text[:1]))
 	}
 	if hasBreak(text) {
