@@ -3,6 +3,8 @@ package rules
 // All returns driftvet's own rules, in the order of the manual.
 func All() []Rule {
 	return []Rule{
+		k8sCheckModeDelete,
+		k8sUnsupportedDryRun,
 		parseError,
 	}
 }
