@@ -48,6 +48,9 @@ type Claim struct {
 	// Demand is the whole state that the aspect must have. With Edit set it only identifies the edit: equal demands
 	// make the same edit.
 	Demand Value
+	// Source identifies where content comes from, such as a template's path. Contents from different sources are
+	// unlikely to be equal, even where they cannot be computed.
+	Source string
 	// Edit is set where the owner changes part of the aspect and leaves the rest: a line, a bit, a member.
 	Edit *Edit
 	// Purge is set where the owner removes whatever it does not list.

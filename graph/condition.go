@@ -147,6 +147,17 @@ func (c *Condition) Assuming(subject string, truth bool) *Condition {
 	})
 }
 
+// Given returns c with the truth of several subjects filled in.
+func (c *Condition) Given(truths map[string]bool) *Condition {
+	return c.rewrite(true, func(test *atom, _ bool) verdict {
+		truth, known := truths[test.subject]
+		if !known || test.kind != isTruthy {
+			return unsettled
+		}
+		return verdictOf(truth)
+	})
+}
+
 func (c *Condition) conjuncts() []*Condition {
 	switch {
 	case c == nil:

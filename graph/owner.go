@@ -13,6 +13,10 @@ type Owner struct {
 	Unit string
 	// Role is the Ansible role that holds the task, if any.
 	Role string
+	// Routine is equal for the tasks of one role or one play. Steps that undo each other there are deliberate.
+	Routine string
+	// Installed marks third-party code, which is reported only where it meets the project's own.
+	Installed bool
 	// At is the line that opens the task or block; Body is all of it. Instances of one task or block share both.
 	At, Body Span
 	// Via is the last step of the chain that led here.

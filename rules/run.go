@@ -121,8 +121,10 @@ func (d *driver) record(rule Rule, diagnostic analysis.Diagnostic) {
 			finding.Related = append(finding.Related, Location{Span: d.span(related.Pos, related.End), Label: related.Message})
 		}
 	}
+	isOwnCode := len(finding.Owners) == 0
 	for _, owner := range finding.Owners {
 		finding.Possible = finding.Possible || owner.Run.Hypothetical
+		isOwnCode = isOwnCode || !owner.Installed
 	}
 	switch {
 	case finding.Possible:
@@ -130,7 +132,7 @@ func (d *driver) record(rule Rule, diagnostic analysis.Diagnostic) {
 	case finding.Level == "":
 		finding.Level = rule.Level
 	}
-	if finding.At.File != nil {
+	if finding.At.File != nil && isOwnCode {
 		d.findings = append(d.findings, finding)
 	}
 }
