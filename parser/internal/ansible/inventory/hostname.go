@@ -22,7 +22,7 @@ const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 var (
 	withPort = regexp.MustCompile(`^(?:\[([^\]]*:[^\]]*:[^\]]*)\]|((?:[^:\[\]]|\[[^\]]*\])+)):(\d+)$`)
-	errRange = errors.New("a host range must be [first:last] or [first:last:step], in rising numbers or letters")
+	errRange = errors.New("a host range must be [first:last] or [first:last:step], in numbers or letters")
 )
 
 func cutPort(pattern string) (name, port string) {
@@ -70,6 +70,9 @@ func (e *expander) expand(pattern string) ([]string, error) {
 			if steps, err = rangeSteps(bounds, (maxRangeHosts-e.made)/len(names)); err != nil {
 				return nil, err
 			}
+			if steps == nil {
+				return []string{}, nil
+			}
 			rest = after
 		}
 		names = extend(names, head, steps)
@@ -105,8 +108,11 @@ func rangeSteps(bounds string, room int) ([]string, error) {
 	case strings.HasPrefix(parts[0], "0"):
 		spell = func(i int) string { return fmt.Sprintf("%0*d", len(parts[0]), i) }
 	}
-	if first < 0 || last < first || step < 1 {
+	switch {
+	case first < 0 || last < 0 || step < 1:
 		return nil, errRange
+	case last < first:
+		return nil, nil // Ansible takes [3:1] for no hosts
 	}
 	if (last-first)/step >= room {
 		return nil, fmt.Errorf("the ranges of this file stand for more than the limit of %d hosts", maxRangeHosts)

@@ -13,6 +13,7 @@ import (
 const maxLiteralDepth = 100
 
 var (
+	stringStart = regexp.MustCompile(`^[ \t]*([rRuU]?)("""|'''|"|')`)
 	pythonInt   = regexp.MustCompile(`^[-+]?(0+|[1-9](_?\d)*|0[xX][\da-fA-F]+|0[oO][0-7]+|0[bB][01]+)$`)
 	pythonFloat = regexp.MustCompile(`^[-+]?((\d+\.\d*|\.\d+)([eE][-+]?\d+)?|\d+[eE][-+]?\d+)$`)
 )
@@ -59,8 +60,8 @@ func (l *literal) value(depth int) *yaml.Node {
 	case bracket >= 0:
 		l.offset++
 		node = l.items("])}"[bracket], depth+1)
-	case next == '"' || next == '\'':
-		node = l.quoted(next)
+	case stringStart.MatchString(l.text[l.offset:]):
+		node = l.adjacentStrings()
 	default:
 		node = l.constant()
 	}
@@ -112,17 +113,35 @@ func (l *literal) item(container *yaml.Node, depth int) bool {
 	return value != nil
 }
 
-func (l *literal) quoted(quote byte) *yaml.Node {
+// adjacentStrings joins the string literals that follow one another.
+func (l *literal) adjacentStrings() *yaml.Node {
 	var text strings.Builder
-	for rest := l.text[l.offset+1:]; rest != ""; {
-		if rest[0] == quote {
-			l.offset = len(l.text) - len(rest) + 1
+	for {
+		start := stringStart.FindStringSubmatch(l.text[l.offset:])
+		if start == nil {
 			return &yaml.Node{Text: text.String(), Value: text.String()}
 		}
-		if strings.HasPrefix(rest, `\"`) || strings.HasPrefix(rest, `\'`) {
+		l.offset += len(start[0])
+		if !l.quoted(&text, start[2], strings.EqualFold(start[1], "r")) {
+			return nil
+		}
+	}
+}
+
+// quoted reads up to the closing quote, and reports whether there is one.
+func (l *literal) quoted(text *strings.Builder, quote string, raw bool) bool {
+	for rest := l.text[l.offset:]; rest != ""; {
+		if strings.HasPrefix(rest, quote) {
+			l.offset = len(l.text) - len(rest) + len(quote)
+			return true
+		}
+		if raw && rest[0] == '\\' && len(rest) > 1 {
+			text.WriteString(rest[:2])
+			rest = rest[2:]
+		} else if strings.HasPrefix(rest, `\"`) || strings.HasPrefix(rest, `\'`) {
 			text.WriteByte(rest[1])
 			rest = rest[2:]
-		} else if r, _, tail, err := strconv.UnquoteChar(rest, quote); err == nil {
+		} else if r, _, tail, err := strconv.UnquoteChar(rest, 0); err == nil {
 			text.WriteRune(r)
 			rest = tail
 		} else { // Python keeps an unknown escape as it is
@@ -130,7 +149,7 @@ func (l *literal) quoted(quote byte) *yaml.Node {
 			rest = rest[1:]
 		}
 	}
-	return nil
+	return false
 }
 
 func (l *literal) constant() *yaml.Node {

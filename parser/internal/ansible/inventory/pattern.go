@@ -76,7 +76,7 @@ type subscript struct{ first, last int }
 
 const toTheEnd = 1 << 30
 
-var subscripted = regexp.MustCompile(`^([^~].*)\[(?:(-?\d{1,9})|(\d{0,9})[:-](\d{0,9}))\]$`)
+var subscripted = regexp.MustCompile(`^([^~].*)\[(?:(-?\d{1,9})|(\d{1,9})[:-](\d{0,9}))\]$`)
 
 func newSelector(name string) selector {
 	s := selector{name: name}

@@ -2,13 +2,10 @@
 package settings
 
 import (
-	"errors"
 	"io/fs"
 	"path"
 	"slices"
 	"strings"
-
-	"gopkg.in/ini.v1"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/parser/internal/source"
@@ -46,14 +43,6 @@ func Upward(tree *source.Tree, dir string) []string {
 	return folders
 }
 
-// likeConfigParser makes the library read what Python's configparser does.
-var likeConfigParser = ini.LoadOptions{
-	InsensitiveKeys:            true,
-	AllowPythonMultilineValues: true,
-	SpaceBeforeInlineComment:   true,
-	IgnoreContinuation:         true,
-}
-
 func read(tree *source.Tree, dir string) *Settings {
 	name := path.Join(dir, FileName)
 	file, err := tree.Read(name)
@@ -61,12 +50,12 @@ func read(tree *source.Tree, dir string) *Settings {
 		tree.Report(graph.Span{File: &graph.File{Path: name}}, "the file cannot be read: "+err.Error())
 		return &Settings{Dir: dir}
 	}
-	config, err := ini.LoadSources(likeConfigParser, []byte(file.Text))
-	if err != nil {
-		tree.Report(explain(file, err))
+	defaults, problem := readDefaults(file)
+	if problem != nil {
+		tree.Report(problem.At, problem.Cause)
 		return &Settings{Dir: dir}
 	}
-	value := func(key string) string { return config.Section("defaults").Key(key).Value() }
+	value := func(key string) string { return strings.Trim(defaults[key], " \t\n\"'") }
 	collections := value("collections_path")
 	if collections == "" {
 		collections = value("collections_paths") // the spelling of ansible-core 2.18 and older
@@ -80,24 +69,6 @@ func read(tree *source.Tree, dir string) *Settings {
 		MergeHashes:      value("hash_behaviour") == "merge",
 		PrivateRoleVars:  slices.Contains([]string{"y", "yes", "on", "1", "true", "t"}, private),
 	}
-}
-
-// explain finds the line that the library quotes in its error. The cause leaves it out, since it may hold a token.
-func explain(file *graph.File, err error) (graph.Span, string) {
-	_, quoted, _ := strings.Cut(err.Error(), ": ")
-	cause := "expected a [section] or a key = value line"
-	if errors.As(err, &ini.ErrDelimiterNotFound{}) {
-		cause = "expected key = value"
-	}
-	offset := 0
-	for line := range strings.Lines(file.Text) {
-		if strings.TrimSpace(line) == strings.TrimSpace(quoted) {
-			_, at := file.Line(offset)
-			return at, cause
-		}
-		offset += len(line)
-	}
-	return graph.Span{File: file}, cause
 }
 
 var workingFolder = strings.NewReplacer("$PWD", ".", "${PWD}", ".", "{{CWD}}", ".")
