@@ -148,12 +148,24 @@ func decide(given []*Condition, c *Condition) verdict {
 }
 
 func decideTest(given []*Condition, test *atom) verdict {
+	var atLimit [isAtMost + 1]verdict // what is given about the test's own operand
 	for _, fact := range given {
 		if fact.atom != nil && fact.atom.subject == test.subject {
 			if result := entails(fact.atom, !fact.negated, test); result != unsettled {
 				return result
 			}
+			if fact.atom.operand == test.operand {
+				atLimit[fact.atom.kind] = verdictOf(!fact.negated)
+			}
 		}
+	}
+	// At most means below or equal, so two of the three can settle the third.
+	switch {
+	case test.kind == isAtMost && atLimit[isBelow] == no && atLimit[isEqual] == no:
+		return no
+	case test.kind == isBelow && atLimit[isAtMost] == yes && atLimit[isEqual] == no,
+		test.kind == isEqual && atLimit[isAtMost] == yes && atLimit[isBelow] == no:
+		return yes
 	}
 	return unsettled
 }
@@ -172,7 +184,13 @@ func entails(fact *atom, holds bool, test *atom) verdict {
 		}
 		return unsettled
 	}
-	if fact.kind == isTruthy || test.kind == isTruthy {
+	// To a bound, a subject that is not truthy is zero.
+	switch {
+	case fact.kind == isTruthy && test.kind != isTruthy && !holds:
+		return test.on("0")
+	case fact.kind != isTruthy && test.kind == isTruthy && fact.on("0") != verdictOf(holds):
+		return yes
+	case fact.kind == isTruthy || test.kind == isTruthy:
 		return unsettled
 	}
 	// Both are upper bounds: the tighter one implies the looser.

@@ -80,8 +80,9 @@ func firstPiece(text string) (string, Variability) {
 	case start > 0:
 		return text[:start], Constant
 	}
-	end := strings.Index(text, symbolClose)
-	if end < len(symbolOpen)+headerLength {
+	// Both marks begin with the same byte, and all between them is ASCII.
+	end := len(symbolOpen) + strings.IndexByte(text[len(symbolOpen):], symbolClose[0])
+	if end < len(symbolOpen)+headerLength || !strings.HasPrefix(text[end:], symbolClose) {
 		return symbolOpen, Observed // a symbol that was cut, or a stray noncharacter
 	}
 	return text[:end+len(symbolClose)], min(max(Variability(text[len(symbolOpen)]-'0'), Input), Volatile)
