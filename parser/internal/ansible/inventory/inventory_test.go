@@ -131,7 +131,7 @@ func TestClasses(t *testing.T) {
 		{"", "web:&db", "groups db and web"},
 		{"", "all", "group cache; all hosts"},
 	} {
-		inventories, _ := files{"hosts": test.hosts, "group_vars/cache.yml": "a: 1\n"}.find(t, ".")
+		inventories, _ := files{"hosts": test.hosts, "group_vars/cache.yml": "a: 1\n", "group_vars/db.yml.sample": ""}.find(t, ".")
 		if got := labels(inventories[0].ClassesFor(strings.Fields(test.patterns))); got != test.want {
 			t.Errorf("%s in %q gives %q, want %q", test.patterns, test.hosts, got, test.want)
 		}
