@@ -133,11 +133,12 @@ func (p *parser) value(underKey bool) *Node {
 		if t.kind == anchor && name.kind != anchor {
 			name = p.take()
 			p.openAnchor(name)
-		} else if t.kind == tag && label.kind != tag {
-			label = p.take()
-		} else {
+			continue
+		}
+		if t.kind != tag || label.kind == tag {
 			break
 		}
+		label = p.take()
 	}
 	sizeBefore := p.size
 	var n *Node
