@@ -3,6 +3,7 @@ package rules
 // All returns driftvet's own rules, in the order of the manual.
 func All() []Rule {
 	return []Rule{
+		broadIgnoreChanges,
 		k8sCheckModeDelete,
 		k8sUnsupportedDryRun,
 		parseError,

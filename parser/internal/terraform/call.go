@@ -1,0 +1,123 @@
+package terraform
+
+import (
+	"encoding/json"
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/source"
+	"github.com/driftvet/driftvet/parser/internal/terraform/syntax"
+)
+
+// enter returns the module instance that a call makes, or nil if there is a gap instead.
+func (in *instance) enter() *scope {
+	if in.entered {
+		return in.child
+	}
+	in.entered = true
+	parent := in.env.scope
+	module := parent.calledBy(in.block)
+	if module == nil {
+		return nil
+	}
+	via := &graph.Step{Parent: parent.via, Label: "module " + in.block.Labels[0] + graph.Display(in.suffix), At: in.block.At}
+	in.child = parent.newScope(module, graph.And(parent.when, in.exists), via)
+	in.child.caller, in.child.prefix, in.child.calls = in, in.address()+".", parent.calls+in.block.Labels[0]+"."
+	for _, attribute := range in.block.Attributes {
+		if module.Declared["var."+attribute.Name].IsSensitive() {
+			parent.loader.tree.Hide(attribute.ValueAt())
+		}
+	}
+	return in.child
+}
+
+// credentials matches the parts of a module's address that may hold a password or a key.
+var credentials = regexp.MustCompile(`[^/]*@|\?.*`)
+
+func (s *scope) calledBy(call *syntax.Block) *syntax.Module {
+	tree := s.loader.tree
+	address, isLocal := call.Source()
+	dir := path.Join(s.module.Dir, address)
+	if !isLocal {
+		if dir = s.installed[s.calls+call.Labels[0]]; !tree.IsDir(dir) {
+			if address == "" {
+				address = path.Join(s.module.Dir, call.Address())
+			}
+			tree.Gap("remote module", credentials.ReplaceAllString(address, ""), call.At)
+			return nil
+		}
+	}
+	if !tree.IsDir(dir) {
+		tree.Gap("missing module", dir, call.At)
+		return nil
+	}
+	module := s.loader.module(tree.Real(dir))
+	for outer := s; ; outer = outer.caller.env.scope {
+		if outer.module.Dir == module.Dir {
+			tree.Gap("module cycle", module.Dir, call.At)
+			return nil
+		}
+		if outer.caller == nil {
+			break
+		}
+	}
+	if strings.Count(s.calls, ".") >= maxModuleDepth || s.expanded > maxExpanded {
+		s.overBudget()
+		return nil
+	}
+	return module
+}
+
+// installedModules reads the list that init leaves of the modules it fetched.
+func installedModules(tree *source.Tree, root string) map[string]string {
+	var manifest struct {
+		Modules []struct{ Key, Dir string }
+	}
+	file, err := tree.Read(path.Join(root, ".terraform/modules/modules.json"))
+	if err != nil || json.Unmarshal([]byte(file.Text), &manifest) != nil {
+		return nil
+	}
+	dirs := map[string]string{}
+	for _, module := range manifest.Modules {
+		dirs[module.Key] = path.Join(root, strings.ReplaceAll(module.Dir, `\`, "/"))
+	}
+	return dirs
+}
+
+// providerSetting returns an argument of the provider configuration that a resource uses.
+func (in *instance) providerSetting(argument string) graph.Value {
+	name := in.block.Attribute("provider").Constant()
+	if name == "" {
+		name, _, _ = strings.Cut(in.block.Labels[0], "_")
+	}
+	s := in.env.scope
+	for s.module.Declared["provider."+name] == nil {
+		if s.caller == nil {
+			return graph.Value{}
+		}
+		name, s = passedAs(s.caller.block, name), s.caller.env.scope
+	}
+	block := s.module.Declared["provider."+name]
+	if block.Attribute(argument) == nil && block.Block(argument) == nil {
+		return graph.Value{}
+	}
+	return s.expand(block).instances[0].argument(argument).export()
+}
+
+// passedAs returns the caller's name for a provider configuration of the module that it calls.
+func passedAs(call *syntax.Block, name string) string {
+	if attribute := call.Attribute("providers"); attribute != nil {
+		if passed, ok := attribute.Expr.(*hclsyntax.ObjectConsExpr); ok {
+			for _, item := range passed.Items {
+				if syntax.Constant(item.KeyExpr) == name {
+					return syntax.Constant(item.ValueExpr)
+				}
+			}
+		}
+	}
+	return name
+}

@@ -1,0 +1,154 @@
+package terraform
+
+import (
+	"slices"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/terraform/syntax"
+)
+
+// An instance is one resource, data source or module call, with its count.index or each bound.
+type instance struct {
+	env    env
+	block  *syntax.Block
+	key    value
+	suffix string           // the key as an address shows it
+	exists *graph.Condition // within its module instance
+
+	arguments map[string]*slot
+	// child is the module instance that a call makes, once entered is set. It is nil if the module cannot be read.
+	child   *scope
+	entered bool
+}
+
+// metaArguments steer Terraform and never reach the provider.
+var metaArguments = []string{"count", "for_each", "provider", "depends_on", "lifecycle", "provisioner", "connection"}
+
+func (in *instance) address() string { return in.env.prefix + in.block.Address() + in.suffix }
+
+func (in *instance) symbol() unknown { return in.symbolFor("") }
+
+// symbolFor returns the symbol for a part of the object. What a data source or a module that cannot be read will give
+// is only observed while running.
+func (in *instance) symbolFor(part string) unknown {
+	variability, address := graph.Observed, in.address()+part
+	if in.block.Type == "resource" {
+		variability = graph.Input
+	}
+	return unknown(graph.Symbol(variability, graph.Display(in.block.Address()+part), in.env.out.Entry, address))
+}
+
+// attribute returns what a reference to an attribute gives: the configured value where that is a scalar which the
+// provider must keep, and otherwise a symbol of this instance.
+func (in *instance) attribute(name string) value {
+	r := in.env.run
+	switch {
+	case !graph.Known(name):
+		return r.mayFail(in.symbol().part(name))
+	case in.block.Type == "module":
+		if child := in.enter(); child != nil {
+			return child.output(name)
+		}
+	case in.block.Attribute(name) != nil && !slices.Contains(metaArguments, name) && !in.ignores(name):
+		if argument := in.argument(name); argument.done && isSteadyScalar(argument.value) {
+			return r.read(argument)
+		}
+	}
+	return in.symbolFor("." + name)
+}
+
+func isSteadyScalar(v value) bool {
+	return !slices.ContainsFunc(optionsOf(v), func(o option) bool {
+		text, ok := textOf(o.value)
+		return !ok || graph.VariabilityOf(text) == graph.Volatile
+	})
+}
+
+func (in *instance) ignores(name string) bool {
+	return in.block.Lifecycle != nil && slices.ContainsFunc(in.block.Lifecycle.Ignored, func(ignored graph.Ignored) bool {
+		return len(ignored.Path) == 0 || ignored.Path[0] == name
+	})
+}
+
+// argument evaluates an attribute, or all the nested blocks of one type.
+func (in *instance) argument(name string) *slot {
+	if known := in.arguments[name]; known != nil {
+		return known
+	}
+	if in.arguments == nil {
+		in.arguments = make(map[string]*slot, len(in.block.Attributes))
+	}
+	argument := &slot{name: in.block.Address() + "." + name}
+	in.arguments[name] = argument
+	return in.env.fill(argument, func() value {
+		if attribute := in.block.Attribute(name); attribute != nil {
+			argument.at = attribute.ValueAt()
+			return in.env.attribute(attribute)
+		}
+		return in.env.blocks(in.block, name)
+	})
+}
+
+// blocks returns the nested blocks of one type, written or generated, as a list of objects.
+func (e env) blocks(parent *syntax.Block, kind string) value {
+	var groups []value
+	for _, block := range parent.Blocks {
+		switch {
+		case block.Generates() != kind:
+		case block.Type == kind:
+			groups = append(groups, list{e.body(block)})
+		default:
+			groups = append(groups, e.dynamic(block))
+		}
+	}
+	return e.apply("concat", groups)
+}
+
+func (e env) body(block *syntax.Block) value {
+	if e.steps++; e.steps > maxSteps {
+		return e.overBudget()
+	}
+	fields := make(object, len(block.Attributes))
+	for _, attribute := range block.Attributes {
+		fields[attribute.Name] = e.attribute(attribute)
+	}
+	for _, nested := range block.Blocks {
+		if _, done := fields[nested.Generates()]; !done {
+			fields[nested.Generates()] = e.blocks(block, nested.Generates())
+		}
+	}
+	for _, name := range fields.keys() {
+		if is[failure](fields[name]) {
+			fields[name] = e.opaque(name)
+		}
+	}
+	return fields
+}
+
+func (e env) dynamic(block *syntax.Block) value {
+	forEach, content := block.Attribute("for_each"), block.Block("content")
+	if forEach == nil || content == nil {
+		return failure{}
+	}
+	iterator := block.Attribute("iterator").Constant()
+	if iterator == "" {
+		iterator = block.Generates()
+	}
+	generate := func(members ...entry) value {
+		generated := make(list, len(members))
+		for i, member := range members {
+			generated[i] = e.with(iterator, object{"key": member.key, "value": member.value}).body(content)
+		}
+		return e.bounded(generated)
+	}
+	return e.each(e.attribute(forEach), func(collection value) value {
+		if members, listed := entriesOf(collection); listed {
+			return generate(members...)
+		}
+		if !isCollection(collection) {
+			return failure{}
+		}
+		key, member := anyMember(collection)
+		return e.either(nonEmpty(collection), func() value { return generate(entry{key, member}) }, func() value { return list{} })
+	})
+}

@@ -1,0 +1,130 @@
+package terraform
+
+import (
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+	"github.com/zclconf/go-cty/cty/function"
+	"github.com/zclconf/go-cty/cty/function/stdlib"
+)
+
+// library holds the functions that are evaluated only on wholly known arguments.
+var library = map[string]function.Function{
+	"abs":        stdlib.AbsoluteFunc,
+	"ceil":       stdlib.CeilFunc,
+	"chomp":      stdlib.ChompFunc,
+	"csvdecode":  stdlib.CSVDecodeFunc,
+	"floor":      stdlib.FloorFunc,
+	"format":     stdlib.FormatFunc,
+	"formatlist": stdlib.FormatListFunc,
+	"jsondecode": stdlib.JSONDecodeFunc,
+	"jsonencode": stdlib.JSONEncodeFunc,
+	"lower":      stdlib.LowerFunc,
+	"max":        stdlib.MaxFunc,
+	"min":        stdlib.MinFunc,
+	"parseint":   stdlib.ParseIntFunc,
+	"range":      stdlib.RangeFunc,
+	"regex":      stdlib.RegexFunc,
+	"regexall":   stdlib.RegexAllFunc,
+	"reverse":    stdlib.ReverseListFunc,
+	"sort":       stdlib.SortFunc,
+	"split":      stdlib.SplitFunc,
+	"strrev":     stdlib.ReverseFunc,
+	"substr":     stdlib.SubstrFunc,
+	"title":      stdlib.TitleFunc,
+	"trim":       stdlib.TrimFunc,
+	"trimprefix": stdlib.TrimPrefixFunc,
+	"trimspace":  stdlib.TrimSpaceFunc,
+	"trimsuffix": stdlib.TrimSuffixFunc,
+	"upper":      stdlib.UpperFunc,
+}
+
+// maxLibraryWeight keeps the library's own costs small: it has no budget, and some of its functions are quadratic.
+const maxLibraryWeight = 2000
+
+func applyKnown(name string, args []value) value {
+	f, ok := library[name]
+	if !ok || len(args) == 0 || !isKnown(list(args)) || weight(list(args), maxLibraryWeight) > maxLibraryWeight {
+		return undecided{}
+	}
+	if layout, _ := textOf(args[0]); strings.HasPrefix(name, "format") && wideVerb.MatchString(layout) {
+		return undecided{}
+	}
+	parameters, converted := f.Params(), make([]cty.Value, len(args))
+	for i, arg := range args {
+		parameter := f.VarParam()
+		if i < len(parameters) {
+			parameter = &parameters[i]
+		}
+		if parameter == nil {
+			return failure{}
+		}
+		var err error
+		if converted[i], err = convert.Convert(toCty(arg), parameter.Type); err != nil {
+			return failure{}
+		}
+	}
+	result, err := f.Call(converted)
+	switch {
+	case err != nil:
+		return failure{}
+	case !result.IsWhollyKnown():
+		return undecided{}
+	}
+	return fromCty(result)
+}
+
+// toCty converts a known value.
+func toCty(v value) cty.Value {
+	switch v := v.(type) {
+	case string:
+		return cty.StringVal(v)
+	case float64:
+		return cty.NumberFloatVal(v)
+	case bool:
+		return cty.BoolVal(v)
+	case object:
+		fields := make(map[string]cty.Value, len(v))
+		for name, field := range v {
+			fields[name] = toCty(field)
+		}
+		return cty.ObjectVal(fields)
+	case list, set:
+		items, _ := itemsOf(v)
+		converted := make([]cty.Value, len(items))
+		for i, item := range items {
+			converted[i] = toCty(item)
+		}
+		return cty.TupleVal(converted)
+	}
+	return cty.NullVal(cty.String)
+}
+
+func fromCty(v cty.Value) value {
+	switch kind := v.Type(); {
+	case v.IsNull() || !v.IsKnown():
+		return nil
+	case kind == cty.String:
+		return v.AsString()
+	case kind == cty.Bool:
+		return v.True()
+	case kind == cty.Number:
+		exact := v.AsBigFloat()
+		if number, _ := exact.Float64(); number > -1<<53 && number < 1<<53 {
+			return number
+		}
+		return derive("number", exact.Text('p', 0))
+	case kind.IsObjectType() || kind.IsMapType():
+		fields := object{}
+		for name, field := range v.AsValueMap() {
+			fields[name] = fromCty(field)
+		}
+		return fields
+	}
+	items := list{}
+	for _, item := range v.AsValueSlice() {
+		items = append(items, fromCty(item))
+	}
+	return items
+}

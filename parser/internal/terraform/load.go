@@ -1,0 +1,186 @@
+// Package terraform evaluates a project's Terraform and OpenTofu modules, symbolically, into runs of the graph.
+package terraform
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/source"
+	"github.com/driftvet/driftvet/parser/internal/terraform/syntax"
+)
+
+// Options says how root modules are run.
+type Options struct {
+	// VarFiles are given to every root module, in place of the variable files that would each make a run.
+	VarFiles []string
+	// Possible adds hypothetical runs, in which the defaults that switch something on or off are unknown.
+	Possible bool
+}
+
+type loader struct {
+	tree    *source.Tree
+	options Options
+	given   inputs // from Options.VarFiles
+
+	mu      sync.Mutex
+	modules map[string]func() *syntax.Module
+}
+
+// Load returns the runs of every root module, ordered by folder. Broken files and gaps are recorded in the tree.
+func Load(ctx context.Context, tree *source.Tree, options Options) ([]*graph.Run, error) {
+	for _, name := range options.VarFiles {
+		if _, err := tree.Read(name); err != nil {
+			return nil, fmt.Errorf("cannot use the variable file: %w", err)
+		}
+	}
+	l := &loader{tree: tree, options: options, given: readInputs(tree, options.VarFiles...), modules: map[string]func() *syntax.Module{}}
+	varFiles := moduleFolders(tree)
+	roots, err := l.findRoots(ctx, slices.Sorted(maps.Keys(varFiles)))
+	if err != nil {
+		return nil, err
+	}
+	runs := make([][]*graph.Run, len(roots))
+	err = source.Each(ctx, roots, func(i int, root string) {
+		runs[i] = l.evaluateRoot(ctx, root, varFiles[root])
+	})
+	return slices.Concat(runs...), err
+}
+
+// moduleFolders returns the folders that hold a module, each with the variable files in or below it that Terraform
+// loads only when asked.
+func moduleFolders(tree *source.Tree) map[string][]string {
+	folders := map[string][]string{}
+	for _, name := range tree.Files() {
+		if syntax.IsConfig(name) {
+			folders[tree.Real(path.Dir(name))] = nil
+		}
+	}
+	for _, name := range tree.Files() {
+		if !isVarFile(name) {
+			continue
+		}
+		own := tree.Real(path.Dir(name))
+		dir := own
+		for _, ok := folders[dir]; !ok && dir != "."; _, ok = folders[dir] {
+			dir = path.Dir(dir)
+		}
+		if others, ok := folders[dir]; ok && (dir != own || !isLoadedByDefault(name)) {
+			folders[dir] = append(others, name)
+		}
+	}
+	return folders
+}
+
+// module returns the declarations in a folder, which is parsed once.
+func (l *loader) module(dir string) *syntax.Module {
+	l.mu.Lock()
+	read := l.modules[dir]
+	if read == nil {
+		read = sync.OnceValue(func() *syntax.Module { return syntax.ReadModule(l.tree, dir) })
+		l.modules[dir] = read
+	}
+	l.mu.Unlock()
+	return read()
+}
+
+// forget drops a syntax tree, which is many times the size of its source.
+func (l *loader) forget(dir string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	delete(l.modules, dir)
+}
+
+// relativePath matches the start of any string that could be the source of a local module.
+var relativePath = regexp.MustCompile(`"\.[./\\"]`)
+
+// calledFrom returns the local modules that a folder calls. It parses only a folder that may call one, so that the
+// syntax trees of all the others need not be in memory together.
+func (l *loader) calledFrom(dir string) []string {
+	if !slices.ContainsFunc(syntax.ConfigFiles(l.tree, dir), func(name string) bool {
+		file, err := l.tree.Read(name)
+		return err == nil && relativePath.MatchString(file.Text)
+	}) {
+		return nil
+	}
+	var called []string
+	for _, block := range l.module(dir).Applied {
+		if address, isLocal := block.Source(); block.Type == "module" && isLocal {
+			called = append(called, l.tree.Real(path.Join(dir, address)))
+		}
+	}
+	return called
+}
+
+// findRoots returns the folders that no other calls, and one folder of each cycle that no root leads to.
+func (l *loader) findRoots(ctx context.Context, folders []string) ([]string, error) {
+	calls := make([][]string, len(folders))
+	if err := source.Each(ctx, folders, func(i int, dir string) { calls[i] = l.calledFrom(dir) }); err != nil {
+		return nil, err
+	}
+	isCalled, reached := map[string]bool{}, map[string]bool{}
+	for _, dir := range slices.Concat(calls...) {
+		isCalled[dir] = true
+	}
+	var reach func(dir string)
+	reach = func(dir string) {
+		if i, listed := slices.BinarySearch(folders, dir); listed && !reached[dir] {
+			reached[dir] = true
+			for _, called := range calls[i] {
+				reach(called)
+			}
+		}
+	}
+	var roots []string
+	for _, called := range []bool{false, true} {
+		for _, dir := range folders {
+			if isCalled[dir] == called && !reached[dir] {
+				roots = append(roots, dir)
+				reach(dir)
+			}
+		}
+	}
+	slices.Sort(roots)
+	return roots, nil
+}
+
+func (l *loader) evaluateRoot(ctx context.Context, dir string, varFiles []string) []*graph.Run {
+	l.tree.Count("root module", dir)
+	module, installed := l.module(dir), installedModules(l.tree, dir)
+	defer l.forget(dir)
+	var runs []*graph.Run
+	evaluate := func(target string, values inputs) {
+		for _, hypothetical := range []bool{false, true} {
+			if hypothetical && !l.options.Possible {
+				continue
+			}
+			out := &graph.Run{Tool: graph.Terraform, Entry: dir, Target: target, Hypothetical: hypothetical}
+			r := &run{ctx: ctx, loader: l, out: out, inputs: values, installed: installed}
+			r.newScope(module, nil, &graph.Step{Label: "root module " + dir}).addOwners()
+			if !hypothetical || r.freed {
+				runs = append(runs, out)
+			}
+		}
+	}
+	var base inputs
+	for _, name := range defaultVarFiles(l.tree, dir) {
+		base = base.overlaid(readInputs(l.tree, name), l.tree, module)
+	}
+	if len(l.options.VarFiles) > 0 {
+		evaluate(strings.Join(l.options.VarFiles, ", "), base.overlaid(l.given, l.tree, module))
+		return runs
+	}
+	evaluate("", base)
+	for _, name := range varFiles {
+		if extra := readInputs(l.tree, name); extra.concerns(module) {
+			evaluate(strings.TrimPrefix(name, dir+"/"), base.overlaid(extra, l.tree, module))
+		}
+	}
+	return runs
+}

@@ -1,0 +1,106 @@
+package providers
+
+import (
+	"encoding/base64"
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+// ProjectDir stands for the folder that holds the project on the machine that applies it.
+const ProjectDir = "/<project>"
+
+var contentArguments = []string{"content", "sensitive_content", "content_base64"}
+
+// LocalPath returns the clean path that a file name means to a root module. A name that starts with a symbol may be
+// absolute, so it stays as it is.
+func LocalPath(root, name string) string {
+	for _, variability := range graph.Pieces(name) {
+		if variability != graph.Constant || path.IsAbs(name) {
+			return path.Clean(name)
+		}
+		break
+	}
+	return ProjectDir + "/" + path.Join(root, name)
+}
+
+func localFile(in Instance) []*graph.Claim {
+	filename := in.Args["filename"]
+	demands := slices.Concat([]graph.Claim{{
+		Aspect: graph.Exists, Demand: graph.Text("file"), Says: "is a file", At: filename.At, Origins: filename.Origins,
+	}}, contentClaims(in), modeClaims(in))
+	var claims []*graph.Claim
+	for _, c := range filename.Value.Cases() {
+		name, ok := c.Value.Text()
+		if !ok || name == "" {
+			continue
+		}
+		key := LocalPath(in.Run.Entry, name)
+		if c.Value.IsSecret() {
+			key = graph.Symbol(max(graph.Input, graph.VariabilityOf(key)), "sensitive path", key)
+		}
+		for _, claim := range demands {
+			claim.Resource = graph.Resource{Kind: graph.FileKind, Scope: "localhost", Key: key}
+			claim.When = graph.And(c.When, claim.When)
+			claims = append(claims, &claim)
+		}
+	}
+	return claims
+}
+
+func contentClaims(in Instance) []graph.Claim {
+	var claims []graph.Claim
+	for _, name := range append(slices.Clip(contentArguments), "source") {
+		arg := in.Args[name]
+		for _, c := range arg.Value.Cases() {
+			if text, ok := c.Value.Text(); ok {
+				claims = append(claims, graph.Claim{
+					Aspect: graph.Content, Demand: graph.Text(contentOf(in, name, text)).AsSecret(),
+					When: c.When, Says: "gets its content", At: arg.At, Origins: arg.Origins,
+				})
+			}
+		}
+	}
+	return claims
+}
+
+func contentOf(in Instance, argument, text string) string {
+	switch argument {
+	case "source":
+		text = LocalPath(in.Run.Entry, text)
+	case "content_base64":
+		if decoded, err := base64.StdEncoding.DecodeString(text); err == nil {
+			return string(decoded)
+		}
+	default:
+		return text
+	}
+	return graph.Symbol(max(graph.Input, graph.VariabilityOf(text)), argument, text)
+}
+
+// modeClaims leaves out the default mode: the umask changes it, and the provider never looks at the mode again.
+func modeClaims(in Instance) []graph.Claim {
+	var claims []graph.Claim
+	arg := in.Args["file_permission"]
+	for _, c := range arg.Value.Cases() {
+		mode, ok := c.Value.Text()
+		if !ok {
+			continue
+		}
+		if bits, err := strconv.ParseUint(mode, 8, 12); err == nil {
+			mode = fmt.Sprintf("%04o", bits)
+		}
+		claim := graph.Claim{
+			Aspect: "mode", Demand: graph.Text(mode), When: c.When,
+			Says: "gets mode " + graph.Display(mode), At: arg.At, Origins: arg.Origins,
+		}
+		if c.Value.IsSecret() {
+			claim.Demand, claim.Says = claim.Demand.AsSecret(), "gets a sensitive mode"
+		}
+		claims = append(claims, claim)
+	}
+	return claims
+}

@@ -1,0 +1,57 @@
+// Package providers knows what each resource type claims. Supporting another type is a row in the table.
+package providers
+
+import (
+	"slices"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+// An Instance is one evaluated resource, as a row sees it.
+type Instance struct {
+	*graph.Owner
+	// Attribute returns what a reference to one of the instance's attributes gives elsewhere, so a row can name an
+	// object by the same symbol as the resources that point at it.
+	Attribute func(name string) graph.Value
+	// Provider returns an argument of the provider configuration in use, such as the region. It may be unset.
+	Provider func(argument string) graph.Value
+}
+
+// A row is what is known of one resource type.
+type row struct {
+	source string
+	claims func(Instance) []*graph.Claim
+	// secrets are the arguments that no output may quote.
+	secrets []string
+}
+
+var table = map[string]row{
+	"local_file": {
+		source:  "hashicorp/local 2.9, resources/file",
+		claims:  localFile,
+		secrets: contentArguments,
+	},
+	"local_sensitive_file": {
+		source:  "hashicorp/local 2.9, resources/sensitive_file",
+		claims:  localFile,
+		secrets: contentArguments,
+	},
+}
+
+// Claims returns what an instance claims: nothing, if its type is not in the table or it is never applied.
+func Claims(in Instance) []*graph.Claim {
+	known, ok := table[in.Type]
+	if !ok {
+		return nil
+	}
+	claims := known.claims(in)
+	for _, claim := range claims {
+		claim.Owner, claim.When = in.Owner, graph.And(in.When, claim.When)
+	}
+	return slices.DeleteFunc(claims, func(claim *graph.Claim) bool { return claim.When == graph.Never })
+}
+
+// IsSecret reports whether an argument of a resource type must never be printed.
+func IsSecret(resourceType, argument string) bool {
+	return slices.Contains(table[resourceType].secrets, argument)
+}

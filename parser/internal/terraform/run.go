@@ -1,0 +1,162 @@
+package terraform
+
+import (
+	"context"
+	"slices"
+	"strconv"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+// The budgets of one run. Past one, a value becomes a symbol and the summary says so.
+const (
+	maxSteps       = 5_000_000
+	maxDepth       = 2000    // of expressions, through references
+	maxWeight      = 100_000 // of one value
+	maxOptions     = 16      // of one choice
+	maxInstances   = 1000    // of one block
+	maxExpanded    = 100_000 // instances in all
+	maxModuleDepth = 32
+	maxOrigins     = 4
+)
+
+// A run evaluates one root module with one set of variable values, on one goroutine.
+type run struct {
+	ctx    context.Context
+	loader *loader
+	out    *graph.Run
+	inputs inputs
+	// installed gives the folders of the modules that init fetched, by the dotted names of the calls.
+	installed map[string]string
+
+	trace                           trace
+	steps, depth, expanded, unnamed int
+	// freed tells that a hypothetical run has replaced a default by a symbol.
+	freed bool
+}
+
+// A trace is what the evaluation of the current definition has met so far.
+type trace struct {
+	secret bool
+	reads  []*slot
+	// trying is set inside try and can. There succeeds is the condition that nothing has failed.
+	trying   bool
+	succeeds *graph.Condition
+}
+
+// A slot holds a named value, which is computed once and only if something needs it.
+type slot struct {
+	name   string
+	at     graph.Span // the defining expression, if there is one
+	value  value
+	secret bool
+	reads  []*slot
+
+	done, hidden bool
+	exported     graph.Value
+}
+
+// fill computes a slot under a trace of its own. A failure ends here, since try catches none across a reference.
+func (r *run) fill(s *slot, compute func() value) *slot {
+	outer := r.trace
+	r.trace = trace{}
+	s.value = compute()
+	if is[failure](s.value) {
+		s.value = r.opaque(s.name)
+	}
+	s.secret, s.reads, s.done = r.trace.secret, r.trace.reads, true
+	r.trace = outer
+	return s
+}
+
+// read returns a slot's value and notes the dependency. A slot that is still being computed is part of a cycle.
+func (r *run) read(s *slot) value {
+	if !s.done {
+		return r.opaque(s.name)
+	}
+	r.trace.secret = r.trace.secret || s.secret
+	if !slices.Contains(r.trace.reads, s) {
+		r.trace.reads = append(r.trace.reads, s)
+	}
+	return s.value
+}
+
+// hide keeps the definitions that a secret was made from out of every output.
+func (r *run) hide(slots []*slot) {
+	for _, s := range slots {
+		if !s.hidden {
+			s.hidden = true
+			r.loader.tree.Hide(s.at)
+			r.hide(s.reads)
+		}
+	}
+}
+
+func (s *slot) export() graph.Value {
+	if !s.exported.IsSet() {
+		s.exported = export(s.value)
+	}
+	if s.secret {
+		return s.exported.AsSecret()
+	}
+	return s.exported
+}
+
+// origins returns the definitions behind a slot, nearest first.
+func (s *slot) origins() []*slot {
+	const maxVisited = 8 * maxOrigins
+	var found []*slot
+	queue := slices.Clip(s.reads)
+	for i := 0; i < min(len(queue), maxVisited) && len(found) < maxOrigins; i++ {
+		if next := queue[i]; !slices.Contains(queue[:i], next) {
+			if next.at.File != nil {
+				found = append(found, next)
+			}
+			queue = append(queue, next.reads...)
+		}
+	}
+	return found
+}
+
+// opaque returns a symbol that equals no other.
+func (r *run) opaque(name string) unknown { return r.fresh(graph.Observed, name) }
+
+func (r *run) fresh(variability graph.Variability, name string) unknown {
+	r.unnamed++
+	return unknown(graph.Symbol(variability, name, r.out.Entry, r.out.Target, strconv.Itoa(r.unnamed)))
+}
+
+func (r *run) overBudget() unknown {
+	r.loader.tree.Gap("exhausted budget", r.out.Entry, graph.Span{})
+	return r.opaque("too large")
+}
+
+// bounded returns a value that was just built, unless it has grown too large. Its size counts as work.
+func (r *run) bounded(v value) value {
+	const unitsPerStep = 4
+	size := weight(v, maxWeight)
+	if r.steps += size / unitsPerStep; size > maxWeight {
+		return r.overBudget()
+	}
+	return v
+}
+
+// mayFail notes, for an enclosing try, that the operation behind a symbol might be refused.
+func (r *run) mayFail(result unknown) unknown {
+	if r.trace.trying {
+		r.trace.succeeds = graph.And(r.trace.succeeds, graph.Truthy(string(derive("can", result))))
+	}
+	return result
+}
+
+// under evaluates something that Terraform reaches only when a condition holds.
+func (r *run) under(when *graph.Condition, compute func() value) value {
+	before := r.trace.succeeds
+	r.trace.succeeds = nil
+	v := compute()
+	if r.trace.succeeds != nil {
+		before = graph.And(before, graph.Or(graph.Not(when), r.trace.succeeds))
+	}
+	r.trace.succeeds = before
+	return v
+}

@@ -1,0 +1,173 @@
+package syntax
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/driftvet/driftvet/parser/internal/source"
+)
+
+// A Module is the declarations of one folder. It does not change once it is read.
+type Module struct {
+	Dir string
+	// Declared holds the blocks by address: "var.x", "output.x", "module.x", "provider.aws.alias", "data.t.x", "t.x".
+	Declared map[string]*Block
+	// Applied holds the resources and module calls, in the order of the source.
+	Applied []*Block
+	Locals  map[string]*Attribute
+	// BrokenOverride tells that any declaration may really be different.
+	BrokenOverride bool
+}
+
+var labelCounts = map[string]int{"resource": 2, "data": 2, "ephemeral": 2, "module": 1, "variable": 1, "output": 1, "provider": 1, "locals": 0}
+
+// IsConfig reports whether Terraform or OpenTofu would read a file of this name as part of a module.
+func IsConfig(name string) bool {
+	extension := path.Ext(strings.TrimSuffix(name, ".json"))
+	return (extension == ".tf" || extension == ".tofu") && !strings.HasPrefix(path.Base(name), ".")
+}
+
+func stem(name string) string {
+	name = strings.TrimSuffix(name, ".json")
+	return strings.TrimSuffix(name, path.Ext(name))
+}
+
+// ConfigFiles returns the paths of a module's files. As in OpenTofu, x.tofu hides x.tf.
+func ConfigFiles(tree *source.Tree, dir string) []string {
+	var files []string
+	names := tree.List(dir)
+	for _, name := range names {
+		if !IsConfig(name) || !tree.IsFile(path.Join(dir, name)) {
+			continue
+		}
+		twin := stem(name) + ".tofu"
+		if strings.HasSuffix(name, ".json") {
+			twin += ".json"
+		}
+		if _, hasTwin := slices.BinarySearch(names, twin); !hasTwin || twin == name {
+			files = append(files, path.Join(dir, name))
+		}
+	}
+	return files
+}
+
+// ReadModule parses a folder. A file with invalid syntax is reported and left out.
+func ReadModule(tree *source.Tree, dir string) *Module {
+	m := &Module{Dir: dir, Declared: map[string]*Block{}, Locals: map[string]*Attribute{}}
+	var overrides []string
+	for _, name := range ConfigFiles(tree, dir) {
+		if base := stem(path.Base(name)); base == "override" || strings.HasSuffix(base, "_override") {
+			overrides = append(overrides, name)
+		} else {
+			m.addFile(tree, name, false)
+		}
+	}
+	for _, name := range overrides {
+		m.addFile(tree, name, true)
+	}
+	for _, block := range m.Applied {
+		block.Lifecycle = lifecycleOf(tree, block)
+	}
+	for _, block := range m.Declared {
+		if initial := block.Attribute("default"); block.Type == "variable" && initial != nil && block.IsSensitive() {
+			tree.Hide(initial.ValueAt())
+		}
+	}
+	return m
+}
+
+// IsSensitive reports whether a variable or an output is declared to hold a secret.
+func (b *Block) IsSensitive() bool {
+	return b.Attribute("sensitive").IsTrue() || b.Attribute("ephemeral").IsTrue()
+}
+
+func (m *Module) addFile(tree *source.Tree, name string, isOverride bool) {
+	file, body := parse(tree, name, configFromJSON)
+	if body == nil {
+		m.BrokenOverride = m.BrokenOverride || isOverride
+		return
+	}
+	for _, stray := range body.Attributes {
+		tree.Report(Span(file, stray.NameRange), "an argument is not allowed outside a block")
+	}
+	for _, parsed := range body.Blocks {
+		switch labels, isRead := labelCounts[parsed.Type]; {
+		case !isRead:
+		case len(parsed.Labels) != labels:
+			tree.Report(Span(file, parsed.DefRange()), fmt.Sprintf("this %s block has %d labels and needs %d", parsed.Type, len(parsed.Labels), labels))
+		case parsed.Type == "locals":
+			m.addLocals(tree, attributesOf(file, parsed.Body), isOverride)
+		default:
+			m.declare(tree, newBlock(file, parsed), isOverride)
+		}
+	}
+}
+
+func (m *Module) addLocals(tree *source.Tree, locals []*Attribute, isOverride bool) {
+	for _, local := range locals {
+		if old := m.Locals[local.Name]; old != nil && !isOverride {
+			tree.Report(Span(local.File, local.NameRange), "local."+local.Name+" is already declared in "+path.Base(old.File.Path))
+			continue
+		}
+		m.Locals[local.Name] = local
+	}
+}
+
+func (m *Module) declare(tree *source.Tree, block *Block, isOverride bool) {
+	address := block.Address()
+	switch old := m.Declared[address]; {
+	case old != nil && isOverride:
+		old.override(block)
+	case old != nil:
+		tree.Report(block.At, address+" is already declared in "+path.Base(old.At.File.Path))
+	case isOverride && block.Type != "provider": // its base is in a broken file, or Terraform refuses it
+	default:
+		m.Declared[address] = block
+		if block.Type == "resource" || block.Type == "module" {
+			m.Applied = append(m.Applied, block)
+		}
+	}
+}
+
+// Address returns a declaration's key in Module.Declared.
+func (b *Block) Address() string {
+	name := strings.Join(b.Labels, ".")
+	switch b.Type {
+	case "resource":
+		return name
+	case "variable":
+		return "var." + name
+	case "provider":
+		if alias := b.Attribute("alias").Constant(); alias != "" {
+			name += "." + alias
+		}
+	}
+	return b.Type + "." + name
+}
+
+// Source returns where a module call points, and whether that is a path relative to the caller.
+func (b *Block) Source() (address string, isLocal bool) {
+	if attribute := b.Attribute("source"); attribute != nil {
+		address, _ = literalText(attribute.Expr)
+	}
+	slashed := strings.ReplaceAll(address, `\`, "/")
+	if first, _, _ := strings.Cut(slashed, "/"); first == "." || first == ".." {
+		return slashed, true
+	}
+	return address, false
+}
+
+// ReadValues parses a file of variable values. It reports a fault and returns false if the file is broken.
+func ReadValues(tree *source.Tree, name string) ([]*Attribute, bool) {
+	file, body := parse(tree, name, valuesFromJSON)
+	if body == nil {
+		return nil, false
+	}
+	if len(body.Blocks) > 0 {
+		tree.Report(Span(file, body.Blocks[0].TypeRange), "a variable file may hold only assignments, and this is a block")
+		return nil, false
+	}
+	return attributesOf(file, body), true
+}
