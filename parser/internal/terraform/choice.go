@@ -80,18 +80,22 @@ func (r *run) each(v value, operation func(value) value) value {
 	return operation(v)
 }
 
-// spread applies an operation to every combination of its operands' options. Past the budget, operands become symbols.
+// spread applies an operation to every combination of its operands' options. If there are too many, it applies it once,
+// to symbols.
 func (r *run) spread(operands []value, operation func([]value) value) value {
 	combinations := 1
-	for i, operand := range operands {
+	for _, operand := range operands {
 		switch operand := operand.(type) {
 		case failure:
 			return operand
 		case choice:
-			if combinations*len(operand) > 4*maxOptions {
+			combinations = min(combinations*len(operand), maxOptions+1)
+		}
+	}
+	if combinations > maxOptions {
+		for i, operand := range operands {
+			if is[choice](operand) {
 				operands[i] = derive("one of many", operand)
-			} else {
-				combinations *= len(operand)
 			}
 		}
 	}

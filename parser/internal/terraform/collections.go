@@ -1,9 +1,7 @@
 package terraform
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/rivo/uniseg"
 
@@ -211,44 +209,6 @@ func flatten(r *run, args []value) value {
 		}
 		return r.apply("concat", parts)
 	})
-}
-
-func distinct(_ *run, args []value) value {
-	if items, ok := itemsOf(args[0]); ok {
-		return list(withoutRepeats(items))
-	}
-	return notListed(args[0])
-}
-
-func withoutRepeats(items []value) []value {
-	seen := make(map[string]bool, len(items))
-	return slices.DeleteFunc(slices.Clone(items), func(item value) bool {
-		id := identity(item)
-		repeated := seen[id]
-		seen[id] = true
-		return repeated
-	})
-}
-
-func setOf(items []value) set {
-	members := withoutRepeats(items)
-	slices.SortStableFunc(members, func(a, b value) int {
-		if x, ok := a.(float64); ok {
-			y, _ := b.(float64)
-			return cmp.Compare(x, y)
-		}
-		x, _ := textOf(a)
-		y, _ := textOf(b)
-		return strings.Compare(x, y)
-	})
-	return members
-}
-
-func toSet(r *run, args []value) value {
-	if args[0] == nil {
-		return nil
-	}
-	return onItems(r, args[0], func(items []value) value { return setOf(items) })
 }
 
 func toList(_ *run, args []value) value {

@@ -51,7 +51,7 @@ func (s *scope) expand(block *syntax.Block) *expansion {
 func (x *expander) over(attribute *syntax.Attribute, expand func(value, *graph.Condition) value) value {
 	x.from = x.fill(&slot{name: attribute.Name}, func() value { return env{scope: x.scope}.attribute(attribute) })
 	var results []option
-	for _, o := range optionsOf(x.from.value) {
+	for _, o := range withOneUnknown(optionsOf(x.from.value)) {
 		results = append(results, option{o.when, expand(o.value, o.when)})
 	}
 	if len(x.order) == 0 {
@@ -59,6 +59,23 @@ func (x *expander) over(attribute *syntax.Attribute, expand func(value, *graph.C
 		x.order[0].key = x.opaque("key")
 	}
 	return x.choose(results)
+}
+
+// withOneUnknown merges the options that are wholly unknown, since each would make a symbolic instance of its own.
+func withOneUnknown(options []option) []option {
+	var known, unknowns choice
+	when := graph.Never
+	for _, o := range options {
+		if is[unknown](o.value) {
+			unknowns, when = append(unknowns, o), graph.Or(when, o.when)
+		} else {
+			known = append(known, o)
+		}
+	}
+	if len(unknowns) < 2 {
+		return options
+	}
+	return append(known, option{when, derive("one of many", unknowns)})
 }
 
 func (x *expander) bind(name string, fields func(*instance) object) {

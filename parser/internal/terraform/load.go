@@ -33,6 +33,10 @@ type loader struct {
 	modules map[string]func() *syntax.Module
 }
 
+func newLoader(tree *source.Tree, options Options) *loader {
+	return &loader{tree: tree, options: options, given: readInputs(tree, options.VarFiles...), modules: map[string]func() *syntax.Module{}}
+}
+
 // Load returns the runs of every root module, ordered by folder. Broken files and gaps are recorded in the tree.
 func Load(ctx context.Context, tree *source.Tree, options Options) ([]*graph.Run, error) {
 	for _, name := range options.VarFiles {
@@ -40,7 +44,7 @@ func Load(ctx context.Context, tree *source.Tree, options Options) ([]*graph.Run
 			return nil, fmt.Errorf("cannot use the variable file: %w", err)
 		}
 	}
-	l := &loader{tree: tree, options: options, given: readInputs(tree, options.VarFiles...), modules: map[string]func() *syntax.Module{}}
+	l := newLoader(tree, options)
 	varFiles := moduleFolders(tree)
 	roots, err := l.findRoots(ctx, slices.Sorted(maps.Keys(varFiles)))
 	if err != nil {

@@ -144,7 +144,7 @@ func (r *run) bounded(v value) value {
 // mayFail notes, for an enclosing try, that the operation behind a symbol might be refused.
 func (r *run) mayFail(result unknown) unknown {
 	if r.trace.trying {
-		r.trace.succeeds = graph.And(r.trace.succeeds, graph.Truthy(string(derive("can", result))))
+		r.trace.succeeds = graph.And(r.trace.succeeds, graph.Truthy(string(result)+" exists"))
 	}
 	return result
 }

@@ -32,7 +32,11 @@ func textTest(test func(text, part string) bool) func(*run, []value) value {
 }
 
 func join(r *run, args []value) value {
-	return onItems(r, concat(r, args[1:]), func(items []value) value {
+	all := concat(r, args[1:])
+	if !is[list](all) {
+		return all
+	}
+	return onItems(r, all, func(items []value) value {
 		parts := make([]value, 0, 2*len(items))
 		for i, item := range items {
 			if i > 0 {

@@ -9,8 +9,8 @@ import (
 	"github.com/driftvet/driftvet/graph"
 )
 
-// A value is nil (null), a bool, a float64, a string (which may hold symbols), an *instance or one of the types
-// below. Values never change once they are made.
+// A value is nil (null), a bool, a float64, a string (which may hold symbols), an *instance or one of the types below.
+// Values never change once they are made.
 type value any
 
 type (
@@ -39,6 +39,9 @@ type option struct {
 
 // otherKeys is the key under which an object holds the unknown map that was merged into it.
 var otherKeys = graph.Symbol(graph.Input, "...")
+
+// chosen ends the identity of a choice. Its conditions may be on anything, so what is derived from it is Observed.
+var chosen = graph.Symbol(graph.Observed, "")
 
 func is[T any](v value) bool {
 	_, ok := v.(T)
@@ -133,7 +136,7 @@ func isKnown(v value) bool {
 }
 
 // identity returns text that is equal for values that are certainly equal. It keeps their symbols.
-func identity(v value) string { return string(appendIdentity(nil, v)) }
+func identity(v value) string { return string(appendIdentity(make([]byte, 0, 256), v)) }
 
 func appendIdentity(text []byte, v value) []byte {
 	switch v := v.(type) {
@@ -152,10 +155,9 @@ func appendIdentity(text []byte, v value) []byte {
 		return append(text, '}')
 	case choice:
 		for _, o := range v {
-			text = append(text, graph.Symbol(graph.Observed, "if", strconv.FormatUint(o.when.ID(), 36))...)
-			text = appendIdentity(text, o.value)
+			text = appendIdentity(append(strconv.AppendUint(append(text, '?'), o.when.ID(), 16), ':'), o.value)
 		}
-		return text
+		return append(text, chosen...)
 	}
 	if items, ok := itemsOf(v); ok {
 		text = append(text, '[')
@@ -174,7 +176,11 @@ func appendIdentity(text []byte, v value) []byte {
 // derive returns the symbol for the result of an operation. Where the operands are known, it is the operation that is
 // beyond the evaluator.
 func derive(name string, operands ...value) unknown {
-	id := identity(list(operands))
+	text := make([]byte, 0, 256)
+	for _, operand := range operands {
+		text = append(appendIdentity(text, operand), ',')
+	}
+	id := string(text)
 	variability := graph.VariabilityOf(id)
 	if variability == graph.Constant {
 		variability = graph.Observed

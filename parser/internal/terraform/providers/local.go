@@ -81,7 +81,7 @@ func contentOf(in Instance, argument, text string) string {
 	return graph.Symbol(max(graph.Input, graph.VariabilityOf(text)), argument, text)
 }
 
-// modeClaims leaves out the default mode: the umask changes it, and the provider never looks at the mode again.
+// modeClaims leaves out the default mode: a block that names none demands none.
 func modeClaims(in Instance) []graph.Claim {
 	var claims []graph.Claim
 	arg := in.Args["file_permission"]

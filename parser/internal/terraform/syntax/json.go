@@ -13,16 +13,14 @@ import (
 	"github.com/driftvet/driftvet/graph"
 )
 
-// The blocks that JSON can be known to hold without a provider's schema, with the number of their labels. Any other
-// nested block reads as an argument.
-var (
-	nestedBlocks = map[string]map[string]int{
-		"resource": {"lifecycle": 0, "dynamic": 1, "provisioner": 1, "connection": 0},
-		"module":   {"lifecycle": 0},
-		"dynamic":  {"content": 0},
-		"content":  {"dynamic": 1},
-	}
-)
+// nestedBlocks lists the blocks that JSON can be known to hold without a provider's schema, with the number of their
+// labels. Any other nested block reads as an argument.
+var nestedBlocks = map[string]map[string]int{
+	"resource": {"lifecycle": 0, "dynamic": 1, "provisioner": 1, "connection": 0},
+	"module":   {"lifecycle": 0},
+	"dynamic":  {"content": 0},
+	"content":  {"dynamic": 1},
+}
 
 func parseJSON(file *graph.File, convert func(hcl.Expression) (*hclsyntax.Body, hcl.Diagnostics)) (*hclsyntax.Body, hcl.Diagnostics) {
 	text := []byte(file.Text)

@@ -21,6 +21,7 @@ type Module struct {
 	BrokenOverride bool
 }
 
+// labelCounts lists the blocks that are read.
 var labelCounts = map[string]int{"resource": 2, "data": 2, "ephemeral": 2, "module": 1, "variable": 1, "output": 1, "provider": 1, "locals": 0}
 
 // IsConfig reports whether Terraform or OpenTofu would read a file of this name as part of a module.
@@ -96,7 +97,7 @@ func (m *Module) addFile(tree *source.Tree, name string, isOverride bool) {
 		switch labels, isRead := labelCounts[parsed.Type]; {
 		case !isRead:
 		case len(parsed.Labels) != labels:
-			tree.Report(Span(file, parsed.DefRange()), fmt.Sprintf("this %s block has %d labels and needs %d", parsed.Type, len(parsed.Labels), labels))
+			tree.Report(Span(file, parsed.DefRange()), fmt.Sprintf("wrong number of labels: a %s block takes %d", parsed.Type, labels))
 		case parsed.Type == "locals":
 			m.addLocals(tree, attributesOf(file, parsed.Body), isOverride)
 		default:
