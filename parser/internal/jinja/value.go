@@ -13,6 +13,8 @@ type Value = any
 // symbol of its name everywhere else, since the user must set it for the run to work.
 type Undefined struct {
 	Name string
+	// identity tells apart the missing attributes of different values.
+	identity string
 }
 
 // Omit is the value of omit.
@@ -30,6 +32,20 @@ type Unknown struct {
 	Equals func(constant string) *graph.Condition
 	// Domain lists, sorted, the only strings that the value can be.
 	Domain []string
+	// MaybeUndefined leaves "is defined" undecided, as for a fact that not every host has.
+	MaybeUndefined bool
+
+	// subject, if set, is the symbol that tests are about: that of x in x|int or x|lower.
+	subject string
+	// lengthOf is the value whose length this is.
+	lengthOf Value
+	// undefined marks a value computed from an Undefined, which default replaces as well.
+	undefined bool
+	// exhausted marks a value that was given up on for its cost.
+	exhausted bool
+	// filled marks a list that is known to hold something.
+	filled bool
+	macro  *macro
 }
 
 // A Choice is one of several values, under conditions that exclude each other. Build one with Choose.

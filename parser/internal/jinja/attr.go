@@ -1,0 +1,203 @@
+package jinja
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+// Attr returns v.key or v[key].
+func Attr(v, key Value) Value {
+	return lift2(v, key, func(v, key Value) Value { return attr(v, key, "") })
+}
+
+// attr takes the name of the expression that gave v, to name a missing attribute.
+func attr(v, key Value, owner string) Value {
+	switch v := v.(type) {
+	case *Dict:
+		if value, ok := v.Get(key); ok {
+			return value
+		}
+		if v.open || !isKnown(key) {
+			return v.unknownEntry(key, owner)
+		}
+	case []Value:
+		if i, ok := position(key, len(v)); ok {
+			return v[i]
+		}
+		if !isKnown(key) {
+			return unknownAttr(v, key, owner)
+		}
+	case string:
+		if !graph.Known(v) || !isKnown(key) {
+			return unknownAttr(v, key, nameOf(v))
+		}
+		if runes := []rune(v); len(runes) > 0 {
+			if i, ok := position(key, len(runes)); ok {
+				return string(runes[i])
+			}
+		}
+	case Undefined:
+		if isPlainKey(key) {
+			return Undefined{attrName(v.Name, key), v.identity}
+		}
+		return Undefined{attrName(v.Name, key), v.identity + digestOf(key).identity()}
+	case *Unknown:
+		return v.field(key)
+	}
+	return Undefined{attrName(owner, key), shallowIdentity(v) + Text(key)}
+}
+
+// shallowIdentity tells values apart by their first scalars, since "item.x | default" is too common for a full digest.
+func shallowIdentity(v Value) string {
+	d := digest{visits: maxVisits - 32}
+	d.add(v)
+	return d.identity()
+}
+
+func (u *Unknown) field(key Value) Value {
+	if u.Field != nil {
+		if value, ok := u.Field(key); ok {
+			return value
+		}
+	}
+	result := unknownAttr(u, key, nameOf(u))
+	result.undefined, result.MaybeUndefined = u.undefined, !u.undefined
+	return result
+}
+
+func unknownAttr(v, key Value, owner string) *Unknown {
+	derive := deriveSteady
+	if !isText(key) || !isKnown(key) {
+		derive = Derive // an element of what varies, or one picked by what varies
+	}
+	u := derive(attrName(owner, key), v, key)
+	u.MaybeUndefined = true
+	return u
+}
+
+// unknownEntry returns the choice among the entries that a key may name.
+func (d *Dict) unknownEntry(key Value, owner string) Value {
+	if d.open || d.Len() >= maxCases || digestOf(key).variability == graph.Volatile {
+		u := deriveSteady(attrName(owner, key), d, key)
+		u.MaybeUndefined = true
+		return u
+	}
+	var cases []Case
+	var none *graph.Condition
+	for candidate, value := range d.All() {
+		matches := Equal(key, candidate)
+		cases, none = append(cases, Case{matches, value}), graph.And(none, graph.Not(matches))
+	}
+	return Choose(append(cases, Case{none, Undefined{attrName(owner, key), shallowIdentity(d) + Text(key)}})...)
+}
+
+func position(key Value, length int) (int, bool) {
+	i, ok := key.(int)
+	if i < 0 {
+		i += length
+	}
+	return i, ok && 0 <= i && i < length
+}
+
+const maxShownKey = 32
+
+// isPlainKey reports whether a key looks like an attribute's name, and not like data, which names must not show.
+func isPlainKey(key Value) bool {
+	if name, ok := key.(string); ok {
+		return name != "" && len(name) <= maxShownKey && nameLength(name) == len(name)
+	}
+	_, isIndex := key.(int)
+	return isIndex
+}
+
+func attrName(owner string, key Value) string {
+	if !isPlainKey(key) {
+		return owner + "[...]"
+	}
+	return strings.TrimPrefix(owner+"."+Text(key), ".")
+}
+
+// attrPath follows a dotted path, as the attribute argument of a filter is.
+func attrPath(v, path Value) Value {
+	text, ok := path.(string)
+	if !ok || !graph.Known(text) {
+		return Attr(v, path)
+	}
+	for part := range strings.SplitSeq(text, ".") {
+		if i, err := strconv.Atoi(part); err == nil {
+			v = Attr(v, i)
+		} else {
+			v = Attr(v, part)
+		}
+	}
+	return v
+}
+
+// slice returns operands[0][start:stop:step].
+func slice(operands []Value) Value {
+	switch v := operands[0].(type) {
+	case []Value:
+		if part, ok := sliceOf(v, operands[1:]); ok {
+			return part
+		}
+	case string:
+		if part, ok := sliceOf([]rune(v), operands[1:]); ok && graph.Known(v) {
+			return string(part)
+		}
+	}
+	// The start of a timestamp is its date.
+	return deriveSteady(nameOf(operands[0])+"[:]", operands...)
+}
+
+func sliceOf[T any](items []T, bounds []Value) ([]T, bool) {
+	if slices.ContainsFunc(bounds, func(bound Value) bool { _, isInt := bound.(int); return bound != nil && !isInt }) || bounds[2] == 0 {
+		return nil, false
+	}
+	step, given := bounds[2].(int)
+	if !given {
+		step = 1
+	}
+	step = min(max(step, -len(items)-1), len(items)+1)
+	low, high := 0, len(items)
+	ends := [2]int{low, high}
+	if step < 0 {
+		low, high = -1, high-1
+		ends = [2]int{high, low}
+	}
+	for i := range ends {
+		if n, given := bounds[i].(int); given {
+			ends[i] = min(max(n+len(items)*oneIf(n < 0), low), high)
+		}
+	}
+	part := []T{}
+	for i := ends[0]; step > 0 && i < ends[1] || step < 0 && i > ends[1]; i += step {
+		part = append(part, items[i])
+	}
+	return part, true
+}
+
+// itemsOf returns what a for loop over v goes through.
+func itemsOf(v Value) ([]Value, bool) {
+	switch v := v.(type) {
+	case []Value:
+		return v, true
+	case *Dict:
+		return slices.Clip(v.keys), true
+	case string:
+		if graph.Known(v) && len(v) <= maxListLength {
+			return listOf(strings.Split(v, "")), true
+		}
+	}
+	return nil, false
+}
+
+func listOf(texts []string) []Value {
+	list := make([]Value, len(texts))
+	for i, text := range texts {
+		list[i] = text
+	}
+	return list
+}

@@ -1,0 +1,225 @@
+package jinja
+
+import (
+	"slices"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+const (
+	maxCases = 16
+	// maxCombinations bounds how many times Lift applies one operation.
+	maxCombinations = 64
+)
+
+// Choose returns the value that is each case's under its condition. The conditions must exclude each other.
+func Choose(cases ...Case) Value {
+	merged := make([]Case, 0, len(cases))
+	for _, c := range cases {
+		if inner, isChoice := c.Value.(*Choice); isChoice {
+			for _, nested := range inner.Cases {
+				merged = addCase(merged, graph.And(c.When, nested.When), nested.Value)
+			}
+		} else {
+			merged = addCase(merged, c.When, c.Value)
+		}
+	}
+	switch {
+	case len(merged) == 1:
+		return merged[0].Value
+	case len(merged) == 0 || len(merged) > maxCases:
+		return collapse(merged)
+	}
+	return &Choice{merged}
+}
+
+func addCase(cases []Case, when *graph.Condition, value Value) []Case {
+	if when == graph.Never {
+		return cases
+	}
+	for i, c := range cases[:min(len(cases), maxCases+1)] {
+		if same(c.Value, value) {
+			cases[i].When = graph.Or(c.When, when)
+			return cases
+		}
+	}
+	return append(cases, Case{when, value})
+}
+
+func collapse(cases []Case) *Unknown {
+	u := Derive("choice", &Choice{cases})
+	u.MaybeUndefined = slices.ContainsFunc(cases, func(c Case) bool { return definedness(c.Value) != nil })
+	return u
+}
+
+func either(when *graph.Condition, then, otherwise Value) Value {
+	switch when {
+	case nil:
+		return then
+	case graph.Never:
+		return otherwise
+	}
+	return Choose(Case{when, then}, Case{graph.Not(when), otherwise})
+}
+
+// FromCondition returns the bool, or the Choice of bools, that is true when c holds.
+func FromCondition(c *graph.Condition) Value {
+	if c == nil || c == graph.Never {
+		return c == nil
+	}
+	return &Choice{[]Case{{c, true}, {graph.Not(c), false}}}
+}
+
+func certainly(holds bool) *graph.Condition {
+	if holds {
+		return nil
+	}
+	return graph.Never
+}
+
+// CasesOf returns a Choice's cases, and any other value as one case that always holds.
+func CasesOf(v Value) []Case {
+	if choice, isChoice := v.(*Choice); isChoice {
+		return choice.Cases
+	}
+	return []Case{{nil, v}}
+}
+
+// holds returns the condition that test holds for whichever case of a choice applies.
+func (c *Choice) holds(test func(Value) *graph.Condition) *graph.Condition {
+	some, all := graph.Never, true
+	for _, alternative := range c.Cases {
+		result := test(alternative.Value)
+		some, all = graph.Or(some, graph.And(alternative.When, result)), all && result == nil
+	}
+	if all {
+		return nil
+	}
+	return some
+}
+
+// Map applies op to a value, to each case of a Choice, and later to a Deferred.
+func Map(v Value, op func(Value) Value) Value {
+	if !needsLift(v) {
+		return op(v)
+	}
+	return Lift([]Value{v}, func(operands []Value) Value { return op(operands[0]) })
+}
+
+func needsLift(v Value) bool { return isChoice(v) || isDeferred(v) }
+
+func isChoice(v Value) bool {
+	_, is := v.(*Choice)
+	return is
+}
+
+func isDeferred(v Value) bool {
+	_, is := v.(*Deferred)
+	return is
+}
+
+// Lift applies op across the Choice and Deferred operands, so that op sees neither. It may keep the slice it is given.
+func Lift(operands []Value, op func([]Value) Value) Value {
+	if !slices.ContainsFunc(operands, isChoice) {
+		return liftDeferred(operands, op)
+	}
+	combinations := combine(operands, maxCombinations, func(c *Choice) Value { return collapse(c.Cases) })
+	return applyToEach(combinations, op)
+}
+
+// A combination is one case of each operand.
+type combination struct {
+	when     *graph.Condition
+	operands []Value
+}
+
+// combine lists the combinations that can occur. A choice that would take them past the limit is given up on.
+func combine(operands []Value, limit int, giveUp func(*Choice) Value) []combination {
+	combinations := []combination{{nil, slices.Clone(operands)}}
+	for i, operand := range operands {
+		choice, isChoice := operand.(*Choice)
+		if !isChoice {
+			continue
+		}
+		if split := splitBy(combinations, i, choice, limit); split != nil {
+			combinations = split
+			continue
+		}
+		symbol := giveUp(choice)
+		for _, c := range combinations {
+			c.operands[i] = symbol
+		}
+	}
+	return combinations
+}
+
+func splitBy(combinations []combination, position int, choice *Choice, limit int) []combination {
+	var split []combination
+	var values []Value
+	for _, before := range combinations {
+		for _, c := range choice.Cases {
+			if when := graph.And(before.when, c.When); when != graph.Never {
+				split, values = append(split, combination{when, before.operands}), append(values, c.Value)
+			}
+		}
+		if len(split) > limit {
+			return nil
+		}
+	}
+	for i := range split {
+		split[i].operands = slices.Clone(split[i].operands)
+		split[i].operands[position] = values[i]
+	}
+	return split
+}
+
+func applyToEach(combinations []combination, op func([]Value) Value) Value {
+	cases := make([]Case, len(combinations))
+	for i, c := range combinations {
+		cases[i] = Case{c.when, liftDeferred(c.operands, op)}
+	}
+	return Choose(cases...)
+}
+
+func lift2(a, b Value, op func(a, b Value) Value) Value {
+	if !needsLift(a) && !needsLift(b) {
+		return op(a, b)
+	}
+	return Lift([]Value{a, b}, func(operands []Value) Value { return op(operands[0], operands[1]) })
+}
+
+// same reports whether two values are plainly the same, types included.
+func same(a, b Value) bool {
+	visits := 0
+	return sameWithin(a, b, &visits)
+}
+
+func sameWithin(a, b Value, visits *int) bool {
+	if *visits++; *visits > maxVisits {
+		return false
+	}
+	switch a := a.(type) {
+	case []Value:
+		b, ok := b.([]Value)
+		return ok && sameItems(a, b, visits)
+	case *Dict:
+		b, ok := b.(*Dict)
+		return ok && sameItems(a.keys, b.keys, visits) && sameItems(a.values, b.values, visits)
+	case *Unknown:
+		b, ok := b.(*Unknown)
+		return ok && a.Symbol == b.Symbol && a.macro == b.macro && a.MaybeUndefined == b.MaybeUndefined
+	case *Choice:
+		b, ok := b.(*Choice)
+		return ok && (a == b || slices.EqualFunc(a.Cases, b.Cases, func(x, y Case) bool {
+			return x.When.ID() == y.When.ID() && sameWithin(x.Value, y.Value, visits)
+		}))
+	}
+	return a == b
+}
+
+func sameItems(a, b []Value, visits *int) bool {
+	if len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0]) {
+		return true
+	}
+	return slices.EqualFunc(a, b, func(x, y Value) bool { return sameWithin(x, y, visits) })
+}

@@ -1,0 +1,291 @@
+package jinja
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+// Truth returns the condition that Python takes a value as true.
+func Truth(v Value) *graph.Condition {
+	switch v := v.(type) {
+	case nil:
+		return graph.Never
+	case bool, int, float64:
+		n, _ := number(v)
+		return certainly(n != 0)
+	case string:
+		return textTruth(v)
+	case []Value:
+		return certainly(len(v) > 0)
+	case *Dict:
+		return certainly(v.Len() > 0)
+	case *Choice:
+		return v.holds(Truth)
+	}
+	switch u := asUnknown(v); {
+	case u == nil || u.filled:
+		return nil
+	case u.lengthOf != nil:
+		return Truth(u.lengthOf)
+	default:
+		return graph.Truthy(u.tested())
+	}
+}
+
+func textTruth(text string) *graph.Condition {
+	some := graph.Never
+	for piece, variability := range graph.Pieces(text) {
+		if variability == graph.Constant {
+			return nil
+		}
+		some = graph.Or(some, graph.Truthy(piece))
+	}
+	return some
+}
+
+// BoolOf returns the condition that Ansible's bool filter takes a value as true.
+func BoolOf(v Value) *graph.Condition {
+	switch v := v.(type) {
+	case *Choice:
+		return v.holds(BoolOf)
+	case string:
+		if !graph.Known(v) {
+			return graph.Truthy(v)
+		}
+		return certainly(slices.Contains([]string{"yes", "on", "true", "1"}, strings.ToLower(v)))
+	case *Unknown, Undefined, *Deferred:
+		return Truth(v)
+	}
+	n, _ := number(v)
+	return certainly(n == 1)
+}
+
+// definedness returns the condition of "is defined".
+func definedness(v Value) *graph.Condition {
+	switch v := v.(type) {
+	case Undefined:
+		return graph.Never
+	case *Choice:
+		return v.holds(definedness)
+	case *Unknown:
+		if v.MaybeUndefined {
+			return graph.Or(Truth(v), undecided(nameOf(v)+" is defined", v))
+		}
+		return certainly(!v.undefined)
+	}
+	return nil
+}
+
+func number(v Value) (float64, bool) {
+	switch v := v.(type) {
+	case bool:
+		return float64(oneIf(v)), true
+	case int:
+		return float64(v), true
+	case float64:
+		return v, true
+	}
+	return 0, false
+}
+
+// Equal returns the condition of a == b.
+func Equal(a, b Value) *graph.Condition {
+	visits := 0
+	return equal(a, b, &visits)
+}
+
+func equal(a, b Value, visits *int) *graph.Condition {
+	if *visits++; *visits > maxVisits {
+		return graph.Truthy(tooLarge().Symbol)
+	}
+	if x, ok := a.(string); ok {
+		if y, ok := b.(string); ok {
+			return equalTexts(x, y)
+		}
+	}
+	if isChoice(b) {
+		a, b = b, a
+	}
+	if choice, ok := a.(*Choice); ok {
+		return choice.holds(func(a Value) *graph.Condition { return equal(a, b, visits) })
+	}
+	switch x, y := asUnknown(a), asUnknown(b); {
+	case x != nil && y != nil:
+		return equalTexts(x.Symbol, y.Symbol)
+	case x != nil:
+		return x.equal(b)
+	case y != nil:
+		return y.equal(a)
+	}
+	return equalShapes(a, b, visits)
+}
+
+func equalShapes(a, b Value, visits *int) *graph.Condition {
+	switch a := a.(type) {
+	case []Value:
+		b, ok := b.([]Value)
+		all := certainly(ok && len(a) == len(b))
+		for i := 0; i < len(a) && all != graph.Never; i++ {
+			all = graph.And(all, equal(a[i], b[i], visits))
+		}
+		return all
+	case *Dict:
+		b, ok := b.(*Dict)
+		if ok && (a.open || b.open) && !same(a, b) {
+			return undecided("==", a, b)
+		}
+		all := certainly(ok && a.Len() == b.Len())
+		for i := 0; i < a.Len() && all != graph.Never; i++ {
+			other, found := b.Get(a.keys[i])
+			all = graph.And(certainly(found), graph.And(all, equal(a.values[i], other, visits)))
+		}
+		return all
+	}
+	if a == b {
+		return nil
+	}
+	x, isNumber := number(a)
+	y, bothNumbers := number(b)
+	_, isInt := a.(int)
+	_, bothInts := b.(int)
+	return certainly(isNumber && bothNumbers && x == y && (!isInt || !bothInts))
+}
+
+func (u *Unknown) equal(other Value) *graph.Condition {
+	if n, isNumber := number(other); isNumber && n == 0 && u.lengthOf != nil {
+		return graph.Not(Truth(u))
+	}
+	switch other.(type) {
+	case nil:
+		return graph.And(graph.Not(Truth(u)), undecided(nameOf(u)+" is none", u))
+	case Omit:
+		return graph.Never
+	case []Value, *Dict:
+		if Truth(other) == graph.Never {
+			return graph.Not(Truth(u))
+		}
+		return undecided(nameOf(u)+" ==", u, other)
+	}
+	switch constant := Text(other); {
+	case !graph.Known(constant):
+		return equalTexts(u.Symbol, constant)
+	case len(u.Domain) > 0 && !slices.Contains(u.Domain, constant):
+		return graph.Never
+	case u.Equals != nil:
+		return u.Equals(constant)
+	case u.lengthOf != nil:
+		return graph.And(Truth(u), graph.Equals(u.tested(), constant))
+	default:
+		return graph.Equals(u.tested(), constant)
+	}
+}
+
+func equalTexts(a, b string) *graph.Condition {
+	if a == b {
+		return nil
+	}
+	if graph.Known(a) {
+		a, b = b, a
+	}
+	if graph.Known(a) {
+		return graph.Never
+	}
+	prefix, suffix := knownEnds(a)
+	if graph.Known(b) {
+		rest, starts := strings.CutPrefix(b, prefix)
+		rest, ends := strings.CutSuffix(rest, suffix)
+		if !starts || !ends {
+			return graph.Never
+		}
+		return graph.Equals(a[len(prefix):len(a)-len(suffix)], rest)
+	}
+	otherPrefix, otherSuffix := knownEnds(b)
+	if !strings.HasPrefix(prefix, otherPrefix) && !strings.HasPrefix(otherPrefix, prefix) ||
+		!strings.HasSuffix(suffix, otherSuffix) && !strings.HasSuffix(otherSuffix, suffix) {
+		return graph.Never
+	}
+	// Two unknowns are not taken to coincide.
+	return graph.Truthy(deriveAs(graph.Observed, "==", min(a, b), max(a, b)).Symbol)
+}
+
+// In returns the condition of "member in container".
+func In(member, container Value) *graph.Condition {
+	if choice, ok := container.(*Choice); ok {
+		return choice.holds(func(container Value) *graph.Condition { return In(member, container) })
+	}
+	if choice, ok := member.(*Choice); ok {
+		return choice.holds(func(member Value) *graph.Condition { return In(member, container) })
+	}
+	if u := asUnknown(container); u != nil {
+		if u.Contains != nil {
+			if condition, ok := u.Contains(member); ok {
+				return condition
+			}
+		}
+		return undecided("in "+nameOf(u), member, u)
+	}
+	switch container := container.(type) {
+	case []Value:
+		return inList(member, container)
+	case *Dict:
+		if _, found := container.Get(member); found || !container.open && isKnown(member) {
+			return certainly(found)
+		}
+		return inList(member, container.keys)
+	case string:
+		if part, isText := member.(string); isText && isKnown(part) {
+			if found := inKnownText(part, container); found || graph.Known(container) {
+				return certainly(found)
+			}
+		}
+	}
+	return undecided("in", member, container)
+}
+
+// maxAlternatives is the most undecided comparisons that a membership test keeps apart.
+const maxAlternatives = 64
+
+func inList(member Value, items []Value) *graph.Condition {
+	if text, ok := member.(string); ok && slices.Contains(items, Value(text)) {
+		return nil
+	}
+	some, open, visits := graph.Never, 0, 0
+	for _, item := range items {
+		switch condition := equal(member, item, &visits); condition {
+		case nil:
+			return nil
+		case graph.Never:
+		default:
+			if open++; open <= maxAlternatives {
+				some = graph.Or(some, condition)
+			}
+		}
+	}
+	if open > maxAlternatives {
+		return undecided("in", member, items)
+	}
+	return some
+}
+
+func inKnownText(part, text string) bool {
+	for piece, variability := range graph.Pieces(text) {
+		if variability == graph.Constant && strings.Contains(piece, part) {
+			return true
+		}
+	}
+	return part == ""
+}
+
+// extended returns the sum of a known list and an unknown one: it holds at least the known items.
+func extended(known []Value, rest Value, sum *Unknown) Value {
+	if len(known) == 0 {
+		return rest
+	}
+	sum.filled = true
+	sum.Contains = func(member Value) (*graph.Condition, bool) {
+		return graph.Or(inList(member, known), In(member, rest)), true
+	}
+	return sum
+}

@@ -1,0 +1,110 @@
+package jinja
+
+import (
+	"iter"
+	"maps"
+	"slices"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+// A Dict is a mapping that keeps its keys in order. It must not be changed once it is used as a Value.
+type Dict struct {
+	keys, values []Value
+	// index is built only for a dict too large to scan.
+	index map[Value]int
+	// open is set when a key holds a symbol, so that any other key may be present.
+	open bool
+}
+
+const maxScannedKeys = 12
+
+// NewDict returns an empty Dict.
+func NewDict() *Dict { return &Dict{} }
+
+func dictOf(pairs ...Value) *Dict {
+	d := &Dict{keys: make([]Value, 0, len(pairs)/2), values: make([]Value, 0, len(pairs)/2)}
+	for i := 0; i < len(pairs); i += 2 {
+		d.Set(pairs[i], pairs[i+1])
+	}
+	return d
+}
+
+// Set adds or replaces an entry. A key that is no scalar is stored as its text.
+func (d *Dict) Set(key, value Value) {
+	key = asKey(key)
+	if i := d.find(key); i >= 0 {
+		d.values[i] = value
+		return
+	}
+	if text, isText := key.(string); isText && !graph.Known(text) {
+		d.open = true
+	}
+	d.keys, d.values = append(d.keys, key), append(d.values, value)
+	if d.index == nil && len(d.keys) > maxScannedKeys {
+		d.index = make(map[Value]int, 2*len(d.keys))
+		for i, key := range d.keys {
+			d.index[key] = i
+		}
+	} else if d.index != nil {
+		d.index[key] = len(d.keys) - 1
+	}
+}
+
+// Get returns the value under a key.
+func (d *Dict) Get(key Value) (Value, bool) {
+	if i := d.find(asKey(key)); i >= 0 {
+		return d.values[i], true
+	}
+	return nil, false
+}
+
+// Len returns the number of entries.
+func (d *Dict) Len() int { return len(d.keys) }
+
+// All yields the keys and values in order.
+func (d *Dict) All() iter.Seq2[Value, Value] {
+	return func(yield func(Value, Value) bool) {
+		for i, key := range d.keys {
+			if !yield(key, d.values[i]) {
+				return
+			}
+		}
+	}
+}
+
+func asKey(key Value) Value {
+	switch key.(type) {
+	case nil, bool, int, float64, string:
+		return key
+	}
+	return Text(key)
+}
+
+func (d *Dict) find(key Value) int {
+	if d.index == nil {
+		return slices.Index(d.keys, key)
+	}
+	if i, ok := d.index[key]; ok {
+		return i
+	}
+	return -1
+}
+
+func (d *Dict) clone() *Dict {
+	return &Dict{slices.Clone(d.keys), slices.Clone(d.values), maps.Clone(d.index), d.open}
+}
+
+func (d *Dict) with(key, value Value) *Dict {
+	changed := d.clone()
+	changed.Set(key, value)
+	return changed
+}
+
+func (d *Dict) pairs() []Value {
+	pairs := make([]Value, len(d.keys))
+	for i, key := range d.keys {
+		pairs[i] = []Value{key, d.values[i]}
+	}
+	return pairs
+}

@@ -1,0 +1,274 @@
+package jinja
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+var listFilters = map[string]function{
+	"list": func(c *call) Value {
+		if u, ok := c.value.(*Unknown); ok {
+			return u
+		}
+		return c.reshaped(c.items())
+	},
+	"first": func(c *call) Value { return c.end(0) },
+	"last":  func(c *call) Value { return c.end(-1) },
+	"join": func(c *call) Value {
+		return joinWith(c.attributes(c.items(), c.arg(1, "attribute", nil)), Text(c.arg(0, "d", "")))
+	},
+	"reverse": func(c *call) Value {
+		if isText(c.value) {
+			return concatenate(reversed(c.items()))
+		}
+		return c.reshaped(reversed(c.items()))
+	},
+	"sort": func(c *call) Value {
+		key := sortKey(c.flag(1, "case_sensitive", false), c.arg(2, "attribute", nil))
+		return c.reshaped(c.sorted(c.items(), key, c.flag(0, "reverse", false)))
+	},
+	"min max": func(c *call) Value {
+		key := sortKey(c.flag(0, "case_sensitive", false), c.arg(1, "attribute", nil))
+		return Attr(c.sorted(c.items(), key, c.name == "max"), 0)
+	},
+	"sum": func(c *call) Value {
+		total := c.arg(1, "start", 0)
+		for _, item := range c.attributes(c.items(), c.arg(0, "attribute", nil)) {
+			total = lift2(total, item, func(a, b Value) Value { return arithmetic("+", a, b) })
+		}
+		return total
+	},
+	"unique": func(c *call) Value {
+		return c.reshaped(unique(c.items(), sortKey(c.flag(0, "case_sensitive", false), c.arg(1, "attribute", nil))))
+	},
+	"flatten": func(c *call) Value {
+		return Lift(c.items(), func(items []Value) Value {
+			inner := c.on(items)
+			return inner.run(flatten)
+		})
+	},
+	"zip zip_longest": func(c *call) Value {
+		lists := c.operandLists()
+		count := longest(lists)
+		for _, list := range lists {
+			if c.name == "zip" {
+				count = min(count, len(list))
+			}
+		}
+		return zipped(lists, count, c.arg(-1, "fillvalue", nil))
+	},
+	"product": func(c *call) Value {
+		c.need(len(c.keywords) == 0)
+		return product(c.operandLists())
+	},
+	"batch": func(c *call) Value {
+		batches, size, fill := []Value{}, c.integer(0, "linecount", 0), c.arg(1, "fill_with", nil)
+		if !c.need(0 < size && size <= maxListLength) {
+			return nil
+		}
+		for batch := range slices.Chunk(c.items(), size) {
+			batches = append(batches, append(batch, slices.Repeat([]Value{fill}, (size-len(batch))*oneIf(fill != nil))...))
+		}
+		return batches
+	},
+	"subelements": func(c *call) Value {
+		return c.subelements(c.value, c.arg(0, "subelements", nil), c.flag(1, "skip_missing", false))
+	},
+
+	"slice permutations combinations": (*call).fail,
+}
+
+// reshaped returns the result of a filter that keeps a list empty or filled, or else a symbol that says so.
+func (c *call) reshaped(result []Value) Value {
+	u := asUnknown(c.value)
+	if u == nil {
+		return result
+	}
+	c.failed = false
+	reshaped := c.derive()
+	reshaped.subject, reshaped.filled = u.tested(), u.filled
+	if c.name != "map" {
+		reshaped.Contains = func(member Value) (*graph.Condition, bool) { return In(member, u), true }
+	}
+	return reshaped
+}
+
+func (c *call) end(index int) Value {
+	if d, ok := c.value.(*Dict); ok {
+		return Attr(d.keys, index)
+	}
+	return Attr(c.value, index)
+}
+
+func (c *call) attributes(items []Value, path Value) []Value {
+	if path == nil {
+		return items
+	}
+	values := make([]Value, len(items))
+	for i, item := range items {
+		values[i] = attrPath(item, path)
+	}
+	return values
+}
+
+func joinWith(items []Value, separator string) Value {
+	parts := make([]Value, 0, 2*len(items))
+	for i, item := range items {
+		if i > 0 {
+			parts = append(parts, separator)
+		}
+		parts = append(parts, item)
+	}
+	return liftText(parts, concatenate)
+}
+
+func reversed(items []Value) []Value {
+	items = slices.Clone(items)
+	slices.Reverse(items)
+	return items
+}
+
+func sortKey(caseSensitive bool, attribute Value) func(Value) Value {
+	return func(v Value) Value {
+		if paths, ok := attribute.(string); ok && strings.Contains(paths, ",") {
+			var keys []Value
+			for path := range strings.SplitSeq(paths, ",") {
+				keys = append(keys, sortKey(caseSensitive, path)(v))
+			}
+			return keys
+		}
+		if attribute != nil {
+			v = attrPath(v, attribute)
+		}
+		if text, ok := v.(string); ok && !caseSensitive && graph.Known(text) {
+			return strings.ToLower(text)
+		}
+		return v
+	}
+}
+
+func (c *call) sorted(items []Value, key func(Value) Value, reverse bool) []Value {
+	keyed := make([][2]Value, len(items))
+	for i, item := range items {
+		keyed[i] = [2]Value{key(item), item}
+	}
+	slices.SortStableFunc(keyed, func(a, b [2]Value) int {
+		if c.failed {
+			return 0
+		}
+		sign, ok := order(a[0], b[0])
+		c.need(ok)
+		return sign * (1 - 2*oneIf(reverse))
+	})
+	result := make([]Value, len(items))
+	for i, pair := range keyed {
+		result[i] = pair[1]
+	}
+	return result
+}
+
+// unique takes different symbols to be different values.
+func unique(items []Value, key func(Value) Value) []Value {
+	kept, seen := []Value{}, map[uint64]bool{}
+	for _, item := range items {
+		if hash := digestOf(key(item)).hash; !seen[hash] {
+			kept, seen[hash] = append(kept, item), true
+		}
+	}
+	return kept
+}
+
+func flatten(c *call) Value {
+	levels := min(c.integer(0, "levels", maxNesting), maxNesting)
+	flat := c.flatten([]Value{}, c.items(), levels, c.flag(1, "skip_nulls", true))
+	// An unknown item may be a list of any length.
+	c.need(!slices.ContainsFunc(flat, func(v Value) bool { return !isText(v) && asUnknown(v) != nil }))
+	return flat
+}
+
+func (c *call) flatten(flat, items []Value, levels int, skipNulls bool) []Value {
+	for _, item := range items {
+		if c.visits++; !c.need(c.visits < maxVisits) {
+			break
+		}
+		if inner, isList := item.([]Value); isList && levels > 0 {
+			flat = c.flatten(flat, inner, levels-1, skipNulls)
+		} else if !skipNulls || item != nil && item != "None" && item != "null" {
+			flat = append(flat, item)
+		}
+	}
+	return flat
+}
+
+func (c *call) operandLists() [][]Value {
+	lists := [][]Value{c.items()}
+	for _, arg := range c.positional() {
+		lists = append(lists, c.list(arg))
+	}
+	return lists
+}
+
+func longest(lists [][]Value) int {
+	count := 0
+	for _, list := range lists {
+		count = max(count, len(list))
+	}
+	return count
+}
+
+func zipped(lists [][]Value, count int, fill Value) Value {
+	if count*len(lists) > maxVisits {
+		return tooLarge(count, lists[0])
+	}
+	rows := make([]Value, count)
+	for i := range rows {
+		row := slices.Repeat([]Value{fill}, len(lists))
+		for j, list := range lists {
+			if i < len(list) {
+				row[j] = list[i]
+			}
+		}
+		rows[i] = row
+	}
+	return rows
+}
+
+func product(lists [][]Value) Value {
+	rows := []Value{[]Value{}}
+	for _, list := range lists {
+		if len(rows)*len(list)*len(lists) > maxVisits {
+			return tooLarge(rows, list)
+		}
+		longer := make([]Value, 0, len(rows)*len(list))
+		for _, row := range rows {
+			for _, item := range list {
+				longer = append(longer, add(row, []Value{item}))
+			}
+		}
+		rows = longer
+	}
+	return rows
+}
+
+func (c *call) subelements(parents, path Value, skipMissing bool) Value {
+	if d, ok := parents.(*Dict); ok {
+		parents = d.values
+	}
+	pairs := []Value{}
+	for _, parent := range c.list(parents) {
+		children := attrPath(parent, path)
+		if _, missing := children.(Undefined); missing && skipMissing {
+			continue
+		}
+		list, isList := children.([]Value)
+		if !c.need(isList && len(pairs) <= maxListLength) {
+			return nil
+		}
+		for _, child := range list {
+			pairs = append(pairs, []Value{parent, child})
+		}
+	}
+	return pairs
+}

@@ -1,0 +1,84 @@
+package jinja
+
+import (
+	"regexp"
+	"strconv"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/pyregexp"
+)
+
+var regexFilters = map[string]function{
+	"regex_replace": func(c *call) Value {
+		re := c.regexp(c.flag(2, "ignorecase", false), c.flag(3, "multiline", false))
+		result, ok := re.Sub(Text(c.arg(1, "replacement", "")), c.input(), c.integer(4, "count", 0))
+		c.need(ok)
+		return result
+	},
+	"regex_search":  regexSearch,
+	"regex_findall": regexFindAll,
+	"regex_escape": func(c *call) Value {
+		c.need(c.text(0, "re_type", "python") == "python")
+		return pyregexp.Escape(c.input())
+	},
+}
+
+var groupReference = regexp.MustCompile(`^\\(?:g<(\S+)>|(\d+))`)
+
+func regexSearch(c *call) Value {
+	re := c.regexp(c.flag(-1, "ignorecase", false), c.flag(-1, "multiline", false))
+	text := c.input()
+	matches := re.Indexes(text, 1)
+	if len(matches) == 0 || !c.need(len(c.positional()) > 0) {
+		return nil
+	}
+	group := func(i int) Value {
+		if !c.need(0 <= i && i <= re.Groups()) || matches[0][2*i] < 0 {
+			return nil
+		}
+		return text[matches[0][2*i]:matches[0][2*i+1]]
+	}
+	if len(c.positional()) == 1 {
+		return group(0)
+	}
+	var groups []Value
+	for _, reference := range c.positional()[1:] {
+		found := groupReference.FindStringSubmatch(Text(reference))
+		if found == nil {
+			return c.fail()
+		}
+		i, err := strconv.Atoi(found[2])
+		if err != nil {
+			i = re.GroupIndex(found[1])
+		}
+		groups = append(groups, group(i))
+	}
+	return groups
+}
+
+func regexFindAll(c *call) Value {
+	re := c.regexp(c.flag(2, "ignorecase", false), c.flag(1, "multiline", false))
+	found := []Value{}
+	for _, groups := range re.FindAll(c.input()) {
+		if len(groups) <= 2 {
+			found = append(found, groups[len(groups)-1])
+		} else {
+			found = append(found, listOf(groups[1:]))
+		}
+	}
+	return found
+}
+
+func regexTest(c *call) Value {
+	re := c.regexp(c.flag(1, "ignorecase", false), c.flag(2, "multiline", false))
+	kind := c.name
+	if kind == "regex" {
+		kind = c.text(3, "match_type", "search")
+	}
+	if text := Text(c.value); c.failed || !graph.Known(text) || kind == "fullmatch" {
+		return c.undecided()
+	} else if kind == "match" {
+		return re.Match(text)
+	}
+	return re.Search(Text(c.value))
+}

@@ -1,0 +1,139 @@
+package jinja
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+// relation returns the condition of a comparison. Its operands are no Choice.
+func relation(operator string, a, b Value) *graph.Condition {
+	switch operator {
+	case "==":
+		return Equal(a, b)
+	case "!=":
+		return graph.Not(Equal(a, b))
+	case "in":
+		return In(a, b)
+	case "not in":
+		return graph.Not(In(a, b))
+	case "<":
+		return below(a, b)
+	case ">":
+		return below(b, a)
+	case "<=":
+		return graph.Not(below(b, a))
+	}
+	return graph.Not(below(a, b))
+}
+
+func below(a, b Value) *graph.Condition {
+	if sign, ok := order(a, b); ok {
+		return certainly(sign < 0)
+	}
+	if u := asUnknown(a); u != nil && isLimit(b) {
+		return u.bounded(b, false)
+	}
+	if u := asUnknown(b); u != nil && isLimit(a) {
+		return graph.Not(u.bounded(a, true))
+	}
+	return graph.Truthy(deriveAs(graph.Observed, "<", a, b).Symbol)
+}
+
+func isLimit(v Value) bool {
+	switch v.(type) {
+	case int, float64, string:
+		return isKnown(v)
+	}
+	return false
+}
+
+// bounded returns the condition that u is below a limit, or, if inclusive, at most the limit.
+func (u *Unknown) bounded(limit Value, inclusive bool) *graph.Condition {
+	if n, isInt := limit.(int); isInt && u.lengthOf != nil {
+		most := n - oneIf(!inclusive)
+		if most <= 0 {
+			return graph.And(certainly(most == 0), graph.Not(Truth(u)))
+		}
+		return graph.Or(graph.Not(Truth(u)), graph.AtMost(u.tested(), strconv.Itoa(most)))
+	}
+	if inclusive {
+		return graph.AtMost(u.tested(), Text(limit))
+	}
+	return graph.Below(u.tested(), Text(limit))
+}
+
+// order compares two known values as Python does.
+func order(a, b Value) (int, bool) {
+	switch a := a.(type) {
+	case string:
+		b, ok := b.(string)
+		return strings.Compare(a, b), ok && graph.Known(a) && graph.Known(b)
+	case []Value:
+		b, ok := b.([]Value)
+		for i := 0; ok && i < min(len(a), len(b)); i++ {
+			if Equal(a[i], b[i]) != nil {
+				return order(a[i], b[i])
+			}
+		}
+		return cmp.Compare(len(a), len(b)), ok
+	}
+	x, isNumber := number(a)
+	y, bothNumbers := number(b)
+	return cmp.Compare(x, y), isNumber && bothNumbers
+}
+
+var versionOperators = map[string]string{
+	"==": "==", "=": "==", "eq": "==", "!=": "!=", "<>": "!=", "ne": "!=",
+	"<": "<", "lt": "<", "<=": "<=", "le": "<=", ">": ">", "gt": ">", ">=": ">=", "ge": ">=",
+}
+
+func versionTest(c *call) Value {
+	limit, operator := c.arg(0, "version", nil), versionOperators[c.text(1, "operator", "eq")]
+	if operator == "" || !isLimit(limit) {
+		return c.fail()
+	}
+	if asUnknown(c.value) != nil {
+		return FromCondition(relation(operator, c.value, limit))
+	}
+	a, b := looseVersion(c.input()), looseVersion(Text(limit))
+	if c.flag(2, "strict", false) || c.text(3, "version_type", "loose") != "loose" {
+		// The stricter schemes agree with the loose one on plain numbers only, and pad them with zeros.
+		if slices.ContainsFunc(slices.Concat(a, b), isText) {
+			return c.fail()
+		}
+		for len(a) < len(b) {
+			a = append(a, 0)
+		}
+		for len(b) < len(a) {
+			b = append(b, 0)
+		}
+	}
+	if _, comparable := order(a, b); !comparable || len(a) == 0 {
+		return c.fail()
+	}
+	return FromCondition(relation(operator, a, b))
+}
+
+var versionPart = regexp.MustCompile(`\d+|[a-z]+|[^\da-z.]+`)
+
+func looseVersion(version string) []Value {
+	var parts []Value
+	for _, part := range versionPart.FindAllString(version, -1) {
+		if n, err := strconv.Atoi(part); err == nil {
+			parts = append(parts, n)
+		} else {
+			parts = append(parts, part)
+		}
+	}
+	return parts
+}
+
+func isText(v Value) bool {
+	_, is := v.(string)
+	return is
+}
