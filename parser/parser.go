@@ -8,6 +8,7 @@ import (
 	"io/fs"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/ansible"
 	"github.com/driftvet/driftvet/parser/internal/source"
 	"github.com/driftvet/driftvet/parser/internal/terraform"
 )
@@ -35,12 +36,17 @@ func Load(ctx context.Context, fsys fs.FS, options Options) (*graph.Graph, error
 	if err != nil {
 		return nil, err
 	}
-	g := &graph.Graph{}
+	plays, err := ansible.Load(ctx, tree, ansible.Options{
+		Inventories: options.Inventories, ExtraVars: options.ExtraVars, Possible: options.Possible,
+	})
+	if err != nil {
+		return nil, err
+	}
 	roots, err := terraform.Load(ctx, tree, terraform.Options{VarFiles: options.VarFiles, Possible: options.Possible})
 	if err != nil {
 		return nil, err
 	}
-	g.Runs = append(g.Runs, roots...)
+	g := &graph.Graph{Runs: append(plays, roots...)}
 	tree.Fill(g)
 	return g, ctx.Err()
 }

@@ -3,6 +3,9 @@ package rules
 // All returns driftvet's own rules, in the order of the manual.
 func All() []Rule {
 	return []Rule{
+		ownershipConflict,
+		purgeEmptyAllowlist,
+		stateLatest,
 		broadIgnoreChanges,
 		k8sCheckModeDelete,
 		k8sUnsupportedDryRun,

@@ -80,3 +80,13 @@ func withoutPath(err error) error {
 	}
 	return err
 }
+
+// Peek returns the text of a file that may not be ours, or "" if it cannot be read. It records and keeps nothing.
+func (t *Tree) Peek(name string) string {
+	found, ok := t.resolve(name)
+	if !ok || !found.kind.IsRegular() {
+		return ""
+	}
+	text, _ := readText(t.fsys, found.path)
+	return text
+}

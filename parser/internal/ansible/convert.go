@@ -1,0 +1,106 @@
+package ansible
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/jinja"
+)
+
+// graphValue converts an evaluated value to the graph's simpler kinds.
+func graphValue(value jinja.Value) graph.Value {
+	budget := maxConvertedParts
+	return convert(value, &budget)
+}
+
+// maxConvertedParts bounds a value whose shared parts would multiply when copied.
+const maxConvertedParts = 100_000
+
+func convert(value jinja.Value, budget *int) graph.Value {
+	if *budget--; *budget < 0 {
+		return graph.Text(graph.Symbol(graph.Observed, "oversized value"))
+	}
+	switch value := value.(type) {
+	case nil, jinja.Omit:
+		return graph.Value{}
+	case bool:
+		return graph.Text(strconv.FormatBool(value))
+	case []jinja.Value:
+		items := make([]graph.Value, len(value))
+		for i, item := range value {
+			items[i] = convert(item, budget)
+		}
+		return graph.List(items)
+	case *jinja.Dict:
+		fields := make(map[string]graph.Value, value.Len())
+		for name, field := range value.All() {
+			fields[jinja.Text(name)] = convert(field, budget)
+		}
+		return graph.Map(fields)
+	case *jinja.Choice:
+		cases := make([]graph.Case, len(value.Cases))
+		for i, c := range value.Cases {
+			cases[i] = graph.Case{When: c.When, Value: convert(c.Value, budget)}
+		}
+		return graph.Choice(cases)
+	}
+	return graph.Text(jinja.Text(value))
+}
+
+// modeText spells a number as the octal text that means the same: a module takes the number 644 as it is, and reads
+// the text "644" as octal.
+func modeText(mode jinja.Value) jinja.Value {
+	if bits, isNumber := mode.(int); isNumber {
+		return fmt.Sprintf("%04o", bits)
+	}
+	return mode
+}
+
+const maxOrigins = 4
+
+// originList returns the definitions behind a result that are short enough to show, nearest first.
+func (r *result) originList() []graph.Origin {
+	if r.origins != nil || len(r.reads) == 0 {
+		return r.origins
+	}
+	r.origins = []graph.Origin{}
+	for _, used := range r.reads {
+		if at := used.binding.at(); at.File != nil && isShort(used.result.value) {
+			r.addOrigin(graph.Origin{Name: used.name, Value: graphValue(used.result.value), At: at})
+		}
+	}
+	for _, used := range r.reads {
+		for _, origin := range used.result.originList() {
+			r.addOrigin(origin)
+		}
+	}
+	return r.origins
+}
+
+func (r *result) addOrigin(origin graph.Origin) {
+	if len(r.origins) < maxOrigins && !slices.ContainsFunc(r.origins, func(o graph.Origin) bool { return o.At == origin.At }) {
+		r.origins = append(r.origins, origin)
+	}
+}
+
+func (b binding) at() graph.Span {
+	switch {
+	case b.def != nil:
+		return b.def.At()
+	case b.fact.def != nil:
+		return b.fact.def.At()
+	}
+	return b.fact.at
+}
+
+func isShort(value jinja.Value) bool {
+	switch value := value.(type) {
+	case string, bool, int, float64:
+		return true
+	case []jinja.Value:
+		return len(value) == 0
+	}
+	return false
+}

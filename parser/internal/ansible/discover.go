@@ -1,0 +1,212 @@
+package ansible
+
+import (
+	"context"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/driftvet/driftvet/internal/yaml"
+	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
+	"github.com/driftvet/driftvet/parser/internal/source"
+)
+
+// A discovery is the project's Ansible files, in path order.
+type discovery struct {
+	playbooks, roles, taskFiles []string
+	// named holds the last path element of every role and task file that some entry or include names.
+	named map[string]bool
+}
+
+type fileKind byte
+
+const (
+	otherFile fileKind = iota
+	playbookFile
+	taskFile
+)
+
+func (p *project) discover(ctx context.Context) (*discovery, error) {
+	files := slices.DeleteFunc(slices.Clone(p.tree.Files()), func(name string) bool { return !isYAML(name) })
+	p.findCollections(files)
+	kinds := make([]fileKind, len(files))
+	err := source.Each(ctx, files, func(i int, name string) { kinds[i] = p.classify(name) })
+	found := &discovery{named: map[string]bool{}}
+	for i, name := range files {
+		switch kinds[i] {
+		case playbookFile:
+			found.playbooks = append(found.playbooks, name)
+			for _, play := range p.playsIn(name) {
+				found.noteEntries(play.Roles)
+				found.noteIncludes(slices.Concat(play.PreTasks, play.Tasks, play.PostTasks, play.Handlers))
+			}
+		case taskFile:
+			found.taskFiles = append(found.taskFiles, name)
+			found.noteIncludes(p.tasksIn(name))
+			if dir := path.Dir(path.Dir(name)); path.Base(path.Dir(name)) == "tasks" && stem(name) == "main" && p.isRole(dir) {
+				found.roles = append(found.roles, dir)
+			}
+		case otherFile:
+		}
+	}
+	return found, err
+}
+
+func isYAML(name string) bool {
+	return strings.HasSuffix(name, ".yml") || strings.HasSuffix(name, ".yaml")
+}
+
+func stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
+
+func (p *project) findCollections(files []string) {
+	p.collections = map[string]string{}
+	for _, name := range files {
+		if stem(name) != "galaxy" {
+			continue
+		}
+		root := p.tree.YAML(name).Root
+		if namespace, collection := root.Get("namespace").String(), root.Get("name").String(); namespace != "" && collection != "" {
+			p.collections[namespace+"."+collection] = path.Dir(name)
+		}
+	}
+}
+
+// classify also reports the parse error of a file that sits where Ansible would read it.
+func (p *project) classify(name string) fileKind {
+	switch folder, holder := p.enclosingFolder(name); folder {
+	case "files", "templates":
+		return otherFile
+	case "group_vars", "host_vars":
+		p.tree.Use(name)
+		return otherFile
+	case "vars", "defaults", "meta":
+		if p.isRole(holder) {
+			p.tree.Use(name)
+		}
+		return otherFile
+	case "tasks", "handlers":
+		if !p.isPlaybook(name) && (p.isRole(holder) || isTaskList(p.tree.YAML(name).Root)) {
+			p.tasksIn(name)
+			return taskFile
+		}
+	}
+	if p.isPlaybook(name) {
+		p.playsIn(name)
+		return playbookFile
+	}
+	return otherFile
+}
+
+var ansibleFolders = []string{"files", "templates", "vars", "defaults", "meta", "tasks", "handlers", "group_vars", "host_vars"}
+
+// enclosingFolder returns the outermost folder above a file whose name means something to Ansible, and its parent.
+// A role starts afresh, so it may itself be called files or vars.
+func (p *project) enclosingFolder(name string) (folder, holder string) {
+	for dir := path.Dir(name); dir != p.tree.Root() && dir != "." && path.Base(path.Dir(dir)) != "roles"; dir = path.Dir(dir) {
+		if slices.Contains(ansibleFolders, path.Base(dir)) {
+			folder, holder = path.Base(dir), path.Dir(dir)
+		}
+	}
+	return folder, holder
+}
+
+var playKey = regexp.MustCompile(`(?m)^(?:-[ {]+| {2,4}|\[.*)["']?(?:hosts|(?:ansible\.\w+\.)?import_playbook)["']? *:`)
+
+// isPlaybook looks at the text first, since most YAML in a repository is someone else's and need not be parsed.
+func (p *project) isPlaybook(name string) bool {
+	text := p.tree.Peek(name)
+	if !startsWithList(text) || !strings.Contains(text, "hosts") && !strings.Contains(text, "import_playbook") {
+		return false
+	}
+	doc := p.tree.YAML(name)
+	if doc.Problem != nil {
+		return playKey.MatchString(text) && !strings.Contains(text, "\n{{") && !strings.Contains(text, "\n{%")
+	}
+	return syntax.Reader{File: doc.File, Report: p.tree.Report}.IsPlaybook(doc.Root)
+}
+
+func startsWithList(text string) bool {
+	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
+		line = strings.TrimSpace(strings.TrimPrefix(line, "---"))
+		if line != "" && line[0] != '#' && line[0] != '%' {
+			return line[0] == '-' || line[0] == '['
+		}
+	}
+	return false
+}
+
+// isTaskList tells Ansible's tasks from the other things that live in folders called tasks.
+func isTaskList(root *yaml.Node) bool {
+	return root != nil && len(root.Items) > 0 && !slices.ContainsFunc(root.Items, func(item *yaml.Node) bool {
+		return item.Kind != yaml.Mapping
+	})
+}
+
+// isRole accepts a folder under roles, and one with the files that only a role has.
+func (p *project) isRole(dir string) bool {
+	if strings.Contains("/"+path.Dir(dir)+"/", "/roles/") {
+		return true
+	}
+	tasks, hasTasks := p.roleFile(dir, "tasks", "main")
+	if !hasTasks {
+		return false
+	}
+	_, hasMeta := p.roleFile(dir, "meta", "main")
+	return hasMeta || p.tree.IsDir(path.Join(dir, "defaults")) || startsWithList(p.tree.Peek(tasks))
+}
+
+func (d *discovery) noteEntries(entries []*syntax.RoleEntry) {
+	for _, entry := range entries {
+		d.named[lastRoleName(entry.Name.String())] = true
+	}
+}
+
+func (d *discovery) noteIncludes(tasks []*syntax.Task) {
+	syntax.Visit(tasks, func(task *syntax.Task) {
+		switch task.Module {
+		case "include", "include_tasks", "import_tasks":
+			d.named[path.Base(task.Arg("file", syntax.FreeForm).String())] = true
+		case "include_role", "import_role":
+			d.named[lastRoleName(task.Arg("name", "role").String())] = true
+			if from := task.Arg("tasks_from").String(); from != "" {
+				d.named[stem(from)+".yml"], d.named[stem(from)+".yaml"] = true, true
+			}
+		}
+	})
+}
+
+func lastRoleName(name string) string { return name[strings.LastIndexAny(name, "./")+1:] }
+
+// loneRoles returns a playbook for each role that no playbook reaches or names. One that another such role pulls in
+// is checked there, with the variables it is given.
+func (p *project) loneRoles(found *discovery) []*playbook {
+	lone := slices.DeleteFunc(slices.Clone(found.roles), p.isReached)
+	for _, dir := range found.roles {
+		found.noteEntries(p.role(roleKey{dir: dir}).meta.Dependencies)
+	}
+	var books []*playbook
+	for _, dir := range lone {
+		if r := p.role(roleKey{dir: dir}); !r.installed && !found.named[lastRoleName(dir)] {
+			books = append(books, &playbook{entry: dir, dir: dir, lone: r})
+		}
+	}
+	return books
+}
+
+// fragments returns a playbook for each task file that nothing includes.
+func (p *project) fragments(found *discovery) []*playbook {
+	var books []*playbook
+	for _, name := range found.taskFiles {
+		folder, holder := p.enclosingFolder(name)
+		if folder != "tasks" || p.isReached(name) || found.named[path.Base(name)] || stem(name) == "main" && p.isRole(holder) {
+			continue
+		}
+		book := &playbook{entry: name, dir: holder, fragment: true}
+		if p.isRole(holder) {
+			book.lone = p.role(roleKey{dir: holder})
+		}
+		books = append(books, book)
+	}
+	return books
+}

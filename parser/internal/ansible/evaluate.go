@@ -1,0 +1,266 @@
+package ansible
+
+import (
+	"slices"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/yaml"
+	"github.com/driftvet/driftvet/parser/internal/ansible/vars"
+	"github.com/driftvet/driftvet/parser/internal/jinja"
+)
+
+// maxVariableDepth bounds a chain of variables that are defined by one another.
+const maxVariableDepth = 200
+
+// An evaluator is the jinja.Env of one playbook. It remembers each node's last result with the variables it read,
+// so a result is reused across tasks, loop items and classes of hosts for as long as those mean the same.
+type evaluator struct {
+	*project
+	host *host
+	view view
+
+	results map[*yaml.Node]*result
+	// reads collects what the evaluations in progress have read, and busy finds cycles among them.
+	reads         []read
+	busy          []evaluation
+	templateDepth int
+}
+
+type evaluation struct {
+	node  *yaml.Node
+	clock int
+}
+
+// A result is a value and what it was computed from.
+type result struct {
+	value jinja.Value
+	reads []read
+	// checked is the last view in which the reads were found to hold.
+	checked view
+	// origins is computed when first needed.
+	origins []graph.Origin
+}
+
+// A read is one use of a variable.
+type read struct {
+	name    string
+	binding binding
+	result  *result
+}
+
+// in runs f with variables read from another view.
+func (e *evaluator) in(v view, f func() *result) *result {
+	outer := e.view
+	e.view = v
+	defer func() { e.view = outer }()
+	return f()
+}
+
+// later computes a value for a host and a view that the walk has left.
+func (e *evaluator) later(h *host, v view, compute func() jinja.Value) jinja.Value {
+	current := e.host
+	e.host = h
+	defer func() { e.host = current }()
+	return e.in(v, func() *result { return e.recording(compute) }).value
+}
+
+// evaluate returns the value of a YAML node, with the templates in it evaluated.
+func (e *evaluator) evaluate(node *yaml.Node) *result {
+	return e.remembered(node, (*evaluator).nodeValue)
+}
+
+// test returns the value of a bare expression, as in when.
+func (e *evaluator) test(node *yaml.Node) *result {
+	return e.remembered(node, (*evaluator).expressionValue)
+}
+
+func (e *evaluator) remembered(node *yaml.Node, compute func(*evaluator, *yaml.Node) jinja.Value) *result {
+	last := e.results[node]
+	if last != nil && (len(last.reads) == 0 || last.checked == e.view) {
+		return last
+	}
+	current := evaluation{node, e.view.clock}
+	if len(e.busy) > maxVariableDepth || slices.Contains(e.busy, current) {
+		return &result{value: jinja.NewUnknown(graph.Observed, "recursive variable", node.Text)}
+	}
+	e.busy = append(e.busy, current)
+	if last == nil || !e.stillHolds(last) {
+		last = e.recording(func() jinja.Value { return compute(e, node) })
+		e.results[node] = last
+	}
+	e.busy = e.busy[:len(e.busy)-1]
+	last.checked = e.view
+	return last
+}
+
+func (e *evaluator) stillHolds(r *result) bool {
+	for _, old := range r.reads {
+		if b := e.bind(old.name); b != old.binding || e.resultOf(old.name, b) != old.result {
+			return false
+		}
+	}
+	return true
+}
+
+// recording returns what compute gives and the variables it read.
+func (e *evaluator) recording(compute func() jinja.Value) *result {
+	start := len(e.reads)
+	r := &result{value: compute()}
+	for _, used := range e.reads[start:] {
+		if len(r.reads) > maxDistinctReads || !slices.Contains(r.reads, used) {
+			r.reads = append(r.reads, used)
+		}
+	}
+	e.reads = e.reads[:start]
+	return r
+}
+
+// maxDistinctReads is where weeding out repeated reads would cost more than keeping them.
+const maxDistinctReads = 32
+
+// Var implements jinja.Env.
+func (e *evaluator) Var(name string) jinja.Value {
+	b := e.bind(name)
+	r := e.resultOf(name, b)
+	e.reads = append(e.reads, read{name, b, r})
+	return r.value
+}
+
+func (e *evaluator) resultOf(name string, b binding) *result {
+	switch {
+	case b.unsure:
+		return e.eitherFact(name, b.fact)
+	case b.fact != nil:
+		return e.factResult(b.fact)
+	case b.isDefault && e.host.overridesDefaults && isSwitch(b.def):
+		return e.host.input(name).result
+	}
+	return e.evaluate(b.def.Value)
+}
+
+func isSwitch(def *vars.Def) bool {
+	_, isBool := def.Value.Value.(bool)
+	return isBool
+}
+
+func (e *evaluator) factResult(f *fact) *result {
+	if f.def != nil {
+		return e.evaluate(f.def.Value)
+	}
+	if f.result == nil {
+		f.result = &result{value: jinja.NewUnknown(graph.Observed, "recursive fact")}
+		if len(e.busy) <= maxVariableDepth {
+			e.busy = append(e.busy, evaluation{})
+			f.result, f.compute = f.compute(), nil
+			e.busy = e.busy[:len(e.busy)-1]
+		}
+	}
+	return f.result
+}
+
+// eitherFact returns the choice between a fact and what its variable held before.
+func (e *evaluator) eitherFact(name string, f *fact) *result {
+	now, before := e.factResult(f), e.resultOf(name, f.before)
+	last := e.host.choices[f]
+	if last == nil || last.reads[0].result != now || last.reads[1].result != before {
+		last = &result{
+			value: jinja.Choose(
+				jinja.Case{When: f.when, Value: now.value},
+				jinja.Case{When: graph.Not(f.when), Value: before.value},
+			),
+			reads: []read{{name, binding{fact: f}, now}, {name, f.before, before}},
+		}
+		e.host.choices[f] = last
+	}
+	return last
+}
+
+func (e *evaluator) nodeValue(node *yaml.Node) jinja.Value {
+	if node.Tag == "!vault" {
+		return jinja.NewUnknown(graph.Input, "vault value", node.Text)
+	}
+	if node.Tag == "!unsafe" {
+		return unsafeValue(node)
+	}
+	if text, isText := node.Value.(string); isText && jinja.IsTemplate(text) {
+		return e.run(e.templates.value(node), text)
+	}
+	return literal(node, e.nodeValue)
+}
+
+func unsafeValue(node *yaml.Node) jinja.Value { return literal(node, unsafeValue) }
+
+func literal(node *yaml.Node, valueOf func(*yaml.Node) jinja.Value) jinja.Value {
+	switch node.Kind {
+	case yaml.Sequence:
+		items := make([]jinja.Value, 0, len(node.Items))
+		for _, item := range node.Items {
+			items = append(items, valueOf(item))
+		}
+		if slices.ContainsFunc(items, isDeferred) {
+			return jinja.Lift(items, func(items []jinja.Value) jinja.Value { return slices.Clone(items) })
+		}
+		return slices.DeleteFunc(items, isOmit)
+	case yaml.Mapping:
+		dict := jinja.NewDict()
+		for _, pair := range node.Pairs {
+			if value := valueOf(pair.Value); !isOmit(value) {
+				dict.Set(dictKey(pair.Key, valueOf), value)
+			}
+		}
+		return dict
+	default:
+		return node.Value
+	}
+}
+
+func dictKey(key *yaml.Node, valueOf func(*yaml.Node) jinja.Value) jinja.Value {
+	if key.Kind == yaml.Scalar && !jinja.IsTemplate(key.Text) {
+		return key.Value
+	}
+	return jinja.Text(valueOf(key))
+}
+
+func (e *evaluator) expressionValue(node *yaml.Node) jinja.Value {
+	text, isText := node.Value.(string)
+	switch {
+	case node.IsNull() || isText && text == "":
+		return true
+	case !isText:
+		return e.nodeValue(node)
+	case !jinja.IsTemplate(text):
+		return e.run(e.templates.expression(text), text)
+	}
+	// An expression with {{ }} in it is rendered first, and text that comes out is an expression again.
+	return jinja.Map(e.nodeValue(node), func(value jinja.Value) jinja.Value {
+		rendered, isText := value.(string)
+		switch {
+		case !isText:
+			return value
+		case graph.Known(rendered):
+			return e.run(e.templates.expression(rendered), rendered)
+		}
+		return jinja.NewUnknown(graph.Observed, "condition", rendered)
+	})
+}
+
+// run evaluates a template, which is nil if its text did not parse.
+func (e *evaluator) run(template *jinja.Template, text string) jinja.Value {
+	if template == nil {
+		return jinja.NewUnknown(graph.Observed, "invalid template", text)
+	}
+	return template.Eval(e)
+}
+
+// OverBudget tells the summary that a value was given up on.
+func (e *evaluator) OverBudget() { e.tree.Gap("exhausted budget", e.host.run.Entry, graph.Span{}) }
+
+func isOmit(value jinja.Value) bool {
+	_, is := value.(jinja.Omit)
+	return is
+}
+
+func isDeferred(value jinja.Value) bool {
+	_, is := value.(*jinja.Deferred)
+	return is
+}

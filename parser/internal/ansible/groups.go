@@ -1,0 +1,178 @@
+package ansible
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/ansible/inventory"
+	"github.com/driftvet/driftvet/parser/internal/jinja"
+)
+
+// A grouping is a group_by: the host is in the group of this name when the condition holds.
+type grouping struct {
+	name jinja.Value
+	when *graph.Condition
+}
+
+var hostName = graph.Symbol(graph.Input, "inventory_hostname")
+
+// maxListedHosts is the largest subset of a class that is told apart by name.
+const maxListedHosts = 16
+
+func (h *host) name() jinja.Value {
+	if len(h.class.Hosts) == 1 {
+		return h.class.Hosts[0]
+	}
+	return &jinja.Unknown{Symbol: hostName, Domain: h.class.Hosts}
+}
+
+// isAssumed reports whether the class stands for hosts that no inventory lists.
+func (h *host) isAssumed() bool { return len(h.class.Hosts) == 0 }
+
+// inGroup returns the condition that the host is in a group.
+func (h *host) inGroup(group string) *graph.Condition {
+	member := h.matches(group)
+	if member == graph.Never && h.isAssumed() {
+		return graph.Truthy(graph.Symbol(graph.Observed, "membership of "+group))
+	}
+	return member
+}
+
+func (h *host) groupNames() jinja.Value {
+	if !h.isAssumed() {
+		return textList(h.class.Groups)
+	}
+	names := jinja.NewUnknown(graph.Observed, "group_names")
+	names.Contains = func(member jinja.Value) (*graph.Condition, bool) {
+		group, ok := member.(string)
+		return h.inGroup(group), ok && graph.Known(group)
+	}
+	return names
+}
+
+func (h *host) groups() jinja.Value {
+	all := jinja.NewUnknown(graph.Observed, "groups")
+	members := map[string]jinja.Value{}
+	all.Field = func(key jinja.Value) (jinja.Value, bool) {
+		group, ok := key.(string)
+		if !ok || !graph.Known(group) {
+			return nil, false
+		}
+		if members[group] == nil {
+			members[group] = h.members(group)
+		}
+		return members[group], true
+	}
+	all.Contains = func(key jinja.Value) (*graph.Condition, bool) {
+		_, listed := h.inventory.Groups[jinja.Text(key)]
+		return nil, listed || slices.Contains(h.class.Groups, jinja.Text(key))
+	}
+	return all
+}
+
+func (h *host) members(group string) jinja.Value {
+	if hosts, listed := h.inventory.Groups[group]; listed && !h.isAssumed() && !h.inventory.Assumed {
+		return textList(hosts)
+	}
+	hosts := jinja.NewUnknown(graph.Observed, "groups."+group)
+	hosts.Contains = func(member jinja.Value) (*graph.Condition, bool) {
+		return h.inGroup(group), jinja.Text(member) == jinja.Text(h.name())
+	}
+	if h.matches(group) == nil {
+		// The host may well be the first of its own group.
+		hosts.Symbol = graph.Symbol(graph.Input, "groups."+group)
+	}
+	return hosts
+}
+
+// matches returns the condition that a host pattern selects the host.
+func (h *host) matches(pattern string) *graph.Condition {
+	if !h.inEveryGroup && len(h.groupings) == 0 {
+		return h.selects(pattern)
+	}
+	wanted, allowed := graph.Never, (*graph.Condition)(nil)
+	onlyNarrows := true
+	for _, term := range inventory.Terms(pattern) {
+		switch matched := h.matchesTerm(term.Name); term.Op {
+		case '&':
+			allowed = graph.And(allowed, matched)
+		case '!':
+			allowed = graph.And(allowed, graph.Not(matched))
+		default:
+			wanted, onlyNarrows = graph.Or(wanted, matched), false
+		}
+	}
+	if onlyNarrows {
+		return allowed
+	}
+	return graph.And(wanted, allowed)
+}
+
+func (h *host) matchesTerm(name string) *graph.Condition {
+	listed := h.selects(name)
+	if name == "all" || name == "localhost" {
+		return listed
+	}
+	if h.inEveryGroup {
+		return graph.Truthy(graph.Symbol(graph.Input, "membership of "+name))
+	}
+	grouped := graph.Never
+	for _, g := range h.groupings {
+		grouped = graph.Or(grouped, graph.And(g.when, spells(g.name, name)))
+	}
+	if grouped != graph.Never && h.isAssumed() {
+		return grouped // the group was assumed only because no inventory lists it
+	}
+	return graph.Or(listed, grouped)
+}
+
+func (h *host) selects(pattern string) *graph.Condition {
+	selection := h.inventory.Select(pattern, h.class)
+	switch {
+	case selection.All:
+		return nil
+	case len(selection.Hosts) > maxListedHosts:
+		return graph.Truthy(graph.Symbol(graph.Observed, "hosts", pattern))
+	}
+	selected := graph.Never
+	for _, name := range selection.Hosts {
+		selected = graph.Or(selected, graph.Equals(hostName, name))
+	}
+	return selected
+}
+
+// hostPattern spells the value of hosts as a pattern. An unknown part counts as a group of its own, named after
+// its variable: plays that share it meet, and it meets all.
+func hostPattern(value jinja.Value) string {
+	if items, isList := value.([]jinja.Value); isList {
+		terms := make([]string, len(items))
+		for i, item := range items {
+			terms[i] = hostPattern(item)
+		}
+		return strings.Join(terms, ",")
+	}
+	var pattern strings.Builder
+	for piece, variability := range graph.Pieces(jinja.Text(value)) {
+		if variability != graph.Constant {
+			piece = "{{" + strings.Map(plainRune, strings.Trim(graph.Display(piece), "{ }")) + "}}"
+		}
+		pattern.WriteString(piece)
+	}
+	return pattern.String()
+}
+
+func plainRune(r rune) rune {
+	if strings.ContainsRune(":&!*?[]~", r) {
+		return '_'
+	}
+	return r
+}
+
+func textList(texts []string) []jinja.Value {
+	list := make([]jinja.Value, len(texts))
+	for i, text := range texts {
+		list[i] = text
+	}
+	return list
+}

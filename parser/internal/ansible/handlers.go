@@ -1,0 +1,117 @@
+package ansible
+
+import (
+	"path"
+	"slices"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
+	"github.com/driftvet/driftvet/parser/internal/jinja"
+)
+
+// A handlerList is the handlers of a play or a role.
+type handlerList struct {
+	site  site
+	tasks []*syntax.Task
+}
+
+// A notification is the owners that notify one name. A task outside the module table notifies with no owner.
+type notification struct {
+	name   string
+	owners []*graph.Owner
+}
+
+func (w *walker) addHandlers(s site, file string) {
+	tasks := w.tasksIn(file)
+	if len(tasks) == 0 || slices.ContainsFunc(w.play.handlers, func(list handlerList) bool {
+		return len(list.tasks) > 0 && list.tasks[0] == tasks[0]
+	}) {
+		return
+	}
+	inner := *s.scope
+	inner.dir = path.Dir(file)
+	s.scope, s.gates, s.options.Notify = &inner, nil, nil
+	w.play.handlers = append(w.play.handlers, handlerList{s, tasks})
+}
+
+func (w *walker) notify(s site, task *ownedTask) {
+	if s.options.Notify == nil {
+		return
+	}
+	w.look(s)
+	for _, value := range flatten([]jinja.Value{w.evaluate(s.options.Notify).value}) {
+		name := jinja.Text(value)
+		notified := w.play.notified[name]
+		if notified == nil {
+			notified = &notification{name: name}
+			w.play.notified[name] = notified
+		}
+		if task != nil {
+			task.Owner.Notifies = append(task.Owner.Notifies, name)
+			notified.owners = append(notified.owners, task.Owner)
+		}
+	}
+}
+
+// runHandlers walks the handlers that some task notifies. On a settled host none runs, so the facts they set are undone.
+func (w *walker) runHandlers() {
+	if len(w.play.notified) == 0 {
+		return
+	}
+	start := w.host.clock
+	w.play.running = nil
+	for i := 0; i < len(w.play.handlers); i++ {
+		w.handlers(w.play.handlers[i].site, w.play.handlers[i].tasks)
+	}
+	for _, level := range []map[string]*fact{w.host.facts, w.host.included} {
+		for name, f := range level {
+			for ; f != nil && f.clock > start; f = f.earlier {
+				level[name] = f.earlier
+			}
+		}
+	}
+}
+
+func (w *walker) handlers(s site, tasks []*syntax.Task) {
+	for _, task := range tasks {
+		switch task.Module {
+		case "":
+			w.handlers(s.inside(&task.Keywords), task.Block)
+		case "import_tasks":
+			file, ok := w.locate(s.scope.searchPath("handlers"), task.Arg("file", syntax.FreeForm).String())
+			if ok && !slices.Contains(s.files, file) {
+				inner := s.inside(&task.Keywords)
+				inner.files = append(slices.Clip(s.files), file)
+				w.handlers(inner, w.tasksIn(file))
+			}
+		default:
+			if notifiers := w.notifiersOf(s, task); notifiers != nil {
+				inner := s
+				inner.notifiers, inner.never = notifiers, false
+				w.task(inner, task)
+			}
+		}
+	}
+}
+
+func (w *walker) notifiersOf(s site, task *syntax.Task) *notification {
+	name := task.Name
+	if jinja.IsTemplate(name) {
+		w.look(s)
+		name = jinja.Text(w.later(w.host, w.view, func() jinja.Value { return w.run(orNil(jinja.Parse(name)), name) }))
+	}
+	names := append([]string{name}, task.Listen...)
+	if r := s.scope.role(); r != nil {
+		names = append(names, r.name+" : "+name)
+	}
+	var all *notification
+	for _, name := range names {
+		if notified := w.play.notified[name]; notified != nil {
+			if all == nil {
+				all = &notification{name: name}
+			}
+			all.owners = append(all.owners, notified.owners...)
+		}
+	}
+	return all
+}

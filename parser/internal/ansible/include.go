@@ -1,0 +1,76 @@
+package ansible
+
+import (
+	"path"
+	"slices"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
+)
+
+// include walks a dynamic include. Its condition is decided once, its variables beat set_fact, and its other
+// keywords stop at the include itself unless they are under apply.
+func (w *walker) include(outer site, task *syntax.Task) {
+	own := outer.inside(&task.Keywords)
+	if own.isSkippedByTag() {
+		return
+	}
+	w.eachItem(own, task, func(s site) {
+		if s = w.decide(s); s.when == graph.Never {
+			return
+		}
+		inner := *s.scope
+		inner.params = inner.params.with(task.Vars)
+		s.scope, s.never, s.always = &inner, outer.never, outer.always
+		if task.Module != "include" {
+			s.options = outer.options
+		}
+		if apply := task.Arg("apply"); apply != nil {
+			s = s.inside(syntax.Reader{File: task.At.File, Report: w.tree.Report}.Keywords(apply))
+		}
+		if task.Module == "include_role" {
+			w.includeRole(s, task)
+		} else {
+			w.includeTasks(s, task)
+		}
+	})
+}
+
+func (w *walker) includeTasks(s site, task *syntax.Task) {
+	written := task.Arg("file", syntax.FreeForm)
+	if written == nil {
+		return
+	}
+	w.look(s)
+	name := w.evaluate(written).value
+	files := w.candidates(s.scope.searchPath("tasks"), name)
+	if len(files) == 0 {
+		w.tree.Gap("unresolved include", written.Text, task.At)
+	}
+	for _, file := range files {
+		branch := s.step("include "+path.Base(file.path), task.At)
+		if branch.when = graph.And(s.when, file.when); branch.when != graph.Never {
+			w.taskFile(branch, file.path)
+		}
+	}
+}
+
+// maxIncludeDepth is far above what real projects nest.
+const maxIncludeDepth = 64
+
+// taskFile walks a file unless it is already being included: a file that includes itself is a loop of unknown length.
+func (w *walker) taskFile(s site, name string) {
+	real := w.tree.Real(name)
+	if slices.Contains(s.files, real) {
+		return
+	}
+	if len(s.files) >= maxIncludeDepth {
+		w.tree.Gap("include nested too deep", name, s.via.At)
+		return
+	}
+	w.reach(real)
+	inner := *s.scope
+	inner.dir = path.Dir(name)
+	s.scope, s.files = &inner, append(slices.Clip(s.files), real)
+	w.tasks(s, w.tasksIn(real))
+}

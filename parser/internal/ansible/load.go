@@ -1,0 +1,144 @@
+// Package ansible is an abstract interpreter of playbooks. It walks each one in execution order, once per class of
+// hosts, and turns the tasks it meets into owners.
+package ansible
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/yaml"
+	"github.com/driftvet/driftvet/parser/internal/ansible/settings"
+	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
+	"github.com/driftvet/driftvet/parser/internal/ansible/vars"
+	"github.com/driftvet/driftvet/parser/internal/source"
+)
+
+// Options are those of parser.Options that bear on Ansible.
+type Options struct {
+	Inventories, ExtraVars []string
+	Possible               bool
+}
+
+// A project is what all walks share. Its caches are safe for concurrent use.
+type project struct {
+	Options
+	tree      *source.Tree
+	loader    *vars.Loader
+	extraVars vars.Set
+	// collections maps "namespace.name" to the folder of a collection that is developed in the project.
+	collections map[string]string
+
+	templates    templates
+	settingsOf   memo[string, *settings.Settings]
+	pinsOf       memo[string, []graph.Pin]
+	taskFiles    memo[string, []*syntax.Task]
+	playFiles    memo[string, []*syntax.Play]
+	roles        memo[roleKey, *role]
+	roleSearches memo[roleSearch, string]
+	// reached holds the task files and role folders that a walk has entered.
+	reached memo[string, bool]
+}
+
+// Load returns the runs of every playbook, and of the roles and task files that no playbook reaches.
+func Load(ctx context.Context, tree *source.Tree, options Options) ([]*graph.Run, error) {
+	p := &project{Options: options, tree: tree, loader: vars.NewLoader(tree)}
+	if err := p.readExtraVars(); err != nil {
+		return nil, err
+	}
+	found, err := p.discover(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var runs []*graph.Run
+	// Each stage takes what the earlier ones did not reach.
+	for _, stage := range []func(*discovery) []*playbook{p.rootPlaybooks, p.loneRoles, p.fragments} {
+		books := stage(found)
+		results, errs := make([][]*graph.Run, len(books)), make([]error, len(books))
+		err := source.Each(ctx, books, func(i int, book *playbook) { results[i], errs[i] = p.runs(ctx, book) })
+		if err = errors.Join(err, firstError(errs)); err != nil {
+			return nil, err
+		}
+		runs = append(runs, slices.Concat(results...)...)
+	}
+	return runs, nil
+}
+
+func firstError(errs []error) error {
+	if i := slices.IndexFunc(errs, func(err error) bool { return err != nil }); i >= 0 {
+		return errs[i]
+	}
+	return nil
+}
+
+func (p *project) readExtraVars() error {
+	for _, text := range p.ExtraVars {
+		set, err := p.parseExtraVars(text)
+		if err != nil {
+			return err
+		}
+		p.extraVars = vars.Merge(p.extraVars, set)
+	}
+	return nil
+}
+
+// parseExtraVars never quotes its argument in an error, since people pass passwords this way.
+func (p *project) parseExtraVars(text string) (vars.Set, error) {
+	if name, isFile := strings.CutPrefix(text, "@"); isFile {
+		if !p.tree.IsFile(name) {
+			return vars.Set{}, fmt.Errorf("extra variables: no file %s", name)
+		}
+		return p.loader.Load(name), nil
+	}
+	file := &graph.File{Path: "--extra-vars", Text: text}
+	if strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[") {
+		docs, err := yaml.Parse(text)
+		if err != nil || len(docs) != 1 || docs[0].Kind != yaml.Mapping {
+			return vars.Set{}, errors.New("extra variables: expected a mapping in YAML or JSON")
+		}
+		return vars.FromMapping(file, docs[0]), nil
+	}
+	set := vars.Set{Defs: map[string]*vars.Def{}}
+	for _, arg := range (syntax.Reader{File: file}).KeyValues() {
+		if arg.Name == syntax.FreeForm {
+			return set, errors.New("extra variables: expected key=value, a mapping or @file")
+		}
+		set.Defs[arg.Name] = &vars.Def{Name: arg.Name, File: file, Value: arg.Value}
+	}
+	return set, nil
+}
+
+func (p *project) settingsFor(dir string) *settings.Settings {
+	return p.settingsOf.get(dir, func() *settings.Settings { return settings.For(p.tree, dir) })
+}
+
+// syntaxOf returns a reader for a file that Ansible would read, and the file's content.
+func (p *project) syntaxOf(name string) (syntax.Reader, *yaml.Node) {
+	doc := p.tree.Use(name)
+	return syntax.Reader{File: doc.File, Report: p.tree.Report}, doc.Root
+}
+
+func (p *project) tasksIn(name string) []*syntax.Task {
+	return p.taskFiles.get(p.tree.Real(name), func() []*syntax.Task {
+		reader, root := p.syntaxOf(name)
+		return reader.Tasks(root)
+	})
+}
+
+func (p *project) playsIn(name string) []*syntax.Play {
+	return p.playFiles.get(p.tree.Real(name), func() []*syntax.Play {
+		reader, root := p.syntaxOf(name)
+		p.tree.Count("playbook", reader.File.Path)
+		return reader.Plays(root)
+	})
+}
+
+func (p *project) reach(name string) { p.reached.get(p.tree.Real(name), func() bool { return true }) }
+
+func (p *project) isReached(name string) bool {
+	_, is := p.reached.entries.Load(p.tree.Real(name))
+	return is
+}

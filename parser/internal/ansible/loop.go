@@ -1,0 +1,149 @@
+package ansible
+
+import (
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
+	"github.com/driftvet/driftvet/parser/internal/jinja"
+)
+
+// maxLoopItems is where a loop is cut short, and the summary says so.
+const maxLoopItems = 2000
+
+// eachItem calls do for each instance of a task: once without a loop, and else with the loop variables in sight.
+func (w *walker) eachItem(s site, task *syntax.Task, do func(site)) {
+	if task.Loop == nil {
+		do(s)
+		return
+	}
+	if w.isOffForEveryItem(s, task) {
+		return
+	}
+	w.look(s)
+	list := w.loopList(task)
+	s.loop, s.someItems = list, nil
+	w.noteWriterLoop(task, list)
+	for _, c := range jinja.CasesOf(list.value) {
+		branch := s
+		if branch.when = graph.And(s.when, c.When); branch.when != graph.Never {
+			w.eachOf(branch, task, c.Value, do)
+		}
+	}
+}
+
+// isOffForEveryItem spares evaluating the lists of the many tasks that a switch turns off.
+func (w *walker) isOffForEveryItem(s site, task *syntax.Task) bool {
+	s.scope = s.scope.withLocal(task.LoopVar, anyItem)
+	if task.IndexVar != "" {
+		s.scope = s.scope.withLocal(task.IndexVar, anyItem)
+	}
+	w.look(s)
+	for _, gate := range s.gates {
+		if r := w.test(gate); r.dependsOn(anyItem, 0) {
+			break
+		} else if graph.And(s.when, jinja.Truth(r.value)) == graph.Never {
+			return true
+		}
+	}
+	return false
+}
+
+var anyItem = &fact{result: &result{value: jinja.NewUnknown(graph.Observed, "item"), origins: []graph.Origin{}}}
+
+// dependsOn errs towards true where the chain of variables is long.
+func (r *result) dependsOn(f *fact, depth int) bool {
+	for _, used := range r.reads {
+		if used.binding.fact == f || used.binding.def != nil && (depth > 2 || used.result.dependsOn(f, depth+1)) {
+			return true
+		}
+	}
+	return false
+}
+
+func (w *walker) loopList(task *syntax.Task) *result {
+	written := w.evaluate(task.Loop)
+	if task.LoopPlugin == "" {
+		return written
+	}
+	folders := w.view
+	query := func(operands []jinja.Value) jinja.Value {
+		terms, isList := operands[0].([]jinja.Value)
+		if !isList {
+			terms = operands
+		}
+		return w.in(folders, func() *result {
+			return w.recording(func() jinja.Value {
+				if task.LoopPlugin == "first_found" {
+					return w.firstFound(searchKind(task.Module), terms, nil)
+				}
+				return jinja.Query(w, task.LoopPlugin, terms, nil)
+			})
+		}).value
+	}
+	return &result{value: jinja.Lift([]jinja.Value{written.value}, query), reads: written.reads}
+}
+
+func searchKind(module string) string {
+	switch module {
+	case "include_vars":
+		return "vars"
+	case "template":
+		return "templates"
+	case "include", "include_tasks":
+		return "tasks"
+	}
+	return "files"
+}
+
+func (w *walker) eachOf(s site, task *syntax.Task, list jinja.Value, do func(site)) {
+	with := func(s site, item, index jinja.Value) site {
+		s.scope = s.scope.withLocal(task.LoopVar, &fact{result: &result{value: item, reads: s.loop.reads}})
+		if task.IndexVar != "" {
+			s.scope = s.scope.withLocal(task.IndexVar, knownFact(index))
+		}
+		return s
+	}
+	switch list := list.(type) {
+	case []jinja.Value:
+		for i, item := range list {
+			if i == maxLoopItems {
+				w.tree.Gap("loop cut short", task.Name, task.At)
+			}
+			if i == maxLoopItems || w.isExhausted() {
+				return
+			}
+			do(with(s, item, i))
+		}
+	case *jinja.Deferred:
+		list = w.pinned(list)
+		s.listed = append(s.listed[:len(s.listed):len(s.listed)], list)
+		do(with(s, firstItem(list), jinja.Derive("index", list.Symbol)))
+	default:
+		// One item stands for all. Two loops over one list share it.
+		if symbol := jinja.Text(list); isOneSymbol(symbol) {
+			s.when, s.someItems = graph.And(s.when, graph.Truthy(symbol)), list
+			do(with(s, jinja.Derive("item", list), jinja.Derive("index", list)))
+		}
+	}
+}
+
+// firstItem returns the item that a loop over a listing sees when the folder holds one entry.
+func firstItem(list *jinja.Deferred) *jinja.Deferred {
+	symbol := graph.Symbol(graph.Observed, "item", list.Symbol)
+	return &jinja.Deferred{Source: list.Source, Symbol: symbol, Lists: list.Lists, For: func(listing jinja.Value) jinja.Value {
+		return jinja.Map(list.For(listing), func(value jinja.Value) jinja.Value {
+			if items, _ := value.([]jinja.Value); len(items) > 0 {
+				return items[0]
+			}
+			return &jinja.Unknown{Symbol: symbol}
+		})
+	}}
+}
+
+// pinned returns a deferred value that reads variables as they are now, whenever it is computed.
+func (e *evaluator) pinned(deferred *jinja.Deferred) *jinja.Deferred {
+	fixed, h, now := *deferred, e.host, e.view
+	fixed.For = func(listing jinja.Value) jinja.Value {
+		return e.later(h, now, func() jinja.Value { return deferred.For(listing) })
+	}
+	return &fixed
+}

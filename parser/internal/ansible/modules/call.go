@@ -1,0 +1,173 @@
+package modules
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+// A call is a task whose claims are being made.
+//
+// A module's function reads its arguments as plain values. Where one is a choice, the function is run again for each
+// alternative, and its claims carry the conditions of the alternatives read so far.
+type call struct {
+	*Task
+	run  *Run
+	when *graph.Condition
+
+	// picks holds the alternative taken for each choice, and read counts those that this pass has reached.
+	picks []pick
+	read  int
+	// replayed is the number of picks to reach before this pass differs from the last.
+	replayed int
+}
+
+type pick struct {
+	name  string
+	cases []graph.Case
+	taken int
+}
+
+// maxPasses bounds the combinations of alternatives that are tried for one part of a call.
+const maxPasses = 64
+
+// apart runs a part of the function whose choices do not bear on what follows it.
+func (c *call) apart(part func(*call)) {
+	if c.isRepeating() {
+		return
+	}
+	inner := &call{Task: c.Task, run: c.run, picks: slices.Clone(c.picks[:c.read])}
+	for range maxPasses {
+		inner.when, inner.read = c.when, c.read
+		part(inner)
+		last := inner.read - 1
+		for last >= c.read && inner.picks[last].taken == len(inner.picks[last].cases)-1 {
+			last--
+		}
+		if last < c.read {
+			return
+		}
+		inner.picks[last].taken++
+		inner.picks, inner.replayed = inner.picks[:last+1], last+1
+	}
+}
+
+func (c *call) isRepeating() bool { return c.read < c.replayed || c.when == graph.Never }
+
+// value returns an argument, which is never a choice.
+func (c *call) value(name string) graph.Value { return c.choose(name, c.Owner.Args[name].Value) }
+
+// choose returns one alternative of a value. The name must be the same wherever this value is read.
+func (c *call) choose(name string, value graph.Value) graph.Value {
+	if _, isText := value.Text(); isText || !value.IsSet() {
+		return value
+	}
+	cases := value.Cases()
+	if len(cases) == 1 {
+		return value
+	}
+	i := slices.IndexFunc(c.picks[:c.read], func(p pick) bool { return p.name == name })
+	if i < 0 {
+		if i = c.read; i == len(c.picks) {
+			c.picks = append(c.picks, pick{name: name, cases: cases})
+		}
+		c.read++
+		c.when = graph.And(c.when, c.picks[i].cases[c.picks[i].taken].When)
+	}
+	return c.picks[i].cases[c.picks[i].taken].Value
+}
+
+func (c *call) has(name string) bool { return c.value(name).IsSet() }
+
+// text returns a scalar argument, or "" for any other. It may hold symbols.
+func (c *call) text(name string) string {
+	text, _ := c.value(name).Text()
+	return text
+}
+
+func (c *call) textOr(name, fallback string) string { return cmp.Or(c.text(name), fallback) }
+
+// flag returns a boolean argument. An unknown one is a choice between both.
+func (c *call) flag(name string, fallback bool) bool {
+	switch text := c.text(name); {
+	case !c.has(name):
+		return fallback
+	case graph.Known(text):
+		return isYes(text)
+	default:
+		return c.either(name+"?", graph.Truthy(text))
+	}
+}
+
+// either returns whether a condition holds, as a choice between both.
+func (c *call) either(name string, condition *graph.Condition) bool {
+	return c.choose(name, graph.Choice([]graph.Case{
+		{When: condition, Value: graph.Text("true")},
+		{When: graph.Not(condition), Value: graph.Text("false")},
+	})).Is("true")
+}
+
+func isYes(text string) bool {
+	return slices.Contains([]string{"true", "yes", "on", "1", "y", "t"}, strings.ToLower(text))
+}
+
+// each runs part for every item of an argument that is a list or text with commas.
+func (c *call) each(name string, part func(c *call, item string)) {
+	items, isList := c.value(name).Items()
+	if !isList {
+		for item := range strings.SplitSeq(c.text(name), ",") {
+			items = append(items, graph.Text(item))
+		}
+	}
+	for _, item := range items {
+		c.apart(func(c *call) {
+			if text, _ := c.choose(name+"[]", item).Text(); strings.TrimSpace(text) != "" {
+				part(c, strings.TrimSpace(text))
+			}
+		})
+	}
+}
+
+// resource returns a resource on the task's target host.
+func (c *call) resource(kind, key string) graph.Resource {
+	return graph.Resource{Kind: kind, Scope: c.Scope, Key: key}
+}
+
+// claim adds a claim that the named argument makes. An argument that is not given stands for the task itself.
+func (c *call) claim(argument string, claim graph.Claim) *graph.Claim {
+	claim.Owner, claim.When, claim.At = c.Owner, c.when, c.Owner.At
+	if arg, given := c.Owner.Args[argument]; given {
+		if claim.Aspect != graph.Content {
+			claim.Origins = arg.Origins
+		}
+		// An argument from module_defaults or a YAML anchor serves many tasks, so it is only an origin.
+		if body := c.Owner.Body; arg.At.File == body.File && body.Start <= arg.At.Start && arg.At.End <= body.End {
+			claim.At = arg.At
+		} else if claim.Aspect != graph.Content {
+			claim.Origins = append([]graph.Origin{{Name: argument, Value: arg.Value, At: arg.At}}, arg.Origins...)
+		}
+	}
+	if c.Owner.Secret {
+		claim.Demand, claim.Says = claim.Demand.AsSecret(), "is set under no_log"
+	}
+	if !c.isRepeating() {
+		c.Owner.Claims = append(c.Owner.Claims, &claim)
+	}
+	return &claim
+}
+
+// demand claims that an aspect of a resource has this text.
+func (c *call) demand(argument string, resource graph.Resource, aspect graph.Aspect, text, says string) *graph.Claim {
+	return c.claim(argument, graph.Claim{Resource: resource, Aspect: aspect, Demand: graph.Text(text), Says: says})
+}
+
+// attribute claims the aspect that an argument of the same name sets, if it is given.
+func (c *call) attribute(resource graph.Resource, argument string) {
+	c.apart(func(c *call) {
+		if text := c.text(argument); text != "" {
+			c.demand(argument, resource, graph.Aspect(argument), text, "gets "+argument+" "+graph.Display(text))
+		}
+	})
+}

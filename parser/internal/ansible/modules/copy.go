@@ -1,0 +1,136 @@
+package modules
+
+import (
+	"path"
+	"strconv"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+func copyClaims(c *call) {
+	dest, ok := c.path("dest")
+	if !ok {
+		return
+	}
+	if c.has("content") {
+		inlineContent(c, dest)
+		return
+	}
+	src := c.text("src")
+	found, isLocal := c.Files.Find("files", src)
+	isLocal = isLocal && !c.flag("remote_src", false)
+	if _, isFolder := c.Files.List(found); isLocal && isFolder {
+		if !strings.HasSuffix(src, "/") {
+			dest.Key = path.Join(dest.Key, path.Base(src))
+		}
+		copyFolder(c, found, dest, new(maxCopiedFiles))
+		return
+	}
+	if isLocal {
+		c.writeFrom(c.into(dest, src), found, content{compute: func() graph.Value { return c.Files.Read(found) }})
+	} else if src != "" && !strings.HasSuffix(src, "/") {
+		c.writeUnknown(c.into(dest, src), src)
+	}
+}
+
+func inlineContent(c *call, dest graph.Resource) {
+	if !c.write(dest) {
+		return
+	}
+	claim := graph.Claim{Resource: dest, Aspect: graph.Content, Demand: c.value("content"), Says: "gets its content"}
+	if _, isText := claim.Demand.Text(); !isText {
+		claim.Demand = graph.Text(graph.Symbol(claim.Demand.Variability(), "JSON", c.Owner.Args["content"].ValueAt.Text()))
+	}
+	at := c.Owner.Args["content"].At
+	claim.Source = at.File.Path + ":" + strconv.Itoa(at.Start)
+	c.claim("content", claim)
+}
+
+func templateClaims(c *call) {
+	dest, ok := c.path("dest")
+	src := c.text("src")
+	if !ok || src == "" {
+		return
+	}
+	found, isLocal := c.Files.Find("templates", src)
+	if !isLocal || c.changesTemplateSyntax() {
+		c.writeUnknown(c.into(dest, src), src)
+		return
+	}
+	c.writeFrom(c.into(dest, src), found, content{compute: func() graph.Value { return c.Files.Render(found) }})
+}
+
+func (c *call) changesTemplateSyntax() bool {
+	for name := range c.Owner.Args {
+		if strings.HasSuffix(name, "_string") || name == "newline_sequence" || name == "output_encoding" {
+			return true
+		}
+	}
+	return !c.flag("trim_blocks", true) || c.flag("lstrip_blocks", false)
+}
+
+// into returns the file that is written: inside dest where that is a folder.
+func (c *call) into(dest graph.Resource, src string) graph.Resource {
+	if strings.HasSuffix(c.text("dest"), "/") || c.run.isFolder(dest) {
+		dest.Key = path.Join(dest.Key, path.Base(src))
+	}
+	return dest
+}
+
+// maxCopiedFiles bounds the claims of one recursive copy.
+const maxCopiedFiles = 500
+
+func copyFolder(c *call, folder string, dest graph.Resource, budget *int) {
+	names, _ := c.Files.List(folder)
+	for _, name := range names {
+		if *budget--; *budget < 0 {
+			return
+		}
+		src, file := path.Join(folder, name), c.file(path.Join(dest.Key, name))
+		if _, isFolder := c.Files.List(src); isFolder {
+			copyFolder(c, src, file, budget)
+			continue
+		}
+		c.apart(func(c *call) {
+			c.writeFrom(file, src, content{compute: func() graph.Value { return c.Files.Read(src) }})
+		})
+	}
+}
+
+// write claims a file and its attributes, and reports whether the task also enforces its content.
+func (c *call) write(file graph.Resource) bool {
+	c.exists("dest", file, isFile)
+	if !c.flag("force", true) {
+		return false
+	}
+	c.fileAttributes(file, false)
+	return true
+}
+
+// writeFrom claims a file that is made from one in the project.
+func (c *call) writeFrom(file graph.Resource, source string, from content) {
+	if !c.write(file) {
+		return
+	}
+	if perm, ok := c.Files.Perm(source); ok && c.Owner.Args["mode"].Value.Is("preserve") {
+		c.mode("mode", octal(uint64(perm)), file, false)
+	}
+	from.claim = c.demand("src", file, graph.Content, graph.Symbol(graph.Input, "content", source), "gets its content from "+path.Base(source))
+	from.claim.Source = source
+	if !c.isRepeating() {
+		c.contents = append(c.contents, from)
+	}
+}
+
+// writeUnknown claims a file whose source cannot be read.
+func (c *call) writeUnknown(file graph.Resource, source string) {
+	if !c.write(file) {
+		return
+	}
+	says := "gets its content from " + graph.Display(path.Base(source))
+	claim := c.demand("src", file, graph.Content, graph.Symbol(graph.Input, "content", source), says)
+	if graph.Known(source) {
+		claim.Source = source
+	}
+}

@@ -1,0 +1,123 @@
+package modules
+
+import (
+	"path"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+var fileModules = []*Module{
+	{Name: "ansible.builtin.file", aliases: map[string]string{"dest": "path", "name": "path"}, claims: fileClaims},
+	{Name: "ansible.builtin.copy", aliases: map[string]string{"thirsty": "force"}, hidden: []string{"content"}, claims: copyClaims},
+	{Name: "ansible.builtin.template", claims: templateClaims},
+}
+
+// The demands of graph.Exists on a path.
+const (
+	isFile      = "file"
+	isDirectory = "directory"
+	isLink      = "link"
+)
+
+// CleanPath returns the one spelling of a path that a user writes. A home folder keeps its tilde and names its user.
+func CleanPath(written, user string) string {
+	if written == "~" || strings.HasPrefix(written, "~/") {
+		written = "~" + user + written[1:]
+	}
+	if rest, isRoot := strings.CutPrefix(written+"/", "~root/"); isRoot {
+		written = "/root/" + rest
+	}
+	return path.Clean(written)
+}
+
+// path returns the file that an argument names.
+func (c *call) path(argument string) (graph.Resource, bool) {
+	written := c.text(argument)
+	return c.file(written), written != ""
+}
+
+func (c *call) file(written string) graph.Resource {
+	return c.resource(graph.FileKind, CleanPath(written, c.User))
+}
+
+func fileClaims(c *call) {
+	file, ok := c.path("path")
+	if !ok {
+		return
+	}
+	switch state := c.text("state"); {
+	case state == graph.Absent:
+		c.demand("state", file, graph.Exists, graph.Absent, "is removed").Subtree = true
+	case state == isDirectory || state == "" && c.flag("recurse", false):
+		c.exists("state", file, isDirectory)
+		c.fileAttributes(file, c.flag("recurse", false))
+	case state == isLink || state == "hard":
+		linkClaims(c, file, state == isLink)
+	case state == "touch":
+		c.exists("state", file, graph.Present)
+		c.fileAttributes(file, false)
+	case state == "" || state == isFile:
+		c.fileAttributes(file, false)
+	}
+}
+
+func linkClaims(c *call, link graph.Resource, isSymbolic bool) {
+	target := c.text("src")
+	if !isSymbolic || target == "" {
+		c.exists("state", link, graph.Present)
+		return
+	}
+	c.exists("state", link, isLink)
+	c.demand("src", link, "target", strings.TrimSuffix(target, "/"), "links to "+graph.Display(target))
+	if !c.flag("follow", true) {
+		return
+	}
+	// The attributes land on what the link points at.
+	if piece, _, _ := strings.Cut(target, "/"); piece != "" && graph.Known(piece) && piece[0] != '~' {
+		target = path.Dir(link.Key) + "/" + target
+	}
+	c.fileAttributes(c.file(target), false)
+}
+
+var creations = map[string]string{
+	isFile: "is written", isDirectory: "is created as a folder", isLink: "is created as a link", graph.Present: "is created",
+}
+
+func (c *call) exists(argument string, file graph.Resource, kind string) {
+	c.run.noteParents(file)
+	if kind == isDirectory {
+		c.run.folders[file] = true
+	}
+	c.demand(argument, file, graph.Exists, kind, creations[kind])
+}
+
+// fileAttributes claims the mode, owner and group that a task gives.
+func (c *call) fileAttributes(file graph.Resource, recurse bool) {
+	c.apart(func(c *call) { c.mode("mode", c.text("mode"), file, recurse) })
+	c.account("owner", file, recurse)
+	c.account("group", file, recurse)
+}
+
+func (c *call) account(argument string, file graph.Resource, recurse bool) {
+	c.apart(func(c *call) {
+		name := c.text(argument)
+		if name == "" {
+			return
+		}
+		if name == "0" {
+			name = "root"
+		}
+		claim := c.demand(argument, file, graph.Aspect(argument), name, "gets "+argument+" "+graph.Display(name))
+		claim.Subtree = recurse
+		if isNumber(name) {
+			// A number and a name may be one account.
+			claim.Edit = &graph.Edit{Blank: claim.Demand, Apply: func(state graph.Value) (graph.Value, bool) {
+				other, _ := state.Text()
+				return claim.Demand, isNumber(other) || other == "root"
+			}}
+		}
+	})
+}
+
+func isNumber(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }

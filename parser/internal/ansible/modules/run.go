@@ -1,0 +1,110 @@
+package modules
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+// A Task is one instance of a task whose module is in the table.
+type Task struct {
+	Owner  *graph.Owner
+	Module *Module
+	// Scope is the host that the task acts on, where that is not the run's own.
+	Scope string
+	// User is the account that the task runs as. It may be a symbol.
+	User  string
+	Files Files
+	// Unjudged marks a task with arguments that cannot be told, which makes no claim.
+	Unjudged bool
+
+	// contents holds the claims whose content is yet to be read or rendered.
+	contents []content
+}
+
+// Files is the controller's files as one task sees them.
+type Files interface {
+	// Find returns the path in the project of a name under "files" or "templates".
+	Find(kind, name string) (string, bool)
+	// List returns the names in a folder, or false for a file.
+	List(name string) ([]string, bool)
+	Perm(name string) (fs.FileMode, bool)
+	// Read returns a file's bytes, and Render a template's output. Either may hold symbols.
+	Read(name string) graph.Value
+	Render(name string) graph.Value
+}
+
+// content is costly to compute, and matters only where it meets another claim.
+type content struct {
+	claim   *graph.Claim
+	compute func() graph.Value
+}
+
+// A Run is the tasks that are applied to one host.
+type Run struct {
+	folders map[graph.Resource]bool
+}
+
+// MakeClaims gives each task's owner its claims. Contents stay unknown until FillContents.
+func MakeClaims(tasks []*Task) {
+	run := &Run{folders: map[graph.Resource]bool{}}
+	// What copy does with a dest depends on whether it is a folder, which the other modules tell.
+	for _, isWriter := range []bool{false, true} {
+		for _, task := range tasks {
+			if task.Module.claims != nil && !task.Unjudged && writesIntoFolders(task.Module) == isWriter {
+				(&call{Task: task, run: run, when: task.Owner.When}).apart(task.Module.claims)
+			}
+		}
+	}
+}
+
+func writesIntoFolders(m *Module) bool {
+	return m.Name == "ansible.builtin.copy" || m.Name == "ansible.builtin.template" || m.Name == "ansible.builtin.get_url"
+}
+
+// FillContents reads and renders the contents that rules will need.
+func FillContents(tasks []*Task) {
+	writers := map[graph.Resource]int{}
+	for _, task := range tasks {
+		for _, claim := range task.Owner.Claims {
+			if claim.Aspect == graph.Content {
+				writers[claim.Resource]++
+			}
+		}
+	}
+	for _, task := range tasks {
+		for _, c := range task.contents {
+			// Terraform may write the controller's files too.
+			if writers[c.claim.Resource] > 1 || c.claim.Resource.Scope == Controller {
+				c.claim.Demand = c.compute().AsSecret()
+			}
+		}
+		task.contents = nil
+	}
+}
+
+// Controller is the scope of the machine that runs Ansible and Terraform.
+const Controller = "localhost"
+
+// systemFolders exist on any host, so a dest that names one takes the file inside it.
+var systemFolders = []string{
+	"/", "/bin", "/boot", "/etc", "/home", "/lib", "/mnt", "/opt", "/root", "/run", "/sbin", "/srv", "/tmp", "/usr", "/var",
+	"/usr/bin", "/usr/lib", "/usr/sbin", "/usr/share", "/usr/src", "/usr/local", "/usr/local/bin", "/usr/local/etc",
+	"/usr/local/lib", "/usr/local/sbin", "/usr/local/share", "/usr/local/src", "/var/lib", "/var/log", "/var/tmp", "/var/www",
+	"/etc/default", "/etc/sysconfig", "/etc/ssh", "/etc/ssl", "/etc/ssl/certs", "/etc/ssl/private", "/etc/security",
+	"/etc/cron.hourly", "/etc/cron.daily", "/etc/cron.weekly", "/etc/cron.monthly", "/etc/apt", "/etc/systemd",
+	"/etc/systemd/system", "/lib/systemd/system", "/usr/lib/systemd/system", "/usr/local/share/ca-certificates",
+}
+
+func (r *Run) isFolder(file graph.Resource) bool {
+	return r.folders[file] || path.Ext(file.Key) == ".d" || slices.Contains(systemFolders, file.Key)
+}
+
+// noteParents records the folders that must exist for a path to.
+func (r *Run) noteParents(file graph.Resource) {
+	for file.Key = path.Dir(file.Key); !r.folders[file]; file.Key = path.Dir(file.Key) {
+		r.folders[file] = true
+	}
+}

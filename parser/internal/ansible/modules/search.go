@@ -1,0 +1,235 @@
+package modules
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/pyregexp"
+)
+
+// A Search is what a find task or an ls command lists.
+type Search struct {
+	Scope         string
+	Folders       []string
+	FolderOrigins []graph.Origin
+	Recurse       bool
+	// EmptyList is the patterns or excludes argument, where a variable leaves it empty and so everything is listed.
+	EmptyList *EmptyList
+
+	kind               string
+	patterns, excludes []string
+	useRegexp, hidden  bool
+	// isLimited marks a search by age, size, content or anything else that cannot be told from a name.
+	isLimited bool
+	// printsNames marks an ls of a folder, which prints no path.
+	printsNames bool
+}
+
+// An EmptyList is an argument that was meant to hold names.
+type EmptyList struct {
+	Name    string
+	Origins []graph.Origin
+}
+
+// SearchOf returns what a task lists, or nil.
+func SearchOf(task *Task) *Search {
+	switch {
+	case task.Unjudged:
+		return nil
+	case task.Module.Name == "ansible.builtin.find":
+		return findSearch(task)
+	case task.Module.isCommand:
+		return lsSearch(task)
+	}
+	return nil
+}
+
+func findSearch(task *Task) *Search {
+	args := task.Owner.Args
+	s := &Search{Scope: task.Scope, FolderOrigins: args["paths"].Origins, kind: isFile}
+	for _, folder := range texts(args["paths"].Value) {
+		// An empty path lists nothing, unlike an empty variable in front of a slash.
+		if folder != "" {
+			s.Folders = append(s.Folders, CleanPath(folder, task.User))
+		}
+	}
+	for name, arg := range args {
+		text, _ := arg.Value.Text()
+		switch name {
+		case "paths", "follow", "get_checksum", "checksum_algorithm":
+		case "patterns":
+			s.patterns = texts(arg.Value)
+		case "excludes":
+			s.excludes = texts(arg.Value)
+		case "file_type":
+			s.kind = text
+		case "recurse":
+			s.Recurse = isYes(text)
+		case "hidden":
+			s.hidden = isYes(text)
+		case "use_regex":
+			s.useRegexp = isYes(text)
+		default:
+			s.isLimited = s.isLimited || arg.Value.IsSet()
+		}
+	}
+	s.noteEmptyList(args)
+	return s
+}
+
+func (s *Search) noteEmptyList(args map[string]graph.Arg) {
+	for _, name := range []string{"patterns", "excludes"} {
+		items, isList := args[name].Value.Items()
+		if isList && len(items) == 0 && len(s.excludes) == 0 && !s.isLimited && strings.Contains(args[name].ValueAt.Text(), "{") {
+			s.EmptyList = &EmptyList{name, args[name].Origins}
+		}
+	}
+}
+
+// texts returns the items of a list or of text with commas. An item that is neither is a symbol.
+func texts(value graph.Value) []string {
+	if text, isText := value.Text(); isText {
+		return strings.Split(text, ",")
+	}
+	items, isList := value.Items()
+	if !isList && value.IsSet() {
+		items = []graph.Value{value}
+	}
+	all := make([]string, len(items))
+	for i, item := range items {
+		var isText bool
+		if all[i], isText = item.Text(); !isText {
+			all[i] = graph.Symbol(graph.Observed, "one of several", item.String())
+		}
+	}
+	return all
+}
+
+// lsSearch reads "ls [-1aA] FOLDER", and in a shell "ls FOLDER/PATTERN".
+func lsSearch(task *Task) *Search {
+	line, _ := task.Owner.Args["cmd"].Value.Text()
+	words := strings.Fields(line)
+	if len(words) == 0 || path.Base(words[0]) != "ls" || strings.ContainsAny(graph.Display(line), "|;&<>$`") {
+		return nil
+	}
+	s := &Search{Scope: task.Scope, FolderOrigins: task.Owner.Args["cmd"].Origins, kind: "any", printsNames: true}
+	for _, word := range words[1:] {
+		switch {
+		case strings.HasPrefix(word, "-") && strings.Trim(word, "-1aA") == "":
+			s.hidden = s.hidden || strings.ContainsAny(word, "aA")
+		case strings.HasPrefix(word, "-") || s.Folders != nil:
+			return nil
+		default:
+			s.Folders = []string{CleanPath(strings.Trim(word, `"'`), task.User)}
+		}
+	}
+	if chdir, _ := task.Owner.Args["chdir"].Value.Text(); s.Folders == nil && chdir != "" {
+		s.Folders = []string{CleanPath(chdir, task.User)}
+	}
+	if s.Folders == nil {
+		return nil
+	}
+	if folder, pattern := path.Split(s.Folders[0]); strings.Contains(pattern, "*") {
+		s.Folders[0], s.patterns, s.printsNames, s.kind = path.Clean(folder), []string{pattern}, false, isFile
+	}
+	return s
+}
+
+// Printed returns the line that an ls prints for an entry.
+func (s *Search) Printed(entry string) string {
+	if s.printsNames {
+		return path.Base(entry)
+	}
+	return entry
+}
+
+// Kind returns a kind of entry that the search lists.
+func (s *Search) Kind() string {
+	if s.kind == "any" {
+		return isFile
+	}
+	return s.kind
+}
+
+// Noun names what is listed, for a message.
+func (s *Search) Noun() string {
+	noun := map[string]string{isFile: "file", isDirectory: "folder", isLink: "link"}[s.kind]
+	if noun == "" {
+		noun = "entry"
+	}
+	if s.Narrowed() {
+		return "matching " + noun
+	}
+	return noun
+}
+
+// Narrowed reports whether anything limits what is listed.
+func (s *Search) Narrowed() bool {
+	return s.isLimited || len(s.patterns) > 0 && !slices.ContainsFunc(s.patterns, func(pattern string) bool {
+		return pattern == "*" || s.useRegexp && strings.Trim(pattern, "^$") == ".*"
+	})
+}
+
+// Lists returns the condition that the search of a folder lists an entry.
+func (s *Search) Lists(folder, entry, kind string) *graph.Condition {
+	below, isBelow := strings.CutPrefix(entry, strings.TrimSuffix(folder, "/")+"/")
+	name := path.Base(below)
+	if !isBelow || !s.Recurse && name != below || s.kind != "any" && s.kind != kind || !s.hidden && strings.HasPrefix(name, ".") {
+		return graph.Never
+	}
+	listed := graph.Not(s.matchesAny(s.excludes, name))
+	if len(s.patterns) > 0 {
+		listed = graph.And(listed, s.matchesAny(s.patterns, name))
+	}
+	if s.isLimited {
+		listed = graph.And(listed, graph.Truthy(graph.Symbol(graph.Observed, "listed", entry)))
+	}
+	return listed
+}
+
+func (s *Search) matchesAny(patterns []string, name string) *graph.Condition {
+	matches := graph.Never
+	for _, pattern := range patterns {
+		matches = graph.Or(matches, s.matches(pattern, name))
+	}
+	return matches
+}
+
+func (s *Search) matches(pattern, name string) *graph.Condition {
+	if pattern == name && !s.useRegexp {
+		return nil
+	}
+	unknown := graph.Truthy(graph.Symbol(graph.Observed, "match", pattern, name))
+	var matched, ok bool
+	if s.useRegexp {
+		var compiled *pyregexp.Regexp
+		if compiled, ok = pyregexp.Compile(pattern, 0); ok {
+			matched = compiled.Match(opaque(name))
+		}
+	} else {
+		var err error
+		matched, err = path.Match(strings.ReplaceAll(pattern, "[!", "[^"), opaque(name))
+		ok = err == nil && graph.Known(pattern)
+	}
+	switch {
+	case ok && matched:
+		return nil
+	case ok && graph.Known(name):
+		return graph.Never
+	}
+	return unknown
+}
+
+// opaque puts a character in place of each symbol that only a wildcard matches.
+func opaque(text string) string {
+	var plain strings.Builder
+	for piece, variability := range graph.Pieces(text) {
+		if variability != graph.Constant {
+			piece = "\uFFFC"
+		}
+		plain.WriteString(piece)
+	}
+	return plain.String()
+}

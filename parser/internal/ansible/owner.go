@@ -1,0 +1,204 @@
+package ansible
+
+import (
+	"cmp"
+	"io/fs"
+	"slices"
+	"strconv"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/yaml"
+	"github.com/driftvet/driftvet/parser/internal/ansible/modules"
+	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
+	"github.com/driftvet/driftvet/parser/internal/jinja"
+)
+
+// An ownedTask is a task instance that became an owner.
+type ownedTask struct {
+	modules.Task
+	play    int
+	runOnce bool
+	// values holds the arguments before conversion, which results and purges are made from.
+	values map[string]jinja.Value
+	// listVariables are the variables behind the allow-list of a purge.
+	listVariables []string
+}
+
+// own makes the owner of one instance of a task, at a decided site.
+func (w *walker) own(s site, task *syntax.Task, module *modules.Module) *ownedTask {
+	owner := &graph.Owner{
+		Run: w.host.run, Type: module.Name, Name: task.Name, Unit: "task " + strconv.Quote(cmp.Or(task.Name, task.Module)),
+		Routine: s.routine, At: task.At, Body: task.Body, Via: s.via, When: s.condition(),
+		Args:      make(map[string]graph.Arg, len(task.Args)),
+		Secret:    jinja.BoolOf(w.valueOr(s.options.NoLog, false)) != graph.Never,
+		CheckMode: w.checkMode(s),
+	}
+	if r := s.scope.role(); r != nil {
+		owner.Role, owner.Unit, owner.Installed = r.name, "role "+r.name, r.installed
+	}
+	if s.notifiers != nil {
+		owner.Handler, owner.NotifiedBy = true, s.notifiers.owners
+	}
+	owned := &ownedTask{
+		Task: modules.Task{
+			Owner: owner, Module: module, Scope: w.target(s, task), User: w.user(s),
+			Files: &taskFiles{w.evaluator, w.host, w.view},
+		},
+		play:    w.play.index,
+		runOnce: s.options.RunOnce != nil,
+		values:  make(map[string]jinja.Value, len(task.Args)),
+	}
+	for _, key := range append(slices.Clip(module.DefaultsFrom), module.Name) {
+		if defaults, ok := s.defaults[key]; ok {
+			w.addArgs(owned, defaults.ArgsFrom, defaults.Args)
+		}
+	}
+	w.addArgs(owned, task.ArgsFrom, task.Args)
+	w.host.tasks = append(w.host.tasks, owned)
+	w.notePurge(s, owned)
+	return owned
+}
+
+// defaultsKey returns the one spelling of a key of module_defaults.
+func defaultsKey(name string) string {
+	if module := modules.Lookup(name); module != nil {
+		return module.Name
+	}
+	return name
+}
+
+func (w *walker) addArgs(task *ownedTask, mappings []*yaml.Node, args []syntax.Arg) {
+	for _, node := range mappings {
+		at := graph.Span{File: task.Owner.At.File, Start: node.Start, End: node.End}
+		if at.Start < task.Owner.Body.Start || at.End > task.Owner.Body.End {
+			at = task.Owner.At
+		}
+		r := w.evaluate(node)
+		dict, isDict := r.value.(*jinja.Dict)
+		if !isDict {
+			// Any argument may be among them, so the ones that are written out cannot be judged.
+			task.Unjudged = true
+			continue
+		}
+		for name, value := range dict.All() {
+			w.setArg(task, jinja.Text(name), value, graph.Arg{At: at, ValueAt: at}, r)
+		}
+	}
+	for _, arg := range args {
+		r := w.evaluate(arg.Value)
+		valueAt := graph.Span{File: arg.At.File, Start: arg.Value.Start, End: arg.Value.End}
+		w.setArg(task, arg.Name, r.value, graph.Arg{At: arg.At, ValueAt: valueAt}, r)
+	}
+}
+
+func (w *walker) setArg(task *ownedTask, name string, value jinja.Value, arg graph.Arg, from *result) {
+	name = task.Module.Canonical(name)
+	if isOmit(value) {
+		delete(task.Owner.Args, name)
+		delete(task.values, name)
+		return
+	}
+	task.values[name] = value
+	if name == "mode" || name == "directory_mode" {
+		value = jinja.Map(value, modeText)
+	}
+	if arg.Value = graphValue(value); task.Owner.Secret || task.Module.Hides(name) {
+		arg.Value = arg.Value.AsSecret()
+		w.hide(arg.ValueAt, from)
+	} else {
+		arg.Origins = from.originList()
+	}
+	task.Owner.Args[name] = arg
+}
+
+// hide keeps a secret argument out of every output, and the definitions that it was read from.
+func (w *walker) hide(at graph.Span, from *result) {
+	w.tree.Hide(at)
+	for _, used := range from.reads {
+		if def := used.binding.def; def != nil && def.Value.Kind == yaml.Scalar {
+			w.tree.Hide(graph.Span{File: def.File, Start: def.Value.Start, End: def.Value.End})
+		}
+	}
+}
+
+func (w *walker) checkMode(s site) graph.Value {
+	if s.options.CheckMode == nil {
+		return graph.Value{}
+	}
+	return graphValue(jinja.FromCondition(jinja.BoolOf(w.evaluate(s.options.CheckMode).value)))
+}
+
+// target returns the scope of what a task acts on.
+func (w *walker) target(s site, task *syntax.Task) string {
+	name := jinja.Text(w.valueOr(s.options.DelegateTo, ""))
+	switch {
+	case task.Local || isController(name) || name == "" && w.valueOr(s.options.Connection, nil) == "local":
+		return modules.Controller
+	case name == "" || name == jinja.Text(w.host.name()):
+		return w.host.ownScope()
+	}
+	return name
+}
+
+var loginUser = graph.Symbol(graph.Input, "ansible_user")
+
+func (w *walker) user(s site) string {
+	if s.options.Become != nil || s.options.BecomeUser != nil {
+		// Become is often switched on in ansible.cfg or on the command line.
+		switch jinja.BoolOf(w.valueOr(s.options.Become, true)) {
+		case nil:
+			return jinja.Text(w.valueOr(s.options.BecomeUser, "root"))
+		case graph.Never:
+		default:
+			return jinja.Text(jinja.Derive("become_user", w.valueOr(s.options.Become, nil), w.valueOr(s.options.BecomeUser, nil)))
+		}
+	}
+	return jinja.Text(w.valueOr(s.options.RemoteUser, loginUser))
+}
+
+// taskFiles implements modules.Files for one point of the walk.
+type taskFiles struct {
+	e    *evaluator
+	host *host
+	view view
+}
+
+func (f *taskFiles) Find(kind, name string) (string, bool) {
+	if !graph.Known(name) {
+		return "", false
+	}
+	return f.e.locate(f.view.scope.searchPath(kind), name)
+}
+
+func (f *taskFiles) List(name string) ([]string, bool) {
+	if name == "" || !f.e.tree.IsDir(name) {
+		return nil, false
+	}
+	return f.e.tree.List(name), true
+}
+
+func (f *taskFiles) Perm(name string) (fs.FileMode, bool) { return f.e.tree.Perm(name) }
+
+func (f *taskFiles) Read(name string) graph.Value {
+	file, err := f.e.tree.Read(name)
+	if err != nil || isVaulted(file) {
+		return graph.Text(graph.Symbol(graph.Input, "content", name))
+	}
+	return graph.Text(file.Text)
+}
+
+func (f *taskFiles) template(name string) *jinja.Template {
+	file, err := f.e.tree.Read(name)
+	if err != nil || isVaulted(file) {
+		return nil
+	}
+	return f.e.templates.file(file)
+}
+
+func (f *taskFiles) Render(name string) graph.Value {
+	template := f.template(name)
+	if template == nil {
+		return graph.Text(graph.Symbol(graph.Input, "content", name))
+	}
+	return graphValue(f.e.later(f.host, f.view, func() jinja.Value { return template.Render(f.e) }))
+}

@@ -1,0 +1,98 @@
+package ansible
+
+import (
+	"path"
+	"slices"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
+	"github.com/driftvet/driftvet/parser/internal/ansible/vars"
+	"github.com/driftvet/driftvet/parser/internal/jinja"
+)
+
+// A playbook is what starts a run: a file of plays with its imports opened, a role by itself, or a task file.
+type playbook struct {
+	entry, dir string
+	plays      []*play
+	lone       *role
+	fragment   bool
+}
+
+// A play is one play of a playbook, with what is the same for every host worked out.
+type play struct {
+	*syntax.Play
+	dir string
+	via *graph.Step
+	// imports holds the keywords of the import_playbook entries that led here, outermost first.
+	imports []*syntax.Keywords
+	pattern string
+	vars    vars.Set
+	// defaults and roleVars merge those of the play's roles. They are set when the play is first walked.
+	defaults, roleVars vars.Set
+	rolesMerged        bool
+}
+
+// maxPlays ends a playbook whose imports multiply.
+const maxPlays = 10_000
+
+// rootPlaybooks returns the playbooks that no other imports.
+func (p *project) rootPlaybooks(found *discovery) []*playbook {
+	opener := &importer{walker: p.newWalker(), imported: map[string]bool{}}
+	books := make([]*playbook, len(found.playbooks))
+	for i, name := range found.playbooks {
+		opener.book = &playbook{entry: name, dir: path.Dir(name)}
+		opener.host = newHost(&graph.Run{Entry: name}, noInventory, noClass)
+		opener.open(name, &graph.Step{Label: "playbook " + name, At: p.tree.Use(name).Span(nil)}, nil)
+		books[i] = opener.book
+	}
+	return slices.DeleteFunc(books, func(book *playbook) bool { return opener.imported[p.tree.Real(book.entry)] })
+}
+
+// An importer opens import_playbook entries, which Ansible does before it knows any host.
+type importer struct {
+	*walker
+	book     *playbook
+	chain    []string
+	imported map[string]bool
+}
+
+func (i *importer) open(name string, via *graph.Step, imports []*syntax.Keywords) {
+	i.chain = append(i.chain, i.tree.Real(name))
+	defer func() { i.chain = i.chain[:len(i.chain)-1] }()
+	for _, entry := range i.playsIn(name) {
+		current := &play{Play: entry, dir: path.Dir(name), via: via, imports: imports, vars: entry.Vars}
+		// An import's variables beat the play's own.
+		for _, keywords := range slices.Backward(imports) {
+			current.vars = vars.Merge(current.vars, keywords.Vars)
+		}
+		i.view = view{scope: &scope{play: &playScope{dir: current.dir, vars: current.vars}, dir: current.dir}}
+		switch {
+		case len(i.book.plays) >= maxPlays:
+			i.OverBudget()
+			return
+		case entry.Import != nil:
+			i.follow(current)
+		default:
+			current.pattern = hostPattern(i.evaluate(entry.Hosts).value)
+			i.book.plays = append(i.book.plays, current)
+		}
+	}
+}
+
+func (i *importer) follow(entry *play) {
+	written := jinja.Text(i.evaluate(entry.Import).value)
+	file, found := i.locate([]string{entry.dir}, written)
+	if dir, rest, inCollection := i.inCollection(written, entry.dir); inCollection && !found {
+		file, found = i.roleFile(dir, "playbooks", rest)
+	}
+	switch real := i.tree.Real(file); {
+	case !found || !i.tree.IsFile(file):
+		i.tree.Gap("missing playbook", graph.Display(written), entry.At)
+	case slices.Contains(i.chain, real):
+		i.tree.Report(entry.At, "this import leads back to the playbook that holds it")
+	default:
+		i.imported[real] = true
+		step := &graph.Step{Parent: entry.via, Label: "playbook " + file, At: entry.At}
+		i.open(file, step, append(slices.Clip(entry.imports), &entry.Keywords))
+	}
+}

@@ -1,0 +1,162 @@
+package ansible
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/ansible/modules"
+	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
+	"github.com/driftvet/driftvet/parser/internal/jinja"
+)
+
+// A purge is a task that deletes the entries of a listing.
+type purge struct {
+	*listing
+	target *jinja.Deferred
+	gates  []*jinja.Deferred
+	user   string
+	// isCommand tells that the target is a whole rm command and not just its path.
+	isCommand bool
+}
+
+// notePurge claims the folders whose entries a task deletes.
+func (w *walker) notePurge(s site, task *ownedTask) {
+	target, isCommand := deleted(task)
+	if target == nil {
+		return
+	}
+	l, _ := target.Source.(*listing)
+	if l == nil || slices.ContainsFunc(s.listed, func(gate *jinja.Deferred) bool { return gate.Source != target.Source }) {
+		return
+	}
+	p := &purge{listing: l, target: w.pinned(target), gates: s.listed, user: task.User, isCommand: isCommand}
+	task.Unjudged, task.Owner.When = true, s.when
+	for i, found := range l.searches {
+		if found.Search == nil || found.Scope != task.Scope {
+			continue
+		}
+		for _, folder := range found.Folders {
+			claim := &graph.Claim{
+				Owner: task.Owner, Resource: graph.Resource{Kind: graph.FileKind, Scope: task.Scope, Key: folder},
+				Aspect: "entries", When: graph.And(s.when, found.when), Says: "loses every " + found.Noun(), At: task.Owner.At,
+				Subtree: found.Recurse, Origins: found.FolderOrigins,
+				Purge: &graph.Purge{Deletes: p.deletesFrom(i, folder), Narrowed: found.Narrowed(), Empty: graph.Never},
+			}
+			w.noteAllowList(task, p, claim.Purge, i, folder)
+			task.Owner.Claims = append(task.Owner.Claims, claim)
+		}
+	}
+}
+
+// deleted returns the argument that names what a task deletes, if it comes from a listing.
+func deleted(task *ownedTask) (target *jinja.Deferred, isCommand bool) {
+	if task.Module.Name == "ansible.builtin.file" && task.values["state"] == graph.Absent {
+		target, _ = task.values["path"].(*jinja.Deferred)
+		return target, false
+	}
+	if written := strings.Trim(task.Owner.Args["cmd"].ValueAt.Text(), `"'>|- `+"\r\n"); strings.HasPrefix(strings.TrimPrefix(written, "/bin/"), "rm ") {
+		target, _ = task.values["cmd"].(*jinja.Deferred)
+	}
+	return target, true
+}
+
+func (p *purge) deletesFrom(finder int, folder string) func(entry, kind string) *graph.Condition {
+	return func(entry, kind string) *graph.Condition {
+		listed := p.searches[finder].Lists(folder, entry, kind)
+		if listed == graph.Never {
+			return listed
+		}
+		return graph.And(listed, p.deletes(finder, entry, kind))
+	}
+}
+
+// deletes returns the condition that an entry, once listed, is deleted.
+func (p *purge) deletes(finder int, entry, kind string) *graph.Condition {
+	value := p.holding(finder, entry, kind)
+	var passes *graph.Condition
+	for _, gate := range p.gates {
+		passes = graph.And(passes, jinja.Truth(gate.For(value)))
+	}
+	hits := graph.Never
+	for _, c := range jinja.CasesOf(p.target.For(value)) {
+		written := jinja.Text(c.Value)
+		if words := strings.Fields(written); p.isCommand && len(words) > 0 {
+			written = strings.Trim(words[len(words)-1], `"'`)
+		}
+		if modules.CleanPath(written, p.user) == entry {
+			hits = graph.Or(hits, c.When)
+		}
+	}
+	return graph.And(passes, hits)
+}
+
+// noteAllowList finds the list that is empty where the purge deletes an entry of any name at all.
+func (w *walker) noteAllowList(task *ownedTask, p *purge, into *graph.Purge, finder int, folder string) {
+	found := p.searches[finder]
+	deletesAny := p.deletes(finder, path.Join(folder, graph.Symbol(graph.Observed, "entry")), found.Kind())
+	if found.EmptyList != nil && graph.Meet(nil, deletesAny) == graph.Overlaps {
+		into.Empty, into.List, into.ListOrigins = deletesAny, found.EmptyList.Name, found.EmptyList.Origins
+		if len(into.ListOrigins) > 0 {
+			into.List = into.ListOrigins[0].Name
+			task.listVariables = []string{into.List}
+		}
+		return
+	}
+	for _, deferred := range append([]*jinja.Deferred{p.target}, p.gates...) {
+		for _, list := range deferred.Lists {
+			empty := graph.And(list.Empty, deletesAny)
+			if len(list.Variables) == 0 || graph.Meet(nil, empty) != graph.Overlaps {
+				continue
+			}
+			read := w.recording(func() jinja.Value {
+				for _, name := range list.Variables {
+					w.Var(name)
+				}
+				return nil
+			})
+			into.Empty, into.List, into.ListOrigins = empty, read.listName(), read.originList()
+			task.listVariables = read.collections(nil, 0)
+			return
+		}
+	}
+}
+
+// listName returns the first variable that was read and is no mere text.
+func (r *result) listName() string {
+	for _, used := range r.reads {
+		if _, isText := used.result.value.(string); !isText {
+			return used.name
+		}
+	}
+	return r.reads[0].name
+}
+
+const maxListDerivation = 3
+
+// collections appends the variables behind a result that are no scalars.
+func (r *result) collections(names []string, depth int) []string {
+	for _, used := range r.reads {
+		switch used.result.value.(type) {
+		case string, bool, int, float64:
+		default:
+			if names = append(names, used.name); depth < maxListDerivation {
+				names = used.result.collections(names, depth+1)
+			}
+		}
+	}
+	return names
+}
+
+var writers = []string{"copy", "template", "get_url", "file", "include_tasks", "include_role"}
+
+// noteWriterLoop remembers the lists that files are written from.
+func (w *walker) noteWriterLoop(task *syntax.Task, list *result) {
+	if !slices.Contains(writers, task.Module) || isDeferred(list.value) || task.Arg("state").String() == graph.Absent {
+		return
+	}
+	for _, name := range append(list.collections(nil, maxListDerivation), task.Register) {
+		w.host.loops[name] = true
+	}
+}

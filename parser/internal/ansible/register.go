@@ -1,0 +1,171 @@
+package ansible
+
+import (
+	"strconv"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
+	"github.com/driftvet/driftvet/parser/internal/jinja"
+)
+
+var skippedResult = dictOf("changed", false, "skipped", true)
+
+func dictOf(namesAndValues ...jinja.Value) *jinja.Dict {
+	dict := jinja.NewDict()
+	for i := 0; i < len(namesAndValues); i += 2 {
+		dict.Set(namesAndValues[i], namesAndValues[i+1])
+	}
+	return dict
+}
+
+// A registration builds the value of a task's register variable, as the second run would see it.
+type registration struct {
+	w    *walker
+	site site
+	task *syntax.Task
+	// instances holds each item's outcome.
+	instances []instance
+}
+
+type instance struct {
+	site site
+	// owned is nil for a skipped instance and for a module outside the table.
+	owned *ownedTask
+}
+
+// newRegistration returns nil, which ignores all calls, for a task that registers nothing.
+func (w *walker) newRegistration(s site, task *syntax.Task) *registration {
+	if task.Register == "" {
+		return nil
+	}
+	return &registration{w: w, site: s, task: task}
+}
+
+func (r *registration) add(s site, owned *ownedTask) {
+	if r != nil {
+		r.instances = append(r.instances, instance{s, owned})
+	}
+}
+
+func (r *registration) finish() {
+	if r == nil {
+		return
+	}
+	w, name := r.w, r.task.Register
+	w.look(r.site)
+	if r.task.Loop != nil {
+		w.setFact(name, r.site.when, knownFact(r.loopResult()))
+		return
+	}
+	only := r.instances[0]
+	if !r.site.when.Implies(only.site.condition()) {
+		w.setFact(name, r.site.when, knownFact(skippedResult))
+	}
+	if only.site.when == graph.Never {
+		return
+	}
+	value := r.result(only, 0)
+	if listing := newListing(r); listing != nil {
+		value = listing.deferred(jinja.Text(value))
+	}
+	w.setFact(name, only.site.condition(), knownFact(value))
+}
+
+func (r *registration) symbol(index int) string {
+	at := r.task.At
+	return graph.Symbol(graph.Observed, r.task.Register, at.File.Path, strconv.Itoa(at.Start), strconv.Itoa(r.w.host.clock), strconv.Itoa(index))
+}
+
+func (r *registration) loopResult() jinja.Value {
+	whole := &jinja.Unknown{Symbol: r.symbol(-1)}
+	if listing := newListing(r); listing != nil {
+		return listing.deferred(whole.Symbol)
+	}
+	results := []jinja.Value{}
+	isListKnown := true
+	for i, one := range r.instances {
+		isListKnown = isListKnown && one.site.someItems == nil && len(one.site.listed) == len(r.site.listed) &&
+			len(jinja.CasesOf(one.site.loop.value)) == 1
+		skipped := dictOf("changed", false, "skipped", true, r.task.LoopVar, one.site.scope.local(r.task.LoopVar))
+		results = append(results, jinja.Choose(
+			jinja.Case{When: relativeTo(r.site.when, one.site.when), Value: r.result(one, i)},
+			jinja.Case{When: graph.Not(relativeTo(r.site.when, one.site.when)), Value: skipped},
+		))
+	}
+	changed := r.changed(whole.Symbol, len(r.instances) > 0 && r.instances[0].owned != nil && r.instances[0].owned.Module.Settles())
+	whole.Field = func(key jinja.Value) (jinja.Value, bool) {
+		switch key {
+		case "results":
+			return results, isListKnown
+		case "changed":
+			if len(results) == 0 {
+				return false, true
+			}
+			return changed, true
+		case "skipped":
+			return true, len(results) == 0
+		}
+		return nil, false
+	}
+	return whole
+}
+
+// relativeTo returns a condition as seen from where another already holds.
+func relativeTo(holds, condition *graph.Condition) *graph.Condition {
+	if holds.Implies(condition) {
+		return nil
+	}
+	return condition
+}
+
+// changed stays a symbol during the walk, so that the tasks it guards are owners too.
+func (r *registration) changed(result string, settles bool) jinja.Value {
+	if when := r.task.ChangedWhen; when != nil {
+		if always, isLiteral := when.Value.(bool); isLiteral {
+			return always
+		}
+		settles = false
+	}
+	symbol := graph.Symbol(graph.Observed, r.task.Register+".changed", result)
+	if settles {
+		r.w.host.assumed[symbol] = false
+	}
+	return jinja.FromCondition(graph.Truthy(symbol))
+}
+
+func (r *registration) result(one instance, index int) jinja.Value {
+	result := &jinja.Unknown{Symbol: r.symbol(index)}
+	fields := map[string]jinja.Value{"skipped": jinja.Undefined{Name: r.task.Register + ".skipped"}}
+	settles := one.owned != nil && one.owned.Module.Settles()
+	if r.task.Loop != nil {
+		fields[r.task.LoopVar] = one.site.scope.local(r.task.LoopVar)
+	}
+	if fields["changed"] = false; r.task.Loop == nil || !settles {
+		fields["changed"] = r.changed(result.Symbol, settles)
+	}
+	if one.site.options.IgnoreErrors == nil {
+		fields["failed"] = false
+	}
+	if one.owned != nil {
+		r.w.addModuleFields(fields, one, result.Symbol)
+	}
+	result.Field = func(key jinja.Value) (jinja.Value, bool) {
+		value, ok := fields[jinja.Text(key)]
+		return value, ok
+	}
+	return result
+}
+
+func (w *walker) addModuleFields(fields map[string]jinja.Value, one instance, result string) {
+	values := one.owned.values
+	switch one.owned.Module.Name {
+	case "ansible.builtin.stat":
+		fields["stat"] = w.statResult(one, result)
+	case "ansible.builtin.file":
+		fields["path"], fields["dest"] = values["path"], values["path"]
+	case "ansible.builtin.copy", "ansible.builtin.template":
+		if dest, isText := values["dest"].(string); isText && dest != "" && dest[len(dest)-1] != '/' {
+			fields["path"], fields["dest"] = dest, dest
+		}
+	}
+}

@@ -1,0 +1,160 @@
+package ansible
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/ansible/inventory"
+	"github.com/driftvet/driftvet/parser/internal/ansible/modules"
+	"github.com/driftvet/driftvet/parser/internal/ansible/settings"
+)
+
+// A role or a task file that runs by itself has one host, of which nothing is known.
+var (
+	noInventory = &inventory.Inventory{Assumed: true}
+	noClass     = &inventory.Class{}
+)
+
+// runs walks a playbook for each class of hosts in each inventory.
+func (p *project) runs(ctx context.Context, book *playbook) ([]*graph.Run, error) {
+	inventories := []*inventory.Inventory{noInventory}
+	if book.plays != nil {
+		var err error
+		if inventories, err = inventory.Find(p.loader, p.tree, book.dir, p.settingsFor(book.dir), p.Inventories); err != nil {
+			return nil, err
+		}
+	} else if book.lone == nil && !book.fragment {
+		return nil, nil
+	}
+	w := p.newWalker()
+	w.done = ctx.Done()
+	var runs []*graph.Run
+	for _, inv := range inventories {
+		runs = append(runs, w.walkHosts(book, p.hosts(book, inv, len(inventories) > 1))...)
+		if p.Possible && !book.fragment {
+			runs = append(runs, w.walkHosts(book, p.hypotheticalHosts(book, inv, len(inventories) > 1))...)
+		}
+	}
+	return runs, nil
+}
+
+func (p *project) hosts(book *playbook, inv *inventory.Inventory, isOneOfSeveral bool) []*host {
+	classes := []*inventory.Class{noClass}
+	if inv != noInventory {
+		var patterns []string
+		for _, play := range book.plays {
+			patterns = append(patterns, play.pattern)
+		}
+		classes = inv.ClassesFor(patterns)
+	}
+	pins := p.pinsOf.get(book.dir, func() []graph.Pin { return settings.Pins(p.tree, book.dir, p.settingsFor(book.dir)) })
+	hosts := make([]*host, len(classes))
+	for i, class := range classes {
+		run := &graph.Run{Tool: graph.Ansible, Entry: book.entry, Target: class.Label, Fragment: book.fragment, Pins: pins}
+		if isOneOfSeveral && !inv.Assumed {
+			run.Target += " of " + inv.Name
+		}
+		hosts[i] = newHost(run, inv, class)
+		hosts[i].sealed = hosts[i].sealed || book.fragment
+	}
+	return hosts
+}
+
+// hypotheticalHosts override the switches among role defaults. Where no inventory says otherwise, one more is in
+// several groups at once.
+func (p *project) hypotheticalHosts(book *playbook, inv *inventory.Inventory, isOneOfSeveral bool) []*host {
+	hosts := p.hosts(book, inv, isOneOfSeveral)
+	if inv.Assumed && len(hosts) > 1 {
+		run := *hosts[0].run
+		run.Target = "a host that is in several groups"
+		mixed := newHost(&run, inv, &inventory.Class{Vars: inv.GroupVars(nil)})
+		mixed.inEveryGroup = true
+		hosts = append(hosts, mixed)
+	}
+	for _, h := range hosts {
+		h.run.Hypothetical, h.overridesDefaults = true, !h.inEveryGroup
+	}
+	return hosts
+}
+
+// walkHosts walks the hosts of one inventory, which meet where one delegates to another.
+func (w *walker) walkHosts(book *playbook, hosts []*host) []*graph.Run {
+	for _, h := range hosts {
+		w.host = h
+		w.playbook(book)
+		modules.MakeClaims(h.moduleTasks())
+	}
+	moveDelegated(hosts)
+	var runs []*graph.Run
+	for _, h := range hosts {
+		w.host = h
+		modules.FillContents(h.moduleTasks())
+		w.judgeSecondRun()
+		for _, task := range h.tasks {
+			h.run.Owners = append(h.run.Owners, task.Owner)
+		}
+		runs = append(runs, h.run)
+	}
+	return runs
+}
+
+func (h *host) moduleTasks() []*modules.Task {
+	tasks := make([]*modules.Task, len(h.tasks))
+	for i, task := range h.tasks {
+		tasks[i] = &task.Task
+	}
+	return tasks
+}
+
+// moveDelegated hands each delegated task to the run of the host that it acts on, if that host has one.
+func moveDelegated(hosts []*host) {
+	byClass := map[*inventory.Class]*host{}
+	for _, h := range hosts {
+		byClass[h.class] = h
+	}
+	arrivals := map[*host][]*ownedTask{}
+	ranOnce := map[graph.Span]*host{}
+	for _, from := range hosts {
+		from.tasks = slices.DeleteFunc(from.tasks, func(task *ownedTask) bool {
+			if task.Scope == "" || !isSameOnEveryHost(task) || from.inventory == noInventory {
+				return false
+			}
+			to := byClass[from.inventory.ClassOf(task.Scope)]
+			if to == nil || to == from {
+				return false
+			}
+			if task.runOnce {
+				if ranOnce[task.Owner.At] = cmp.Or(ranOnce[task.Owner.At], from); ranOnce[task.Owner.At] != from {
+					return false
+				}
+			}
+			arrivals[to] = append(arrivals[to], task)
+			return true
+		})
+	}
+	for to, tasks := range arrivals {
+		for _, task := range tasks {
+			task.moveTo(to)
+		}
+		to.tasks = append(to.tasks, tasks...)
+		slices.SortStableFunc(to.tasks, func(a, b *ownedTask) int { return cmp.Compare(a.play, b.play) })
+	}
+}
+
+// isSameOnEveryHost rules out symbols in a resource's key, which mean something else on another host.
+func isSameOnEveryHost(task *ownedTask) bool {
+	return len(task.Owner.Claims) > 0 && !slices.ContainsFunc(task.Owner.Claims, func(claim *graph.Claim) bool {
+		return !graph.Known(claim.Resource.Key) || claim.Purge != nil
+	})
+}
+
+func (t *ownedTask) moveTo(h *host) {
+	t.Owner.Run = h.run
+	for _, claim := range t.Owner.Claims {
+		if claim.Resource.Scope == t.Scope {
+			claim.Resource.Scope = h.ownScope()
+		}
+	}
+}

@@ -1,0 +1,117 @@
+package syntax
+
+import (
+	"strings"
+
+	"github.com/driftvet/driftvet/internal/yaml"
+	"github.com/driftvet/driftvet/parser/internal/ansible/vars"
+)
+
+// Keywords are what plays, role entries, blocks and tasks all accept and hand down to the tasks inside them.
+type Keywords struct {
+	When        []*yaml.Node
+	Vars        vars.Set
+	Tags        []string
+	Collections []string
+	// ModuleDefaults holds default arguments by module name or "group/NAME".
+	ModuleDefaults map[string]Defaults
+	Options
+}
+
+// Options are the keywords of which the innermost setting wins.
+type Options struct {
+	DelegateTo, Connection, RunOnce *yaml.Node
+	Become, BecomeUser, RemoteUser  *yaml.Node
+	CheckMode, NoLog, IgnoreErrors  *yaml.Node
+	Notify                          *yaml.Node
+}
+
+// Defaults is one entry of module_defaults.
+type Defaults struct {
+	Args     []Arg
+	ArgsFrom []*yaml.Node
+}
+
+// Override applies the options that inner sets.
+func (o *Options) Override(inner *Options) {
+	if *inner == (Options{}) {
+		return
+	}
+	from := inner.fields()
+	for i, field := range o.fields() {
+		if *from[i] != nil {
+			*field = *from[i]
+		}
+	}
+}
+
+func (o *Options) fields() [10]**yaml.Node {
+	return [...]**yaml.Node{
+		&o.DelegateTo, &o.Connection, &o.RunOnce, &o.Become, &o.BecomeUser, &o.RemoteUser,
+		&o.CheckMode, &o.NoLog, &o.IgnoreErrors, &o.Notify,
+	}
+}
+
+// Keywords reads the keywords of a mapping that holds nothing else, such as an include's apply.
+func (r Reader) Keywords(node *yaml.Node) *Keywords {
+	keywords := &Keywords{}
+	for _, pair := range node.Pairs {
+		r.keyword(keywords, pair)
+	}
+	return keywords
+}
+
+func (r Reader) keyword(k *Keywords, pair yaml.Pair) bool {
+	value := pair.Value
+	switch pair.Key.Text {
+	case "when":
+		k.When = value.List()
+	case "vars":
+		k.Vars = vars.FromMapping(r.File, value)
+	case "tags":
+		for _, tags := range texts(value) {
+			k.Tags = append(k.Tags, strings.FieldsFunc(tags, func(c rune) bool { return c == ',' || c == ' ' })...)
+		}
+	case "collections":
+		k.Collections = texts(value)
+	case "module_defaults":
+		k.ModuleDefaults = r.moduleDefaults(value)
+	case "delegate_to":
+		k.DelegateTo = value
+	case "connection":
+		k.Connection = value
+	case "run_once":
+		k.RunOnce = value
+	case "become", "sudo":
+		k.Become = value
+	case "become_user", "sudo_user":
+		k.BecomeUser = value
+	case "remote_user":
+		k.RemoteUser = value
+	case "check_mode":
+		k.CheckMode = value
+	case "no_log":
+		k.NoLog = value
+	case "ignore_errors":
+		k.IgnoreErrors = value
+	case "notify":
+		k.Notify = value
+	case "any_errors_fatal", "become_exe", "become_flags", "become_method", "debugger", "delegate_facts", "diff",
+		"environment", "ignore_unreachable", "port", "throttle", "timeout":
+	default:
+		return false
+	}
+	return true
+}
+
+func (r Reader) moduleDefaults(node *yaml.Node) map[string]Defaults {
+	all := map[string]Defaults{}
+	for _, mapping := range node.List() {
+		for _, pair := range mapping.Pairs {
+			var holder Task
+			r.addArgs(&holder, pair.Value)
+			all[ShortName(pair.Key.Text)] = Defaults{holder.Args, holder.ArgsFrom}
+		}
+	}
+	return all
+}

@@ -1,0 +1,219 @@
+package ansible
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/yaml"
+	"github.com/driftvet/driftvet/parser/internal/ansible/modules"
+	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
+	"github.com/driftvet/driftvet/parser/internal/jinja"
+)
+
+// A walker goes through one playbook, for one host after another. Branches merge under conditions and never fork it.
+type walker struct {
+	*evaluator
+	done <-chan struct{}
+	play *playState
+}
+
+func (p *project) newWalker() *walker {
+	return &walker{evaluator: &evaluator{project: p, results: map[*yaml.Node]*result{}}}
+}
+
+// A site is what the tasks at one place inherit from the plays, roles, blocks and includes around them.
+type site struct {
+	scope *scope
+	// when is settled: the host pattern, and the conditions of dynamic includes.
+	when *graph.Condition
+	// gates are inherited when expressions, which Ansible evaluates anew for each task.
+	gates []*yaml.Node
+	// listed holds the conditions that depend on a folder's listing.
+	listed []*jinja.Deferred
+
+	options     syntax.Options
+	defaults    map[string]syntax.Defaults
+	collections []string
+	// never and always are the tags of those names.
+	never, always bool
+	// loop is the list of the innermost loop, and someItems is set where its items are unknown.
+	loop      *result
+	someItems jinja.Value
+
+	via     *graph.Step
+	routine string
+	// files are the task files being included.
+	files []string
+	// notifiers is set inside a handler.
+	notifiers *notification
+}
+
+// inside returns the site of the tasks that these keywords apply to.
+func (s site) inside(k *syntax.Keywords) site {
+	s = s.withVars(k)
+	s.gates = append(slices.Clip(s.gates), k.When...)
+	s.options.Override(&k.Options)
+	if len(k.ModuleDefaults) > 0 {
+		s.defaults = maps.Clone(s.defaults)
+		if s.defaults == nil {
+			s.defaults = map[string]syntax.Defaults{}
+		}
+		for name, defaults := range k.ModuleDefaults {
+			s.defaults[defaultsKey(name)] = defaults
+		}
+	}
+	s.collections = append(slices.Clip(k.Collections), s.collections...)
+	s.never = s.never || slices.Contains(k.Tags, "never")
+	s.always = s.always || slices.Contains(k.Tags, "always")
+	return s
+}
+
+func (s site) withVars(k *syntax.Keywords) site {
+	if len(k.Vars.Defs) > 0 {
+		inner := *s.scope
+		inner.taskVars = inner.taskVars.with(k.Vars)
+		s.scope = &inner
+	}
+	return s
+}
+
+func (s site) isSkippedByTag() bool { return s.never && !s.always }
+
+func (s site) step(label string, at graph.Span) site {
+	s.via = &graph.Step{Parent: s.via, Label: label, At: at}
+	return s
+}
+
+// look makes variables be read from a site, as they are now.
+func (w *walker) look(s site) {
+	w.view = view{scope: s.scope, clock: w.host.clock, when: s.when}
+}
+
+// decide evaluates the site's gates, and returns the site with them settled.
+func (w *walker) decide(s site) site {
+	s.when = graph.And(s.when, w.play.running)
+	for _, gate := range s.gates {
+		if s.when == graph.Never {
+			break
+		}
+		w.look(s)
+		value := w.test(gate).value
+		if deferred, ok := value.(*jinja.Deferred); ok {
+			s.listed = append(slices.Clip(s.listed), w.pinned(deferred))
+		} else {
+			s.when = graph.And(s.when, jinja.Truth(value))
+		}
+	}
+	s.gates = nil
+	w.look(s)
+	return s
+}
+
+// condition returns all that must hold at a decided site.
+func (s site) condition() *graph.Condition {
+	when := s.when
+	for _, deferred := range s.listed {
+		when = graph.And(when, graph.Truthy(deferred.Symbol))
+	}
+	return when
+}
+
+// maxSteps bounds the task instances of one run.
+const maxSteps = 500_000
+
+func (w *walker) isExhausted() bool {
+	select {
+	case <-w.done:
+		return true
+	default:
+	}
+	if w.host.steps++; w.host.steps == maxSteps {
+		w.OverBudget()
+	}
+	return w.host.steps >= maxSteps
+}
+
+func (w *walker) tasks(s site, tasks []*syntax.Task) {
+	for _, task := range tasks {
+		if w.isExhausted() {
+			return
+		}
+		w.task(s, task)
+	}
+}
+
+func (w *walker) task(outer site, task *syntax.Task) {
+	switch task.Module {
+	case "":
+		s := outer.inside(&task.Keywords)
+		rescued := s
+		if len(task.Rescue) > 0 {
+			// A failure here does not stop the run, so it guards nothing.
+			rescued.options.IgnoreErrors = alwaysTrue
+		}
+		w.tasks(rescued, task.Block)
+		w.skip(s, task.Rescue)
+		w.tasks(s, task.Always)
+	case "import_tasks":
+		w.includeTasks(outer.inside(&task.Keywords), task)
+	case "import_role":
+		w.includeRole(outer.inside(&task.Keywords), task)
+	case "include", "include_tasks", "include_role":
+		w.include(outer, task)
+	default:
+		w.action(outer, task)
+	}
+}
+
+var alwaysTrue = &yaml.Node{Text: "true", Value: true}
+
+// skip gives the tasks that do not run their results.
+func (w *walker) skip(s site, tasks []*syntax.Task) {
+	syntax.Visit(tasks, func(task *syntax.Task) {
+		if task.Register != "" {
+			w.setFact(task.Register, s.when, knownFact(skippedResult))
+		}
+	})
+}
+
+// effects are the modules that change what later tasks see.
+var effects = map[string]func(*walker, site, *syntax.Task){
+	"set_fact":     (*walker).setFacts,
+	"include_vars": (*walker).includeVars,
+	"group_by":     (*walker).groupBy,
+	"meta":         (*walker).meta,
+}
+
+// action walks a task that calls a module.
+func (w *walker) action(outer site, task *syntax.Task) {
+	module, effect := modules.Lookup(task.Module), effects[task.Module]
+	isGuard := task.Module == "assert" || task.Module == "fail"
+	if module == nil && effect == nil && !isGuard && task.Register == "" && task.Notify == nil {
+		return
+	}
+	s := outer.inside(&task.Keywords)
+	if s.isSkippedByTag() {
+		return
+	}
+	registration := w.newRegistration(s, task)
+	w.eachItem(s, task, func(undecided site) {
+		if isGuard {
+			w.guard(undecided, task)
+		}
+		s := w.decide(undecided)
+		if s.when == graph.Never {
+			registration.add(s, nil)
+			return
+		}
+		var owned *ownedTask
+		if module != nil {
+			owned = w.own(s, task, module)
+		} else if effect != nil {
+			effect(w, s, task)
+		}
+		w.notify(s, owned)
+		registration.add(s, owned)
+	})
+	registration.finish()
+}

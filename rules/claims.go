@@ -1,0 +1,72 @@
+package rules
+
+import (
+	"iter"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+// claimsOf yields the claims that a run can make on a settled host.
+func claimsOf(run *graph.Run) iter.Seq[*graph.Claim] {
+	return func(yield func(*graph.Claim) bool) {
+		for _, owner := range run.Owners {
+			for _, claim := range owner.Claims {
+				if claim.When != graph.Never && !yield(claim) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// allClaims yields the claims of every run.
+func allClaims(g *graph.Graph) iter.Seq[*graph.Claim] {
+	return func(yield func(*graph.Claim) bool) {
+		for _, run := range g.Runs {
+			for claim := range claimsOf(run) {
+				if !yield(claim) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// resourceName names a claim's resource for a message. The arguments of a task under no_log spell it, so it is hidden.
+func resourceName(claim *graph.Claim) string {
+	if claim.Owner.Secret {
+		return "a " + claim.Resource.Kind + " under no_log"
+	}
+	return claim.Resource.String()
+}
+
+func locate(claim *graph.Claim) Location {
+	return Location{Span: claim.At, Label: claim.Owner.Unit, Origins: claim.Origins}
+}
+
+// whereItRuns completes "it runs ..." with the hosts and the entry point.
+func whereItRuns(run *graph.Run) string {
+	switch {
+	case run.Tool == graph.Terraform && run.Target != "":
+		return "in " + run.Entry + ", with " + run.Target
+	case run.Tool == graph.Terraform:
+		return "in " + run.Entry
+	case run.Fragment:
+		return "wherever " + run.Entry + " is included"
+	case run.Target == "":
+		return "with the defaults of " + run.Entry
+	}
+	return "on " + run.Target + ", through " + run.Entry
+}
+
+// about starts a finding on one claim, under a condition that the caller has not checked yet.
+func about(claim *graph.Claim, when *graph.Condition) (Finding, bool) {
+	overlap := graph.Meet(nil, when)
+	return Finding{
+		Possible: overlap == graph.MayOverlap,
+		At:       locate(claim),
+		Notes:    []string{"it runs " + whereItRuns(claim.Owner.Run)},
+		Resource: resourceName(claim),
+		Owners:   []*graph.Owner{claim.Owner},
+	}, overlap != graph.Disjoint
+}

@@ -1,0 +1,77 @@
+package rules
+
+import "github.com/driftvet/driftvet/graph"
+
+// A clash is a condition under which two demands on one aspect cannot both be met.
+type clash struct {
+	when *graph.Condition
+	// isUndecided marks whole demands that may yet be equal.
+	isUndecided bool
+}
+
+// clashesOf compares what two claims demand, whoever makes them.
+func clashesOf(a, b *graph.Claim) []clash {
+	switch {
+	case a.Aspect == graph.Exists:
+		// A file where another wants a folder or a link fails or is followed. It does not change back and forth.
+		if a.Demand.Is(graph.Absent) != b.Demand.Is(graph.Absent) && graph.Compare(a.Demand, b.Demand) == graph.Different {
+			return []clash{{}}
+		}
+		return nil
+	case a.Edit != nil && b.Edit != nil:
+		if editsFight(a.Edit, b.Edit) {
+			return []clash{{}}
+		}
+		return nil
+	case a.Edit != nil:
+		return editClashes(a.Edit, b.Demand)
+	case b.Edit != nil:
+		return editClashes(b.Edit, a.Demand)
+	}
+	var clashes []clash
+	for _, x := range a.Demand.Cases() {
+		for _, y := range b.Demand.Cases() {
+			if likeness := graph.Compare(x.Value, y.Value); likeness != graph.Same {
+				clashes = append(clashes, clash{graph.And(x.When, y.When), likeness == graph.Undecided})
+			}
+		}
+	}
+	return clashes
+}
+
+// editClashes returns the cases of a whole demand that an edit changes.
+func editClashes(edit *graph.Edit, whole graph.Value) []clash {
+	var clashes []clash
+	for _, c := range whole.Cases() {
+		if after, ok := edit.Apply(c.Value); ok && graph.Compare(c.Value, after) == graph.Different {
+			clashes = append(clashes, clash{when: c.When})
+		}
+	}
+	return clashes
+}
+
+// editsFight reports whether two edits that each settle by themselves keep changing what the other made.
+func editsFight(a, b *graph.Edit) bool {
+	return stillChanges(a, b) && !stillChanges(a) && !stillChanges(b)
+}
+
+// settlingRounds allows for edits that need a second run to find their places.
+const settlingRounds = 2
+
+// stillChanges reports whether a sequence of edits is known to change the state after it has had time to settle.
+func stillChanges(edits ...*graph.Edit) bool {
+	state := edits[0].Blank
+	for round := range settlingRounds + 1 {
+		for _, edit := range edits {
+			after, ok := edit.Apply(state)
+			if !ok {
+				return false
+			}
+			if round == settlingRounds && graph.Compare(state, after) == graph.Different {
+				return true
+			}
+			state = after
+		}
+	}
+	return false
+}

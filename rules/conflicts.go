@@ -1,0 +1,190 @@
+package rules
+
+import (
+	"path"
+	"slices"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+// A grade is how sure a conflict is.
+type grade int
+
+const (
+	none grade = iota
+	possible
+	likely
+	certain
+)
+
+// A conflict is a claim and the earlier ones that it undoes, the surest and nearest first.
+type conflict struct {
+	later  *graph.Claim
+	rivals []*graph.Claim
+	grade  grade
+	// isUndecided tells that the two demands cannot be computed in full.
+	isUndecided bool
+}
+
+// A target is what claims compete for.
+type target struct {
+	resource graph.Resource
+	aspect   graph.Aspect
+}
+
+// A camp is the claims on one target that demand the same, in order. They never conflict with each other, so a folder
+// that a thousand roles create costs no pairs.
+type camp []placed
+
+// placed is a claim with its position in the run.
+type placed struct {
+	*graph.Claim
+	order int
+}
+
+const (
+	// maxRivals bounds the related locations of a finding, and maxTried the members of a camp that are tried.
+	maxRivals = 4
+	maxTried  = 32
+)
+
+// conflictsIn returns each claim of a run that undoes an earlier one.
+func conflictsIn(run *graph.Run) []conflict {
+	camps := map[target][]camp{}
+	var subtrees bool
+	order := 0
+	for claim := range claimsOf(run) {
+		if claim.Purge != nil || claim.Demand.Is(graph.Latest) && claim.Aspect == graph.Version {
+			continue
+		}
+		order++
+		subtrees = subtrees || claim.Subtree
+		key := target{claim.Resource, claim.Aspect}
+		camps[key] = join(camps[key], placed{claim, order})
+	}
+	found := pairings{}
+	for key, rivals := range camps {
+		for i, own := range rivals {
+			for _, other := range rivals[:i] {
+				found.add(own, other)
+			}
+		}
+		for above := key; subtrees && key.resource.Kind == graph.FileKind && path.Dir(above.resource.Key) != above.resource.Key; {
+			above.resource.Key = path.Dir(above.resource.Key)
+			found.addSubtrees(camps[above], rivals)
+		}
+	}
+	return found.conflicts()
+}
+
+func join(camps []camp, claim placed) []camp {
+	i := slices.IndexFunc(camps, func(c camp) bool {
+		first := c[0]
+		return first.Subtree == claim.Subtree && (first.Edit == nil) == (claim.Edit == nil) &&
+			graph.Compare(first.Demand, claim.Demand) == graph.Same
+	})
+	if i < 0 {
+		return append(camps, camp{claim})
+	}
+	camps[i] = append(camps[i], claim)
+	return camps
+}
+
+// pairings holds, for each later claim, the earlier ones that it conflicts with.
+type pairings map[placed][]rival
+
+type rival struct {
+	placed
+	grade       grade
+	isUndecided bool
+}
+
+func (p pairings) addSubtrees(above, below []camp) {
+	for _, outer := range above {
+		for _, inner := range below {
+			if outer[0].Subtree {
+				p.add(outer, inner)
+			}
+		}
+	}
+}
+
+func (p pairings) add(a, b camp) {
+	clashes := clashesOf(a[0].Claim, b[0].Claim)
+	if len(clashes) == 0 {
+		return
+	}
+	for _, pair := range [][2]camp{{a, b}, {b, a}} {
+		for _, later := range pair[0] {
+			end, _ := slices.BinarySearchFunc(pair[1], later.order, func(c placed, order int) int { return c.order - order })
+			for _, earlier := range pair[1][max(0, end-maxTried):end] {
+				if found := judge(later, earlier, clashes); found.grade != none {
+					p[later] = append(p[later], found)
+				}
+			}
+		}
+	}
+}
+
+func judge(later, earlier placed, clashes []clash) rival {
+	best := rival{placed: earlier}
+	if later.Owner == earlier.Owner || isDeliberate(later.Claim, earlier.Claim) || !runTogether(later.Owner, earlier.Owner) {
+		return best
+	}
+	for _, c := range clashes {
+		if c.isUndecided && (later.Source == "" || earlier.Source == "" || later.Source == earlier.Source) {
+			continue
+		}
+		found := none
+		switch graph.Meet(graph.And(later.When, c.when), graph.And(earlier.When, c.when)) {
+		case graph.Overlaps:
+			if found = certain; c.isUndecided {
+				found = likely
+			}
+		case graph.MayOverlap:
+			found = possible
+		case graph.Disjoint:
+		}
+		if found > best.grade {
+			best.grade, best.isUndecided = found, c.isUndecided
+		}
+	}
+	return best
+}
+
+// isDeliberate reports whether two steps of one role or task list make something come and go.
+func isDeliberate(a, b *graph.Claim) bool {
+	return a.Aspect == graph.Exists && a.Owner.Routine != "" && a.Owner.Routine == b.Owner.Routine && a.Owner.At != b.Owner.At
+}
+
+// runTogether holds a handler only against the task that notifies it: no other can make it run again.
+func runTogether(a, b *graph.Owner) bool {
+	return !a.Handler && !b.Handler || slices.Contains(a.NotifiedBy, b) || slices.Contains(b.NotifiedBy, a)
+}
+
+func (p pairings) conflicts() []conflict {
+	laters := make([]placed, 0, len(p))
+	for later := range p {
+		laters = append(laters, later)
+	}
+	slices.SortFunc(laters, func(a, b placed) int { return a.order - b.order })
+	all := make([]conflict, len(laters))
+	for i, later := range laters {
+		rivals := p[later]
+		slices.SortFunc(rivals, func(a, b rival) int {
+			if a.grade != b.grade {
+				return int(b.grade - a.grade)
+			}
+			return b.order - a.order
+		})
+		c := conflict{later: later.Claim, grade: rivals[0].grade, isUndecided: rivals[0].isUndecided}
+		for _, r := range rivals {
+			isNew := !slices.ContainsFunc(c.rivals, func(old *graph.Claim) bool { return old.Owner.At == r.Owner.At })
+			if isNew && r.grade == c.grade && len(c.rivals) < maxRivals {
+				c.rivals = append(c.rivals, r.Claim)
+			}
+		}
+		all[i] = c
+	}
+	return all
+}

@@ -1,0 +1,88 @@
+package rules
+
+import (
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+var ownershipConflict = New("ownership-conflict", Error, "two owners demand different things of one resource",
+	func(pass *analysis.Pass, g *graph.Graph) {
+		for _, run := range g.Runs {
+			if run.Fragment {
+				continue
+			}
+			for _, found := range conflictsIn(run) {
+				Report(pass, conflictFinding(found))
+			}
+		}
+	})
+
+func conflictFinding(c conflict) Finding {
+	later, earlier := c.later, c.rivals[0]
+	name := resourceName(later)
+	if earlier.Owner.Secret {
+		name = resourceName(earlier)
+	} else if len(earlier.Resource.Key) > len(later.Resource.Key) {
+		name = resourceName(earlier) // the later claim reaches it from a folder above
+	}
+	finding := Finding{
+		Possible: c.grade == possible,
+		Message:  name + " " + bothDemands(later, earlier) + ", so " + consequence(c),
+		At:       locate(later),
+		Notes:    []string{"both run " + whereItRuns(later.Owner.Run)},
+		Help:     conflictAdvice(later, earlier),
+		Resource: name,
+		Owners:   []*graph.Owner{later.Owner, earlier.Owner},
+	}
+	if c.grade == likely {
+		finding.Level = Warning
+	}
+	for _, rival := range c.rivals {
+		finding.Related = append(finding.Related, locate(rival))
+	}
+	return finding
+}
+
+// bothDemands leaves out the words that the second demand shares with the first: "gets mode 0644 here and 0600 from role base".
+func bothDemands(later, earlier *graph.Claim) string {
+	other := earlier.Owner.Unit
+	switch {
+	case later.Owner.At == earlier.Owner.At:
+		other = "another instance of this one"
+	case other == later.Owner.Unit:
+		other = "another task of " + other
+	}
+	shared := later.Says[:strings.LastIndex(later.Says, " ")+1]
+	rest, isAlike := strings.CutPrefix(earlier.Says, shared)
+	switch {
+	case later.Says == earlier.Says:
+		return later.Says + " here, and differently in " + other
+	case isAlike && strings.HasPrefix(shared, "gets ") && !strings.HasSuffix(shared, " from ") && !strings.Contains(rest, " "):
+		return later.Says + " here and " + rest + " from " + other
+	}
+	return later.Says + " here but " + earlier.Says + " in " + other
+}
+
+func consequence(c conflict) string {
+	if c.isUndecided {
+		return "every run changes it unless the two come out equal"
+	}
+	return "every run changes it"
+}
+
+func conflictAdvice(later, earlier *graph.Claim) string {
+	switch {
+	case later.Owner.At == earlier.Owner.At:
+		return "give each instance a resource of its own, or let only one of them run"
+	case later.Aspect == graph.Exists:
+		return "decide whether it should exist, and put one of the two under a condition"
+	case later.Subtree || earlier.Subtree:
+		return "drop the recursion, or give the folder and what is in it values that agree"
+	case later.Aspect == graph.Content:
+		return "let one owner write the file, and give the other a variable or a drop-in file"
+	}
+	return "let one owner set the " + string(later.Aspect) + ", or take both values from one variable"
+}

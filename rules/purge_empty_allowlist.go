@@ -1,0 +1,33 @@
+package rules
+
+import (
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+var purgeEmptyAllowlist = New("purge-empty-allowlist", Error, "a purge runs with an empty allow-list and deletes everything",
+	func(pass *analysis.Pass, g *graph.Graph) {
+		for claim := range allClaims(g) {
+			// A fragment's caller may well set the list.
+			if claim.Purge == nil || claim.Purge.Empty == graph.Never || claim.Owner.Run.Fragment {
+				continue
+			}
+			finding, ok := about(claim, graph.And(claim.When, claim.Purge.Empty))
+			if !ok {
+				continue
+			}
+			list := claim.Purge.List
+			finding.Message = finding.Resource + " " + claim.Says + ", because the allow-list " + list + " is empty"
+			finding.Help = "stop the run first with an assert that " + list + " is not empty, or skip this task when it is"
+			finding.At.Origins = nil
+			if origins := claim.Purge.ListOrigins; len(origins) > 0 {
+				finding.Related = []Location{{Span: origins[0].At, Label: "the list comes from here"}}
+			}
+			if claim.Purge.ListDrivesWrites {
+				finding.Level = Note
+				finding.Notes = append(finding.Notes, "the same list drives the writes, so an empty one may be meant")
+			}
+			Report(pass, finding)
+		}
+	})

@@ -1,0 +1,39 @@
+package rules
+
+import (
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+var stateLatest = New("state-latest", Warning, "a task follows the newest version, so hosts drift apart",
+	func(pass *analysis.Pass, g *graph.Graph) {
+		for claim := range allClaims(g) {
+			if claim.Aspect != graph.Version || !claim.Demand.Is(graph.Latest) {
+				continue
+			}
+			finding, ok := about(claim, claim.When)
+			if !ok {
+				continue
+			}
+			// A test of something seen at run time delays the upgrade, but does not pin it.
+			finding.Possible = finding.Possible && graph.Meet(nil, claim.Owner.When) == graph.Overlaps
+			name := finding.Resource
+			if name == "package:*" {
+				name = "every package"
+			}
+			finding.Message = name + " " + claim.Says + " on every run, so the result depends on the day"
+			finding.Help = pinningAdvice(claim.Resource.Kind)
+			Report(pass, finding)
+		}
+	})
+
+func pinningAdvice(kind string) string {
+	switch kind {
+	case graph.FileKind:
+		return "set version to a tag or a commit, or update: false to clone only once"
+	case "container":
+		return "name the image by a version tag or a digest"
+	}
+	return "use state: present, with a version where it matters, and upgrade in a task tagged never or a playbook of its own"
+}

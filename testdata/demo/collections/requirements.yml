@@ -1,0 +1,3 @@
+collections:
+  - name: kubernetes.core
+    version: 3.2.0

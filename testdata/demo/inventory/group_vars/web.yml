@@ -1,0 +1,1 @@
+base_sudoers_keep: [admins, deploy]

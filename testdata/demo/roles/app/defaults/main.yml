@@ -1,0 +1,2 @@
+app_name: shop
+app_package_state: latest
