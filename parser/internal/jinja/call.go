@@ -89,7 +89,16 @@ func (c *call) need(ok bool) bool {
 func (c *call) operands() []Value { return []Value{c.name, c.value, c.args, listOf(c.keywords)} }
 
 // derive returns the symbol for the call's result.
-func (c *call) derive() *Unknown { return c.atMost(graph.Volatile) }
+func (c *call) derive() *Unknown {
+	if slices.Contains(partial, c.name) {
+		return c.atMost(graph.Observed)
+	}
+	return c.atMost(graph.Volatile)
+}
+
+// partial lists the functions that may leave out the part of their input that is Volatile, as in time.split('T')[0].
+var partial = strings.Fields(`split rsplit partition rpartition dirname splitext truncate regex_search regex_findall
+	regex_replace find rfind count type_debug keys map select reject selectattr rejectattr difference intersect`)
 
 func (c *call) atMost(variability graph.Variability) *Unknown {
 	d := digestOf(c.operands())
@@ -101,8 +110,8 @@ func (c *call) as(variability graph.Variability) *Unknown {
 }
 
 func (c *call) symbol(variability graph.Variability, operands *digest) *Unknown {
-	u := NewUnknown(variability, nameAfter(c.value, c.separator, c.name), operands.identity())
-	u.undefined, u.exhausted = definedness(c.value) == graph.Never, operands.visits > maxVisits
+	u := operands.unknown(variability, nameAfter(c.value, c.separator, c.name))
+	u.undefined = definedness(c.value) == graph.Never
 	return u
 }
 

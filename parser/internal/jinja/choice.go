@@ -223,3 +223,30 @@ func sameItems(a, b []Value, visits *int) bool {
 	}
 	return slices.EqualFunc(a, b, func(x, y Value) bool { return sameWithin(x, y, visits) })
 }
+
+// liftShapes is Lift for an operation that only looks for lists and nulls, and so can leave choices of scalars in place.
+func liftShapes(items []Value, op func([]Value) Value) Value {
+	var positions []int
+	var lifted []Value
+	for i, item := range items {
+		if needsLift(item) && !isScalar(item) {
+			positions, lifted = append(positions, i), append(lifted, item)
+		}
+	}
+	return Lift(lifted, func(lifted []Value) Value {
+		filled := slices.Clone(items)
+		for i, position := range positions {
+			filled[position] = lifted[i]
+		}
+		return op(filled)
+	})
+}
+
+// isScalar reports whether a value is text, a number or a bool in every case.
+func isScalar(v Value) bool {
+	if choice, ok := v.(*Choice); ok {
+		return !slices.ContainsFunc(choice.Cases, func(c Case) bool { return !isScalar(c.Value) })
+	}
+	_, isNumber := number(v)
+	return isNumber || isText(v)
+}

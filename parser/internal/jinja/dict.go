@@ -108,3 +108,13 @@ func (d *Dict) pairs() []Value {
 	}
 	return pairs
 }
+
+func (d *Dict) without(dropped Value) *Dict {
+	rest, at := NewDict(), d.find(asKey(dropped))
+	for i, key := range d.keys {
+		if i != at {
+			rest.Set(key, d.values[i])
+		}
+	}
+	return rest
+}

@@ -59,10 +59,12 @@ func (s *state) operation(n *node, operands []Value) Value {
 	case concatNode:
 		return liftText(operands, concatenate)
 	case binaryNode:
-		if n.name == "%" && n.args[1].kind != tupleNode {
-			operands[1] = Map(operands[1], func(v Value) Value { return []Value{v} })
-		}
-		return lift2(operands[0], operands[1], func(a, b Value) Value { return arithmetic(n.name, a, b) })
+		return lift2(operands[0], operands[1], func(a, b Value) Value {
+			if n.name == "%" && typeName(a) == "str" && n.args[1].kind != tupleNode {
+				b = []Value{b}
+			}
+			return arithmetic(n.name, a, b)
+		})
 	case filterNode:
 		return s.filter(n, operands)
 	case testNode:
@@ -92,7 +94,7 @@ func (s *state) charge(v Value) Value {
 	case *Deferred:
 		s.lists = mergeLists(s.lists, v.Lists...)
 	case *Unknown:
-		s.spend(8)
+		s.spend(8 + v.cost/16)
 		if v.exhausted {
 			s.spend(maxSteps / 16)
 			s.overBudget = true
@@ -168,7 +170,8 @@ func (s *state) conditional(n *node) Value {
 }
 
 func (s *state) compare(n *node) Value {
-	a, b := s.charge(s.eval(n.args[0])), s.charge(s.eval(n.args[1]))
+	a, b := s.eval(n.args[0]), s.eval(n.args[1])
+	s.spend(weigh(b, maxVisits) / 16)
 	result := lift2(a, b, func(a, b Value) Value { return FromCondition(relation(n.name, a, b)) })
 	if n.name == "in" || n.name == "not in" {
 		return s.testedAgainst(result, a, b, n.args[1])
@@ -198,4 +201,17 @@ func (s *state) recordTested(n *node, operands []Value, result Value) Value {
 		}
 	}
 	return result
+}
+
+// weigh counts the nested items of a value, up to a limit.
+func weigh(v Value, limit int) int {
+	items, _ := v.([]Value)
+	if d, ok := v.(*Dict); ok {
+		items = d.values
+	}
+	weight := 1
+	for i := 0; i < len(items) && weight < limit; i++ {
+		weight += weigh(items[i], limit-weight)
+	}
+	return weight
 }

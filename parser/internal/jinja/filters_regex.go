@@ -75,10 +75,12 @@ func regexTest(c *call) Value {
 	if kind == "regex" {
 		kind = c.text(3, "match_type", "search")
 	}
-	if text := Text(c.value); c.failed || !graph.Known(text) || kind == "fullmatch" {
+	switch text := Text(c.value); {
+	case c.failed || !graph.Known(text) || kind == "fullmatch":
 		return c.undecided()
-	} else if kind == "match" {
+	case kind == "match":
 		return re.Match(text)
+	default:
+		return re.Search(text)
 	}
-	return re.Search(Text(c.value))
 }

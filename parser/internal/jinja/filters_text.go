@@ -28,12 +28,10 @@ var textFilters = map[string]function{
 		c.need(result != nil)
 		return result
 	},
-	"center":    func(c *call) Value { return c.padded(c.input(), c.integer(0, "width", 80), " ", 'c') },
-	"wordcount": func(c *call) Value { return len(word.FindAllString(c.input(), -1)) },
-	"truncate":  truncate,
-	"escape e forceescape": func(c *call) Value {
-		return htmlEscaper.Replace(c.input())
-	},
+	"center":               func(c *call) Value { return c.padded(c.input(), c.integer(0, "width", 80), " ", 'c') },
+	"wordcount":            func(c *call) Value { return len(word.FindAllString(c.input(), -1)) },
+	"truncate":             truncate,
+	"escape e forceescape": func(c *call) Value { return htmlEscaper.Replace(c.input()) },
 	"quote": func(c *call) Value {
 		if c.value == nil {
 			return "''"

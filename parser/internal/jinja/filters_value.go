@@ -42,7 +42,6 @@ var valueFilters = map[string]function{
 		c.need(typeName(c.value) != "")
 		return typeName(c.value)
 	},
-	"attr": func(c *call) Value { return c.fail() },
 }
 
 func withDefault(v, fallback Value, ifFalse bool) Value {

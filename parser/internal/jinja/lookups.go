@@ -4,43 +4,10 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
 )
-
-// pureLookups take their terms as the input and a dict of options as the one argument.
-var pureLookups = map[string]function{
-	"list":      func(c *call) Value { return c.value },
-	"items":     func(c *call) Value { return c.flattenTerms(1) },
-	"flattened": func(c *call) Value { return c.flattenTerms(maxNesting) },
-	"indexed_items": func(c *call) Value {
-		items := c.flattenTerms(1)
-		return zipped([][]Value{c.list(numbersBetween(0, len(items), 1)), items}, len(items), nil)
-	},
-	"dict": func(c *call) Value {
-		entries := []Value{}
-		for _, term := range c.items() {
-			entries = append(entries, entriesOf(c.dict(term), "key", "value")...)
-		}
-		return entries
-	},
-	"nested": func(c *call) Value { return c.flattenRows(product(c.termLists())) },
-	"together": func(c *call) Value {
-		lists := c.termLists()
-		return c.flattenRows(zipped(lists, longest(lists), nil))
-	},
-	"subelements": func(c *call) Value {
-		terms := c.items()
-		if len(terms) < 2 {
-			return c.fail()
-		}
-		skipMissing := len(terms) > 2 && BoolOf(Attr(terms[2], "skip_missing")) == nil
-		return c.subelements(terms[0], terms[1], skipMissing)
-	},
-	"sequence": sequence,
-}
 
 // outsideLookups give the variability of the lookups that read the world outside the project, from the first term.
 var outsideLookups = map[string]func(term string) graph.Variability{
@@ -84,7 +51,11 @@ func Query(env Env, plugin string, terms []Value, options map[string]Value) Valu
 		named.Set(name, options[name])
 	}
 	if f := pureLookups[plugin]; f != nil {
-		return Lift(terms, func(terms []Value) Value { return (&call{name: plugin, value: terms, args: []Value{named}}).run(f) })
+		lift := Lift
+		if plugin == "items" || plugin == "list" || plugin == "flattened" {
+			lift = liftShapes
+		}
+		return lift(terms, func(terms []Value) Value { return (&call{name: plugin, value: terms, args: []Value{named}}).run(f) })
 	}
 	// The Env cannot be asked after the walk, so a Deferred term is an Unknown here.
 	terms = slices.Clone(terms)
@@ -155,83 +126,4 @@ func joinResults(results Value) Value {
 		return list
 	}
 	return joinWith(list, ",")
-}
-
-// flattenTerms opens nested lists. A term that is unknown may be a list of any length, and so fails the call; an unknown
-// among several is taken as one item, which then stands for any of its own.
-func (c *call) flattenTerms(levels int) []Value {
-	terms := c.items()
-	c.need(len(terms) != 1 || asUnknown(terms[0]) == nil)
-	return c.flatten([]Value{}, terms, levels, levels > 1)
-}
-
-func (c *call) termLists() [][]Value {
-	var lists [][]Value
-	for _, term := range c.items() {
-		list, isList := term.([]Value)
-		if !isList && c.need(asUnknown(term) == nil) {
-			list = []Value{term}
-		}
-		lists = append(lists, list)
-	}
-	return lists
-}
-
-func (c *call) flattenRows(rows Value) Value {
-	flat := slices.Clone(c.list(rows))
-	for i, row := range flat {
-		flat[i] = c.flatten([]Value{}, c.list(row), 1, false)
-	}
-	return flat
-}
-
-var sequenceShortcut = regexp.MustCompile(`^(?:(\d+)-)?(\d+)(?:/(\d+))?(?::(.+))?$`)
-
-func sequence(c *call) Value {
-	settings, terms := c.dict(c.args[0]).clone(), c.items()
-	if len(terms) > 1 {
-		return c.fail()
-	}
-	for _, term := range terms {
-		c.readSequence(settings, c.known(term))
-	}
-	setting := func(name string, fallback int) int {
-		value, given := settings.Get(name)
-		n, err := strconv.ParseInt(Text(value), 0, 32)
-		if !given || !c.need(err == nil) {
-			return fallback
-		}
-		return int(n)
-	}
-	start, stride := setting("start", 1), setting("stride", 1)
-	end := setting("end", start+(setting("count", 0)-1)*stride)
-	format, given := settings.Get("format")
-	if !given {
-		format = "%d"
-	}
-	if !c.need(stride != 0) {
-		return nil
-	}
-	numbers := c.list(numbersBetween(start, end+min(max(stride, -1), 1), stride))
-	for i, n := range numbers {
-		numbers[i] = percentFormat(format, []Value{n})
-		c.need(numbers[i] != nil && len(Text(numbers[i])) < 1<<10)
-	}
-	return numbers
-}
-
-func (c *call) readSequence(settings *Dict, term string) {
-	if found := sequenceShortcut.FindStringSubmatch(term); found != nil {
-		for i, name := range []string{"start", "end", "stride", "format"} {
-			if found[i+1] != "" {
-				settings.Set(name, found[i+1])
-			}
-		}
-		return
-	}
-	for word := range strings.FieldsSeq(term) {
-		name, value, ok := strings.Cut(word, "=")
-		c.need(ok)
-		settings.Set(name, strings.Trim(value, `'"`))
-	}
 }

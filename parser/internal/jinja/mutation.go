@@ -76,13 +76,7 @@ func pop(c *call) Value {
 	if !isDict {
 		return c.without(c.integer(0, "", -1))
 	}
-	popped, rest := c.knownKey(c.arg(0, "", nil)), NewDict()
-	for key, value := range d.All() {
-		if key != asKey(popped) {
-			rest.Set(key, value)
-		}
-	}
-	return rest
+	return d.without(c.knownKey(c.arg(0, "", nil)))
 }
 
 // mutate runs a method that changes its receiver, by binding the variable that holds it to a changed copy.

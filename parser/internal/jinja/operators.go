@@ -23,6 +23,9 @@ func arithmetic(operator string, a, b Value) Value {
 	case operator == "%":
 		result = percentFormat(a, b)
 	}
+	if result == nil && (operator == "//" || operator == "/") {
+		return deriveSteady(nameOf(a)+"_div_"+nameOf(b), a, operator, b) // seconds may become days
+	}
 	if result == nil {
 		return Derive(nameOf(a)+operator+nameOf(b), a, b)
 	}

@@ -69,6 +69,11 @@ func (u *Unknown) bounded(limit Value, inclusive bool) *graph.Condition {
 
 // order compares two known values as Python does.
 func order(a, b Value) (int, bool) {
+	visits := 0
+	return orderWithin(a, b, &visits)
+}
+
+func orderWithin(a, b Value, visits *int) (int, bool) {
 	switch a := a.(type) {
 	case string:
 		b, ok := b.(string)
@@ -76,8 +81,9 @@ func order(a, b Value) (int, bool) {
 	case []Value:
 		b, ok := b.([]Value)
 		for i := 0; ok && i < min(len(a), len(b)); i++ {
-			if Equal(a[i], b[i]) != nil {
-				return order(a[i], b[i])
+			if equal(a[i], b[i], visits) != nil {
+				sign, ok := orderWithin(a[i], b[i], visits)
+				return sign, ok && *visits <= maxVisits
 			}
 		}
 		return cmp.Compare(len(a), len(b)), ok

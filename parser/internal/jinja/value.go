@@ -45,7 +45,9 @@ type Unknown struct {
 	exhausted bool
 	// filled marks a list that is known to hold something.
 	filled bool
-	macro  *macro
+	// cost is the work that making the symbol took.
+	cost  int
+	macro *macro
 }
 
 // A Choice is one of several values, under conditions that exclude each other. Build one with Choose.

@@ -20,9 +20,9 @@ var (
 var classes = map[byte]string{'d': `\p{Nd}`, 'w': `\pL\pN_`, 's': `\t-\r\x1c-\x20\x85\pZ`}
 
 type translator struct {
-	rest               string
-	out                strings.Builder
-	multiline, verbose bool
+	rest                       string
+	out                        strings.Builder
+	multiline, dotAll, verbose bool
 }
 
 func translate(pattern string, flags Flags) (string, bool) {
@@ -36,6 +36,7 @@ func translate(pattern string, flags Flags) (string, bool) {
 		letters, pattern = letters+found[1], pattern[len(found[0]):]
 	}
 	t := translator{rest: pattern, multiline: strings.Contains(letters, "m"), verbose: strings.Contains(letters, "x")}
+	t.dotAll = strings.Contains(letters, "s") || strings.Contains(pattern, "(?s")
 	if letters = strings.NewReplacer("u", "", "x", "").Replace(letters); letters != "" {
 		t.out.WriteString("(?" + letters + ")")
 	}
@@ -62,7 +63,13 @@ func (t *translator) next() bool {
 	case c == '$' && !t.multiline:
 		// What follows a $ could match the line feed that the translation consumes.
 		after := strings.TrimLeft(t.rest[1:], ")$")
-		return (after == "" || after[0] == '|' || t.verbose || after[0] == '?') && t.emit(1, endOfText)
+		if !t.dotAll {
+			after = strings.TrimLeft(strings.TrimPrefix(strings.TrimPrefix(after, "("), ".*"), ")$")
+		}
+		if t.verbose {
+			after = strings.TrimSpace(after)
+		}
+		return (after == "" || after[0] == '|') && t.emit(1, endOfText)
 	case strings.HasPrefix(t.rest, "(?#"):
 		end := strings.IndexByte(t.rest, ')')
 		return end >= 0 && t.emit(end+1, "")

@@ -1,0 +1,120 @@
+package jinja
+
+import (
+	"math"
+	"strconv"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+// A digest is the hash of some values and the greatest variability in them.
+type digest struct {
+	hash        uint64
+	variability graph.Variability
+	visits      int
+}
+
+func digestOf(v Value) *digest {
+	d := &digest{hash: 14695981039346656037}
+	d.add(v)
+	return d
+}
+
+func isKnown(v Value) bool {
+	switch v := v.(type) {
+	case nil, bool, int, float64:
+		return true
+	case string:
+		return graph.Known(v)
+	case []Value, *Dict:
+		return digestOf(v).variability == graph.Constant
+	}
+	return false
+}
+
+func (d *digest) identity() string { return strconv.FormatUint(d.hash, 36) }
+
+func (d *digest) unknown(variability graph.Variability, name string) *Unknown {
+	return &Unknown{Symbol: graph.Symbol(variability, name, d.identity()), cost: d.visits, exhausted: d.visits > maxVisits}
+}
+
+func (d *digest) derived() graph.Variability {
+	if d.variability == graph.Constant {
+		return graph.Observed
+	}
+	return d.variability
+}
+
+func (d *digest) mix(kind byte, n uint64) {
+	d.hash = (d.hash ^ uint64(kind)) * 1099511628211
+	d.hash = (d.hash ^ n) * 0x9e3779b97f4a7c15
+	d.hash ^= d.hash >> 32
+}
+
+func (d *digest) addText(text string) {
+	for i := range len(text) {
+		d.hash = (d.hash ^ uint64(text[i])) * 1099511628211
+	}
+	d.mix('s', uint64(len(text)))
+	d.visits += len(text) / 64
+	d.variability = max(d.variability, graph.VariabilityOf(text))
+}
+
+func (d *digest) add(v Value) {
+	if d.visits++; d.visits > maxVisits {
+		d.variability = max(d.variability, graph.Observed)
+		return
+	}
+	switch v := v.(type) {
+	case nil:
+		d.mix('n', 0)
+	case Omit:
+		d.mix('o', 0)
+	case bool:
+		d.mix('b', uint64(oneIf(v)))
+	case int:
+		d.mix('i', uint64(v))
+	case float64:
+		d.mix('f', math.Float64bits(v))
+	case string:
+		d.addText(v)
+	case []Value:
+		d.addAll('l', v)
+	case *Dict:
+		d.addAll('k', v.keys)
+		d.addAll('v', v.values)
+	case *Choice:
+		d.addCases(v.Cases)
+	case *Unknown, Undefined, *Deferred:
+		d.addText(asUnknown(v).Symbol)
+	}
+}
+
+func (d *digest) addAll(kind byte, values []Value) {
+	d.mix(kind, uint64(len(values)))
+	for i := 0; i < len(values) && d.visits <= maxVisits; i++ {
+		d.add(values[i])
+	}
+}
+
+// addCases counts a choice as Volatile only if every case is.
+func (d *digest) addCases(cases []Case) {
+	before, least, greatest := d.variability, graph.Volatile, graph.Input
+	for _, c := range cases {
+		d.variability = graph.Constant
+		d.mix('c', c.When.ID())
+		d.add(c.Value)
+		least, greatest = min(least, d.variability), max(greatest, d.variability)
+		if greatest < graph.Observed && graph.Meet(c.When, nil) == graph.MayOverlap {
+			greatest = graph.Observed
+		}
+	}
+	d.variability = max(before, least, min(greatest, graph.Observed))
+}
+
+func oneIf(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
