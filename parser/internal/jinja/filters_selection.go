@@ -9,9 +9,7 @@ import (
 var selectionFilters = map[string]function{
 	"select reject selectattr rejectattr": selection,
 	"map":                                 mapFilter,
-	"difference": func(c *call) Value {
-		return c.keepMembers(func(in *graph.Condition) *graph.Condition { return graph.Not(in) })
-	},
+	"difference":                          func(c *call) Value { return c.keepMembers(graph.Not) },
 	"intersect": func(c *call) Value {
 		return c.keepMembers(func(in *graph.Condition) *graph.Condition { return in })
 	},

@@ -71,7 +71,7 @@ func (c *call) formatted(v Value, flags, verb string) string {
 		return Derive(nameAfter(v, "|", "format"), v, flags, verb).Symbol
 	case verb == "s":
 		return fmt.Sprintf("%"+strings.TrimLeft(flags, "0")+"s", Text(v))
-	case isNumber && len(verb) == 1 && strings.Contains("dixXo", verb) && max(n, -n) < maxExactInt:
+	case isNumber && strings.ContainsAny(verb, "dixXo") && max(n, -n) < maxExactInt:
 		return fmt.Sprintf("%"+flags+strings.Replace(verb, "i", "d", 1), int(n))
 	case isNumber && (verb == "f" || verb == "e"):
 		return fmt.Sprintf("%"+flags+verb, n)

@@ -47,9 +47,10 @@ func nameLength(text string) int {
 func (l *lexer) text(raw bool) {
 	rest := l.source[l.at:]
 	for i := 1; i < len(rest); i++ {
-		if rest[i] == '\\' {
+		switch rest[i] {
+		case '\\':
 			i++
-		} else if rest[i] == rest[0] {
+		case rest[0]:
 			text := rest[1:i]
 			if l.at += i + 1; !raw {
 				text = unescape(text)

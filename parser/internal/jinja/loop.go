@@ -108,7 +108,9 @@ func (s *state) unknownLoop(n *node, iterable Value) Value {
 	if len(n.args) > 1 {
 		passes = Derive("", FromCondition(s.loopTest(n, item))).Symbol
 	}
+	s.unknownLoops++
 	printed := s.joined(s.pass(nil, n, item, Derive("loop", iterable)))
+	s.unknownLoops--
 	otherwise := s.scoped(n.otherwise)
 	name := nameAfter(iterable, "|", "for")
 	s.merge(before, func(old, changed Value) Value { return deriveAs(graph.Observed, name, old, changed, iterable, passes) })

@@ -43,9 +43,12 @@ func (s *state) nested(run func() Value) Value {
 }
 
 func (s *state) callMacro(m *macro, self Value, args []*node, values []Value, keywords []string) Value {
-	if slices.ContainsFunc(keywords, isSplat) {
+	// A macro that walks an unknown tree would never reach its leaves.
+	if slices.ContainsFunc(keywords, isSplat) || s.unknownLoops > 0 && slices.Contains(s.running, m.definition) {
 		return deriveAs(graph.Observed, m.definition.name, values...)
 	}
+	s.running = append(s.running, m.definition)
+	defer func() { s.running = s.running[:len(s.running)-1] }()
 	visible := s.countUpTo(0)
 	hidden := slices.Clone(s.bindings[visible:])
 	s.bindings = s.bindings[:visible]

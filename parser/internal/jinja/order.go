@@ -119,7 +119,7 @@ func versionTest(c *call) Value {
 			b = append(b, 0)
 		}
 	}
-	if _, comparable := order(a, b); !comparable || len(a) == 0 {
+	if _, ordered := order(a, b); !ordered || len(a) == 0 {
 		return c.fail()
 	}
 	return FromCondition(relation(operator, a, b))

@@ -21,6 +21,9 @@ type state struct {
 
 	steps, calls int
 	overBudget   bool
+	// running lists the macros in progress, and unknownLoops counts the loops over unknown items.
+	running      []*node
+	unknownLoops int
 
 	// postponed is the Deferred that a statement depended on, and lists what its entries were tested against.
 	postponed *Deferred
