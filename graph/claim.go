@@ -29,6 +29,8 @@ const (
 	Exists Aspect = "exists"
 	// Content demands the bytes of a file. They are never printed.
 	Content Aspect = "content"
+	// Running demands that a service or a container is "started" or "stopped".
+	Running Aspect = "running"
 	// Version demands a version, or Latest.
 	Version Aspect = "version"
 )

@@ -26,6 +26,8 @@ type Owner struct {
 	// When is the condition under which the instance is applied.
 	When   *Condition
 	Claims []*Claim
+	// Churn lists the reasons for which the owner changes something on every run, whatever the others do.
+	Churn []Churn
 
 	// Secret marks a task under no_log: none of its arguments may be printed.
 	Secret bool
@@ -39,6 +41,17 @@ type Owner struct {
 
 	// Lifecycle is nil for a task and for a resource without that block.
 	Lifecycle *Lifecycle
+}
+
+// A Churn is one reason for which an owner never settles.
+type Churn struct {
+	// Says is a clause such as "/etc/motd is touched", and Help the remedy. Neither holds a secret.
+	Says, Help string
+	// OftenMeant marks what people do on purpose, such as a command or a restart.
+	OftenMeant bool
+	// When includes the owner's condition.
+	When *Condition
+	At   Span
 }
 
 // An Arg is one evaluated argument.

@@ -154,7 +154,9 @@ func judge(later, earlier placed, clashes []clash) rival {
 
 // isDeliberate reports whether two steps of one role or task list make something come and go.
 func isDeliberate(a, b *graph.Claim) bool {
-	return a.Aspect == graph.Exists && a.Owner.Routine != "" && a.Owner.Routine == b.Owner.Routine && a.Owner.At != b.Owner.At
+	isCalledTwice := a.Owner.At == b.Owner.At && a.Owner.Via != b.Owner.Via
+	return (a.Aspect == graph.Exists || a.Aspect == graph.Running) &&
+		a.Owner.Routine != "" && a.Owner.Routine == b.Owner.Routine && !isCalledTwice
 }
 
 // runTogether holds a handler only against the task that notifies it: no other can make it run again.

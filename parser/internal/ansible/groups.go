@@ -128,6 +128,9 @@ func (h *host) matchesTerm(name string) *graph.Condition {
 }
 
 func (h *host) selects(pattern string) *graph.Condition {
+	if h.inventory == noInventory {
+		return jinja.Equal(pattern, "all")
+	}
 	selection := h.inventory.Select(pattern, h.class)
 	switch {
 	case selection.All:

@@ -2,7 +2,6 @@ package ansible
 
 import (
 	"cmp"
-	"io/fs"
 	"slices"
 	"strconv"
 
@@ -42,7 +41,8 @@ func (w *walker) own(s site, task *syntax.Task, module *modules.Module) *ownedTa
 	owned := &ownedTask{
 		Task: modules.Task{
 			Owner: owner, Module: module, Scope: w.target(s, task), User: w.user(s),
-			Files: &taskFiles{w.evaluator, w.host, w.view},
+			Files:   &taskFiles{w.evaluator, w.host, w.view},
+			HasWhen: s.hasWhen, HasChangedWhen: task.ChangedWhen != nil && task.ChangedWhen.Value != true,
 		},
 		play:    w.play.index,
 		runOnce: s.options.RunOnce != nil,
@@ -154,51 +154,4 @@ func (w *walker) user(s site) string {
 		}
 	}
 	return jinja.Text(w.valueOr(s.options.RemoteUser, loginUser))
-}
-
-// taskFiles implements modules.Files for one point of the walk.
-type taskFiles struct {
-	e    *evaluator
-	host *host
-	view view
-}
-
-func (f *taskFiles) Find(kind, name string) (string, bool) {
-	if !graph.Known(name) {
-		return "", false
-	}
-	return f.e.locate(f.view.scope.searchPath(kind), name)
-}
-
-func (f *taskFiles) List(name string) ([]string, bool) {
-	if name == "" || !f.e.tree.IsDir(name) {
-		return nil, false
-	}
-	return f.e.tree.List(name), true
-}
-
-func (f *taskFiles) Perm(name string) (fs.FileMode, bool) { return f.e.tree.Perm(name) }
-
-func (f *taskFiles) Read(name string) graph.Value {
-	file, err := f.e.tree.Read(name)
-	if err != nil || isVaulted(file) {
-		return graph.Text(graph.Symbol(graph.Input, "content", name))
-	}
-	return graph.Text(file.Text)
-}
-
-func (f *taskFiles) template(name string) *jinja.Template {
-	file, err := f.e.tree.Read(name)
-	if err != nil || isVaulted(file) {
-		return nil
-	}
-	return f.e.templates.file(file)
-}
-
-func (f *taskFiles) Render(name string) graph.Value {
-	template := f.template(name)
-	if template == nil {
-		return graph.Text(graph.Symbol(graph.Input, "content", name))
-	}
-	return graphValue(f.e.later(f.host, f.view, func() jinja.Value { return template.Render(f.e) }))
 }

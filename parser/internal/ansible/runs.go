@@ -3,6 +3,7 @@ package ansible
 import (
 	"cmp"
 	"context"
+	"path"
 	"slices"
 
 	"github.com/driftvet/driftvet/graph"
@@ -41,8 +42,10 @@ func (p *project) runs(ctx context.Context, book *playbook) ([]*graph.Run, error
 }
 
 func (p *project) hosts(book *playbook, inv *inventory.Inventory, isOneOfSeveral bool) []*host {
-	classes := []*inventory.Class{noClass}
-	if inv != noInventory {
+	var classes []*inventory.Class
+	if inv == noInventory {
+		classes = append(classes, p.anyHostNear(book.dir))
+	} else {
 		var patterns []string
 		for _, play := range book.plays {
 			patterns = append(patterns, play.pattern)
@@ -60,6 +63,16 @@ func (p *project) hosts(book *playbook, inv *inventory.Inventory, isOneOfSeveral
 		hosts[i].sealed = hosts[i].sealed || book.fragment
 	}
 	return hosts
+}
+
+// anyHostNear returns a class with what group_vars/all gives to every playbook that could run a role.
+func (p *project) anyHostNear(role string) *inventory.Class {
+	for _, dir := range settings.Upward(p.tree, role) {
+		if set := p.loader.Find(path.Join(dir, "group_vars"), "all"); len(set.Defs) > 0 || set.Sealed {
+			return &inventory.Class{Vars: set}
+		}
+	}
+	return noClass
 }
 
 // hypotheticalHosts override the switches among role defaults. Where no inventory says otherwise, one more is in

@@ -47,6 +47,9 @@ func (w *walker) judgeSecondRun() {
 	}
 	for _, task := range h.tasks {
 		task.Owner.When = settle(task.Owner.When)
+		for i, churn := range task.Owner.Churn {
+			task.Owner.Churn[i].When = settle(churn.When)
+		}
 		for _, claim := range task.Owner.Claims {
 			claim.When = settle(claim.When)
 			if claim.Purge != nil {

@@ -27,6 +27,7 @@ func (m *memo[K, V]) get(key K, compute func() V) V {
 type templates struct {
 	values      memo[*yaml.Node, *jinja.Template]
 	expressions memo[string, *jinja.Template]
+	standIns    memo[*jinja.Template, *yaml.Node]
 	files       memo[*graph.File, *jinja.Template]
 }
 

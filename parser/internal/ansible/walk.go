@@ -28,7 +28,8 @@ type site struct {
 	// when is settled: the host pattern, and the conditions of dynamic includes.
 	when *graph.Condition
 	// gates are inherited when expressions, which Ansible evaluates anew for each task.
-	gates []*yaml.Node
+	gates   []*yaml.Node
+	hasWhen bool
 	// listed holds the conditions that depend on a folder's listing.
 	listed []*jinja.Deferred
 
@@ -53,6 +54,7 @@ type site struct {
 func (s site) inside(k *syntax.Keywords) site {
 	s = s.withVars(k)
 	s.gates = append(slices.Clip(s.gates), k.When...)
+	s.hasWhen = s.hasWhen || len(k.When) > 0
 	s.options.Override(&k.Options)
 	if len(k.ModuleDefaults) > 0 {
 		s.defaults = maps.Clone(s.defaults)

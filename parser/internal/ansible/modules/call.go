@@ -137,17 +137,9 @@ func (c *call) resource(kind, key string) graph.Resource {
 
 // claim adds a claim that the named argument makes. An argument that is not given stands for the task itself.
 func (c *call) claim(argument string, claim graph.Claim) *graph.Claim {
-	claim.Owner, claim.When, claim.At = c.Owner, c.when, c.Owner.At
-	if arg, given := c.Owner.Args[argument]; given {
-		if claim.Aspect != graph.Content {
-			claim.Origins = arg.Origins
-		}
-		// An argument from module_defaults or a YAML anchor serves many tasks, so it is only an origin.
-		if body := c.Owner.Body; arg.At.File == body.File && body.Start <= arg.At.Start && arg.At.End <= body.End {
-			claim.At = arg.At
-		} else if claim.Aspect != graph.Content {
-			claim.Origins = append([]graph.Origin{{Name: argument, Value: arg.Value, At: arg.At}}, arg.Origins...)
-		}
+	claim.Owner, claim.When = c.Owner, c.when
+	if claim.At, claim.Origins = c.position(argument); claim.Aspect == graph.Content {
+		claim.Origins = nil
 	}
 	if c.Owner.Secret {
 		claim.Demand, claim.Says = claim.Demand.AsSecret(), "is set under no_log"
@@ -156,6 +148,35 @@ func (c *call) claim(argument string, claim graph.Claim) *graph.Claim {
 		c.Owner.Claims = append(c.Owner.Claims, &claim)
 	}
 	return &claim
+}
+
+func (c *call) position(argument string) (graph.Span, []graph.Origin) {
+	arg, given := c.Owner.Args[argument]
+	switch body := c.Owner.Body; {
+	case !given:
+		return c.Owner.At, nil
+	case arg.At.File == body.File && body.Start <= arg.At.Start && arg.At.End <= body.End:
+		return arg.At, arg.Origins
+	}
+	// An argument from module_defaults or a YAML anchor serves many tasks, so it is only an origin.
+	return c.Owner.At, append([]graph.Origin{{Name: argument, Value: arg.Value, At: arg.At}}, arg.Origins...)
+}
+
+// churn records that the named argument makes the task change a resource on every run.
+func (c *call) churn(argument string, resource graph.Resource, churn graph.Churn) {
+	if c.isRepeating() || c.Owner.Handler || c.HasChangedWhen {
+		return
+	}
+	switch {
+	case resource.Kind == "":
+	case c.Owner.Secret:
+		churn.Says = "a " + resource.Kind + " under no_log " + churn.Says
+	default:
+		churn.Says = resource.String() + " " + churn.Says
+	}
+	churn.When = c.when
+	churn.At, _ = c.position(argument)
+	c.Owner.Churn = append(c.Owner.Churn, churn)
 }
 
 // demand claims that an aspect of a resource has this text.

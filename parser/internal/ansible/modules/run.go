@@ -17,6 +17,8 @@ type Task struct {
 	// User is the account that the task runs as. It may be a symbol.
 	User  string
 	Files Files
+	// HasWhen and HasChangedWhen tell that the author has said when the task runs, or when it counts as a change.
+	HasWhen, HasChangedWhen bool
 	// Unjudged marks a task with arguments that cannot be told, which makes no claim.
 	Unjudged bool
 
@@ -66,18 +68,19 @@ func writesIntoFolders(m *Module) bool {
 
 // FillContents reads and renders the contents that rules will need.
 func FillContents(tasks []*Task) {
-	writers := map[graph.Resource]int{}
+	writers := map[graph.Resource][]*graph.Claim{}
 	for _, task := range tasks {
 		for _, claim := range task.Owner.Claims {
 			if claim.Aspect == graph.Content {
-				writers[claim.Resource]++
+				writers[claim.Resource] = append(writers[claim.Resource], claim)
 			}
 		}
 	}
 	for _, task := range tasks {
 		for _, c := range task.contents {
-			// Terraform may write the controller's files too.
-			if writers[c.claim.Resource] > 1 || c.claim.Resource.Scope == Controller {
+			if slices.ContainsFunc(writers[c.claim.Resource], func(other *graph.Claim) bool {
+				return other.Owner != task.Owner && graph.And(other.When, c.claim.When) != graph.Never
+			}) {
 				c.claim.Demand = c.compute().AsSecret()
 			}
 		}

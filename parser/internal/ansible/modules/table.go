@@ -26,7 +26,9 @@ type Module struct {
 	claims    func(*call)
 }
 
-var byName = index(slices.Concat(fileModules, readers, commands, packageModules, cloudModules))
+var byName = index(slices.Concat(
+	fileModules, readers, commands, packageModules, cloudModules,
+))
 
 func index(rows []*Module) map[string]*Module {
 	all := map[string]*Module{}

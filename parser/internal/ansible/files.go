@@ -1,0 +1,60 @@
+package ansible
+
+import (
+	"io/fs"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/yaml"
+	"github.com/driftvet/driftvet/parser/internal/jinja"
+)
+
+// taskFiles implements modules.Files for one point of the walk.
+type taskFiles struct {
+	e    *evaluator
+	host *host
+	view view
+}
+
+func (f *taskFiles) Find(kind, name string) (string, bool) {
+	if !graph.Known(name) {
+		return "", false
+	}
+	return f.e.locate(f.view.scope.searchPath(kind), name)
+}
+
+func (f *taskFiles) List(name string) ([]string, bool) {
+	if name == "" || !f.e.tree.IsDir(name) {
+		return nil, false
+	}
+	return f.e.tree.List(name), true
+}
+
+func (f *taskFiles) Perm(name string) (fs.FileMode, bool) { return f.e.tree.Perm(name) }
+
+func (f *taskFiles) Read(name string) graph.Value {
+	file, err := f.e.tree.Read(name)
+	if err != nil || isVaulted(file) {
+		return graph.Text(graph.Symbol(graph.Input, "content", name))
+	}
+	return graph.Text(file.Text)
+}
+
+func (f *taskFiles) template(name string) *jinja.Template {
+	file, err := f.e.tree.Read(name)
+	if err != nil || isVaulted(file) {
+		return nil
+	}
+	return f.e.templates.file(file)
+}
+
+func (f *taskFiles) Render(name string) graph.Value {
+	template := f.template(name)
+	if template == nil {
+		return graph.Text(graph.Symbol(graph.Input, "content", name))
+	}
+	// A node of its own lets the output be reused for as long as the variables it read are the same.
+	node := f.e.templates.standIns.get(template, func() *yaml.Node { return &yaml.Node{Text: name} })
+	return graphValue(f.e.later(f.host, f.view, func() jinja.Value {
+		return f.e.remembered(node, func(e *evaluator, _ *yaml.Node) jinja.Value { return template.Render(e) }).value
+	}))
+}
