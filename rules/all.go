@@ -5,6 +5,7 @@ func All() []Rule {
 	return []Rule{
 		ownershipConflict,
 		purgeEmptyAllowlist,
+		neverConverges,
 		stateLatest,
 		broadIgnoreChanges,
 		k8sCheckModeDelete,

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"iter"
+	"strconv"
 
 	"github.com/driftvet/driftvet/graph"
 )
@@ -69,4 +70,14 @@ func about(claim *graph.Claim, when *graph.Condition) (Finding, bool) {
 		Resource: resourceName(claim),
 		Owners:   []*graph.Owner{claim.Owner},
 	}, overlap != graph.Disjoint
+}
+
+// firing completes "every run changes it" where that change notifies a handler.
+func firing(owners ...*graph.Owner) string {
+	for _, owner := range owners {
+		if len(owner.Notifies) > 0 {
+			return " and fires the handler " + strconv.Quote(graph.Display(owner.Notifies[0]))
+		}
+	}
+	return ""
 }

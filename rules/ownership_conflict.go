@@ -67,10 +67,11 @@ func bothDemands(later, earlier *graph.Claim) string {
 }
 
 func consequence(c conflict) string {
+	changes := "every run changes it" + firing(c.later.Owner, c.rivals[0].Owner)
 	if c.isUndecided {
-		return "every run changes it unless the two come out equal"
+		return changes + " unless the two come out equal"
 	}
-	return "every run changes it"
+	return changes
 }
 
 func conflictAdvice(later, earlier *graph.Claim) string {

@@ -50,7 +50,7 @@ func (f *outputFlags) destinations(w *workspace.Workspace) ([]destination, error
 	switch {
 	case f.sarifFile == "":
 		return []destination{first}, nil
-	case first.isStdout() && second.isStdout(), w.Abs(f.output) == w.Abs(f.sarifFile) && f.output != os.DevNull:
+	case first.isStdout() && second.isStdout(), !first.isStdout() && w.Abs(f.output) == w.Abs(f.sarifFile) && f.output != os.DevNull:
 		return nil, errors.New("--sarif-file names the place that the report itself goes to; use --format sarif for SARIF alone")
 	}
 	return []destination{first, second}, nil

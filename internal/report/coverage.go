@@ -38,7 +38,7 @@ func coverageOf(g *graph.Graph) coverage {
 		}
 		for _, owner := range run.Owners {
 			for _, claim := range owner.Claims {
-				if id := (identity{owner.At, claim.Resource.Key, claim.Aspect}); !seen[id] {
+				if id := (identity{owner.At, claim.Resource.String(), claim.Aspect}); !seen[id] {
 					seen[id] = true
 					c.add(claim)
 				}

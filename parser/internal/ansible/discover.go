@@ -23,6 +23,7 @@ type fileKind byte
 
 const (
 	otherFile fileKind = iota
+	variableFile
 	playbookFile
 	taskFile
 )
@@ -34,6 +35,9 @@ func (p *project) discover(ctx context.Context) (*discovery, error) {
 	err := source.Each(ctx, files, func(i int, name string) { kinds[i] = p.classify(name) })
 	found := &discovery{named: map[string]bool{}}
 	for i, name := range files {
+		if kinds[i] != otherFile {
+			p.volatile.documents = append(p.volatile.documents, p.tree.YAML(name))
+		}
 		switch kinds[i] {
 		case playbookFile:
 			found.playbooks = append(found.playbooks, name)
@@ -47,7 +51,7 @@ func (p *project) discover(ctx context.Context) (*discovery, error) {
 			if dir := path.Dir(path.Dir(name)); path.Base(path.Dir(name)) == "tasks" && stem(name) == "main" && p.isRole(dir) {
 				found.roles = append(found.roles, dir)
 			}
-		case otherFile:
+		case otherFile, variableFile:
 		}
 	}
 	return found, err
@@ -79,12 +83,12 @@ func (p *project) classify(name string) fileKind {
 		return otherFile
 	case "group_vars", "host_vars":
 		p.tree.Use(name)
-		return otherFile
+		return variableFile
 	case "vars", "defaults", "meta":
 		if p.isRole(holder) {
 			p.tree.Use(name)
 		}
-		return otherFile
+		return variableFile
 	case "tasks", "handlers":
 		if !p.isPlaybook(name) && (p.isRole(holder) || isTaskList(p.tree.YAML(name).Root)) {
 			p.tasksIn(name)

@@ -97,9 +97,20 @@ func gatheredFact(name string) jinja.Value {
 	case "local", "packages", "services", "mounts", "selinux", "apparmor", "memfree_mb", "uptime_seconds",
 		"getent_passwd", "getent_group", "getent_shadow", "loop", "failed_task", "failed_result":
 		// Playbooks change these, so a test of one is a guard and not a property of the host.
-		return jinja.NewUnknown(graph.Observed, "ansible_"+name)
+		value := jinja.NewUnknown(graph.Observed, "ansible_"+name)
+		value.MaybeUndefined = true
+		return value
 	}
-	return jinja.NewUnknown(graph.Input, "ansible_"+name)
+	value := jinja.NewUnknown(graph.Input, "ansible_"+name)
+	// Connection variables share the prefix, and so do facts that only some hosts have.
+	value.MaybeUndefined = !slices.Contains(alwaysGathered, name)
+	return value
+}
+
+var alwaysGathered = []string{
+	"architecture", "distribution_major_version", "distribution_release", "distribution_version", "env", "fqdn", "hostname",
+	"kernel", "machine", "memtotal_mb", "nodename", "play_batch", "play_hosts", "play_hosts_all", "processor_vcpus",
+	"python", "python_version", "user_dir", "user_id", "version",
 }
 
 var dateTime = func() *jinja.Unknown {

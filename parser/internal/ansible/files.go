@@ -58,3 +58,8 @@ func (f *taskFiles) Render(name string) graph.Value {
 		return f.e.remembered(node, func(e *evaluator, _ *yaml.Node) jinja.Value { return template.Render(e) }).value
 	}))
 }
+
+func (f *taskFiles) MayVary(name string) bool {
+	file, err := f.e.tree.Read(name)
+	return err == nil && f.e.volatile.areIn(name, file.Text)
+}

@@ -33,6 +33,7 @@ type project struct {
 	collections map[string]string
 
 	templates    templates
+	volatile     volatileWords
 	settingsOf   memo[string, *settings.Settings]
 	pinsOf       memo[string, []graph.Pin]
 	taskFiles    memo[string, []*syntax.Task]

@@ -57,6 +57,7 @@ func (w *walker) alone(book *playbook) {
 
 func (w *walker) walkPlay(current *play, selected *graph.Condition) {
 	shared := &playScope{dir: current.dir, inventory: w.host.class.Vars, vars: current.vars}
+	shared.mergesHashes = w.settingsFor(current.dir).MergeHashes
 	s := site{
 		scope:   &scope{play: shared, dir: current.dir},
 		when:    selected,

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/yaml"
 	"github.com/driftvet/driftvet/parser/internal/ansible/vars"
 	"github.com/driftvet/driftvet/parser/internal/jinja"
 )
@@ -47,7 +48,8 @@ type playScope struct {
 	// defaults and roleVars merge those of all the play's roles.
 	defaults, roleVars vars.Set
 	// published holds roles that an import or a public include exposed during the play.
-	published []publication
+	published    []publication
+	mergesHashes bool
 }
 
 type publication struct {
@@ -140,9 +142,19 @@ func (e *evaluator) bindBelowParams(name string) binding {
 		return b
 	}
 	if b := e.bindDefinition(name); b.def != nil {
+		if e.view.scope.play.mergesHashes && e.isBlended(b.def) {
+			return binding{fact: e.host.input(name)}
+		}
 		return b
 	}
 	return binding{fact: e.magic(name)}
+}
+
+// isBlended reports whether hash_behaviour = merge mixes a mapping with another definition of its name.
+func (e *evaluator) isBlended(def *vars.Def) bool {
+	play := e.view.scope.play
+	others := []*vars.Def{e.view.scope.defaults.find(def.Name), play.defaults.Defs[def.Name], play.inventory.Defs[def.Name], play.vars.Defs[def.Name]}
+	return def.Value.Kind == yaml.Mapping && slices.ContainsFunc(others, func(other *vars.Def) bool { return other != nil && other != def })
 }
 
 func (e *evaluator) bindFact(f *fact) (binding, bool) {

@@ -50,7 +50,12 @@ var pathFilters = map[string]function{
 // splitPath splits after the last slash, which is known only if no symbol follows it.
 func (c *call) splitPath() (dir, name string) {
 	dir, name = path.Split(c.partText())
-	c.need(graph.Known(name))
+	// A symbol beside known text, as in app-{{ arch }}.tgz, is part of a name. One by itself may be a whole path.
+	hasKnownText := false
+	for _, variability := range graph.Pieces(name) {
+		hasKnownText = hasKnownText || variability == graph.Constant
+	}
+	c.need(name == "" || hasKnownText && (dir != "" || graph.Known(name)))
 	return dir, name
 }
 

@@ -13,6 +13,7 @@ func TestPartKnownValues(t *testing.T) {
 		"{{ u.a }}/{{ x.b[0] }}":                                                "{{ u.a }}/{{ x.b.0 }}",
 		"{{ (x + '/a.conf') | dirname }}":                                       "{{ x }}",
 		"{{ (x ~ '/a.conf') | basename }}":                                      "a.conf",
+		"{{ ('/etc/' ~ x ~ '.conf') | dirname }}":                               "/etc",
 		"{{ ('/etc/' ~ x) | basename }}":                                        "{{ x|basename }}",
 		"{{ (x ~ '.j2') | splitext | first }}":                                  "{{ x }}",
 		"{{ [x, 'a'] | path_join }}":                                            "{{ x }}/a",
@@ -92,13 +93,7 @@ func TestVariability(t *testing.T) {
 			if got := graph.VariabilityOf(Text(template.Eval(newEnv(t)))); got != want {
 				t.Errorf("%s: variability %d, want %d", expression, got, want)
 			}
-			if want == graph.Volatile && !template.MayVary() {
-				t.Errorf("%s: MayVary is false", expression)
-			}
 		}
-	}
-	if mustParse(t, ParseExpr, "x.now | lower ~ lookup('env', 'A')").MayVary() {
-		t.Error("MayVary is true of a steady expression")
 	}
 }
 

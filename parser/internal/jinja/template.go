@@ -2,7 +2,6 @@ package jinja
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -185,21 +184,6 @@ func withoutOmit(v Value) Value {
 
 // Variables returns the names that the template reads and does not set first.
 func (t *Template) Variables() []string { return freeVariables(t.body) }
-
-var volatileWord = regexp.MustCompile(`^(ansible_)?date_time$|^(now|random|shuffle|password_hash|strftime|random_mac|vault)$`)
-
-// MayVary reports whether the source itself mentions something that can be Volatile. It does not look into variables
-// or included templates.
-func (t *Template) MayVary() bool {
-	return contains(t.body, func(n *node) bool {
-		if n.kind == functionNode && isLookup(n.name) && len(n.args) > 0 {
-			plugin, _ := n.args[0].value.(string)
-			return outsideLookups[lookupName(plugin)] != nil && lookupName(plugin) != "env"
-		}
-		key, _ := n.value.(string)
-		return key == "date_time" || key == "ansible_date_time" || n.kind != itemNode && volatileWord.MatchString(n.name[strings.LastIndex(n.name, ".")+1:])
-	})
-}
 
 // unknownTemplate returns the symbol for a template that cannot be run.
 func (s *state) unknownTemplate(t *Template) Value {

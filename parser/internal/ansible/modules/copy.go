@@ -58,7 +58,7 @@ func templateClaims(c *call) {
 		c.writeUnknown(c.into(dest, src), src)
 		return
 	}
-	c.writeFrom(c.into(dest, src), found, content{compute: func() graph.Value { return c.Files.Render(found) }})
+	c.writeFrom(c.into(dest, src), found, content{compute: func() graph.Value { return c.Files.Render(found) }, mayVary: c.Files.MayVary(found)})
 }
 
 func (c *call) changesTemplateSyntax() bool {

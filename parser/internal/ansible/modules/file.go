@@ -57,6 +57,7 @@ func fileClaims(c *call) {
 	case state == "touch":
 		c.exists("state", file, graph.Present)
 		c.fileAttributes(file, false)
+		noteTouch(c, file)
 	case state == "" || state == isFile:
 		c.fileAttributes(file, false)
 	}

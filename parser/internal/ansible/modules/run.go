@@ -36,12 +36,15 @@ type Files interface {
 	// Read returns a file's bytes, and Render a template's output. Either may hold symbols.
 	Read(name string) graph.Value
 	Render(name string) graph.Value
+	// MayVary reports whether a template's output may differ on every run.
+	MayVary(name string) bool
 }
 
-// content is costly to compute, and matters only where it meets another claim.
+// content is costly to compute, and matters only where it meets another claim or may be volatile.
 type content struct {
 	claim   *graph.Claim
 	compute func() graph.Value
+	mayVary bool
 }
 
 // A Run is the tasks that are applied to one host.
@@ -78,13 +81,14 @@ func FillContents(tasks []*Task) {
 	}
 	for _, task := range tasks {
 		for _, c := range task.contents {
-			if slices.ContainsFunc(writers[c.claim.Resource], func(other *graph.Claim) bool {
+			if c.mayVary || slices.ContainsFunc(writers[c.claim.Resource], func(other *graph.Claim) bool {
 				return other.Owner != task.Owner && graph.And(other.When, c.claim.When) != graph.Never
 			}) {
 				c.claim.Demand = c.compute().AsSecret()
 			}
 		}
 		task.contents = nil
+		noteVolatileContent(task)
 	}
 }
 

@@ -65,10 +65,3 @@ var readers = []*Module{
 		"path": "paths", "name": "paths", "pattern": "patterns", "exclude": "excludes",
 	}},
 }
-
-var commandAliases = map[string]string{"_raw_params": "cmd"}
-
-var commands = []*Module{
-	{Name: "ansible.builtin.command", aliases: commandAliases, isCommand: true},
-	{Name: "ansible.builtin.shell", aliases: commandAliases, isCommand: true},
-}
