@@ -1,0 +1,112 @@
+//go:build integration
+
+// Package differential compares driftvet's verdict on generated playbooks with what Ansible's second run does.
+package differential
+
+import (
+	"cmp"
+	"flag"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"testing"
+
+	"golang.org/x/tools/txtar"
+
+	"github.com/driftvet/driftvet/parser"
+	"github.com/driftvet/driftvet/rules"
+)
+
+var (
+	firstSeed = flag.Int("seed", 0, "the seed of the first playbook")
+	playbooks = flag.Int("playbooks", len(scenarios), "how many playbooks to generate")
+	cacheDir  = flag.String("outcomes", "", "an existing folder that keeps Ansible's outcomes between runs")
+)
+
+const (
+	// batchSize playbooks share the cost of starting Ansible.
+	batchSize = 14
+	// The limits are percentages: of the unsettled playbooks, and of all.
+	minReported  = 95
+	maxDiscarded = 15
+)
+
+var convergenceRules = []string{"ownership-conflict", "never-converges", "purge-deletes-managed"}
+
+func TestVerdictsAgreeWithAnsible(t *testing.T) {
+	projects := make([]*project, *playbooks)
+	for i := range projects {
+		projects[i] = generate(*firstSeed + i)
+	}
+	outcomes := observeAll(t, projects)
+	count, falseAlarms, reported := map[outcome]int{}, map[rules.Level]int{}, 0
+	for _, p := range projects {
+		got := outcomes[p.host]
+		count[got]++
+		level, messages := verdict(t, p)
+		switch {
+		case got == settled && level != "":
+			falseAlarms[level]++
+			t.Logf("%s (%s) settles, and is reported: %q\n%s", p.host, p.scenario, messages, p)
+		case got == unsettled && level == "":
+			t.Logf("%s (%s) does not settle, and is not reported:\n%s", p.host, p.scenario, p)
+		case got == unsettled:
+			reported++
+		}
+	}
+	t.Logf("%d playbooks: %d discarded; %d settled, %d with a false error and %d with a false warning; %d unsettled, %d reported",
+		len(projects), count[failed], count[settled], falseAlarms[rules.Error], falseAlarms[rules.Warning], count[unsettled], reported)
+	if falseAlarms[rules.Error] > 0 {
+		t.Error("a playbook that settles has an error")
+	}
+	if reported*100 < count[unsettled]*minReported {
+		t.Errorf("under %d%% of the unsettled playbooks are reported", minReported)
+	}
+	if count[failed]*100 > len(projects)*maxDiscarded {
+		t.Errorf("over %d%% of the playbooks fail; is community.general installed?", maxDiscarded)
+	}
+}
+
+func observeAll(t *testing.T, projects []*project) map[string]outcome {
+	var lock sync.Mutex
+	outcomes, cache := map[string]outcome{}, cmp.Or(*cacheDir, t.TempDir())
+	ok := t.Run("ansible", func(t *testing.T) {
+		for batch := range slices.Chunk(projects, batchSize) {
+			t.Run(batch[0].host, func(t *testing.T) {
+				t.Parallel()
+				observed := observe(t, batch, cache)
+				lock.Lock()
+				defer lock.Unlock()
+				maps.Copy(outcomes, observed)
+			})
+		}
+	})
+	if !ok {
+		t.FailNow()
+	}
+	return outcomes
+}
+
+// verdict returns the highest level at which driftvet says that the project never settles, or none.
+func verdict(t *testing.T, p *project) (level rules.Level, messages []string) {
+	files, err := txtar.FS(p.archive("/srv/sandbox"))
+	must(t, err)
+	g, err := parser.Load(t.Context(), files, parser.Options{})
+	must(t, err)
+	if len(g.Problems) > 0 {
+		t.Errorf("%s cannot be read: %v\n%s", p.host, g.Problems, p)
+	}
+	findings, err := rules.Run(g, rules.All())
+	must(t, err)
+	for _, finding := range findings {
+		if finding.Level == rules.Note || !slices.Contains(convergenceRules, finding.Rule) {
+			continue
+		}
+		if level != rules.Error {
+			level = finding.Level
+		}
+		messages = append(messages, fmt.Sprintf("%s[%s]: %s", finding.Level, finding.Rule, finding.Message))
+	}
+	return level, messages
+}

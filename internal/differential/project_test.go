@@ -1,0 +1,207 @@
+//go:build integration
+
+package differential
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/txtar"
+)
+
+// sandbox stands for the folder that a playbook may write in, until the project is put on disk.
+const sandbox = "@SANDBOX@"
+
+// A mapping holds YAML source by key, so that a value keeps its spelling: 0644 is not "0644".
+type mapping map[string]string
+
+func (m mapping) String() string {
+	var pairs []string
+	for _, key := range slices.Sorted(maps.Keys(m)) {
+		pairs = append(pairs, key+": "+m[key])
+	}
+	return "{" + strings.Join(pairs, ", ") + "}"
+}
+
+func (m mapping) with(key, value string) mapping {
+	m[key] = value
+	return m
+}
+
+func flowList[T any](items ...T) string {
+	texts := make([]string, len(items))
+	for i, item := range items {
+		texts[i] = fmt.Sprint(item)
+	}
+	return "[" + strings.Join(texts, ", ") + "]"
+}
+
+func blockList(items []mapping) string {
+	var text strings.Builder
+	for _, item := range items {
+		fmt.Fprintln(&text, "-", item)
+	}
+	return text.String()
+}
+
+// A project is one generated playbook with its roles and inventory. Its host, group and role names hold the seed, so
+// that many can share an Ansible process.
+type project struct {
+	*rand.Rand
+	host, group string
+	scenario    string
+	files       map[string]string
+	// vars holds variables by the file that defines them.
+	vars                                    map[string]mapping
+	playVars, inventoryHost, inventoryGroup mapping
+	preTasks, roles, tasks, handlers        []mapping
+	steps                                   []*step
+	names                                   int
+}
+
+// A step is the tasks of one owner. It has a role, or else sits in the play.
+type step struct {
+	role                        string
+	tasks, setup, handlers      []mapping
+	taskVars, blockVars, params mapping
+}
+
+func generate(seed int) *project {
+	p := &project{
+		Rand: rand.New(rand.NewPCG(uint64(seed), 0)),
+		host: fmt.Sprint("host", seed), group: fmt.Sprint("group", seed),
+		files: map[string]string{}, vars: map[string]mapping{},
+		playVars: mapping{}, inventoryHost: mapping{}, inventoryGroup: mapping{},
+	}
+	chosen := scenarios[seed%len(scenarios)]
+	p.scenario = chosen.name
+	chosen.build(p)
+	p.assemble()
+	return p
+}
+
+func pick[T any](p *project, options ...T) T { return options[p.IntN(len(options))] }
+
+func (p *project) chance(percent int) bool { return p.IntN(100) < percent }
+
+func (p *project) name(prefix string) string {
+	p.names++
+	return fmt.Sprint(prefix, p.names)
+}
+
+func (p *project) varsIn(file string) mapping {
+	if p.vars[file] == nil {
+		p.vars[file] = mapping{}
+	}
+	return p.vars[file]
+}
+
+func (p *project) step() *step {
+	s := &step{taskVars: mapping{}, blockVars: mapping{}, params: mapping{}}
+	if p.chance(65) {
+		s.role = p.name(p.host + "_role")
+	}
+	p.steps = append(p.steps, s)
+	return s
+}
+
+func (p *project) roleStep() *step {
+	s := p.step()
+	s.role = p.name(p.host + "_role")
+	return s
+}
+
+func (s *step) path(file string) string {
+	if s.role == "" {
+		return file
+	}
+	return "roles/" + s.role + "/" + file
+}
+
+func (s *step) add(tasks ...mapping) { s.tasks = append(s.tasks, tasks...) }
+
+// body wraps a step's tasks in blocks and includes.
+func (p *project) body(s *step) []mapping {
+	tasks := s.tasks
+	if len(s.taskVars) > 0 {
+		for _, task := range tasks {
+			task["vars"] = s.taskVars.String()
+		}
+	}
+	if len(s.blockVars) > 0 || p.chance(15) {
+		tasks = []mapping{{"block": flowList(tasks...), "vars": s.blockVars.String()}}
+	}
+	if p.chance(25) {
+		file := p.name("part") + ".yml"
+		p.files[s.path("tasks/"+file)] = blockList(tasks)
+		if s.role == "" {
+			file = "tasks/" + file
+		}
+		tasks = []mapping{{pick(p, "include_tasks", "import_tasks"): file}}
+	}
+	return slices.Concat(s.setup, tasks)
+}
+
+// place calls the steps in order, each in one of the ways that keep that order.
+func (p *project) place() {
+	var dependency mapping
+	for i, s := range p.steps {
+		if s.role == "" {
+			p.tasks, p.handlers = append(p.tasks, p.body(s)...), append(p.handlers, s.handlers...)
+			continue
+		}
+		p.files[s.path("tasks/main.yml")] = blockList(p.body(s))
+		if len(s.handlers) > 0 {
+			p.files[s.path("handlers/main.yml")] = blockList(s.handlers)
+		}
+		if dependency != nil {
+			p.files[s.path("meta/main.yml")] = "dependencies: " + flowList(dependency) + "\n"
+			dependency = nil
+		}
+		switch {
+		case i+1 < len(p.steps) && p.steps[i+1].role != "" && p.chance(25):
+			dependency = s.params.with("role", s.role)
+		case len(p.tasks) == 0 && p.chance(70):
+			p.roles = append(p.roles, s.params.with("role", s.role))
+		default:
+			call := pick(p, "include_role", "import_role")
+			p.tasks = append(p.tasks, mapping{call: mapping{"name": s.role}.String(), "vars": s.params.String()})
+		}
+	}
+}
+
+func (p *project) assemble() {
+	p.place()
+	play := fmt.Sprintf("- hosts: %s\n  gather_facts: false\n  vars: %s\n", pick(p, p.group, p.host), p.playVars)
+	if p.vars[playVarsFile] != nil {
+		play += "  vars_files: " + flowList(playVarsFile) + "\n"
+	}
+	sections := [][]mapping{p.preTasks, p.roles, p.tasks, p.handlers}
+	for i, keyword := range []string{"pre_tasks", "roles", "tasks", "handlers"} {
+		if len(sections[i]) > 0 {
+			play += "  " + keyword + ":\n"
+		}
+		for line := range strings.Lines(blockList(sections[i])) {
+			play += "    " + line
+		}
+	}
+	p.files["site.yml"] = play
+	p.files["inventory.yml"] = fmt.Sprintf("%s:\n  hosts:\n    %s: %s\n  vars: %s\n", p.group, p.host, p.inventoryHost, p.inventoryGroup)
+	for file, vars := range p.vars {
+		p.files[file] = vars.String() + "\n"
+	}
+}
+
+// archive returns the project's files, set to write in the given folder.
+func (p *project) archive(folder string) *txtar.Archive {
+	archive := &txtar.Archive{}
+	for _, name := range slices.Sorted(maps.Keys(p.files)) {
+		archive.Files = append(archive.Files, txtar.File{Name: name, Data: []byte(strings.ReplaceAll(p.files[name], sandbox, folder))})
+	}
+	return archive
+}
+
+func (p *project) String() string { return string(txtar.Format(p.archive(sandbox))) }
