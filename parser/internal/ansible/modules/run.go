@@ -24,6 +24,7 @@ type Task struct {
 
 	// contents holds the claims whose content is yet to be read or rendered.
 	contents []content
+	seeds    []seed
 }
 
 // Files is the controller's files as one task sees them.
@@ -79,6 +80,7 @@ func FillContents(tasks []*Task) {
 			}
 		}
 	}
+	seedEdits(tasks, writers)
 	for _, task := range tasks {
 		for _, c := range task.contents {
 			if c.mayVary || slices.ContainsFunc(writers[c.claim.Resource], func(other *graph.Claim) bool {
