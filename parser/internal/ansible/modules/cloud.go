@@ -42,7 +42,6 @@ var cloudModules = []*Module{
 		hidden:  []string{"password"},
 		claims:  listPurges("aws_iam_user", listPurge{list: "managed_policies", flag: "purge_policies"}),
 	},
-	{Name: "ansible.posix.authorized_key", claims: authorizedKeyClaims},
 }
 
 // A listPurge is an argument that replaces a whole set while a flag is on.
@@ -63,11 +62,5 @@ func listPurges(kind string, purges ...listPurge) func(*call) {
 				}
 			})
 		}
-	}
-}
-
-func authorizedKeyClaims(c *call) {
-	if c.text("state") != graph.Absent && c.has("key") && c.flag("exclusive", false) {
-		c.purgeList(c.resource("authorized_keys", c.text("user")), "key")
 	}
 }

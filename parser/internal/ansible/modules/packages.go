@@ -46,15 +46,11 @@ var packageModules = []*Module{
 	languagePackages("community.general.pipx", "pipx"),
 	languagePackages("community.general.pnpm", "pnpm"),
 	languagePackages("community.general.yarn", "yarn"),
-	{Name: "ansible.builtin.git", aliases: map[string]string{"name": "repo"}, claims: gitClaims},
-	{
-		Name: "community.docker.docker_container", DefaultsFrom: []string{"group/docker", "group/community.docker.docker"},
-		claims: containerClaims,
-	},
 }
 
 func packageClaims(kind string) func(*call) {
 	return func(c *call) {
+		c.apart(func(c *call) { c.installs(kind) })
 		if c.text("state") == graph.Latest {
 			c.latestPackages(kind, "state")
 		}
@@ -88,27 +84,14 @@ func aptClaims(c *call) {
 }
 
 func pipClaims(c *call) {
+	c.apart(func(c *call) { c.installs("pip") })
 	words := strings.Fields(c.text("extra_args"))
 	switch state := c.textOr("state", graph.Present); {
+	case state == "forcereinstall":
+		c.each("name", func(c *call, name string) { c.repeats("state", c.resource("pip", addressKey(name)), "is reinstalled") })
 	case state == graph.Latest:
 		c.latestPackages("pip", "state")
 	case state == graph.Present && (slices.Contains(words, "--upgrade") || slices.Contains(words, "-U")):
 		c.latestPackages("pip", "extra_args")
-	}
-}
-
-func gitClaims(c *call) {
-	dest, ok := c.path("dest")
-	if ok && c.textOr("version", "HEAD") == "HEAD" && c.flag("update", true) {
-		c.latest("version", dest, "is moved to the newest commit")
-	}
-}
-
-func containerClaims(c *call) {
-	image, pull := c.text("image"), c.text("pull")
-	name := image[strings.LastIndex(image, "/")+1:]
-	isLatest := strings.HasSuffix(name, ":latest") || name != "" && graph.Known(name) && !strings.ContainsAny(name, ":@")
-	if isLatest && (pull == "always" || isYes(pull)) && c.text("state") != graph.Absent {
-		c.latest("image", c.resource("container", c.text("name")), "is recreated from the newest image")
 	}
 }

@@ -27,7 +27,8 @@ type Module struct {
 }
 
 var byName = index(slices.Concat(
-	fileModules, readers, commands, packageModules, cloudModules,
+	fileModules, editModules, readers, commands, packageModules, cloudModules,
+	accountModules, serviceModules, cronModules, kernelModules, firewallModules, systemModules, downloadModules, repositoryModules,
 ))
 
 func index(rows []*Module) map[string]*Module {
@@ -61,6 +62,7 @@ func (m *Module) Settles() bool { return !m.isCommand }
 // readers claim nothing. The walk needs their arguments for their results.
 var readers = []*Module{
 	{Name: "ansible.builtin.stat", aliases: map[string]string{"dest": "path", "name": "path"}},
+	{Name: "ansible.builtin.tempfile"},
 	{Name: "ansible.builtin.find", aliases: map[string]string{
 		"path": "paths", "name": "paths", "pattern": "patterns", "exclude": "excludes",
 	}},

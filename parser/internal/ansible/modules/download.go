@@ -1,0 +1,104 @@
+package modules
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+var downloadModules = []*Module{
+	{
+		Name: "ansible.builtin.get_url", aliases: map[string]string{"password": "url_password", "username": "url_username"},
+		hidden: []string{"url_password", "headers"}, claims: getURLClaims,
+	},
+	{Name: "ansible.builtin.unarchive", claims: unarchiveClaims},
+	{Name: "ansible.builtin.assemble", claims: assembleClaims},
+	{Name: "ansible.builtin.git", aliases: map[string]string{"name": "repo"}, claims: gitClaims},
+}
+
+var (
+	commitID = regexp.MustCompile(`^[0-9a-f]{7,64}$`)
+	// urlSecrets matches where a URL carries credentials: before the host, and in the query.
+	urlSecrets = regexp.MustCompile(`(://)[^/\s]*@|\?\S*`)
+)
+
+func withoutCredentials(url string) string {
+	return urlSecrets.ReplaceAllString(graph.Display(url), "$1")
+}
+
+func getURLClaims(c *call) {
+	dest, ok := c.path("dest")
+	// In a folder, the server chooses the file's name.
+	if !ok || strings.HasSuffix(c.text("dest"), "/") || c.run.isFolder(dest) {
+		return
+	}
+	c.exists("dest", dest, isFile)
+	// Otherwise a server that answers "not modified" ends the task, before the attributes too.
+	url, checksum := c.text("url"), inKnown(c.text("checksum"), strings.ToLower)
+	if checksum == "" && !c.flag("force", false) {
+		return
+	}
+	c.fileAttributes(dest, false)
+	identity := url
+	if algorithm, digest, _ := strings.Cut(checksum, ":"); graph.Known(checksum) && digest != "" && !strings.Contains(digest, "/") {
+		identity = checksum
+		c.demand("checksum", dest, graph.Aspect(algorithm+" checksum"), digest, "gets checksum "+digest)
+	}
+	claim := c.demand("url", dest, graph.Content, graph.Symbol(graph.Input, "content", identity), "is downloaded from "+withoutCredentials(url))
+	if graph.Known(url) {
+		claim.Source = url
+	}
+}
+
+// unarchiveClaims claims no attribute: they go to the archive's members, and only creates names one of those.
+func unarchiveClaims(c *call) {
+	if dest, ok := c.path("dest"); ok {
+		c.run.noteParents(dest)
+		c.run.folders[dest] = true
+		if member, ok := c.path("creates"); ok && strings.HasPrefix(member.Key, strings.TrimSuffix(dest.Key, "/")+"/") {
+			c.demand("creates", member, graph.Exists, graph.Present, "is extracted")
+		}
+	}
+}
+
+func assembleClaims(c *call) {
+	dest, ok := c.path("dest")
+	if fragments, given := c.path("src"); ok && given {
+		c.writeUnknown(dest, fragments.Key)
+	}
+}
+
+func gitClaims(c *call) {
+	dest, ok := c.path("dest")
+	if !ok {
+		return
+	}
+	c.apart(func(c *call) {
+		if c.flag("clone", true) {
+			c.exists("dest", dest, isDirectory)
+		}
+	})
+	if !c.flag("update", true) {
+		return
+	}
+	c.apart(func(c *call) {
+		if repo := strings.TrimSuffix(strings.TrimSuffix(c.text("repo"), "/"), ".git"); repo != "" {
+			aspect := graph.Aspect("remote " + c.textOr("remote", "origin"))
+			c.demand("repo", dest, aspect, repo, "is cloned from "+withoutCredentials(repo)).Origins = nil
+		}
+	})
+	version := c.textOr("version", "HEAD")
+	if version == "HEAD" {
+		c.latest("version", dest, "is moved to the newest commit")
+		return
+	}
+	unless(c.demand("version", dest, "revision", version, "gets revision "+graph.Display(version)), mayBeOneCommit)
+}
+
+func mayBeOneCommit(a, b string) bool {
+	if commitID.MatchString(a) && commitID.MatchString(b) {
+		return strings.HasPrefix(a, b) || strings.HasPrefix(b, a)
+	}
+	return commitID.MatchString(a) || commitID.MatchString(b) || strings.HasSuffix(a, "/"+b) || strings.HasSuffix(b, "/"+a)
+}

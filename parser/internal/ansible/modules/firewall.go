@@ -1,0 +1,98 @@
+package modules
+
+import (
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+var firewallModules = []*Module{
+	{Name: "ansible.posix.firewalld", claims: firewalldClaims},
+	{Name: "community.general.ufw", claims: ufwClaims, aliases: map[string]string{
+		"policy": "default", "if": "interface", "if_in": "interface_in", "if_out": "interface_out", "from": "from_ip", "src": "from_ip",
+		"dest": "to_ip", "to": "to_ip", "port": "to_port", "protocol": "proto", "app": "name",
+	}},
+}
+
+// described lists the given arguments with their values, leaving out those that say "any".
+func (c *call) described(arguments ...string) string {
+	var words []string
+	for _, argument := range arguments {
+		if text := singleSpaced(c.text(argument)); text != "" && text != "any" {
+			words = append(words, argument, text)
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+func firewalldClaims(c *call) {
+	rule := c.described("service", "port", "protocol", "rich_rule", "source", "interface", "icmp_block")
+	state := c.text("state")
+	if rule == "" {
+		if zone, ok := c.named("firewalld_zone", "zone"); ok && !c.has("target") {
+			c.state(zone, "is created")
+		}
+		return
+	}
+	if state != "enabled" && state != "disabled" {
+		return
+	}
+	resource := c.resource("firewalld", within(rule, c.described("zone")))
+	isPermanent := c.flag("permanent", false)
+	if isPermanent {
+		c.presence("state", resource, state == "enabled", "is enabled")
+	}
+	if !isPermanent || c.flag("immediate", false) {
+		c.demand("state", resource, graph.Running, startedIf(state == "enabled"), "is "+state)
+	}
+}
+
+func startedIf(isOn bool) string {
+	if isOn {
+		return started
+	}
+	return stopped
+}
+
+func ufwClaims(c *call) {
+	firewall := c.resource("ufw", "firewall")
+	c.apart(func(c *call) {
+		switch state := c.text("state"); state {
+		case "enabled", "disabled":
+			c.demand("state", firewall, graph.Running, startedIf(state == "enabled"), "is "+state)
+		case "reloaded", "reset":
+			c.repeats("state", firewall, "is "+state)
+		}
+	})
+	c.setting(firewall, "logging", func(level string) string {
+		if truth(level) == "false" {
+			return "off"
+		}
+		if isYes(level) {
+			return "" // "on" keeps whatever level is set
+		}
+		return level
+	})
+	direction := c.textOr("direction", "in")
+	if direction == "incoming" || direction == "outgoing" {
+		direction = strings.TrimSuffix(strings.TrimSuffix(direction, "coming"), "going")
+	}
+	c.attribute(c.resource("ufw", "policy "+direction), "default")
+	if action := c.text("rule"); action != "" {
+		c.ufwRule(action, direction)
+	}
+}
+
+// ufwRule claims a rule. A new action replaces the old one for the same traffic, but a delete must name the action.
+func (c *call) ufwRule(action, direction string) {
+	traffic := strings.TrimSpace(direction + " " + c.described(
+		"interface", "interface_in", "interface_out", "from_ip", "from_port", "to_ip", "to_port", "proto", "name"))
+	if c.flag("route", false) {
+		traffic = "route " + traffic
+	}
+	isKept := !c.flag("delete", false)
+	c.presence("rule", c.resource("ufw", action+" "+traffic), isKept, "is added")
+	if isKept && !c.has("insert") {
+		c.attribute(c.resource("ufw", traffic), "rule")
+	}
+}

@@ -1,0 +1,117 @@
+package modules
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+// installs claims the packages that a task installs or removes.
+func (c *call) installs(kind string) {
+	state := c.text("state")
+	if state == "" && c.Module.Name != "ansible.builtin.apt" && c.flag("autoremove", false) {
+		return
+	}
+	isRemoved := state == graph.Absent || state == "removed"
+	if !isRemoved && !slices.Contains([]string{"", graph.Present, "installed", graph.Latest, "forcereinstall"}, state) ||
+		c.flag("update_only", false) || c.flag("only_upgrade", false) || c.flag("download_only", false) {
+		return
+	}
+	place := c.installPlace(kind)
+	c.each("name", func(c *call, written string) {
+		wanted, ok := c.requirement(kind, written)
+		// A removal that names a version leaves the other versions.
+		if !ok || isRemoved && wanted.isBounded && kind != "pip" {
+			return
+		}
+		resource := c.resource(kind, within(wanted.name, place))
+		c.presence("name", resource, !isRemoved, "is installed")
+		switch {
+		case isRemoved:
+		case wanted.version != "":
+			shown := graph.Display(wanted.version)
+			unless(c.demand("name", resource, "release", wanted.version, "gets version "+shown), mayBeOneVersion)
+			c.demand("name", resource, "version policy", "pinned", "is pinned to "+shown)
+		case state == graph.Latest && !wanted.isBounded && graph.Known(wanted.name):
+			c.demand("state", resource, "version policy", graph.Latest, "is upgraded to the newest version")
+		}
+	})
+}
+
+// installPlace tells apart the environments that one manager installs into. It is empty for the host's own.
+func (c *call) installPlace(kind string) string {
+	if kind == "package" {
+		return strings.TrimSuffix(c.text("installroot"), "/")
+	}
+	if environment := c.text("virtualenv"); environment != "" {
+		return CleanPath(environment, c.User)
+	}
+	place := c.described("executable", "path", "install_dir", "method")
+	options := c.text("extra_args")
+	isShared := kind == "pip" && !strings.Contains(options, "--user") || c.flag("global", false) || !c.flag("user_install", true)
+	if !isShared && !c.has("path") {
+		place += " ~" + c.User
+	}
+	if movesInstall.MatchString(options) || !graph.Known(options) {
+		place += " " + graph.Symbol(graph.Input, "extra_args", options)
+	}
+	return strings.TrimSpace(place)
+}
+
+// A requirement is one package as a task names it.
+type requirement struct {
+	name string
+	// version is set where the task enforces exactly one, and isBounded where it says anything about versions.
+	version   string
+	isBounded bool
+}
+
+var (
+	movesInstall = regexp.MustCompile(`--(target|prefix|root)|(^|\s)-t`)
+	// requirementParts matches a name, pip's extras and a bound. It leaves out wildcards, groups, files and URLs.
+	requirementParts = regexp.MustCompile(`^(\w[\w.+:-]*)(?:\[[\w, -]*\])?\s*(?:([=<>~!]+|@)\s*([^;]*))?$`)
+	packageFile      = regexp.MustCompile(`\.(rpm|deb|whl|zip|tar\.gz)$`)
+	rpmVersion       = regexp.MustCompile(`^(.+?)-(\d+\.[\d.]+(?:-\d[\w.]*)?)$`)
+	pipSeparators    = regexp.MustCompile(`[-_.]+`)
+)
+
+func (c *call) requirement(kind, written string) (requirement, bool) {
+	parts := requirementParts.FindStringSubmatch(written)
+	if parts == nil {
+		// An unknown name still equals itself.
+		isPlain := !strings.ContainsAny(written, "*/@ ")
+		return requirement{name: written, isBounded: c.has("version")}, !graph.Known(written) && isPlain
+	}
+	name, operator, version := parts[1], parts[2], cmp.Or(parts[3], c.text("version"))
+	if rpm := rpmVersion.FindStringSubmatch(name); rpm != nil && strings.Contains(c.Module.Name, ".dnf") && c.flag("allow_downgrade", false) {
+		// Without allow_downgrade, dnf is content with any newer version.
+		name, version = rpm[1], rpm[2]
+	}
+	if kind == "pip" {
+		name = pipSeparators.ReplaceAllString(strings.ToLower(name), "-")
+	}
+	wanted := requirement{name: name, isBounded: version != ""}
+	isExact := slices.Contains([]string{"", "=", "==", "@"}, operator) && !strings.ContainsAny(graph.Display(version), "<>,^")
+	// gem keeps versions side by side.
+	if isExact && kind != "gem" && version != graph.Latest && version != "*" {
+		wanted.version = version
+	}
+	return wanted, !packageFile.MatchString(name)
+}
+
+// mayBeOneVersion allows for a wildcard, an epoch, and a version that leaves out its last parts.
+func mayBeOneVersion(a, b string) bool {
+	a, b = versionStart(a), versionStart(b)
+	return strings.HasPrefix(a, b) || strings.HasPrefix(b, a)
+}
+
+func versionStart(version string) string {
+	version = strings.ReplaceAll(strings.TrimPrefix(version[strings.Index(version, ":")+1:], "v"), "-", ".")
+	if wildcard := strings.IndexAny(version, "*?[x"); wildcard >= 0 {
+		return version[:wildcard]
+	}
+	return version + "."
+}

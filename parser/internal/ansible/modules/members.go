@@ -1,0 +1,70 @@
+package modules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+// members is a set of names, sorted. An unknown name may stand for any number of them.
+type members []string
+
+func membersOf(names []string) members { return slices.Compact(slices.Sorted(slices.Values(names))) }
+
+func membersIn(state graph.Value) members {
+	text, _ := state.Text()
+	return strings.FieldsFunc(text, func(r rune) bool { return r == ',' })
+}
+
+func (m members) String() string { return strings.Join(m, ",") }
+
+// surelyLacks reports whether one of the names is not in the set, whatever the unknowns are.
+func (m members) surelyLacks(names members) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		return graph.Known(name) && !slices.ContainsFunc(m, func(member string) bool {
+			// A number and a name may be one account.
+			return member == name || !graph.Known(member) || isNumber(member) != isNumber(name)
+		})
+	})
+}
+
+// exactly claims that an aspect has these members and no other.
+func (c *call) exactly(argument string, resource graph.Resource, aspect graph.Aspect, own members, says string) {
+	claim := c.demand(argument, resource, aspect, own.String(), says)
+	claim.Edit = &graph.Edit{Blank: claim.Demand, Apply: func(state graph.Value) (graph.Value, bool) {
+		other := membersIn(state)
+		return claim.Demand, slices.Equal(own, other) || own.surelyLacks(other) || other.surelyLacks(own)
+	}}
+}
+
+// atLeast claims that an aspect has these members, and leaves the others.
+func (c *call) atLeast(argument string, resource graph.Resource, aspect graph.Aspect, own members, says string) {
+	if len(own) == 0 {
+		return
+	}
+	c.demand(argument, resource, aspect, "+"+own.String(), says).Edit = &graph.Edit{
+		Blank: graph.Text(own.String()),
+		Apply: func(state graph.Value) (graph.Value, bool) {
+			other := membersIn(state)
+			both := membersOf(slices.Concat(own, other))
+			return graph.Text(both.String()), len(both) == len(other) || other.surelyLacks(own)
+		},
+	}
+}
+
+// texts returns the items of an argument that is a list, or the one that is text. An item that is a choice is unknown.
+func (c *call) texts(argument string) []string {
+	items, isList := c.value(argument).Items()
+	if !isList {
+		items = []graph.Value{c.value(argument)}
+	}
+	texts := make([]string, len(items))
+	for i, item := range items {
+		var isText bool
+		if texts[i], isText = item.Text(); !isText {
+			texts[i] = graph.Symbol(graph.Observed, argument, item.String())
+		}
+	}
+	return texts
+}
