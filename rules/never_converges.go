@@ -24,7 +24,7 @@ var neverConverges = New("never-converges", Warning, "one owner changes somethin
 func churnFinding(owner *graph.Owner, churn graph.Churn) (Finding, bool) {
 	overlap := graph.Meet(nil, churn.When)
 	// A restart that waits for something seen at run time is how people write a handler by hand.
-	if overlap == graph.Disjoint || churn.OftenMeant && overlap != graph.Overlaps || !churn.OftenMeant && isScratch(owner) {
+	if overlap == graph.Disjoint || churn.OftenMeant && overlap != graph.Overlaps || !churn.OftenMeant && isRemovedAgain(owner) {
 		return Finding{}, false
 	}
 	finding := Finding{
@@ -41,8 +41,8 @@ func churnFinding(owner *graph.Owner, churn graph.Churn) (Finding, bool) {
 	return finding, true
 }
 
-// isScratch reports whether the owner's role or play removes again what the owner creates.
-func isScratch(owner *graph.Owner) bool {
+// isRemovedAgain reports whether the owner's role or play removes again what the owner creates.
+func isRemovedAgain(owner *graph.Owner) bool {
 	for removal := range claimsOf(owner.Run) {
 		if removal.Aspect == graph.Exists && removal.Demand.Is(graph.Absent) && removal.Owner.Routine == owner.Routine &&
 			removal.Owner != owner && slices.ContainsFunc(owner.Claims, func(made *graph.Claim) bool {

@@ -20,6 +20,7 @@ type evaluator struct {
 	view view
 
 	results map[*yaml.Node]*result
+	unset   map[unsetKey]*fact
 	// reads collects what the evaluations in progress have read, and busy finds cycles among them.
 	reads         []read
 	busy          []evaluation
@@ -95,11 +96,26 @@ func (e *evaluator) remembered(node *yaml.Node, compute func(*evaluator, *yaml.N
 
 func (e *evaluator) stillHolds(r *result) bool {
 	for _, old := range r.reads {
-		if b := e.bind(old.name); b != old.binding || e.resultOf(old.name, b) != old.result {
+		b := e.bind(old.name)
+		if b.def != old.binding.def {
+			return false
+		}
+		// Each host and each round of a loop sets facts of its own, mostly to the same values.
+		now := e.resultOf(old.name, b)
+		if now != old.result && (b.def != nil || b.fact.at != old.binding.fact.at || !isSame(now.value, old.result.value)) {
 			return false
 		}
 	}
 	return true
+}
+
+// isSame compares in constant time, and so misses equal lists and mappings that were made apart.
+func isSame(a, b jinja.Value) bool {
+	list, isList := a.([]jinja.Value)
+	if other, isOther := b.([]jinja.Value); isList || isOther {
+		return isList && isOther && len(list) == len(other) && (len(list) == 0 || &list[0] == &other[0])
+	}
+	return a == b
 }
 
 // recording returns what compute gives and the variables it read.

@@ -52,8 +52,7 @@ func (f *taskFiles) Render(name string) graph.Value {
 	if template == nil {
 		return graph.Text(graph.Symbol(graph.Input, "content", name))
 	}
-	// A node of its own lets the output be reused for as long as the variables it read are the same.
-	node := f.e.templates.standIns.get(template, func() *yaml.Node { return &yaml.Node{Text: name} })
+	node := f.e.templates.standIn(template)
 	return graphValue(f.e.later(f.host, f.view, func() jinja.Value {
 		return f.e.remembered(node, func(e *evaluator, _ *yaml.Node) jinja.Value { return template.Render(e) }).value
 	}))

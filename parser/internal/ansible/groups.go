@@ -30,6 +30,12 @@ func (h *host) name() jinja.Value {
 // isAssumed reports whether the class stands for hosts that no inventory lists.
 func (h *host) isAssumed() bool { return len(h.class.Hosts) == 0 }
 
+// isStandIn reports whether an assumed host is in a play only through a group_by that cannot be decided. The class
+// that is assumed for the play's own group walks it instead.
+func (h *host) isStandIn(pattern string, selected *graph.Condition) bool {
+	return h.isAssumed() && !h.inEveryGroup && h.selects(pattern) == graph.Never && graph.Meet(nil, selected) != graph.Overlaps
+}
+
 // inGroup returns the condition that the host is in a group.
 func (h *host) inGroup(group string) *graph.Condition {
 	member := h.matches(group)

@@ -2,7 +2,6 @@ package ansible
 
 import (
 	"path"
-	"strconv"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
@@ -100,7 +99,41 @@ func (e *evaluator) magic(name string) *fact {
 	if e.host.class.PerHost[name] {
 		return e.host.input(name)
 	}
-	return e.host.implicitFact(name, strconv.FormatBool(e.host.sealed), func() jinja.Value { return e.implicitValue(name) })
+	if ofHost := hostVariable(name); ofHost != nil {
+		return e.host.implicitFact(name, "", func() jinja.Value { return ofHost(e) })
+	}
+	key := unsetKey{name, e.host.sealed}
+	f := e.unset[key]
+	if f == nil {
+		f = knownFact(unsetValue(name, e.host.sealed))
+		e.unset[key] = f
+	}
+	return f
+}
+
+// An unsetKey is a variable that no file defines and that is the same on every host.
+type unsetKey struct {
+	name   string
+	sealed bool
+}
+
+// hostVariable returns how to compute one of the variables that Ansible gives each host, or nil.
+func hostVariable(name string) func(*evaluator) jinja.Value {
+	switch name {
+	case "inventory_hostname":
+		return func(e *evaluator) jinja.Value { return e.host.name() }
+	case "group_names":
+		return func(e *evaluator) jinja.Value { return e.host.groupNames() }
+	case "groups":
+		return func(e *evaluator) jinja.Value { return e.host.groups() }
+	case "hostvars":
+		return (*evaluator).hostvars
+	case "inventory_dir":
+		return (*evaluator).inventoryDir
+	case "vars":
+		return func(e *evaluator) jinja.Value { return e.variables(name) }
+	}
+	return nil
 }
 
 // place returns the variables that depend on where the walk is.
@@ -119,8 +152,7 @@ func (e *evaluator) place(name string) (string, bool) {
 	return "", false
 }
 
-func (e *evaluator) implicitValue(name string) jinja.Value {
-	h := e.host
+func unsetValue(name string, sealed bool) jinja.Value {
 	switch name {
 	case "omit":
 		return jinja.Omit{}
@@ -132,18 +164,6 @@ func (e *evaluator) implicitValue(name string) jinja.Value {
 		return []jinja.Value{"all"}
 	case "ansible_skip_tags":
 		return []jinja.Value{}
-	case "inventory_hostname":
-		return h.name()
-	case "group_names":
-		return h.groupNames()
-	case "groups":
-		return h.groups()
-	case "vars":
-		return e.variables(name)
-	case "hostvars":
-		return e.hostvars()
-	case "inventory_dir":
-		return e.inventoryDir()
 	case "ansible_facts":
 		return gatheredFacts
 	case "inventory_hostname_short", "inventory_file", "play_hosts", "role_names", "environment", "template_path",
@@ -153,7 +173,7 @@ func (e *evaluator) implicitValue(name string) jinja.Value {
 	if short, isFact := strings.CutPrefix(name, "ansible_"); isFact {
 		return gatheredFact(short)
 	}
-	if h.sealed {
+	if sealed {
 		return maybeDefined(name)
 	}
 	return jinja.Undefined{Name: name}

@@ -39,6 +39,7 @@ type project struct {
 	taskFiles    memo[string, []*syntax.Task]
 	playFiles    memo[string, []*syntax.Play]
 	roles        memo[roleKey, *role]
+	fits         memo[[2]string, []candidate]
 	roleSearches memo[roleSearch, string]
 	// reached holds the task files and role folders that a walk has entered.
 	reached memo[string, bool]

@@ -2,6 +2,7 @@ package ansible
 
 import (
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/yaml"
 	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
 	"github.com/driftvet/driftvet/parser/internal/jinja"
 )
@@ -60,26 +61,21 @@ func (r *result) dependsOn(f *fact, depth int) bool {
 }
 
 func (w *walker) loopList(task *syntax.Task) *result {
-	written := w.evaluate(task.Loop)
 	if task.LoopPlugin == "" {
-		return written
+		return w.evaluate(task.Loop)
 	}
-	folders := w.view
-	query := func(operands []jinja.Value) jinja.Value {
-		terms, isList := operands[0].([]jinja.Value)
-		if !isList {
-			terms = operands
-		}
-		return w.in(folders, func() *result {
-			return w.recording(func() jinja.Value {
-				if task.LoopPlugin == "first_found" {
-					return w.firstFound(searchKind(task.Module), terms, nil)
-				}
-				return jinja.Query(w, task.LoopPlugin, terms, nil)
-			})
-		}).value
-	}
-	return &result{value: jinja.Lift([]jinja.Value{written.value}, query), reads: written.reads}
+	return w.remembered(w.templates.standIn(task), func(e *evaluator, _ *yaml.Node) jinja.Value {
+		return jinja.Lift([]jinja.Value{e.nodeValue(task.Loop)}, func(operands []jinja.Value) jinja.Value {
+			terms, isList := operands[0].([]jinja.Value)
+			if !isList {
+				terms = operands
+			}
+			if task.LoopPlugin == "first_found" {
+				return e.firstFound(searchKind(task.Module), terms, nil)
+			}
+			return jinja.Query(e, task.LoopPlugin, terms, nil)
+		})
+	})
 }
 
 func searchKind(module string) string {

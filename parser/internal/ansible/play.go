@@ -33,7 +33,8 @@ func (w *walker) playbook(book *playbook) {
 		w.alone(book)
 	}
 	for i, current := range book.plays {
-		if selected := w.host.matches(current.pattern); selected != graph.Never {
+		selected := w.host.matches(current.pattern)
+		if selected != graph.Never && !w.host.isStandIn(current.pattern, selected) {
 			w.play = newPlayState(i)
 			w.walkPlay(current, selected)
 		}

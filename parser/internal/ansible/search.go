@@ -62,7 +62,8 @@ func (p *project) candidates(folders []string, name jinja.Value) []candidate {
 			}
 			continue
 		}
-		for _, fit := range p.fitting(folders, text) {
+		key := [2]string{strings.Join(folders, "\x00"), text}
+		for _, fit := range p.fits.get(key, func() []candidate { return p.fitting(folders, text) }) {
 			if when := graph.And(c.When, fit.when); when != graph.Never {
 				found = append(found, candidate{fit.path, when})
 			}

@@ -27,7 +27,7 @@ func (m *memo[K, V]) get(key K, compute func() V) V {
 type templates struct {
 	values      memo[*yaml.Node, *jinja.Template]
 	expressions memo[string, *jinja.Template]
-	standIns    memo[*jinja.Template, *yaml.Node]
+	standIns    memo[any, *yaml.Node]
 	files       memo[*graph.File, *jinja.Template]
 }
 
@@ -41,6 +41,11 @@ func (t *templates) expression(text string) *jinja.Template {
 
 func (t *templates) file(file *graph.File) *jinja.Template {
 	return t.files.get(file, func() *jinja.Template { return orNil(jinja.ParseFile(file.Text)) })
+}
+
+// standIn returns a node under which an evaluator can remember a value that is not written as one.
+func (t *templates) standIn(of any) *yaml.Node {
+	return t.standIns.get(of, func() *yaml.Node { return &yaml.Node{} })
 }
 
 func orNil(template *jinja.Template, err error) *jinja.Template {

@@ -19,7 +19,7 @@ type walker struct {
 }
 
 func (p *project) newWalker() *walker {
-	return &walker{evaluator: &evaluator{project: p, results: map[*yaml.Node]*result{}}}
+	return &walker{evaluator: &evaluator{project: p, results: map[*yaml.Node]*result{}, unset: map[unsetKey]*fact{}}}
 }
 
 // A site is what the tasks at one place inherit from the plays, roles, blocks and includes around them.

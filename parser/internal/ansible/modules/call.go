@@ -162,9 +162,10 @@ func (c *call) position(argument string) (graph.Span, []graph.Origin) {
 	return c.Owner.At, append([]graph.Origin{{Name: argument, Value: arg.Value, At: arg.At}}, arg.Origins...)
 }
 
-// churn records that the named argument makes the task change a resource on every run.
+// churn records that the named argument makes the task change a resource on every run. A resource that is named at
+// run time may be a new one each time.
 func (c *call) churn(argument string, resource graph.Resource, churn graph.Churn) {
-	if c.isRepeating() || c.Owner.Handler || c.HasChangedWhen {
+	if c.isRepeating() || c.Owner.Handler || c.HasChangedWhen || graph.VariabilityOf(resource.Key) >= graph.Observed {
 		return
 	}
 	switch {

@@ -34,7 +34,7 @@ func noteTouch(c *call, file graph.Resource) {
 // noteVolatileContent finds whole contents that hold the time or a random value.
 func noteVolatileContent(task *Task) {
 	for _, claim := range task.Owner.Claims {
-		if claim.Aspect != graph.Content || claim.Edit != nil || graph.VariabilityOf(claim.Resource.Key) == graph.Volatile {
+		if claim.Aspect != graph.Content || claim.Edit != nil {
 			continue
 		}
 		varies := graph.Never

@@ -35,6 +35,8 @@ func copyClaims(c *call) {
 }
 
 func inlineContent(c *call, dest graph.Resource) {
+	written := c.Owner.Args["content"].Value
+	c.seed(dest, func() graph.Value { return written })
 	if !c.write(dest) {
 		return
 	}
@@ -110,6 +112,7 @@ func (c *call) write(file graph.Resource) bool {
 
 // writeFrom claims a file that is made from one in the project.
 func (c *call) writeFrom(file graph.Resource, source string, from content) {
+	c.seed(file, from.compute)
 	if !c.write(file) {
 		return
 	}
@@ -130,7 +133,8 @@ func (c *call) writeUnknown(file graph.Resource, source string) {
 	}
 	says := "gets its content from " + graph.Display(path.Base(source))
 	claim := c.demand("src", file, graph.Content, graph.Symbol(graph.Input, "content", source), says)
-	if graph.Known(source) {
+	// A source that the project lacks is made while running, perhaps from this very file.
+	if _, isLocal := c.Files.Find("templates", source); isLocal || graph.Known(source) && path.IsAbs(source) {
 		claim.Source = source
 	}
 }
