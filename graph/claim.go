@@ -31,6 +31,9 @@ const (
 	Content Aspect = "content"
 	// Running demands that a service or a container is "started" or "stopped".
 	Running Aspect = "running"
+	// Removal demands Absent of what a command deletes. A command says what it does and not how things should end
+	// up, so this never conflicts with Exists.
+	Removal Aspect = "removal"
 	// Version demands a version, or Latest.
 	Version Aspect = "version"
 )

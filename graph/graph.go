@@ -67,6 +67,8 @@ type Pin struct {
 	// Versions is a version or a range in Galaxy's notation, such as "5.3.0" or ">=5.0.0,<6.0.0"; "*" admits all.
 	Versions string
 	At       Span
+	// StrayInstall is the command that installs a requirement where Ansible does not look, if there is one.
+	StrayInstall Span
 }
 
 // A PinSource tells how a pin bears on the copy that Ansible loads.

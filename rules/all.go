@@ -4,12 +4,17 @@ package rules
 func All() []Rule {
 	return []Rule{
 		ownershipConflict,
+		sharedOwnership,
 		purgeEmptyAllowlist,
+		purgeDeletesManaged,
+		purgeTooBroad,
 		neverConverges,
 		stateLatest,
 		broadIgnoreChanges,
 		k8sCheckModeDelete,
 		k8sUnsupportedDryRun,
+		checkModeOverride,
+		collectionVersionSkew,
 		parseError,
 	}
 }

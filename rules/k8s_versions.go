@@ -63,7 +63,9 @@ func loadedCore(all []graph.Pin) coreVerdict {
 
 // decidingPins returns the pins that choose the loaded copy, and the releases that it may be.
 func decidingPins(all []graph.Pin) (deciding []graph.Pin, releases []*version.Version) {
-	pins := slices.DeleteFunc(slices.Clone(all), func(pin graph.Pin) bool { return pin.Collection != "kubernetes.core" })
+	pins := slices.DeleteFunc(slices.Clone(all), func(pin graph.Pin) bool {
+		return pin.Collection != "kubernetes.core" || pin.StrayInstall.File != nil
+	})
 	slices.SortStableFunc(pins, func(a, b graph.Pin) int { return int(a.Source - b.Source) })
 	releases = candidateCores(pins)
 	for _, pin := range pins {

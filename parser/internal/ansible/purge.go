@@ -25,16 +25,18 @@ type purge struct {
 func (w *walker) notePurge(s site, task *ownedTask) {
 	target, isCommand := deleted(task)
 	if target == nil {
+		modules.ClaimRemovals(&task.Task)
 		return
 	}
 	l, _ := target.Source.(*listing)
 	if l == nil || slices.ContainsFunc(s.listed, func(gate *jinja.Deferred) bool { return gate.Source != target.Source }) {
+		modules.ClaimRemovals(&task.Task)
 		return
 	}
 	p := &purge{listing: l, target: w.pinned(target), gates: s.listed, user: task.User, isCommand: isCommand}
 	task.Unjudged, task.Owner.When = true, s.when
 	for i, found := range l.searches {
-		if found.Search == nil || found.Scope != task.Scope {
+		if found.Scope != task.Scope {
 			continue
 		}
 		for _, folder := range found.Folders {
@@ -53,11 +55,10 @@ func (w *walker) notePurge(s site, task *ownedTask) {
 // deleted returns the argument that names what a task deletes, if it comes from a listing.
 func deleted(task *ownedTask) (target *jinja.Deferred, isCommand bool) {
 	if task.Module.Name == "ansible.builtin.file" && task.values["state"] == graph.Absent {
-		target, _ = task.values["path"].(*jinja.Deferred)
-		return target, false
+		return jinja.AsDeferred(task.values["path"]), false
 	}
 	if written := strings.Trim(task.Owner.Args["cmd"].ValueAt.Text(), `"'>|- `+"\r\n"); strings.HasPrefix(strings.TrimPrefix(written, "/bin/"), "rm ") {
-		target, _ = task.values["cmd"].(*jinja.Deferred)
+		target = jinja.AsDeferred(task.values["cmd"])
 	}
 	return target, true
 }
@@ -72,13 +73,29 @@ func (p *purge) deletesFrom(finder int, folder string) func(entry, kind string) 
 	}
 }
 
+// stranger is part of no name that anybody lists.
+const stranger = "\uFFFC"
+
 // deletes returns the condition that an entry, once listed, is deleted.
 func (p *purge) deletes(finder int, entry, kind string) *graph.Condition {
-	value := p.holding(finder, entry, kind)
-	var passes *graph.Condition
-	for _, gate := range p.gates {
-		passes = graph.And(passes, jinja.Truth(gate.For(value)))
+	when := p.selects(finder, entry, kind)
+	if when == nil || when == graph.Never {
+		return when
 	}
+	// A known allow-list that lacks a name lacks a made-up one too. Where that does not follow, the list is unknown.
+	suffix := path.Ext(entry)
+	if !graph.Known(entry) {
+		suffix = ""
+	}
+	other := p.selects(finder, strings.TrimSuffix(entry, suffix)+stranger+suffix, kind)
+	if other != graph.Never && graph.Meet(when, graph.Not(other)) != graph.Disjoint {
+		return graph.And(when, graph.Truthy(graph.Symbol(graph.Observed, "not on the list", entry)))
+	}
+	return when
+}
+
+func (p *purge) selects(finder int, entry, kind string) *graph.Condition {
+	value := p.holding(finder, entry, kind)
 	hits := graph.Never
 	for _, c := range jinja.CasesOf(p.target.For(value)) {
 		written := jinja.Text(c.Value)
@@ -89,13 +106,13 @@ func (p *purge) deletes(finder int, entry, kind string) *graph.Condition {
 			hits = graph.Or(hits, c.When)
 		}
 	}
-	return graph.And(passes, hits)
+	return graph.And(allPass(p.gates, value), hits)
 }
 
 // noteAllowList finds the list that is empty where the purge deletes an entry of any name at all.
 func (w *walker) noteAllowList(task *ownedTask, p *purge, into *graph.Purge, finder int, folder string) {
 	found := p.searches[finder]
-	deletesAny := p.deletes(finder, path.Join(folder, graph.Symbol(graph.Observed, "entry")), found.Kind())
+	deletesAny := p.deletes(finder, path.Join(folder, stranger), found.Kind())
 	if found.EmptyList != nil && graph.Meet(nil, deletesAny) == graph.Overlaps {
 		into.Empty, into.List, into.ListOrigins = deletesAny, found.EmptyList.Name, found.EmptyList.Origins
 		if len(into.ListOrigins) > 0 {

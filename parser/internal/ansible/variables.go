@@ -50,6 +50,10 @@ func (w *walker) setFacts(s site, task *syntax.Task) {
 			// Each item builds on the last, and a chain as long as the list is too deep to unwind later.
 			w.factResult(f)
 		}
+		if listed, ok := w.afterListedRounds(s, name, f); ok {
+			w.setFact(name, s.when, listed)
+			continue
+		}
 		if s.someItems != nil || len(s.listed) > 0 {
 			// The walk saw one of many rounds, so whatever they accumulate is unknown.
 			f = w.afterUnknownRounds(name, f)

@@ -101,8 +101,9 @@ func (w *walker) decide(s site) site {
 		}
 		w.look(s)
 		value := w.test(gate).value
-		if deferred, ok := value.(*jinja.Deferred); ok {
+		if deferred := jinja.AsDeferred(value); deferred != nil {
 			s.listed = append(slices.Clip(s.listed), w.pinned(deferred))
+			s.when = graph.And(s.when, mayPass(value))
 		} else {
 			s.when = graph.And(s.when, jinja.Truth(value))
 		}

@@ -56,6 +56,22 @@ func firstDeferred(v Value) *Deferred {
 	return d
 }
 
+// AsDeferred returns a value that depends on a listing, in any of its cases, as one Deferred. It returns nil for others.
+func AsDeferred(v Value) *Deferred {
+	first := firstDeferred(v)
+	if first == nil || !isChoice(v) {
+		return first
+	}
+	whole := &Deferred{Source: first.Source, Symbol: Derive(nameOf(first), v, first).Symbol}
+	whole.For = func(listing Value) Value { return resolve(v, first.Source, listing) }
+	for _, c := range CasesOf(v) {
+		if d, ok := c.Value.(*Deferred); ok {
+			whole.Lists = mergeLists(whole.Lists, d.Lists...)
+		}
+	}
+	return whole
+}
+
 // resolve returns v as it is for one listing of a source.
 func resolve(v Value, source any, listing Value) Value {
 	return mapDeferred(v, func(d *Deferred) Value {

@@ -1,6 +1,7 @@
 package modules
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -9,8 +10,10 @@ import (
 	"github.com/driftvet/driftvet/parser/internal/pyregexp"
 )
 
-// A Search is what a find task or an ls command lists.
+// A Search is what a find task, or an ls or find command, lists.
 type Search struct {
+	// When is the condition under which the arguments are these.
+	When          *graph.Condition
 	Scope         string
 	Folders       []string
 	FolderOrigins []graph.Origin
@@ -33,36 +36,43 @@ type EmptyList struct {
 	Origins []graph.Origin
 }
 
-// SearchOf returns what a task lists, or nil.
-func SearchOf(task *Task) *Search {
-	switch {
-	case task.Unjudged:
-		return nil
-	case task.Module.Name == "ansible.builtin.find":
-		return findSearch(task)
-	case task.Module.isCommand:
-		return lsSearch(task)
+// SearchesOf returns what a task lists: one search for each alternative of its arguments.
+func SearchesOf(task *Task) []*Search {
+	read := (*call).findSearch
+	if task.Module.isCommand {
+		read = (*call).commandSearch
 	}
-	return nil
+	if task.Unjudged || !task.Module.isCommand && task.Module.Name != "ansible.builtin.find" {
+		return nil
+	}
+	var searches []*Search
+	(&call{Task: task}).apart(func(c *call) {
+		if s := read(c); s != nil && !c.isRepeating() {
+			s.When = c.when
+			searches = append(searches, s)
+		}
+	})
+	return searches
 }
 
-func findSearch(task *Task) *Search {
-	args := task.Owner.Args
-	s := &Search{Scope: task.Scope, FolderOrigins: args["paths"].Origins, kind: isFile}
-	for _, folder := range texts(args["paths"].Value) {
+func (c *call) findSearch() *Search {
+	s := c.newSearch("paths")
+	s.kind = isFile
+	for _, folder := range texts(c.value("paths")) {
 		// An empty path lists nothing, unlike an empty variable in front of a slash.
 		if folder != "" {
-			s.Folders = append(s.Folders, CleanPath(folder, task.User))
+			s.Folders = append(s.Folders, CleanPath(folder, c.User))
 		}
 	}
-	for name, arg := range args {
-		text, _ := arg.Value.Text()
+	for _, name := range slices.Sorted(maps.Keys(c.Owner.Args)) {
+		value := c.value(name)
+		text, _ := value.Text()
 		switch name {
 		case "paths", "follow", "get_checksum", "checksum_algorithm":
 		case "patterns":
-			s.patterns = texts(arg.Value)
+			s.patterns = texts(value)
 		case "excludes":
-			s.excludes = texts(arg.Value)
+			s.excludes = texts(value)
 		case "file_type":
 			s.kind = text
 		case "recurse":
@@ -72,16 +82,17 @@ func findSearch(task *Task) *Search {
 		case "use_regex":
 			s.useRegexp = isYes(text)
 		default:
-			s.isLimited = s.isLimited || arg.Value.IsSet()
+			s.isLimited = s.isLimited || value.IsSet()
 		}
 	}
-	s.noteEmptyList(args)
+	s.noteEmptyList(c)
 	return s
 }
 
-func (s *Search) noteEmptyList(args map[string]graph.Arg) {
+func (s *Search) noteEmptyList(c *call) {
+	args := c.Owner.Args
 	for _, name := range []string{"patterns", "excludes"} {
-		items, isList := args[name].Value.Items()
+		items, isList := c.value(name).Items()
 		if isList && len(items) == 0 && len(s.excludes) == 0 && !s.isLimited && strings.Contains(args[name].ValueAt.Text(), "{") {
 			s.EmptyList = &EmptyList{name, args[name].Origins}
 		}
@@ -105,36 +116,6 @@ func texts(value graph.Value) []string {
 		}
 	}
 	return all
-}
-
-// lsSearch reads "ls [-1aA] FOLDER", and in a shell "ls FOLDER/PATTERN".
-func lsSearch(task *Task) *Search {
-	line, _ := task.Owner.Args["cmd"].Value.Text()
-	words := strings.Fields(line)
-	if len(words) == 0 || path.Base(words[0]) != "ls" || strings.ContainsAny(graph.Display(line), "|;&<>$`") {
-		return nil
-	}
-	s := &Search{Scope: task.Scope, FolderOrigins: task.Owner.Args["cmd"].Origins, kind: "any", printsNames: true}
-	for _, word := range words[1:] {
-		switch {
-		case strings.HasPrefix(word, "-") && strings.Trim(word, "-1aA") == "":
-			s.hidden = s.hidden || strings.ContainsAny(word, "aA")
-		case strings.HasPrefix(word, "-") || s.Folders != nil:
-			return nil
-		default:
-			s.Folders = []string{CleanPath(strings.Trim(word, `"'`), task.User)}
-		}
-	}
-	if chdir, _ := task.Owner.Args["chdir"].Value.Text(); s.Folders == nil && chdir != "" {
-		s.Folders = []string{CleanPath(chdir, task.User)}
-	}
-	if s.Folders == nil {
-		return nil
-	}
-	if folder, pattern := path.Split(s.Folders[0]); strings.Contains(pattern, "*") {
-		s.Folders[0], s.patterns, s.printsNames, s.kind = path.Clean(folder), []string{pattern}, false, isFile
-	}
-	return s
 }
 
 // Printed returns the line that an ls prints for an entry.
@@ -216,7 +197,7 @@ func (s *Search) matches(pattern, name string) *graph.Condition {
 	switch {
 	case ok && matched:
 		return nil
-	case ok && graph.Known(name):
+	case ok && graph.Known(name) && graph.Known(pattern):
 		return graph.Never
 	}
 	return unknown

@@ -22,7 +22,8 @@ const (
 // Pins returns what the project says about the collections of a playbook in this folder: vendored copies, then
 // requirements from the nearest file upward, then the bundle of the ansible package.
 func Pins(tree *source.Tree, playbookDir string, s *Settings) []graph.Pin {
-	pins := vendored(tree, append([]string{path.Join(playbookDir, "collections")}, s.CollectionsPaths...))
+	searchPath := append([]string{path.Join(playbookDir, "collections")}, s.CollectionsPaths...)
+	pins := vendored(tree, searchPath)
 	folders := Upward(tree, playbookDir)
 	for _, dir := range folders {
 		pins = append(pins, required(tree, dir)...)
@@ -30,6 +31,15 @@ func Pins(tree *source.Tree, playbookDir string, s *Settings) []graph.Pin {
 	pins = append(pins, impliedByOKD(pins)...)
 	for _, dir := range folders {
 		pins = append(pins, bundled(tree, dir)...)
+	}
+	// Without a bundle to fall back on, a stray install makes the run fail and hides nothing.
+	if len(pins) > 1 && pins[len(pins)-1].Source == graph.Bundled {
+		stray := strayInstall(tree, folders, searchPath)
+		for i := range pins {
+			if pins[i].Source == graph.Required {
+				pins[i].StrayInstall = stray
+			}
+		}
 	}
 	return pins
 }

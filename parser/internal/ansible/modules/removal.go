@@ -1,0 +1,107 @@
+package modules
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+// deleteVerbs holds the subcommands that delete something, from each program's own help.
+var deleteVerbs = map[string][]string{
+	"kubectl": {"delete"}, "oc": {"delete"}, "helm": {"uninstall", "delete"},
+	"docker": {"rm", "rmi", "prune"}, "podman": {"rm", "rmi", "prune"}, "nerdctl": {"rm", "rmi", "prune"}, "crictl": {"rm", "rmi", "rmp"},
+	"apt": {"remove", "purge"}, "apt-get": {"remove", "purge"}, "dnf": {"remove", "erase"}, "yum": {"remove", "erase"},
+	"terraform": {"destroy"}, "tofu": {"destroy"}, "zfs": {"destroy"}, "zpool": {"destroy"},
+}
+
+// deletePrograms do nothing else.
+var deletePrograms = []string{"userdel", "groupdel", "lvremove", "vgremove", "pvremove", "dropdb", "dropuser"}
+
+var (
+	mayDelete  = regexp.MustCompile(`rm|del|remove|erase|purge|prune|destroy|drop|uninstall|unlink`)
+	rehearsal  = regexp.MustCompile(` (--dry-run($| |=[^n])|--help|--simulate|--assumeno)`)
+	shortTrial = regexp.MustCompile(` -[a-z]*[ns]\b`)
+	recursive  = regexp.MustCompile(` (-[a-zA-Z]*[rR]|--recursive)`)
+)
+
+// ClaimRemovals gives a command or shell task a claim for each thing that it plainly deletes.
+func ClaimRemovals(task *Task) {
+	if !task.Module.isCommand || task.Unjudged {
+		return
+	}
+	(&call{Task: task, when: task.Owner.When}).apart(func(c *call) {
+		if !c.has("argv") && !mayDelete.MatchString(c.text("cmd")) {
+			return
+		}
+		for _, command := range c.simpleCommands() {
+			c.apart(func(c *call) {
+				if c.when = graph.And(c.when, command.when); c.has("creates") {
+					c.when = graph.And(c.when, graph.Truthy(graph.Symbol(graph.Observed, "not yet created", c.text("creates"))))
+				}
+				c.removalsOf(command)
+			})
+		}
+	})
+}
+
+func (c *call) removalsOf(command simpleCommand) {
+	options, operands := command.split()
+	switch program := command.program; {
+	case rehearsal.MatchString(options):
+	case program == "rm" || program == "rmdir" || program == "unlink":
+		for _, operand := range operands {
+			c.removeOperand(command.resolve(operand.text), operand.isGlob, program == "rm" && recursive.MatchString(options))
+		}
+	case program == "find":
+		if search, deletes := c.findCommand(command); deletes {
+			c.wipe(search)
+		}
+	case slices.Contains(deletePrograms, program):
+		c.removal(c.resource("object", program), "is deleted")
+	case slices.Contains([]string{"apt", "apt-get", "zfs"}, program) && shortTrial.MatchString(options):
+	default:
+		// What follows run or exec is another program's line, and can-i only asks.
+		for _, operand := range operands {
+			if slices.Contains([]string{"run", "exec", "auth", "help", "get"}, operand.text) {
+				return
+			}
+			if slices.Contains(deleteVerbs[program], operand.text) {
+				c.removal(c.resource("object", program+" "+operand.text), "is deleted")
+				return
+			}
+		}
+	}
+}
+
+func (c *call) removal(resource graph.Resource, says string) *graph.Claim {
+	return c.demand("cmd", resource, graph.Removal, graph.Absent, says)
+}
+
+func (c *call) removeOperand(written string, isGlob, isRecursive bool) {
+	folder, pattern := path.Split(CleanPath(written, c.User))
+	if !isGlob || strings.ContainsAny(opaque(folder), "*?[") || folder == "" {
+		c.removal(c.file(written), "is removed").Subtree = isRecursive
+		return
+	}
+	search := c.newSearch("cmd", path.Clean(folder))
+	search.patterns, search.hidden = []string{pattern}, strings.HasPrefix(pattern, ".")
+	if !isRecursive {
+		search.kind = isFile
+	}
+	c.wipe(search)
+}
+
+// wipe claims that a command deletes all that it lists.
+func (c *call) wipe(search *Search) {
+	for _, folder := range search.Folders {
+		c.claim("cmd", graph.Claim{
+			Resource: c.file(folder), Aspect: "entries", Says: "loses every " + search.Noun(), Subtree: search.Recurse,
+			Purge: &graph.Purge{Empty: graph.Never, Narrowed: search.Narrowed(), Deletes: func(entry, kind string) *graph.Condition {
+				return search.Lists(folder, entry, kind)
+			}},
+		})
+	}
+}

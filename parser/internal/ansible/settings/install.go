@@ -1,0 +1,73 @@
+package settings
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/source"
+)
+
+var (
+	scriptFile    = regexp.MustCompile(`^(Makefile|[Jj]ustfile|Jenkinsfile|\.gitlab-ci\.yml|.*\.sh)$`)
+	galaxyInstall = regexp.MustCompile(`(?m)^[^#\n]*?(ansible-galaxy +(?:collection +)?install\b(?:\\\r?\n|[^\r\n;&|#])*)`)
+	installFolder = regexp.MustCompile(`\s(?:-p|--collections-path)[ =]+["']?([^\s"']+)`)
+	// movesSearch finds what changes the search path, or the folder that a relative path starts from.
+	movesSearch = regexp.MustCompile(`ANSIBLE_COLLECTIONS_PATH|ANSIBLE_CONFIG|working-directory|\bcd\s`)
+)
+
+// strayInstall returns a command that installs collections where Ansible does not look, unless another command may
+// install them where it does.
+func strayInstall(tree *source.Tree, folders, searchPath []string) graph.Span {
+	var stray graph.Span
+	for _, dir := range folders {
+		for _, name := range scriptsIn(tree, dir) {
+			text := tree.Peek(name)
+			if strings.Contains(text, "ANSIBLE_COLLECTIONS_PATH") {
+				return graph.Span{}
+			}
+			if !strings.Contains(text, "ansible-galaxy") {
+				continue
+			}
+			file, err := tree.Read(name)
+			if err != nil {
+				continue
+			}
+			for _, match := range galaxyInstall.FindAllStringSubmatchIndex(file.Text, -1) {
+				command := graph.Span{File: file, Start: match[2], End: match[3]}
+				if movesSearch.MatchString(file.Text) || !isStray(command.Text(), dir, searchPath) {
+					return graph.Span{}
+				}
+				stray = command
+			}
+		}
+	}
+	return stray
+}
+
+func scriptsIn(tree *source.Tree, dir string) []string {
+	var names []string
+	workflows := path.Join(dir, ".github/workflows")
+	for _, folder := range []string{dir, workflows} {
+		for _, name := range tree.List(folder) {
+			if file := path.Join(folder, name); (folder == workflows || scriptFile.MatchString(name)) && tree.IsFile(file) {
+				names = append(names, file)
+			}
+		}
+	}
+	return names
+}
+
+// isStray judges only a plain relative folder. Without "collection", -p names the folder for roles.
+func isStray(command, dir string, searchPath []string) bool {
+	match := installFolder.FindStringSubmatch(command)
+	if match == nil || strings.Fields(command)[1] != "collection" {
+		return false
+	}
+	folders := resolve(dir, match[1], "\n")
+	return len(folders) == 1 && path.Base(folders[0]) != "collections" && !slices.ContainsFunc(searchPath, func(searched string) bool {
+		return strings.TrimSuffix(searched, "/ansible_collections") == strings.TrimSuffix(folders[0], "/ansible_collections")
+	})
+}

@@ -1,0 +1,100 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+var checkModeOverride = New("check-mode-override", Warning, "check_mode: false makes a delete real under --check",
+	func(pass *analysis.Pass, g *graph.Graph) {
+		for _, run := range g.Runs {
+			// forced holds the tasks of each role or play that run for real under --check.
+			forced := map[string][]*graph.Owner{}
+			for _, task := range run.Owners {
+				if ignoresCheckMode(task) != graph.Never {
+					forced[task.Routine] = append(forced[task.Routine], task)
+				}
+			}
+			for _, task := range run.Owners {
+				if ignoresCheckMode(task) != graph.Never {
+					reportForcedDeletes(pass, task, forced[task.Routine])
+				}
+			}
+		}
+	})
+
+// ignoresCheckMode returns the condition under which a task runs for real under --check.
+func ignoresCheckMode(task *graph.Owner) *graph.Condition {
+	if !task.CheckMode.IsSet() {
+		return graph.Never
+	}
+	return whenValue(task.CheckMode, func(value graph.Value) *graph.Condition {
+		if value.Is("false") {
+			return nil
+		}
+		return graph.Never
+	}).Assuming(graph.CheckMode, true)
+}
+
+func reportForcedDeletes(pass *analysis.Pass, task *graph.Owner, forced []*graph.Owner) {
+	report := func(what string, when *graph.Condition) {
+		if graph.Meet(nil, graph.And(when.Assuming(graph.CheckMode, true), ignoresCheckMode(task))) == graph.Disjoint {
+			return
+		}
+		Report(pass, Finding{
+			// A task that only waits for a result deletes whenever it runs, but an unknown keyword may be true.
+			Possible: ignoresCheckMode(task) != nil,
+			Message:  what + " even under --check, because check_mode is false for this task",
+			At:       Location{Span: task.At, Label: task.Unit},
+			Notes:    []string{"it runs " + whereItRuns(task.Run)},
+			Help:     `keep check_mode: false for the tasks that only read, or add "when: not ansible_check_mode" to this one`,
+			Resource: task.Type,
+			Owners:   []*graph.Owner{task},
+		})
+	}
+	hasClaim := false
+	for _, claim := range task.Claims {
+		if !isRemoval(claim) {
+			continue
+		}
+		hasClaim = true
+		switch {
+		case claim.Resource.Kind == "object" && !task.Secret:
+			report(claim.Resource.Key+" runs", claim.When)
+		case !isMadeUnderCheck(claim, forced):
+			report(resourceName(claim)+" "+claim.Says, claim.When)
+		}
+	}
+	if !hasClaim {
+		report("state absent deletes", graph.And(task.When, whenValue(task.Args["state"].Value, isAbsentState)))
+	}
+}
+
+// isMadeUnderCheck reports whether a deleted path is one that a neighbour makes under --check too.
+func isMadeUnderCheck(deleted *graph.Claim, forced []*graph.Owner) bool {
+	key := deleted.Resource.Key
+	isTemporary := strings.HasPrefix(key, "/tmp/") || strings.HasPrefix(key, "/var/tmp/") || strings.HasPrefix(key, "/dev/shm/")
+	return deleted.Resource.Kind == graph.FileKind && slices.ContainsFunc(forced, func(maker *graph.Owner) bool {
+		line, _ := maker.Args["cmd"].Value.Text()
+		dest, _ := maker.Args["dest"].Value.Text()
+		switch {
+		case maker.At == deleted.Owner.At:
+			return false
+		case maker.Type == "ansible.builtin.tempfile" || strings.Contains(line, "mktemp"):
+			return graph.VariabilityOf(key) >= graph.Observed && deleted.Purge == nil || !strings.HasPrefix(key, "/") && !graph.Known(key)
+		case isTemporary && !slices.ContainsFunc(maker.Claims, isRemoval) && strings.Contains(line+" "+dest, key):
+			return true
+		}
+		return slices.ContainsFunc(maker.Claims, func(made *graph.Claim) bool {
+			isNested := strings.HasPrefix(made.Resource.Key, key+"/") || strings.HasPrefix(key, made.Resource.Key+"/")
+			return made.Aspect == graph.Exists && !isRemoval(made) && made.Resource.Scope == deleted.Resource.Scope &&
+				(made.Resource == deleted.Resource && deleted.Purge == nil || isTemporary && (isNested || made.Resource == deleted.Resource))
+		})
+	})
+}
+
+func isRemoval(claim *graph.Claim) bool { return claim.Purge != nil || claim.Demand.Is(graph.Absent) }

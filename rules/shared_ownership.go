@@ -1,0 +1,95 @@
+package rules
+
+import (
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+var sharedOwnership = func() Rule {
+	rule := New("shared-ownership", Note, "two roles own one resource and agree today", func(pass *analysis.Pass, g *graph.Graph) {
+		// reported holds the tasks that need no further partner.
+		reported := map[graph.Span]bool{}
+		for _, run := range g.Runs {
+			if !run.Fragment {
+				reportSharedIn(pass, run, reported)
+			}
+		}
+	})
+	rule.OffByDefault = true
+	return rule
+}()
+
+// reportSharedIn pairs each task with the first that agrees with it, so that n owners make n-1 findings.
+func reportSharedIn(pass *analysis.Pass, run *graph.Run, reported map[graph.Span]bool) {
+	earlier := map[target][]*graph.Claim{}
+	for claim := range claimsOf(run) {
+		if claim.Owner.Role == "" || claim.Owner.Handler || isPrerequisite(claim) {
+			continue
+		}
+		key := target{claim.Resource, claim.Aspect}
+		others := earlier[key]
+		if len(others) < maxTried {
+			earlier[key] = append(others, claim)
+		}
+		for _, other := range others {
+			if reported[claim.Owner.At] {
+				break
+			}
+			if overlap := agreement(claim, other); overlap != graph.Disjoint {
+				Report(pass, sharedFinding(claim, other, overlap))
+				reported[claim.Owner.At] = overlap == graph.Overlaps && !run.Hypothetical
+			}
+		}
+	}
+}
+
+// isPrerequisite reports whether a claim only needs something to be there, or gone, and says nothing of how it is.
+func isPrerequisite(claim *graph.Claim) bool {
+	return isRemoval(claim) || claim.Aspect == graph.Running ||
+		claim.Aspect == graph.Exists && !claim.Demand.Is("file") || claim.Demand.Is(graph.Latest)
+}
+
+// agreement tells how surely two roles make one demand, and differ in no other on that resource.
+func agreement(a, b *graph.Claim) graph.Overlap {
+	if a.Owner.Role == b.Owner.Role || a.Owner.At == b.Owner.At || graph.Compare(a.Demand, b.Demand) != graph.Same {
+		return graph.Disjoint
+	}
+	// Two editors that may each create a file share it only where they make the same edit.
+	if a.Aspect == graph.Exists && (editsAPart(a.Owner) || editsAPart(b.Owner)) {
+		return graph.Disjoint
+	}
+	for _, x := range a.Owner.Claims {
+		for _, y := range b.Owner.Claims {
+			if x.Resource == a.Resource && y.Resource == a.Resource && x.Aspect == y.Aspect &&
+				graph.And(x.When, y.When) != graph.Never && len(clashesOf(x, y)) > 0 {
+				return graph.Disjoint
+			}
+		}
+	}
+	return graph.Meet(a.When, b.When)
+}
+
+func editsAPart(owner *graph.Owner) bool {
+	return slices.ContainsFunc(owner.Claims, func(claim *graph.Claim) bool { return claim.Aspect == graph.Content && claim.Edit != nil })
+}
+
+func sharedFinding(later, earlier *graph.Claim, overlap graph.Overlap) Finding {
+	shown := later
+	if earlier.Owner.Secret {
+		shown = earlier
+	}
+	name := resourceName(shown)
+	return Finding{
+		Possible: overlap == graph.MayOverlap,
+		Message:  name + " " + shown.Says + " both here and in " + earlier.Owner.Unit + ", so a change to one role starts a conflict",
+		At:       locate(later),
+		Related:  []Location{locate(earlier)},
+		Notes:    []string{"both run " + whereItRuns(later.Owner.Run)},
+		Help:     "let one role own it, and make the other depend on that role",
+		Resource: name,
+		Owners:   []*graph.Owner{later.Owner, earlier.Owner},
+	}
+}
