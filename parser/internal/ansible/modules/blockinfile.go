@@ -28,8 +28,8 @@ func blockClaims(c *call) {
 	}
 	marker := cmp.Or(c.str("marker"), "# {mark} ANSIBLE MANAGED BLOCK")
 	a := blockArguments{begin: c.markerLine(marker, "marker_begin", "BEGIN"), end: c.markerLine(marker, "marker_end", "END")}
-	if isPresent {
-		a.block, a.after, a.before = c.str("block"), c.str("insertafter"), c.str("insertbefore")
+	if a.after, a.before = c.str("insertafter"), c.str("insertbefore"); isPresent {
+		a.block = c.str("block")
 		a.blankAbove, a.blankBelow = c.flag("prepend_newline", false), c.flag("append_newline", false)
 	}
 	e := a.editor()
@@ -42,12 +42,12 @@ func blockClaims(c *call) {
 	case c.churnIfVolatile("block", file, a.block), c.churnIfVolatile("marker", file, a.begin, a.end):
 	case a.begin == a.end && graph.Known(marker):
 		c.churn("marker", file, graph.Churn{
-			Says: "gets a block whose two markers are the same and so is added again",
+			Says: "gets another copy of a block with two equal markers",
 			Help: "put {mark} in marker, and let marker_begin and marker_end differ",
 		})
 	case strings.Count(a.begin+a.end, "\n") > 2:
 		c.churn("marker", file, graph.Churn{
-			Says: "gets a block whose marker holds a newline and so is never found again",
+			Says: "gets another copy of a block with a newline in its marker",
 			Help: "keep marker to one line, with no final newline",
 		})
 	}

@@ -86,7 +86,7 @@ func (c *call) churnIfVolatile(argument string, file graph.Resource, written ...
 	isVolatile := graph.VariabilityOf(strings.Join(written, "")) == graph.Volatile
 	if isVolatile {
 		c.churn(argument, file, graph.Churn{
-			Says: "is edited with a time or a random value",
+			Says: "is edited with a new time or random value",
 			Help: "take the changing value out of " + argument + ", or give the random value a seed",
 		})
 	}

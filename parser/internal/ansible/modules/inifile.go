@@ -60,7 +60,7 @@ func iniClaims(c *call) {
 	c.edit(argument, file, a, e, what+" set")
 	if a.option != "" && !c.churnIfVolatile(argument, file, a.values...) && strings.Contains(strings.Join(a.values, ""), "\n") && e.keepsChanging() {
 		c.churn(argument, file, graph.Churn{
-			Says: "gets a value that holds a newline and so is never found again",
+			Says: "has an option rewritten with a newline in its value",
 			Help: "keep the value to one line, with no final newline (|- in place of |)",
 		})
 	}

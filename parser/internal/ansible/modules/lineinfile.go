@@ -52,12 +52,12 @@ func lineClaims(c *call) {
 	case c.churnIfVolatile("line", file, a.line):
 	case a.backrefs && e.keepsChanging():
 		c.churn("regexp", file, graph.Churn{
-			Says: "has a line rewritten into one that regexp matches and rewrites again",
+			Says: "has its rewritten line matched and changed again",
 			Help: "narrow regexp so that it does not match the finished line",
 		})
 	case strings.Contains(a.line, "\n") && e.keepsChanging():
 		c.churn("line", file, graph.Churn{
-			Says: "gets a line that holds a newline and so is never found again",
+			Says: "gets another copy of a line with a newline in it",
 			Help: "use blockinfile for several lines; for one line, drop the final newline (|- in place of |)",
 		})
 	}

@@ -25,7 +25,7 @@ func replaceClaims(c *call) {
 	c.edit("regexp", file, a, e, "has text replaced")
 	if e.keepsChanging() {
 		c.churn("regexp", file, graph.Churn{
-			Says: "has text replaced by text that regexp matches and changes again",
+			Says: "has its replaced text matched and changed again",
 			Help: "anchor or narrow regexp so that it does not match the replacement",
 		})
 	} else if graph.VariabilityOf(a.replacement) == graph.Volatile && a.matchesItsOutput(e) {
