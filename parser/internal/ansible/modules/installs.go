@@ -31,10 +31,9 @@ func (c *call) installs(kind string) {
 		c.presence("name", resource, !isRemoved, "is installed")
 		switch {
 		case isRemoved:
-		case wanted.version != "":
-			shown := graph.Display(wanted.version)
-			unless(c.demand("name", resource, "release", wanted.version, "gets version "+shown), mayBeOneVersion)
-			c.demand("name", resource, "version policy", "pinned", "is pinned to "+shown)
+		case wanted.version != "" && graph.Known(wanted.version):
+			unless(c.demand("name", resource, "release", wanted.version, "gets version "+wanted.version), mayBeOneVersion)
+			c.demand("name", resource, "version policy", "pinned", "is pinned to "+wanted.version)
 		case state == graph.Latest && !wanted.isBounded && graph.Known(wanted.name):
 			c.demand("state", resource, "version policy", graph.Latest, "is upgraded to the newest version")
 		}

@@ -64,6 +64,7 @@ func MakeClaims(tasks []*Task) {
 			}
 		}
 	}
+	dropOutages(tasks)
 }
 
 func writesIntoFolders(m *Module) bool {
