@@ -14,7 +14,25 @@ type Condition struct {
 	negated bool
 	id      uint64
 	size    int
+	// subjects has a bit for each subject, and one for all that are observed. Formulas that share no bit say nothing
+	// about each other.
+	subjects subjectSet
 }
+
+type subjectSet uint64
+
+const (
+	observedSubjects subjectSet = 1 << 63
+	allSubjects                 = ^subjectSet(0)
+)
+
+func subjectBit(subject string) subjectSet {
+	hash := fnv.New32a()
+	_, _ = hash.Write([]byte(subject))
+	return 1 << (hash.Sum32() % 63)
+}
+
+func (s subjectSet) meets(other subjectSet) bool { return s&other&^observedSubjects != 0 }
 
 type testKind byte
 
@@ -67,7 +85,11 @@ func newTest(subject string, kind testKind, operand string) *Condition {
 	_, _ = hash.Write([]byte(subject))
 	_, _ = hash.Write([]byte{byte(kind)})
 	_, _ = hash.Write([]byte(operand))
-	return &Condition{atom: &atom{subject, kind, operand, VariabilityOf(subject) >= Observed}, id: hash.Sum64(), size: 1}
+	c := &Condition{atom: &atom{subject, kind, operand, VariabilityOf(subject) >= Observed}, id: hash.Sum64(), size: 1}
+	if c.subjects = subjectBit(subject); c.atom.observed {
+		c.subjects |= observedSubjects
+	}
+	return c
 }
 
 // ID is equal for conditions that are the same formula.
@@ -88,7 +110,7 @@ func Not(c *Condition) *Condition {
 	case c.size > maxFormulaSize:
 		return Not(Truthy(Symbol(Observed, "condition", strconv.FormatUint(c.id, 36))))
 	}
-	return &Condition{atom: c.atom, terms: c.terms, negated: !c.negated, id: ^c.id, size: c.size}
+	return &Condition{atom: c.atom, terms: c.terms, negated: !c.negated, id: ^c.id, size: c.size, subjects: c.subjects}
 }
 
 // Or returns the condition that at least one of a and b holds.
@@ -103,6 +125,9 @@ func And(a, b *Condition) *Condition {
 		return a
 	}
 	terms := slices.Clip(a.conjuncts())
+	if !a.subjects.meets(b.subjects) {
+		return conjunction(append(terms, b.conjuncts()...))
+	}
 	known := len(terms)
 	for _, term := range b.conjuncts() {
 		switch decide(terms, term) {
@@ -139,7 +164,7 @@ func (c *Condition) Implies(other *Condition) bool {
 
 // Assuming returns c with the truth of one subject filled in.
 func (c *Condition) Assuming(subject string, truth bool) *Condition {
-	return c.rewrite(true, func(test *atom, _ bool) verdict {
+	return c.rewrite(subjectBit(subject), true, func(test *atom, _ bool) verdict {
 		if test.subject != subject || test.kind != isTruthy {
 			return unsettled
 		}
@@ -149,7 +174,7 @@ func (c *Condition) Assuming(subject string, truth bool) *Condition {
 
 // Given returns c with the truth of several subjects filled in.
 func (c *Condition) Given(truths map[string]bool) *Condition {
-	return c.rewrite(true, func(test *atom, _ bool) verdict {
+	return c.rewrite(allSubjects, true, func(test *atom, _ bool) verdict {
 		truth, known := truths[test.subject]
 		if !known || test.kind != isTruthy {
 			return unsettled
@@ -181,13 +206,14 @@ func conjunction(terms []*Condition) *Condition {
 		mixed := (term.id ^ term.id>>31) * 0x9e3779b97f4a7c15
 		c.id += mixed ^ mixed>>29 + term.id
 		c.size += term.size
+		c.subjects |= term.subjects
 	}
 	return c
 }
 
-// rewrite replaces the tests that settle decides. Its second argument tells whether the test helps c to hold.
-func (c *Condition) rewrite(positive bool, settle func(test *atom, positive bool) verdict) *Condition {
-	if c == nil || c == Never {
+// rewrite replaces the tests among some subjects that settle decides. Its second argument tells whether the test helps c to hold.
+func (c *Condition) rewrite(among subjectSet, positive bool, settle func(test *atom, positive bool) verdict) *Condition {
+	if c == nil || c.subjects&among == 0 {
 		return c
 	}
 	positive = positive != c.negated
@@ -203,7 +229,7 @@ func (c *Condition) rewrite(positive bool, settle func(test *atom, positive bool
 	} else {
 		changed := false
 		for i, term := range c.terms {
-			rewritten := term.rewrite(positive, settle)
+			rewritten := term.rewrite(among, positive, settle)
 			if !changed && rewritten != term {
 				changed, result = true, conjunction(c.terms[:i:i])
 			}

@@ -41,7 +41,7 @@ func Meet(a, b *Condition) Overlap {
 
 // whateverIsObserved returns the part of c that holds however the observed values turn out.
 func (c *Condition) whateverIsObserved() *Condition {
-	return c.rewrite(true, func(test *atom, positive bool) verdict {
+	return c.rewrite(observedSubjects, true, func(test *atom, positive bool) verdict {
 		if !test.observed {
 			return unsettled
 		}
@@ -54,7 +54,7 @@ func differInOneSubject(a, b *Condition) bool {
 	for _, pair := range [][2]*Condition{{a, b}, {b, a}} {
 		for _, term := range pair[0].conjuncts() {
 			if !pair[1].Implies(term) {
-				term.rewrite(true, func(test *atom, _ bool) verdict {
+				term.rewrite(allSubjects, true, func(test *atom, _ bool) verdict {
 					subjects[test.subject] = true
 					return unsettled
 				})
@@ -79,16 +79,35 @@ func verdictOf(truth bool) verdict {
 	return no
 }
 
-const maxSolverSteps = 2000
+const maxSolverSteps = 300
 
-// solve tells whether anything satisfies c, by trying each test both ways. It is unsettled past its step budget.
+// solve tells whether anything satisfies c. Parts that share no subject are solved apart, so that their costs add up
+// and do not multiply.
 func solve(c *Condition) verdict {
-	switch c {
-	case nil:
-		return yes
-	case Never:
+	if c == Never {
 		return no
 	}
+	result := yes
+	for rest := slices.Clone(c.conjuncts()); len(rest) > 0 && result != no; {
+		size, subjects := 1, rest[0].subjects
+		for i := 1; i < len(rest); i++ {
+			if rest[i].subjects.meets(subjects) {
+				subjects |= rest[i].subjects
+				rest[size], rest[i] = rest[i], rest[size]
+				size++
+				i = size - 1
+			}
+		}
+		if size > 1 || rest[0].atom == nil {
+			result = min(result, satisfy(conjunction(rest[:size])))
+		}
+		rest = rest[size:]
+	}
+	return result
+}
+
+// satisfy tries each test both ways. It is unsettled past its step budget.
+func satisfy(c *Condition) verdict {
 	steps := 0
 	var search func(given []*Condition) verdict
 	search = func(given []*Condition) verdict {
@@ -124,6 +143,7 @@ func openTest(given []*Condition, c *Condition) *Condition {
 
 // decide tells what the given conditions say about c, without searching.
 func decide(given []*Condition, c *Condition) verdict {
+	isRelevant := false
 	for _, fact := range given {
 		switch fact.id {
 		case c.id:
@@ -131,6 +151,10 @@ func decide(given []*Condition, c *Condition) verdict {
 		case ^c.id:
 			return no
 		}
+		isRelevant = isRelevant || fact.subjects.meets(c.subjects)
+	}
+	if !isRelevant {
+		return unsettled
 	}
 	result := yes
 	if c.atom != nil {
