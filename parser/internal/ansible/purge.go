@@ -76,7 +76,7 @@ func (p *purge) deletesFrom(finder int, folder string) func(entry, kind string) 
 // stranger is part of no name that anybody lists.
 const stranger = "\uFFFC"
 
-// deletes returns the condition that an entry, once listed, is deleted.
+// deletes returns the condition that an entry, once listed, is known to be deleted.
 func (p *purge) deletes(finder int, entry, kind string) *graph.Condition {
 	when := p.selects(finder, entry, kind)
 	if when == nil || when == graph.Never {
@@ -89,7 +89,7 @@ func (p *purge) deletes(finder int, entry, kind string) *graph.Condition {
 	}
 	other := p.selects(finder, strings.TrimSuffix(entry, suffix)+stranger+suffix, kind)
 	if other != graph.Never && graph.Meet(when, graph.Not(other)) != graph.Disjoint {
-		return graph.And(when, graph.Truthy(graph.Symbol(graph.Observed, "not on the list", entry)))
+		return graph.Never
 	}
 	return when
 }

@@ -31,6 +31,8 @@ type instance struct {
 	site site
 	// owned is nil for a skipped instance and for a module outside the table.
 	owned *ownedTask
+	// view is the variables as the instance saw them.
+	view view
 }
 
 // newRegistration returns nil, which ignores all calls, for a task that registers nothing.
@@ -43,7 +45,7 @@ func (w *walker) newRegistration(s site, task *syntax.Task) *registration {
 
 func (r *registration) add(s site, owned *ownedTask) {
 	if r != nil {
-		r.instances = append(r.instances, instance{s, owned})
+		r.instances = append(r.instances, instance{s, owned, r.w.view})
 	}
 }
 
@@ -149,11 +151,24 @@ func (r *registration) result(one instance, index int) jinja.Value {
 	if one.owned != nil {
 		r.w.addModuleFields(fields, one, result.Symbol)
 	}
+	h := r.w.host
 	result.Field = func(key jinja.Value) (jinja.Value, bool) {
+		if key == "ansible_facts" && r.task.Module == "set_fact" {
+			return r.w.later(h, one.view, r.factsSet), true
+		}
 		value, ok := fields[jinja.Text(key)]
 		return value, ok
 	}
 	return result
+}
+
+// factsSet returns what a set_fact reports. Its results are a common way to build a list.
+func (r *registration) factsSet() jinja.Value {
+	facts := jinja.NewDict()
+	for _, arg := range r.task.Args {
+		facts.Set(arg.Name, r.w.evaluate(arg.Value).value)
+	}
+	return facts
 }
 
 func (w *walker) addModuleFields(fields map[string]jinja.Value, one instance, result string) {

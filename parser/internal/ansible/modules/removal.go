@@ -82,7 +82,7 @@ func (c *call) removal(resource graph.Resource, says string) *graph.Claim {
 
 func (c *call) removeOperand(written string, isGlob, isRecursive bool) {
 	folder, pattern := path.Split(CleanPath(written, c.User))
-	if !isGlob || strings.ContainsAny(opaque(folder), "*?[") || folder == "" {
+	if !isGlob || strings.ContainsAny(opaque(folder), "*?[") || folder == "" || clearsScratch(folder, pattern) {
 		c.removal(c.file(written), "is removed").Subtree = isRecursive
 		return
 	}
@@ -92,6 +92,14 @@ func (c *call) removeOperand(written string, isGlob, isRecursive bool) {
 		search.kind = isFile
 	}
 	c.wipe(search)
+}
+
+// clearsScratch reports whether a glob names downloads or work files, which come and go, and so is no purge.
+func clearsScratch(folder, pattern string) bool {
+	if slices.Contains([]string{"/tmp/", "/var/tmp/", "/root/", "/usr/src/", "/usr/local/src/"}, folder) {
+		return pattern != "*"
+	}
+	return strings.HasPrefix(folder, "/tmp/") || strings.HasPrefix(folder, "/var/tmp/")
 }
 
 // wipe claims that a command deletes all that it lists.
