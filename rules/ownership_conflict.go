@@ -52,8 +52,10 @@ func bothDemands(later, earlier *graph.Claim) string {
 	switch {
 	case later.Owner.At == earlier.Owner.At:
 		other = "another instance of this one"
-	case other == later.Owner.Unit:
+	case other == later.Owner.Unit && earlier.Owner.Role != "":
 		other = "another task of " + other
+	case other == later.Owner.Unit:
+		other = "another " + other
 	}
 	shared := later.Says[:strings.LastIndex(later.Says, " ")+1]
 	rest, isAlike := strings.CutPrefix(earlier.Says, shared)

@@ -2,6 +2,7 @@ package modules
 
 import (
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -74,10 +75,31 @@ func (c *call) changesTemplateSyntax() bool {
 
 // into returns the file that is written: inside dest where that is a folder.
 func (c *call) into(dest graph.Resource, src string) graph.Resource {
-	if strings.HasSuffix(c.text("dest"), "/") || c.run.isFolder(dest) {
+	if strings.HasSuffix(c.text("dest"), "/") || c.run.isFolder(dest) || c.readsAsFolder(dest.Key, src) {
 		dest.Key = path.Join(dest.Key, path.Base(src))
 	}
 	return dest
+}
+
+var (
+	// packageHomes are where packages make folders of their own.
+	packageHomes = []string{"/etc", "/home", "/opt", "/srv", "/usr/share", "/var/lib", "/var/log", "/var/www"}
+	bareEtcFiles = []string{
+		"aliases", "anacrontab", "bashrc", "crontab", "crypttab", "environment", "exports", "fstab", "hostname", "hosts",
+		"inputrc", "issue", "mailname", "modules", "motd", "profile", "securetty", "shells", "sudoers", "timezone", "vimrc",
+	}
+)
+
+// readsAsFolder tells a folder that no task creates by its use: a dest with no suffix that takes a file with one, such
+// as /etc/nginx, or that takes each file of a loop.
+func (c *call) readsAsFolder(dest, src string) bool {
+	name := path.Base(dest)
+	if !graph.Known(name) || strings.Contains(name, ".") || path.Ext(path.Dir(dest)) == ".d" || slices.Contains(bareEtcFiles, name) {
+		return false
+	}
+	varies := func(argument string) bool { return strings.Contains(c.Owner.Args[argument].ValueAt.Text(), "item") }
+	return varies("src") && !varies("dest") ||
+		slices.Contains(packageHomes, path.Dir(dest)) && path.Ext(strings.TrimSuffix(src, ".j2")) != ""
 }
 
 // maxCopiedFiles bounds the claims of one recursive copy.
