@@ -77,6 +77,9 @@ type Edit struct {
 	Apply func(state Value) (Value, bool)
 	// Blank is the state to start from where no owner demands a whole one.
 	Blank Value
+	// Part is the start of the name of all that the edit reads and writes, and Naming tells how parts are named. Edits
+	// with one Naming cannot affect each other unless one Part starts with the other. Both may be empty.
+	Naming, Part string
 }
 
 // A Purge removes the members of a folder or a set that an allow-list does not name.

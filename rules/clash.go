@@ -1,6 +1,10 @@
 package rules
 
-import "github.com/driftvet/driftvet/graph"
+import (
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+)
 
 // A clash is a condition under which two demands on one aspect cannot both be met.
 type clash struct {
@@ -52,6 +56,9 @@ func editClashes(edit *graph.Edit, whole graph.Value) []clash {
 
 // editsFight reports whether two edits that each settle by themselves keep changing what the other made.
 func editsFight(a, b *graph.Edit) bool {
+	if a.Naming == b.Naming && !strings.HasPrefix(a.Part, b.Part) && !strings.HasPrefix(b.Part, a.Part) {
+		return false
+	}
 	return stillChanges(a, b) && !stillChanges(a) && !stillChanges(b)
 }
 

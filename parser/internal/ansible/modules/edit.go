@@ -27,6 +27,8 @@ type editor struct {
 	apply func(text string) (string, bool)
 	// sample is text that the task presumes to be in the file. Without it, an edit that only rewrites would do nothing.
 	sample string
+	// naming and part spare the rules from trying edits that keep apart. See graph.Edit.
+	naming, part string
 }
 
 // editedFile claims what a task demands of a file besides its content, and returns the file and whether the task adds
@@ -53,7 +55,7 @@ func (c *call) edit(argument string, file graph.Resource, arguments any, e edito
 	c.claim(argument, graph.Claim{
 		Resource: file, Aspect: graph.Content, Says: says,
 		Demand: graph.Text(fmt.Sprintf("%#v", arguments)).AsSecret(),
-		Edit: &graph.Edit{Blank: graph.Text(e.sample).AsSecret(), Apply: func(state graph.Value) (graph.Value, bool) {
+		Edit: &graph.Edit{Naming: e.naming, Part: e.part, Blank: graph.Text(e.sample).AsSecret(), Apply: func(state graph.Value) (graph.Value, bool) {
 			before, isText := state.Text()
 			if !isText || !isReadable {
 				return state, false

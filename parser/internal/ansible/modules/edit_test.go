@@ -157,6 +157,16 @@ func TestEditsThatNeverSettle(t *testing.T) {
 	}
 }
 
+func TestLineEditsNameOnlyWhatEveryMatchStartsWith(t *testing.T) {
+	for pattern, want := range map[string]string{
+		`^a\.b=`: "a.b=", `^a\.b\s*=`: "a.b", `^a\.b?`: "a.", `^ab*`: "a", `^a|b`: "", `a\.b`: "", `^#?a`: "", `^c`: "", `^a<k>`: "a",
+	} {
+		if got := editOwner("lineinfile", editArgs{"regexp": pattern, "line": "a.b=1"}).Claims[0].Edit.Part; got != want {
+			t.Errorf("%s: got %q, want %q", pattern, got, want)
+		}
+	}
+}
+
 func BenchmarkLineEdit(b *testing.B) {
 	edit := editOwner("lineinfile", editArgs{"regexp": "^key1=", "line": "key1=a"}).Claims[0].Edit
 	state := graph.Text("key1=a\nkey2=b\n")

@@ -96,7 +96,11 @@ func (a iniArguments) editor() editor {
 		isHeader:     matching(pyregexp.NewPattern(`^\[\s*`+quoted(strings.TrimSpace(a.section))+`\s*]`, 0)),
 		isOption:     matching(pyregexp.NewPattern(`^[ \t]*`+comment+quoted(a.option)+`[ \t]*(?:=|$)`, 0)),
 	}
-	return editor{apply: asPythonReads(e.apply)}
+	made := editor{apply: asPythonReads(e.apply), naming: "option"}
+	if names := a.section + a.option; a.option != "" && graph.Known(names) && !strings.ContainsAny(names, "#;[] \t") {
+		made.part = a.section + "]" + a.option + "="
+	}
+	return made
 }
 
 func (e *iniEdit) apply(text string) (string, bool) {

@@ -1,6 +1,7 @@
 package modules
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -69,9 +70,9 @@ func (a lineArguments) editor() editor {
 		e.search = pyregexp.NewPattern(a.pattern, 0)
 	}
 	if !a.isPresent {
-		return editor{apply: asPythonReads(e.remove)}
+		return editor{apply: asPythonReads(e.remove), naming: "line", part: a.commonStart()}
 	}
-	made := editor{apply: asPythonReads(e.set)}
+	made := editor{apply: asPythonReads(e.set), naming: "line", part: a.commonStart()}
 	if anchor := a.after + a.before; anchor != "" && anchor != "BOF" && a.after != "EOF" {
 		e.anchor = pyregexp.NewPattern(anchor, 0)
 		made.sample = e.anchor.Sample()
@@ -80,6 +81,24 @@ func (a lineArguments) editor() editor {
 		made.sample = e.search.Sample()
 	}
 	return made
+}
+
+var literalStart = regexp.MustCompile(`^\^((?:[\w =:/,#-]|\\[. -])*)(?:[^|?*{][^|]*)?$`)
+
+// commonStart returns the known text that starts every line that the edit finds or writes.
+func (a lineArguments) commonStart() string {
+	start := a.line
+	if a.hasPattern {
+		found := literalStart.FindStringSubmatch(a.pattern)
+		if found == nil {
+			return ""
+		}
+		start = strings.ReplaceAll(found[1], `\`, "")
+	}
+	if a.isFirstMatch || !graph.Known(start) || strings.Contains(a.line, "\n") || a.isPresent && !strings.HasPrefix(a.line, start) {
+		return ""
+	}
+	return start
 }
 
 func (e *lineEdit) isLine(line string) pyregexp.Verdict {

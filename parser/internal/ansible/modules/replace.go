@@ -59,7 +59,8 @@ func (e *replaceEdit) apply(text string) (string, bool) {
 	if !graph.Known(text) && slices.ContainsFunc(splitLines(text), isOpen) {
 		return "", false
 	}
-	bounds, ok := []int{0, len(text)}, true
+	var ok bool
+	bounds := []int{0, len(text)}
 	if e.section != nil {
 		if bounds, ok = e.section.Group("subsection", text); bounds == nil {
 			return text, ok
