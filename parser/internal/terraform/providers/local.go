@@ -15,6 +15,11 @@ const ProjectDir = "/<project>"
 
 var contentArguments = []string{"content", "sensitive_content", "content_base64"}
 
+var localRows = []row{
+	{resourceType: "local_file", source: "hashicorp/local 2.9, resources/file", claims: localFile, secrets: contentArguments},
+	{resourceType: "local_sensitive_file", source: "hashicorp/local 2.9, resources/sensitive_file", claims: localFile, secrets: contentArguments},
+}
+
 // LocalPath returns the clean path that a file name means to a root module. A name that starts with a symbol may be
 // absolute, so it stays as it is.
 func LocalPath(root, name string) string {

@@ -17,34 +17,33 @@ type Instance struct {
 	Provider func(argument string) graph.Value
 }
 
-// A row is what is known of one resource type.
+// A row is one thing that is known of a resource type. A type may have several.
 type row struct {
-	source string
-	claims func(Instance) []*graph.Claim
+	resourceType string
+	source       string
+	claims       func(Instance) []*graph.Claim
 	// secrets are the arguments that no output may quote.
 	secrets []string
 }
 
-var table = map[string]row{
-	"local_file": {
-		source:  "hashicorp/local 2.9, resources/file",
-		claims:  localFile,
-		secrets: contentArguments,
-	},
-	"local_sensitive_file": {
-		source:  "hashicorp/local 2.9, resources/sensitive_file",
-		claims:  localFile,
-		secrets: contentArguments,
-	},
+var table = byType(
+	localRows,
+)
+
+func byType(lists ...[]row) map[string][]row {
+	rows := map[string][]row{}
+	for _, r := range slices.Concat(lists...) {
+		rows[r.resourceType] = append(rows[r.resourceType], r)
+	}
+	return rows
 }
 
 // Claims returns what an instance claims: nothing, if its type is not in the table or it is never applied.
 func Claims(in Instance) []*graph.Claim {
-	known, ok := table[in.Type]
-	if !ok {
-		return nil
+	var claims []*graph.Claim
+	for _, r := range table[in.Type] {
+		claims = append(claims, r.claims(in)...)
 	}
-	claims := known.claims(in)
 	for _, claim := range claims {
 		claim.Owner, claim.When = in.Owner, graph.And(in.When, claim.When)
 	}
@@ -53,5 +52,5 @@ func Claims(in Instance) []*graph.Claim {
 
 // IsSecret reports whether an argument of a resource type must never be printed.
 func IsSecret(resourceType, argument string) bool {
-	return slices.Contains(table[resourceType].secrets, argument)
+	return slices.ContainsFunc(table[resourceType], func(r row) bool { return slices.Contains(r.secrets, argument) })
 }
