@@ -1,6 +1,7 @@
 package modules
 
 import (
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -21,7 +22,6 @@ var deleteVerbs = map[string][]string{
 var deletePrograms = []string{"userdel", "groupdel", "lvremove", "vgremove", "pvremove", "dropdb", "dropuser"}
 
 var (
-	mayDelete  = regexp.MustCompile(`rm|del|remove|erase|purge|prune|destroy|drop|uninstall|unlink`)
 	rehearsal  = regexp.MustCompile(` (--dry-run($| |=[^n])|--help|--simulate|--assumeno)`)
 	shortTrial = regexp.MustCompile(` -[a-z]*[ns]\b`)
 	recursive  = regexp.MustCompile(` (-[a-zA-Z]*[rR]|--recursive)`)
@@ -33,7 +33,7 @@ func ClaimRemovals(task *Task) {
 		return
 	}
 	(&call{Task: task, when: task.Owner.When}).apart(func(c *call) {
-		if !c.has("argv") && !mayDelete.MatchString(c.text("cmd")) {
+		if !c.has("argv") && !mentionsDelete(c.text("cmd")) {
 			return
 		}
 		for _, command := range c.simpleCommands() {
@@ -46,6 +46,26 @@ func ClaimRemovals(task *Task) {
 		}
 	})
 }
+
+// mentionsDelete spares parsing the many commands that hold no such word.
+func mentionsDelete(line string) bool {
+	for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return r < 'a' || r > 'z' }) {
+		if deleteWords[word] {
+			return true
+		}
+	}
+	return false
+}
+
+var deleteWords = func() map[string]bool {
+	words := map[string]bool{}
+	for _, list := range append(slices.Collect(maps.Values(deleteVerbs)), deletePrograms, []string{"rmdir", "unlink"}) {
+		for _, word := range list {
+			words[word] = true
+		}
+	}
+	return words
+}()
 
 func (c *call) removalsOf(command simpleCommand) {
 	options, operands := command.split()
