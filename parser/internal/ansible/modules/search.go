@@ -160,47 +160,37 @@ func (s *Search) Lists(folder, entry, kind string) *graph.Condition {
 	if !isBelow || !s.Recurse && name != below || s.kind != "any" && s.kind != kind || !s.hidden && strings.HasPrefix(name, ".") {
 		return graph.Never
 	}
-	listed := graph.Not(s.matchesAny(s.excludes, name))
-	if len(s.patterns) > 0 {
-		listed = graph.And(listed, s.matchesAny(s.patterns, name))
+	// A pattern that cannot be decided lists nothing and excludes everything: unknown is never a finding.
+	mayMatch := func(pattern string) bool {
+		matched, known := s.matches(pattern, name)
+		return matched || !known
 	}
-	if s.isLimited {
-		listed = graph.And(listed, graph.Truthy(graph.Symbol(graph.Observed, "listed", entry)))
+	surelyMatches := func(pattern string) bool {
+		matched, _ := s.matches(pattern, name)
+		return matched
 	}
-	return listed
-}
-
-func (s *Search) matchesAny(patterns []string, name string) *graph.Condition {
-	matches := graph.Never
-	for _, pattern := range patterns {
-		matches = graph.Or(matches, s.matches(pattern, name))
-	}
-	return matches
-}
-
-func (s *Search) matches(pattern, name string) *graph.Condition {
-	if pattern == name && !s.useRegexp {
-		return nil
-	}
-	unknown := graph.Truthy(graph.Symbol(graph.Observed, "match", pattern, name))
-	var matched, ok bool
-	if s.useRegexp {
-		var compiled *pyregexp.Regexp
-		if compiled, ok = pyregexp.Compile(pattern, 0); ok {
-			matched = compiled.Match(opaque(name))
-		}
-	} else {
-		var err error
-		matched, err = path.Match(strings.ReplaceAll(pattern, "[!", "[^"), opaque(name))
-		ok = err == nil && graph.Known(pattern)
-	}
-	switch {
-	case ok && matched:
-		return nil
-	case ok && graph.Known(name) && graph.Known(pattern):
+	if slices.ContainsFunc(s.excludes, mayMatch) || len(s.patterns) > 0 && !slices.ContainsFunc(s.patterns, surelyMatches) {
 		return graph.Never
 	}
-	return unknown
+	if s.isLimited {
+		return graph.Truthy(graph.Symbol(graph.Observed, "listed", entry))
+	}
+	return nil
+}
+
+func (s *Search) matches(pattern, name string) (matched, known bool) {
+	if pattern == name && !s.useRegexp {
+		return true, true
+	}
+	if !graph.Known(pattern) {
+		return false, false
+	}
+	if s.useRegexp {
+		compiled, ok := pyregexp.Compile(pattern, 0)
+		return ok && compiled.Match(opaque(name)), ok && graph.Known(name)
+	}
+	matched, err := path.Match(strings.ReplaceAll(pattern, "[!", "[^"), opaque(name))
+	return matched, err == nil && graph.Known(name)
 }
 
 // opaque puts a character in place of each symbol that only a wildcard matches.
