@@ -20,7 +20,7 @@ import (
 
 var (
 	firstSeed = flag.Int("seed", 0, "the seed of the first playbook")
-	playbooks = flag.Int("playbooks", len(scenarios), "how many playbooks to generate")
+	playbooks = flag.Int("playbooks", 2*batchSize, "how many playbooks to generate")
 	cacheDir  = flag.String("outcomes", "", "an existing folder that keeps Ansible's outcomes between runs")
 )
 
