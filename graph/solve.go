@@ -12,7 +12,7 @@ type Overlap int
 
 // The overlaps, from weakest to strongest.
 const (
-	// Disjoint conditions exclude each other.
+	// Disjoint conditions exclude each other, or are too large to tell.
 	Disjoint Overlap = iota
 	// MayOverlap needs two unrelated unknowns to coincide, or something that is only observed while running.
 	MayOverlap
@@ -26,7 +26,7 @@ func Meet(a, b *Condition) Overlap {
 		return Overlaps
 	}
 	a, b = a.Assuming(CheckMode, false), b.Assuming(CheckMode, false)
-	if solve(And(a, b)) == no {
+	if solve(And(a, b)) != yes {
 		return Disjoint
 	}
 	a, b = a.whateverIsObserved(), b.whateverIsObserved()

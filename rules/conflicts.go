@@ -142,7 +142,10 @@ func judge(later, earlier placed, clashes []clash) rival {
 				found = likely
 			}
 		case graph.MayOverlap:
-			found = possible
+			// One task that runs twice mostly renders the same text, whatever the unknowns in it are.
+			if later.Owner.At != earlier.Owner.At || later.Aspect != graph.Content {
+				found = possible
+			}
 		case graph.Disjoint:
 		}
 		if found > best.grade {

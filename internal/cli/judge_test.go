@@ -125,7 +125,7 @@ func (r result) answers(wants []want) []want {
 		}
 	}
 	// A conflict must reach both owners and fail the run.
-	if r.rule == "ownership-conflict" && (len(reached) < min(2, len(fitting)) || r.level == "note") {
+	if r.rule == "ownership-conflict" && len(fitting) > 0 && (len(reached) < min(2, len(fitting)) || r.level == "note" && fitting[0].level == "") {
 		return nil
 	}
 	if !slices.ContainsFunc(reached, func(w want) bool { return w.covers(r.places[0]) }) {

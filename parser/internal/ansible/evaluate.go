@@ -5,7 +5,6 @@ import (
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/yaml"
-	"github.com/driftvet/driftvet/parser/internal/ansible/vars"
 	"github.com/driftvet/driftvet/parser/internal/jinja"
 )
 
@@ -148,15 +147,10 @@ func (e *evaluator) resultOf(name string, b binding) *result {
 		return e.eitherFact(name, b.fact)
 	case b.fact != nil:
 		return e.factResult(b.fact)
-	case b.isDefault && e.host.overridesDefaults && isSwitch(b.def):
+	case e.host.overridesDefaults && e.isSwitch(b):
 		return e.host.input(name).result
 	}
 	return e.evaluate(b.def.Value)
-}
-
-func isSwitch(def *vars.Def) bool {
-	_, isBool := def.Value.Value.(bool)
-	return isBool
 }
 
 func (e *evaluator) factResult(f *fact) *result {

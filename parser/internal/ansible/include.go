@@ -60,17 +60,17 @@ const maxIncludeDepth = 64
 
 // taskFile walks a file unless it is already being included: a file that includes itself is a loop of unknown length.
 func (w *walker) taskFile(s site, name string) {
-	real := w.tree.Real(name)
-	if slices.Contains(s.files, real) {
+	realPath := w.tree.Real(name)
+	if slices.Contains(s.files, realPath) {
 		return
 	}
 	if len(s.files) >= maxIncludeDepth {
 		w.tree.Gap("include nested too deep", name, s.via.At)
 		return
 	}
-	w.reach(real)
+	w.reach(realPath)
 	inner := *s.scope
 	inner.dir = path.Dir(name)
-	s.scope, s.files = &inner, append(slices.Clip(s.files), real)
-	w.tasks(s, w.tasksIn(real))
+	s.scope, s.files = &inner, append(slices.Clip(s.files), realPath)
+	w.tasks(s, w.tasksIn(realPath))
 }

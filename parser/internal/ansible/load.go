@@ -31,6 +31,8 @@ type project struct {
 	extraVars vars.Set
 	// collections maps "namespace.name" to the folder of a collection that is developed in the project.
 	collections map[string]string
+	// selectors is set only for hypothetical runs.
+	selectors map[string]bool
 
 	templates    templates
 	volatile     volatileWords
@@ -54,6 +56,9 @@ func Load(ctx context.Context, tree *source.Tree, options Options) ([]*graph.Run
 	found, err := p.discover(ctx)
 	if err != nil {
 		return nil, err
+	}
+	if p.Possible {
+		p.selectors = findSelectors(p.volatile.documents)
 	}
 	var runs []*graph.Run
 	// Each stage takes what the earlier ones did not reach.

@@ -85,13 +85,13 @@ func (i *importer) follow(entry *play) {
 	if dir, rest, inCollection := i.inCollection(written, entry.dir); inCollection && !found {
 		file, found = i.roleFile(dir, "playbooks", rest)
 	}
-	switch real := i.tree.Real(file); {
+	switch realPath := i.tree.Real(file); {
 	case !found || !i.tree.IsFile(file):
 		i.tree.Gap("missing playbook", graph.Display(written), entry.At)
-	case slices.Contains(i.chain, real):
+	case slices.Contains(i.chain, realPath):
 		i.tree.Report(entry.At, "this import leads back to the playbook that holds it")
 	default:
-		i.imported[real] = true
+		i.imported[realPath] = true
 		step := &graph.Step{Parent: entry.via, Label: "playbook " + file, At: entry.At}
 		i.open(file, step, append(slices.Clip(entry.imports), &entry.Keywords))
 	}

@@ -3,6 +3,8 @@ package ansible
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"hash/maphash"
 	"path"
 	"slices"
 
@@ -32,10 +34,12 @@ func (p *project) runs(ctx context.Context, book *playbook) ([]*graph.Run, error
 	w := p.newWalker()
 	w.done = ctx.Done()
 	var runs []*graph.Run
+	walked := map[string]bool{}
 	for _, inv := range inventories {
-		runs = append(runs, w.walkHosts(book, p.hosts(book, inv, len(inventories) > 1))...)
+		hosts := slices.DeleteFunc(p.hosts(book, inv, len(inventories) > 1), func(h *host) bool { return isRepeat(h, walked) })
+		runs = append(runs, w.walkHosts(book, hosts)...)
 		if p.Possible && !book.fragment {
-			runs = append(runs, w.walkHosts(book, p.hypotheticalHosts(book, inv, len(inventories) > 1))...)
+			runs = append(runs, w.walkHosts(book, hypothetical(hosts, inv))...)
 		}
 	}
 	return runs, nil
@@ -75,21 +79,40 @@ func (p *project) anyHostNear(role string) *inventory.Class {
 	return noClass
 }
 
-// hypotheticalHosts override the switches among role defaults. Where no inventory says otherwise, one more is in
-// several groups at once.
-func (p *project) hypotheticalHosts(book *playbook, inv *inventory.Inventory, isOneOfSeveral bool) []*host {
-	hosts := p.hosts(book, inv, isOneOfSeveral)
-	if inv.Assumed && len(hosts) > 1 {
-		run := *hosts[0].run
-		run.Target = "a host that is in several groups"
-		mixed := newHost(&run, inv, &inventory.Class{Vars: inv.GroupVars(nil)})
-		mixed.inEveryGroup = true
-		hosts = append(hosts, mixed)
+// isRepeat reports whether another inventory, which shares its group_vars, has had this group assumed for it too.
+func isRepeat(h *host, walked map[string]bool) bool {
+	if !h.isAssumed() {
+		return false
+	}
+	var digest uint64
+	for _, def := range h.class.Vars.Defs {
+		digest += maphash.Comparable(digestSeed, def)
+	}
+	key := fmt.Sprint(h.class.Groups, digest)
+	defer func() { walked[key] = true }()
+	return walked[key]
+}
+
+var digestSeed = maphash.MakeSeed()
+
+// hypothetical returns the hosts again, with the switches among role defaults overridden. Where no inventory says
+// otherwise, one more is in several groups at once.
+func hypothetical(hosts []*host, inv *inventory.Inventory) []*host {
+	var twins []*host
+	twin := func(of *host, class *inventory.Class) *host {
+		run := *of.run
+		run.Hypothetical, run.Owners = true, nil
+		twins = append(twins, newHost(&run, inv, class))
+		return twins[len(twins)-1]
 	}
 	for _, h := range hosts {
-		h.run.Hypothetical, h.overridesDefaults = true, !h.inEveryGroup
+		twin(h, h.class).overridesDefaults = true
 	}
-	return hosts
+	if inv.Assumed && len(hosts) > 1 {
+		mixed := twin(hosts[0], &inventory.Class{Vars: inv.GroupVars(nil)})
+		mixed.inEveryGroup, mixed.run.Target = true, "a host that is in several groups"
+	}
+	return twins
 }
 
 // walkHosts walks the hosts of one inventory, which meet where one delegates to another.

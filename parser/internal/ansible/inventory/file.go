@@ -42,7 +42,9 @@ var (
 	yamlSign       = regexp.MustCompile(`(?m)^\s+"?(hosts|children)"?:`)
 	iniSign        = regexp.MustCompile(`(?m)^\s*\[\S+:(vars|children)\]|^\S+[ \t]+ansible_\w+=`)
 	sectionSign    = regexp.MustCompile(`(?m)^[ \t]*\[`)
-	plausibleHost  = regexp.MustCompile(`^[\pL\pN_.:%@-]+$`)
+	// settingsSign matches a file whose first entry is a key and no host, such as tox.ini.
+	settingsSign  = regexp.MustCompile(`\A(?:\s*[\[#;].*\n)*\s*[\w.-]+[ \t]*=`)
+	plausibleHost = regexp.MustCompile(`^[\pL\pN_.:%@-]+$`)
 )
 
 // read tells what a file is by its content. Unless the user named it, it must look like an inventory to be one.
@@ -95,7 +97,7 @@ func (f finder) parseINI(text *graph.File, named bool) (fileKind, []entry) {
 	entries, problem := readINI(text)
 	suffix := path.Ext(text.Path)
 	isSure := named || iniSign.MatchString(text.Text[:min(len(text.Text), signWindow)]) ||
-		(suffix == "" || suffix == ".ini") && sectionSign.MatchString(text.Text)
+		(suffix == "" || suffix == ".ini") && sectionSign.MatchString(text.Text) && !settingsSign.MatchString(text.Text)
 	switch {
 	case problem == nil && (isSure || allPlausible(entries)):
 		return static, entries
