@@ -104,16 +104,19 @@ func (w *walker) setArg(task *ownedTask, name string, value jinja.Value, arg gra
 	}
 	if arg.Value = graphValue(value); task.Owner.Secret || task.Module.Hides(name) {
 		arg.Value = arg.Value.AsSecret()
-		w.hide(arg.ValueAt, from)
+		w.tree.Hide(arg.ValueAt)
+		// What goes into a file is not secret for that: its variables also spell paths and owners.
+		if task.Owner.Secret || name != "content" && name != "block" {
+			w.hideDefinitions(from)
+		}
 	} else {
 		arg.Origins = from.originList()
 	}
 	task.Owner.Args[name] = arg
 }
 
-// hide keeps a secret argument out of every output, and the definitions that it was read from.
-func (w *walker) hide(at graph.Span, from *result) {
-	w.tree.Hide(at)
+// hideDefinitions keeps what a secret argument was read from out of every output.
+func (w *walker) hideDefinitions(from *result) {
 	for _, used := range from.reads {
 		if def := used.binding.def; def != nil && def.Value.Kind == yaml.Scalar {
 			w.tree.Hide(graph.Span{File: def.File, Start: def.Value.Start, End: def.Value.End})
