@@ -5,6 +5,7 @@ package differential
 import (
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -45,15 +46,24 @@ func observe(t *testing.T, projects []*project, cache string) map[string]outcome
 	dir := t.TempDir()
 	arguments := install(t, dir, fresh)
 	first, second := play(t, dir, arguments), play(t, dir, arguments)
+	// Ansible skips the playbooks after one that fails, so those start again in a new folder.
+	var skipped []*project
 	for _, p := range fresh {
-		if first[p.host] == "" || second[p.host] == "" {
-			t.Fatalf("Ansible did not run this playbook:\n%s", p)
-		}
-		if outcomes[p.host] = second[p.host]; first[p.host] == failed {
+		switch {
+		case first[p.host] == failed:
 			outcomes[p.host] = failed
+		case first[p.host] == "" || second[p.host] == "":
+			skipped = append(skipped, p)
+			continue
+		default:
+			outcomes[p.host] = second[p.host]
 		}
 		must(t, os.WriteFile(entry(p), []byte(outcomes[p.host]), 0o600))
 	}
+	if len(skipped) == len(fresh) {
+		t.Fatalf("Ansible did not run this playbook:\n%s", skipped[0])
+	}
+	maps.Copy(outcomes, observe(t, skipped, cache))
 	return outcomes
 }
 
