@@ -70,15 +70,12 @@ func linkClaims(c *call, link graph.Resource, isSymbolic bool) {
 		return
 	}
 	c.exists("state", link, isLink)
-	c.demand("src", link, "target", strings.TrimSuffix(target, "/"), "links to "+graph.Display(target))
+	c.demand("src", link, targetAspect, strings.TrimSuffix(target, "/"), "links to "+graph.Display(target))
 	if !c.flag("follow", true) {
 		return
 	}
 	// The attributes land on what the link points at.
-	if piece, _, _ := strings.Cut(target, "/"); piece != "" && graph.Known(piece) && piece[0] != '~' {
-		target = path.Dir(link.Key) + "/" + target
-	}
-	c.fileAttributes(c.file(target), false)
+	c.fileAttributes(c.file(linkTarget(link, target)), false)
 }
 
 var creations = map[string]string{

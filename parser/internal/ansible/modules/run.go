@@ -65,6 +65,7 @@ func MakeClaims(tasks []*Task) {
 		}
 	}
 	dropOutages(tasks)
+	followLinks(tasks)
 }
 
 func writesIntoFolders(m *Module) bool {

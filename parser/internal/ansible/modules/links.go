@@ -1,0 +1,53 @@
+package modules
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+const targetAspect graph.Aspect = "target"
+
+// linkTarget returns the path that a link leads to. A relative one starts in the link's folder.
+func linkTarget(link graph.Resource, target string) string {
+	if piece, _, _ := strings.Cut(target, "/"); piece != "" && graph.Known(piece) && piece[0] != '~' {
+		return path.Dir(link.Key) + "/" + target
+	}
+	return target
+}
+
+// followLinks moves the claims that act through a managed link to the file that it leads to.
+func followLinks(tasks []*Task) {
+	links := map[graph.Resource][]*graph.Claim{}
+	for _, task := range tasks {
+		for _, claim := range task.Owner.Claims {
+			if claim.Aspect == targetAspect && claim.Resource.Kind == graph.FileKind && !task.Owner.Secret {
+				links[claim.Resource] = append(links[claim.Resource], claim)
+			}
+		}
+	}
+	for _, task := range tasks {
+		for _, claim := range task.Owner.Claims {
+			// With several link tasks, where it leads depends on the moment.
+			if made := links[claim.Resource]; len(made) == 1 && claim.When.Implies(made[0].When) && task.followsLink(claim.Aspect) {
+				target, _ := made[0].Demand.Text()
+				claim.Resource.Key = CleanPath(linkTarget(claim.Resource, target), task.User)
+			}
+		}
+	}
+}
+
+// followsLink reports whether the task sets this aspect on a link's target. copy and template replace the link instead.
+func (t *Task) followsLink(aspect graph.Aspect) bool {
+	switch t.Module.Name {
+	case "ansible.builtin.file":
+		follow := t.Owner.Args["follow"].Value
+		text, _ := follow.Text()
+		return (!follow.IsSet() || isYes(text)) && slices.Contains([]graph.Aspect{modeAspect, "owner", "group"}, aspect)
+	case "ansible.builtin.lineinfile", "ansible.builtin.blockinfile", "ansible.builtin.replace":
+		return aspect == graph.Content
+	}
+	return false
+}
