@@ -62,6 +62,8 @@ type Claim struct {
 	Purge *Purge
 	// Subtree extends the claim to everything below a path.
 	Subtree bool
+	// ForOtherTool marks a claim of a Terraform resource that is spelled as Ansible's, and meets only those.
+	ForOtherTool bool
 	// When is the condition under which the claim is made. It includes the owner's.
 	When *Condition
 	// Says completes a sentence about the resource: "gets mode 0644", "is removed". It holds no secret.

@@ -102,7 +102,7 @@ func (w *walker) setArg(task *ownedTask, name string, value jinja.Value, arg gra
 	if name == "mode" || name == "directory_mode" {
 		value = jinja.Map(value, modeText)
 	}
-	if arg.Value = graphValue(value); task.Owner.Secret || task.Module.Hides(name) {
+	if arg.Value = graphValue(value); task.Owner.Secret || task.Module.Hides(name) || task.Module.HidesValue(name, arg.Value) {
 		arg.Value = arg.Value.AsSecret()
 		w.tree.Hide(arg.ValueAt)
 		// What goes into a file is not secret for that: its variables also spell paths and owners.

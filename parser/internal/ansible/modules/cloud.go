@@ -1,47 +1,66 @@
 package modules
 
-import "github.com/driftvet/driftvet/graph"
+import (
+	"maps"
+	"slices"
 
-var awsDefaults = []string{"group/aws", "group/amazon.aws.aws"}
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/cloud"
+)
 
-var cloudModules = []*Module{
-	{
-		Name:       "kubernetes.core.k8s",
-		otherNames: []string{"community.kubernetes.k8s", "community.okd.k8s", "redhat.openshift.k8s"},
-		aliases: map[string]string{
-			"resource_definition": "definition", "inline": "definition", "api": "api_version", "version": "api_version",
-		},
-		DefaultsFrom: []string{"group/k8s", "group/kubernetes.core.k8s", "group/community.okd.okd"},
-		hidden:       []string{"api_key", "password", "kubeconfig"},
-	},
-	{
-		Name: "amazon.aws.ec2_security_group", otherNames: []string{"amazon.aws.ec2_group"}, DefaultsFrom: awsDefaults,
-		aliases: map[string]string{"egress_rules": "rules_egress", "purge_egress_rules": "purge_rules_egress"},
-		claims: listPurges("aws_security_group",
-			listPurge{list: "rules", flag: "purge_rules", byDefault: true},
-			listPurge{list: "rules_egress", flag: "purge_rules_egress", byDefault: true}),
-	},
-	{
-		Name: "azure.azcollection.azure_rm_securitygroup", DefaultsFrom: []string{"group/azure", "group/azure.azcollection.all"},
-		claims: listPurges("azurerm_network_security_group", listPurge{list: "rules", flag: "purge_rules"}),
-	},
-	{
-		Name: "amazon.aws.iam_group", otherNames: []string{"community.aws.iam_group"}, DefaultsFrom: awsDefaults,
-		aliases: map[string]string{"managed_policy": "managed_policies", "purge_policy": "purge_policies", "group_name": "name"},
-		claims: listPurges("aws_iam_group",
-			listPurge{list: "users", flag: "purge_users"}, listPurge{list: "managed_policies", flag: "purge_policies"}),
-	},
-	{
-		Name: "amazon.aws.iam_role", otherNames: []string{"community.aws.iam_role"}, DefaultsFrom: awsDefaults,
-		aliases: map[string]string{"managed_policy": "managed_policies", "purge_policy": "purge_policies", "role_name": "name"},
-		claims:  listPurges("aws_iam_role", listPurge{list: "managed_policies", flag: "purge_policies", byDefault: true}),
-	},
-	{
-		Name: "amazon.aws.iam_user", otherNames: []string{"community.aws.iam_user"}, DefaultsFrom: awsDefaults,
-		aliases: map[string]string{"managed_policy": "managed_policies", "purge_policy": "purge_policies", "user_name": "name"},
-		hidden:  []string{"password"},
-		claims:  listPurges("aws_iam_user", listPurge{list: "managed_policies", flag: "purge_policies"}),
-	},
+var cloudModules = slices.Concat(awsModules, azureModules, kubernetesModules)
+
+// withAliases adds a module's own aliases to those of its collection.
+func withAliases(common, own map[string]string) map[string]string {
+	all := maps.Clone(common)
+	maps.Copy(all, own)
+	return all
+}
+
+// together returns the function that makes the claims of all parts.
+func together(parts ...func(*call)) func(*call) {
+	return func(c *call) {
+		for _, part := range parts {
+			c.apart(part)
+		}
+	}
+}
+
+// scopeOf spells the place that the named arguments state. It never holds the host, which only sends the request.
+func (c *call) scopeOf(arguments ...string) string {
+	stated := map[string]graph.Value{}
+	for _, name := range arguments {
+		stated[name] = c.value(name)
+	}
+	return cloud.Scope(stated)
+}
+
+// object returns a resource as the task's arguments describe it.
+func (c *call) object(resource graph.Resource) cloud.Object {
+	fields := make(map[string]graph.Value, len(c.Owner.Args))
+	for name, arg := range c.Owner.Args {
+		fields[name] = arg.Value
+	}
+	return cloud.Object{Resource: resource, Fields: graph.Map(fields), Emit: func(argument string, claim graph.Claim) {
+		made := c.claim(argument, claim)
+		made.When = graph.And(made.When, claim.When)
+	}}
+}
+
+// managed claims that an object exists or does not, and reports whether the task goes on to set it up.
+func (c *call) managed(resource graph.Resource, stateArgument string) (cloud.Object, bool) {
+	o := c.object(resource)
+	if resource.Key == "" {
+		return o, false
+	}
+	switch c.textOr(stateArgument, graph.Present) {
+	case graph.Absent, "delete", "terminated":
+		o.Exists(stateArgument, false)
+	case graph.Present, "create", "running", "started", "stopped":
+		o.Exists(stateArgument, true)
+		return o, true
+	}
+	return o, false
 }
 
 // A listPurge is an argument that replaces a whole set while a flag is on.
