@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 )
 
 // An Overlap answers whether two conditions can hold together.
@@ -99,12 +100,33 @@ func solve(c *Condition) verdict {
 			}
 		}
 		if size > 1 || rest[0].atom == nil {
-			result = min(result, satisfy(conjunction(rest[:size])))
+			result = min(result, satisfyOnce(conjunction(rest[:size])))
 		}
 		rest = rest[size:]
 	}
 	return result
 }
+
+// solved remembers recent answers, since every host and playbook asks the same questions. An entry is a formula's id
+// with the verdict in its two lowest bits.
+var solved [1 << 14]atomic.Uint64
+
+func satisfyOnce(c *Condition) verdict {
+	const verdictBits = 3
+	slot := &solved[(c.id>>2)%uint64(len(solved))]
+	if entry := slot.Load(); entry&^verdictBits == c.id&^verdictBits {
+		return verdicts[entry&verdictBits]
+	}
+	result := satisfy(c)
+	for code, v := range verdicts {
+		if v == result {
+			slot.Store(c.id&^verdictBits | code)
+		}
+	}
+	return result
+}
+
+var verdicts = map[uint64]verdict{1: no, 2: unsettled, 3: yes}
 
 // satisfy tries each test both ways. It is unsettled past its step budget.
 func satisfy(c *Condition) verdict {

@@ -42,6 +42,8 @@ func onePerCause(reports []Finding) []Finding {
 			findings = append(findings, report)
 		case outranks(report, findings[i]):
 			findings[i] = report
+		case len(report.Owners) > 0 && !outranks(findings[i], report):
+			findings[i].Instances = append(findings[i].Instances, report.Owners[0])
 		}
 	}
 	slices.SortStableFunc(findings, func(a, b Finding) int {

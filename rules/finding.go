@@ -22,6 +22,9 @@ type Finding struct {
 	// Resource names what the finding is about, with no secret in it. Owners holds the owner at At first.
 	Resource string
 	Owners   []*graph.Owner
+	// Instances holds the first owner of every other report of this cause, such as those through other playbooks. Run
+	// fills it in.
+	Instances []*graph.Owner
 	// Fingerprint identifies the finding by rule, resource and owners, never by line. Run fills it in.
 	Fingerprint string
 }

@@ -17,7 +17,7 @@ func inScope(finding rules.Finding, scope []string) bool {
 	for _, related := range finding.Related {
 		places = append(places, related.Span)
 	}
-	for _, owner := range finding.Owners {
+	for _, owner := range slices.Concat(finding.Owners, finding.Instances) {
 		for _, step := range owner.Chain() {
 			places = append(places, step.At)
 		}

@@ -101,11 +101,17 @@ func (e *evaluator) stillHolds(r *result) bool {
 		}
 		// Each host and each round of a loop sets facts of its own, mostly to the same values.
 		now := e.resultOf(old.name, b)
-		if now != old.result && (b.def != nil || b.fact.at != old.binding.fact.at || !isSame(now.value, old.result.value)) {
+		if now != old.result && (b.def != nil || b.fact.at != old.binding.fact.at || !now.isLike(old.result)) {
 			return false
 		}
 	}
 	return true
+}
+
+// isLike also compares origins, so that a report does not depend on which of two results was computed first.
+func (r *result) isLike(other *result) bool {
+	return isSame(r.value, other.value) &&
+		slices.EqualFunc(r.originList(), other.originList(), func(a, b graph.Origin) bool { return a.At == b.At })
 }
 
 // isSame compares in constant time, and so misses equal lists and mappings that were made apart.

@@ -1,11 +1,13 @@
 package ansible
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/parser/internal/ansible/inventory"
+	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
 	"github.com/driftvet/driftvet/parser/internal/jinja"
 )
 
@@ -184,4 +186,30 @@ func textList(texts []string) []jinja.Value {
 		list[i] = text
 	}
 	return list
+}
+
+// groupBy puts the host in a group, whose group_vars apply from then on.
+func (w *walker) groupBy(s site, task *syntax.Task) {
+	key := task.Arg("key")
+	if key == nil {
+		return
+	}
+	h, name := w.host, w.evaluate(key).value
+	h.groupings = append(h.groupings, grouping{name, s.when})
+	// An assumed host already has the variables of the one group that it stands for.
+	if h.isAssumed() && len(h.class.Groups) > 0 || h.inventory == noInventory {
+		return
+	}
+	own := h.inventory.OwnVars()
+	for _, group := range slices.Sorted(maps.Keys(own)) {
+		when := graph.And(s.when, spells(name, group))
+		if when == graph.Never || slices.Contains(h.class.Groups, group) || isOneSymbol(jinja.Text(name)) && graph.Meet(nil, when) != graph.Overlaps {
+			continue
+		}
+		for _, variable := range slices.Sorted(maps.Keys(own[group].Defs)) {
+			if def := h.class.Vars.Defs[variable]; def == nil || strings.Contains(def.File.Path, "group_vars/") {
+				w.push(h.grouped, variable, when, &fact{def: own[group].Defs[variable]})
+			}
+		}
+	}
 }

@@ -19,9 +19,10 @@ type host struct {
 	overridesDefaults, inEveryGroup bool
 
 	// facts holds set_fact and register, and included the lower-ranking include_vars, each newest first.
-	facts, included map[string]*fact
-	clock           int
-	choices         map[*fact]*result
+	// grouped holds the group_vars that came with a group_by.
+	facts, included, grouped map[string]*fact
+	clock                    int
+	choices                  map[*fact]*result
 	// implicit caches the variables that no file defines.
 	implicit map[implicitKey]*fact
 	// sealed is set once a vaulted or missing file is in scope, which may define any variable.
@@ -29,6 +30,8 @@ type host struct {
 	// groupings are the group_by tasks so far.
 	groupings []grouping
 
+	// plays lists the plays that the host is surely in.
+	plays []*play
 	steps int
 	tasks []*ownedTask
 	// assumed holds the truth that symbols have on the second run, and stats the tests that are yet to be decided.
@@ -43,7 +46,8 @@ type host struct {
 func newHost(run *graph.Run, inv *inventory.Inventory, class *inventory.Class) *host {
 	return &host{
 		run: run, inventory: inv, class: class, sealed: class.Vars.Sealed,
-		facts: map[string]*fact{}, included: map[string]*fact{}, choices: map[*fact]*result{},
+		facts: map[string]*fact{}, included: map[string]*fact{}, grouped: map[string]*fact{},
+		choices:  map[*fact]*result{},
 		implicit: map[implicitKey]*fact{}, assumed: map[string]bool{}, loops: map[string]bool{},
 		required: map[string]*fact{},
 	}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -45,11 +46,12 @@ type project struct {
 	roleSearches memo[roleSearch, string]
 	// reached holds the task files and role folders that a walk has entered.
 	reached memo[string, bool]
+	idle    chan *walker
 }
 
 // Load returns the runs of every playbook, and of the roles and task files that no playbook reaches.
 func Load(ctx context.Context, tree *source.Tree, options Options) ([]*graph.Run, error) {
-	p := &project{Options: options, tree: tree, loader: vars.NewLoader(tree)}
+	p := &project{Options: options, tree: tree, loader: vars.NewLoader(tree), idle: make(chan *walker, runtime.GOMAXPROCS(0))}
 	if err := p.readExtraVars(); err != nil {
 		return nil, err
 	}

@@ -35,6 +35,9 @@ func (w *walker) playbook(book *playbook) {
 	for i, current := range book.plays {
 		selected := w.host.matches(current.pattern)
 		if selected != graph.Never && !w.host.isStandIn(current.pattern, selected) {
+			if selected == nil {
+				w.host.plays = append(w.host.plays, current)
+			}
 			w.play = newPlayState(i)
 			w.walkPlay(current, selected)
 		}
@@ -157,11 +160,5 @@ func (w *walker) meta(s site, task *syntax.Task) {
 		if task.Arg(syntax.FreeForm).String() != "end_role" {
 			w.play.notEnded = graph.And(w.play.notEnded, graph.Not(s.condition()))
 		}
-	}
-}
-
-func (w *walker) groupBy(s site, task *syntax.Task) {
-	if key := task.Arg("key"); key != nil {
-		w.host.groupings = append(w.host.groupings, grouping{w.evaluate(key).value, s.when})
 	}
 }

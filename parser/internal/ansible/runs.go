@@ -31,8 +31,9 @@ func (p *project) runs(ctx context.Context, book *playbook) ([]*graph.Run, error
 	} else if book.lone == nil && !book.fragment {
 		return nil, nil
 	}
-	w := p.newWalker()
-	w.done = ctx.Done()
+	w := p.takeWalker()
+	defer func() { p.idle <- w }()
+	w.done, w.listed = ctx.Done(), nil
 	var runs []*graph.Run
 	walked := map[string]bool{}
 	for _, inv := range inventories {
@@ -117,11 +118,18 @@ func hypothetical(hosts []*host, inv *inventory.Inventory) []*host {
 
 // walkHosts walks the hosts of one inventory, which meet where one delegates to another.
 func (w *walker) walkHosts(book *playbook, hosts []*host) []*graph.Run {
-	for _, h := range hosts {
+	hosts = slices.DeleteFunc(slices.Clone(hosts), func(h *host) bool {
+		if w.isCovered(book, h) {
+			return true
+		}
 		w.host = h
 		w.playbook(book)
 		modules.MakeClaims(h.moduleTasks())
-	}
+		if !h.isAssumed() {
+			w.listed = append(w.listed, h)
+		}
+		return false
+	})
 	moveDelegated(hosts)
 	var runs []*graph.Run
 	for _, h := range hosts {
@@ -134,6 +142,29 @@ func (w *walker) walkHosts(book *playbook, hosts []*host) []*graph.Run {
 		runs = append(runs, h.run)
 	}
 	return runs
+}
+
+// isCovered reports whether a host is assumed for a group that its inventory never mentions, and would add nothing to
+// a listed host that is in the same plays.
+func (w *walker) isCovered(book *playbook, assumed *host) bool {
+	if !assumed.isAssumed() || assumed.inEveryGroup || len(assumed.class.Groups) == 0 || len(w.listed) == 0 {
+		return false
+	}
+	var withVars []string
+	for _, group := range assumed.class.Groups {
+		if _, isDeclared := assumed.inventory.Groups[group]; isDeclared {
+			return false
+		}
+		if _, hasVars := assumed.inventory.OwnVars()[group]; hasVars {
+			withVars = append(withVars, group)
+		}
+	}
+	return slices.ContainsFunc(w.listed, func(listed *host) bool {
+		return !slices.ContainsFunc(withVars, func(group string) bool { return listed.matches(group) != nil }) &&
+			!slices.ContainsFunc(book.plays, func(p *play) bool {
+				return assumed.selects(p.pattern) != graph.Never && !slices.Contains(listed.plays, p)
+			})
+	})
 }
 
 func (h *host) moduleTasks() []*modules.Task {

@@ -141,7 +141,13 @@ func (e *evaluator) bindBelowParams(name string) binding {
 	if b, ok := e.bindFact(e.host.included[name]); ok {
 		return b
 	}
-	if b := e.bindDefinition(name); b.def != nil {
+	b := e.bindDefinition(name)
+	if f := e.host.grouped[name]; f != nil && (b.def == nil || b.isDefault || b.def == e.view.scope.play.inventory.Defs[name]) {
+		if grouped, ok := e.bindFact(f); ok {
+			return grouped
+		}
+	}
+	if b.def != nil {
 		if e.view.scope.play.mergesHashes && e.isBlended(b.def) {
 			return binding{fact: e.host.input(name)}
 		}

@@ -121,6 +121,11 @@ func spells(value jinja.Value, text string) *graph.Condition {
 }
 
 func textSpells(pattern, text string) *graph.Condition {
+	for piece, variability := range graph.Pieces(pattern) {
+		if variability == graph.Constant && !strings.Contains(text, piece) {
+			return graph.Never
+		}
+	}
 	var symbols []string
 	var expression strings.Builder
 	for piece, variability := range graph.Pieces(pattern) {

@@ -16,6 +16,18 @@ type walker struct {
 	*evaluator
 	done <-chan struct{}
 	play *playState
+	// listed holds the hosts of the playbook's inventories that have been walked.
+	listed []*host
+}
+
+// takeWalker prefers one that is done with another playbook, since most of what it remembers holds for the next.
+func (p *project) takeWalker() *walker {
+	select {
+	case w := <-p.idle:
+		return w
+	default:
+		return p.newWalker()
+	}
 }
 
 func (p *project) newWalker() *walker {

@@ -4,6 +4,7 @@ package inventory
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"sync"
@@ -82,6 +83,23 @@ func (inv *Inventory) GroupVars(groups []string) vars.Set {
 	set, _ := inv.merge(inv.groupLayers(inv.withAncestors(groups)))
 	return set
 }
+
+// OwnVars returns, for each group that has group_vars, the variables that it adds to those of all.
+func (inv *Inventory) OwnVars() map[string]vars.Set {
+	return vars.Once(inv.loader, ownVarsKey{inv}, func() map[string]vars.Set {
+		own, common := map[string]vars.Set{}, inv.GroupVars(nil)
+		for _, name := range inv.namesIn("group_vars") {
+			set := inv.GroupVars([]string{name})
+			maps.DeleteFunc(set.Defs, func(name string, def *vars.Def) bool { return common.Defs[name] == def })
+			if len(set.Defs) > 0 {
+				own[name] = set
+			}
+		}
+		return own
+	})
+}
+
+type ownVarsKey struct{ inventory *Inventory }
 
 // groupLayers returns the sources of group variables in the order of Ansible's default precedence setting.
 func (inv *Inventory) groupLayers(names []string) []vars.Set {

@@ -24,6 +24,9 @@ var (
 )
 
 func withoutCredentials(url string) string {
+	if !strings.ContainsAny(url, "@?") {
+		return graph.Display(url)
+	}
 	return urlSecrets.ReplaceAllString(graph.Display(url), "$1")
 }
 
