@@ -110,6 +110,10 @@ func (p pairings) addSubtrees(above, below []camp) {
 }
 
 func (p pairings) add(a, b camp) {
+	// Whether two edits fight can depend on which of them meets the file first.
+	if a[0].order > b[0].order {
+		a, b = b, a
+	}
 	clashes := clashesOf(a[0].Claim, b[0].Claim)
 	if len(clashes) == 0 {
 		return
