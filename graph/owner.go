@@ -2,7 +2,7 @@ package graph
 
 import "slices"
 
-// An Owner is one instance of a task (per include path and loop item) or of a Terraform resource.
+// An Owner is one instance of a task (per include path and loop item), of a Terraform resource or of a CI command.
 type Owner struct {
 	Run *Run
 	// Type is the module's full name, such as "ansible.builtin.copy", or the resource type.
@@ -41,6 +41,15 @@ type Owner struct {
 
 	// Lifecycle is nil for a task and for a resource without that block.
 	Lifecycle *Lifecycle
+	// Command is nil outside a pipeline.
+	Command *Command
+	// Sizes lists the counts that a resource fixes or scales.
+	Sizes []Size
+	// Store is set for every resource whose type holds data.
+	Store *Store
+	// Handles are the texts by which other resources refer to this one. They may hold symbols and secrets, so they
+	// are compared and never shown.
+	Handles []string
 }
 
 // A Churn is one reason for which an owner never settles.

@@ -11,6 +11,8 @@ func All() []Rule {
 		neverConverges,
 		stateLatest,
 		broadIgnoreChanges,
+		autoscalerConflict,
+		missingPreventDestroy,
 		k8sCheckModeDelete,
 		k8sUnsupportedDryRun,
 		checkModeOverride,

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -13,6 +14,7 @@ import (
 
 var broadIgnoreChanges = New("broad-ignore-changes", Warning, "ignore_changes hides every attribute, or a whole map that the resource sets",
 	func(pass *analysis.Pass, g *graph.Graph) {
+		others := sync.OnceValue(func() *neighbours { return neighboursIn(g) })
 		for _, run := range g.Runs {
 			for _, owner := range run.Owners {
 				if owner.Lifecycle == nil {
@@ -23,6 +25,7 @@ var broadIgnoreChanges = New("broad-ignore-changes", Warning, "ignore_changes hi
 						checkIgnoredAll(pass, owner, ignored)
 					} else {
 						checkIgnoredMap(pass, owner, ignored)
+						checkIgnoredSecurity(pass, owner, ignored, others)
 					}
 				}
 			}

@@ -57,6 +57,9 @@ func merge(_ *run, args []value) value {
 		fields, isListed := fieldsOf(arg)
 		if !isListed {
 			whole := derive("map", arg)
+			if rest, isOpen := fields[otherKeys]; isOpen {
+				whole = derive("map", rest)
+			}
 			for name, field := range merged {
 				merged[name] = derive("merge(...)", field, whole, name)
 			}

@@ -44,6 +44,9 @@ var knownResults = [][2]string{
 	{`jsondecode("{\"a\": [1.5]}").a`, `[1.5]`},
 	{`[range(3), max(1, 2), tostring(1), tobool("true")]`, `[[0,1,2],2,"1",true]`},
 	{`[basename("a/b.c"), dirname("a/b.c"), startswith("ab", "a"), base64encode("a")]`, `["b.c","a",true,"YQ=="]`},
+	{`[cidrsubnet("10.1.2.0/16", 4, 15), cidrsubnet("fd00::/56", 8, 162), cidrhost("10.1.2.0/24", 5)]`, `["10.1.240.0/20","fd00:0:0:a2::/64","10.1.2.5"]`},
+	{`yamldecode("a: &x [1, '2', yes, ~, 1.5, 10.0.0.0/8]\nb: *x").b`, `[1,"2",true,null,1.5,"10.0.0.0/8"]`},
+	{`[base64decode("YQ=="), pathexpand("a/b"), formatdate("YYYY", timeadd("2020-12-31T23:00:00Z", "2h"))]`, `["a","a/b","2021"]`},
 	{`setproduct(["a"], ["b", "c"])`, `[["a","b"],["a","c"]]`},
 	{`[setsubtract(["a", "b"], ["a"]), setintersection(["a", "b"], ["b", "c"]), setunion(["b"], ["a"])]`, `[["b"],["b"],["a","b"]]`},
 }

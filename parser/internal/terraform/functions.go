@@ -26,8 +26,11 @@ func init() {
 		"abspath":         {1, abspath},
 		"alltrue":         {1, fold(nil, graph.And)},
 		"anytrue":         {1, fold(graph.Never, graph.Or)},
+		"base64decode":    {1, base64Decode},
 		"base64encode":    {1, base64Encode},
 		"basename":        {1, onKnownText(path.Base)},
+		"cidrhost":        {2, cidrHost},
+		"cidrsubnet":      {3, cidrSubnet},
 		"coalesce":        {1, coalesce},
 		"coalescelist":    {1, coalesceList},
 		"compact":         {1, compact},
@@ -45,6 +48,7 @@ func init() {
 		"lookup":          {2, lookup},
 		"merge":           {0, merge},
 		"one":             {1, one},
+		"pathexpand":      {1, pathExpand},
 		"replace":         {3, replace},
 		"setintersection": {1, setFilter(true)},
 		"setproduct":      {2, setProduct},
@@ -60,15 +64,12 @@ func init() {
 		"toset":           {1, toSet},
 		"tostring":        {1, toScalar("string", is[string])},
 		"values":          {1, project(func(e entry) value { return e.value })},
+		"yamldecode":      {1, yamlDecode},
 		"zipmap":          {2, zipmap},
 	}
 }
 
-var (
-	volatileFunctions = []string{"timestamp", "plantimestamp", "uuid", "bcrypt"}
-	// fileFunctions take a path first. Their result is a symbol of the file, however its path is spelled.
-	fileFunctions = []string{"file", "filebase64", "fileexists", "fileset", "templatefile", "filemd5", "filesha256", "filebase64sha256"}
-)
+var volatileFunctions = []string{"timestamp", "plantimestamp", "uuid", "bcrypt"}
 
 func (e env) call(expr *hclsyntax.FunctionCallExpr) value {
 	name := strings.TrimPrefix(expr.Name, "core::")
@@ -116,7 +117,11 @@ func (e env) sensitive(expr hclsyntax.Expression) value {
 // apply calls a function. One that is not known here gives a symbol of its arguments.
 func (r *run) apply(name string, args []value) value {
 	if slices.Contains(volatileFunctions, name) {
+		r.sawVolatile = true
 		return string(r.fresh(graph.Volatile, name+"()"))
+	}
+	if slices.Contains(decoders, name) && len(args) == 1 {
+		args = []value{r.opened(args[0])}
 	}
 	return r.spread(args, func(args []value) value {
 		if tooLarge := r.bounded(list(args)); is[unknown](tooLarge) {
@@ -133,12 +138,12 @@ func (r *run) apply(name string, args []value) value {
 			return r.bounded(result)
 		}
 		if slices.Contains(fileFunctions, name) && len(args) > 0 {
-			args = slices.Concat([]value{abspath(r, args)}, args[1:])
+			return r.applyToFile(name, args)
 		}
 		if name == "length" {
-			return r.mayFail(derive("length", args...)) // as nonEmpty spells it
+			return r.mayFail(pick("length", args...)) // as nonEmpty spells it
 		}
-		return r.mayFail(derive(name+"(...)", args...))
+		return r.mayFail(resultOf(name, args))
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/terraform/providers"
 	"github.com/driftvet/driftvet/parser/internal/terraform/syntax"
 )
 
@@ -49,6 +50,8 @@ func (in *instance) attribute(name string) value {
 		if child := in.enter(); child != nil {
 			return child.output(name)
 		}
+	case in.block.Type == "resource" && providers.EndsInName(in.block.Labels[0], name):
+		return r.spread([]value{in.symbolFor("." + name), "/", in.attribute("name")}, r.concatenate)
 	case in.block.Attribute(name) != nil && !slices.Contains(metaArguments, name) && !in.ignores(name):
 		if argument := in.argument(name); argument.done && isSteadyScalar(argument.value) {
 			return r.read(argument)

@@ -45,6 +45,7 @@ func Load(ctx context.Context, tree *source.Tree, options Options) ([]*graph.Run
 		}
 	}
 	l := newLoader(tree, options)
+	noteTerragrunt(tree)
 	varFiles := moduleFolders(tree)
 	roots, err := l.findRoots(ctx, slices.Sorted(maps.Keys(varFiles)))
 	if err != nil {
@@ -55,6 +56,16 @@ func Load(ctx context.Context, tree *source.Tree, options Options) ([]*graph.Run
 		runs[i] = l.evaluateRoot(ctx, root, varFiles[root])
 	})
 	return slices.Concat(runs...), err
+}
+
+// noteTerragrunt tells the summary of the inputs that are not evaluated. The modules are still checked, as roots.
+func noteTerragrunt(tree *source.Tree) {
+	for _, name := range tree.Files() {
+		if base := strings.TrimSuffix(path.Base(name), ".json"); base == "terragrunt.hcl" || base == "terragrunt.stack.hcl" {
+			tree.Count("Terragrunt file", name)
+			tree.Gap("Terragrunt input set", name, graph.Span{})
+		}
+	}
 }
 
 // moduleFolders returns the folders that hold a module, each with the variable files in or below it that Terraform

@@ -47,12 +47,12 @@ func anyMember(collection value) (key, member value) {
 	if !ok {
 		whole = derive("map", collection)
 	}
-	key = string(derive("each.key", whole))
+	key = string(pick("each.key", whole))
 	return key, whole.part(key)
 }
 
 // nonEmpty returns the condition that a collection which cannot be listed has a member.
-func nonEmpty(collection value) *graph.Condition { return less(0.0, derive("length", collection)) }
+func nonEmpty(collection value) *graph.Condition { return less(0.0, pick("length", collection)) }
 
 // A yield is what one turn of a for expression gives, and the condition of its if clause.
 type yield struct {
@@ -102,7 +102,7 @@ func (e env) loop(expr *hclsyntax.ForExpr, collection value) value {
 		case y.when == graph.Never:
 			return collect(expr, nil)
 		}
-		return e.mayFail(derive("for", collection, y.key, y.value, boolean(y.when), expr.Group))
+		return e.mayFail(derive("for", pick("source", collection), y.key, y.value, boolean(y.when), expr.Group))
 	}
 	var yields []yield
 	for _, member := range members {

@@ -42,13 +42,25 @@ func (in *instance) owner() *graph.Owner {
 			in.addArg(owner, kind, nested.Body, nested.Body)
 		}
 	}
-	owner.Claims = providers.Claims(providers.Instance{
+	described := providers.Instance{
 		Owner: owner,
 		Attribute: func(name string) graph.Value {
 			return s.fill(&slot{}, func() value { return in.attribute(name) }).export()
 		},
+		Reference: func(path ...string) graph.Value {
+			return s.fill(&slot{}, func() value {
+				var v value = in
+				for _, step := range path {
+					v = s.each(v, func(container value) value { return s.index(container, step) })
+				}
+				return v
+			}).export()
+		},
 		Provider: in.providerSetting,
-	})
+	}
+	owner.Claims = providers.Claims(described)
+	owner.Sizes, owner.Store, owner.Churn = providers.Sizes(described), providers.Store(owner), in.churn(owner)
+	owner.Handles = in.handles()
 	return owner
 }
 
@@ -63,7 +75,7 @@ func (in *instance) addArg(owner *graph.Owner, name string, at, valueAt graph.Sp
 	arg := graph.Arg{Value: argument.export(), At: at, ValueAt: valueAt}
 	isSecret := providers.IsSecret(owner.Type, name)
 	if isSecret {
-		arg.Value = arg.Value.AsSecret()
+		arg.Value = export(in.env.opened(argument.value)).AsSecret()
 		in.env.hide([]*slot{argument})
 	}
 	for _, from := range argument.origins() {
@@ -74,4 +86,22 @@ func (in *instance) addArg(owner *graph.Owner, name string, at, valueAt graph.Sp
 		arg.Origins = append(arg.Origins, origin)
 	}
 	owner.Args[name] = arg
+}
+
+// handles returns what references to the instance give. Only the types on which the module ignores something need them.
+func (in *instance) handles() []string {
+	if !slices.ContainsFunc(in.env.module.Applied, func(other *syntax.Block) bool {
+		return other.Lifecycle != nil && len(other.Lifecycle.Ignored) > 0 && other.Labels[0] == in.block.Labels[0]
+	}) {
+		return nil
+	}
+	var texts []string
+	for _, name := range []string{"id", "arn", "name", "bucket", "dataset_id", "key_id", "url", "self_link"} {
+		for _, o := range optionsOf(in.env.fill(&slot{}, func() value { return in.attribute(name) }).value) {
+			if text, ok := textOf(o.value); ok {
+				texts = append(texts, text)
+			}
+		}
+	}
+	return texts
 }

@@ -33,6 +33,11 @@ type run struct {
 	steps, depth, expanded, unnamed int
 	// freed tells that a hypothetical run has replaced a default by a symbol.
 	freed bool
+	// sawVolatile tells that a function such as timestamp has been called.
+	sawVolatile bool
+	// contents gives the text behind the symbol of a file, and rendering is set inside a template.
+	contents  map[unknown]func() value
+	rendering bool
 }
 
 // A trace is what the evaluation of the current definition has met so far.

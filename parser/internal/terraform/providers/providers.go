@@ -13,6 +13,8 @@ type Instance struct {
 	// Attribute returns what a reference to one of the instance's attributes gives elsewhere, so a row can name an
 	// object by the same symbol as the resources that point at it.
 	Attribute func(name string) graph.Value
+	// Reference is Attribute for a path into a nested block, such as metadata, 0, name.
+	Reference func(path ...string) graph.Value
 	// Provider returns an argument of the provider configuration in use, such as the region. It may be unset.
 	Provider func(argument string) graph.Value
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // nestedBlocks lists the blocks that JSON can be known to hold without a provider's schema, with the number of their
-// labels. Any other nested block reads as an argument.
+// labels. Any other nested block reads as an argument, unless isProviderBlock knows it.
 var nestedBlocks = map[string]map[string]int{
 	"resource": {"lifecycle": 0, "dynamic": 1, "provisioner": 1, "connection": 0},
 	"module":   {"lifecycle": 0},
@@ -42,6 +42,8 @@ func parseJSON(file *graph.File, convert func(hcl.Expression) (*hclsyntax.Body, 
 // A converter turns JSON into the tree that the native notation would give.
 type converter struct {
 	faults hcl.Diagnostics
+	// resourceType is that of the resource or the provider being converted, if any.
+	resourceType string
 }
 
 func configFromJSON(root hcl.Expression) (*hclsyntax.Body, hcl.Diagnostics) {
@@ -66,6 +68,8 @@ func (c *converter) body(object hcl.Expression, kind string, blocks map[string]i
 		name := keyOf(pair)
 		if labels, isBlock := blocks[name]; isBlock {
 			body.Blocks = append(body.Blocks, c.blocks(name, nil, labels, pair)...)
+		} else if kind != "" && isProviderBlock(c.resourceType, pair) {
+			body.Blocks = append(body.Blocks, c.blocks(name, nil, 0, pair)...)
 		} else if name != "//" && kind != "" {
 			body.Attributes[name] = &hclsyntax.Attribute{
 				Name:      name,
@@ -94,8 +98,16 @@ func (c *converter) blocks(kind string, labels []string, wanted int, pair hcl.Ke
 			c.faults = append(c.faults, fault(pair.Value.Range(), "a "+kind+" block must be a JSON object")...)
 		}
 	case len(labels) == wanted:
+		inner, isListed := nestedBlocks[kind]
+		if _, isDeclaration := labelCounts[kind]; kind == "resource" || kind == "provider" {
+			c.resourceType = labels[0]
+		} else if isDeclaration {
+			c.resourceType = ""
+		} else if !isListed {
+			inner = nestedBlocks["content"]
+		}
 		blocks = append(blocks, &hclsyntax.Block{
-			Type: kind, Labels: labels, Body: c.body(pair.Value, kind, nestedBlocks[kind]),
+			Type: kind, Labels: labels, Body: c.body(pair.Value, kind, inner),
 			TypeRange: pair.Key.Range(), OpenBraceRange: pair.Value.StartRange(), CloseBraceRange: pair.Value.Range(),
 		})
 	default:

@@ -134,3 +134,20 @@ func countOpeners(text []byte) int {
 	}
 	return count
 }
+
+// ReadTemplate parses a file for templatefile. The expression is nil if that fails.
+func ReadTemplate(tree *source.Tree, name string) (*graph.File, hclsyntax.Expression) {
+	file, err := tree.Read(name)
+	if err != nil {
+		return nil, nil
+	}
+	text := []byte(file.Text)
+	if checkNesting(text, hcl.InitialPos, hclsyntax.LexTemplate) != nil {
+		return file, nil
+	}
+	template, faults := hclsyntax.ParseTemplate(text, name, hcl.InitialPos)
+	if faults.HasErrors() {
+		return file, nil
+	}
+	return file, template
+}

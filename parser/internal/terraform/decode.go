@@ -1,0 +1,121 @@
+package terraform
+
+import (
+	"encoding/base64"
+	"math/big"
+	"net/netip"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/driftvet/driftvet/internal/yaml"
+)
+
+var (
+	plainNumber = regexp.MustCompile(`^-?(0|[1-9]\d{0,14})(\.\d+)?$`)
+	// disputedScalar matches plain scalars that YAML libraries type differently: y and n, dates, and other numbers.
+	disputedScalar = regexp.MustCompile(`^([yYnN]|\d{4}-\d\d?-\d\d?([Tt ].*)?|[-+]?0[xob]\w+|[-+]?[\d_]*\.?[\d_]+([eE][-+]?\d+)?)$`)
+)
+
+func yamlDecode(_ *run, args []value) value {
+	text, ok := knownText(args[0])
+	if !ok {
+		return undecided{}
+	}
+	documents, err := yaml.Parse(text)
+	if err != nil || len(documents) != 1 {
+		return undecided{}
+	}
+	converted := map[*yaml.Node]value{} // an alias shares its node, and so its value
+	var convert func(node *yaml.Node) value
+	convert = func(node *yaml.Node) value {
+		v, done := converted[node]
+		switch {
+		case done:
+			return v
+		case node.Kind == yaml.Sequence:
+			items := make(list, len(node.Items))
+			for i, item := range node.Items {
+				items[i] = convert(item)
+			}
+			v = items
+		case node.Kind == yaml.Mapping:
+			fields := make(object, len(node.Pairs))
+			for _, pair := range node.Pairs {
+				fields[pair.Key.Text] = convert(pair.Value)
+			}
+			v = fields
+		default:
+			return yamlScalar(node, text[node.Start:node.End] == node.Text)
+		}
+		converted[node] = v
+		return v
+	}
+	return convert(documents[0])
+}
+
+func yamlScalar(node *yaml.Node, isPlain bool) value {
+	switch {
+	case node.Value == nil || is[bool](node.Value):
+		return node.Value
+	case is[string](node.Value) && (!isPlain || !disputedScalar.MatchString(node.Text)):
+		return node.Text
+	case plainNumber.MatchString(node.Text):
+		number, _ := numberOf(node.Text)
+		return number
+	}
+	return derive("yamldecode(...)", node.Text)
+}
+
+func base64Decode(_ *run, args []value) value {
+	text, ok := knownText(args[0])
+	if !ok {
+		return undecided{}
+	}
+	decoded, err := base64.StdEncoding.DecodeString(text)
+	if err != nil || !utf8.Valid(decoded) {
+		return failure{}
+	}
+	return string(decoded)
+}
+
+// subnetOf returns the numbered part of a network that is longer by extra bits.
+func subnetOf(network netip.Prefix, extra, number value) (netip.Prefix, bool) {
+	bits, hasBits := numberOf(extra)
+	index, hasIndex := numberOf(number)
+	free := network.Addr().BitLen() - network.Bits()
+	if !hasBits || !hasIndex || !isExact(bits) || !isExact(index) || bits < 0 || bits > float64(free) || index < 0 {
+		return network, false
+	}
+	offset, bytes := big.NewInt(int64(index)), network.Masked().Addr().AsSlice()
+	if offset.BitLen() > int(bits) {
+		return network, false
+	}
+	offset.Lsh(offset, uint(free-int(bits))).Or(offset, new(big.Int).SetBytes(bytes))
+	address, _ := netip.AddrFromSlice(offset.FillBytes(bytes))
+	return netip.PrefixFrom(address, network.Bits()+int(bits)), true
+}
+
+func networkOf(v value) (netip.Prefix, bool) {
+	text, _ := knownText(v)
+	network, err := netip.ParsePrefix(strings.TrimSpace(text))
+	return network, err == nil
+}
+
+func cidrSubnet(_ *run, args []value) value {
+	if network, ok := networkOf(args[0]); ok {
+		if subnet, ok := subnetOf(network, args[1], args[2]); ok {
+			return subnet.String()
+		}
+	}
+	return undecided{}
+}
+
+func cidrHost(_ *run, args []value) value {
+	if network, ok := networkOf(args[0]); ok {
+		if host, ok := subnetOf(network, float64(network.Addr().BitLen()-network.Bits()), args[1]); ok {
+			return host.Addr().String()
+		}
+	}
+	return undecided{}
+}
