@@ -1,4 +1,4 @@
-// Package parser finds a project's playbooks, roles and Terraform modules and evaluates them into a graph.
+// Package parser finds a project's playbooks, roles, Terraform modules and pipelines and evaluates them into a graph.
 // It executes nothing and reads only the file system that it is given.
 package parser
 
@@ -6,9 +6,11 @@ import (
 	"cmp"
 	"context"
 	"io/fs"
+	"slices"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/parser/internal/ansible"
+	"github.com/driftvet/driftvet/parser/internal/pipeline"
 	"github.com/driftvet/driftvet/parser/internal/source"
 	"github.com/driftvet/driftvet/parser/internal/terraform"
 )
@@ -46,7 +48,11 @@ func Load(ctx context.Context, fsys fs.FS, options Options) (*graph.Graph, error
 	if err != nil {
 		return nil, err
 	}
-	g := &graph.Graph{Runs: append(plays, roots...)}
+	jobs, err := pipeline.Load(ctx, tree)
+	if err != nil {
+		return nil, err
+	}
+	g := &graph.Graph{Runs: slices.Concat(plays, roots, jobs)}
 	tree.Fill(g)
 	return g, ctx.Err()
 }

@@ -17,6 +17,10 @@ func All() []Rule {
 		k8sUnsupportedDryRun,
 		checkModeOverride,
 		collectionVersionSkew,
+		driftCheckMasked,
+		missingDriftCheck,
+		unreviewedApply,
+		unsafeStateCommand,
 		parseError,
 	}
 }

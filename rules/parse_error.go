@@ -6,7 +6,7 @@ import (
 	"github.com/driftvet/driftvet/graph"
 )
 
-var parseError = New("parse-error", Error, "a file that Ansible or Terraform would read cannot be parsed",
+var parseError = New("parse-error", Error, "a file that Ansible, Terraform or CI would read cannot be parsed",
 	func(pass *analysis.Pass, g *graph.Graph) {
 		for _, problem := range g.Problems {
 			Report(pass, Finding{

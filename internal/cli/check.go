@@ -113,7 +113,7 @@ func (f *checkFlags) fails(finding rules.Finding) bool {
 
 // checkedSomething keeps a wrong folder from passing as a clean one.
 func checkedSomething(result *check.Result, w *workspace.Workspace, paths []string) error {
-	const message = "nothing to check in %s: found no Ansible playbook or role and no Terraform module"
+	const message = "nothing to check in %s: found no Ansible playbook or role, no Terraform module and no pipeline that runs them"
 	for i, path := range paths {
 		if result.Empty() || !result.Covers(w.Paths[i]) {
 			return fmt.Errorf(message, path)

@@ -1,0 +1,183 @@
+package pipeline
+
+import (
+	"path"
+	"slices"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// branch takes the way that a status selects, or both if it is unknown. It then goes on from the way that ran the
+// plan, else from the one that did not leave, else from what the two agree on.
+func (s *shell) branch(status value, onSuccess, onFailure func(*shell)) {
+	switch {
+	case s.flow != onward || !s.spend():
+		return
+	case status.failed():
+		onFailure(s)
+		return
+	case status.known():
+		onSuccess(s)
+		return
+	}
+	s.show(status)
+	other, before := s.clone(), s.planRuns
+	s.guessing++
+	onSuccess(s)
+	between := s.planRuns
+	onFailure(other)
+	s.guessing--
+	ranHere, ranThere := between > before, s.planRuns > between
+	switch {
+	case ranHere != ranThere:
+		if ranThere {
+			*s = *other
+		}
+	case s.flow == other.flow:
+		s.merge(other)
+	default:
+		if s.flow > other.flow {
+			*s, *other = *other, *s
+		}
+		s.show(other.status)
+		if other.flow != leaveShell {
+			status := s.status
+			s.merge(other)
+			s.status = status
+		}
+	}
+}
+
+func (s *shell) merge(other *shell) {
+	s.status = either(s.status, other.status)
+	s.unsure = s.unsure || s.errexit != other.errexit || s.pipefail != other.pipefail
+	for name, theirs := range other.vars {
+		if ours := s.vars[name]; !slices.Equal(ours, theirs) {
+			s.vars[name] = eitherList(ours, theirs)
+		}
+	}
+	for name, ours := range s.vars {
+		if _, ok := other.vars[name]; !ok {
+			s.vars[name] = eitherList(ours, nil)
+		}
+	}
+	for name, f := range other.functions {
+		s.functions[name] = f
+	}
+}
+
+// eitherList keeps the words with which both lists begin, so that flags added under a condition spoil only the rest.
+func eitherList(a, b []value) []value {
+	same := 0
+	for same < min(len(a), len(b)) && a[same] == b[same] {
+		same++
+	}
+	return append(slices.Clone(a[:same]), derived(joined(a[same:]), joined(b[same:])))
+}
+
+func (s *shell) ifClause(c *syntax.IfClause) {
+	switch {
+	case c == nil:
+		s.status = success
+	case len(c.Cond) == 0:
+		s.list(c.Then)
+	default:
+		s.condition(func() { s.list(c.Cond) })
+		s.branch(s.status, func(s *shell) { s.list(c.Then) }, func(s *shell) { s.ifClause(c.Else) })
+	}
+}
+
+func (s *shell) caseItems(subject value, items []*syntax.CaseItem) {
+	if len(items) == 0 {
+		s.status = success
+		return
+	}
+	matches := failure
+	for _, word := range items[0].Patterns {
+		pattern := s.word(word)
+		s.compared(subject, pattern, s.script.span(word))
+		matches = anyOf(matches, match(subject, pattern))
+	}
+	s.branch(matches, func(s *shell) {
+		if len(items[0].Stmts) == 0 {
+			s.status = success
+		}
+		s.list(items[0].Stmts)
+		if items[0].Op != syntax.Break {
+			s.branch(unknown, func(s *shell) { s.caseItems(derived(subject), items[1:]) }, func(*shell) {})
+		}
+	}, func(s *shell) { s.caseItems(subject, items[1:]) })
+}
+
+func match(subject, pattern value) value {
+	if pattern.text == "*" {
+		return success
+	}
+	ok, err := path.Match(pattern.text, subject.text)
+	// Unlike the shell's, the star of path.Match stops at a slash.
+	if err != nil || !subject.known() || !pattern.known() || !ok && path.Dir(subject.text) != "." {
+		return derived(subject, pattern)
+	}
+	return statusOf(ok)
+}
+
+func anyOf(a, b value) value {
+	switch {
+	case a.failed() || b.known() && !b.failed():
+		return b
+	case b.failed() || a.known():
+		return a
+	}
+	return derived(a, b)
+}
+
+func allOf(a, b value) value { return negated(anyOf(negated(a), negated(b))) }
+
+func (s *shell) forLoop(c *syntax.ForClause) {
+	name, items := "", []value{unknown}
+	switch loop := c.Loop.(type) {
+	case *syntax.WordIter:
+		name = loop.Name.Value
+		if listed := s.fields(loop.Items); len(listed) > 0 && len(listed) <= maxIterations {
+			items = listed
+		}
+	case *syntax.CStyleLoop:
+		s.opaque(loop)
+	}
+	for _, item := range items {
+		s.vars[name] = []value{item}
+		if !s.iterate(c.Do) {
+			return
+		}
+	}
+}
+
+// whileLoop runs the body once. What the body changes is unknown in it, since it stands for every iteration.
+func (s *shell) whileLoop(c *syntax.WhileClause) {
+	s.condition(func() { s.list(c.Cond) })
+	status := s.status
+	if c.Until {
+		status = negated(status)
+	}
+	s.branch(status, func(s *shell) {
+		before := s.clone()
+		if s.iterate(c.Do) {
+			for name, old := range before.vars {
+				if now := s.vars[name]; !slices.Equal(old, now) && !joined(now).fromPlan {
+					s.vars[name] = eitherList(old, now)
+				}
+			}
+			s.subshell(func(again *shell) { again.condition(func() { again.list(c.Cond); again.show(again.status) }) })
+		}
+	}, func(s *shell) { s.status = success })
+}
+
+// iterate runs a loop's body and reports whether the loop goes on.
+func (s *shell) iterate(body []*syntax.Stmt) bool {
+	s.list(body)
+	ended := s.flow
+	if ended <= leaveLoop {
+		s.flow = onward
+	}
+	return ended <= nextIteration
+}

@@ -1,0 +1,158 @@
+package pipeline
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+var programs = []string{"terraform", "tofu", "terragrunt", "ansible-playbook"}
+
+// subcommands are those that a rule asks about. The others are no owners.
+var subcommands = []string{"plan", "apply", "destroy", "refresh", "taint"}
+
+// valued are the flags that take the next word (the tools' -help output). After any other flag a word is an operand,
+// and so may be a saved plan.
+var valued = []string{
+	"var", "var-file", "target", "replace", "exclude", "out", "state", "state-out", "backup", "lock-timeout",
+	"parallelism", "target-file", "exclude-file", "working-dir", "config", "log-level", "log-format", "tf-path", "tfpath",
+	"queue-include-dir", "queue-exclude-dir", "include-dir", "exclude-dir", "filter", "iam-assume-role", "iam-role",
+	"source", "download-dir", "feature", "out-dir",
+}
+
+// A commandLine is the words of a call, sorted by what they are.
+type commandLine struct {
+	flags    map[string]string
+	operands []string
+}
+
+func (c *commandLine) read(args []value) {
+	for i := 0; i < len(args); i++ {
+		word := args[i].text
+		if !strings.HasPrefix(word, "-") {
+			c.operands = append(c.operands, word)
+			continue
+		}
+		name, text, hasValue := strings.Cut(strings.TrimPrefix(strings.TrimLeft(word, "-"), "terragrunt-"), "=")
+		if !hasValue {
+			text = "true"
+			if slices.Contains(valued, name) {
+				i++
+			}
+		}
+		c.flags[name] = text
+	}
+}
+
+func (c *commandLine) is(flag string, want bool) bool {
+	got, err := strconv.ParseBool(c.flags[flag])
+	return err == nil && got == want
+}
+
+// subcommand takes the subcommand off the operands, with the words that terragrunt puts before it.
+func (c *commandLine) subcommand(program string) string {
+	for len(c.operands) > 0 {
+		word := c.operands[0]
+		c.operands = c.operands[1:]
+		switch single, all := strings.CutSuffix(word, "-all"); {
+		case program != "terragrunt":
+			return word
+		case all || word == "stack":
+			if c.flags["all"] = "true"; single != "run" && single != "stack" {
+				return single
+			}
+		case word != "run":
+			return word
+		}
+	}
+	return ""
+}
+
+func (s *shell) commandLine(program string, args []value) (line commandLine, subcommand string) {
+	line.flags = map[string]string{}
+	line.read(args)
+	subcommand = line.subcommand(program)
+	// Flags from the environment come first, so those on the line win.
+	for _, name := range []string{"TF_CLI_ARGS", "TF_CLI_ARGS_" + subcommand} {
+		line.read(words(strings.NewReplacer(`"`, "", "'", "").Replace(joined(s.vars[name]).text)))
+	}
+	operands := line.operands
+	line.read(args)
+	line.operands = operands
+	for flag, names := range map[string][]string{
+		"out-dir":         {"TG_OUT_DIR", "TERRAGRUNT_OUT_DIR"},
+		"no-auto-approve": {"TG_NO_AUTO_APPROVE", "TERRAGRUNT_NO_AUTO_APPROVE"},
+	} {
+		for _, name := range names {
+			if v, ok := s.vars[name]; ok && program == "terragrunt" {
+				line.flags[flag] = joined(v).text
+			}
+		}
+	}
+	return line, subcommand
+}
+
+func (c *commandLine) selfApproval(program string) string {
+	switch {
+	case len(c.operands) > 0 || c.flags["out-dir"] != "":
+		return ""
+	case c.is("auto-approve", true):
+		return "-auto-approve"
+	case program == "terragrunt" && (c.is("all", true) || c.is("a", true)) &&
+		(c.flags["no-auto-approve"] == "" || c.is("no-auto-approve", false)):
+		return "--all"
+	}
+	return ""
+}
+
+func (s *shell) invoke(program string, args []value, at graph.Span) {
+	s.show(args...)
+	s.status = unknown
+	c := call{site: site{at, s.job.name}, via: s.via}
+	c.command = graph.Command{Program: program, InCI: s.job.inCI, Scheduled: s.job.scheduled}
+	if program == "ansible-playbook" {
+		s.playbook(c, args)
+		return
+	}
+	line, subcommand := s.commandLine(program, args)
+	if line.is("help", true) || line.is("h", true) {
+		return
+	}
+	c.detailed = subcommand == "plan" && line.is("detailed-exitcode", true)
+	if c.detailed && c.site == s.plan {
+		s.planRuns++
+		s.status = value{text: s.code, fromPlan: true}
+	}
+	if s.step != nil {
+		s.status = s.step.throughWrapper(program, s.status)
+	}
+	mayPlan := strings.Contains(subcommand, hole)
+	if !s.surveying() || !mayPlan && !slices.Contains(subcommands, subcommand) {
+		return
+	}
+	c.command.Rehearses = subcommand == "plan" || mayPlan
+	if !mayPlan {
+		c.command.Subcommand, c.command.SkipsRefresh = subcommand, line.is("refresh", false)
+	}
+	if c.command.Applies = subcommand == "apply" || subcommand == "destroy"; c.command.Applies {
+		c.command.SelfApproval = line.selfApproval(program)
+	}
+	s.calls = append(s.calls, c)
+}
+
+func (s *shell) playbook(c call, args []value) {
+	c.command.Applies = true
+	for _, arg := range args {
+		switch {
+		case arg.text == "--syntax-check" || arg.text == "--version" || arg.text == "--help" || strings.HasPrefix(arg.text, "--list-"):
+			return
+		case arg.text == "--check" || strings.HasPrefix(arg.text, "-") && strings.Trim(arg.text, "-bvD") == "C":
+			c.command.Applies, c.command.Rehearses = false, true
+		}
+	}
+	if s.surveying() {
+		s.calls = append(s.calls, c)
+	}
+}

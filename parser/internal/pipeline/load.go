@@ -1,0 +1,148 @@
+// Package pipeline reads GitHub workflows, GitLab CI files and shell scripts for the Terraform and Ansible commands
+// that they run. It interprets them abstractly, and executes nothing.
+package pipeline
+
+import (
+	"context"
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/source"
+)
+
+// maxPlans bounds the plans that are followed in one pipeline, since each costs three runs of it.
+const maxPlans = 100
+
+type loader struct {
+	tree    *source.Tree
+	scripts map[graph.Span]*script
+}
+
+// An entry is a file that may start a run.
+type entry struct {
+	name string
+	run  func(*trial)
+	// standalone is false for what is judged through its callers, if it has any.
+	standalone bool
+	mentions   bool
+	survey     *trial
+}
+
+// Load returns one run for each job, and each script that nothing calls, that has a command.
+func Load(ctx context.Context, tree *source.Tree) ([]*graph.Run, error) {
+	l := &loader{tree: tree, scripts: map[graph.Span]*script{}}
+	var entries []*entry
+	callers := map[string][]*entry{}
+	for _, name := range tree.Files() {
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		e := l.entry(name)
+		if e == nil {
+			continue
+		}
+		e.survey = l.trial(site{}, "")
+		e.run(e.survey)
+		entries = append(entries, e)
+		for called := range e.survey.reached {
+			callers[called] = append(callers[called], e)
+		}
+	}
+	var runs []*graph.Run
+	for _, e := range entries {
+		// Files that call each other all stay.
+		isCalled := slices.ContainsFunc(callers[tree.Real(e.name)], func(caller *entry) bool {
+			return caller != e && !e.survey.reached[caller.name]
+		})
+		if e.standalone || !isCalled {
+			runs = append(runs, l.runs(e)...)
+		}
+	}
+	return runs, ctx.Err()
+}
+
+func (l *loader) entry(name string) *entry {
+	base, extension := path.Base(name), path.Ext(name)
+	isYAML := extension == ".yml" || extension == ".yaml"
+	switch dir := "/" + path.Dir(name); {
+	case isYAML && strings.HasSuffix(dir, "/.github/workflows"):
+		doc, root := l.document(name), path.Join(name, "../../..")
+		on := doc.Root.Get("on")
+		onlyCalled := on.String() == "workflow_call" || on.Get("workflow_call") != nil && len(on.Pairs) == 1 ||
+			len(on.List()) == 1 && on.List()[0].Text == "workflow_call"
+		return &entry{name: name, standalone: !onlyCalled, mentions: mentionsTool(doc.File.Text), run: func(t *trial) { t.workflow(doc, root) }}
+	case isYAML && strings.TrimSuffix(base, extension) == ".gitlab-ci":
+		return &entry{name: name, standalone: true, mentions: mentionsTool(l.tree.Peek(name)), run: l.gitlab(name).run}
+	case isYAML && strings.TrimSuffix(base, extension) == "action":
+		if l.tree.YAML(name).Root.Get("runs").Get("steps") != nil && mentionsTool(l.tree.Peek(name)) {
+			return &entry{name: name, run: func(t *trial) { t.action(l.document(name), l.tree.Root()) }}
+		}
+	case extension == "" || hasShellSuffix(name):
+		if text := l.tree.Peek(name); (extension != "" || shebangPattern.MatchString(text)) && mentionsTool(text) {
+			return &entry{name: name, mentions: true, run: func(t *trial) { t.standalone(name, text) }}
+		}
+	}
+	return nil
+}
+
+func (t *trial) standalone(name, text string) {
+	s := t.shell(t.tree.Root(), nil)
+	s.dir = path.Dir(name)
+	s.shebang(text)
+	s.run(t.scriptFile(name))
+	t.show(t.result(s.status), s.status)
+}
+
+// document reads a CI file. Unlike Ansible's files, it may hold several documents.
+func (l *loader) document(name string) *source.Document {
+	doc := l.tree.YAML(name)
+	if doc.Problem != nil {
+		l.tree.Report(doc.Problem.At, doc.Problem.Cause)
+	} else {
+		// Reading lists the file as one that was checked.
+		_, _ = l.tree.Read(name)
+	}
+	return doc
+}
+
+func (l *loader) runs(e *entry) []*graph.Run {
+	if e.mentions || len(e.survey.calls) > 0 {
+		l.tree.Count("pipeline", e.name)
+	}
+	var runs []*graph.Run
+	byJob := map[string]*graph.Run{}
+	verdicts := map[site]*graph.Masking{}
+	incomplete := e.survey.steps > maxSteps
+	for _, c := range e.survey.calls {
+		if _, judged := verdicts[c.site]; c.detailed && !judged {
+			if incomplete = incomplete || len(verdicts) >= maxPlans; !incomplete {
+				verdicts[c.site] = l.masking(e.run, c.site)
+			}
+		}
+		c.command.Masked = verdicts[c.site]
+		run := byJob[c.job]
+		if run == nil {
+			run = &graph.Run{Tool: graph.Pipeline, Entry: e.name, Target: c.job}
+			byJob[c.job], runs = run, append(runs, run)
+		}
+		name := strings.TrimSpace(c.command.Program + " " + c.command.Subcommand)
+		run.Owners = append(run.Owners, &graph.Owner{
+			Run: run, Type: c.command.Program, Name: name, Unit: name, At: c.at, Body: c.at, Via: c.via, Command: &c.command,
+		})
+	}
+	if incomplete {
+		l.tree.Gap("oversized pipeline", e.name, graph.Span{})
+	}
+	return runs
+}
+
+func lineName(at graph.Span) string {
+	line, _ := at.File.Line(at.Start)
+	return at.File.Path + ":" + strconv.Itoa(line)
+}
+
+func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }

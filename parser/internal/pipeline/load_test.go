@@ -1,0 +1,94 @@
+package pipeline
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/source"
+)
+
+func load(t *testing.T, name, text string) *graph.Graph {
+	t.Helper()
+	tree, err := source.Open(fstest.MapFS{name: {Data: []byte(text)}}, ".", nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	runs, err := Load(t.Context(), tree)
+	if err != nil {
+		t.Fatal(err)
+	}
+	g := &graph.Graph{Runs: runs}
+	tree.Fill(g)
+	return g
+}
+
+func TestPositionsSurviveScalarStylesAndLineEnds(t *testing.T) {
+	for _, scalar := range []string{
+		"| # echo\n        echo ${{ github.sha }}\n\n        terraform taint a\n",
+		">-\n        echo é &&\n        terraform taint a\n",
+		"echo a &&\n        terraform taint a\n",
+		`"echo \"a\"\n\tterraform taint a"` + "\n",
+		"'echo ''a''; terraform taint a'\n",
+	} {
+		for _, lineEnd := range []string{"\n", "\r\n"} {
+			text := strings.ReplaceAll("jobs:\n  a:\n    steps:\n    - run: "+scalar, "\n", lineEnd)
+			g := load(t, ".github/workflows/a.yml", text)
+			if len(g.Runs) != 1 || g.Runs[0].Owners[0].At.Text() != "terraform taint a" {
+				t.Errorf("%q: the command is missing or misplaced", text)
+			}
+		}
+	}
+}
+
+func TestValuesAreHidden(t *testing.T) {
+	g := load(t, "a.sh", "TOKEN=one terraform apply -auto-approve -var key=two -var=key=three\r\n")
+	var hidden []string
+	for _, span := range g.Secrets {
+		hidden = append(hidden, span.Text())
+	}
+	if want := []string{"one", "two", "key=three"}; !slices.Equal(hidden, want) {
+		t.Errorf("hidden %q, want %q", hidden, want)
+	}
+}
+
+func TestBrokenScriptIsAGap(t *testing.T) {
+	if g := load(t, "a.sh", "if terraform plan; then"); len(g.Gaps) != 1 || len(g.Problems) != 0 {
+		t.Errorf("gaps %v, problems %v", g.Gaps, g.Problems)
+	}
+}
+
+func TestCyclesEnd(t *testing.T) {
+	const plan = "terraform plan -detailed-exitcode"
+	for name, text := range map[string]string{
+		"function.sh":             plan + "\nf() { x=$x$x; f; f; }\nf",
+		"self.sh":                 plan + "\n. ./self.sh\nbash self.sh",
+		"eval.sh":                 plan + "\nx='eval eval'\n$x $x",
+		".gitlab-ci.yml":          "include: .gitlab-ci.yml\na:\n  extends: [a, a]\n  script: [" + plan + ", !reference [a, script]]",
+		".github/workflows/a.yml": "jobs:\n  a: {needs: a, steps: [run: " + plan + "]}\n  b: {uses: ./.github/workflows/a.yml}",
+	} {
+		if g := load(t, name, text); len(g.Runs) == 0 {
+			t.Errorf("%s: the plan is missing", name)
+		}
+	}
+}
+
+// Each prefix of a file is what an editor sends while it is typed.
+func TestPrefixesKeepPositionsInside(t *testing.T) {
+	for name, text := range map[string]string{
+		"a.sh": "f() { env -u A sudo \"$@\"; }\nx=(a)\nf timeout 1 terraform plan -detailed-exitcode | tee ${x[0]:-b}\n[ ! $? -eq 2 -o a ] && bash -c '' ; exit",
+		".github/workflows/a.yml": "on: {workflow_call: {inputs: {a: }}}\njobs:\n  a:\n    needs: [b]\n    steps:\n    - uses: hashicorp/setup-terraform@abcdef0 # v3\n" +
+			"    - run: terraform plan -detailed-exitcode ${{ x }}\n      if: fromJSON(a)['b'].c == 'd' && !(e)\n  b: {uses: ./x}",
+		".gitlab-ci.yml": "include: [local: a]\nvariables: {A: b}\na:\n  extends: .b\n  rules: [if: a]\n  script: [tofu plan -detailed-exitcode, !reference [.b, c]]",
+	} {
+		for end := range len(text) + 1 {
+			for _, run := range load(t, name, text[:end]).Runs {
+				if at := run.Owners[0].At; at.Start >= at.End || at.End > end {
+					t.Errorf("%q: span %d to %d", text[:end], at.Start, at.End)
+				}
+			}
+		}
+	}
+}

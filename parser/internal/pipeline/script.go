@@ -1,0 +1,109 @@
+package pipeline
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/yaml"
+)
+
+// A script is parsed shell text: a file, or one scalar of a YAML file.
+type script struct {
+	whole graph.Span
+	// body is nil if the text does not parse.
+	body *syntax.File
+	// offsets holds the place in the file of each byte of the text.
+	offsets []int
+	// expressions holds the ${{ }} that placeholders stand for.
+	expressions []string
+}
+
+const placeholder = "ZqZ"
+
+var (
+	expressionPattern  = regexp.MustCompile(`(?s)\$\{\{.*?\}\}`)
+	placeholderPattern = regexp.MustCompile(placeholder + `(\d+)_`)
+	shebangPattern     = regexp.MustCompile(`^#![ \t]*(?:\S*/env[ \t]+(?:-S[ \t]+)?)?(?:\S*/)?(?:ba|da|a|k|z)?sh\b([^\r\n]*)`)
+)
+
+func mentionsTool(text string) bool {
+	return slices.ContainsFunc(programs, func(name string) bool { return strings.Contains(text, name) })
+}
+
+func hasShellSuffix(name string) bool { return path.Ext(name) == ".sh" || path.Ext(name) == ".bash" }
+
+// scriptFile returns nil for a file that cannot be read.
+func (l *loader) scriptFile(name string) *script {
+	file, err := l.tree.Read(name)
+	if err != nil {
+		return nil
+	}
+	return l.parsed(graph.Span{File: file, End: len(file.Text)}, strings.ReplaceAll(file.Text, "\r\n", "\n"), 0)
+}
+
+func (l *loader) scriptScalar(at graph.Span, n *yaml.Node) *script {
+	skip := 0
+	if raw := at.Text(); strings.HasPrefix(raw, "|") || strings.HasPrefix(raw, ">") {
+		skip = max(strings.IndexAny(raw, "\r\n"), 0)
+	}
+	return l.parsed(at, n.String(), skip)
+}
+
+func (l *loader) parsed(at graph.Span, text string, skip int) *script {
+	if s, ok := l.scripts[at]; ok {
+		return s
+	}
+	s := &script{whole: at, offsets: align(text, at, skip)}
+	l.scripts[at] = s
+	body, err := syntax.NewParser().Parse(strings.NewReader(expressionPattern.ReplaceAllStringFunc(text, s.mask)), "")
+	if err == nil {
+		s.body = body
+	} else if mentionsTool(text) {
+
+		l.tree.Gap("unparsed script", lineName(at), at)
+	}
+	return s
+}
+
+// mask replaces an expression by a plain word of its length, which is valid wherever the expression can stand.
+func (s *script) mask(expression string) string {
+	word := placeholder + strconv.Itoa(len(s.expressions)) + "_"
+	if len(word) > len(expression) {
+		return "$" + strings.Repeat("_", len(expression)-1)
+	}
+	s.expressions = append(s.expressions, expression)
+	return word + strings.Repeat("_", len(expression)-len(word))
+}
+
+// align finds each byte of text in its source. Folding, indentation and line ends change only the blanks between them.
+func align(text string, source graph.Span, skip int) []int {
+	raw, next := source.Text(), skip
+	escapes := strings.HasPrefix(raw, `"`)
+	offsets := make([]int, len(text))
+	for i := range len(text) {
+		offsets[i] = source.Start + next
+		if c := text[i]; c == ' ' || c == '\t' || c == '\n' || c == '\r' {
+			if escapes && c != ' ' && strings.HasPrefix(raw[next:], `\`) {
+				next = min(next+2, len(raw))
+			}
+		} else if found := strings.IndexByte(raw[next:min(next+maxValueLen, len(raw))], c); found >= 0 {
+			offsets[i] = source.Start + next + found
+			next += found + 1
+		}
+	}
+	return offsets
+}
+
+func (s *script) span(n syntax.Node) graph.Span {
+	start, end := int(n.Pos().Offset()), min(int(n.End().Offset()), len(s.offsets))
+	if start >= end {
+		return s.whole
+	}
+	return graph.Span{File: s.whole.File, Start: s.offsets[start], End: min(s.offsets[end-1]+1, s.whole.End)}
+}

@@ -1,0 +1,154 @@
+package pipeline
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+const (
+	maxSteps = 50_000
+	maxDepth = 24
+)
+
+// A site is one command in one job.
+type site struct {
+	at  graph.Span
+	job string
+}
+
+// A trial is one abstract run of a pipeline. A survey follows no plan and takes every branch that may run. The other
+// trials give one plan a fixed exit code, and record all that an observer could see.
+type trial struct {
+	*loader
+	plan site
+	code string
+	// unstopped lets the run go on where the plan's exit code would end it, to find the tests that lie beyond.
+	unstopped bool
+
+	job          job
+	via          *graph.Step
+	steps, depth int
+	planRuns     int
+	// guessing counts the unknown conditions around the current command.
+	guessing int
+	unsure   bool
+
+	calls   []call
+	reached map[string]bool // script and workflow files
+
+	// exports names the variables that any later command may read.
+	exports map[string]bool
+	trace   []string
+	// codeTest is a comparison of the plan's exit code with 2, and failureTest a test that its step failed.
+	codeTest, failureTest driftTest
+	loss, stop            *graph.Masking
+}
+
+type job struct {
+	name            string
+	inCI, scheduled bool
+}
+
+type driftTest struct {
+	at        graph.Span
+	seesDrift bool
+}
+
+// A call is a command that a survey met.
+type call struct {
+	site
+	via      *graph.Step
+	command  graph.Command
+	detailed bool
+}
+
+func (t *trial) surveying() bool { return t.code == "" }
+
+// spend reports whether the run may take one more step.
+func (t *trial) spend() bool {
+	t.steps++
+	return t.steps <= maxSteps
+}
+
+// nested runs do one level deeper, unless that would be runaway recursion.
+func (t *trial) nested(label string, at graph.Span, do func()) {
+	if t.depth >= maxDepth || !t.spend() {
+		t.unsure = true
+		return
+	}
+	outer := t.via
+	t.via = &graph.Step{Parent: outer, Label: label, At: at}
+	t.depth++
+	do()
+	t.depth--
+	t.via = outer
+}
+
+// show records something that can be seen from outside.
+func (t *trial) show(values ...value) {
+	if t.planRuns > 0 {
+		t.trace = append(t.trace, derived(values...).text)
+	}
+}
+
+// compared notes a comparison that asks whether the plan found drift.
+func (t *trial) compared(a, b value, at graph.Span) {
+	if b.fromPlan {
+		a, b = b, a
+	}
+	if a.fromPlan && b.text == driftCode {
+		t.codeTest.at = cmp.Or(t.codeTest.at, at)
+		t.codeTest.seesDrift = t.codeTest.seesDrift || a.text == driftCode || !a.known()
+	}
+}
+
+// lose records the first reason for which a status may not get through.
+func (t *trial) lose(status value, reason graph.Masking, at graph.Span) {
+	if status.fromPlan && status.failed() && t.loss == nil {
+		reason.At = at
+		t.loss = &reason
+	}
+}
+
+// stops reports whether a failed status ends the script or job.
+func (t *trial) stops(status value, reason graph.Masking) bool {
+	if status.fromPlan && t.stop == nil {
+		t.stop = &reason
+	}
+	return !status.fromPlan || !t.unstopped
+}
+
+// masking runs a pipeline with and without drift in one plan, and returns nil unless the drift is provably missed.
+func (l *loader) masking(run func(*trial), plan site) *graph.Masking {
+	drift, clean, beyond := l.trial(plan, driftCode), l.trial(plan, "0"), l.trial(plan, driftCode)
+	beyond.unstopped = true
+	for _, t := range []*trial{drift, clean, beyond} {
+		if run(t); t.unsure || t.steps > maxSteps || t.planRuns == 0 {
+			return nil
+		}
+	}
+	var missed graph.Span
+	if !drift.codeTest.seesDrift {
+		missed = cmp.Or(drift.codeTest.at, beyond.codeTest.at)
+		if !drift.failureTest.seesDrift {
+			missed = cmp.Or(missed, beyond.failureTest.at)
+		}
+	}
+	if missed.File == nil && !slices.Equal(drift.trace, clean.trace) {
+		return nil
+	}
+	reason := *cmp.Or(drift.loss, &overwritten)
+	if drift.stop != nil && (beyond.codeTest.seesDrift || beyond.failureTest.seesDrift) {
+		reason = *drift.stop
+	} else if drift.loss == nil && drift.stop != nil && missed.File != nil {
+		reason = neverStored
+	}
+	reason.Test = missed
+	return &reason
+}
+
+func (l *loader) trial(plan site, code string) *trial {
+	return &trial{loader: l, plan: plan, code: code, reached: map[string]bool{}, exports: map[string]bool{}}
+}

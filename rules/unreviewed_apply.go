@@ -1,0 +1,23 @@
+package rules
+
+import (
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+var unreviewedApply = New("unreviewed-apply", Warning, "a pipeline approves its own plan, which nobody has seen",
+	func(pass *analysis.Pass, g *graph.Graph) {
+		for owner := range allCommands(g) {
+			flag := owner.Command.SelfApproval
+			if flag == "" {
+				continue
+			}
+			help := "save a plan with `plan -out=FILE`, have it reviewed, and run `apply FILE`"
+			if flag == "--all" {
+				help = "save the plans with --out-dir and apply from there, or pass --no-auto-approve"
+			}
+			Report(pass, aboutCommand(owner,
+				owner.Name+" with "+flag+" approves itself and has no saved plan, so it makes changes that nobody has seen", help))
+		}
+	})
