@@ -34,25 +34,60 @@ type Options struct {
 // Load returns the project's graph. A broken file is one of the graph's Problems; the error is for options that
 // cannot be used, and for a context that ended.
 func Load(ctx context.Context, fsys fs.FS, options Options) (*graph.Graph, error) {
-	tree, err := source.Open(fsys, cmp.Or(options.Root, "."), options.Focus)
+	return NewLoader(options).Load(ctx, fsys, nil)
+}
+
+// A Loader loads one state of a project after another. It parses only the files that changed, and evaluates only the
+// playbooks and root modules that read them. It is not safe for concurrent use.
+type Loader struct {
+	options   Options
+	tree      *source.Tree
+	ansible   *ansible.Loader
+	terraform *terraform.Loader
+}
+
+// NewLoader returns a loader that has read nothing yet.
+func NewLoader(options Options) *Loader { return &Loader{options: options} }
+
+// Load is like the function of that name. Changed must hold every file and folder that was edited, added or removed
+// since the last call, whether or not that call succeeded.
+//
+// Successive graphs share the runs that did not change. Their Gaps, Read and Files may still list what an earlier state had.
+func (l *Loader) Load(ctx context.Context, fsys fs.FS, changed []string) (*graph.Graph, error) {
+	if l.tree != nil {
+		changes := l.tree.Refresh(fsys, changed)
+		l.ansible.Forget(changes)
+		l.terraform.Forget(changes)
+	} else if err := l.open(fsys); err != nil {
+		return nil, err
+	}
+	plays, err := l.ansible.Load(ctx)
 	if err != nil {
 		return nil, err
 	}
-	plays, err := ansible.Load(ctx, tree, ansible.Options{
-		Inventories: options.Inventories, ExtraVars: options.ExtraVars, Possible: options.Possible,
-	})
+	roots, err := l.terraform.Load(ctx)
 	if err != nil {
 		return nil, err
 	}
-	roots, err := terraform.Load(ctx, tree, terraform.Options{VarFiles: options.VarFiles, Possible: options.Possible})
-	if err != nil {
-		return nil, err
-	}
-	jobs, err := pipeline.Load(ctx, tree)
+	jobs, err := pipeline.Load(ctx, l.tree)
 	if err != nil {
 		return nil, err
 	}
 	g := &graph.Graph{Runs: slices.Concat(plays, roots, jobs)}
-	tree.Fill(g)
+	l.tree.Fill(g)
 	return g, ctx.Err()
+}
+
+func (l *Loader) open(fsys fs.FS) error {
+	options := l.options
+	tree, err := source.Open(fsys, cmp.Or(options.Root, "."), options.Focus)
+	if err != nil {
+		return err
+	}
+	l.tree = tree
+	l.ansible = ansible.NewLoader(tree, ansible.Options{
+		Inventories: options.Inventories, ExtraVars: options.ExtraVars, Possible: options.Possible,
+	})
+	l.terraform = terraform.NewLoader(tree, terraform.Options{VarFiles: options.VarFiles, Possible: options.Possible})
+	return nil
 }

@@ -17,6 +17,8 @@ type discovery struct {
 	playbooks, roles, taskFiles []string
 	// named holds the last path element of every role and task file that some entry or include names.
 	named map[string]bool
+	// reached holds the task files and role folders that the walks so far have entered.
+	reached map[string]bool
 }
 
 type fileKind byte
@@ -32,8 +34,11 @@ func (p *project) discover(ctx context.Context) (*discovery, error) {
 	files := slices.DeleteFunc(slices.Clone(p.tree.Files()), func(name string) bool { return !isYAML(name) })
 	p.findCollections(files)
 	kinds := make([]fileKind, len(files))
-	err := source.Each(ctx, files, func(i int, name string) { kinds[i] = p.classify(name) })
-	found := &discovery{named: map[string]bool{}}
+	err := source.Each(ctx, files, func(i int, name string) {
+		kinds[i] = p.kinds.get(name, func() fileKind { return p.classify(name) })
+	})
+	found := &discovery{named: map[string]bool{}, reached: map[string]bool{}}
+	p.volatile.documents = nil
 	for i, name := range files {
 		if kinds[i] != otherFile {
 			p.volatile.documents = append(p.volatile.documents, p.tree.YAML(name))
@@ -185,7 +190,7 @@ func lastRoleName(name string) string { return name[strings.LastIndexAny(name, "
 // loneRoles returns a playbook for each role that no playbook reaches or names. One that another such role pulls in
 // is checked there, with the variables it is given.
 func (p *project) loneRoles(found *discovery) []*playbook {
-	lone := slices.DeleteFunc(slices.Clone(found.roles), p.isReached)
+	lone := slices.DeleteFunc(slices.Clone(found.roles), func(dir string) bool { return found.reached[p.tree.Real(dir)] })
 	for _, dir := range found.roles {
 		found.noteEntries(p.role(roleKey{dir: dir}).meta.Dependencies)
 	}
@@ -203,7 +208,7 @@ func (p *project) fragments(found *discovery) []*playbook {
 	var books []*playbook
 	for _, name := range found.taskFiles {
 		folder, holder := p.enclosingFolder(name)
-		if folder != "tasks" || p.isReached(name) || found.named[path.Base(name)] || stem(name) == "main" && p.isRole(holder) {
+		if folder != "tasks" || found.reached[p.tree.Real(name)] || found.named[path.Base(name)] || stem(name) == "main" && p.isRole(holder) {
 			continue
 		}
 		book := &playbook{entry: name, dir: holder, fragment: true}

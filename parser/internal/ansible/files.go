@@ -19,7 +19,11 @@ func (f *taskFiles) Find(kind, name string) (string, bool) {
 	if !graph.Known(name) {
 		return "", false
 	}
-	return f.e.locate(f.view.scope.searchPath(kind), name)
+	found, ok := f.e.locate(f.view.scope.searchPath(kind), name)
+	if ok {
+		f.host.touch(f.e.tree.Real(found), isRead)
+	}
+	return found, ok
 }
 
 func (f *taskFiles) List(name string) ([]string, bool) {

@@ -22,6 +22,7 @@ type notification struct {
 }
 
 func (w *walker) addHandlers(s site, file string) {
+	w.host.touch(w.tree.Real(file), isRead)
 	tasks := w.tasksIn(file)
 	if len(tasks) == 0 || slices.ContainsFunc(w.play.handlers, func(list handlerList) bool {
 		return len(list.tasks) > 0 && list.tasks[0] == tasks[0]
@@ -80,6 +81,7 @@ func (w *walker) handlers(s site, tasks []*syntax.Task) {
 		case "import_tasks":
 			file, ok := w.locate(s.scope.searchPath("handlers"), task.Arg("file", syntax.FreeForm).String())
 			if ok && !slices.Contains(s.files, file) {
+				w.host.touch(w.tree.Real(file), isRead)
 				inner := s.inside(&task.Keywords)
 				inner.files = append(slices.Clip(s.files), file)
 				w.handlers(inner, w.tasksIn(file))

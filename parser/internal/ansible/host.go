@@ -30,6 +30,7 @@ type host struct {
 	// groupings are the group_by tasks so far.
 	groupings []grouping
 
+	touched map[string]use
 	// plays lists the plays that the host is surely in.
 	plays []*play
 	steps int
@@ -49,7 +50,7 @@ func newHost(run *graph.Run, inv *inventory.Inventory, class *inventory.Class) *
 		facts: map[string]*fact{}, included: map[string]*fact{}, grouped: map[string]*fact{},
 		choices:  map[*fact]*result{},
 		implicit: map[implicitKey]*fact{}, assumed: map[string]bool{}, loops: map[string]bool{},
-		required: map[string]*fact{},
+		touched: map[string]use{}, required: map[string]*fact{},
 	}
 }
 
@@ -69,14 +70,11 @@ type implicitKey struct {
 	name, context string
 }
 
-// projectRoot stands for the unknown place of the checkout on the controller, in playbook_dir and the like.
-const projectRoot = "/<project>"
-
-func controllerPath(inTree string) string { return path.Join(projectRoot, inTree) }
+func controllerPath(inTree string) string { return path.Join(graph.ProjectDir, inTree) }
 
 // treePath maps a controller path back into the tree.
 func treePath(onController string) (string, bool) {
-	rest, inside := strings.CutPrefix(path.Clean(onController)+"/", projectRoot+"/")
+	rest, inside := strings.CutPrefix(path.Clean(onController)+"/", graph.ProjectDir+"/")
 	return path.Clean(rest), inside
 }
 

@@ -68,7 +68,7 @@ func (w *walker) taskFile(s site, name string) {
 		w.tree.Gap("include nested too deep", name, s.via.At)
 		return
 	}
-	w.reach(realPath)
+	w.host.touch(realPath, isEntered)
 	inner := *s.scope
 	inner.dir = path.Dir(name)
 	s.scope, s.files = &inner, append(slices.Clip(s.files), realPath)

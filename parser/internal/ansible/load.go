@@ -24,10 +24,25 @@ type Options struct {
 	Possible               bool
 }
 
-// A project is what all walks share. Its caches are safe for concurrent use.
-type project struct {
+// A Loader turns a project's Ansible into runs, again after each change.
+type Loader struct {
 	Options
-	tree      *source.Tree
+	tree *source.Tree
+	// These caches are safe for concurrent use, and each entry depends on one file only.
+	templates templates
+	kinds     memo[string, fileKind]
+	taskFiles memo[string, []*syntax.Task]
+	playFiles memo[string, []*syntax.Play]
+	// lookedUp holds the files that expressions read. Results are shared, so no one playbook is known to need them.
+	lookedUp memo[string, bool]
+
+	project  *project
+	outcomes map[string]*outcome
+}
+
+// A project is what all walks share for as long as no variable file changes. Its caches are safe for concurrent use.
+type project struct {
+	*Loader
 	loader    *vars.Loader
 	extraVars vars.Set
 	// collections maps "namespace.name" to the folder of a collection that is developed in the project.
@@ -35,23 +50,32 @@ type project struct {
 	// selectors is set only for hypothetical runs.
 	selectors map[string]bool
 
-	templates    templates
-	volatile     volatileWords
+	volatile     *volatileWords
 	settingsOf   memo[string, *settings.Settings]
 	pinsOf       memo[string, []graph.Pin]
-	taskFiles    memo[string, []*syntax.Task]
-	playFiles    memo[string, []*syntax.Play]
 	roles        memo[roleKey, *role]
 	fits         memo[[2]string, []candidate]
 	roleSearches memo[roleSearch, string]
-	// reached holds the task files and role folders that a walk has entered.
-	reached memo[string, bool]
-	idle    chan *walker
+	idle         chan *walker
+}
+
+// NewLoader returns a loader that has read nothing yet.
+func NewLoader(tree *source.Tree, options Options) *Loader {
+	return &Loader{Options: options, tree: tree, outcomes: map[string]*outcome{}}
+}
+
+func (l *Loader) newProject() *project {
+	return &project{
+		Loader: l, loader: vars.NewLoader(l.tree), volatile: &volatileWords{}, idle: make(chan *walker, runtime.GOMAXPROCS(0)),
+	}
 }
 
 // Load returns the runs of every playbook, and of the roles and task files that no playbook reaches.
-func Load(ctx context.Context, tree *source.Tree, options Options) ([]*graph.Run, error) {
-	p := &project{Options: options, tree: tree, loader: vars.NewLoader(tree), idle: make(chan *walker, runtime.GOMAXPROCS(0))}
+func (l *Loader) Load(ctx context.Context) ([]*graph.Run, error) {
+	if l.project == nil {
+		l.project = l.newProject()
+	}
+	p := l.project
 	if err := p.readExtraVars(); err != nil {
 		return nil, err
 	}
@@ -66,14 +90,32 @@ func Load(ctx context.Context, tree *source.Tree, options Options) ([]*graph.Run
 	// Each stage takes what the earlier ones did not reach.
 	for _, stage := range []func(*discovery) []*playbook{p.rootPlaybooks, p.loneRoles, p.fragments} {
 		books := stage(found)
-		results, errs := make([][]*graph.Run, len(books)), make([]error, len(books))
-		err := source.Each(ctx, books, func(i int, book *playbook) { results[i], errs[i] = p.runs(ctx, book) })
-		if err = errors.Join(err, firstError(errs)); err != nil {
+		if err := p.walkAll(ctx, books); err != nil {
 			return nil, err
 		}
-		runs = append(runs, slices.Concat(results...)...)
+		for _, book := range books {
+			runs = append(runs, l.outcomes[book.entry].runs...)
+			for name, how := range l.outcomes[book.entry].touched {
+				found.reached[name] = found.reached[name] || how == isEntered
+			}
+		}
 	}
 	return runs, nil
+}
+
+// walkAll gives each playbook an outcome, the longest first so that no core is left with one at the end.
+func (p *project) walkAll(ctx context.Context, books []*playbook) error {
+	books = slices.DeleteFunc(slices.Clone(books), func(book *playbook) bool { return p.outcomes[book.entry] != nil })
+	slices.SortStableFunc(books, func(a, b *playbook) int { return len(b.plays) - len(a.plays) })
+	results, errs := make([]*outcome, len(books)), make([]error, len(books))
+	err := source.Each(ctx, books, func(i int, book *playbook) { results[i], errs[i] = p.walk(ctx, book) })
+	if err = errors.Join(err, firstError(errs)); err != nil {
+		return err
+	}
+	for i, book := range books {
+		p.outcomes[book.entry] = results[i]
+	}
+	return nil
 }
 
 func firstError(errs []error) error {
@@ -84,13 +126,18 @@ func firstError(errs []error) error {
 }
 
 func (p *project) readExtraVars() error {
+	if p.extraVars.Defs != nil {
+		return nil
+	}
+	var all vars.Set
 	for _, text := range p.ExtraVars {
 		set, err := p.parseExtraVars(text)
 		if err != nil {
 			return err
 		}
-		p.extraVars = vars.Merge(p.extraVars, set)
+		all = vars.Merge(all, set)
 	}
+	p.extraVars = all
 	return nil
 }
 
@@ -143,11 +190,4 @@ func (p *project) playsIn(name string) []*syntax.Play {
 		p.tree.Count("playbook", reader.File.Path)
 		return reader.Plays(root)
 	})
-}
-
-func (p *project) reach(name string) { p.reached.get(p.tree.Real(name), func() bool { return true }) }
-
-func (p *project) isReached(name string) bool {
-	_, is := p.reached.entries.Load(p.tree.Real(name))
-	return is
 }

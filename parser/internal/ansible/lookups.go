@@ -48,6 +48,7 @@ func (e *evaluator) read(kind, name string) (*graph.File, bool) {
 	if !ok {
 		return nil, false
 	}
+	e.lookedUp.get(e.tree.Real(found), func() bool { return true })
 	file, err := e.tree.Read(found)
 	return file, err == nil && !isVaulted(file)
 }

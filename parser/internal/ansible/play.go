@@ -102,6 +102,7 @@ func (w *walker) loadVarsFiles(s site, current *play) {
 			w.missingVariables(w.evaluate(entry).value, graph.Span{File: current.At.File, Start: entry.Start, End: entry.End})
 		}
 		for _, file := range found {
+			w.host.touch(w.tree.Real(file.path), isRead)
 			if file.when != nil {
 				w.includeSet(w.loader.Load(file.path), graph.And(s.when, file.when))
 				continue

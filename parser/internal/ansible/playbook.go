@@ -14,8 +14,10 @@ import (
 type playbook struct {
 	entry, dir string
 	plays      []*play
-	lone       *role
-	fragment   bool
+	// files holds the playbook and those it imports.
+	files    []string
+	lone     *role
+	fragment bool
 }
 
 // A play is one play of a playbook, with what is the same for every host worked out.
@@ -57,7 +59,7 @@ type importer struct {
 }
 
 func (i *importer) open(name string, via *graph.Step, imports []*syntax.Keywords) {
-	i.chain = append(i.chain, i.tree.Real(name))
+	i.chain, i.book.files = append(i.chain, i.tree.Real(name)), append(i.book.files, i.tree.Real(name))
 	defer func() { i.chain = i.chain[:len(i.chain)-1] }()
 	for _, entry := range i.playsIn(name) {
 		current := &play{Play: entry, dir: path.Dir(name), via: via, imports: imports, vars: entry.Vars}

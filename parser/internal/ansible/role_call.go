@@ -88,7 +88,7 @@ func (w *walker) runRole(outer site, call roleCall) {
 	if call.entry != nil && slices.Contains(outer.scope.roles, r) || len(outer.scope.roles) >= maxIncludeDepth || w.isExhausted() {
 		return
 	}
-	w.reach(r.dir)
+	w.host.touch(r.dir, isEntered)
 	s := w.insideRole(outer, r)
 	if call.at.File != nil {
 		s = s.step("role "+r.name, call.at)
@@ -165,6 +165,7 @@ func (w *walker) withDependencies(s site, r *role) []*role {
 			return
 		}
 		seen[r] = true
+		w.host.touch(r.dir, isRead)
 		for _, entry := range r.meta.Dependencies {
 			if dir, ok := w.findRole(entry.Name.String(), s.scope.play.dir, r, slices.Concat(r.meta.Collections, s.collections)); ok {
 				visit(w.role(roleKey{dir: dir}))

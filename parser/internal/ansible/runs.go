@@ -20,8 +20,12 @@ var (
 	noClass     = &inventory.Class{}
 )
 
-// runs walks a playbook for each class of hosts in each inventory.
-func (p *project) runs(ctx context.Context, book *playbook) ([]*graph.Run, error) {
+// walk walks a playbook for each class of hosts in each inventory.
+func (p *project) walk(ctx context.Context, book *playbook) (*outcome, error) {
+	out := &outcome{touched: map[string]use{}}
+	for _, name := range book.files {
+		out.touched[name] = isRead
+	}
 	inventories := []*inventory.Inventory{noInventory}
 	if book.plays != nil {
 		var err error
@@ -29,21 +33,20 @@ func (p *project) runs(ctx context.Context, book *playbook) ([]*graph.Run, error
 			return nil, err
 		}
 	} else if book.lone == nil && !book.fragment {
-		return nil, nil
+		return out, nil
 	}
 	w := p.takeWalker()
 	defer func() { p.idle <- w }()
 	w.done, w.listed = ctx.Done(), nil
-	var runs []*graph.Run
 	walked := map[string]bool{}
 	for _, inv := range inventories {
 		hosts := slices.DeleteFunc(p.hosts(book, inv, len(inventories) > 1), func(h *host) bool { return isRepeat(h, walked) })
-		runs = append(runs, w.walkHosts(book, hosts)...)
+		w.walkHosts(book, hosts, out)
 		if p.Possible && !book.fragment {
-			runs = append(runs, w.walkHosts(book, hypothetical(hosts, inv))...)
+			w.walkHosts(book, hypothetical(hosts, inv), out)
 		}
 	}
-	return runs, nil
+	return out, nil
 }
 
 func (p *project) hosts(book *playbook, inv *inventory.Inventory, isOneOfSeveral bool) []*host {
@@ -117,12 +120,12 @@ func hypothetical(hosts []*host, inv *inventory.Inventory) []*host {
 }
 
 // walkHosts walks the hosts of one inventory, which meet where one delegates to another.
-func (w *walker) walkHosts(book *playbook, hosts []*host) []*graph.Run {
+func (w *walker) walkHosts(book *playbook, hosts []*host, out *outcome) {
 	hosts = slices.DeleteFunc(slices.Clone(hosts), func(h *host) bool {
 		if w.isCovered(book, h) {
 			return true
 		}
-		w.host = h
+		w.host, h.touched = h, out.touched
 		w.playbook(book)
 		modules.MakeClaims(h.moduleTasks())
 		if !h.isAssumed() {
@@ -131,7 +134,6 @@ func (w *walker) walkHosts(book *playbook, hosts []*host) []*graph.Run {
 		return false
 	})
 	moveDelegated(hosts)
-	var runs []*graph.Run
 	for _, h := range hosts {
 		w.host = h
 		modules.FillContents(h.moduleTasks())
@@ -139,9 +141,8 @@ func (w *walker) walkHosts(book *playbook, hosts []*host) []*graph.Run {
 		for _, task := range h.tasks {
 			h.run.Owners = append(h.run.Owners, task.Owner)
 		}
-		runs = append(runs, h.run)
+		out.runs = append(out.runs, h.run)
 	}
-	return runs
 }
 
 // isCovered reports whether a host is assumed for a group that its inventory never mentions, and would add nothing to

@@ -23,6 +23,13 @@ func (m *memo[K, V]) get(key K, compute func() V) V {
 	return value
 }
 
+// take removes an entry and returns it, or the zero value.
+func (m *memo[K, V]) take(key K) V {
+	entry, _ := m.entries.LoadAndDelete(key)
+	value, _ := entry.(V)
+	return value
+}
+
 // templates holds parsed Jinja. Text that does not parse gives nil: Ansible fails only if it evaluates that text.
 type templates struct {
 	values      memo[*yaml.Node, *jinja.Template]

@@ -84,6 +84,7 @@ func (w *walker) includeVars(s site, task *syntax.Task) {
 	}
 	name := jinja.Text(w.valueOr(task.Arg("name"), ""))
 	for _, file := range files {
+		w.host.touch(w.tree.Real(file.path), isRead)
 		when := graph.And(s.condition(), file.when)
 		switch {
 		case name == "":

@@ -28,6 +28,13 @@ func (v *volatileWords) areIn(name, text string) bool {
 	return v.mentioned.get(name, func() bool { return mentions(text, v.words) })
 }
 
+// forgetIfIn starts afresh if an edited file may now define another volatile variable.
+func (v *volatileWords) forgetIfIn(text string) {
+	if v.words != nil && mentions(text, v.words) {
+		*v = volatileWords{}
+	}
+}
+
 func (v *volatileWords) collect() {
 	v.words = map[string]bool{}
 	fresh := map[string]bool{

@@ -28,7 +28,7 @@ func load(t *testing.T, project string, options Options) *graph.Graph {
 		t.Fatal(err)
 	}
 	g := &graph.Graph{}
-	if g.Runs, err = Load(t.Context(), tree, options); err != nil {
+	if g.Runs, err = NewLoader(tree, options).Load(t.Context()); err != nil {
 		t.Fatal(err)
 	}
 	tree.Fill(g)

@@ -20,6 +20,7 @@ const maxLinks = 40
 type Tree struct {
 	fsys  fs.FS
 	root  string
+	focus []string
 	files []string
 
 	folders   cache[folder]
@@ -31,7 +32,7 @@ type Tree struct {
 
 // Open lists the project at root. A folder that is normally skipped is listed if a focus path names it or lies in it.
 func Open(fsys fs.FS, root string, focus []string) (*Tree, error) {
-	t := &Tree{fsys: fsys, root: path.Clean(root), record: newRecord()}
+	t := &Tree{fsys: fsys, root: path.Clean(root), focus: focus, record: newRecord()}
 	if err := t.folder(t.Real(t.root)).err; err != nil {
 		return nil, fmt.Errorf("cannot list the project folder %s: %w", t.root, withoutPath(err))
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -51,6 +52,7 @@ func (s *scope) calledBy(call *syntax.Block) *syntax.Module {
 			return nil
 		}
 	}
+	s.touched[tree.Real(dir)] = true
 	if !tree.IsDir(dir) {
 		tree.Gap("missing module", dir, call.At)
 		return nil
@@ -90,22 +92,34 @@ func installedModules(tree *source.Tree, root string) map[string]string {
 
 // providerSetting returns an argument of the provider configuration that a resource uses.
 func (in *instance) providerSetting(argument string) graph.Value {
-	name := in.block.Attribute("provider").Constant()
-	if name == "" {
+	chosen := in.block.Attribute("provider")
+	name := chosen.Constant()
+	if chosen == nil {
 		name, _, _ = strings.Cut(in.block.Labels[0], "_")
 	}
 	s := in.env.scope
-	for s.module.Declared["provider."+name] == nil {
-		if s.caller == nil {
-			return graph.Value{}
-		}
+	for name != "" && s.caller != nil && isProxy(s.module.Declared["provider."+name]) {
 		name, s = passedAs(s.caller.block, name), s.caller.env.scope
 	}
 	block := s.module.Declared["provider."+name]
+	switch {
+	case name == "": // one of OpenTofu's provider instances, chosen by a key
+		return export(s.symbol(in.address() + " provider." + argument))
+	case block == nil && strings.Contains(name, "."): // an alias that a caller must pass
+		return export(s.symbol(name + "." + argument))
+	case block == nil:
+		return graph.Value{}
+	}
 	if block.Attribute(argument) == nil && block.Block(argument) == nil {
 		return graph.Value{}
 	}
 	return s.expand(block).instances[0].argument(argument).export()
+}
+
+// isProxy reports whether a module leaves a provider configuration to its caller.
+func isProxy(provider *syntax.Block) bool {
+	return provider == nil || len(provider.Blocks) == 0 &&
+		!slices.ContainsFunc(provider.Attributes, func(a *syntax.Attribute) bool { return a.Name != "alias" && a.Name != "version" })
 }
 
 // passedAs returns the caller's name for a provider configuration of the module that it calls.

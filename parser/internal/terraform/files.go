@@ -10,7 +10,6 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/parser/internal/terraform/providers"
 	"github.com/driftvet/driftvet/parser/internal/terraform/syntax"
 )
 
@@ -26,7 +25,10 @@ func (r *run) applyToFile(function string, args []value) value {
 	args = slices.Concat([]value{abspath(r, args)}, args[1:])
 	symbol := resultOf(function, args)
 	full, _ := knownText(args[0])
-	name, isInside := strings.CutPrefix(full, providers.ProjectDir+"/")
+	name, isInside := strings.CutPrefix(full, graph.ProjectDir+"/")
+	if isInside {
+		r.touched[tree.Real(name)] = true
+	}
 	switch {
 	case !isInside || !fs.ValidPath(name):
 	case function == "fileset" && len(args) == 2 && tree.IsDir(name):

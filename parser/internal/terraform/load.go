@@ -24,38 +24,58 @@ type Options struct {
 	Possible bool
 }
 
-type loader struct {
+// A Loader turns a project's Terraform into runs, again after each change.
+type Loader struct {
 	tree    *source.Tree
 	options Options
 	given   inputs // from Options.VarFiles
 
 	mu      sync.Mutex
 	modules map[string]func() *syntax.Module
+
+	// varFiles and calls hold, for each module's folder, its optional variable files and the folders that it calls.
+	varFiles, calls map[string][]string
+	outcomes        map[string]*outcome
 }
 
-func newLoader(tree *source.Tree, options Options) *loader {
-	return &loader{tree: tree, options: options, given: readInputs(tree, options.VarFiles...), modules: map[string]func() *syntax.Module{}}
+// NewLoader returns a loader that has read nothing yet.
+func NewLoader(tree *source.Tree, options Options) *Loader {
+	return &Loader{
+		tree: tree, options: options,
+		modules: map[string]func() *syntax.Module{}, calls: map[string][]string{}, outcomes: map[string]*outcome{},
+	}
 }
 
 // Load returns the runs of every root module, ordered by folder. Broken files and gaps are recorded in the tree.
-func Load(ctx context.Context, tree *source.Tree, options Options) ([]*graph.Run, error) {
-	for _, name := range options.VarFiles {
-		if _, err := tree.Read(name); err != nil {
+func (l *Loader) Load(ctx context.Context) ([]*graph.Run, error) {
+	for _, name := range l.options.VarFiles {
+		if _, err := l.tree.Read(name); err != nil {
 			return nil, fmt.Errorf("cannot use the variable file: %w", err)
 		}
 	}
-	l := newLoader(tree, options)
-	noteTerragrunt(tree)
-	varFiles := moduleFolders(tree)
-	roots, err := l.findRoots(ctx, slices.Sorted(maps.Keys(varFiles)))
+	l.given = readInputs(l.tree, l.options.VarFiles...)
+	if l.varFiles == nil {
+		noteTerragrunt(l.tree)
+		l.varFiles = moduleFolders(l.tree)
+	}
+	roots, err := l.findRoots(ctx, slices.Sorted(maps.Keys(l.varFiles)))
 	if err != nil {
 		return nil, err
 	}
-	runs := make([][]*graph.Run, len(roots))
-	err = source.Each(ctx, roots, func(i int, root string) {
-		runs[i] = l.evaluateRoot(ctx, root, varFiles[root])
-	})
-	return slices.Concat(runs...), err
+	outcomes := make([]*outcome, len(roots))
+	if err := source.Each(ctx, roots, func(i int, root string) {
+		if outcomes[i] = l.outcomes[root]; outcomes[i] == nil {
+			outcomes[i] = &outcome{touched: map[string]bool{root: true}}
+			outcomes[i].runs = l.evaluateRoot(ctx, root, outcomes[i].touched)
+		}
+	}); err != nil {
+		return nil, err
+	}
+	var runs []*graph.Run
+	for i, root := range roots {
+		l.outcomes[root], runs = outcomes[i], append(runs, outcomes[i].runs...)
+	}
+	return runs, nil
 }
 
 // noteTerragrunt tells the summary of the inputs that are not evaluated. The modules are still checked, as roots.
@@ -94,7 +114,7 @@ func moduleFolders(tree *source.Tree) map[string][]string {
 }
 
 // module returns the declarations in a folder, which is parsed once.
-func (l *loader) module(dir string) *syntax.Module {
+func (l *Loader) module(dir string) *syntax.Module {
 	l.mu.Lock()
 	read := l.modules[dir]
 	if read == nil {
@@ -106,7 +126,7 @@ func (l *loader) module(dir string) *syntax.Module {
 }
 
 // forget drops a syntax tree, which is many times the size of its source.
-func (l *loader) forget(dir string) {
+func (l *Loader) forget(dir string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	delete(l.modules, dir)
@@ -117,7 +137,7 @@ var relativePath = regexp.MustCompile(`"\.[./\\"]`)
 
 // calledFrom returns the local modules that a folder calls. It parses only a folder that may call one, so that the
 // syntax trees of all the others need not be in memory together.
-func (l *loader) calledFrom(dir string) []string {
+func (l *Loader) calledFrom(dir string) []string {
 	if !slices.ContainsFunc(syntax.ConfigFiles(l.tree, dir), func(name string) bool {
 		file, err := l.tree.Read(name)
 		return err == nil && relativePath.MatchString(file.Text)
@@ -134,10 +154,17 @@ func (l *loader) calledFrom(dir string) []string {
 }
 
 // findRoots returns the folders that no other calls, and one folder of each cycle that no root leads to.
-func (l *loader) findRoots(ctx context.Context, folders []string) ([]string, error) {
+func (l *Loader) findRoots(ctx context.Context, folders []string) ([]string, error) {
 	calls := make([][]string, len(folders))
-	if err := source.Each(ctx, folders, func(i int, dir string) { calls[i] = l.calledFrom(dir) }); err != nil {
+	if err := source.Each(ctx, folders, func(i int, dir string) {
+		if calls[i] = l.calls[dir]; calls[i] == nil {
+			calls[i] = append([]string{}, l.calledFrom(dir)...)
+		}
+	}); err != nil {
 		return nil, err
+	}
+	for i, dir := range folders {
+		l.calls[dir] = calls[i]
 	}
 	isCalled, reached := map[string]bool{}, map[string]bool{}
 	for _, dir := range slices.Concat(calls...) {
@@ -165,7 +192,7 @@ func (l *loader) findRoots(ctx context.Context, folders []string) ([]string, err
 	return roots, nil
 }
 
-func (l *loader) evaluateRoot(ctx context.Context, dir string, varFiles []string) []*graph.Run {
+func (l *Loader) evaluateRoot(ctx context.Context, dir string, touched map[string]bool) []*graph.Run {
 	l.tree.Count("root module", dir)
 	module, installed := l.module(dir), installedModules(l.tree, dir)
 	defer l.forget(dir)
@@ -176,7 +203,7 @@ func (l *loader) evaluateRoot(ctx context.Context, dir string, varFiles []string
 				continue
 			}
 			out := &graph.Run{Tool: graph.Terraform, Entry: dir, Target: target, Hypothetical: hypothetical}
-			r := &run{ctx: ctx, loader: l, out: out, inputs: values, installed: installed}
+			r := &run{ctx: ctx, loader: l, out: out, touched: touched, inputs: values, installed: installed}
 			r.newScope(module, nil, &graph.Step{Label: "root module " + dir}).addOwners()
 			if !hypothetical || r.freed {
 				runs = append(runs, out)
@@ -192,7 +219,7 @@ func (l *loader) evaluateRoot(ctx context.Context, dir string, varFiles []string
 		return runs
 	}
 	evaluate("", base)
-	for _, name := range varFiles {
+	for _, name := range l.varFiles[dir] {
 		if extra := readInputs(l.tree, name); extra.concerns(module) {
 			evaluate(strings.TrimPrefix(name, dir+"/"), base.overlaid(extra, l.tree, module))
 		}

@@ -30,7 +30,7 @@ func open(t testing.TB, project files) *source.Tree {
 func load(t testing.TB, project files, options Options) *graph.Graph {
 	t.Helper()
 	tree := open(t, project)
-	runs, err := Load(t.Context(), tree, options)
+	runs, err := NewLoader(tree, options).Load(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -87,7 +87,7 @@ func TestVarFileOption(t *testing.T) {
 	if want := "run . two.tfvars, one.tfvars\nt.r v=\"1\"\n"; got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
 	}
-	if _, err := Load(t.Context(), open(t, project), Options{VarFiles: []string{"lost.tfvars"}}); err == nil || !strings.Contains(err.Error(), "lost.tfvars") {
+	if _, err := NewLoader(open(t, project), Options{VarFiles: []string{"lost.tfvars"}}).Load(t.Context()); err == nil || !strings.Contains(err.Error(), "lost.tfvars") {
 		t.Errorf("a missing variable file gives %v", err)
 	}
 }
@@ -229,8 +229,8 @@ module "mapped" {
 }`,
 		"m/main.tf": `resource "aws_vpc" "this" {}`,
 	})
-	l := newLoader(tree, Options{})
-	r := &run{ctx: t.Context(), loader: l, out: &graph.Run{Entry: "."}}
+	l := NewLoader(tree, Options{})
+	r := &run{ctx: t.Context(), loader: l, touched: map[string]bool{}, out: &graph.Run{Entry: "."}}
 	root := r.newScope(l.module("."), nil, nil)
 	for i, want := range []string{"home", "away"} {
 		child := root.expand(root.module.Applied[i]).instances[0].enter()

@@ -23,11 +23,14 @@ const (
 // A run evaluates one root module with one set of variable values, on one goroutine.
 type run struct {
 	ctx    context.Context
-	loader *loader
+	loader *Loader
 	out    *graph.Run
 	inputs inputs
+	// touched collects the paths that the run depends on.
+	touched map[string]bool
 	// installed gives the folders of the modules that init fetched, by the dotted names of the calls.
 	installed map[string]string
+	referents map[unknown]referent
 
 	trace                           trace
 	steps, depth, expanded, unnamed int

@@ -1,0 +1,138 @@
+package ansible
+
+import (
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/yaml"
+	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
+	"github.com/driftvet/driftvet/parser/internal/source"
+)
+
+// An outcome is the runs of one playbook, and what they were made from.
+type outcome struct {
+	runs []*graph.Run
+	// touched holds the playbooks, task files and other files that the walks read, and the folders of their roles.
+	touched map[string]use
+}
+
+type use byte
+
+const (
+	// isRead is a file, or a role whose variables were in sight. isEntered is a task file or a role that was run.
+	isRead use = iota + 1
+	isEntered
+)
+
+func (h *host) touch(name string, how use) { h.touched[name] = max(h.touched[name], how) }
+
+// Forget drops what depends on the changed paths, so that the next Load makes only that again.
+func (l *Loader) Forget(changes []source.Change) {
+	for _, change := range changes {
+		if l.project == nil {
+			l.project = l.newProject()
+		}
+		kind := l.kinds.take(change.Path)
+		l.forgetSyntax(change)
+		holdsSteps := kind == taskFile || kind == playbookFile
+		_, isLookedUp := l.lookedUp.entries.Load(change.Path)
+		roleDir, isInRole := l.enclosingRole(change.Path)
+		switch {
+		case holdsSteps && !change.Reshapes && !isLookedUp:
+			l.dropOutcomes(change.Path)
+			l.project.volatile.forgetIfIn(l.tree.Peek(change.Path))
+			continue
+		case !isLookedUp && !change.Reshapes && !change.WasUsed && kind == otherFile || isForeign(change.Path) && !change.WasUsed:
+			continue
+		case isInRole && !isLookedUp:
+			l.dropOutcomes(roleDir)
+			l.dropOutcomes(change.Path)
+		case isForeign(change.Path) && !isLookedUp:
+			l.dropOutcomes(change.Path)
+			continue
+		default:
+			clear(l.outcomes)
+		}
+		l.project = nil
+		if change.Reshapes {
+			l.kinds.entries.Clear()
+		}
+	}
+}
+
+// isForeign reports whether a file is of a kind that no search of Ansible's finds outside a role's own folders.
+func isForeign(name string) bool {
+	return slices.Contains([]string{".tf", ".tofu", ".tfvars", ".hcl", ".md", ".rst"}, path.Ext(name))
+}
+
+// enclosingRole returns the innermost role above a path that some walk has used.
+func (l *Loader) enclosingRole(name string) (string, bool) {
+	for dir := path.Dir(name); dir != "." && dir != l.tree.Root(); dir = path.Dir(dir) {
+		for _, o := range l.outcomes {
+			if o.touched[dir] != 0 {
+				return dir, true
+			}
+		}
+	}
+	return "", false
+}
+
+func (l *Loader) dropOutcomes(touched string) {
+	maps.DeleteFunc(l.outcomes, func(_ string, o *outcome) bool { return o.touched[touched] != 0 })
+}
+
+// forgetSyntax also drops what is remembered about the old file's nodes, which would else pile up with each edit.
+func (l *Loader) forgetSyntax(change source.Change) {
+	var stale []*yaml.Node
+	tasks := l.taskFiles.take(change.Path)
+	for _, play := range l.playFiles.take(change.Path) {
+		tasks = slices.Concat(tasks, play.PreTasks, play.Tasks, play.PostTasks, play.Handlers)
+	}
+	syntax.Visit(tasks, func(task *syntax.Task) {
+		stale = append(stale, l.templates.standIns.take(task))
+		for _, arg := range task.Args {
+			stale = append(stale, arg.Value)
+		}
+	})
+	if change.Before != nil {
+		stale = appendNodes(stale, change.Before.Root, map[*yaml.Node]bool{})
+	}
+	for _, node := range stale {
+		l.templates.values.take(node)
+	}
+	for range len(l.project.idle) {
+		w := <-l.project.idle
+		for _, node := range stale {
+			delete(w.results, node)
+		}
+		l.project.idle <- w
+	}
+	if change.Reshapes {
+		forgetWithin(&l.taskFiles, change.Path)
+		forgetWithin(&l.playFiles, change.Path)
+	}
+}
+
+func appendNodes(list []*yaml.Node, node *yaml.Node, seen map[*yaml.Node]bool) []*yaml.Node {
+	if node == nil || seen[node] {
+		return list
+	}
+	seen[node], list = true, append(list, node)
+	for _, item := range node.Items {
+		list = appendNodes(list, item, seen)
+	}
+	for _, pair := range node.Pairs {
+		list = appendNodes(list, pair.Value, seen)
+	}
+	return list
+}
+
+func forgetWithin[V any](files *memo[string, V], dir string) {
+	for key := range files.entries.Range {
+		if name, _ := key.(string); source.Within(name, dir) {
+			files.entries.Delete(key)
+		}
+	}
+}

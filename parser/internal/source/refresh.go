@@ -1,0 +1,87 @@
+package source
+
+import (
+	"io/fs"
+	"maps"
+	"path"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+// A Change is a path that is no longer as it was read.
+type Change struct {
+	Path string
+	// Reshapes tells that it came or went, or is a folder or a link. Otherwise only a file's content differs.
+	Reshapes bool
+	// WasUsed tells that a graph was built from the file.
+	WasUsed bool
+	// Before is what the file was as YAML, if it was parsed.
+	Before *Document
+}
+
+// Refresh makes the tree show another state of its files, in which only the named paths differ. Nothing else may use
+// the tree meanwhile.
+func (t *Tree) Refresh(fsys fs.FS, paths []string) []Change {
+	changes := make([]Change, len(paths))
+	for i, name := range paths {
+		name = path.Clean(name)
+		was, existed := t.resolve(name)
+		is, err := fs.Lstat(fsys, name)
+		isEdit := existed && was.path == name && was.kind.IsRegular() && err == nil && is.Mode().IsRegular()
+		changes[i] = Change{Path: name, Reshapes: !isEdit || path.Base(name) == ignoreFile, WasUsed: t.record.files[name]}
+		if stored, ok := t.documents.cells.Load(name); ok {
+			parsed, _ := stored.(*cell[*Document])
+			changes[i].Before = parsed.value
+		}
+	}
+	t.fsys = fsys
+	reshaped := false
+	for _, change := range changes {
+		t.forget(change)
+		reshaped = reshaped || change.Reshapes
+	}
+	if reshaped {
+		t.files = discover(t, t.focus)
+	}
+	return changes
+}
+
+func (t *Tree) forget(change Change) {
+	t.Retract(change.Path)
+	t.contents.cells.Delete(change.Path)
+	t.documents.cells.Delete(change.Path)
+	maps.DeleteFunc(t.record.secrets, func(at graph.Span, _ bool) bool { return Within(at.File.Path, change.Path) })
+	maps.DeleteFunc(t.record.gaps, func(_ label, gap graph.Gap) bool { return Within(pathOf(gap.At), change.Path) })
+	if !change.Reshapes {
+		return
+	}
+	maps.DeleteFunc(t.record.problems, func(name string, _ graph.Problem) bool { return Within(name, change.Path) })
+	maps.DeleteFunc(t.record.files, func(name string, _ bool) bool { return Within(name, change.Path) })
+	maps.DeleteFunc(t.record.counted, func(input label, _ bool) bool { return Within(input.name, change.Path) })
+	t.contents.forgetWithin(change.Path)
+	t.documents.forgetWithin(change.Path)
+	t.links.forgetWithin(change.Path)
+	t.folders.forgetWithin(change.Path)
+	for dir := change.Path; dir != "."; {
+		dir = path.Dir(dir)
+		t.folders.cells.Delete(dir)
+	}
+}
+
+// Retract takes back a file's parse error, for a parser that is about to read the file again.
+func (t *Tree) Retract(name string) { delete(t.record.problems, name) }
+
+func (c *cache[T]) forgetWithin(dir string) {
+	for key := range c.cells.Range {
+		if name, _ := key.(string); Within(name, dir) {
+			c.cells.Delete(key)
+		}
+	}
+}
+
+// Within reports whether a path is dir or lies below it.
+func Within(name, dir string) bool {
+	rest, ok := strings.CutPrefix(name, dir)
+	return dir == "." || ok && (rest == "" || rest[0] == '/')
+}

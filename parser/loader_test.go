@@ -1,0 +1,164 @@
+package parser_test
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"golang.org/x/tools/txtar"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser"
+	"github.com/driftvet/driftvet/rules"
+)
+
+func filesOf(archive *txtar.Archive) fstest.MapFS {
+	files := fstest.MapFS{}
+	for _, file := range archive.Files {
+		files[file.Name] = &fstest.MapFile{Data: file.Data}
+	}
+	return files
+}
+
+func differences(a, b fstest.MapFS) []string {
+	var changed []string
+	for _, name := range slices.Concat(slices.Collect(maps.Keys(a)), slices.Collect(maps.Keys(b))) {
+		if a[name] == nil || b[name] == nil || string(a[name].Data) != string(b[name].Data) {
+			changed = append(changed, name)
+		}
+	}
+	slices.Sort(changed)
+	return slices.Compact(changed)
+}
+
+func describe(t *testing.T, g *graph.Graph) string {
+	t.Helper()
+	var text strings.Builder
+	for _, run := range g.Runs {
+		for _, owner := range run.Owners {
+			for _, claim := range owner.Claims {
+				fmt.Fprintln(&text, run.Entry, run.Target, claim.At.File.Path, claim.At.Start, claim.Resource, claim.Aspect, claim.Says)
+			}
+		}
+	}
+	findings, err := rules.Run(g, rules.All())
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, finding := range findings {
+		fmt.Fprintln(&text, finding.Rule, finding.At.File.Path, finding.At.Start, finding.Message)
+	}
+	return text.String()
+}
+
+// TestReloadEqualsAFreshLoad turns one case into another, a file at a time, in a seeded order.
+func TestReloadEqualsAFreshLoad(t *testing.T) {
+	t.Parallel()
+	names, err := filepath.Glob("../testdata/cases/*/*.txtar")
+	if err != nil || len(names) == 0 {
+		t.Fatal("no cases", err)
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 150 {
+		start := random.IntN(len(names) - 1)
+		var states [2]fstest.MapFS
+		for i := range states {
+			archive, err := txtar.ParseFile(names[start+i])
+			if err != nil {
+				t.Fatal(err)
+			}
+			states[i] = filesOf(archive)
+		}
+		loader, current := parser.NewLoader(parser.Options{}), states[0]
+		steps := append([]string{""}, differences(states[0], states[1])...)
+		for _, name := range steps {
+			current = maps.Clone(current)
+			if current[name] = states[1][name]; current[name] == nil {
+				delete(current, name)
+			}
+			again, err := loader.Load(t.Context(), current, []string{name})
+			if err != nil {
+				t.Fatal(err)
+			}
+			fresh, err := parser.Load(t.Context(), current, parser.Options{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			if got, want := describe(t, again), describe(t, fresh); got != want {
+				t.Fatalf("from %s, after %s:\n%s\nwant:\n%s", names[start], name, got, want)
+			}
+		}
+	}
+}
+
+func TestReloadKeepsTheRunsThatDidNotReadTheFile(t *testing.T) {
+	t.Parallel()
+	files := filesOf(txtar.Parse([]byte(`
+-- a.yml --
+- {hosts: all, roles: [a]}
+-- b.yml --
+- {hosts: all, roles: [b]}
+-- roles/a/tasks/main.yml --
+- file: {path: "/{{ name }}", state: directory}
+-- roles/a/defaults/main.yml --
+name: a
+-- roles/b/tasks/main.yml --
+- file: {path: /b, state: directory}
+-- one/main.tf --
+resource "terraform_data" "a" {}
+-- two/main.tf --
+resource "terraform_data" "a" {}
+`)))
+	loader := parser.NewLoader(parser.Options{})
+	before, err := loader.Load(t.Context(), files, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, test := range [][2]string{
+		{"roles/a/tasks/main.yml", "a.yml"}, {"roles/a/defaults/main.yml", "a.yml"}, {"b.yml", "b.yml"}, {"two/main.tf", "two"},
+	} {
+		files[test[0]] = &fstest.MapFile{Data: append(files[test[0]].Data, "\n"...)}
+		after, err := loader.Load(t.Context(), files, test[:1])
+		if err != nil {
+			t.Fatal(err)
+		}
+		var remade []string
+		for _, run := range after.Runs {
+			if !slices.Contains(before.Runs, run) {
+				remade = append(remade, run.Entry)
+			}
+		}
+		if !slices.Equal(remade, test[1:]) {
+			t.Errorf("an edit of %s made %v again, want %s", test[0], remade, test[1])
+		}
+		before = after
+	}
+}
+
+// BenchmarkEdit reloads the project in $DRIFTVET_BENCH after an edit of each of its task files in turn, and runs the rules.
+func BenchmarkEdit(b *testing.B) {
+	dir := os.Getenv("DRIFTVET_BENCH")
+	if dir == "" {
+		dir = "../testdata/demo"
+	}
+	loader := parser.NewLoader(parser.Options{})
+	g, err := loader.Load(b.Context(), os.DirFS(dir), nil)
+	if err != nil {
+		b.Fatal(err)
+	}
+	edited := slices.DeleteFunc(slices.Clone(g.Files), func(name string) bool { return !strings.Contains(name, "/tasks/") })
+	for i := 0; b.Loop(); i += 7 {
+		if g, err = loader.Load(b.Context(), os.DirFS(dir), []string{edited[i%len(edited)]}); err != nil {
+			b.Fatal(err)
+		}
+		if _, err := rules.Run(g, rules.All()); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
