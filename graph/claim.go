@@ -36,6 +36,8 @@ const (
 	Removal Aspect = "removal"
 	// Version demands a version, or Latest.
 	Version Aspect = "version"
+	// Declaration demands the arguments of the Terraform resource that creates an object.
+	Declaration Aspect = "declaration"
 )
 
 // The demands that rules single out.
@@ -68,6 +70,8 @@ type Claim struct {
 	When *Condition
 	// Says completes a sentence about the resource: "gets mode 0644", "is removed". It holds no secret.
 	Says string
+	// Advice tells how to end a conflict with this claim, where its kind calls for advice of its own.
+	Advice string
 	// At is the argument that makes the demand, and Origins are the variables behind it.
 	At      Span
 	Origins []Origin

@@ -10,11 +10,15 @@ import (
 
 var ownershipConflict = New("ownership-conflict", Error, "two owners demand different things of one resource",
 	func(pass *analysis.Pass, g *graph.Graph) {
+		reportAcrossTools(pass, g)
+		for _, found := range conflictsAcrossRoots(g.Runs) {
+			Report(pass, conflictFinding(found))
+		}
 		for _, run := range g.Runs {
 			if run.Fragment {
 				continue
 			}
-			for _, found := range conflictsIn(run) {
+			for _, found := range append(conflictsIn(run), conflictsAcrossScopes(run)...) {
 				Report(pass, conflictFinding(found))
 			}
 		}
@@ -42,6 +46,9 @@ func conflictFinding(c conflict) Finding {
 	}
 	for _, rival := range c.rivals {
 		finding.Related = append(finding.Related, locate(rival))
+	}
+	if later.Owner.Run.Tool == graph.Terraform && earlier.Owner.Run.Tool == graph.Terraform {
+		return inTerraformWords(finding, c)
 	}
 	return finding
 }

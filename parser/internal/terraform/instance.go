@@ -17,6 +17,7 @@ type instance struct {
 	exists *graph.Condition // within its module instance
 
 	arguments map[string]*slot
+	described providers.Instance
 	// child is the module instance that a call makes, once entered is set. It is nil if the module cannot be read.
 	child   *scope
 	entered bool
@@ -57,7 +58,7 @@ func (in *instance) attribute(name string) value {
 			return r.read(argument)
 		}
 	}
-	return in.symbolFor("." + name)
+	return in.refer(name)
 }
 
 func isSteadyScalar(v value) bool {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/cloud"
 	"github.com/driftvet/driftvet/parser/internal/terraform/providers"
 	"github.com/driftvet/driftvet/parser/internal/terraform/syntax"
 )
@@ -24,7 +25,11 @@ func (s *scope) addOwners() {
 	}
 }
 
-func (in *instance) owner() *graph.Owner {
+// describe returns a resource or a data source as the providers' table sees it.
+func (in *instance) describe() providers.Instance {
+	if in.described.Owner != nil {
+		return in.described
+	}
 	s, block, address := in.env.scope, in.block, graph.Display(in.address())
 	owner := &graph.Owner{
 		Run: s.out, Type: block.Labels[0], Name: address, Unit: address,
@@ -42,7 +47,7 @@ func (in *instance) owner() *graph.Owner {
 			in.addArg(owner, kind, nested.Body, nested.Body)
 		}
 	}
-	described := providers.Instance{
+	in.described = providers.Instance{
 		Owner: owner,
 		Attribute: func(name string) graph.Value {
 			return s.fill(&slot{}, func() value { return in.attribute(name) }).export()
@@ -57,10 +62,24 @@ func (in *instance) owner() *graph.Owner {
 			}).export()
 		},
 		Provider: in.providerSetting,
+		Referent: s.referentOf,
+		IsData:   block.Type == "data",
 	}
+	return in.described
+}
+
+func (in *instance) owner() *graph.Owner {
+	described := in.describe()
+	owner := described.Owner
 	owner.Claims = providers.Claims(described)
 	owner.Sizes, owner.Store, owner.Churn = providers.Sizes(described), providers.Store(owner), in.churn(owner)
 	owner.Handles = in.handles()
+	// A Secret's manifest is hidden only now, since the claims need its name.
+	if arg := owner.Args["manifest"]; arg.Value.IsSet() && cloud.HoldsSecret(arg.Value) {
+		arg.Value, arg.Origins = arg.Value.AsSecret(), nil
+		owner.Args["manifest"] = arg
+		in.env.hide([]*slot{in.argument("manifest")})
+	}
 	return owner
 }
 

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/parser/internal/terraform/providers"
 	"github.com/driftvet/driftvet/parser/internal/terraform/syntax"
 )
 
@@ -50,7 +49,7 @@ func (s *scope) named(address string) value {
 		relative, _ := filepath.Rel(s.out.Entry, s.module.Dir)
 		return filepath.ToSlash(relative)
 	case "path.cwd":
-		return path.Join(providers.ProjectDir, s.out.Entry)
+		return path.Join(graph.ProjectDir, s.out.Entry)
 	case "terraform.workspace", "tofu.workspace":
 		return string(s.symbol("terraform.workspace"))
 	}
@@ -139,5 +138,5 @@ func orElse(v value, fallback func() value) value {
 // isSwitch reports whether a default is one that users override to turn something on or off.
 func isSwitch(initial value) bool {
 	entries, isListed := entriesOf(initial)
-	return initial == nil || is[bool](initial) || isListed && len(entries) == 0
+	return initial == nil || initial == "" || is[bool](initial) || isListed && len(entries) == 0
 }

@@ -17,6 +17,10 @@ type Instance struct {
 	Reference func(path ...string) graph.Value
 	// Provider returns an argument of the provider configuration in use, such as the region. It may be unset.
 	Provider func(argument string) graph.Value
+	// Referent returns the resource or data source, and its attribute, that text of one symbol stands for.
+	Referent func(symbol string) (Instance, string, bool)
+	// IsData marks a data source. Only Referent gives one.
+	IsData bool
 }
 
 // A row is one thing that is known of a resource type. A type may have several.
@@ -30,6 +34,8 @@ type row struct {
 
 var table = byType(
 	localRows,
+	awsRows, azureRows, googleRows, gitHubRows, kubernetesRows,
+	sharedRows,
 )
 
 func byType(lists ...[]row) map[string][]row {
@@ -42,7 +48,10 @@ func byType(lists ...[]row) map[string][]row {
 
 // Claims returns what an instance claims: nothing, if its type is not in the table or it is never applied.
 func Claims(in Instance) []*graph.Claim {
-	var claims []*graph.Claim
+	if in.When == graph.Never {
+		return nil
+	}
+	claims := googleIAMClaims(in)
 	for _, r := range table[in.Type] {
 		claims = append(claims, r.claims(in)...)
 	}

@@ -1,0 +1,166 @@
+package providers
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+// An agreeing function tells whether the whole that one resource demands holds what the instance adds to it.
+type agreeing func(in Instance, whole graph.Value) graph.Likeness
+
+// listedAs agrees with a list, or a single value, that holds this attribute of the instance.
+func listedAs(attribute string) agreeing { return listedBy("", attribute) }
+
+// listedBy agrees with blocks of which one has the instance's attribute in this field.
+func listedBy(field, attribute string) agreeing {
+	return func(in Instance, whole graph.Value) graph.Likeness {
+		own := in.Attribute(attribute)
+		return anyItem(whole, func(item graph.Value) graph.Likeness { return compareMembers(in, descend(item, field), own) })
+	}
+}
+
+// listedWith agrees with blocks of which one has the same values for these arguments.
+func listedWith(arguments ...string) agreeing {
+	return func(in Instance, whole graph.Value) graph.Likeness {
+		return anyItem(whole, func(item graph.Value) graph.Likeness {
+			likeness := graph.Same
+			for _, name := range arguments {
+				likeness = max(likeness, compareMembers(in, descend(item, name), in.Args[name].Value))
+			}
+			return likeness
+		})
+	}
+}
+
+// sameAs agrees with a whole that equals this argument.
+func sameAs(argument string) agreeing {
+	return func(in Instance, whole graph.Value) graph.Likeness {
+		return graph.Compare(whole, normalized(in, valueAt(in, argument)))
+	}
+}
+
+// hasEntry agrees with a map that gives the instance's key its value, or whose owner ignores that key.
+func hasEntry(in Instance, whole graph.Value) graph.Likeness {
+	fields, isMap := whole.Fields()
+	key, isText := in.Args["key"].Value.Text()
+	if _, isEmpty := whole.Items(); isEmpty {
+		return graph.Different
+	}
+	if !isMap || !isText {
+		return graph.Undecided
+	}
+	if value, ok := fields[key]; ok {
+		return graph.Compare(value, normalized(in, in.Args["value"].Value))
+	}
+	for name := range fields {
+		if graph.Compare(graph.Text(name), graph.Text(key)) == graph.Undecided {
+			return graph.Undecided
+		}
+	}
+	return graph.Different
+}
+
+func anyItem(whole graph.Value, compare func(graph.Value) graph.Likeness) graph.Likeness {
+	items, isList := whole.Items()
+	if !isList {
+		return compare(whole)
+	}
+	likeness := graph.Different
+	for _, item := range items {
+		likeness = min(likeness, compare(item))
+	}
+	return likeness
+}
+
+// compareMembers knows that two resources are two objects, and that text names one only if it holds its name.
+func compareMembers(in Instance, a, b graph.Value) graph.Likeness {
+	x, isText := a.Text()
+	y, isTextToo := b.Text()
+	if !isText || !isTextToo || x == y {
+		return graph.Compare(a, b)
+	}
+	if strings.EqualFold(x, y) {
+		return graph.Same
+	}
+	return graph.Compare(graph.Text(withAddresses(in, x, y)), graph.Text(withAddresses(in, y, x)))
+}
+
+// withAddresses replaces each symbol that identifies a resource by its address, unless the other text may spell it out.
+func withAddresses(in Instance, text, other string) string {
+	var replaced strings.Builder
+	for piece := range graph.Pieces(text) {
+		resource, attribute, ok := in.Referent(piece)
+		if ok && !resource.IsData && (attribute == "email" || slices.Contains(namingAttributes, attribute)) && !maySpell(in, other, resource) {
+			piece = "<" + resource.Name + ">"
+		}
+		replaced.WriteString(piece)
+	}
+	return replaced.String()
+}
+
+func maySpell(in Instance, text string, resource Instance) bool {
+	if _, _, isReference := in.Referent(text); isReference {
+		return false
+	}
+	name := resource.setting("account_id") + resource.setting("name")
+	return !graph.Known(name) || name != "" && strings.Contains(text, name)
+}
+
+// normalized returns a value in which order and the spelling of a JSON document make no difference, and in which a
+// policy document is what it says.
+func normalized(in Instance, v graph.Value) graph.Value { return normalize(in, v, 0) }
+
+func normalize(in Instance, v graph.Value, hops int) graph.Value {
+	if text, ok := v.Text(); ok {
+		return normalizeText(in, text, hops)
+	}
+	if items, ok := v.Items(); ok {
+		byPrint := make(map[string]graph.Value, len(items))
+		for _, item := range items {
+			item = normalize(in, item, hops)
+			byPrint[fingerprint(item)] = item
+		}
+		items = make([]graph.Value, 0, len(items))
+		for _, key := range slices.Sorted(maps.Keys(byPrint)) {
+			items = append(items, byPrint[key])
+		}
+		return graph.List(items)
+	}
+	if fields, ok := v.Fields(); ok {
+		result := make(map[string]graph.Value, len(fields))
+		for name, field := range fields {
+			if field.IsSet() {
+				result[name] = normalize(in, field, hops)
+			}
+		}
+		return graph.Map(result)
+	}
+	if !v.IsSet() {
+		return graph.Value{}
+	}
+	cases := slices.Clone(v.Cases())
+	for i := range cases {
+		cases[i].Value = normalize(in, cases[i].Value, hops)
+	}
+	return graph.Choice(cases)
+}
+
+var policyDocuments = []string{"aws_iam_policy_document", "google_iam_policy"}
+
+func normalizeText(in Instance, text string, hops int) graph.Value {
+	// A document stays a symbol: it may mean the same as one that is written another way.
+	if data, _, ok := in.Referent(text); ok && data.IsData && slices.Contains(policyDocuments, data.Type) && hops < 2 {
+		return graph.Text(graph.Symbol(graph.Observed, "policy document", fingerprint(normalize(in, argumentsOf(data), hops+1))))
+	}
+	var document any
+	if strings.HasPrefix(strings.TrimSpace(text), "{") && json.Unmarshal([]byte(text), &document) == nil {
+		if compact, err := json.Marshal(document); err == nil {
+			text = string(compact)
+		}
+	}
+	return graph.Text(text)
+}
