@@ -54,7 +54,7 @@ func conflictsIn(run *graph.Run) []conflict {
 	var subtrees bool
 	order := 0
 	for claim := range claimsOf(run) {
-		if claim.Purge != nil || claim.Demand.Is(graph.Latest) && claim.Aspect == graph.Version {
+		if claim.Purge != nil || claim.ForOtherTool || claim.Demand.Is(graph.Latest) && claim.Aspect == graph.Version {
 			continue
 		}
 		order++

@@ -2,6 +2,7 @@ package terraform
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/parser/internal/cloud"
@@ -37,6 +38,7 @@ func (in *instance) describe() providers.Instance {
 		Args:      make(map[string]graph.Arg, len(block.Attributes)),
 		When:      graph.And(s.when, in.exists),
 		Lifecycle: block.Lifecycle,
+		Installed: strings.Contains("/"+s.module.Dir, "/.terraform/"),
 	}
 	for _, attribute := range block.Attributes {
 		in.addArg(owner, attribute.Name, attribute.At(), attribute.ValueAt())

@@ -85,7 +85,8 @@ func FillContents(tasks []*Task) {
 	seedEdits(tasks, writers)
 	for _, task := range tasks {
 		for _, c := range task.contents {
-			if c.mayVary || slices.ContainsFunc(writers[c.claim.Resource], func(other *graph.Claim) bool {
+			// A file on the controller may meet a Terraform resource.
+			if c.mayVary || c.claim.Resource.Scope == Controller || slices.ContainsFunc(writers[c.claim.Resource], func(other *graph.Claim) bool {
 				return other.Owner != task.Owner && graph.And(other.When, c.claim.When) != graph.Never
 			}) {
 				c.claim.Demand = c.compute().AsSecret()

@@ -10,9 +10,6 @@ import (
 	"github.com/driftvet/driftvet/graph"
 )
 
-// ProjectDir stands for the folder that holds the project on the machine that applies it.
-const ProjectDir = "/<project>"
-
 var contentArguments = []string{"content", "sensitive_content", "content_base64"}
 
 var localRows = []row{
@@ -29,7 +26,7 @@ func LocalPath(root, name string) string {
 		}
 		break
 	}
-	return ProjectDir + "/" + path.Join(root, name)
+	return graph.ProjectDir + "/" + path.Join(root, name)
 }
 
 func localFile(in Instance) []*graph.Claim {
