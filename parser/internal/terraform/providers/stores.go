@@ -52,5 +52,9 @@ func Store(owner *graph.Owner) *graph.Store {
 			store.Unguarded = graph.Or(store.Unguarded, c.When)
 		}
 	}
+	// Google's types can also refuse a deletion, or leave the object behind.
+	if policy := owner.Args["deletion_policy"].Value; policy.Is("PREVENT") || policy.Is("ABANDON") {
+		store.Unguarded = graph.Never
+	}
 	return store
 }
