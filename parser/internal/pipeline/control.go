@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"maps"
 	"path"
 	"slices"
 
@@ -152,24 +153,29 @@ func (s *shell) forLoop(c *syntax.ForClause) {
 	}
 }
 
-// whileLoop runs the body once. What the body changes is unknown in it, since it stands for every iteration.
+// whileLoop runs the body twice. The second time stands for all later ones, so what the first changed is unknown in it.
 func (s *shell) whileLoop(c *syntax.WhileClause) {
-	s.condition(func() { s.list(c.Cond) })
-	status := s.status
-	if c.Until {
-		status = negated(status)
-	}
-	s.branch(status, func(s *shell) {
-		before := s.clone()
-		if s.iterate(c.Do) {
-			for name, old := range before.vars {
-				if now := s.vars[name]; !slices.Equal(old, now) && !joined(now).fromPlan {
-					s.vars[name] = eitherList(old, now)
-				}
-			}
-			s.subshell(func(again *shell) { again.condition(func() { again.list(c.Cond); again.show(again.status) }) })
+	s.branch(s.loopCondition(c), func(s *shell) {
+		before := maps.Clone(s.vars)
+		if !s.iterate(c.Do) {
+			return
 		}
+		for name, old := range before {
+			if now := s.vars[name]; !slices.Equal(old, now) && !joined(now).fromPlan {
+				s.vars[name] = eitherList(old, now)
+			}
+		}
+		last := s.status
+		s.branch(s.loopCondition(c), func(s *shell) { s.iterate(c.Do) }, func(s *shell) { s.status = last })
 	}, func(s *shell) { s.status = success })
+}
+
+func (s *shell) loopCondition(c *syntax.WhileClause) value {
+	s.condition(func() { s.list(c.Cond) })
+	if c.Until {
+		return negated(s.status)
+	}
+	return s.status
 }
 
 // iterate runs a loop's body and reports whether the loop goes on.

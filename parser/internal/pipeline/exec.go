@@ -27,7 +27,7 @@ func (s *shell) simple(c *syntax.CallExpr, stmt *syntax.Stmt) {
 		}
 		return
 	}
-	args, calls := s.fields(c.Args), len(s.calls)
+	args := s.fields(c.Args)
 	if len(c.Assigns) > 0 {
 		outer := maps.Clone(s.vars)
 		for _, a := range c.Assigns {
@@ -37,9 +37,6 @@ func (s *shell) simple(c *syntax.CallExpr, stmt *syntax.Stmt) {
 	}
 	s.execute(args, s.script.span(c))
 	s.publish(args, stmt)
-	if len(s.calls) > calls {
-		s.hideValues(c)
-	}
 }
 
 func (s *shell) restore(assigns []*syntax.Assign, outer map[string][]value) {
@@ -49,28 +46,6 @@ func (s *shell) restore(assigns []*syntax.Assign, outer map[string][]value) {
 		} else {
 			delete(s.vars, a.Name.Value)
 		}
-	}
-}
-
-// hideValues keeps variables, which may be credentials, out of the excerpt of a command's line.
-func (s *shell) hideValues(c *syntax.CallExpr) {
-	for _, a := range c.Assigns {
-		if a.Value != nil && !strings.HasPrefix(a.Name.Value, "TF_CLI_ARGS") || strings.Contains(s.script.span(a).Text(), "-var") {
-			s.hideAfterEquals(s.script.span(a))
-		}
-	}
-	for _, word := range c.Args {
-		at := s.script.span(word)
-		if text := strings.TrimLeft(at.Text(), `"'`); !strings.HasPrefix(text, "-") || strings.Count(text, "=") > 1 {
-			s.hideAfterEquals(at)
-		}
-	}
-}
-
-func (s *shell) hideAfterEquals(at graph.Span) {
-	if i := strings.IndexByte(at.Text(), '='); i >= 0 {
-		at.Start += i + 1
-		s.tree.Hide(at)
 	}
 }
 

@@ -10,6 +10,8 @@ import (
 
 const maxFields = 256
 
+var blanks = strings.NewReplacer("\n", " ", "\t", " ")
+
 // A splitter gathers the fields of one word.
 type splitter struct {
 	fields []value
@@ -24,7 +26,7 @@ func (f *splitter) add(v value) {
 }
 
 func (f *splitter) split(v value) {
-	for i, piece := range strings.Split(strings.NewReplacer("\n", " ", "\t", " ").Replace(v.text), " ") {
+	for i, piece := range strings.Split(blanks.Replace(v.text), " ") {
 		f.open = f.open && i == 0
 		if piece != "" {
 			f.add(value{piece, v.fromPlan, v.assumed})

@@ -130,7 +130,7 @@ func (w *workflowRun) perform(c *scope, n *yaml.Node) (outputs map[string]value,
 	}
 	on := &runner{map[string]wrapper{}, map[string]value{}, setting("shell"), setting("working-directory")}
 	if slices.ContainsFunc(n.Get("runs-on").List(), func(label *yaml.Node) bool { return strings.HasPrefix(label.Text, "windows") }) {
-		on.shell = cmp.Or(on.shell, "pwsh")
+		on.defaultShell = cmp.Or(on.defaultShell, "pwsh")
 	}
 	c.runSteps(w.doc, n.Get("steps"), on)
 	return c.values(w.doc, n.Get("outputs")), negated(c.failed)

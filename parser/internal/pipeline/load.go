@@ -18,8 +18,9 @@ import (
 const maxPlans = 100
 
 type loader struct {
-	tree    *source.Tree
-	scripts map[graph.Span]*script
+	tree     *source.Tree
+	scripts  map[graph.Span]*script
+	relevant map[string]bool
 }
 
 // An entry is a file that may start a run.
@@ -34,7 +35,7 @@ type entry struct {
 
 // Load returns one run for each job, and each script that nothing calls, that has a command.
 func Load(ctx context.Context, tree *source.Tree) ([]*graph.Run, error) {
-	l := &loader{tree: tree, scripts: map[graph.Span]*script{}}
+	l := &loader{tree: tree, scripts: map[graph.Span]*script{}, relevant: map[string]bool{}}
 	var entries []*entry
 	callers := map[string][]*entry{}
 	for _, name := range tree.Files() {

@@ -92,3 +92,25 @@ func TestPrefixesKeepPositionsInside(t *testing.T) {
 		}
 	}
 }
+
+func TestMaskingNamesItsCause(t *testing.T) {
+	const (
+		plan  = "terraform plan -detailed-exitcode"
+		setup = "{uses: hashicorp/setup-terraform@v3}, "
+		test  = ", {if: steps.p.outputs.exitcode == 2, run: notify}"
+	)
+	for steps, want := range map[string]graph.Masking{
+		setup + "{run: " + plan + "}":                                             wrapped,
+		setup + "{id: p, run: " + plan + "; terraform show}" + test:               calledAgain,
+		"{id: p, continue-on-error: true, run: " + plan + "}" + test:              neverStored,
+		"{uses: hashicorp/setup-terraform@v1}, {id: p, run: " + plan + "}" + test: skipsTheRest,
+		"{run: '" + plan + "; test $? = 2 && notify'}":                            errexit,
+		"{run: " + plan + " | tee}":                                               piped,
+		"{continue-on-error: true, run: " + plan + "}":                            continued,
+	} {
+		g := load(t, ".github/workflows/a.yml", "jobs: {a: {steps: ["+steps+"]}}")
+		if got := g.Runs[0].Owners[0].Command.Masked; got == nil || got.Says != want.Says {
+			t.Errorf("%s: got %v, want %q", steps, got, want.Says)
+		}
+	}
+}

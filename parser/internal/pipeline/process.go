@@ -25,6 +25,9 @@ var launchers = map[string]launcher{
 	"nice":    {valued: []string{"-n"}},
 	"stdbuf":  {valued: []string{"-i", "-o", "-e"}},
 	"time":    {valued: []string{"-f", "-o"}},
+	"uv":      {operands: 1},
+	"poetry":  {operands: 1},
+	"pipenv":  {operands: 1},
 	"nohup":   {},
 	"command": {},
 }
@@ -133,6 +136,12 @@ func words(text string) []value {
 }
 
 func (s *shell) start(child *shell, args []value, at graph.Span) {
+	child.vars["@"] = nil
+	if len(args) > 0 && !s.mayMatter(s.locate(args[0].text)) {
+		s.show(args...)
+		s.status = unknown
+		return
+	}
 	child.source(args, at)
 	s.status = child.status
 }
@@ -150,7 +159,11 @@ func (s *shell) source(args []value, at graph.Span) {
 	s.reached[name] = true
 	s.nested(name, at, func() {
 		s.status = success
-		s.withArguments(args[1:], func() { s.run(s.scriptFile(name)) })
+		passed := args[1:]
+		if len(passed) == 0 {
+			passed, _ = s.lookup("@", nil)
+		}
+		s.withArguments(passed, func() { s.run(s.scriptFile(name)) })
 	})
 }
 

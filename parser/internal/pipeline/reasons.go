@@ -10,13 +10,18 @@ var (
 	discarded   = graph.Masking{Says: "the command after || replaces its status", Help: keepTheCode}
 	inverted    = graph.Masking{Says: "! turns its status into 0", Help: keepTheCode}
 	errexit     = graph.Masking{Says: "the shell runs with -e and stops there", Help: keepTheCode}
+	bypassed    = graph.Masking{Says: "an earlier branch takes every code but 0", Help: "test for 2 before treating other codes as errors"}
 	piped       = graph.Masking{
 		Says: "without pipefail the pipe takes the status of its last command",
 		Help: "add `set -o pipefail` (in a workflow, `shell: bash`), or read ${PIPESTATUS[0]}",
 	}
 	wrapped = graph.Masking{
 		Says: "the setup action's wrapper replaces it",
-		Help: "test `steps.ID.outputs.exitcode == 2` with no later call in that step, or turn the wrapper off",
+		Help: "test `steps.ID.outputs.exitcode == 2`, or turn the wrapper off",
+	}
+	calledAgain = graph.Masking{
+		Says: "the setup action's wrapper replaces it and a later call in the step overwrites outputs.exitcode",
+		Help: "give the plan a step of its own, and test that step's outputs.exitcode",
 	}
 	neverStored = graph.Masking{
 		Says: "nothing stores it where the test looks",

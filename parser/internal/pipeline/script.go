@@ -29,11 +29,23 @@ const placeholder = "ZqZ"
 var (
 	expressionPattern  = regexp.MustCompile(`(?s)\$\{\{.*?\}\}`)
 	placeholderPattern = regexp.MustCompile(placeholder + `(\d+)_`)
+	indirectPattern    = regexp.MustCompile(`\.(?:ba)?sh\b|\./|\$\{?[@*]|\b(?:` + strings.Join(subcommands, "|") + `)\b`)
 	shebangPattern     = regexp.MustCompile(`^#![ \t]*(?:\S*/env[ \t]+(?:-S[ \t]+)?)?(?:\S*/)?(?:ba|da|a|k|z)?sh\b([^\r\n]*)`)
 )
 
 func mentionsTool(text string) bool {
 	return slices.ContainsFunc(programs, func(name string) bool { return strings.Contains(text, name) })
+}
+
+// mayMatter reports whether a script in a process of its own could run a tool: by name, by a variable or by another script.
+func (l *loader) mayMatter(name string) bool {
+	matters, ok := l.relevant[name]
+	if !ok {
+		text := l.tree.Peek(name)
+		matters = mentionsTool(text) || indirectPattern.MatchString(text)
+		l.relevant[name] = matters
+	}
+	return matters
 }
 
 func hasShellSuffix(name string) bool { return path.Ext(name) == ".sh" || path.Ext(name) == ".bash" }
@@ -64,6 +76,7 @@ func (l *loader) parsed(at graph.Span, text string, skip int) *script {
 	body, err := syntax.NewParser().Parse(strings.NewReader(expressionPattern.ReplaceAllStringFunc(text, s.mask)), "")
 	if err == nil {
 		s.body = body
+		l.hideValues(s)
 	} else if mentionsTool(text) {
 
 		l.tree.Gap("unparsed script", lineName(at), at)

@@ -17,8 +17,8 @@ import (
 type runner struct {
 	wrappers map[string]wrapper
 	// exported holds what steps wrote to $GITHUB_ENV.
-	exported         map[string]value
-	shell, directory string
+	exported                map[string]value
+	defaultShell, directory string
 }
 
 // A stepRun is one step while it runs.
@@ -26,6 +26,8 @@ type stepRun struct {
 	scope
 	*runner
 	outputs map[string]value
+	// planGuesses counts the unknown conditions around the plan.
+	planGuesses int
 }
 
 func (c *scope) runSteps(doc *source.Document, steps *yaml.Node, on *runner) {
@@ -142,7 +144,7 @@ func (r *stepRun) composite(action *source.Document, inputs map[string]value) va
 
 // called returns the scope of an action or a reusable workflow. Nil inputs stand for an unknown caller.
 func (c *scope) called(declared *yaml.Node, inputs map[string]value) *scope {
-	inner := c.trial.scope(c.root)
+	inner := c.scope(c.root)
 	if declared != nil && inputs != nil {
 		for _, pair := range declared.Pairs {
 			inner.names["inputs."+strings.ToLower(pair.Key.Text)] = inner.interpolate(pair.Value.Get("default").String(), c.plan.at)
@@ -159,11 +161,11 @@ func (t *trial) scope(root string) *scope {
 }
 
 func (r *stepRun) runScript(doc *source.Document, step, code *yaml.Node) value {
-	s := r.trial.shell(r.root, r.env)
+	s := r.shell(r.root, r.env)
 	s.step = r
 	s.dir = path.Join(r.root, r.interpolate(cmp.Or(step.Get("working-directory").String(), r.directory), doc.Span(step)).text)
 	// GitHub's default is bash -e; only naming bash adds pipefail.
-	template := words(cmp.Or(step.Get("shell").String(), r.runner.shell, "sh"))
+	template := words(cmp.Or(step.Get("shell").String(), r.defaultShell, "sh"))
 	switch {
 	case len(template) == 0 || !slices.Contains(shells, path.Base(template[0].text)):
 		r.show(r.interpolate(code.String(), doc.Span(code)))

@@ -8,6 +8,7 @@ import (
 )
 
 const (
+	// maxSteps bounds one run of a pipeline, with all its jobs.
 	maxSteps = 50_000
 	maxDepth = 24
 )
@@ -100,6 +101,9 @@ func (t *trial) compared(a, b value, at graph.Span) {
 	}
 	if a.fromPlan && b.text == driftCode {
 		t.codeTest.at = cmp.Or(t.codeTest.at, at)
+		if a.text == "" {
+			t.loss = &neverStored
+		}
 		t.codeTest.seesDrift = t.codeTest.seesDrift || a.text == driftCode || !a.known()
 	}
 }
@@ -114,7 +118,7 @@ func (t *trial) lose(status value, reason graph.Masking, at graph.Span) {
 
 // stops reports whether a failed status ends the script or job.
 func (t *trial) stops(status value, reason graph.Masking) bool {
-	if status.fromPlan && t.stop == nil {
+	if status.fromPlan && !t.codeTest.seesDrift && !t.failureTest.seesDrift {
 		t.stop = &reason
 	}
 	return !status.fromPlan || !t.unstopped
@@ -136,13 +140,18 @@ func (l *loader) masking(run func(*trial), plan site) *graph.Masking {
 			missed = cmp.Or(missed, beyond.failureTest.at)
 		}
 	}
+	if missed.File == nil && !drift.codeTest.seesDrift && !drift.failureTest.seesDrift && clean.codeTest.at.File != nil {
+		reason := bypassed
+		reason.Test = clean.codeTest.at
+		return &reason
+	}
 	if missed.File == nil && !slices.Equal(drift.trace, clean.trace) {
 		return nil
 	}
 	reason := *cmp.Or(drift.loss, &overwritten)
-	if drift.stop != nil && (beyond.codeTest.seesDrift || beyond.failureTest.seesDrift) {
-		reason = *drift.stop
-	} else if drift.loss == nil && drift.stop != nil && missed.File != nil {
+	if drift.stop != nil && beyond.stop != nil && (beyond.codeTest.seesDrift || beyond.failureTest.seesDrift) {
+		reason = *beyond.stop
+	} else if beyond.loss == &neverStored {
 		reason = neverStored
 	}
 	reason.Test = missed

@@ -75,11 +75,15 @@ func (r *stepRun) throughWrapper(program string, status value) value {
 		w.onDrift = unknown
 	}
 	if !status.fromPlan {
-		if w.onDrift.text != "" {
-			r.outputs["exitcode"] = value{text: "0", fromPlan: r.outputs["exitcode"].fromPlan, assumed: !r.outputs["exitcode"].fromPlan}
+		if earlier := r.outputs["exitcode"]; w.onDrift.text != "" && earlier.fromPlan {
+			// A call under a condition of its own may never happen.
+			r.unsure = r.unsure || r.guessing > r.planGuesses
+			r.loss = &calledAgain
+			r.outputs["exitcode"] = value{text: success.text, fromPlan: true}
 		}
 		return status
 	}
+	r.planGuesses = r.guessing
 	if w.onDrift.text == "" {
 		r.outputs["exitcode"] = value{fromPlan: true}
 		return status

@@ -1,0 +1,127 @@
+package pipeline
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/driftvet/driftvet/internal/yaml"
+)
+
+func (g *gitlabConfig) run(t *trial) {
+	seen := map[string]bool{}
+	for _, name := range g.names {
+		if strings.HasPrefix(name, ".") || slices.Contains(gitlabKeywords, name) || !t.surveying() && t.plan.job != name {
+			continue
+		}
+		budget := maxLayers
+		layers := g.layers(name, &budget)
+		own := layers[len(layers)-1]
+		t.job = job{name: name, inCI: true, scheduled: g.scheduled(layers)}
+		if likeness := g.likeness(layers); !seen[likeness] {
+			seen[likeness] = true
+			t.nested("job "+name, own.doc.Span(own.node), func() { g.runJob(t, layers) })
+		}
+	}
+}
+
+// likeness is equal for jobs that run the same commands, such as hundreds made from one template. Their variables
+// decide no test, so only those count that could spell a command.
+func (g *gitlabConfig) likeness(layers []located) string {
+	parts := []any{g.scheduled(layers)}
+	for _, key := range []string{"before_script", "script", "after_script", "allow_failure", "inherit"} {
+		parts = append(parts, fmt.Sprintf("%p", last(layers, key).node))
+	}
+	env := g.variables(layers)
+	for _, name := range sortedKeys(env) {
+		text := env[name].text
+		if text == "" || strings.HasPrefix(name, "TG_") || strings.HasPrefix(name, "TERRAGRUNT_") ||
+			strings.Contains(" "+text, " -") || mentionsTool(text) || indirectPattern.MatchString(text) {
+			parts = append(parts, name, text)
+		}
+	}
+	return fmt.Sprintln(parts...)
+}
+
+func (g *gitlabConfig) runJob(t *trial, layers []located) {
+	env := g.variables(layers)
+	// The runner sets errexit and pipefail, and runs before_script and script in one shell.
+	s := t.shell(g.root, env)
+	s.errexit, s.pipefail = true, true
+	g.runLines(s, slices.Concat(g.section(layers, "before_script"), g.section(layers, "script")))
+	result := t.result(s.status)
+	if allow := last(layers, "allow_failure"); allow.node != nil && allow.node.Value == true {
+		t.lose(s.status, allowedToFail, allow.doc.Span(allow.node))
+	} else {
+		t.show(result)
+	}
+	if result.text == "failure" {
+		result.text = "failed"
+	}
+	env["CI_JOB_STATUS"] = result
+	after := t.shell(g.root, env)
+	after.errexit, after.pipefail = true, true
+	g.runLines(after, g.section(layers, "after_script"))
+	t.lose(after.status, afterScript, t.plan.at)
+}
+
+func (g *gitlabConfig) runLines(s *shell, lines []located) {
+	for _, line := range lines {
+		s.run(g.scriptScalar(line.doc.Span(line.node), line.node))
+	}
+}
+
+func (g *gitlabConfig) section(layers []located, key string) []located {
+	found := last(layers, key)
+	inherit := last(layers, "inherit").node.Get("default")
+	inherits := inherit == nil || inherit.Value == true || slices.ContainsFunc(inherit.Items, func(n *yaml.Node) bool { return n.Text == key })
+	if found.node == nil && inherits {
+		found = last(g.entries["default"], key)
+		if global := g.entries[key]; found.node == nil && key != "script" && len(global) > 0 {
+			found = global[len(global)-1]
+		}
+	}
+	return g.list(found)
+}
+
+// variables are only defaults: the project's settings, a schedule or a rule may replace them.
+func (g *gitlabConfig) variables(layers []located) map[string]value {
+	env := map[string]value{}
+	sources := slices.Clone(g.entries["variables"])
+	for _, layer := range layers {
+		sources = append(sources, g.list(located{layer.doc, layer.node.Get("variables")})...)
+	}
+	for _, source := range sources {
+		for _, pair := range source.node.Pairs {
+			text := os.Expand(pair.Value.String()+pair.Value.Get("value").String(), func(name string) string {
+				return cmp.Or(env[name].text, hole)
+			})
+			env[pair.Key.Text] = value{assumed: true}.plus(value{text: text})
+		}
+	}
+	return env
+}
+
+// scheduled reports whether a job, or failing that the whole pipeline, asks for scheduled runs. Schedules themselves
+// live in the project's settings.
+func (g *gitlabConfig) scheduled(layers []located) bool {
+	only := last(layers, "only").node
+	if slices.ContainsFunc(slices.Concat(only.List(), only.Get("refs").List()), func(n *yaml.Node) bool { return n.Text == "schedules" }) {
+		return true
+	}
+	rules := g.list(last(layers, "rules"))
+	if len(rules) == 0 && only == nil {
+		rules = g.list(last(g.entries["workflow"], "rules"))
+	}
+	for _, rule := range rules {
+		if schedulePattern.MatchString(rule.node.Get("if").String()) {
+			return rule.node.Get("when").String() != "never"
+		}
+	}
+	return false
+}
+
+var schedulePattern = regexp.MustCompile(`(?i)(==|=~)\s*["'/][^"']*schedule|\$\w*schedule`)
