@@ -104,8 +104,8 @@ var awsSingles = slices.Concat([]single{
 	{resourceType: "aws_ecr_lifecycle_policy", of: awsRepository, link: "repository", noun: "lifecycle policy", page: "ecr_lifecycle_policy"},
 	{resourceType: "aws_ecr_repository_policy", of: awsRepository, link: "repository", noun: "policy", page: "ecr_repository_policy"},
 	// These two are imported by the queue's URL and the topic's ARN alone, so there is one for each.
-	{resourceType: "aws_sqs_queue_policy", of: regional("aws_sqs_queue", "url"), link: "queue_url", noun: "policy", page: "sqs_queue_policy"},
-	{resourceType: "aws_sns_topic_policy", of: regional("aws_sns_topic", "arn"), link: "arn", noun: "policy", page: "sns_topic_policy"},
+	{resourceType: "aws_sqs_queue_policy", of: regional("aws_sqs_queue", "name"), link: "queue_url", noun: "policy", page: "sqs_queue_policy"},
+	{resourceType: "aws_sns_topic_policy", of: regional("aws_sns_topic", "name"), link: "arn", noun: "policy", page: "sns_topic_policy"},
 	{resourceType: "aws_route53_record", of: awsZone, link: "zone_id", per: "name type set_identifier", page: "route53_record"},
 }, declarations(
 	awsBucket, awsRole, awsUser, awsScalingGroup,

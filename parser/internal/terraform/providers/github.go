@@ -1,6 +1,10 @@
 package providers
 
-import "slices"
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
 
 var gitHubRows = slices.Concat(
 	rivalryRows("integrations/github 6.13", gitHubRivalries),
@@ -9,7 +13,7 @@ var gitHubRows = slices.Concat(
 
 var (
 	gitHubRepository = &parent{kind: "github_repository", name: []string{"name"}, scope: inGitHubOwner}
-	gitHubTeam       = &parent{kind: "github_team", name: []string{"slug"}, scope: inGitHubOwner}
+	gitHubTeam       = &parent{kind: "github_team", name: []string{"slug"}, derive: teamSlug, scope: inGitHubOwner}
 )
 
 var gitHubRivalries = []rivalry{
@@ -22,3 +26,12 @@ var gitHubRivalries = []rivalry{
 }
 
 var gitHubSingles = declarations(gitHubRepository)
+
+var plainWords = regexp.MustCompile(`^[[:alnum:]]+([ -][[:alnum:]]+)*$`)
+
+func teamSlug(in Instance) string {
+	if name := in.setting("name"); plainWords.MatchString(name) {
+		return strings.ToLower(strings.ReplaceAll(name, " ", "-"))
+	}
+	return ""
+}

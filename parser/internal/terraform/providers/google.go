@@ -1,6 +1,9 @@
 package providers
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 const googleProvider = "hashicorp/google 7.45"
 
@@ -21,6 +24,7 @@ func acrossProjects(kind, name string) *parent {
 
 var (
 	googleProject   = inProject("google_project")
+	googleAccount   = &parent{kind: "google_service_account", name: []string{"email"}, derive: accountEmail, scope: worldwide, hasPaths: true}
 	googleBucket    = acrossProjects("google_storage_bucket", "name")
 	googleDataset   = inProject("google_bigquery_dataset", "dataset_id")
 	googleNAT       = inProject("google_compute_router_nat", "region", "router", "name")
@@ -67,7 +71,7 @@ var iamParents = map[string]iamParent{
 	"google_folder":                       {acrossProjects("google_folder", "folder_id"), "folder"},
 	"google_organization":                 {acrossProjects("google_organization", "org_id"), "org_id"},
 	"google_storage_bucket":               {googleBucket, "bucket"},
-	"google_service_account":              {acrossProjects("google_service_account", "email"), "service_account_id"},
+	"google_service_account":              {googleAccount, "service_account_id"},
 	"google_kms_crypto_key":               {byFullName("google_kms_crypto_key", "id"), "crypto_key_id"},
 	"google_kms_key_ring":                 {byFullName("google_kms_key_ring", "id"), "key_ring_id"},
 	"google_pubsub_topic":                 {inProject("google_pubsub_topic", "name"), "topic"},
@@ -76,4 +80,13 @@ var iamParents = map[string]iamParent{
 	"google_cloud_run_v2_service":         {inProject("google_cloud_run_v2_service", "location", "name"), "location name"},
 	"google_artifact_registry_repository": {inProject("google_artifact_registry_repository", "location", "repository_id"), "location repository"},
 	"google_bigquery_dataset":             {googleDataset, "dataset_id"},
+}
+
+// accountEmail allows for the data source, whose account_id may be the whole address.
+func accountEmail(in Instance) string {
+	id := in.setting("account_id")
+	if id == "" || strings.Contains(id, "@") {
+		return id
+	}
+	return id + "@" + inGoogleProject(in, in.setting) + ".iam.gserviceaccount.com"
 }

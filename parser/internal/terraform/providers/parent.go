@@ -16,6 +16,8 @@ type parent struct {
 	// name holds the attributes that identify the object within its scope, the outermost first. Without any, the scope
 	// has just one such object.
 	name []string
+	// derive returns the last part of the name where the service makes it from other arguments, or else "".
+	derive func(Instance) string
 	// scope returns where the name is unique. setting gives the arguments of the resource or parts of a long name.
 	scope func(in Instance, setting func(string) string) string
 	// hasPaths tells that a name with slashes is a path such as projects/P/topics/T.
@@ -52,6 +54,9 @@ func (p *parent) itself(in Instance, hops int) []naming {
 	name := in.Attribute(last)
 	if in.IsData && !in.Args[last].Value.IsSet() {
 		name = graph.Text(graph.Symbol(graph.Input, "data."+in.Type, in.Run.Entry, fingerprint(argumentsOf(in))))
+	}
+	if p.derive != nil && !in.Args[last].Value.IsSet() && p.derive(in) != "" {
+		name = graph.Text(p.derive(in))
 	}
 	return p.resolve(in, p.name, name, hops)
 }

@@ -149,7 +149,12 @@ func (r rivalry) partClaims(in Instance) []*graph.Claim {
 			return likeness
 		})
 	}
-	return claimEach(slices.Concat(r.of.linked(in, link), r.of.lookedUp(in, link)), claim)
+	// One argument may take the ids of several types, each with a row.
+	parents := slices.DeleteFunc(r.of.linked(in, link), func(n naming) bool {
+		other, _, ok := in.Referent(n.Key)
+		return ok && r.isInline() && slices.Equal(r.of.name, []string{"id"}) && other.Type != r.of.kind
+	})
+	return claimEach(append(parents, r.of.lookedUp(in, link)...), claim)
 }
 
 // asWhole returns the demand for a set. The set is wrapped, so that an addition is seen to change even an unknown one.

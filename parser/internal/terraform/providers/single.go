@@ -53,6 +53,9 @@ func (s single) claims(in Instance) []*graph.Claim {
 		if text := perText(in, argument); text != "" {
 			for i := range objects {
 				objects[i].Key += "/" + text
+				if s.noun == "" {
+					objects[i].Kind = s.resourceType // a record, and not its zone
+				}
 			}
 		}
 	}
