@@ -44,6 +44,9 @@ func onePerCause(reports []Finding) []Finding {
 			findings[i] = report
 		case len(report.Owners) > 0 && !outranks(findings[i], report):
 			findings[i].Instances = append(findings[i].Instances, report.Owners[0])
+			if !sameFixes(findings[i].Fixes, report.Fixes) {
+				findings[i].Fixes = nil
+			}
 		}
 	}
 	slices.SortStableFunc(findings, func(a, b Finding) int {

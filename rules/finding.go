@@ -19,6 +19,8 @@ type Finding struct {
 	// Notes give context, such as the hosts and the playbook. Help says what to do.
 	Notes []string
 	Help  string
+	// Fixes are alternatives, the best first. Run keeps them only if all equally serious reports of the cause agree.
+	Fixes []Fix
 	// Resource names what the finding is about, with no secret in it. Owners holds the owner at At first.
 	Resource string
 	Owners   []*graph.Owner

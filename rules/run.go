@@ -20,6 +20,7 @@ func Run(g *graph.Graph, rules []Rule) ([]Finding, error) {
 		return nil, err
 	}
 	d := &driver{
+		graph:   g,
 		fset:    token.NewFileSet(),
 		tokens:  map[*graph.File]*token.File{},
 		sources: map[*token.File]*graph.File{},
@@ -56,6 +57,9 @@ type driver struct {
 	sources  map[*token.File]*graph.File
 	results  map[*analysis.Analyzer]any
 	findings []Finding
+	graph    *graph.Graph
+	// installed holds the files of third-party code, once a fix has asked.
+	installed map[*graph.File]bool
 	// detail carries what a Diagnostic has no field for, from Report to the pass's callback.
 	detail Finding
 }
@@ -87,7 +91,7 @@ func (d *driver) run(analyzer *analysis.Analyzer, rule Rule) error {
 // Report reports a finding as a diagnostic of the pass.
 func Report(pass *analysis.Pass, finding Finding) {
 	d := driverOf(pass)
-	diagnostic := analysis.Diagnostic{Message: finding.Message}
+	diagnostic := analysis.Diagnostic{Message: finding.Message, SuggestedFixes: d.suggested(finding.Fixes)}
 	diagnostic.Pos, diagnostic.End = d.positions(finding.At.Span)
 	for _, related := range finding.Related {
 		pos, end := d.positions(related.Span)
@@ -116,6 +120,7 @@ func (d *driver) record(rule Rule, diagnostic analysis.Diagnostic) {
 	d.detail = Finding{}
 	finding.Rule, finding.Message = rule.ID, diagnostic.Message
 	finding.At.Span = d.span(diagnostic.Pos, diagnostic.End)
+	finding.Fixes = d.fixesOf(finding, diagnostic.SuggestedFixes)
 	if finding.Related == nil {
 		for _, related := range diagnostic.Related {
 			finding.Related = append(finding.Related, Location{Span: d.span(related.Pos, related.End), Label: related.Message})

@@ -41,6 +41,7 @@ func resultOf(f rules.Finding) *gosarif.Result {
 			result.CodeFlows = append(result.CodeFlows, flowOf(owner))
 		}
 	}
+	result.Fixes = fixesOf(f)
 	if f.Fingerprint != "" {
 		result.PartialFingerprints = map[string]any{fingerprintKey: f.Fingerprint}
 	}

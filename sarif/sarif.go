@@ -25,7 +25,7 @@ type Options struct {
 	Version string
 }
 
-// Write writes the findings of rules.Run as a log with one run. It quotes no source text.
+// Write writes the findings of rules.Run as a log with one run. It quotes no source text but what a fix inserts.
 func Write(w io.Writer, findings []rules.Finding, options Options) error {
 	log, err := gosarif.New(gosarif.Version210)
 	if err != nil {

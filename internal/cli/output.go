@@ -21,7 +21,7 @@ import (
 
 // outputFlags are the flags of every command that reports findings.
 type outputFlags struct {
-	format, output, sarifFile string
+	format, output, sarifFile, summaryFile string
 }
 
 // A destination is one report and the path, as typed, that it goes to.
@@ -41,6 +41,7 @@ func (f *outputFlags) register(cmd *cobra.Command) {
 	addChoice(cmd, &f.format, "format", "the report's `FORMAT`: "+strings.Join(names, ", "), names...)
 	cmd.Flags().StringVar(&f.output, "output", "", "write the report to `FILE` instead of standard output")
 	cmd.Flags().StringVar(&f.sarifFile, "sarif-file", "", "also write a SARIF report to `FILE`")
+	cmd.Flags().StringVar(&f.summaryFile, "summary-file", "", "also append a Markdown job summary to `FILE`")
 }
 
 func (f *outputFlags) destinations(w *workspace.Workspace) ([]destination, error) {
@@ -66,7 +67,7 @@ func (f *outputFlags) write(env Env, w *workspace.Workspace, result *check.Resul
 			return fmt.Errorf("cannot write the report: %w", workspace.PathError(cmp.Or(to.path, "standard output"), err))
 		}
 	}
-	return nil
+	return f.appendJobSummary(env, w, result)
 }
 
 func (d destination) write(env Env, w *workspace.Workspace, result *check.Result) error {

@@ -27,7 +27,9 @@ var (
 )
 
 // Formats returns every format, the default first.
-func Formats() []Format { return []Format{Text, SARIF} }
+func Formats() []Format {
+	return []Format{Text, SARIF, {"json", writeJSON}, {"github", writeGitHub}, {"gitlab", writeGitLab}}
+}
 
 func writeSARIF(w io.Writer, result *check.Result, options Options) error {
 	return sarif.Write(w, result.Findings, sarif.Options{Rules: result.Rules, Version: options.Version})

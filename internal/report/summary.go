@@ -27,7 +27,7 @@ func Summary(w io.Writer, result *check.Result, verbose bool) error {
 	lines = append(lines, gapLines(g.Gaps, verbose)...)
 	lines = append(lines, claimLines(coverageOf(g), verbose)...)
 	for i, line := range lines {
-		lines[i] = printable.Line(line) + "\n"
+		lines[i] = inert(printable.Line(line)) + "\n"
 	}
 	_, err := io.WriteString(w, strings.Join(lines, ""))
 	return err

@@ -77,6 +77,9 @@ func (t *textWriter) finding(f rules.Finding) {
 	if f.Help != "" {
 		t.line(t.gutter, t.paint(frame, " = "), t.paint(bold, "help: "), printable.Line(f.Help))
 	}
+	for _, fix := range f.Fixes {
+		t.line(t.gutter, t.paint(frame, " = "), t.paint(bold, "fix: "), fixLine(fix))
+	}
 	t.line()
 }
 

@@ -1,0 +1,85 @@
+package rules
+
+import (
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+// A Fix is one way to remove a finding. Its edits are applied together or not at all.
+type Fix struct {
+	// Message is a lower-case imperative with no secret in it.
+	Message string
+	Edits   []Edit
+	// Unsafe marks a fix that changes what a real run does. A SuggestedFix that is given straight to pass.Report
+	// cannot say, so it is unsafe.
+	Unsafe bool
+	// Secret marks a fix whose edits may be applied, but not shown. Run sets it when one rewrites secret text.
+	Secret bool
+}
+
+// An Edit replaces a span, which is empty for an insertion.
+type Edit struct {
+	graph.Span
+	NewText string
+}
+
+func (d *driver) suggested(fixes []Fix) []analysis.SuggestedFix {
+	var suggestions []analysis.SuggestedFix
+	for _, fix := range fixes {
+		suggestion := analysis.SuggestedFix{Message: fix.Message}
+		for _, edit := range fix.Edits {
+			pos, end := d.positions(edit.Span)
+			suggestion.TextEdits = append(suggestion.TextEdits, analysis.TextEdit{Pos: pos, End: end, NewText: []byte(edit.NewText)})
+		}
+		suggestions = append(suggestions, suggestion)
+	}
+	return suggestions
+}
+
+// fixesOf returns the suggestions that can be applied. The finding's own fixes say what a suggestion has no field for.
+func (d *driver) fixesOf(finding Finding, suggestions []analysis.SuggestedFix) []Fix {
+	var fixes []Fix
+	for i, suggestion := range suggestions {
+		fix := Fix{Unsafe: true}
+		if i < len(finding.Fixes) {
+			fix = finding.Fixes[i]
+		}
+		fix.Message, fix.Edits = suggestion.Message, nil
+		for _, edit := range suggestion.TextEdits {
+			fix.Edits = append(fix.Edits, Edit{d.span(edit.Pos, edit.End), string(edit.NewText)})
+		}
+		if len(fix.Edits) > 0 && !slices.ContainsFunc(fix.Edits, d.isOffLimits) {
+			fix.Secret = fix.Secret || slices.ContainsFunc(fix.Edits, d.touchesSecret)
+			fixes = append(fixes, fix)
+		}
+	}
+	return fixes
+}
+
+// isOffLimits reports whether an edit has no place, or lies in third-party code.
+func (d *driver) isOffLimits(edit Edit) bool {
+	if d.installed == nil {
+		d.installed = map[*graph.File]bool{}
+		for _, run := range d.graph.Runs {
+			for _, owner := range run.Owners {
+				if owner.Installed {
+					d.installed[owner.At.File] = true
+				}
+			}
+		}
+	}
+	return edit.File == nil || d.installed[edit.File]
+}
+
+func (d *driver) touchesSecret(edit Edit) bool {
+	return slices.ContainsFunc(d.graph.Secrets, func(secret graph.Span) bool {
+		return secret.File == edit.File && secret.Start < edit.End && edit.Start < secret.End
+	})
+}
+
+func sameFixes(a, b []Fix) bool {
+	return slices.EqualFunc(a, b, func(a, b Fix) bool { return a.Unsafe == b.Unsafe && slices.Equal(a.Edits, b.Edits) })
+}
