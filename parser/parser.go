@@ -25,6 +25,13 @@ type Options struct {
 	Inventories []string
 	// ExtraVars are spelled as for ansible-playbook -e: key=value pairs, YAML, JSON or @path.
 	ExtraVars []string
+	// RolesPaths are folders that are searched for roles before those that ansible.cfg names.
+	RolesPaths []string
+	// Together holds lists of playbooks. Each list is run as if one playbook imported them in order.
+	Together [][]string
+	// Exclude holds doublestar globs. Discovery skips the files and folders that match, but they are read when
+	// something refers to them.
+	Exclude []string
 	// VarFiles are Terraform variable files.
 	VarFiles []string
 	// Possible adds the hypothetical runs, in which defaults are overridden and groups share hosts.
@@ -55,9 +62,7 @@ func NewLoader(options Options) *Loader { return &Loader{options: options} }
 // Successive graphs share the runs that did not change. Their Gaps, Read and Files may still list what an earlier state had.
 func (l *Loader) Load(ctx context.Context, fsys fs.FS, changed []string) (*graph.Graph, error) {
 	if l.tree != nil {
-		changes := l.tree.Refresh(fsys, changed)
-		l.ansible.Forget(changes)
-		l.terraform.Forget(changes)
+		l.forget(fsys, changed)
 	} else if err := l.open(fsys); err != nil {
 		return nil, err
 	}
@@ -78,15 +83,38 @@ func (l *Loader) Load(ctx context.Context, fsys fs.FS, changed []string) (*graph
 	return g, ctx.Err()
 }
 
+// Preview takes note of one edited task file, as Load does, and returns a graph of just one run that reads it. An
+// editor can show that at once, and then Load the rest. The graph is nil for any other file.
+func (l *Loader) Preview(ctx context.Context, fsys fs.FS, edited string) (*graph.Graph, error) {
+	if l.tree == nil {
+		return nil, nil
+	}
+	l.forget(fsys, []string{edited})
+	runs, err := l.ansible.Preview(ctx, edited)
+	if runs == nil || err != nil {
+		return nil, err
+	}
+	g := &graph.Graph{Runs: runs}
+	l.tree.Fill(g)
+	return g, nil
+}
+
+func (l *Loader) forget(fsys fs.FS, changed []string) {
+	changes := l.tree.Refresh(fsys, changed)
+	l.ansible.Forget(changes)
+	l.terraform.Forget(changes)
+}
+
 func (l *Loader) open(fsys fs.FS) error {
 	options := l.options
-	tree, err := source.Open(fsys, cmp.Or(options.Root, "."), options.Focus)
+	tree, err := source.Open(fsys, cmp.Or(options.Root, "."), options.Focus, options.Exclude...)
 	if err != nil {
 		return err
 	}
 	l.tree = tree
 	l.ansible = ansible.NewLoader(tree, ansible.Options{
 		Inventories: options.Inventories, ExtraVars: options.ExtraVars, Possible: options.Possible,
+		RolesPaths: options.RolesPaths, Together: options.Together,
 	})
 	l.terraform = terraform.NewLoader(tree, terraform.Options{VarFiles: options.VarFiles, Possible: options.Possible})
 	return nil

@@ -21,6 +21,8 @@ import (
 // Options are those of parser.Options that bear on Ansible.
 type Options struct {
 	Inventories, ExtraVars []string
+	RolesPaths             []string
+	Together               [][]string
 	Possible               bool
 }
 
@@ -38,6 +40,8 @@ type Loader struct {
 
 	project  *project
 	outcomes map[string]*outcome
+	// previews holds, for each task file that was edited since the last Load, a playbook that entered it.
+	previews map[string]*playbook
 }
 
 // A project is what all walks share for as long as no variable file changes. Its caches are safe for concurrent use.
@@ -100,6 +104,7 @@ func (l *Loader) Load(ctx context.Context) ([]*graph.Run, error) {
 			}
 		}
 	}
+	l.previews = nil
 	return runs, nil
 }
 

@@ -3,6 +3,7 @@ package ansible
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
@@ -15,9 +16,11 @@ type playbook struct {
 	entry, dir string
 	plays      []*play
 	// files holds the playbook and those it imports.
-	files    []string
-	lone     *role
-	fragment bool
+	files []string
+	// previewOf names a task file. The walk ends with the first host that enters it.
+	previewOf string
+	lone      *role
+	fragment  bool
 }
 
 // A play is one play of a playbook, with what is the same for every host worked out.
@@ -47,7 +50,23 @@ func (p *project) rootPlaybooks(found *discovery) []*playbook {
 		opener.open(name, &graph.Step{Label: "playbook " + name, At: p.tree.Use(name).Span(nil)}, nil)
 		books[i] = opener.book
 	}
+	for _, names := range p.Together {
+		if names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !p.tree.IsFile(name) }); len(names) > 1 {
+			books = append(books, opener.together(names))
+		}
+	}
 	return slices.DeleteFunc(books, func(book *playbook) bool { return opener.imported[p.tree.Real(book.entry)] })
+}
+
+// together returns a playbook that imports the named ones. Its entry is no path, so it has an outcome of its own.
+func (i *importer) together(names []string) *playbook {
+	i.book = &playbook{entry: strings.Join(names, " + "), dir: path.Dir(names[0])}
+	i.host = newHost(&graph.Run{Entry: i.book.entry}, noInventory, noClass)
+	for _, name := range names {
+		i.imported[i.tree.Real(name)] = true
+		i.open(name, &graph.Step{Label: "playbook " + name, At: i.tree.Use(name).Span(nil)}, nil)
+	}
+	return i.book
 }
 
 // An importer opens import_playbook entries, which Ansible does before it knows any host.

@@ -101,7 +101,7 @@ func (p *project) roleCandidates(search roleSearch) []string {
 			dirs = append(dirs, path.Join(dir, "roles", rest))
 		}
 	}
-	folders := slices.Concat([]string{path.Join(search.playDir, "roles")}, p.settingsFor(search.playDir).RolesPaths)
+	folders := slices.Concat([]string{path.Join(search.playDir, "roles")}, p.RolesPaths, p.settingsFor(search.playDir).RolesPaths)
 	if search.callerDir != "" {
 		folders = append(folders, path.Dir(search.callerDir))
 	}

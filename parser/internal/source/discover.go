@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"github.com/driftvet/driftvet/graph"
 )
 
@@ -75,6 +77,9 @@ func (w *walk) addEntries(dir visit) {
 
 func (w *walk) addEntry(dir visit, entry fs.DirEntry) {
 	v := visit{join(dir.name, entry.Name()), place{join(dir.at.path, entry.Name()), entry.Type()}, dir.ignores}
+	if slices.ContainsFunc(w.tree.exclude, func(glob string) bool { return doublestar.MatchUnvalidated(glob, v.name) }) {
+		return
+	}
 	if v.ignores.match(v.name, entry.IsDir()) {
 		if !w.focus[v.name] {
 			return

@@ -22,6 +22,8 @@ type Tree struct {
 	root  string
 	focus []string
 	files []string
+	// exclude holds the globs of what discovery skips, even under a focus path.
+	exclude []string
 
 	folders   cache[folder]
 	links     cache[string]
@@ -31,8 +33,8 @@ type Tree struct {
 }
 
 // Open lists the project at root. A folder that is normally skipped is listed if a focus path names it or lies in it.
-func Open(fsys fs.FS, root string, focus []string) (*Tree, error) {
-	t := &Tree{fsys: fsys, root: path.Clean(root), focus: focus, record: newRecord()}
+func Open(fsys fs.FS, root string, focus []string, exclude ...string) (*Tree, error) {
+	t := &Tree{fsys: fsys, root: path.Clean(root), focus: focus, exclude: exclude, record: newRecord()}
 	if err := t.folder(t.Real(t.root)).err; err != nil {
 		return nil, fmt.Errorf("cannot list the project folder %s: %w", t.root, withoutPath(err))
 	}
