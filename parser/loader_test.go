@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"golang.org/x/tools/txtar"
 
@@ -82,7 +83,14 @@ func TestReloadEqualsAFreshLoad(t *testing.T) {
 			if current[name] = states[1][name]; current[name] == nil {
 				delete(current, name)
 			}
-			again, err := loader.Load(t.Context(), current, []string{name})
+			changed := []string{name}
+			if name != "" && random.IntN(2) == 0 {
+				if _, err := loader.Preview(t.Context(), current, name); err != nil {
+					t.Fatal(err)
+				}
+				changed = nil
+			}
+			again, err := loader.Load(t.Context(), current, changed)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -153,11 +161,23 @@ func BenchmarkEdit(b *testing.B) {
 		b.Fatal(err)
 	}
 	edited := slices.DeleteFunc(slices.Clone(g.Files), func(name string) bool { return !strings.Contains(name, "/tasks/") })
+	var previewing time.Duration
 	for i := 0; b.Loop(); i += 7 {
-		if g, err = loader.Load(b.Context(), os.DirFS(dir), []string{edited[i%len(edited)]}); err != nil {
-			b.Fatal(err)
+		start := time.Now()
+		judge(b)(loader.Preview(b.Context(), os.DirFS(dir), edited[i%len(edited)]))
+		previewing += time.Since(start)
+		judge(b)(loader.Load(b.Context(), os.DirFS(dir), nil))
+	}
+	b.ReportMetric(float64(previewing.Milliseconds())/float64(b.N), "preview-ms/op")
+}
+
+func judge(b *testing.B) func(*graph.Graph, error) {
+	b.Helper()
+	return func(g *graph.Graph, err error) {
+		if err == nil && g != nil {
+			_, err = rules.Run(g, rules.All())
 		}
-		if _, err := rules.Run(g, rules.All()); err != nil {
+		if err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -13,6 +13,7 @@ import (
 
 // An outcome is the runs of one playbook, and what they were made from.
 type outcome struct {
+	book *playbook
 	runs []*graph.Run
 	// touched holds the playbooks, task files and other files that the walks read, and the folders of their roles.
 	touched map[string]use
@@ -35,12 +36,18 @@ func (l *Loader) Forget(changes []source.Change) {
 			l.project = l.newProject()
 		}
 		kind := l.kinds.take(change.Path)
+		if l.previews[change.Path] != nil {
+			kind = taskFile // it was edited again before any Load
+		} else if kind == playbookFile {
+			l.previews = nil
+		}
 		l.forgetSyntax(change)
 		holdsSteps := kind == taskFile || kind == playbookFile
 		_, isLookedUp := l.lookedUp.entries.Load(change.Path)
 		roleDir, isInRole := l.enclosingRole(change.Path)
 		switch {
 		case holdsSteps && !change.Reshapes && !isLookedUp:
+			l.notePreview(change.Path)
 			l.dropOutcomes(change.Path)
 			l.project.volatile.forgetIfIn(l.tree.Peek(change.Path))
 			continue
@@ -55,7 +62,7 @@ func (l *Loader) Forget(changes []source.Change) {
 		default:
 			clear(l.outcomes)
 		}
-		l.project = nil
+		l.project, l.previews = nil, nil
 		if change.Reshapes {
 			l.kinds.entries.Clear()
 		}

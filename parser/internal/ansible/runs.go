@@ -22,7 +22,7 @@ var (
 
 // walk walks a playbook for each class of hosts in each inventory.
 func (p *project) walk(ctx context.Context, book *playbook) (*outcome, error) {
-	out := &outcome{touched: map[string]use{}}
+	out := &outcome{book: book, touched: map[string]use{}}
 	for _, name := range book.files {
 		out.touched[name] = isRead
 	}
@@ -41,6 +41,10 @@ func (p *project) walk(ctx context.Context, book *playbook) (*outcome, error) {
 	walked := map[string]bool{}
 	for _, inv := range inventories {
 		hosts := slices.DeleteFunc(p.hosts(book, inv, len(inventories) > 1), func(h *host) bool { return isRepeat(h, walked) })
+		if book.previewOf != "" {
+			w.previewHosts(book, hosts, out)
+			continue
+		}
 		w.walkHosts(book, hosts, out)
 		if p.Possible && !book.fragment {
 			w.walkHosts(book, hypothetical(hosts, inv), out)

@@ -80,8 +80,13 @@ func unknownAttr(v, key Value, owner string) *Unknown {
 
 // unknownEntry returns the choice among the entries that a key may name.
 func (d *Dict) unknownEntry(key Value, owner string) Value {
-	if d.open || d.Len() >= maxCases || digestOf(key).variability == graph.Volatile {
+	// Tables by architecture hold URLs and checksums. Their cases would multiply through every download, and decide nothing.
+	isArchitecture := strings.HasPrefix(nameOf(key), "ansible_architecture")
+	if d.open || d.Len() >= maxCases || isArchitecture || digestOf(key).variability >= graph.Observed {
 		u := deriveSteady(attrName(owner, key), d, key)
+		if isArchitecture {
+			u = deriveAs(graph.Input, nameOf(key), d, key)
+		}
 		u.MaybeUndefined = true
 		return u
 	}
