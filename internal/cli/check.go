@@ -26,8 +26,10 @@ type checkFlags struct {
 	verbose           bool
 }
 
-func checkCommand(env Env) *cobra.Command {
-	f := &checkFlags{failOn: string(rules.Warning)}
+func checkCommand(env Env) *cobra.Command { return new(checkFlags).command(env) }
+
+func (f *checkFlags) command(env Env) *cobra.Command {
+	f.failOn = string(rules.Warning)
 	cmd := &cobra.Command{
 		Use:   "check [PATH...]",
 		Short: "Check the project around PATH",
@@ -111,16 +113,18 @@ func (f *checkFlags) fails(finding rules.Finding) bool {
 	return f.failOn != failNever && finding.Level.AtLeast(rules.Level(f.failOn))
 }
 
+var errNothingToCheck = errors.New("nothing to check")
+
 // checkedSomething keeps a wrong folder from passing as a clean one.
 func checkedSomething(result *check.Result, w *workspace.Workspace, paths []string) error {
-	const message = "nothing to check in %s: found no Ansible playbook or role, no Terraform module and no pipeline that runs them"
+	const message = "%w in %s: found no Ansible playbook or role, no Terraform module and no pipeline that runs them"
 	for i, path := range paths {
 		if result.Empty() || !result.Covers(w.Paths[i]) {
-			return fmt.Errorf(message, path)
+			return fmt.Errorf(message, errNothingToCheck, path)
 		}
 	}
 	if result.Empty() {
-		return fmt.Errorf(message, w.RootDir())
+		return fmt.Errorf(message, errNothingToCheck, w.RootDir())
 	}
 	return nil
 }

@@ -3,9 +3,11 @@ package workspace
 import (
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+	"testing/fstest"
 )
 
 // FS returns the workspace's files, with the inputs that were mounted. It implements fs.ReadLinkFS.
@@ -20,6 +22,9 @@ func (f files) holderOf(name string) fs.FS {
 	if top, _, _ := strings.Cut(name, "/"); top == Outside && len(f.outside) > 0 {
 		return f.outside
 	}
+	if f.hides(name) {
+		return fstest.MapFS{}
+	}
 	return f.disk
 }
 
@@ -30,6 +35,7 @@ func (f files) Lstat(name string) (fs.FileInfo, error) { return fs.Lstat(f.holde
 
 func (f files) ReadDir(name string) ([]fs.DirEntry, error) {
 	entries, err := fs.ReadDir(f.holderOf(name), name)
+	entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return f.hidden[path.Join(name, entry.Name())] })
 	if name != "." || err != nil {
 		return entries, err
 	}
