@@ -55,7 +55,29 @@ func (p *project) rootPlaybooks(found *discovery) []*playbook {
 			books = append(books, opener.together(names))
 		}
 	}
-	return slices.DeleteFunc(books, func(book *playbook) bool { return opener.imported[p.tree.Real(book.entry)] })
+	books = slices.DeleteFunc(books, func(book *playbook) bool { return opener.imported[p.tree.Real(book.entry)] })
+	firstWith := map[*syntax.Play]*playbook{}
+	return slices.DeleteFunc(books, func(book *playbook) bool {
+		if len(book.plays) == 0 {
+			return false
+		}
+		last := book.plays[len(book.plays)-1].Play
+		if first := firstWith[last]; first != nil && book.isAliasOf(first) && !p.tree.IsFocus(book.entry) {
+			return true
+		}
+		firstWith[last] = book
+		return false
+	})
+}
+
+// isAliasOf reports whether two playbooks only import the same plays, as one kept under an old name does.
+func (b *playbook) isAliasOf(other *playbook) bool {
+	keywords := func(p *play) []*syntax.Keywords {
+		return slices.DeleteFunc(slices.Clone(p.imports), func(k *syntax.Keywords) bool { return len(k.When)+len(k.Vars.Defs)+len(k.Tags) == 0 })
+	}
+	return b.dir == other.dir && slices.EqualFunc(b.plays, other.plays, func(x, y *play) bool {
+		return x.Play == y.Play && slices.Equal(keywords(x), keywords(y))
+	})
 }
 
 // together returns a playbook that imports the named ones. Its entry is no path, so it has an outcome of its own.

@@ -32,9 +32,6 @@ func (h *host) touch(name string, how use) { h.touched[name] = max(h.touched[nam
 // Forget drops what depends on the changed paths, so that the next Load makes only that again.
 func (l *Loader) Forget(changes []source.Change) {
 	for _, change := range changes {
-		if l.project == nil {
-			l.project = l.newProject()
-		}
 		kind := l.kinds.take(change.Path)
 		if l.previews[change.Path] != nil {
 			kind = taskFile // it was edited again before any Load
@@ -42,31 +39,40 @@ func (l *Loader) Forget(changes []source.Change) {
 			l.previews = nil
 		}
 		l.forgetSyntax(change)
-		holdsSteps := kind == taskFile || kind == playbookFile
-		_, isLookedUp := l.lookedUp.entries.Load(change.Path)
-		roleDir, isInRole := l.enclosingRole(change.Path)
-		switch {
-		case holdsSteps && !change.Reshapes && !isLookedUp:
-			l.notePreview(change.Path)
-			l.dropOutcomes(change.Path)
-			l.project.volatile.forgetIfIn(l.tree.Peek(change.Path))
-			continue
-		case !isLookedUp && !change.Reshapes && !change.WasUsed && kind == otherFile || isForeign(change.Path) && !change.WasUsed:
-			continue
-		case isInRole && !isLookedUp:
-			l.dropOutcomes(roleDir)
-			l.dropOutcomes(change.Path)
-		case isForeign(change.Path) && !isLookedUp:
-			l.dropOutcomes(change.Path)
-			continue
-		default:
-			clear(l.outcomes)
+		if !l.forgetWalks(change, kind) {
+			l.project, l.previews = nil, nil
 		}
-		l.project, l.previews = nil, nil
-		if change.Reshapes {
+		if change.Reshapes && !isForeign(change.Path) {
 			l.kinds.entries.Clear()
 		}
 	}
+}
+
+// forgetWalks drops the outcomes that a change may alter, and reports whether the variables stay as they were read.
+func (l *Loader) forgetWalks(change source.Change, kind fileKind) bool {
+	_, isLookedUp := l.lookedUp.entries.Load(change.Path)
+	roleDir, isInRole := l.enclosingRole(change.Path)
+	switch {
+	case isLookedUp:
+	case !change.Reshapes && (kind == taskFile || kind == playbookFile):
+		l.notePreview(change.Path)
+		l.dropOutcomes(change.Path)
+		if l.project != nil {
+			l.project.volatile.forgetIfIn(l.tree.Peek(change.Path))
+		}
+		return true
+	case !change.Reshapes && !change.WasUsed && kind == otherFile:
+		return true
+	case isInRole:
+		l.dropOutcomes(roleDir)
+		l.dropOutcomes(change.Path)
+		return false
+	case isForeign(change.Path):
+		l.dropOutcomes(change.Path)
+		return true
+	}
+	clear(l.outcomes)
+	return false
 }
 
 // isForeign reports whether a file is of a kind that no search of Ansible's finds outside a role's own folders.
@@ -109,7 +115,7 @@ func (l *Loader) forgetSyntax(change source.Change) {
 	for _, node := range stale {
 		l.templates.values.take(node)
 	}
-	for range len(l.project.idle) {
+	for i := 0; l.project != nil && i < len(l.project.idle); i++ {
 		w := <-l.project.idle
 		for _, node := range stale {
 			delete(w.results, node)

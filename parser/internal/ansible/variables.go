@@ -40,7 +40,8 @@ func (w *walker) setFacts(s site, task *syntax.Task) {
 		if jinja.IsTemplate(name) {
 			name = jinja.Text(w.later(h, now, func() jinja.Value { return w.run(orNil(jinja.Parse(name)), name) }))
 		}
-		if name == "cacheable" || !graph.Known(name) {
+		// Facts that a playbook corrects are still facts, and their tests must keep their one subject.
+		if name == "cacheable" || name == "ansible_facts" || !graph.Known(name) {
 			continue
 		}
 		f := &fact{at: arg.At, compute: func() *result {

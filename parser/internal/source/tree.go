@@ -49,6 +49,9 @@ func (t *Tree) Root() string { return t.root }
 // path if that is not skipped. The caller must not change the slice.
 func (t *Tree) Files() []string { return t.files }
 
+// IsFocus reports whether the user named this very path.
+func (t *Tree) IsFocus(name string) bool { return slices.Contains(t.focus, name) }
+
 // IsFile reports whether name is a regular file, or a link to one.
 func (t *Tree) IsFile(name string) bool {
 	found, ok := t.resolve(name)

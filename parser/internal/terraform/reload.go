@@ -20,40 +20,35 @@ type outcome struct {
 // Forget drops what depends on the changed paths, so that the next Load makes only that again.
 func (l *Loader) Forget(changes []source.Change) {
 	for _, change := range changes {
-		dir := path.Dir(change.Path)
-		isCode := syntax.IsConfig(change.Path)
-		if slices.Contains(l.options.VarFiles, change.Path) {
-			clear(l.outcomes)
+		maps.DeleteFunc(l.outcomes, func(root string, o *outcome) bool { return l.alters(change.Path, root, o) })
+		isStale := func(folder string) bool {
+			return syntax.IsConfig(change.Path) && folder == path.Dir(change.Path) || source.Within(folder, change.Path)
 		}
-		maps.DeleteFunc(l.outcomes, func(root string, o *outcome) bool {
-			if isCode {
-				return o.touched[dir]
-			}
-			isInput := isVarFile(change.Path) || path.Base(change.Path) == "modules.json"
-			for touched := range o.touched {
-				isModule := touched == root || l.calls[touched] != nil
-				if source.Within(touched, change.Path) || !isModule && source.Within(change.Path, touched) {
-					return true
-				}
-			}
-			return isInput && source.Within(change.Path, root)
-		})
-		if isCode {
+		maps.DeleteFunc(l.calls, func(folder string, _ []string) bool { return isStale(folder) })
+		maps.DeleteFunc(l.modules, func(folder string, _ func() *syntax.Module) bool { return isStale(folder) })
+		if syntax.IsConfig(change.Path) {
 			// One file's error may be a duplicate of what another declared.
-			for _, name := range syntax.ConfigFiles(l.tree, dir) {
+			for _, name := range syntax.ConfigFiles(l.tree, path.Dir(change.Path)) {
 				l.tree.Retract(name)
 			}
 		}
-		for folder := range l.calls {
-			if isCode && folder == dir || source.Within(folder, change.Path) {
-				delete(l.calls, folder)
-			}
-		}
-		maps.DeleteFunc(l.modules, func(folder string, _ func() *syntax.Module) bool {
-			return isCode && folder == dir || source.Within(folder, change.Path)
-		})
 		if change.Reshapes {
 			l.varFiles = nil
 		}
 	}
+}
+
+// alters reports whether a changed path may alter the outcome of a root module.
+func (l *Loader) alters(changed, root string, o *outcome) bool {
+	if syntax.IsConfig(changed) {
+		return o.touched[path.Dir(changed)]
+	}
+	for touched := range o.touched {
+		isModule := l.calls[touched] != nil
+		if source.Within(touched, changed) || !isModule && source.Within(changed, touched) {
+			return true
+		}
+	}
+	isInput := isVarFile(changed) || path.Base(changed) == "modules.json"
+	return isInput && source.Within(changed, root) || slices.Contains(l.options.VarFiles, changed)
 }

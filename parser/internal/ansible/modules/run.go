@@ -85,16 +85,26 @@ func FillContents(tasks []*Task) {
 	seedEdits(tasks, writers)
 	for _, task := range tasks {
 		for _, c := range task.contents {
-			// A file on the controller may meet a Terraform resource.
-			if c.mayVary || c.claim.Resource.Scope == Controller || slices.ContainsFunc(writers[c.claim.Resource], func(other *graph.Claim) bool {
-				return other.Owner != task.Owner && graph.And(other.When, c.claim.When) != graph.Never
-			}) {
+			if c.matters(writers[c.claim.Resource]) {
 				c.claim.Demand = c.compute().AsSecret()
 			}
 		}
 		task.contents = nil
 		noteVolatileContent(task)
 	}
+}
+
+func (c content) matters(writers []*graph.Claim) bool {
+	// A file on the controller may meet a Terraform resource.
+	if c.mayVary || c.claim.Resource.Scope == Controller {
+		return true
+	}
+	// Two rounds of a loop over a list that cannot be computed only seem to write one file.
+	isNamedAtRunTime := graph.VariabilityOf(c.claim.Resource.Key) >= graph.Observed
+	return slices.ContainsFunc(writers, func(other *graph.Claim) bool {
+		isSameTask := other.Owner == c.claim.Owner || isNamedAtRunTime && other.Owner.At == c.claim.Owner.At
+		return !isSameTask && graph.And(other.When, c.claim.When) != graph.Never
+	})
 }
 
 // Controller is the scope of the machine that runs Ansible and Terraform.
