@@ -1,0 +1,32 @@
+version: 2
+project_name: driftvet
+
+before:
+  hooks:
+    - bash packaging/extras.sh
+
+builds:
+  - main: ./cmd/driftvet
+    env: [CGO_ENABLED=0]
+    flags: [-trimpath]
+    ldflags: ["-s -w -X github.com/driftvet/driftvet/internal/cli.release={{ .Version }}"]
+    mod_timestamp: "{{ .CommitTimestamp }}"
+    targets: [linux_amd64, linux_arm64, darwin_amd64, darwin_arm64, windows_amd64, windows_arm64]
+
+archives:
+  - name_template: "{{ .ProjectName }}_{{ .Version }}_{{ .Os }}_{{ .Arch }}"
+    formats: [tar.gz]
+    format_overrides:
+      - goos: windows
+        formats: [zip]
+    files:
+      - LICENSE
+      - README.md
+      - src: .release/THIRD_PARTY_NOTICES
+        strip_parent: true
+      - src: .release/completions/*
+        dst: completions
+        strip_parent: true
+
+checksum:
+  name_template: checksums.txt
