@@ -30,3 +30,7 @@ archives:
 
 checksum:
   name_template: checksums.txt
+
+# The archives stay in dist/, so a clone from any host or folder can build them.
+release:
+  disable: true
