@@ -117,12 +117,21 @@ func (w *walker) decide(s site) site {
 			s.listed = append(slices.Clip(s.listed), w.pinned(deferred))
 			s.when = graph.And(s.when, mayPass(value))
 		} else {
-			s.when = graph.And(s.when, jinja.Truth(value))
+			s.when = graph.And(s.when, holds(value))
 		}
 	}
 	s.gates = nil
 	w.look(s)
 	return s
+}
+
+// holds returns the condition of a when. Text fails the task from ansible-core 2.19 on, and older releases took it for
+// true or for another expression, so nothing is built on it.
+func holds(value jinja.Value) *graph.Condition {
+	if text, isText := value.(string); isText && text != "" && graph.Known(text) {
+		return graph.Truthy(graph.Symbol(graph.Observed, "text as a condition", text))
+	}
+	return jinja.Truth(value)
 }
 
 // condition returns all that must hold at a decided site.

@@ -31,10 +31,10 @@ func noteTouch(c *call, file graph.Resource) {
 	}
 }
 
-// noteVolatileContent finds whole contents that hold the time or a random value.
-func noteVolatileContent(task *Task) {
+// noteVolatileDemands finds whole demands that hold the time or a random value, where the row has not said so itself.
+func noteVolatileDemands(task *Task) {
 	for _, claim := range task.Owner.Claims {
-		if claim.Aspect != graph.Content || claim.Edit != nil {
+		if claim.Edit != nil || len(task.Owner.Churn) > 0 {
 			continue
 		}
 		varies := graph.Never
@@ -43,13 +43,17 @@ func noteVolatileContent(task *Task) {
 				varies = graph.Or(varies, c.When)
 			}
 		}
-		argument := "src"
-		if _, isInline := task.Owner.Args["content"]; isInline {
-			argument = "content"
+		churn := graph.Churn{
+			Says: "is changed, since its " + string(claim.Aspect) + " holds the time or a random value,",
+			Help: "leave the time out, give random a seed such as inventory_hostname, and give password_hash a salt",
 		}
-		(&call{Task: task, when: graph.And(claim.When, varies)}).churn(argument, claim.Resource, graph.Churn{
-			Says: "gets content that holds the time or a random value, and is rewritten",
-			Help: "leave the time out, give random a seed and password_hash a salt, or write the file once with force: false",
-		})
+		if claim.Aspect == graph.Content {
+			churn.Says = "gets content that holds the time or a random value, and is rewritten"
+			churn.Help += "; or write the file once, with force: false"
+		}
+		(&call{Task: task, when: graph.And(claim.When, varies)}).churn("", claim.Resource, churn)
+		for i := range task.Owner.Churn {
+			task.Owner.Churn[i].At = claim.At
+		}
 	}
 }

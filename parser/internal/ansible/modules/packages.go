@@ -65,6 +65,9 @@ func (c *call) latestPackages(kind, argument string) {
 		c.flag("update_only", false) || c.flag("only_upgrade", false) || c.flag("download_only", false) {
 		return
 	}
+	if kind == "pip" && !c.has("name") && c.has("requirements") {
+		c.latest(argument, c.resource(kind, c.text("requirements")), "has what it does not pin upgraded")
+	}
 	c.each("name", func(c *call, name string) {
 		if !pinned.MatchString(graph.Display(name)) || strings.Contains(name, ">=") {
 			c.latest(argument, c.resource(kind, name), "is upgraded to the newest version")

@@ -90,7 +90,7 @@ func FillContents(tasks []*Task) {
 			}
 		}
 		task.contents = nil
-		noteVolatileContent(task)
+		noteVolatileDemands(task)
 	}
 }
 
