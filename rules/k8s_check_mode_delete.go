@@ -12,8 +12,10 @@ import (
 var k8sCheckModeDelete = New("k8s-check-mode-delete", Error,
 	"a Kubernetes delete with delete_options is real under --check",
 	func(pass *analysis.Pass, g *graph.Graph) {
+		sources := layouts{}
 		for task := range tasksWithDeleteOptions(g) {
 			if finding, ok := checkModeDelete(task); ok {
+				finding.Fixes = sources.omitOptions(task)
 				Report(pass, finding)
 			}
 		}

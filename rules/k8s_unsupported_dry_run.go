@@ -9,6 +9,7 @@ import (
 var k8sUnsupportedDryRun = New("k8s-unsupported-dry-run", Warning,
 	"delete_options holds dryRun, which the Kubernetes module rejects",
 	func(pass *analysis.Pass, g *graph.Graph) {
+		sources := layouts{}
 		for task := range tasksWithDeleteOptions(g) {
 			options := task.Args[deleteOptions]
 			// The module validates its arguments first, so the state and the version play no part.
@@ -22,6 +23,7 @@ var k8sUnsupportedDryRun = New("k8s-unsupported-dry-run", Warning,
 				consequence = "so the task fails under --check"
 			}
 			Report(pass, Finding{
+				Fixes:   sources.omitOptions(task),
 				Message: "no release of kubernetes.core accepts dryRun in delete_options, " + consequence,
 				At:      Location{Span: task.At, Label: "fails with Unsupported parameters"},
 				Related: []Location{{Span: options.At, Label: "holds dryRun", Origins: options.Origins}},

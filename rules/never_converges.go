@@ -10,10 +10,12 @@ import (
 
 var neverConverges = New("never-converges", Warning, "one owner changes something on every run",
 	func(pass *analysis.Pass, g *graph.Graph) {
+		sources := layouts{}
 		for _, run := range g.Runs {
 			for _, owner := range run.Owners {
 				for _, churn := range owner.Churn {
 					if finding, ok := churnFinding(owner, churn); ok {
+						finding.Fixes = sources.preserveTimes(owner, churn)
 						Report(pass, finding)
 					}
 				}

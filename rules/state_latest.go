@@ -8,6 +8,7 @@ import (
 
 var stateLatest = New("state-latest", Warning, "a task follows the newest version, so hosts drift apart",
 	func(pass *analysis.Pass, g *graph.Graph) {
+		sources, wildcards := layouts{}, wildcardStates(g)
 		for claim := range allClaims(g) {
 			if claim.Aspect != graph.Version || !claim.Demand.Is(graph.Latest) {
 				continue
@@ -24,6 +25,9 @@ var stateLatest = New("state-latest", Warning, "a task follows the newest versio
 			}
 			finding.Message = name + " " + claim.Says + " on every run, so the result depends on the day"
 			finding.Help = pinningAdvice(claim.Resource.Kind)
+			if claim.At == claim.Owner.Args["state"].At && !wildcards[claim.At] {
+				finding.Fixes = sources.latestToPresent(claim.Owner)
+			}
 			Report(pass, finding)
 		}
 	})

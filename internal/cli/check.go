@@ -21,6 +21,7 @@ const failNever = "never"
 type checkFlags struct {
 	inputFlags
 	outputFlags
+	fixFlags
 	selected, ignored []string
 	failOn            string
 	verbose           bool
@@ -53,6 +54,7 @@ func (f *checkFlags) command(env Env) *cobra.Command {
 	completeFlag(cmd, "ignore", completeRuleList)
 	addChoice(cmd, &f.failOn, "fail-on", "the lowest `LEVEL` that exits 1: error, warning, note or never",
 		string(rules.Error), string(rules.Warning), string(rules.Note), failNever)
+	f.fixFlags.register(cmd)
 	f.inputFlags.register(cmd)
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "list what could not be resolved")
 	return cmd
@@ -78,7 +80,7 @@ func (f *checkFlags) run(ctx context.Context, env Env, w *workspace.Workspace, p
 	if err != nil {
 		return err
 	}
-	result, err := check.Run(ctx, w.FS(), options)
+	result, err := f.runFixes(env, w, func() (*check.Result, error) { return check.Run(ctx, w.FS(), options) })
 	if err != nil {
 		return err
 	}
@@ -89,6 +91,9 @@ func (f *checkFlags) run(ctx context.Context, env Env, w *workspace.Workspace, p
 		return err
 	}
 	if err := report.Summary(env.Stderr, result, f.verbose); err != nil {
+		return err
+	}
+	if err := f.summarizeFixes(env.Stderr, result); err != nil {
 		return err
 	}
 	if slices.ContainsFunc(result.Findings, f.fails) {

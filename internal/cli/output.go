@@ -22,6 +22,8 @@ import (
 // outputFlags are the flags of every command that reports findings.
 type outputFlags struct {
 	format, output, sarifFile, summaryFile string
+	// stdoutTaken drops the report that would go to standard output.
+	stdoutTaken bool
 }
 
 // A destination is one report and the path, as typed, that it goes to.
@@ -63,6 +65,9 @@ func (f *outputFlags) write(env Env, w *workspace.Workspace, result *check.Resul
 		return err
 	}
 	for _, to := range destinations {
+		if f.stdoutTaken && to.isStdout() {
+			continue
+		}
 		if err := to.write(env, w, result); err != nil {
 			return fmt.Errorf("cannot write the report: %w", workspace.PathError(cmp.Or(to.path, "standard output"), err))
 		}
