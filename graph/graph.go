@@ -17,6 +17,13 @@ type Graph struct {
 	Files []string
 	// Gaps lists what could not be resolved, so that a clean result never hides that little was understood.
 	Gaps []Gap
+
+	// Previous is the project at an earlier revision, if one is compared with. The two share the runs that did not change.
+	Previous *Graph
+	// Revision and Changed are set on such a graph only. Revision is its name as the user gave it. Changed maps each
+	// path that differs from the current state to the current file, or to nil if that state reads none there.
+	Revision string
+	Changed  map[string]*File
 }
 
 // A Problem is a file of ours that cannot be read.
@@ -49,6 +56,8 @@ type Run struct {
 	Entry string
 	// Target says what the run is applied to, such as "group web" or "prod.tfvars". It may be empty.
 	Target string
+	// Hosts holds the sorted names of the hosts. It is empty where no inventory lists them.
+	Hosts []string
 	// Hypothetical marks a run that needs a default to be overridden or two groups to share a host. What is found
 	// only there is no more than possible.
 	Hypothetical bool

@@ -9,6 +9,7 @@ func All() []Rule {
 		purgeDeletesManaged,
 		purgeTooBroad,
 		neverConverges,
+		orphanedResource,
 		stateLatest,
 		broadIgnoreChanges,
 		autoscalerConflict,

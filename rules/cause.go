@@ -19,6 +19,9 @@ type cause struct {
 
 func causeOf(f Finding) cause {
 	c := cause{rule: f.Rule, first: f.At.Span}
+	if len(f.Related) > 0 && f.Related[0].Revision != "" {
+		c.second = f.Related[0].Span // many old tasks may have left one line
+	}
 	// One resource block can hold several independent faults, but one pair of owners has one quarrel.
 	if len(f.Owners) > 1 {
 		c.first, c.second = f.Owners[0].At, f.Owners[1].At

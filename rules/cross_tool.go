@@ -14,7 +14,7 @@ import (
 const controller = "localhost"
 
 // reportAcrossTools reports the tasks that demand something else of an object than a Terraform resource does.
-func reportAcrossTools(pass *analysis.Pass, g *graph.Graph) {
+func reportAcrossTools(pass *analysis.Pass, g *graph.Graph, history *precedents) {
 	resources := terraformTargets(g)
 	if len(resources) == 0 {
 		return
@@ -43,7 +43,7 @@ func reportAcrossTools(pass *analysis.Pass, g *graph.Graph) {
 			tried[same] = append(tried[same], task)
 			for _, resource := range resources[key] {
 				if found := gradeAcrossTools(task, resource, key); found != none {
-					Report(pass, crossToolFinding(task, resource, found))
+					Report(pass, crossToolFinding(task, resource, found, history))
 				}
 			}
 		}
@@ -169,20 +169,22 @@ func sharedPlace(a, b string) grade {
 	return sureness
 }
 
-func crossToolFinding(task, resource *graph.Claim, sureness grade) Finding {
+func crossToolFinding(task, resource *graph.Claim, sureness grade, history *precedents) Finding {
 	name := resourceName(resource)
 	if task.Owner.Secret {
 		name = resourceName(task)
 	}
+	told := history.newestFirst(conflict{later: task, rivals: []*graph.Claim{resource}})
+	here, other := told.later, told.rivals[0]
 	finding := Finding{
 		Possible: sureness == possible,
-		Message:  name + " " + bothDemands(task, resource) + ", so it never satisfies both Ansible and Terraform",
-		At:       locate(task),
-		Related:  []Location{locate(resource)},
+		Message:  name + " " + bothDemands(here, other) + ", so it never satisfies both Ansible and Terraform",
+		At:       locate(here),
+		Related:  []Location{locate(other)},
 		Notes:    []string{"Ansible runs " + whereItRuns(task.Owner.Run) + ", and Terraform " + whereItRuns(resource.Owner.Run)},
 		Help:     "let one tool own it: drop the argument from the task, or hand it to Ansible with ignore_changes",
 		Resource: name,
-		Owners:   []*graph.Owner{task.Owner, resource.Owner},
+		Owners:   []*graph.Owner{here.Owner, other.Owner},
 	}
 	if task.Aspect == graph.Exists || task.Resource.Kind == graph.FileKind {
 		finding.Help = "let one tool own it, and have the other only read it"

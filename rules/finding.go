@@ -37,4 +37,6 @@ type Location struct {
 	Label string
 	// Origins are the variables that the value at this place was read from.
 	Origins []graph.Origin
+	// Revision is set for a place in the files of an earlier revision, and names it.
+	Revision string
 }

@@ -10,16 +10,17 @@ import (
 
 var ownershipConflict = New("ownership-conflict", Error, "two owners demand different things of one resource",
 	func(pass *analysis.Pass, g *graph.Graph) {
-		reportAcrossTools(pass, g)
+		history := &precedents{previous: g.Previous}
+		reportAcrossTools(pass, g, history)
 		for _, found := range conflictsAcrossRoots(g.Runs) {
-			Report(pass, conflictFinding(found))
+			Report(pass, conflictFinding(history.newestFirst(found)))
 		}
 		for _, run := range g.Runs {
 			if run.Fragment {
 				continue
 			}
 			for _, found := range append(conflictsIn(run), conflictsAcrossScopes(run)...) {
-				Report(pass, conflictFinding(found))
+				Report(pass, conflictFinding(history.newestFirst(found)))
 			}
 		}
 	})

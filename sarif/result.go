@@ -37,7 +37,9 @@ func resultOf(f rules.Finding) *gosarif.Result {
 		result.RelatedLocations = append(result.RelatedLocations, locationOf(at.Span, at.Label).WithId(i+1))
 	}
 	for _, owner := range f.Owners[:min(len(f.Owners), maxFlows)] {
-		if owner.Via != nil && owner.At.File != nil {
+		// A viewer would trace the way to an earlier revision's task through today's lines.
+		isOld := slices.ContainsFunc(related, func(at rules.Location) bool { return at.Revision != "" && at.Span == owner.At })
+		if owner.Via != nil && owner.At.File != nil && !isOld {
 			result.CodeFlows = append(result.CodeFlows, flowOf(owner))
 		}
 	}

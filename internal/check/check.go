@@ -17,6 +17,8 @@ type Options struct {
 	Rules []rules.Rule
 	// Scope narrows what is reported to these files and folders. Empty means everything.
 	Scope []string
+	// History compares with an earlier revision.
+	History History
 }
 
 // A Result is one check of one project.
@@ -26,6 +28,8 @@ type Result struct {
 	Findings []rules.Finding
 	// OutOfScope counts the findings that the scope left out.
 	OutOfScope int
+	// Old counts the findings that are hidden because the revision already had them.
+	Old int
 }
 
 // Run checks a project. It returns as soon as ctx ends, and turns a panic into an error.
@@ -58,7 +62,7 @@ func Recover(err *error) {
 }
 
 func run(ctx context.Context, fsys fs.FS, options Options) (*Result, error) {
-	g, err := parser.Load(ctx, fsys, options.Load)
+	g, err := options.History.load(ctx, fsys, options.Load)
 	if err != nil {
 		return nil, err
 	}
@@ -76,5 +80,5 @@ func run(ctx context.Context, fsys fs.FS, options Options) (*Result, error) {
 			result.OutOfScope++
 		}
 	}
-	return result, nil
+	return result, options.History.hideOld(result)
 }

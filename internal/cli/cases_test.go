@@ -137,6 +137,7 @@ func checkFiles(t *testing.T, files map[string]string, flags ...string) ([]resul
 	t.Helper()
 	var stdout, stderr bytes.Buffer
 	env := cli.Env{Dir: repository(t, files), Stdout: &stdout, Stderr: &stderr}
+	flags = append(commitBefore(t, env.Dir), flags...)
 	code := cli.Run(t.Context(), append([]string{"check", "--format", "sarif"}, flags...), env)
 	if code > 1 {
 		t.Fatalf("exit %d: %s", code, &stderr)

@@ -21,6 +21,7 @@ const failNever = "never"
 type checkFlags struct {
 	inputFlags
 	outputFlags
+	historyFlags
 	fixFlags
 	selected, ignored []string
 	failOn            string
@@ -56,6 +57,7 @@ func (f *checkFlags) command(env Env) *cobra.Command {
 		string(rules.Error), string(rules.Warning), string(rules.Note), failNever)
 	f.fixFlags.register(cmd)
 	f.inputFlags.register(cmd)
+	f.historyFlags.register(cmd)
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "list what could not be resolved")
 	return cmd
 }
@@ -104,6 +106,9 @@ func (f *checkFlags) run(ctx context.Context, env Env, w *workspace.Workspace, p
 
 func (f *checkFlags) options(w *workspace.Workspace, narrow bool) (options check.Options, err error) {
 	if options.Rules, err = check.Select(rules.All(), words(f.selected), words(f.ignored)); err != nil {
+		return options, err
+	}
+	if options.History, err = f.history(w); err != nil {
 		return options, err
 	}
 	if narrow {

@@ -43,7 +43,7 @@ func (c *testCase) add(name, text string) {
 		}
 		for _, word := range listed(found[1]) {
 			rule, level, _ := strings.Cut(word, ":")
-			c.wants = append(c.wants, want{rule, level, name, i + 1, lastLine(lines, i)})
+			c.wants = append(c.wants, want{rule, level, strings.TrimPrefix(name, before), i + 1, lastLine(lines, i)})
 		}
 		lines[i] = mark.ReplaceAllString(line, "$2")
 	}
@@ -128,7 +128,8 @@ func (r result) answers(wants []want) []want {
 	if r.rule == "ownership-conflict" && len(fitting) > 0 && (len(reached) < min(2, len(fitting)) || r.level == "note" && fitting[0].level == "") {
 		return nil
 	}
-	if !slices.ContainsFunc(reached, func(w want) bool { return w.covers(r.places[0]) }) {
+	// An orphan's mark is on the old task, which is a related place.
+	if r.rule != "orphaned-resource" && !slices.ContainsFunc(reached, func(w want) bool { return w.covers(r.places[0]) }) {
 		return nil
 	}
 	return reached

@@ -45,6 +45,9 @@ func findingsLine(result *check.Result) string {
 		}
 	}
 	line := cmp.Or(strings.Join(parts, ", "), "no findings")
+	if result.Old > 0 {
+		line += fmt.Sprintf(" (and %s already at %s)", count(result.Old, "hidden finding"), result.Graph.Previous.Revision)
+	}
 	if result.OutOfScope > 0 {
 		line += fmt.Sprintf(" (and %s elsewhere in the project)", count(result.OutOfScope, "finding"))
 	}

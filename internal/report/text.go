@@ -38,12 +38,17 @@ type marking struct {
 type textWriter struct {
 	strings.Builder
 	secrets secrets
-	color   bool
-	gutter  string // as wide as the current finding's line numbers
+	// oldSecrets are those of the revision, whose files have the same paths and other offsets.
+	oldSecrets secrets
+	color      bool
+	gutter     string // as wide as the current finding's line numbers
 }
 
 func writeText(w io.Writer, result *check.Result, options Options) error {
 	t := &textWriter{secrets: secretsOf(result.Graph), color: options.Color}
+	if previous := result.Graph.Previous; previous != nil {
+		t.oldSecrets = secretsOf(previous)
+	}
 	for _, finding := range result.Findings {
 		t.finding(finding)
 	}
@@ -86,11 +91,15 @@ func (t *textWriter) finding(f rules.Finding) {
 func (t *textWriter) location(at rules.Location, mark marking, noLog bool) {
 	number, line := at.File.Line(at.Start)
 	column := 1 + utf8.RuneCountInString(at.File.Text[line.Start:min(at.Start, line.End)])
-	t.line(t.gutter, t.paint(frame, mark.arrow), fmt.Sprintf(" %s:%d", position(at.Span), column))
+	place, secrets := fmt.Sprintf(" %s:%d", position(at.Span), column), t.secretsAt(at)
+	if at.Revision != "" {
+		place += " (at " + printable.Line(at.Revision) + ")"
+	}
+	t.line(t.gutter, t.paint(frame, mark.arrow), place)
 
 	label := t.label(at, noLog)
 	bar := t.paint(frame, " |")
-	if t.secrets.broken[at.File.Path] {
+	if secrets.broken[at.File.Path] {
 		if label != "" {
 			t.line(t.gutter, bar, " ", t.paint(mark.style, label))
 		}
@@ -103,11 +112,18 @@ func (t *textWriter) location(at rules.Location, mark marking, noLog bool) {
 	t.line(t.gutter, bar, " ", strings.Repeat(" ", shown.indent), t.paint(mark.style, underline))
 }
 
+func (t *textWriter) secretsAt(at rules.Location) secrets {
+	if at.Revision != "" {
+		return t.oldSecrets
+	}
+	return t.secrets
+}
+
 // label says what a location means and where its value came from.
 func (t *textWriter) label(at rules.Location, noLog bool) string {
 	// A value may be made from any of the others, so one secret hides them all.
-	hidden := noLog || t.secrets.touch(at.Span) || slices.ContainsFunc(at.Origins, func(origin graph.Origin) bool {
-		return t.secrets.touch(origin.At)
+	hidden := noLog || t.secretsAt(at).touch(at.Span) || slices.ContainsFunc(at.Origins, func(origin graph.Origin) bool {
+		return t.secretsAt(at).touch(origin.At)
 	})
 	var origins []string
 	for _, origin := range at.Origins {

@@ -1,0 +1,98 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/revision"
+	"github.com/driftvet/driftvet/parser"
+)
+
+// History says which earlier state to compare with. Its zero value compares with none.
+type History struct {
+	// Since names a git revision, and Dir is the folder on disk that the file system shows.
+	Since, Dir string
+	// NewOnly hides the findings that the revision already had.
+	NewOnly bool
+}
+
+// load returns the project's graph, with that of the revision as its Previous.
+func (h History) load(ctx context.Context, fsys fs.FS, options parser.Options) (*graph.Graph, error) {
+	if h.Since == "" {
+		return parser.Load(ctx, fsys, options)
+	}
+	old, err := revision.Open(ctx, h.Dir, h.Since, fsys, namedInputs(options))
+	if err != nil {
+		return nil, fmt.Errorf("--since: %w", err)
+	}
+	defer func() { _ = old.Close() }()
+	loader, watched := parser.NewLoader(options), &watchedFS{FS: fsys}
+	g, err := loader.Load(ctx, watched, nil)
+	if err != nil {
+		return nil, err
+	}
+	// The loader can remember only what it opened, and gets the rest from the revision.
+	changed := old.Changes(watched.wasOpened)
+	previous := new(*g)
+	if len(changed) > 0 {
+		previous, err = loader.Load(ctx, old, changed)
+	}
+	if err = cmp.Or(ctx.Err(), old.Close(), err); err != nil {
+		return nil, fmt.Errorf("--since: %w", err)
+	}
+	previous.Revision, previous.Changed = h.Since, currentFiles(fsys, g, changed)
+	g.Previous = previous
+	return g, nil
+}
+
+// namedInputs returns the files that the options name, without which the revision could not be loaded.
+func namedInputs(options parser.Options) []string {
+	inputs := slices.Concat(options.Inventories, options.VarFiles)
+	for _, vars := range options.ExtraVars {
+		if name, isFile := strings.CutPrefix(vars, "@"); isFile {
+			inputs = append(inputs, name)
+		}
+	}
+	return inputs
+}
+
+func currentFiles(fsys fs.FS, g *graph.Graph, changed []string) map[string]*graph.File {
+	files := make(map[string]*graph.File, len(changed))
+	for _, name := range changed {
+		files[name] = nil
+		if _, isRead := slices.BinarySearch(g.Files, name); !isRead {
+			continue
+		}
+		if text, err := fs.ReadFile(fsys, name); err == nil {
+			files[name] = &graph.File{Path: name, Text: strings.TrimPrefix(string(text), "\ufeff")}
+		}
+	}
+	return files
+}
+
+// watchedFS notes which files are opened.
+type watchedFS struct {
+	fs.FS
+	opened sync.Map
+}
+
+func (w *watchedFS) Open(name string) (fs.File, error) {
+	w.opened.Store(name, true)
+	return w.FS.Open(name)
+}
+
+func (w *watchedFS) wasOpened(name string) bool {
+	_, ok := w.opened.Load(name)
+	return ok
+}
+
+func (w *watchedFS) ReadDir(name string) ([]fs.DirEntry, error) { return fs.ReadDir(w.FS, name) }
+func (w *watchedFS) Stat(name string) (fs.FileInfo, error)      { return fs.Stat(w.FS, name) }
+func (w *watchedFS) Lstat(name string) (fs.FileInfo, error)     { return fs.Lstat(w.FS, name) }
+func (w *watchedFS) ReadLink(name string) (string, error)       { return fs.ReadLink(w.FS, name) }

@@ -1,0 +1,111 @@
+package revision
+
+import (
+	"bytes"
+	"crypto/sha1" //nolint:gosec // git names its objects by it
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"runtime"
+	"slices"
+	"sync"
+)
+
+// Changes returns, sorted, the files and folders that came, went or changed their type since the revision, and those
+// files with other content for which matters is true. It calls matters from several goroutines.
+func (r *Revision) Changes(matters func(name string) bool) []string {
+	dirs := make(chan string, len(r.folders))
+	for dir := range r.folders {
+		dirs <- dir
+	}
+	close(dirs)
+	found := make([][]string, runtime.GOMAXPROCS(0))
+	var workers sync.WaitGroup
+	for i := range found {
+		workers.Go(func() {
+			for dir := range dirs {
+				found[i] = append(found[i], r.changesIn(dir, matters)...)
+			}
+		})
+	}
+	workers.Wait()
+	changed := slices.AppendSeq(slices.Concat(found...), maps.Keys(r.added))
+	slices.Sort(changed)
+	return slices.Compact(changed)
+}
+
+func (r *Revision) changesIn(dir string, matters func(string) bool) (changed []string) {
+	types := map[string]fs.FileMode{}
+	present, _ := fs.ReadDir(r.work, dir)
+	for _, e := range present {
+		types[e.Name()] = e.Type()
+	}
+	for _, base := range r.folders[dir] {
+		name := path.Join(dir, base)
+		old, isEntry := r.entries[name]
+		if !isEntry {
+			old.mode = fs.ModeDir
+		}
+		if now, exists := types[base]; !exists || now != old.mode.Type() {
+			changed = append(changed, name)
+		} else if isEntry && (now == fs.ModeSymlink || matters(name)) {
+			if _, isSame := r.current(name, old); !isSame {
+				changed = append(changed, name)
+			}
+		}
+	}
+	return changed
+}
+
+// current returns what the work tree has for an entry, and whether git would store it as the same blob.
+func (r *Revision) current(name string, old entry) (data []byte, isSame bool) {
+	info, err := fs.Lstat(r.work, name)
+	switch {
+	case err != nil || info.Mode().Type() != old.mode.Type() || info.Size() > maxBlobBytes:
+		return nil, false
+	case old.mode.IsRegular():
+		data, err = fs.ReadFile(r.work, name)
+	default:
+		var target string
+		target, err = fs.ReadLink(r.work, name)
+		data = []byte(target)
+	}
+	crlf := []byte("\r\n")
+	return data, err == nil && (old.names(data) || bytes.Contains(data, crlf) && old.names(bytes.ReplaceAll(data, crlf, crlf[1:])))
+}
+
+// names reports whether the entry's id is that of a blob with these bytes.
+func (e entry) names(data []byte) bool {
+	hash := sha1.New() //nolint:gosec // git names its objects by it
+	if len(e.id) == hex.EncodedLen(sha256.Size) {
+		hash = sha256.New()
+	}
+	_, _ = fmt.Fprintf(hash, "blob %d\x00", len(data))
+	_, _ = hash.Write(data)
+	return hex.EncodeToString(hash.Sum(nil)) == e.id
+}
+
+// content prefers the work tree's copy, which a partial clone may be alone in having.
+func (r *Revision) content(name string, old entry) ([]byte, error) {
+	now, isSame := r.current(name, old)
+	if isSame {
+		return now, nil
+	}
+	data, err := r.blobs.read(old.id)
+	if err != nil {
+		err = incomplete(r.name, name, err)
+		r.failure.CompareAndSwap(nil, &err)
+	}
+	if now != nil && needsFilter(data) {
+		return now, nil
+	}
+	return data, err
+}
+
+// needsFilter tells the blobs of git-crypt and Git LFS, which only stand for a file.
+func needsFilter(blob []byte) bool {
+	return bytes.HasPrefix(blob, []byte("\x00GITCRYPT\x00")) || bytes.HasPrefix(blob, []byte("version https://git-lfs.github.com/spec/"))
+}

@@ -1,0 +1,137 @@
+package rules
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+// survivors finds the places of the revision again in the current files.
+type survivors struct {
+	graph *graph.Graph
+	// played holds the tasks and steps that playbooks reach, and idle those that only roles and task files by themselves do.
+	played, idle map[landmark]graph.Span
+}
+
+// A landmark is a task or a step by what stays when its lines move.
+type landmark struct {
+	path, above, label string
+}
+
+func taskLandmark(owner *graph.Owner) landmark {
+	return landmark{path: owner.At.File.Path, label: cmp.Or(owner.Name, owner.Body.Text())}
+}
+
+func stepLandmark(step *graph.Step) landmark {
+	mark := landmark{path: step.At.File.Path, label: step.Label}
+	if step.Parent != nil && strings.HasPrefix(step.Parent.Label, "play ") {
+		mark.above = step.Parent.Label
+	}
+	return mark
+}
+
+func (s *survivors) index() {
+	s.played, s.idle = map[landmark]graph.Span{}, map[landmark]graph.Span{}
+	seen := map[*graph.Step]bool{}
+	for _, run := range slices.Backward(s.graph.Runs) {
+		marks := s.played
+		if run.Fragment || isLoneRole(run) {
+			marks = s.idle
+		}
+		for _, owner := range slices.Backward(run.Owners) {
+			marks[taskLandmark(owner)] = owner.At
+			for step := owner.Via; step != nil && !seen[step]; step = step.Parent {
+				if seen[step] = true; step.At.File != nil {
+					marks[stepLandmark(step)] = step.At
+				}
+			}
+		}
+	}
+}
+
+// nearest returns an old task's line if it still runs, or else the innermost step on the way to it that is still there.
+func (s *survivors) nearest(old *graph.Owner) Location {
+	if s.played == nil {
+		s.index()
+	}
+	marks := s.played
+	if isLoneRole(old.Run) {
+		marks = s.idle
+	}
+	if at, ok := marks[taskLandmark(old)]; ok {
+		return Location{Span: at, Label: "no longer makes it"}
+	}
+	for step := old.Via; step != nil; step = step.Parent {
+		if step.At.File == nil {
+			continue
+		}
+		at, ok := marks[stepLandmark(step)]
+		if !ok && strings.HasPrefix(step.Label, "play") {
+			at, ok = s.sameLine(step.At) // it may have no task left
+		}
+		if ok {
+			return Location{Span: at, Label: "no longer leads to the task"}
+		}
+	}
+	if at, ok := s.idle[taskLandmark(old)]; ok {
+		return Location{Span: at, Label: "no playbook runs this any more"}
+	}
+	return Location{Span: s.anyLine(old), Label: "the task is gone"}
+}
+
+// current returns what an old file is now, or nil if the project no longer reads it.
+func (s *survivors) current(old *graph.File) *graph.File {
+	if _, isRead := slices.BinarySearch(s.graph.Files, old.Path); !isRead {
+		return nil
+	}
+	if now, isChanged := s.graph.Previous.Changed[old.Path]; isChanged {
+		return now
+	}
+	return old
+}
+
+func (s *survivors) sameLine(old graph.Span) (graph.Span, bool) {
+	file := s.current(old.File)
+	if file == nil || file == old.File {
+		return old, file != nil
+	}
+	_, line := old.File.Line(old.Start)
+	start := 0
+	for text := range strings.Lines(file.Text) {
+		if strings.TrimRight(text, "\r\n") == line.Text() {
+			return graph.Span{File: file, Start: start + old.Start - line.Start, End: start + len(line.Text())}, true
+		}
+		start += len(text)
+	}
+	return graph.Span{}, false
+}
+
+// anyLine returns the top of a file on the old way, or else the start of the first run, or else of any changed file.
+func (s *survivors) anyLine(old *graph.Owner) graph.Span {
+	files := []*graph.File{s.current(old.At.File)}
+	for step := old.Via; step != nil; step = step.Parent {
+		if step.At.File != nil {
+			files = append(files, s.current(step.At.File))
+		}
+	}
+	for _, run := range s.graph.Runs {
+		if len(run.Owners) == 0 {
+			continue
+		}
+		if chain := run.Owners[0].Chain(); len(chain) > 0 {
+			files = append(files, chain[0].At.File)
+		}
+		files = append(files, run.Owners[0].At.File)
+	}
+	for _, name := range s.graph.Files {
+		files = append(files, s.graph.Previous.Changed[name])
+	}
+	file := cmp.Or(files...)
+	if file == nil {
+		return graph.Span{}
+	}
+	_, line := file.Line(0)
+	return line
+}

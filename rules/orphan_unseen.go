@@ -1,0 +1,68 @@
+package rules
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+// mayBeUnseen reports whether code that cannot be read or followed any more may still own an old claim's resource.
+func mayBeUnseen(g *graph.Graph, old *graph.Claim) bool {
+	// The task may have moved into any file that the change broke.
+	isNewlyBroken := func(problem graph.Problem) bool {
+		if problem.At.File == nil || isTerraformFile(problem.At.File.Path) && !isCloudTask(old.Owner) {
+			return false
+		}
+		_, isChanged := g.Previous.Changed[problem.At.File.Path]
+		return isChanged && !slices.ContainsFunc(g.Previous.Problems, func(before graph.Problem) bool {
+			return before.Cause == problem.Cause && before.At.File != nil && before.At.File.Path == problem.At.File.Path
+		})
+	}
+	return slices.ContainsFunc(g.Problems, isNewlyBroken) || slices.ContainsFunc(g.Gaps, func(gap graph.Gap) bool {
+		return cutsOff(gap, g, old.Owner) || isNewGap(gap, g.Previous) && mayLieBehind(gap, g.Previous, old.Owner)
+	})
+}
+
+func isTerraformFile(name string) bool {
+	return slices.Contains([]string{".tf", ".tofu", ".tfvars", ".hcl"}, path.Ext(strings.TrimSuffix(name, ".json")))
+}
+
+// cutsOff reports whether a gap lies on the way that led to an old task, or took away variables that it may have read.
+func cutsOff(gap graph.Gap, g *graph.Graph, old *graph.Owner) bool {
+	switch gap.Kind {
+	case "exhausted budget":
+		return gap.Name == old.Run.Entry
+	case "loop cut short":
+		return gap.Name == old.Name
+	case "missing variable file":
+		for name, now := range g.Previous.Changed {
+			if now == nil && path.Base(name) == path.Base(gap.Name) {
+				return true
+			}
+		}
+	}
+	return slices.ContainsFunc(old.Chain(), func(step *graph.Step) bool {
+		return gap.Kind == "missing role" && step.Label == "role "+path.Base(gap.Name) ||
+			gap.At.File != nil && step.At.File != nil && step.At.File.Path == gap.At.File.Path && step.At.Text() == gap.At.Text()
+	})
+}
+
+func isNewGap(gap graph.Gap, previous *graph.Graph) bool {
+	return gap.At.File != nil && !slices.ContainsFunc(previous.Gaps, func(old graph.Gap) bool { return old.Kind == gap.Kind && old.Name == gap.Name })
+}
+
+// mayLieBehind reports whether an old task may have moved to where a new gap leads.
+func mayLieBehind(gap graph.Gap, previous *graph.Graph, old *graph.Owner) bool {
+	name := gap.At.File.Path
+	if isTerraformFile(name) {
+		return isCloudTask(old)
+	}
+	if _, isOld := slices.BinarySearch(previous.Files, name); !isOld || gap.Kind == "vaulted file" || gap.Kind == "dynamic inventory" {
+		return true
+	}
+	return old.At.File.Path == name || slices.ContainsFunc(old.Chain(), func(step *graph.Step) bool {
+		return step.At.File != nil && step.At.File.Path == name
+	})
+}

@@ -1,0 +1,102 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+var orphanedResource = New("orphaned-resource", Warning, "a change leaves a resource on the hosts with no owner (needs --since)",
+	func(pass *analysis.Pass, g *graph.Graph) {
+		if g.Previous == nil {
+			return
+		}
+		heirs, lines := heirsIn(g), &survivors{graph: g}
+		var tasks []graph.Span
+		orphans := map[graph.Span][]*graph.Claim{}
+		for _, run := range replacedRuns(g) {
+			for _, claim := range leftBy(run) {
+				task := claim.Owner.At
+				if slices.ContainsFunc(orphans[task], func(old *graph.Claim) bool { return leftoverName(old) == leftoverName(claim) }) ||
+					heirs.lookAfter(claim) || graph.Meet(nil, claim.When) != graph.Overlaps || mayBeUnseen(g, claim) {
+					continue
+				}
+				if orphans[task] == nil {
+					tasks = append(tasks, task)
+				}
+				orphans[task] = append(orphans[task], claim)
+			}
+		}
+		for _, task := range tasks {
+			Report(pass, orphanFinding(orphans[task], lines.nearest(orphans[task][0].Owner), g.Previous.Revision))
+		}
+	})
+
+// replacedRuns returns the Ansible runs of the revision that were really applied, and that may be different now. A
+// role that no playbook used counts only while it is still offered by itself.
+func replacedRuns(g *graph.Graph) []*graph.Run {
+	current, loneRoles := map[*graph.Run]bool{}, map[string]bool{}
+	for _, run := range g.Runs {
+		current[run] = true
+		loneRoles[run.Entry] = loneRoles[run.Entry] || isLoneRole(run)
+	}
+	return slices.DeleteFunc(slices.Clone(g.Previous.Runs), func(run *graph.Run) bool {
+		return current[run] || run.Tool != graph.Ansible || run.Hypothetical || run.Fragment || isLoneRole(run) && !loneRoles[run.Entry]
+	})
+}
+
+func isLoneRole(run *graph.Run) bool {
+	return run.Tool == graph.Ansible && run.Target == "" && !run.Fragment
+}
+
+// maxNamed bounds the resources that one message spells out.
+const maxNamed = 3
+
+func orphanFinding(orphans []*graph.Claim, at Location, revision string) Finding {
+	first := orphans[0]
+	var names []string
+	for _, claim := range orphans[:min(len(orphans), maxNamed)] {
+		names = append(names, leftoverName(claim))
+	}
+	names = slices.Compact(names)
+	if more := len(orphans) - maxNamed; more > 0 {
+		names = append(names, fmt.Sprintf("%d more", more))
+	}
+	message := names[0] + " is no longer managed and nothing removes it, so it stays behind"
+	if last := len(names) - 1; last > 0 {
+		message = strings.Join(names[:last], ", ") + " and " + names[last] + " are no longer managed and nothing removes them, so they stay behind"
+	}
+	finding := Finding{
+		Message:  message,
+		At:       at,
+		Related:  []Location{{Span: first.Owner.At, Label: "at " + revision + ": " + first.Owner.Unit, Revision: revision}},
+		Notes:    []string{"at " + revision + " it ran " + whereItRuns(first.Owner.Run)},
+		Help:     removalAdvice(orphans),
+		Resource: resourceName(first),
+		Owners:   []*graph.Owner{first.Owner},
+	}
+	if first.Resource.Kind == "package" {
+		finding.Level = Note // it often came with the system, or another package needs it
+	}
+	return finding
+}
+
+// leftoverName names what a claim leaves on a host: its resource, or a part of that file.
+func leftoverName(claim *graph.Claim) string {
+	switch module := moduleOf(claim.Owner); {
+	case claim.Edit == nil:
+		return resourceName(claim)
+	case module == "ini_file" && !claim.Owner.Secret:
+		option, _ := claim.Owner.Args["option"].Value.Text()
+		return "option " + graph.Display(option) + " in " + resourceName(claim)
+	case module == "blockinfile":
+		return "a block in " + resourceName(claim)
+	}
+	return "a line in " + resourceName(claim)
+}
+
+func moduleOf(owner *graph.Owner) string { return owner.Type[strings.LastIndex(owner.Type, ".")+1:] }
