@@ -1,11 +1,17 @@
 package rules
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/yaml"
 )
+
+// maxAnchorGap is how many bytes before a mapping are searched for its anchor.
+const maxAnchorGap = 1000
+
+var anchorBefore = regexp.MustCompile(`&\S+\s*(#.*\s*)*$`)
 
 // A spelling is how one argument is written in its own task, which a fix needs and the graph does not keep.
 type spelling struct {
@@ -98,10 +104,8 @@ func (s spelling) follow(names []string, value string) (Edit, bool) {
 	if s.holder.Kind == yaml.Scalar {
 		return insertion(file, s.At.End, list(" ", "=", "")), true
 	}
-	for _, pair := range s.holder.Pairs {
-		if s.layout.holders[pair.Key.Start] == s.holder && s.layout.uses[pair.Key] > 1 {
-			return Edit{}, false // another mapping merges this one, and would gain the arguments too
-		}
+	if anchorBefore.MatchString(file.Text[max(0, s.holder.Start-maxAnchorGap):s.holder.Start]) {
+		return Edit{}, false // a mapping that merges this one would gain the arguments too
 	}
 	if file.Text[s.holder.Start] == '{' {
 		if file.Text[s.At.Start] == '"' {
