@@ -18,7 +18,7 @@ var stateLatest = New("state-latest", Warning, "a task follows the newest versio
 				continue
 			}
 			// A test of something seen at run time delays the upgrade, but does not pin it.
-			finding.Possible = finding.Possible && graph.Meet(nil, claim.Owner.When) == graph.Overlaps
+			finding.Possible = finding.Possible && !claim.Owner.When.Implies(claim.When)
 			name := finding.Resource
 			if name == "package:*" {
 				name = "every package"

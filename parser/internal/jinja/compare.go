@@ -71,7 +71,8 @@ func definedness(v Value) *graph.Condition {
 		return v.holds(definedness)
 	case *Unknown:
 		if v.MaybeUndefined {
-			return graph.Or(Truth(v), undecided(nameOf(v)+" is defined", v))
+			// Nothing says that a host on which it is missing exists.
+			return graph.Or(Truth(v), graph.Truthy(deriveAs(graph.Observed, nameOf(v)+" is defined", v).Symbol))
 		}
 		return certainly(!v.undefined)
 	}
