@@ -118,7 +118,7 @@ func (f *fixFlags) showDiff(stdout io.Writer, disk fix.Disk, result *check.Resul
 
 // summarizeFixes says what was fixed and what could be. It fails if a file of the project had to be left alone.
 func (f *fixFlags) summarizeFixes(stderr io.Writer, result *check.Result) error {
-	notes := append(f.fixNotes, f.available(result)...)
+	notes := slices.Concat(f.fixNotes, f.available(result))
 	var failures []string
 	for _, message := range slices.Sorted(maps.Keys(f.refused)) {
 		if errors.Is(f.refused[message], fix.ErrOutside) {

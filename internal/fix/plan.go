@@ -119,7 +119,7 @@ func (c Change) Text() string {
 
 // parses checks the result in the file's language. The parser's own words are left out, since they may quote a secret.
 func (c Change) parses() error {
-	valid := true
+	var valid bool
 	switch name, text := c.File.Path, c.Text(); {
 	case strings.HasSuffix(name, ".tf.json") || strings.HasSuffix(name, ".tfvars.json") || strings.HasSuffix(name, ".tofu.json"):
 		_, faults := hcljson.Parse([]byte(text), name)
