@@ -13,6 +13,8 @@ type heirs struct {
 	// using holds, for a folder or an account, the claims on what lies in it or belongs to it.
 	using  map[graph.Resource][]*graph.Claim
 	purges []*graph.Claim
+	// removals holds those that came with the change.
+	removals []*graph.Claim
 	// vague holds the claims whose resource is not known in full, and silent the tasks that claim none.
 	vague  []*graph.Claim
 	silent []*graph.Owner
@@ -74,6 +76,9 @@ func (h *heirs) add(claim *graph.Claim) {
 	}
 	h.on[resource] = append(h.on[resource], claim)
 	if removes(claim) {
+		if !h.oldTasks[claim.Owner.Body.Text()] {
+			h.removals = append(h.removals, claim)
+		}
 		return
 	}
 	for folder := range foldersAbove(resource) {
@@ -132,6 +137,7 @@ func (h *heirs) lookAfter(old *graph.Claim) bool {
 		}
 	}
 	return some(h.purges, func(purge *graph.Claim) bool { return mayPurge(purge, old) }) ||
+		some(h.removals, func(removal *graph.Claim) bool { return mayBeStoredIn(removal.Resource, old) }) ||
 		some(h.vague, func(heir *graph.Claim) bool { return h.mayStandFor(heir, old) && takesOver(heir) }) ||
 		slices.ContainsFunc(h.silent, func(heir *graph.Owner) bool { return h.mayHandle(heir, old) && settles(heir, "") })
 }
@@ -154,59 +160,6 @@ func takesOverEntry(heir, old *graph.Claim) bool {
 	after, isKnown := applied(heir, entry)
 	own, _ := applied(heir, "")
 	return !isKnown || !strings.Contains(after, entry) || strings.Contains("\n"+own, "\n"+strings.TrimLeft(entry, "\n"))
-}
-
-// A holder is a folder, a file, a list or an account that takes a resource with it when it goes or is replaced.
-type holder struct {
-	resource graph.Resource
-	// whole is the aspect whose demand replaces all that it holds, if there is one.
-	whole graph.Aspect
-}
-
-func (h holder) isClearedBy(heir *graph.Claim) bool {
-	return removes(heir) || heir.Aspect == h.whole && heir.Edit == nil
-}
-
-func holdersOf(old *graph.Claim) []holder {
-	var holders []holder
-	if old.Resource.Kind != graph.FileKind {
-		for _, sibling := range old.Owner.Claims {
-			if sibling.Edit != nil {
-				holders = append(holders, holder{unscoped(sibling.Resource), sibling.Aspect})
-			} else if sibling.Resource.Kind == graph.FileKind {
-				holders = append(holders, holder{unscoped(sibling.Resource), graph.Content})
-			}
-		}
-		if _, place, ok := strings.Cut(old.Resource.Key, " in /"); ok {
-			holders = append(holders, holder{graph.Resource{Kind: graph.FileKind, Key: "/" + place}, graph.Content})
-		}
-		if user, ok := old.Owner.Args["user"].Value.Text(); ok && !old.Owner.Args["cron_file"].Value.IsSet() {
-			holders = append(holders, holder{resource: graph.Resource{Kind: "user", Key: user}})
-		}
-	}
-	for _, inner := range append(slices.Clip(holders), holder{resource: unscoped(old.Resource)}) {
-		for folder := range foldersAbove(inner.resource) {
-			holders = append(holders, holder{resource: folder})
-		}
-	}
-	return holders
-}
-
-func mayPurge(purge, old *graph.Claim) bool {
-	if purge.Purge.Deletes == nil {
-		return purge.Resource.Kind == old.Resource.Kind
-	}
-	// An entry goes with the file that holds it.
-	return slices.ContainsFunc(old.Owner.Claims, func(own *graph.Claim) bool {
-		if own.Resource.Kind != graph.FileKind || old.Resource.Kind == graph.FileKind && own.Resource != old.Resource {
-			return false
-		}
-		file := graph.Claim{Resource: own.Resource, Demand: graph.Text("file")}
-		if old.Resource.Kind == graph.FileKind && old.Edit == nil {
-			file.Demand = old.Demand
-		}
-		return strings.HasPrefix(own.Resource.Key, strings.TrimSuffix(purge.Resource.Key, "/")+"/") && deletesWithFolders(purge, &file) != graph.Never
-	})
 }
 
 // mayStandFor reports whether a resource that is not known in full may be an old one. A name that says next to nothing

@@ -105,7 +105,7 @@ func (t *textWriter) location(at rules.Location, mark marking, noLog bool) {
 		}
 		return
 	}
-	shown := excerptOf(at.Span, t.secrets.within(line))
+	shown := excerptOf(at.Span, secrets.within(line))
 	underline := strings.TrimSpace(strings.Repeat(mark.underline, shown.width) + " " + label)
 	t.line(t.gutter, bar)
 	t.line(t.paint(frame, fmt.Sprintf("%*d |", len(t.gutter), number)), strings.TrimRight(" "+shown.text, " "))
