@@ -48,6 +48,7 @@ func (w *walker) own(s site, task *syntax.Task, module *modules.Module) *ownedTa
 		runOnce: s.options.RunOnce != nil,
 		values:  make(map[string]jinja.Value, len(task.Args)),
 	}
+	w.addEnvironment(owned, s.environment)
 	for _, key := range append(slices.Clip(module.DefaultsFrom), module.Name) {
 		if defaults, ok := s.defaults[key]; ok {
 			w.addArgs(owned, defaults.ArgsFrom, defaults.Args)
@@ -65,6 +66,22 @@ func defaultsKey(name string) string {
 		return module.Name
 	}
 	return name
+}
+
+// addEnvironment gives a task the arguments that its module falls back on environment variables for.
+func (w *walker) addEnvironment(task *ownedTask, mappings []*yaml.Node) {
+	if task.Module.FromEnvironment == nil {
+		return
+	}
+	for _, node := range mappings {
+		if dict, isDict := w.evaluate(node).value.(*jinja.Dict); isDict {
+			for variable, value := range dict.All() {
+				if name := task.Module.FromEnvironment[jinja.Text(variable)]; name != "" {
+					w.setArg(task, name, value, graph.Arg{At: task.Owner.At}, &result{})
+				}
+			}
+		}
+	}
 }
 
 func (w *walker) addArgs(task *ownedTask, mappings []*yaml.Node, args []syntax.Arg) {

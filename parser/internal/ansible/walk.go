@@ -48,6 +48,7 @@ type site struct {
 	options     syntax.Options
 	defaults    map[string]syntax.Defaults
 	collections []string
+	environment []*yaml.Node
 	// never and always are the tags of those names.
 	never, always bool
 	// loop is the list of the innermost loop, and someItems is set where its items are unknown.
@@ -78,6 +79,7 @@ func (s site) inside(k *syntax.Keywords) site {
 		}
 	}
 	s.collections = append(slices.Clip(k.Collections), s.collections...)
+	s.environment = append(slices.Clip(s.environment), k.Environment...)
 	s.never = s.never || slices.Contains(k.Tags, "never")
 	s.always = s.always || slices.Contains(k.Tags, "always")
 	return s

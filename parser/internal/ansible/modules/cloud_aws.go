@@ -16,6 +16,9 @@ var (
 		"aws_endpoint_url": "endpoint_url", "s3_url": "endpoint_url", "aws_access_key": "access_key", "aws_access_key_id": "access_key",
 		"aws_secret_key": "secret_key", "aws_secret_access_key": "secret_key", "aws_session_token": "session_token",
 	}
+	awsEnvironment = map[string]string{
+		"AWS_PROFILE": "profile", "AWS_DEFAULT_PROFILE": "profile", "AWS_REGION": "region", "AWS_DEFAULT_REGION": "region", "AWS_URL": "endpoint_url",
+	}
 	iamAliases = map[string]string{
 		"managed_policy": "managed_policies", "purge_policy": "purge_policies", "purge_managed_policies": "purge_policies",
 		"group_name": "name", "role_name": "name", "user_name": "name",
@@ -94,7 +97,7 @@ var awsModules = []*Module{
 func awsModule(name string, aliases map[string]string, claims func(*call), otherNames ...string) *Module {
 	return &Module{
 		Name: "amazon.aws." + name, otherNames: append(otherNames, "community.aws."+name),
-		aliases: withAliases(awsAliases, aliases), DefaultsFrom: awsDefaults, claims: claims,
+		aliases: withAliases(awsAliases, aliases), DefaultsFrom: awsDefaults, FromEnvironment: awsEnvironment, claims: claims,
 		hidden: []string{"access_key", "secret_key", "session_token", "password", "master_user_password", "environment_variables"},
 	}
 }

@@ -42,7 +42,8 @@ func azureModule(name string, claims func(*call)) *Module {
 		aliases: map[string]string{
 			"resource_group_name": "resource_group", "address_prefixes": "address_prefixes_cidr", "purge": "purge_address_prefixes",
 		},
-		hidden: []string{"password", "secret"}, claims: claims,
+		FromEnvironment: map[string]string{"AZURE_SUBSCRIPTION_ID": "subscription_id"},
+		hidden:          []string{"password", "secret"}, claims: claims,
 	}
 }
 

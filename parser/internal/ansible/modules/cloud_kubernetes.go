@@ -13,6 +13,9 @@ var (
 	k8sAliases  = map[string]string{
 		"resource_definition": "definition", "inline": "definition", "api": "api_version", "version": "api_version",
 	}
+	k8sEnvironment = map[string]string{
+		"K8S_AUTH_CONTEXT": "context", "K8S_AUTH_HOST": "host", "K8S_AUTH_KUBECONFIG": "kubeconfig", "KUBECONFIG": "kubeconfig",
+	}
 	k8sHidden = []string{"api_key", "password", "kubeconfig"}
 	inCluster = []string{"context", "host", "kubeconfig"}
 )
@@ -22,11 +25,11 @@ var kubernetesModules = []*Module{
 	{
 		Name:       "kubernetes.core.k8s",
 		otherNames: []string{"community.kubernetes.k8s", "community.okd.k8s", "redhat.openshift.k8s"},
-		aliases:    k8sAliases, DefaultsFrom: k8sDefaults, hidden: k8sHidden, claims: k8sClaims,
+		aliases:    k8sAliases, DefaultsFrom: k8sDefaults, FromEnvironment: k8sEnvironment, hidden: k8sHidden, claims: k8sClaims,
 	},
 	{
 		Name: "kubernetes.core.k8s_scale", otherNames: []string{"community.kubernetes.k8s_scale"},
-		aliases: k8sAliases, DefaultsFrom: k8sDefaults, hidden: k8sHidden, claims: k8sScale,
+		aliases: k8sAliases, DefaultsFrom: k8sDefaults, FromEnvironment: k8sEnvironment, hidden: k8sHidden, claims: k8sScale,
 	},
 	{
 		Name: "kubernetes.core.helm", otherNames: []string{"community.kubernetes.helm"},
@@ -34,8 +37,8 @@ var kubernetesModules = []*Module{
 			"name": "release_name", "namespace": "release_namespace", "state": "release_state", "values": "release_values",
 			"kube_context": "context", "kubeconfig_path": "kubeconfig",
 		},
-		DefaultsFrom: []string{"group/helm", "group/kubernetes.core.helm"},
-		hidden:       []string{"api_key", "kubeconfig", "release_values", "set_values"},
+		DefaultsFrom: []string{"group/helm", "group/kubernetes.core.helm"}, FromEnvironment: k8sEnvironment,
+		hidden: []string{"api_key", "kubeconfig", "release_values", "set_values"},
 		claims: func(c *call) {
 			key := cloud.HelmRelease(c.text("release_namespace"), c.text("release_name"))
 			if o, isKept := c.managed(graph.Resource{Kind: "helm_release", Scope: c.scopeOf(inCluster...), Key: key}, "release_state"); isKept {

@@ -19,6 +19,8 @@ type Module struct {
 	aliases map[string]string
 	// DefaultsFrom lists further keys of module_defaults that apply: action groups, and modules it hands over to.
 	DefaultsFrom []string
+	// FromEnvironment maps environment variables to the arguments that they stand in for.
+	FromEnvironment map[string]string
 	// hidden lists the arguments that hold a secret or a file's content.
 	hidden []string
 	// isCommand marks a module that reports a change whatever it finds.

@@ -13,6 +13,7 @@ type Keywords struct {
 	Vars        vars.Set
 	Tags        []string
 	Collections []string
+	Environment []*yaml.Node
 	// ModuleDefaults holds default arguments by module name or "group/NAME".
 	ModuleDefaults map[string]Defaults
 	Options
@@ -74,6 +75,8 @@ func (r Reader) keyword(k *Keywords, pair yaml.Pair) bool {
 		}
 	case "collections":
 		k.Collections = texts(value)
+	case "environment":
+		k.Environment = value.List()
 	case "module_defaults":
 		k.ModuleDefaults = r.moduleDefaults(value)
 	case "delegate_to":
@@ -97,7 +100,7 @@ func (r Reader) keyword(k *Keywords, pair yaml.Pair) bool {
 	case "notify":
 		k.Notify = value
 	case "any_errors_fatal", "become_exe", "become_flags", "become_method", "debugger", "delegate_facts", "diff",
-		"environment", "ignore_unreachable", "port", "throttle", "timeout":
+		"ignore_unreachable", "port", "throttle", "timeout":
 	default:
 		return false
 	}
