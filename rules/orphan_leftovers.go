@@ -81,6 +81,9 @@ func creates(claim *graph.Claim) bool {
 
 // addedText returns what a line, a block or an option makes of an empty file, where the entry can be told again.
 func addedText(claim *graph.Claim) string {
+	if claim.Edit == nil {
+		return ""
+	}
 	args := claim.Owner.Args
 	isKnown := func(name string) bool { return args[name].Value.Variability() == graph.Constant }
 	switch moduleOf(claim.Owner) {

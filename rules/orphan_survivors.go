@@ -20,8 +20,16 @@ type landmark struct {
 	path, above, label string
 }
 
-func taskLandmark(owner *graph.Owner) landmark {
-	return landmark{path: owner.At.File.Path, label: cmp.Or(owner.Name, owner.Body.Text())}
+// taskLandmarks returns the surer one first, since tasks may share a name.
+func taskLandmarks(owner *graph.Owner) [2]landmark {
+	path, body := owner.At.File.Path, strings.TrimSpace(owner.Body.Text())
+	return [2]landmark{{path: path, label: body}, {path: path, label: cmp.Or(owner.Name, body)}}
+}
+
+func findTask(marks map[landmark]graph.Span, old *graph.Owner) (graph.Span, bool) {
+	both := taskLandmarks(old)
+	at := cmp.Or(marks[both[0]], marks[both[1]])
+	return at, at.File != nil
 }
 
 func stepLandmark(step *graph.Step) landmark {
@@ -41,7 +49,9 @@ func (s *survivors) index() {
 			marks = s.idle
 		}
 		for _, owner := range slices.Backward(run.Owners) {
-			marks[taskLandmark(owner)] = owner.At
+			for _, mark := range taskLandmarks(owner) {
+				marks[mark] = owner.At
+			}
 			for step := owner.Via; step != nil && !seen[step]; step = step.Parent {
 				if seen[step] = true; step.At.File != nil {
 					marks[stepLandmark(step)] = step.At
@@ -60,7 +70,7 @@ func (s *survivors) nearest(old *graph.Owner) Location {
 	if isLoneRole(old.Run) {
 		marks = s.idle
 	}
-	if at, ok := marks[taskLandmark(old)]; ok {
+	if at, ok := findTask(marks, old); ok {
 		return Location{Span: at, Label: "no longer makes it"}
 	}
 	for step := old.Via; step != nil; step = step.Parent {
@@ -75,10 +85,13 @@ func (s *survivors) nearest(old *graph.Owner) Location {
 			return Location{Span: at, Label: "no longer leads to the task"}
 		}
 	}
-	if at, ok := s.idle[taskLandmark(old)]; ok {
+	if at, ok := findTask(s.idle, old); ok {
 		return Location{Span: at, Label: "no playbook runs this any more"}
 	}
-	return Location{Span: s.anyLine(old), Label: "the task is gone"}
+	if at := s.anyLine(old); at.File != nil {
+		return Location{Span: at, Label: "the task is gone"}
+	}
+	return Location{Span: old.At, Label: "the task is gone", Revision: s.graph.Previous.Revision}
 }
 
 // current returns what an old file is now, or nil if the project no longer reads it.

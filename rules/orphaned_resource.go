@@ -17,14 +17,14 @@ var orphanedResource = New("orphaned-resource", Warning, "a change leaves a reso
 		}
 		heirs, lines := heirsIn(g), &survivors{graph: g}
 		var tasks []graph.Span
-		orphans := map[graph.Span][]*graph.Claim{}
+		orphans, reported := map[graph.Span][]*graph.Claim{}, map[leftover]bool{}
 		for _, run := range replacedRuns(g) {
 			for _, claim := range leftBy(run) {
-				task := claim.Owner.At
-				if slices.ContainsFunc(orphans[task], func(old *graph.Claim) bool { return leftoverName(old) == leftoverName(claim) }) ||
-					heirs.lookAfter(claim) || graph.Meet(nil, claim.When) != graph.Overlaps || mayBeUnseen(g, claim) {
+				task, left := claim.Owner.At, leftover{claim.Resource, addedText(claim)}
+				if reported[left] || heirs.lookAfter(claim) || graph.Meet(nil, claim.When) != graph.Overlaps || mayBeUnseen(g, claim) {
 					continue
 				}
+				reported[left] = true
 				if orphans[task] == nil {
 					tasks = append(tasks, task)
 				}
@@ -35,6 +35,12 @@ var orphanedResource = New("orphaned-resource", Warning, "a change leaves a reso
 			Report(pass, orphanFinding(orphans[task], lines.nearest(orphans[task][0].Owner), g.Previous.Revision))
 		}
 	})
+
+// A leftover is a resource, or an entry in one. It is reported once, however many tasks made it.
+type leftover struct {
+	resource graph.Resource
+	entry    string
+}
 
 // replacedRuns returns the Ansible runs of the revision that were really applied, and that may be different now. A
 // role that no playbook used counts only while it is still offered by itself.
@@ -59,11 +65,12 @@ const maxNamed = 3
 func orphanFinding(orphans []*graph.Claim, at Location, revision string) Finding {
 	first := orphans[0]
 	var names []string
-	for _, claim := range orphans[:min(len(orphans), maxNamed)] {
-		names = append(names, leftoverName(claim))
+	for _, claim := range orphans {
+		if name := leftoverName(claim); len(names) < maxNamed && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
 	}
-	names = slices.Compact(names)
-	if more := len(orphans) - maxNamed; more > 0 {
+	if more := len(orphans) - len(names); more > 0 {
 		names = append(names, fmt.Sprintf("%d more", more))
 	}
 	message := names[0] + " is no longer managed and nothing removes it, so it stays behind"

@@ -28,7 +28,9 @@ func inScope(finding rules.Finding, scope []string) bool {
 }
 
 // Empty reports whether the project held nothing to check.
-func (r *Result) Empty() bool { return len(r.Graph.Read) == 0 && len(r.Graph.Problems) == 0 }
+func (r *Result) Empty() bool {
+	return len(r.Graph.Read) == 0 && len(r.Graph.Problems) == 0 && len(r.Findings) == 0
+}
 
 // Covers reports whether path is or holds something that was checked.
 func (r *Result) Covers(path string) bool {
