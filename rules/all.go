@@ -23,5 +23,6 @@ func All() []Rule {
 		unreviewedApply,
 		unsafeStateCommand,
 		parseError,
+		unusedIgnore,
 	}
 }

@@ -35,7 +35,7 @@ func causeOf(f Finding) cause {
 // onePerCause keeps the most serious report of each cause, the earliest among equals, and sorts and fingerprints them.
 func onePerCause(reports []Finding) []Finding {
 	var findings []Finding
-	index := map[cause]int{}
+	index, variants := map[cause]int{}, variantSet{}
 	for _, report := range reports {
 		c := causeOf(report)
 		i, seen := index[c]
@@ -45,8 +45,10 @@ func onePerCause(reports []Finding) []Finding {
 			findings = append(findings, report)
 		case outranks(report, findings[i]):
 			findings[i] = report
+			delete(variants, c)
 		case len(report.Owners) > 0 && !outranks(findings[i], report):
 			findings[i].Instances = append(findings[i].Instances, report.Owners[0])
+			variants.add(&findings[i], report)
 			if !sameFixes(findings[i].Fixes, report.Fixes) {
 				findings[i].Fixes = nil
 			}
@@ -63,6 +65,23 @@ func onePerCause(reports []Finding) []Finding {
 		findings[i].Fingerprint = hex.EncodeToString(sum[:16])
 	}
 	return findings
+}
+
+// A variantSet holds the identities of each cause's variants.
+type variantSet map[cause]map[string]bool
+
+func (s variantSet) add(first *Finding, report Finding) {
+	if report.Resource == first.Resource &&
+		slices.EqualFunc(report.Owners, first.Owners, func(a, b *graph.Owner) bool { return a.Name == b.Name }) {
+		return
+	}
+	c := causeOf(report)
+	if s[c] == nil {
+		s[c] = map[string]bool{identityOf(*first): true}
+	}
+	if identity := identityOf(report); !s[c][identity] {
+		s[c][identity], first.Variants = true, append(first.Variants, report)
+	}
 }
 
 func outranks(a, b Finding) bool {

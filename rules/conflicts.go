@@ -24,6 +24,8 @@ type conflict struct {
 	grade  grade
 	// isUndecided tells that the two demands cannot be computed in full.
 	isUndecided bool
+	// candidates holds every rival of any grade, from which the others are chosen when one is silenced.
+	candidates []rival
 }
 
 // A target is what claims compete for.
@@ -186,14 +188,19 @@ func (p pairings) conflicts() []conflict {
 			}
 			return b.order - a.order
 		})
-		c := conflict{later: later.Claim, grade: rivals[0].grade, isUndecided: rivals[0].isUndecided}
-		for _, r := range rivals {
-			isNew := !slices.ContainsFunc(c.rivals, func(old *graph.Claim) bool { return old.Owner.At == r.Owner.At })
-			if isNew && r.grade == c.grade && len(c.rivals) < maxRivals {
-				c.rivals = append(c.rivals, r.Claim)
-			}
-		}
-		all[i] = c
+		all[i] = conflictWith(later.Claim, rivals)
 	}
 	return all
+}
+
+// conflictWith takes the first rival and the next few of its grade.
+func conflictWith(later *graph.Claim, rivals []rival) conflict {
+	c := conflict{later: later, grade: rivals[0].grade, isUndecided: rivals[0].isUndecided, candidates: rivals}
+	for _, r := range rivals {
+		isNew := !slices.ContainsFunc(c.rivals, func(old *graph.Claim) bool { return old.Owner.At == r.Owner.At })
+		if isNew && r.grade == c.grade && len(c.rivals) < maxRivals {
+			c.rivals = append(c.rivals, r.Claim)
+		}
+	}
+	return c
 }

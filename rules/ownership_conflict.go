@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
@@ -13,17 +14,34 @@ var ownershipConflict = New("ownership-conflict", Error, "two owners demand diff
 		history := &precedents{previous: g.Previous}
 		reportAcrossTools(pass, g, history)
 		for _, found := range conflictsAcrossRoots(g.Runs) {
-			Report(pass, conflictFinding(history.newestFirst(found)))
+			reportConflict(pass, found, history)
 		}
 		for _, run := range g.Runs {
 			if run.Fragment {
 				continue
 			}
 			for _, found := range append(conflictsIn(run), conflictsAcrossScopes(run)...) {
-				Report(pass, conflictFinding(history.newestFirst(found)))
+				reportConflict(pass, found, history)
 			}
 		}
 	})
+
+// reportConflict leaves out the rivals that are silenced, so that none of them hides the rest.
+func reportConflict(pass *analysis.Pass, c conflict, history *precedents) {
+	heard := slices.DeleteFunc(slices.Clone(c.candidates), func(r rival) bool {
+		return isSilenced(pass, "ownership-conflict", c.later, r.Claim)
+	})
+	if len(heard) > 0 && len(heard) < len(c.candidates) {
+		c = conflictWith(c.later, heard)
+	}
+	Report(pass, conflictFinding(history.newestFirst(c)))
+}
+
+// isSilenced reports whether a rule's finding on two claims would be left out.
+func isSilenced(pass *analysis.Pass, rule string, a, b *graph.Claim) bool {
+	silenced := driverOf(pass).silenced
+	return silenced != nil && silenced(Finding{Rule: rule, At: Location{Span: a.At}, Owners: []*graph.Owner{a.Owner, b.Owner}})
+}
 
 func conflictFinding(c conflict) Finding {
 	later, earlier := c.later, c.rivals[0]

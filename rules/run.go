@@ -15,16 +15,21 @@ var errNoDriver = errors.New("driftvet's analyzers run only under rules.Run")
 
 // Run applies the rules to a graph and returns one finding per cause, ordered by file, position and rule.
 // Possible findings are included and marked.
-func Run(g *graph.Graph, rules []Rule) ([]Finding, error) {
+func Run(g *graph.Graph, rules []Rule) ([]Finding, error) { return RunExcept(g, rules, nil) }
+
+// RunExcept is Run without the reports for which silenced returns true. It is asked before reports are merged, so for
+// each host and loop item, and for each rival in a conflict. Only Rule, At, Related and Owners are sure to be set.
+func RunExcept(g *graph.Graph, rules []Rule, silenced func(Finding) bool) ([]Finding, error) {
 	if err := validate(rules); err != nil {
 		return nil, err
 	}
 	d := &driver{
-		graph:   g,
-		fset:    token.NewFileSet(),
-		tokens:  map[*graph.File]*token.File{},
-		sources: map[*token.File]*graph.File{},
-		results: map[*analysis.Analyzer]any{Graph: g},
+		silenced: silenced,
+		graph:    g,
+		fset:     token.NewFileSet(),
+		tokens:   map[*graph.File]*token.File{},
+		sources:  map[*token.File]*graph.File{},
+		results:  map[*analysis.Analyzer]any{Graph: g},
 	}
 	for _, rule := range rules {
 		if err := d.run(rule.Analyzer, rule); err != nil {
@@ -57,6 +62,7 @@ type driver struct {
 	sources  map[*token.File]*graph.File
 	results  map[*analysis.Analyzer]any
 	findings []Finding
+	silenced func(Finding) bool
 	graph    *graph.Graph
 	// installed holds the files of third-party code, once a fix has asked.
 	installed map[*graph.File]bool
@@ -137,7 +143,7 @@ func (d *driver) record(rule Rule, diagnostic analysis.Diagnostic) {
 	case finding.Level == "":
 		finding.Level = rule.Level
 	}
-	if finding.At.File != nil && isOwnCode {
+	if finding.At.File != nil && isOwnCode && (d.silenced == nil || !d.silenced(finding)) {
 		d.findings = append(d.findings, finding)
 	}
 }

@@ -40,7 +40,7 @@ func reportSharedIn(pass *analysis.Pass, run *graph.Run, reported map[graph.Span
 			}
 			if overlap := agreement(claim, other); overlap != graph.Disjoint {
 				Report(pass, sharedFinding(claim, other, overlap))
-				reported[claim.Owner.At] = overlap == graph.Overlaps && !run.Hypothetical
+				reported[claim.Owner.At] = overlap == graph.Overlaps && !run.Hypothetical && !isSilenced(pass, "shared-ownership", claim, other)
 			}
 		}
 	}

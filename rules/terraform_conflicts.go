@@ -32,14 +32,20 @@ func (m *meetings) conflicts(limit grade, meets func(a, b *graph.Claim) bool) []
 			}
 		}
 		for i, claim := range m.claims[key] {
+			var rivals []rival
 			for _, whole := range wholes {
 				if claim.Edit == nil && whole.order >= i || !meets(claim, whole.Claim) {
 					continue
 				}
 				if r := judge(placed{claim, i}, whole, clashesOf(claim, whole.Claim)); r.grade != none {
-					found = append(found, conflict{later: claim, rivals: []*graph.Claim{whole.Claim}, grade: min(r.grade, limit), isUndecided: r.isUndecided})
-					break
+					r.grade = min(r.grade, limit)
+					rivals = append(rivals, r)
 				}
+			}
+			if len(rivals) > 0 {
+				c := conflictWith(claim, rivals[:1])
+				c.candidates = rivals
+				found = append(found, c)
 			}
 		}
 	}

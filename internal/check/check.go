@@ -7,6 +7,7 @@ import (
 	"io/fs"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/baseline"
 	"github.com/driftvet/driftvet/parser"
 	"github.com/driftvet/driftvet/rules"
 )
@@ -15,6 +16,10 @@ import (
 type Options struct {
 	Load  parser.Options
 	Rules []rules.Rule
+	// Policy says where each rule applies, and at which level.
+	Policy Policy
+	// Baseline holds the findings that are accepted.
+	Baseline baseline.Baseline
 	// Scope narrows what is reported to these files and folders. Empty means everything.
 	Scope []string
 	// History compares with an earlier revision.
@@ -30,6 +35,14 @@ type Result struct {
 	OutOfScope int
 	// Old counts the findings that are hidden because the revision already had them.
 	Old int
+	// Ignored and Baselined count the findings in scope that a comment or the baseline hides.
+	Ignored, Baselined int
+	// Stale holds the baseline's entries whose findings are gone.
+	Stale []baseline.Key
+
+	judge judge
+	// found holds the findings before the baseline, the scope and the revision hide any.
+	found []rules.Finding
 }
 
 // Run checks a project. It returns as soon as ctx ends, and turns a panic into an error.
@@ -66,19 +79,5 @@ func run(ctx context.Context, fsys fs.FS, options Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	findings, err := rules.Run(g, options.Rules)
-	if err != nil {
-		return nil, err
-	}
-	result := &Result{Graph: g, Rules: options.Rules}
-	for _, finding := range findings {
-		switch {
-		case finding.Possible && !options.Load.Possible:
-		case inScope(finding, options.Scope):
-			result.Findings = append(result.Findings, finding)
-		default:
-			result.OutOfScope++
-		}
-	}
-	return result, options.History.hideOld(result)
+	return Judge(fsys, g, options)
 }

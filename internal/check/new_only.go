@@ -21,7 +21,7 @@ func (h History) hideOld(result *Result) error {
 			return !slices.ContainsFunc(result.Findings, func(f rules.Finding) bool { return f.Rule == rule.ID })
 		})
 		var err error
-		if before, err = rules.Run(previous, fired); err != nil {
+		if before, err = result.judge.findBefore(previous, fired); err != nil {
 			return err
 		}
 	}
@@ -30,7 +30,7 @@ func (h History) hideOld(result *Result) error {
 		old[finding.Rule] = append(old[finding.Rule], &before[i])
 	}
 	total := len(result.Findings)
-	for _, isSame := range []func(now, then *rules.Finding) bool{isUntouched, isSameFinding} {
+	for _, isSame := range []func(now, then *rules.Finding) bool{isUntouched, isSameFinding, hasSameOwners} {
 		result.Findings = slices.DeleteFunc(result.Findings, func(now rules.Finding) bool {
 			i := slices.IndexFunc(old[now.Rule], func(then *rules.Finding) bool {
 				return then != nil && then.Level.AtLeast(now.Level) && (now.Possible || !then.Possible) && isSame(&now, then)
@@ -48,6 +48,18 @@ func (h History) hideOld(result *Result) error {
 func isUntouched(now, then *rules.Finding) bool {
 	return now.Fingerprint == then.Fingerprint && now.Message == then.Message &&
 		slices.EqualFunc(now.Owners, then.Owners, func(a, b *graph.Owner) bool { return a.Body.Text() == b.Body.Text() })
+}
+
+// hasSameOwners holds when only a variable changed, such as the version in a package's name.
+func hasSameOwners(now, then *rules.Finding) bool {
+	bodies := func(f *rules.Finding) (texts []string) {
+		for _, owner := range f.Owners {
+			texts = append(texts, strings.TrimSpace(owner.Body.Text()))
+		}
+		slices.Sort(texts)
+		return texts
+	}
+	return len(now.Owners) > 0 && slices.Equal(bodies(now), bodies(then))
 }
 
 func isSameFinding(now, then *rules.Finding) bool {

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/driftvet/driftvet/internal/check"
+	"github.com/driftvet/driftvet/internal/config"
 	"github.com/driftvet/driftvet/internal/report"
 	"github.com/driftvet/driftvet/internal/workspace"
 	"github.com/driftvet/driftvet/rules"
@@ -23,6 +24,7 @@ type checkFlags struct {
 	outputFlags
 	historyFlags
 	fixFlags
+	baselineFlags
 	selected, ignored []string
 	failOn            string
 	verbose           bool
@@ -58,6 +60,7 @@ func (f *checkFlags) command(env Env) *cobra.Command {
 	f.fixFlags.register(cmd)
 	f.inputFlags.register(cmd)
 	f.historyFlags.register(cmd)
+	f.baselineFlags.register(cmd)
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "list what could not be resolved")
 	return cmd
 }
@@ -78,15 +81,18 @@ func suggestCommand(cmd *cobra.Command, paths []string, err error) error {
 }
 
 func (f *checkFlags) run(ctx context.Context, env Env, w *workspace.Workspace, paths []string) error {
-	options, err := f.options(w, len(paths) > 0)
+	c, err := f.config(w, len(paths) > 0)
 	if err != nil {
 		return err
 	}
-	result, err := f.runFixes(env, w, func() (*check.Result, error) { return check.Run(ctx, w.FS(), options) })
+	result, err := f.runFixes(env, w, func() (*check.Result, error) { return check.Run(ctx, w.FS(), c.Options) })
 	if err != nil {
 		return err
 	}
 	if err := checkedSomething(result, w, paths); err != nil {
+		return err
+	}
+	if err := f.saveBaseline(env, w, result); err != nil {
 		return err
 	}
 	if err := f.write(env, w, result); err != nil {
@@ -104,19 +110,31 @@ func (f *checkFlags) run(ctx context.Context, env Env, w *workspace.Workspace, p
 	return nil
 }
 
-func (f *checkFlags) options(w *workspace.Workspace, narrow bool) (options check.Options, err error) {
-	if options.Rules, err = check.Select(rules.All(), words(f.selected), words(f.ignored)); err != nil {
-		return options, err
+func (f *checkFlags) config(w *workspace.Workspace, narrow bool) (*config.Config, error) {
+	flags, err := f.configFlags(w)
+	if err != nil {
+		return nil, err
 	}
-	if options.History, err = f.history(w); err != nil {
-		return options, err
+	flags.Selected, flags.Ignored, flags.MayLackBaseline = words(f.selected), words(f.ignored), f.writeBaseline
+	if f.isSet("fail-on") {
+		flags.FailOn = f.failOn
+	}
+	if f.isSet("baseline") {
+		flags.Baseline = &f.baseline
+	}
+	c, err := config.Load(w, flags)
+	if err != nil {
+		return nil, err
+	}
+	f.failOn, f.baseline = c.FailOn, c.BaselineFile
+	if c.History, err = f.history(w); err != nil {
+		return nil, err
 	}
 	if narrow {
 		// No PATH can name a mounted input, and a fault in one must still show.
-		options.Scope = append(slices.Clone(w.Paths), workspace.Outside)
+		c.Scope = append(slices.Clone(w.Paths), workspace.Outside)
 	}
-	options.Load, err = f.loadOptions(w)
-	return options, err
+	return c, f.checkBaselineFlags(w)
 }
 
 func (f *checkFlags) fails(finding rules.Finding) bool {

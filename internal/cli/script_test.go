@@ -30,6 +30,15 @@ func TestScripts(t *testing.T) {
 	})
 }
 
+// TestFrozenFormats opens what earlier releases stored.
+func TestFrozenFormats(t *testing.T) {
+	t.Parallel()
+	testscript.Run(t, testscript.Params{
+		Files: glob(t, "frozen/*.txtar"),
+		Cmds:  map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+	})
+}
+
 func exits(ts *testscript.TestScript, negated bool, args []string) {
 	if negated || len(args) == 0 {
 		ts.Fatalf("usage: exits CODE [ARG...]")

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/baseline"
 	"github.com/driftvet/driftvet/internal/check"
 	"github.com/driftvet/driftvet/internal/printable"
 	"github.com/driftvet/driftvet/rules"
@@ -24,6 +25,7 @@ func Summary(w io.Writer, result *check.Result, verbose bool) error {
 	if len(g.Problems) > 0 {
 		lines = append(lines, "could not parse "+count(len(g.Problems), "file"))
 	}
+	lines = append(lines, staleLines(result.Stale, verbose)...)
 	lines = append(lines, gapLines(g.Gaps, verbose)...)
 	lines = append(lines, claimLines(coverageOf(g), verbose)...)
 	for i, line := range lines {
@@ -45,6 +47,16 @@ func findingsLine(result *check.Result) string {
 		}
 	}
 	line := cmp.Or(strings.Join(parts, ", "), "no findings")
+	var silenced []string
+	if result.Ignored > 0 {
+		silenced = append(silenced, fmt.Sprintf("%d ignored", result.Ignored))
+	}
+	if result.Baselined > 0 {
+		silenced = append(silenced, fmt.Sprintf("%d in the baseline", result.Baselined))
+	}
+	if len(silenced) > 0 {
+		line += " (and " + strings.Join(silenced, ", ") + ")"
+	}
 	if result.Old > 0 {
 		line += fmt.Sprintf(" (and %s already at %s)", count(result.Old, "hidden finding"), result.Graph.Previous.Revision)
 	}
@@ -52,6 +64,23 @@ func findingsLine(result *check.Result) string {
 		line += fmt.Sprintf(" (and %s elsewhere in the project)", count(result.OutOfScope, "finding"))
 	}
 	return line
+}
+
+// maxStaleLines keeps the summary on one screen after a large clean-up.
+const maxStaleLines = 10
+
+func staleLines(stale []baseline.Key, verbose bool) []string {
+	if len(stale) == 0 {
+		return nil
+	}
+	lines := []string{count(len(stale), "stale baseline entry") + " (--write-baseline updates the file)"}
+	for i, key := range stale {
+		if i == maxStaleLines && !verbose {
+			return append(lines, fmt.Sprintf("  and %d more (-v lists them)", len(stale)-i))
+		}
+		lines = append(lines, strings.TrimRight(fmt.Sprintf("  %s: %s %s", key.Owners[0].File, key.Rule, key.Resource), " "))
+	}
+	return lines
 }
 
 func gapLines(gaps []graph.Gap, verbose bool) []string {

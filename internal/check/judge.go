@@ -1,0 +1,114 @@
+package check
+
+import (
+	"io/fs"
+	"slices"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/ignore"
+	"github.com/driftvet/driftvet/rules"
+)
+
+// Judge runs the rules on a graph that was loaded from fsys with options.Load, and applies the ignore comments, the
+// policy, the baseline and the scope. It turns a panic into an error.
+func Judge(fsys fs.FS, g *graph.Graph, options Options) (_ *Result, err error) {
+	defer Recover(&err)
+	j := judge{options, fsys}
+	found, ignored, err := j.find(g, options.Rules)
+	if err != nil {
+		return nil, err
+	}
+	found = slices.DeleteFunc(found, j.isHidden)
+	ignored = slices.DeleteFunc(ignored, func(f rules.Finding) bool { return j.isHidden(f) || j.isElsewhere(f) })
+	fresh, accepted := options.Baseline.Split(found, options.Load.Root)
+	result := &Result{Graph: g, Rules: options.Rules, Ignored: countCauses(ignored), judge: j, found: found}
+	result.Baselined = len(slices.DeleteFunc(accepted, j.isElsewhere))
+	result.Stale = result.stale()
+	result.Findings = slices.DeleteFunc(slices.Clone(fresh), j.isElsewhere)
+	result.OutOfScope = len(fresh) - len(result.Findings)
+	if g.Previous != nil {
+		// Both states are compared at the rules' own levels.
+		if err := options.History.hideOld(result); err != nil {
+			return nil, err
+		}
+	}
+	for i, finding := range result.Findings {
+		result.Findings[i].Level, _ = j.level(finding)
+	}
+	return result, nil
+}
+
+// A judge applies one set of options to any state of the project.
+type judge struct {
+	Options
+	fsys fs.FS
+}
+
+func (j judge) isHidden(f rules.Finding) bool    { return f.Possible && !j.Load.Possible }
+func (j judge) isElsewhere(f rules.Finding) bool { return !inScope(f, j.Scope) }
+
+// find returns the findings that no comment or setting silences, and the reports that a comment did.
+func (j judge) find(g *graph.Graph, wanted []rules.Rule) (found, ignored []rules.Finding, err error) {
+	wantsUnused := hasRule(wanted, unusedIgnore)
+	if wantsUnused {
+		wanted = j.Rules
+	}
+	comments, ignoredAt := ignore.New(g), map[site]bool{}
+	found, err = rules.RunExcept(g, wanted, func(f rules.Finding) bool {
+		isCovered := comments.Silences(f)
+		_, isOn := j.level(f)
+		// With no message, a rule is only asking about one rival.
+		if isCovered && isOn && f.Message != "" {
+			ignored, ignoredAt[site{f.Rule, f.At.Span}] = append(ignored, f), true
+		}
+		return isCovered || !isOn
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	for i, f := range found {
+		if ignoredAt[site{f.Rule, f.At.Span}] {
+			found[i].Fixes = nil // the edit would also reach the include on which the task is ignored
+		}
+	}
+	if wantsUnused {
+		found, err = j.addUnused(found, g, comments)
+	}
+	return found, ignored, err
+}
+
+// findBefore returns what the same options make of an earlier revision.
+func (j judge) findBefore(previous *graph.Graph, wanted []rules.Rule) ([]rules.Finding, error) {
+	found, _, err := j.find(previous, wanted)
+	return found, err
+}
+
+type site struct {
+	rule string
+	at   graph.Span
+}
+
+// countCauses counts reports as the findings that they would have been merged into.
+func countCauses(reports []rules.Finding) int {
+	causes, n := map[[2]site]bool{}, 0
+	for _, f := range reports {
+		a, b := site{f.Rule, f.At.Span}, site{}
+		if len(f.Owners) > 1 {
+			a.at, b = f.Owners[0].At, site{f.Rule, f.Owners[1].At}
+		}
+		if !causes[[2]site{a, b}] && !causes[[2]site{b, a}] {
+			causes[[2]site{a, b}] = true
+			n++
+		}
+	}
+	return n
+}
+
+// ran reports whether a rule had its say on a graph. There are no orphans without a revision to compare with.
+func (j judge) ran(rule string, g *graph.Graph) bool {
+	return hasRule(j.Rules, rule) && (rule != "orphaned-resource" || g.Previous != nil || g.Revision != "")
+}
+
+func hasRule(list []rules.Rule, id string) bool {
+	return slices.ContainsFunc(list, func(rule rules.Rule) bool { return rule.ID == id })
+}

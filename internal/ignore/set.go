@@ -1,0 +1,140 @@
+package ignore
+
+import (
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/rules"
+)
+
+// A Set is the ignore comments of one project. It scans a file when it is first asked about it.
+type Set struct {
+	byPath    map[string][]*Directive
+	pipelines map[string]bool
+	graph     *graph.Graph
+}
+
+// New returns the comments in the files of a graph.
+func New(g *graph.Graph) *Set {
+	s := &Set{byPath: map[string][]*Directive{}, pipelines: map[string]bool{}, graph: g}
+	for _, run := range g.Runs {
+		if run.Tool != graph.Pipeline {
+			continue
+		}
+		for _, owner := range run.Owners {
+			s.pipelines[owner.At.File.Path] = true
+			for step := owner.Via; step != nil; step = step.Parent {
+				if step.At.File != nil {
+					s.pipelines[step.At.File.Path] = true
+				}
+			}
+		}
+	}
+	return s
+}
+
+func (s *Set) isPipeline(file *graph.File) bool {
+	return s.pipelines[file.Path] || strings.HasSuffix(file.Path, ".sh")
+}
+
+func (s *Set) in(file *graph.File) []*Directive {
+	found, scanned := s.byPath[file.Path]
+	if !scanned {
+		found = scan(file, s.isPipeline(file))
+		s.byPath[file.Path] = found
+	}
+	return found
+}
+
+// Silences reports whether a comment covers a report, and marks all that do as used.
+func (s *Set) Silences(f rules.Finding) bool {
+	if f.Rule == "parse-error" {
+		return false
+	}
+	silenced := false
+	try := func(at graph.Span, owner *graph.Owner) {
+		// A playbook's own step is an empty span, which no play's comment covers.
+		if at.File == nil || at.End == 0 {
+			return
+		}
+		for _, d := range s.in(at.File) {
+			if d.Rule != f.Rule || d.noqa != "" && !namesHazard(d.noqa, owner) {
+				continue
+			}
+			if line, _ := at.File.Line(at.Start); d.covers.hold(line) {
+				d.Used, silenced = true, true
+			}
+		}
+	}
+	if f.At.Revision == "" {
+		try(f.At.Span, nil)
+	}
+	if isOrphan(f) {
+		return silenced
+	}
+	for _, owner := range f.Owners {
+		try(owner.At, owner)
+		for step := owner.Via; step != nil; step = step.Parent {
+			try(step.At, nil)
+		}
+	}
+	// Here the related places are the other half of the fault: a second pin, or the line that loses an exit code.
+	if len(f.Owners) == 0 || f.Owners[0].Command != nil {
+		for _, related := range f.Related {
+			try(related.Span, nil)
+		}
+	}
+	return silenced
+}
+
+// isOrphan reports whether a finding's owner is in an earlier revision, whose lines are not those of today's files.
+func isOrphan(f rules.Finding) bool { return len(f.Related) > 0 && f.Related[0].Revision != "" }
+
+// namesHazard reports whether ansible-lint's rule is about this task. Its comments reach no included file.
+func namesHazard(noqa string, task *graph.Owner) bool {
+	if task == nil {
+		return false
+	}
+	module := task.Type[strings.LastIndex(task.Type, ".")+1:]
+	if noqa == "no-changed-when" {
+		return slices.Contains([]string{"command", "shell", "raw", "script", "win_command", "win_shell"}, module)
+	}
+	return (noqa == "latest") == (module == "git" || module == "hg")
+}
+
+// Unused returns driftvet's own directives that have silenced nothing so far, in the project's own files.
+func (s *Set) Unused(fsys fs.FS) []*Directive {
+	installed := map[*graph.File]bool{}
+	for _, run := range s.graph.Runs {
+		var last *graph.File
+		for _, owner := range run.Owners {
+			if owner.At.File != last && owner.At.File != nil {
+				last, installed[owner.At.File] = owner.At.File, owner.Installed
+			}
+		}
+	}
+	skip := map[string]bool{}
+	for file, isInstalled := range installed {
+		s.in(file)
+		skip[file.Path] = isInstalled
+	}
+	var unused []*Directive
+	for _, name := range s.graph.Files {
+		if skip[name] {
+			continue
+		}
+		_, isOutdated := s.graph.Changed[name] // the graph is a revision's, and fsys holds another text
+		if _, scanned := s.byPath[name]; !scanned && !isOutdated && (isYAML(name) || isHCL(name) || s.pipelines[name]) {
+			data, _ := fs.ReadFile(fsys, name) // the parser has reported a file that cannot be read
+			s.in(&graph.File{Path: name, Text: strings.TrimPrefix(string(data), "\ufeff")})
+		}
+		for _, d := range s.byPath[name] {
+			if !d.Used && d.noqa == "" && !d.MayBeUnused {
+				unused = append(unused, d)
+			}
+		}
+	}
+	return unused
+}
