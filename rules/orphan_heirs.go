@@ -19,6 +19,8 @@ type heirs struct {
 	vague  []*graph.Claim
 	silent []*graph.Owner
 	hosts  map[string]bool
+	// teardowns holds the runs that take a host apart, which nobody applies to clean up after a change.
+	teardowns map[*graph.Run]bool
 	// oldTasks holds the text of the revision's tasks, and oldVague that with the names that they left open.
 	oldTasks map[string]bool
 	oldVague map[[2]string]bool
@@ -44,6 +46,7 @@ func heirsIn(g *graph.Graph) *heirs {
 			h.addRun(run)
 		}
 	}
+	h.findTeardowns(g.Runs)
 	return h
 }
 
@@ -110,6 +113,8 @@ func (h *heirs) lookAfter(old *graph.Claim) bool {
 	settles := func(heir *graph.Owner, scope string) bool {
 		run := heir.Run
 		switch {
+		case run.Entry != old.Owner.Run.Entry && h.tearsDown(heir):
+			return false
 		case run.Tool == graph.Terraform:
 			return old.Resource.Kind != graph.FileKind || old.Resource.Scope == controller
 		case (run.Fragment || isLoneRole(run)) && !isLoneRole(old.Owner.Run):

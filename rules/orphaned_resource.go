@@ -15,26 +15,53 @@ var orphanedResource = New("orphaned-resource", Warning, "a change leaves a reso
 		if g.Previous == nil {
 			return
 		}
-		heirs, lines := heirsIn(g), &survivors{graph: g}
-		var tasks []graph.Span
-		orphans, reported := map[graph.Span][]*graph.Claim{}, map[leftover]bool{}
-		for _, run := range replacedRuns(g) {
-			for _, claim := range leftBy(run) {
-				task, left := claim.Owner.At, leftover{claim.Resource, addedText(claim)}
-				if reported[left] || heirs.lookAfter(claim) || graph.Meet(nil, claim.When) != graph.Overlaps || mayBeUnseen(g, claim) {
-					continue
-				}
-				reported[left] = true
-				if orphans[task] == nil {
-					tasks = append(tasks, task)
-				}
-				orphans[task] = append(orphans[task], claim)
+		lines, reported := &survivors{graph: g}, map[leftover]bool{}
+		certain, possible := orphansIn(g)
+		for i, orphans := range [][]*graph.Claim{certain, possible} {
+			for _, ofTask := range byOldTask(orphans, reported) {
+				finding := orphanFinding(ofTask, lines.nearest(ofTask[0].Owner), g.Previous.Revision)
+				finding.Possible = i > 0
+				Report(pass, finding)
 			}
 		}
-		for _, task := range tasks {
-			Report(pass, orphanFinding(orphans[task], lines.nearest(orphans[task][0].Owner), g.Previous.Revision))
-		}
 	})
+
+// orphansIn returns the revision's claims that nothing looks after. The possible ones were made only if unknowns coincided.
+func orphansIn(g *graph.Graph) (certain, possible []*graph.Claim) {
+	heirs := heirsIn(g)
+	for _, run := range replacedRuns(g) {
+		for _, claim := range leftBy(run) {
+			if heirs.lookAfter(claim) || mayBeUnseen(g, claim) {
+				continue
+			}
+			if overlap := graph.Meet(nil, claim.When); overlap == graph.Overlaps {
+				certain = append(certain, claim)
+			} else if overlap == graph.MayOverlap {
+				possible = append(possible, claim)
+			}
+		}
+	}
+	return certain, possible
+}
+
+// byOldTask groups the orphans that are not yet reported, and marks them.
+func byOldTask(orphans []*graph.Claim, reported map[leftover]bool) (groups [][]*graph.Claim) {
+	index := map[graph.Span]int{}
+	for _, claim := range orphans {
+		left := leftover{claim.Resource, addedText(claim)}
+		if reported[left] {
+			continue
+		}
+		reported[left] = true
+		i, ok := index[claim.Owner.At]
+		if !ok {
+			i, groups = len(groups), append(groups, nil)
+			index[claim.Owner.At] = i
+		}
+		groups[i] = append(groups[i], claim)
+	}
+	return groups
+}
 
 // A leftover is a resource, or an entry in one. It is reported once, however many tasks made it.
 type leftover struct {
