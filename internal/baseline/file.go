@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // version is the newest format. Every older one must still be read.
@@ -19,14 +20,13 @@ type entry struct {
 	Count    int     `json:"count"`
 }
 
-// Parse reads a baseline. Name is the file's, for errors, which never quote the text.
+// Parse reads a baseline. Name is the file's, for errors, which never quote a value.
 func Parse(name string, data []byte) (Baseline, error) {
 	data = bytes.TrimPrefix(data, []byte("\ufeff"))
 	var head struct{ Version int }
 	err := json.Unmarshal(data, &head)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		line := 1 + bytes.Count(data[:syntax.Offset], []byte("\n"))
-		return nil, fmt.Errorf("%s:%d: not a baseline: the JSON is broken or cut short", name, line)
+		return nil, fmt.Errorf("%s:%d: not a baseline: the JSON is broken or cut short", name, lineAt(data, syntax.Offset))
 	}
 	if head.Version > version {
 		return nil, fmt.Errorf("%s: the baseline has version %d, and this driftvet reads up to %d; upgrade driftvet", name, head.Version, version)
@@ -37,7 +37,14 @@ func Parse(name string, data []byte) (Baseline, error) {
 	}
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&file); err != nil || file.Version < 1 || file.Findings == nil {
+	err = decoder.Decode(&file)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
+		return nil, fmt.Errorf("%s:%d: not a baseline: %s holds the wrong kind of value", name, lineAt(data, wrong.Offset), wrong.Field)
+	}
+	if err != nil && file.Version > 0 && file.Findings != nil {
+		return nil, fmt.Errorf("%s: not a baseline: %s", name, strings.TrimPrefix(err.Error(), "json: "))
+	}
+	if err != nil || file.Version < 1 || file.Findings == nil {
 		return nil, fmt.Errorf(`%s: not a baseline: expected "version" and "findings" as --write-baseline writes them`, name)
 	}
 	b := Baseline{}
@@ -52,6 +59,8 @@ func Parse(name string, data []byte) (Baseline, error) {
 	}
 	return b, nil
 }
+
+func lineAt(data []byte, offset int64) int { return 1 + bytes.Count(data[:offset], []byte("\n")) }
 
 // Encode returns the file's content: sorted, with one entry to a line.
 func (b Baseline) Encode() ([]byte, error) {

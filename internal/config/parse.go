@@ -117,7 +117,7 @@ func (r *reader) version(node *yaml.Node) {
 	}
 	switch number, _ := node.Value.(int); {
 	case number < 1:
-		r.fail(node, "version must be a whole number, such as %d", version)
+		r.fail(node, "version must be a whole number, such as %d, with no quotes", version)
 	case number > version:
 		r.fail(node, "the configuration has version %d, and this driftvet reads up to %d; upgrade driftvet", number, version)
 	}
