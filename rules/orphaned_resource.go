@@ -113,6 +113,9 @@ func orphanFinding(orphans []*graph.Claim, at Location, revision string) Finding
 		Resource: resourceName(first),
 		Owners:   []*graph.Owner{first.Owner},
 	}
+	if at.Revision != "" {
+		finding.Related = nil // the old task is all that is left to point at
+	}
 	if first.Resource.Kind == "package" {
 		finding.Level = Note // it often came with the system, or another package needs it
 	}
