@@ -79,7 +79,7 @@ type Claim struct {
 
 // An Edit changes part of an aspect.
 type Edit struct {
-	// Apply returns what the edit makes of a state, or false where that cannot be known.
+	// Apply returns what the edit makes of a state, or false where that cannot be known. Goroutines may share it.
 	Apply func(state Value) (Value, bool)
 	// Blank is the state to start from where no owner demands a whole one.
 	Blank Value

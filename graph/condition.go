@@ -5,18 +5,21 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 )
 
 // A Condition is a formula over symbols. The nil Condition always holds, and one that is plainly false is Never.
 type Condition struct {
 	atom    *atom        // a test of one subject; nil for a conjunction
 	terms   []*Condition // the conjuncts
-	negated bool
 	id      uint64
-	size    int
+	size    int32
+	negated bool
 	// subjects has a bit for each subject, and one for all that are observed. Formulas that share no bit say nothing
 	// about each other.
 	subjects subjectSet
+	// opposite is the negation, once it has been asked for.
+	opposite atomic.Pointer[Condition]
 }
 
 type subjectSet uint64
@@ -110,7 +113,13 @@ func Not(c *Condition) *Condition {
 	case c.size > maxFormulaSize:
 		return Not(Truthy(Symbol(Observed, "condition", strconv.FormatUint(c.id, 36))))
 	}
-	return &Condition{atom: c.atom, terms: c.terms, negated: !c.negated, id: ^c.id, size: c.size, subjects: c.subjects}
+	opposite := c.opposite.Load()
+	if opposite == nil {
+		opposite = &Condition{atom: c.atom, terms: c.terms, negated: !c.negated, id: ^c.id, size: c.size, subjects: c.subjects}
+		opposite.opposite.Store(c)
+		c.opposite.Store(opposite)
+	}
+	return opposite
 }
 
 // Or returns the condition that at least one of a and b holds.

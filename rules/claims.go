@@ -3,6 +3,7 @@ package rules
 import (
 	"iter"
 	"strconv"
+	"strings"
 
 	"github.com/driftvet/driftvet/graph"
 )
@@ -28,6 +29,23 @@ func allClaims(g *graph.Graph) iter.Seq[*graph.Claim] {
 				if !yield(claim) {
 					return
 				}
+			}
+		}
+	}
+}
+
+// foldersAbove yields the folders that hold a file, the nearest first.
+func foldersAbove(file graph.Resource) iter.Seq[graph.Resource] {
+	return func(yield func(graph.Resource) bool) {
+		for folder := file; folder.Kind == graph.FileKind && folder.Key != "/" && folder.Key != "."; {
+			// The key is clean, which spares the cleaning of path.Dir.
+			if slash := strings.LastIndexByte(folder.Key, '/'); slash < 0 {
+				folder.Key = "."
+			} else {
+				folder.Key = folder.Key[:max(slash, 1)]
+			}
+			if !yield(folder) {
+				return
 			}
 		}
 	}

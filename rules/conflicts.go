@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"path"
 	"slices"
 
 	"github.com/driftvet/driftvet/graph"
@@ -34,16 +33,6 @@ type target struct {
 	aspect   graph.Aspect
 }
 
-// A camp is the claims on one target that demand the same, in order. They never conflict with each other, so a folder
-// that a thousand roles create costs no pairs.
-type camp []placed
-
-// placed is a claim with its position in the run.
-type placed struct {
-	*graph.Claim
-	order int
-}
-
 const (
 	// maxRivals bounds the related locations of a finding, and maxTried the members of a camp that are tried.
 	maxRivals = 4
@@ -52,44 +41,18 @@ const (
 
 // conflictsIn returns each claim of a run that undoes an earlier one.
 func conflictsIn(run *graph.Run) []conflict {
-	camps := map[target][]camp{}
-	var subtrees bool
-	order := 0
-	for claim := range claimsOf(run) {
-		if claim.Purge != nil || claim.ForOtherTool || claim.Demand.Is(graph.Latest) && claim.Aspect == graph.Version {
-			continue
-		}
-		order++
-		subtrees = subtrees || claim.Subtree
-		key := target{claim.Resource, claim.Aspect}
-		camps[key] = join(camps[key], placed{claim, order})
-	}
 	found := pairings{}
-	for key, rivals := range camps {
-		for i, own := range rivals {
-			for _, other := range rivals[:i] {
-				found.add(own, other)
+	for _, c := range contestsIn(run) {
+		for aspect, camps := range c.camps {
+			for earlier, later := range pairsOf(camps) {
+				found.add(camps[earlier], camps[later])
 			}
-		}
-		for above := key; subtrees && key.resource.Kind == graph.FileKind && path.Dir(above.resource.Key) != above.resource.Key; {
-			above.resource.Key = path.Dir(above.resource.Key)
-			found.addSubtrees(camps[above], rivals)
+			for _, above := range c.subtrees {
+				found.addSubtrees(above.camps[aspect], camps)
+			}
 		}
 	}
 	return found.conflicts()
-}
-
-func join(camps []camp, claim placed) []camp {
-	i := slices.IndexFunc(camps, func(c camp) bool {
-		first := c[0]
-		return first.Subtree == claim.Subtree && (first.Edit == nil) == (claim.Edit == nil) &&
-			graph.Compare(first.Demand, claim.Demand) == graph.Same
-	})
-	if i < 0 {
-		return append(camps, camp{claim})
-	}
-	camps[i] = append(camps[i], claim)
-	return camps
 }
 
 // pairings holds, for each later claim, the earlier ones that it conflicts with.
@@ -102,7 +65,7 @@ type rival struct {
 }
 
 func (p pairings) addSubtrees(above, below []camp) {
-	for _, outer := range above {
+	for _, outer := range above[max(0, len(above)-maxNeighbours):] {
 		for _, inner := range below {
 			if outer[0].Subtree {
 				p.add(outer, inner)

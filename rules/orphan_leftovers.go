@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -50,16 +49,6 @@ func isRemovedWith(resource graph.Resource, removed map[graph.Resource]bool) boo
 		}
 	}
 	return removed[resource]
-}
-
-func foldersAbove(file graph.Resource) iter.Seq[graph.Resource] {
-	return func(yield func(graph.Resource) bool) {
-		for folder := file; folder.Kind == graph.FileKind && path.Dir(folder.Key) != folder.Key; {
-			if folder.Key = path.Dir(folder.Key); !yield(folder) {
-				return
-			}
-		}
-	}
 }
 
 // fileMakers are the modules whose file is their own. Others create one only to put an entry into it.

@@ -1,12 +1,14 @@
 package rules
 
 import (
+	"context"
 	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/parallel"
 )
 
 var ownershipConflict = New("ownership-conflict", Error, "two owners demand different things of one resource",
@@ -16,13 +18,16 @@ var ownershipConflict = New("ownership-conflict", Error, "two owners demand diff
 		for _, found := range conflictsAcrossRoots(g.Runs) {
 			reportConflict(pass, found, history)
 		}
-		for _, run := range g.Runs {
-			if run.Fragment {
-				continue
+		byRun := make([][]conflict, len(g.Runs))
+		if err := parallel.Each(context.Background(), g.Runs, func(i int, run *graph.Run) {
+			if !run.Fragment {
+				byRun[i] = append(conflictsIn(run), conflictsAcrossScopes(run)...)
 			}
-			for _, found := range append(conflictsIn(run), conflictsAcrossScopes(run)...) {
-				reportConflict(pass, found, history)
-			}
+		}); err != nil {
+			panic(err) // it was one in its goroutine
+		}
+		for _, found := range slices.Concat(byRun...) {
+			reportConflict(pass, found, history)
 		}
 	})
 

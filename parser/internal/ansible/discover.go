@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/driftvet/driftvet/internal/parallel"
 	"github.com/driftvet/driftvet/internal/yaml"
 	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
-	"github.com/driftvet/driftvet/parser/internal/source"
 )
 
 // A discovery is the project's Ansible files, in path order.
@@ -34,7 +34,7 @@ func (p *project) discover(ctx context.Context) (*discovery, error) {
 	files := slices.DeleteFunc(slices.Clone(p.tree.Files()), func(name string) bool { return !isYAML(name) })
 	p.findCollections(files)
 	kinds := make([]fileKind, len(files))
-	err := source.Each(ctx, files, func(i int, name string) {
+	err := parallel.Each(ctx, files, func(i int, name string) {
 		kinds[i] = p.kinds.get(name, func() fileKind { return p.classify(name) })
 	})
 	found := &discovery{named: map[string]bool{}, reached: map[string]bool{}}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/parallel"
 	"github.com/driftvet/driftvet/internal/yaml"
 	"github.com/driftvet/driftvet/parser/internal/ansible/settings"
 	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
@@ -113,7 +114,7 @@ func (p *project) walkAll(ctx context.Context, books []*playbook) error {
 	books = slices.DeleteFunc(slices.Clone(books), func(book *playbook) bool { return p.outcomes[book.entry] != nil })
 	slices.SortStableFunc(books, func(a, b *playbook) int { return len(b.plays) - len(a.plays) })
 	results, errs := make([]*outcome, len(books)), make([]error, len(books))
-	err := source.Each(ctx, books, func(i int, book *playbook) { results[i], errs[i] = p.walk(ctx, book) })
+	err := parallel.Each(ctx, books, func(i int, book *playbook) { results[i], errs[i] = p.walk(ctx, book) })
 	if err = errors.Join(err, firstError(errs)); err != nil {
 		return err
 	}

@@ -42,6 +42,7 @@ func (t *Tree) Refresh(fsys fs.FS, paths []string) []Change {
 		reshaped = reshaped || change.Reshapes
 	}
 	if reshaped {
+		t.places.cells.Clear()
 		t.files = discover(t, t.focus)
 	}
 	return changes

@@ -4,6 +4,7 @@
 package source
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"path"
@@ -13,8 +14,11 @@ import (
 	"sync"
 )
 
-// maxLinks ends a cycle of symlinks. It is the limit of Linux.
-const maxLinks = 40
+// The limits of Linux. maxLinks ends a cycle of symlinks.
+const (
+	maxLinks      = 40
+	maxPathLength = 4096
+)
 
 // A Tree is one project inside a file system. It reads each folder and each file once.
 type Tree struct {
@@ -25,6 +29,8 @@ type Tree struct {
 	// exclude holds the globs of what discovery skips, even under a focus path.
 	exclude []string
 
+	// places holds what each name that was asked for leads to. The path is empty if that is nowhere.
+	places    cache[place]
 	folders   cache[folder]
 	links     cache[string]
 	contents  cache[content]
@@ -130,12 +136,26 @@ type place struct {
 	kind fs.FileMode
 }
 
-// resolve follows symlinks itself, since the operating system would follow them out of the file system.
 func (t *Tree) resolve(name string) (place, bool) {
-	at := place{".", fs.ModeDir}
-	if name == "" || path.IsAbs(name) {
-		return at, false
+	if name == "" || path.IsAbs(name) || len(name) > maxPathLength {
+		return place{}, false
 	}
+	found := t.places.get(name, func() place {
+		at, last := place{".", fs.ModeDir}, name
+		if slash := strings.LastIndexByte(name, '/'); slash >= 0 {
+			at, _ = t.resolve(name[:slash])
+			last = name[slash+1:]
+		}
+		if found, ok := t.follow(at, cmp.Or(last, ".")); ok {
+			return found
+		}
+		return place{}
+	})
+	return found, found.path != ""
+}
+
+// follow resolves symlinks itself, since the operating system would follow them out of the file system.
+func (t *Tree) follow(at place, name string) (place, bool) {
 	for links := 0; name != ""; {
 		var step string
 		step, name, _ = strings.Cut(name, "/")

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/parallel"
 	"github.com/driftvet/driftvet/parser/internal/source"
 	"github.com/driftvet/driftvet/parser/internal/terraform/syntax"
 )
@@ -63,7 +64,7 @@ func (l *Loader) Load(ctx context.Context) ([]*graph.Run, error) {
 		return nil, err
 	}
 	outcomes := make([]*outcome, len(roots))
-	if err := source.Each(ctx, roots, func(i int, root string) {
+	if err := parallel.Each(ctx, roots, func(i int, root string) {
 		if outcomes[i] = l.outcomes[root]; outcomes[i] == nil {
 			outcomes[i] = &outcome{touched: map[string]bool{root: true}}
 			outcomes[i].runs = l.evaluateRoot(ctx, root, outcomes[i].touched)
@@ -156,7 +157,7 @@ func (l *Loader) calledFrom(dir string) []string {
 // findRoots returns the folders that no other calls, and one folder of each cycle that no root leads to.
 func (l *Loader) findRoots(ctx context.Context, folders []string) ([]string, error) {
 	calls := make([][]string, len(folders))
-	if err := source.Each(ctx, folders, func(i int, dir string) {
+	if err := parallel.Each(ctx, folders, func(i int, dir string) {
 		if calls[i] = l.calls[dir]; calls[i] == nil {
 			calls[i] = append([]string{}, l.calledFrom(dir)...)
 		}

@@ -33,6 +33,9 @@ func blockClaims(c *call) {
 		a.blankAbove, a.blankBelow = c.flag("prepend_newline", false), c.flag("append_newline", false)
 	}
 	e := a.editor()
+	if a.begin != a.end && graph.Known(marker) && !c.has("marker_begin") && !c.has("marker_end") {
+		e.naming, e.part = "block", a.begin
+	}
 	if a.block == "" {
 		c.edit("marker", file, a, e, "has a block removed")
 		return

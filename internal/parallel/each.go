@@ -1,4 +1,5 @@
-package source
+// Package parallel spreads work over the cores.
+package parallel
 
 import (
 	"cmp"
