@@ -46,7 +46,7 @@ func isHCL(name string) bool {
 
 // scan returns a file's directives in order. A pipeline is a CI file or a shell script.
 func scan(file *graph.File, isPipeline bool) []*Directive {
-	if !strings.Contains(file.Text, marker) && !(isYAML(file.Path) && strings.Contains(file.Text, noqaMarker)) {
+	if !strings.Contains(file.Text, marker) && (!isYAML(file.Path) || !strings.Contains(file.Text, noqaMarker)) {
 		return nil
 	}
 	rows := lineSpans(file)
