@@ -100,7 +100,7 @@ func linkSubtrees(byResource map[graph.Resource]*contest) {
 
 func (c *contest) join(claim placed) {
 	camps := c.camps[claim.Aspect]
-	i := -1
+	var i int
 	if text, isText := claim.Demand.Text(); isText {
 		key := textDemand{claim.Aspect, claim.Subtree, claim.Edit != nil, text}
 		if i = c.byText[key] - 1; i < 0 {
