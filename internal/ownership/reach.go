@@ -1,0 +1,66 @@
+package ownership
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+// fromAbove returns the recursive claims and the purges that get at a path from a folder above it.
+func (x *Index) fromAbove(r *Resource) []reached {
+	if r.identity.kind != graph.FileKind || r.Hidden {
+		return nil
+	}
+	key := r.identity.key
+	if len(r.claims) > 0 {
+		key = r.claims[0].Resource.Key // with its symbols
+	}
+	var found []reached
+	for _, above := range foldersAbove(key) {
+		folder := x.resources[identity{kind: graph.FileKind, key: graph.Display(above)}]
+		if folder == nil {
+			continue
+		}
+		for _, claim := range folder.reaching {
+			if claim.Resource.Key != above || !r.isIn(claim.Resource.Scope) {
+				continue
+			}
+			one := reached{claim, claim.When, Recursive, folder}
+			if claim.Purge != nil {
+				one.reach, one.when = Purge, graph.And(claim.When, deletes(claim, key, r.entryKind()))
+			}
+			if one.when != graph.Never {
+				found = append(found, one)
+			}
+		}
+	}
+	return found
+}
+
+// isIn reports whether the resource is managed in a scope. One that nothing names may be anywhere.
+func (r *Resource) isIn(scope string) bool {
+	return len(r.claims) == 0 || slices.ContainsFunc(r.claims, func(claim *graph.Claim) bool { return claim.Resource.Scope == scope })
+}
+
+// entryKind returns what a listing would take the path for.
+func (r *Resource) entryKind() string {
+	for _, claim := range r.claims {
+		if kind, _ := claim.Demand.Text(); claim.Aspect == graph.Exists && (kind == "directory" || kind == "link") {
+			return kind
+		}
+	}
+	return "file"
+}
+
+// deletes returns the condition that a purge deletes a path, or a folder on the way to it.
+func deletes(purge *graph.Claim, path, kind string) *graph.Condition {
+	if purge.Purge.Deletes == nil {
+		return graph.Never
+	}
+	when := purge.Purge.Deletes(path, kind)
+	for end := strings.LastIndexByte(path, '/'); end > len(purge.Resource.Key); end = strings.LastIndexByte(path[:end], '/') {
+		when = graph.Or(when, purge.Purge.Deletes(path[:end], "directory"))
+	}
+	return when
+}
