@@ -48,8 +48,8 @@ const (
 
 type atom struct {
 	subject  string
-	kind     testKind
 	operand  string
+	kind     testKind
 	observed bool
 }
 
@@ -88,7 +88,13 @@ func newTest(subject string, kind testKind, operand string) *Condition {
 	_, _ = hash.Write([]byte(subject))
 	_, _ = hash.Write([]byte{byte(kind)})
 	_, _ = hash.Write([]byte(operand))
-	c := &Condition{atom: &atom{subject, kind, operand, VariabilityOf(subject) >= Observed}, id: hash.Sum64(), size: 1}
+	// One allocation serves both.
+	both := &struct {
+		Condition
+		test atom
+	}{test: atom{subject: subject, kind: kind, operand: operand, observed: VariabilityOf(subject) >= Observed}}
+	c := &both.Condition
+	c.atom, c.id, c.size = &both.test, hash.Sum64(), 1
 	if c.subjects = subjectBit(subject); c.atom.observed {
 		c.subjects |= observedSubjects
 	}
@@ -133,9 +139,11 @@ func And(a, b *Condition) *Condition {
 	case b == nil || a == Never || a.id == b.id:
 		return a
 	}
-	terms := slices.Clip(a.conjuncts())
+	// Most results are one of the operands or Never, so the terms leave the stack only at the end.
+	var buffer [16]*Condition
+	terms := append(buffer[:0], a.conjuncts()...)
 	if !a.subjects.meets(b.subjects) {
-		return conjunction(append(terms, b.conjuncts()...))
+		return conjunction(slices.Concat(terms, b.conjuncts()))
 	}
 	known := len(terms)
 	for _, term := range b.conjuncts() {
@@ -163,7 +171,10 @@ func And(a, b *Condition) *Condition {
 		case unsettled:
 		}
 	}
-	return conjunction(terms)
+	if len(terms) == 1 {
+		return terms[0]
+	}
+	return conjunction(slices.Concat(terms))
 }
 
 // Implies reports whether c plainly entails other. It is quick, and may miss an entailment that needs reasoning.

@@ -13,17 +13,17 @@ type Graph struct {
 	Secrets []Span
 	// Read counts the inputs by noun, such as "playbook" or "root module".
 	Read map[string]int
-	// Files holds the sorted paths of the files that the graph was built from.
-	Files []string
+	// Files holds, by path, the files that the graph was built from.
+	Files map[string]*File
 	// Gaps lists what could not be resolved, so that a clean result never hides that little was understood.
 	Gaps []Gap
 
 	// Previous is the project at an earlier revision, if one is compared with. The two share the runs that did not change.
 	Previous *Graph
-	// Revision and Changed are set on such a graph only. Revision is its name as the user gave it. Changed maps each
-	// path that differs from the current state to the current file, or to nil if that state reads none there.
+	// Revision and Changed are set on such a graph only. Revision is its name as the user gave it. Changed holds each
+	// path that differs from the current state.
 	Revision string
-	Changed  map[string]*File
+	Changed  map[string]bool
 }
 
 // A Problem is a file of ours that cannot be read.

@@ -45,12 +45,19 @@ func Symbol(variability Variability, name string, identity ...string) string {
 		_, _ = hash.Write([]byte{0})
 		_, _ = hash.Write([]byte(part))
 	}
-	digits := strconv.FormatUint(hash.Sum64(), 36)
-	shown := strings.Map(nameRune, name)
-	if len(shown) > maxNameBytes {
-		shown = shown[:maxNameBytes] + "..."
+	var buffer [len(symbolOpen) + headerLength + maxNameBytes + len("...") + len(symbolClose)]byte
+	var digits [hashDigits]byte
+	id := strconv.AppendUint(digits[:0], hash.Sum64(), 36)
+	text := append(append(buffer[:0], symbolOpen...), '0'+byte(variability))
+	text = append(append(text, "0000000000000"[len(id):]...), id...)
+	for _, r := range name {
+		if len(text) == len(symbolOpen)+headerLength+maxNameBytes {
+			text = append(text, "..."...)
+			break
+		}
+		text = append(text, byte(nameRune(r)))
 	}
-	return symbolOpen + string('0'+rune(variability)) + strings.Repeat("0", hashDigits-len(digits)) + digits + shown + symbolClose
+	return string(append(text, symbolClose...))
 }
 
 func nameRune(r rune) rune {
@@ -100,20 +107,28 @@ func VariabilityOf(text string) Variability {
 // Known reports whether text holds no symbol.
 func Known(text string) bool { return !strings.Contains(text, symbolOpen) }
 
+// NameOf returns the name of a symbol that Pieces gave.
+func NameOf(symbol string) string {
+	if symbol == symbolOpen {
+		return "?"
+	}
+	return symbol[len(symbolOpen)+headerLength : len(symbol)-len(symbolClose)]
+}
+
 // Display returns text with each symbol written as {{ name }}.
 func Display(text string) string {
 	if Known(text) {
 		return text
 	}
 	var shown strings.Builder
+	shown.Grow(len(text))
 	for piece, variability := range Pieces(text) {
-		switch {
-		case variability == Constant:
+		if variability == Constant {
 			shown.WriteString(piece)
-		case piece == symbolOpen:
-			shown.WriteString("{{ ? }}")
-		default:
-			shown.WriteString("{{ " + piece[len(symbolOpen)+headerLength:len(piece)-len(symbolClose)] + " }}")
+		} else {
+			shown.WriteString("{{ ")
+			shown.WriteString(NameOf(piece))
+			shown.WriteString(" }}")
 		}
 	}
 	return shown.String()

@@ -160,7 +160,7 @@ func BenchmarkEdit(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	edited := slices.DeleteFunc(slices.Clone(g.Files), func(name string) bool { return !strings.Contains(name, "/tasks/") })
+	edited := slices.DeleteFunc(slices.Sorted(maps.Keys(g.Files)), func(name string) bool { return !strings.Contains(name, "/tasks/") })
 	var previewing time.Duration
 	for i := 0; b.Loop(); i += 7 {
 		start := time.Now()

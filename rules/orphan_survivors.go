@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -96,10 +97,7 @@ func (s *survivors) nearest(old *graph.Owner) Location {
 
 // current returns what an old file is now, or nil if the project no longer reads it.
 func (s *survivors) current(old *graph.File) *graph.File {
-	if _, isRead := slices.BinarySearch(s.graph.Files, old.Path); !isRead {
-		return nil
-	}
-	if now, isChanged := s.graph.Previous.Changed[old.Path]; isChanged {
+	if now := s.graph.Files[old.Path]; now == nil || s.graph.Previous.Changed[old.Path] {
 		return now
 	}
 	return old
@@ -138,8 +136,8 @@ func (s *survivors) anyLine(old *graph.Owner) graph.Span {
 		}
 		files = append(files, run.Owners[0].At.File)
 	}
-	for _, name := range s.graph.Files {
-		files = append(files, s.graph.Previous.Changed[name])
+	for _, name := range slices.Sorted(maps.Keys(s.graph.Previous.Changed)) {
+		files = append(files, s.graph.Files[name])
 	}
 	file := cmp.Or(files...)
 	if file == nil {

@@ -15,7 +15,7 @@ func mayBeUnseen(g *graph.Graph, old *graph.Claim) bool {
 		if problem.At.File == nil || isTerraformFile(problem.At.File.Path) && !isCloudTask(old.Owner) {
 			return false
 		}
-		_, isChanged := g.Previous.Changed[problem.At.File.Path]
+		isChanged := g.Previous.Changed[problem.At.File.Path]
 		return isChanged && !slices.ContainsFunc(g.Previous.Problems, func(before graph.Problem) bool {
 			return before.Cause == problem.Cause && before.At.File != nil && before.At.File.Path == problem.At.File.Path
 		})
@@ -37,8 +37,8 @@ func cutsOff(gap graph.Gap, g *graph.Graph, old *graph.Owner) bool {
 	case "loop cut short":
 		return gap.Name == old.Name
 	case "missing variable file":
-		for name, now := range g.Previous.Changed {
-			if now == nil && path.Base(name) == path.Base(gap.Name) {
+		for name := range g.Previous.Changed {
+			if g.Files[name] == nil && path.Base(name) == path.Base(gap.Name) {
 				return true
 			}
 		}
@@ -59,7 +59,7 @@ func mayLieBehind(gap graph.Gap, previous *graph.Graph, old *graph.Owner) bool {
 	if isTerraformFile(name) {
 		return isCloudTask(old)
 	}
-	if _, isOld := slices.BinarySearch(previous.Files, name); !isOld || gap.Kind == "vaulted file" || gap.Kind == "dynamic inventory" {
+	if previous.Files[name] == nil || gap.Kind == "vaulted file" || gap.Kind == "dynamic inventory" {
 		return true
 	}
 	return old.At.File.Path == name || slices.ContainsFunc(old.Chain(), func(step *graph.Step) bool {

@@ -64,7 +64,7 @@ func (r *Result) passedOver(file string) bool {
 	if matches(r.judge.Load.Exclude, file) {
 		return false
 	}
-	if _, isRead := slices.BinarySearch(r.Graph.Files, file); isRead {
+	if r.Graph.Files[file] != nil {
 		return slices.ContainsFunc(r.Graph.Problems, func(p graph.Problem) bool { return p.At.File != nil && p.At.File.Path == file })
 	}
 	_, err := fs.Stat(r.judge.fsys, file)

@@ -46,7 +46,10 @@ func (h History) load(ctx context.Context, fsys fs.FS, options parser.Options) (
 	if err = cmp.Or(ctx.Err(), old.Close(), err); err != nil {
 		return nil, fmt.Errorf("--since: %w", err)
 	}
-	previous.Revision, previous.Changed = h.Since, currentFiles(fsys, g, changed)
+	previous.Revision, previous.Changed = h.Since, map[string]bool{}
+	for _, name := range changed {
+		previous.Changed[name] = true
+	}
 	g.Previous = previous
 	return g, nil
 }
@@ -60,20 +63,6 @@ func namedInputs(options parser.Options) []string {
 		}
 	}
 	return inputs
-}
-
-func currentFiles(fsys fs.FS, g *graph.Graph, changed []string) map[string]*graph.File {
-	files := make(map[string]*graph.File, len(changed))
-	for _, name := range changed {
-		files[name] = nil
-		if _, isRead := slices.BinarySearch(g.Files, name); !isRead {
-			continue
-		}
-		if text, err := fs.ReadFile(fsys, name); err == nil {
-			files[name] = &graph.File{Path: name, Text: strings.TrimPrefix(string(text), "\ufeff")}
-		}
-	}
-	return files
 }
 
 // watchedFS notes which files are opened.

@@ -34,7 +34,12 @@ func (r *Result) Empty() bool {
 
 // Covers reports whether path is or holds something that was checked.
 func (r *Result) Covers(path string) bool {
-	return slices.ContainsFunc(r.Graph.Files, func(file string) bool { return under(file, path) })
+	for file := range r.Graph.Files {
+		if under(file, path) {
+			return true
+		}
+	}
+	return false
 }
 
 func under(file, path string) bool {

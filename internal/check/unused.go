@@ -18,7 +18,7 @@ const unusedIgnore = "unused-ignore"
 func (j judge) addUnused(found []rules.Finding, g *graph.Graph, comments *ignore.Set) ([]rules.Finding, error) {
 	// A rule of its own gives these findings their fingerprints.
 	reporter := rules.New(unusedIgnore, rules.Note, "reports unused comments", func(pass *analysis.Pass, _ *graph.Graph) {
-		for _, d := range comments.Unused(j.fsys) {
+		for _, d := range comments.Unused() {
 			if finding, ok := j.unusedFinding(d, g); ok && j.setting(unusedIgnore, d.At.File.Path) != Off {
 				rules.Report(pass, finding)
 			}

@@ -24,7 +24,7 @@ func (f *outputFlags) appendJobSummary(env Env, w *workspace.Workspace, result *
 	case err != nil:
 	case destination{path: f.summaryFile}.isStdout():
 		_, err = content.WriteTo(env.Stdout)
-	case exists && slices.Contains(result.Graph.Files, name):
+	case exists && result.Graph.Files[name] != nil:
 		err = errors.New("it is one of the files being checked")
 	case slices.Contains([]string{w.Abs(f.output), w.Abs(f.sarifFile)}, w.Abs(f.summaryFile)) && f.summaryFile != os.DevNull:
 		err = errors.New("a report goes to the same file")

@@ -85,7 +85,7 @@ func (d destination) write(env Env, w *workspace.Workspace, result *check.Result
 		return err
 	}
 	// In "driftvet --output site.yml" the playbook was meant as the PATH.
-	if name, ok := w.Name(d.path); ok && slices.Contains(result.Graph.Files, name) {
+	if name, ok := w.Name(d.path); ok && result.Graph.Files[name] != nil {
 		return errors.New("it is one of the files being checked")
 	}
 	return writeFile(w.Abs(d.path), content.Bytes())

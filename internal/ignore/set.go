@@ -1,7 +1,6 @@
 package ignore
 
 import (
-	"io/fs"
 	"slices"
 	"strings"
 
@@ -105,36 +104,28 @@ func namesHazard(noqa string, task *graph.Owner) bool {
 }
 
 // Unused returns driftvet's own directives that have silenced nothing so far, in the project's own files.
-func (s *Set) Unused(fsys fs.FS) []*Directive {
-	installed := map[*graph.File]bool{}
-	for _, run := range s.graph.Runs {
-		var last *graph.File
-		for _, owner := range run.Owners {
-			if owner.At.File != last && owner.At.File != nil {
-				last, installed[owner.At.File] = owner.At.File, owner.Installed
-			}
-		}
-	}
-	skip := map[string]bool{}
-	for file, isInstalled := range installed {
-		s.in(file)
-		skip[file.Path] = isInstalled
-	}
+func (s *Set) Unused() []*Directive {
 	var unused []*Directive
-	for _, name := range s.graph.Files {
-		if skip[name] {
+	for name, file := range s.graph.Files {
+		if !isYAML(name) && !isHCL(name) && !s.pipelines[name] || !strings.Contains(file.Text, marker) {
 			continue
 		}
-		_, isOutdated := s.graph.Changed[name] // the graph is a revision's, and fsys holds another text
-		if _, scanned := s.byPath[name]; !scanned && !isOutdated && (isYAML(name) || isHCL(name) || s.pipelines[name]) {
-			data, _ := fs.ReadFile(fsys, name) // the parser has reported a file that cannot be read
-			s.in(&graph.File{Path: name, Text: strings.TrimPrefix(string(data), "\ufeff")})
-		}
-		for _, d := range s.byPath[name] {
+		for _, d := range s.in(file) {
 			if !d.Used && d.noqa == "" && !d.MayBeUnused {
 				unused = append(unused, d)
 			}
 		}
 	}
-	return unused
+	if len(unused) == 0 {
+		return nil
+	}
+	installed := map[string]bool{}
+	for _, run := range s.graph.Runs {
+		for _, owner := range run.Owners {
+			if owner.Installed {
+				installed[owner.At.File.Path] = true
+			}
+		}
+	}
+	return slices.DeleteFunc(unused, func(d *Directive) bool { return installed[d.At.File.Path] })
 }

@@ -37,8 +37,14 @@ func coverageOf(g *graph.Graph) coverage {
 			continue
 		}
 		for _, owner := range run.Owners {
-			for _, claim := range owner.Claims {
-				if id := (identity{owner.At, claim.Resource.String(), claim.Aspect}); !seen[id] {
+			name := ""
+			for i, claim := range owner.Claims {
+				if i == 0 || claim.Resource != owner.Claims[i-1].Resource {
+					name = claim.Resource.String()
+				} else if claim.Aspect == owner.Claims[i-1].Aspect {
+					continue
+				}
+				if id := (identity{owner.At, name, claim.Aspect}); !seen[id] {
 					seen[id] = true
 					c.add(claim)
 				}

@@ -20,6 +20,7 @@ type evaluator struct {
 
 	results map[*yaml.Node]*result
 	unset   map[unsetKey]*fact
+	found   map[fileSearch]string
 	// reads collects what the evaluations in progress have read, and busy finds cycles among them.
 	reads         []read
 	busy          []evaluation

@@ -19,7 +19,7 @@ func (f *taskFiles) Find(kind, name string) (string, bool) {
 	if !graph.Known(name) {
 		return "", false
 	}
-	found, ok := f.e.locate(f.view.scope.searchPath(kind), name)
+	found, ok := f.e.find(f.view.scope, kind, name)
 	if ok {
 		f.host.touch(f.e.tree.Real(found), isRead)
 	}

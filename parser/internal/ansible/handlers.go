@@ -3,6 +3,7 @@ package ansible
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
@@ -20,6 +21,9 @@ type notification struct {
 	name   string
 	owners []*graph.Owner
 }
+
+// roleSeparator joins a role's name to that of its handler.
+const roleSeparator = " : "
 
 func (w *walker) addHandlers(s site, file string) {
 	w.host.touch(w.tree.Real(file), isRead)
@@ -46,6 +50,7 @@ func (w *walker) notify(s site, task *ownedTask) {
 		if notified == nil {
 			notified = &notification{name: name}
 			w.play.notified[name] = notified
+			w.play.namesRoles = w.play.namesRoles || strings.Contains(name, roleSeparator)
 		}
 		if task != nil {
 			task.Owner.Notifies = append(task.Owner.Notifies, name)
@@ -79,7 +84,7 @@ func (w *walker) handlers(s site, tasks []*syntax.Task) {
 		case "":
 			w.handlers(s.inside(&task.Keywords), task.Block)
 		case "import_tasks":
-			file, ok := w.locate(s.scope.searchPath("handlers"), task.Arg("file", syntax.FreeForm).String())
+			file, ok := w.find(s.scope, "handlers", task.Arg("file", syntax.FreeForm).String())
 			if ok && !slices.Contains(s.files, file) {
 				w.host.touch(w.tree.Real(file), isRead)
 				inner := s.inside(&task.Keywords)
@@ -102,18 +107,21 @@ func (w *walker) notifiersOf(s site, task *syntax.Task) *notification {
 		w.look(s)
 		name = jinja.Text(w.later(w.host, w.view, func() jinja.Value { return w.run(orNil(jinja.Parse(name)), name) }))
 	}
-	names := append([]string{name}, task.Listen...)
-	if r := s.scope.role(); r != nil {
-		names = append(names, r.name+" : "+name)
-	}
 	var all *notification
-	for _, name := range names {
+	listen := func(name string) {
 		if notified := w.play.notified[name]; notified != nil {
 			if all == nil {
 				all = &notification{name: name}
 			}
 			all.owners = append(all.owners, notified.owners...)
 		}
+	}
+	listen(name)
+	for _, topic := range task.Listen {
+		listen(topic)
+	}
+	if r := s.scope.role(); r != nil && w.play.namesRoles {
+		listen(r.name + roleSeparator + name)
 	}
 	return all
 }

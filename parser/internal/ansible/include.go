@@ -43,7 +43,12 @@ func (w *walker) includeTasks(s site, task *syntax.Task) {
 	}
 	w.look(s)
 	name := w.evaluate(written).value
-	files := w.candidates(s.scope.searchPath("tasks"), name)
+	var files []candidate
+	if text, isText := name.(string); !isText || !graph.Known(text) {
+		files = w.candidates(s.scope.searchPath("tasks"), name)
+	} else if file, ok := w.find(s.scope, "tasks", text); ok && w.tree.IsFile(file) {
+		files = []candidate{{path: file}}
+	}
 	if len(files) == 0 {
 		w.tree.Gap("unresolved include", written.Text, task.At)
 	}

@@ -17,8 +17,8 @@ type ownedTask struct {
 	modules.Task
 	play    int
 	runOnce bool
-	// values holds the arguments before conversion, which results and purges are made from.
-	values map[string]jinja.Value
+	// These are arguments before conversion, which results and purges are made from.
+	path, dest, cmd jinja.Value
 	// listVariables are the variables behind the allow-list of a purge.
 	listVariables []string
 }
@@ -26,14 +26,16 @@ type ownedTask struct {
 // own makes the owner of one instance of a task, at a decided site.
 func (w *walker) own(s site, task *syntax.Task, module *modules.Module) *ownedTask {
 	owner := &graph.Owner{
-		Run: w.host.run, Type: module.Name, Name: task.Name, Unit: "task " + strconv.Quote(cmp.Or(task.Name, task.Module)),
+		Run: w.host.run, Type: module.Name, Name: task.Name,
 		Routine: s.routine, At: task.At, Body: task.Body, Via: s.via, When: s.condition(),
 		Args:      make(map[string]graph.Arg, len(task.Args)),
 		Secret:    jinja.BoolOf(w.valueOr(s.options.NoLog, false)) != graph.Never,
 		CheckMode: w.checkMode(s),
 	}
 	if r := s.scope.role(); r != nil {
-		owner.Role, owner.Unit, owner.Installed = r.name, "role "+r.name, r.installed
+		owner.Role, owner.Unit, owner.Installed = r.name, r.unit, r.installed
+	} else {
+		owner.Unit = "task " + strconv.Quote(cmp.Or(task.Name, task.Module))
 	}
 	if s.notifiers != nil {
 		owner.Handler, owner.NotifiedBy = true, s.notifiers.owners
@@ -46,7 +48,6 @@ func (w *walker) own(s site, task *syntax.Task, module *modules.Module) *ownedTa
 		},
 		play:    w.play.index,
 		runOnce: s.options.RunOnce != nil,
-		values:  make(map[string]jinja.Value, len(task.Args)),
 	}
 	w.addEnvironment(owned, s.environment)
 	for _, key := range append(slices.Clip(module.DefaultsFrom), module.Name) {
@@ -112,10 +113,10 @@ func (w *walker) setArg(task *ownedTask, name string, value jinja.Value, arg gra
 	name = task.Module.Canonical(name)
 	if isOmit(value) {
 		delete(task.Owner.Args, name)
-		delete(task.values, name)
+		task.keep(name, nil)
 		return
 	}
-	task.values[name] = value
+	task.keep(name, value)
 	if name == "mode" || name == "directory_mode" {
 		value = jinja.Map(value, modeText)
 	}
@@ -130,6 +131,17 @@ func (w *walker) setArg(task *ownedTask, name string, value jinja.Value, arg gra
 		arg.Origins = from.originList()
 	}
 	task.Owner.Args[name] = arg
+}
+
+func (t *ownedTask) keep(name string, value jinja.Value) {
+	switch name {
+	case "path":
+		t.path = value
+	case "dest":
+		t.dest = value
+	case "cmd":
+		t.cmd = value
+	}
 }
 
 // hideDefinitions keeps what a secret argument was read from out of every output.

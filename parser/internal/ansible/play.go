@@ -22,6 +22,8 @@ type playState struct {
 	ran      map[ranRole]*graph.Condition
 	handlers []handlerList
 	notified map[string]*notification
+	// namesRoles tells that some notified name starts with a role's.
+	namesRoles bool
 }
 
 func newPlayState(index int) *playState {

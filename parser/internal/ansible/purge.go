@@ -54,11 +54,11 @@ func (w *walker) notePurge(s site, task *ownedTask) {
 
 // deleted returns the argument that names what a task deletes, if it comes from a listing.
 func deleted(task *ownedTask) (target *jinja.Deferred, isCommand bool) {
-	if task.Module.Name == "ansible.builtin.file" && task.values["state"] == graph.Absent {
-		return jinja.AsDeferred(task.values["path"]), false
+	if task.Module.Name == "ansible.builtin.file" && task.Owner.Args["state"].Value.Is(graph.Absent) {
+		return jinja.AsDeferred(task.path), false
 	}
 	if written := strings.Trim(task.Owner.Args["cmd"].ValueAt.Text(), `"'>|- `+"\r\n"); strings.HasPrefix(strings.TrimPrefix(written, "/bin/"), "rm ") {
-		target = jinja.AsDeferred(task.values["cmd"])
+		target = jinja.AsDeferred(task.cmd)
 	}
 	return target, true
 }

@@ -172,14 +172,13 @@ func (r *registration) factsSet() jinja.Value {
 }
 
 func (w *walker) addModuleFields(fields map[string]jinja.Value, one instance, result string) {
-	values := one.owned.values
 	switch one.owned.Module.Name {
 	case "ansible.builtin.stat":
 		fields["stat"] = w.statResult(one, result)
 	case "ansible.builtin.file":
-		fields["path"], fields["dest"] = values["path"], values["path"]
+		fields["path"], fields["dest"] = one.owned.path, one.owned.path
 	case "ansible.builtin.copy", "ansible.builtin.template":
-		if dest, isText := values["dest"].(string); isText && dest != "" && dest[len(dest)-1] != '/' {
+		if dest, isText := one.owned.dest.(string); isText && dest != "" && dest[len(dest)-1] != '/' {
 			fields["path"], fields["dest"] = dest, dest
 		}
 	}

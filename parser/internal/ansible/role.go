@@ -14,7 +14,9 @@ import (
 
 // A role is a role's folder with its variables read.
 type role struct {
-	dir, name      string
+	dir, name string
+	// unit is how messages refer to the role.
+	unit           string
 	defaults, vars vars.Set
 	meta           syntax.RoleMeta
 	// installed marks a role that ansible-galaxy put there.
@@ -44,6 +46,7 @@ func (p *project) role(key roleKey) *role {
 		if r.name == "." {
 			r.name = "at the root"
 		}
+		r.unit = "role " + r.name
 		p.tree.Count("role", key.dir)
 		return r
 	})

@@ -91,7 +91,7 @@ func (w *walker) runRole(outer site, call roleCall) {
 	w.host.touch(r.dir, isEntered)
 	s := w.insideRole(outer, r)
 	if call.at.File != nil {
-		s = s.step("role "+r.name, call.at)
+		s = s.step(r.unit, call.at)
 	}
 	if call.entry != nil && !r.meta.AllowDuplicates {
 		if s.when = w.firstTime(s, ranRole{r, call.entry.Identity}); s.when == graph.Never {
@@ -149,7 +149,7 @@ func (w *walker) insideRole(s site, r *role) site {
 		inner.defaults, inner.roleVars = inner.defaults.with(source.defaults), inner.roleVars.with(source.vars)
 		w.host.sealed = w.host.sealed || source.defaults.Sealed || source.vars.Sealed
 	}
-	inner.roles = append([]*role{r}, inner.roles...)
+	inner.roles, inner.roleDirs = append([]*role{r}, inner.roles...), inner.roleDirs+r.dir+"\x00"
 	s.scope, s.routine = &inner, r.dir
 	s.collections = append(slices.Clip(r.meta.Collections), s.collections...)
 	return s

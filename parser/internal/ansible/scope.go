@@ -30,6 +30,8 @@ type scope struct {
 	// roles lists the roles being run, innermost first, and dir holds the current task file.
 	roles []*role
 	dir   string
+	// roleDirs spells roles as a key.
+	roleDirs string
 }
 
 // role returns the role being run, or nil.

@@ -29,6 +29,24 @@ func (s *scope) searchPath(kind string) []string {
 	return folders
 }
 
+// A fileSearch is a name and everything that decides where it is looked for.
+type fileSearch struct {
+	kind, name, roleDirs, dir, playDir string
+}
+
+// find returns the file or folder of a known name that a task means.
+func (e *evaluator) find(s *scope, kind, name string) (string, bool) {
+	search := fileSearch{kind, name, s.roleDirs, s.dir, s.play.dir}
+	found, seen := e.found[search]
+	if !seen {
+		if file, ok := e.locate(s.searchPath(kind), name); ok {
+			found = file
+		}
+		e.found[search] = found
+	}
+	return found, found != ""
+}
+
 // locate returns the first file or folder of a known name on a search path.
 func (p *project) locate(folders []string, name string) (string, bool) {
 	if path.IsAbs(name) {

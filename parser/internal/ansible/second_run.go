@@ -18,7 +18,7 @@ type stat struct {
 
 func (w *walker) statResult(one instance, result string) jinja.Value {
 	exists := graph.Symbol(graph.Observed, "stat.exists", result)
-	written := jinja.Text(one.owned.values["path"])
+	written := jinja.Text(one.owned.path)
 	file := graph.Resource{Kind: graph.FileKind, Scope: one.owned.Scope, Key: modules.CleanPath(written, one.owned.User)}
 	w.host.stats = append(w.host.stats, stat{exists, file, one.site.when})
 	value := jinja.NewUnknown(graph.Observed, "stat", result)

@@ -31,7 +31,9 @@ func (p *project) takeWalker() *walker {
 }
 
 func (p *project) newWalker() *walker {
-	return &walker{evaluator: &evaluator{project: p, results: map[*yaml.Node]*result{}, unset: map[unsetKey]*fact{}}}
+	return &walker{evaluator: &evaluator{
+		project: p, results: map[*yaml.Node]*result{}, unset: map[unsetKey]*fact{}, found: map[fileSearch]string{},
+	}}
 }
 
 // A site is what the tasks at one place inherit from the plays, roles, blocks and includes around them.

@@ -67,7 +67,12 @@ func FromCondition(c *graph.Condition) Value {
 	if c == nil || c == graph.Never {
 		return c == nil
 	}
-	return &Choice{[]Case{{c, true}, {graph.Not(c), false}}}
+	both := &struct {
+		Choice
+		cases [2]Case
+	}{cases: [2]Case{{c, true}, {graph.Not(c), false}}}
+	both.Cases = both.cases[:]
+	return &both.Choice
 }
 
 func certainly(holds bool) *graph.Condition {

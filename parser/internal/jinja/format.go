@@ -21,13 +21,20 @@ func (c *call) substitute(format string, pattern *regexp.Regexp, field func(grou
 	var out strings.Builder
 	for piece, variability := range graph.Pieces(format) {
 		if variability == graph.Constant {
-			piece = pattern.ReplaceAllStringFunc(piece, func(found string) string {
-				text := field(pattern.FindStringSubmatch(found))
-				if c.visits += len(text); !c.need(c.visits <= maxTextLength) {
-					return ""
+			end := 0
+			for _, match := range pattern.FindAllStringSubmatchIndex(piece, -1) {
+				groups := make([]string, len(match)/2)
+				for i := range groups {
+					groups[i] = piece[max(match[2*i], 0):max(match[2*i+1], 0)]
 				}
-				return text
-			})
+				out.WriteString(piece[end:match[0]])
+				text := field(groups)
+				if c.visits += len(text); c.need(c.visits <= maxTextLength) {
+					out.WriteString(text)
+				}
+				end = match[1]
+			}
+			piece = piece[end:]
 		}
 		out.WriteString(piece)
 	}

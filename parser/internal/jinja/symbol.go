@@ -1,8 +1,6 @@
 package jinja
 
 import (
-	"strings"
-
 	"github.com/driftvet/driftvet/graph"
 )
 
@@ -126,7 +124,7 @@ func nameOf(v Value) string {
 	}
 	for piece, variability := range graph.Pieces(text) {
 		if variability != graph.Constant {
-			return strings.TrimSuffix(strings.TrimPrefix(graph.Display(piece), "{{ "), " }}")
+			return graph.NameOf(piece)
 		}
 	}
 	return ""

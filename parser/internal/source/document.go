@@ -61,7 +61,7 @@ func parseDocument(file *graph.File) *Document {
 func (t *Tree) Use(name string) *Document {
 	d := t.YAML(name)
 	d.used.Do(func() {
-		t.noteFile(d.File.Path)
+		t.noteFile(d.File)
 		switch {
 		case d.Vaulted:
 			t.Hide(graph.Span{File: d.File, End: len(d.File.Text)})

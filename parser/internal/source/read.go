@@ -28,7 +28,7 @@ type content struct {
 func (t *Tree) Read(name string) (*graph.File, error) {
 	file, err := t.peek(name)
 	if err == nil {
-		t.noteFile(file.Path)
+		t.noteFile(file)
 	}
 	return file, err
 }

@@ -16,7 +16,7 @@ type record struct {
 	gaps     map[label]graph.Gap
 	secrets  map[graph.Span]bool
 	counted  map[label]bool
-	files    map[string]bool
+	files    map[string]*graph.File
 }
 
 func newRecord() *record {
@@ -25,7 +25,7 @@ func newRecord() *record {
 		gaps:     map[label]graph.Gap{},
 		secrets:  map[graph.Span]bool{},
 		counted:  map[label]bool{},
-		files:    map[string]bool{},
+		files:    map[string]*graph.File{},
 	}
 }
 
@@ -37,7 +37,9 @@ type label struct {
 func (t *Tree) Report(at graph.Span, cause string) {
 	t.record.mu.Lock()
 	defer t.record.mu.Unlock()
-	t.record.files[pathOf(at)] = true
+	if at.File != nil {
+		t.record.files[at.File.Path] = at.File
+	}
 	problem := graph.Problem{At: at, Cause: cause}
 	if old, ok := t.record.problems[pathOf(at)]; !ok || compareProblems(problem, old) < 0 {
 		t.record.problems[pathOf(at)] = problem
@@ -70,10 +72,10 @@ func (t *Tree) Count(noun, id string) {
 	t.record.counted[label{noun, id}] = true
 }
 
-func (t *Tree) noteFile(path string) {
+func (t *Tree) noteFile(file *graph.File) {
 	t.record.mu.Lock()
 	defer t.record.mu.Unlock()
-	t.record.files[path] = true
+	t.record.files[file.Path] = file
 }
 
 // Fill sets the graph's Problems, Gaps, Secrets, Files and Read from what was recorded.
@@ -85,7 +87,7 @@ func (t *Tree) Fill(g *graph.Graph) {
 		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name))
 	})
 	g.Secrets = slices.SortedFunc(maps.Keys(t.record.secrets), compareSpans)
-	g.Files = slices.Sorted(maps.Keys(t.record.files))
+	g.Files = maps.Clone(t.record.files)
 	g.Read = map[string]int{}
 	for input := range t.record.counted {
 		g.Read[input.noun]++

@@ -29,7 +29,7 @@ func (t *Tree) Refresh(fsys fs.FS, paths []string) []Change {
 		was, existed := t.resolve(name)
 		is, err := fs.Lstat(fsys, name)
 		isEdit := existed && was.path == name && was.kind.IsRegular() && err == nil && is.Mode().IsRegular()
-		changes[i] = Change{Path: name, Reshapes: !isEdit || path.Base(name) == ignoreFile, WasUsed: t.record.files[name]}
+		changes[i] = Change{Path: name, Reshapes: !isEdit || path.Base(name) == ignoreFile, WasUsed: t.record.files[name] != nil}
 		if stored, ok := t.documents.cells.Load(name); ok {
 			parsed, _ := stored.(*cell[*Document])
 			changes[i].Before = parsed.value
@@ -40,6 +40,12 @@ func (t *Tree) Refresh(fsys fs.FS, paths []string) []Change {
 	for _, change := range changes {
 		t.forget(change)
 		reshaped = reshaped || change.Reshapes
+	}
+	for _, change := range changes {
+		// The graph must not keep the old text of a file that no walk reads again.
+		if t.record.files[change.Path] != nil {
+			_, _ = t.Read(change.Path) // whoever needs the file reports why it cannot be read
+		}
 	}
 	if reshaped {
 		t.places.cells.Clear()
@@ -58,7 +64,7 @@ func (t *Tree) forget(change Change) {
 		return
 	}
 	maps.DeleteFunc(t.record.problems, func(name string, _ graph.Problem) bool { return Within(name, change.Path) })
-	maps.DeleteFunc(t.record.files, func(name string, _ bool) bool { return Within(name, change.Path) })
+	maps.DeleteFunc(t.record.files, func(name string, _ *graph.File) bool { return Within(name, change.Path) })
 	maps.DeleteFunc(t.record.counted, func(input label, _ bool) bool { return Within(input.name, change.Path) })
 	t.contents.forgetWithin(change.Path)
 	t.documents.forgetWithin(change.Path)

@@ -169,7 +169,7 @@ func TestRecordIgnoresTheOrderOfCalls(t *testing.T) {
 		Gaps:     []graph.Gap{{Kind: "missing role", Name: "web", At: spans[0]}},
 		Secrets:  spans,
 		Read:     map[string]int{"playbook": 2},
-		Files:    []string{"a", "b"},
+		Files:    map[string]*graph.File{"a": a, "b": b},
 	}
 	for _, order := range [][]int{{0, 1, 2}, {2, 1, 0, 1}} {
 		tree := open(t, project(), ".")

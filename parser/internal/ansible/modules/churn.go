@@ -43,6 +43,9 @@ func noteVolatileDemands(task *Task) {
 				varies = graph.Or(varies, c.When)
 			}
 		}
+		if varies == graph.Never {
+			continue
+		}
 		churn := graph.Churn{
 			Says: "is changed, since its " + string(claim.Aspect) + " holds the time or a random value,",
 			Help: "leave the time out, give random a seed such as inventory_hostname, and give password_hash a salt",

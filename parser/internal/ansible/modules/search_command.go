@@ -61,7 +61,10 @@ func (c *call) findCommand(command simpleCommand) (s *Search, deletes bool) {
 	}
 	for i := 0; i < len(args); i++ {
 		word := func(ahead int) string {
-			return append(args[min(i+ahead, len(args)):len(args):len(args)], shellWord{})[0].text
+			if i+ahead >= len(args) {
+				return ""
+			}
+			return args[i+ahead].text
 		}
 		switch test, value := strings.TrimPrefix(word(0), `\`), strings.ReplaceAll(word(1), `\`, ""); {
 		case test == "-print":
