@@ -129,7 +129,12 @@ func Not(c *Condition) *Condition {
 }
 
 // Or returns the condition that at least one of a and b holds.
-func Or(a, b *Condition) *Condition { return Not(And(Not(a), Not(b))) }
+func Or(a, b *Condition) *Condition {
+	if a == Never && (b == nil || b.size <= maxFormulaSize) {
+		return b
+	}
+	return Not(And(Not(a), Not(b)))
+}
 
 // And returns the condition that both a and b hold. It finds plain contradictions only; Meet finds all.
 func And(a, b *Condition) *Condition {

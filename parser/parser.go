@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/parallel"
 	"github.com/driftvet/driftvet/parser/internal/ansible"
 	"github.com/driftvet/driftvet/parser/internal/pipeline"
 	"github.com/driftvet/driftvet/parser/internal/source"
@@ -66,19 +67,18 @@ func (l *Loader) Load(ctx context.Context, fsys fs.FS, changed []string) (*graph
 	} else if err := l.open(fsys); err != nil {
 		return nil, err
 	}
-	plays, err := l.ansible.Load(ctx)
-	if err != nil {
+	// Each loader has stretches that use one core, which the others fill.
+	loaders := []func(context.Context) ([]*graph.Run, error){
+		l.ansible.Load,
+		l.terraform.Load,
+		func(ctx context.Context) ([]*graph.Run, error) { return pipeline.Load(ctx, l.tree) },
+	}
+	runs, errs := make([][]*graph.Run, len(loaders)), make([]error, len(loaders))
+	err := parallel.Each(ctx, loaders, func(i int, load func(context.Context) ([]*graph.Run, error)) { runs[i], errs[i] = load(ctx) })
+	if err = cmp.Or(err, cmp.Or(errs...)); err != nil {
 		return nil, err
 	}
-	roots, err := l.terraform.Load(ctx)
-	if err != nil {
-		return nil, err
-	}
-	jobs, err := pipeline.Load(ctx, l.tree)
-	if err != nil {
-		return nil, err
-	}
-	g := &graph.Graph{Runs: slices.Concat(plays, roots, jobs)}
+	g := &graph.Graph{Runs: slices.Concat(runs...)}
 	l.tree.Fill(g)
 	return g, ctx.Err()
 }

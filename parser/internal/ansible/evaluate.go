@@ -19,6 +19,7 @@ type evaluator struct {
 	view view
 
 	results map[*yaml.Node]*result
+	byItem  map[itemKey]*result
 	unset   map[unsetKey]*fact
 	found   map[fileSearch]string
 	// reads collects what the evaluations in progress have read, and busy finds cycles among them.
@@ -86,12 +87,39 @@ func (e *evaluator) remembered(node *yaml.Node, compute func(*evaluator, *yaml.N
 	}
 	e.busy = append(e.busy, current)
 	if last == nil || !e.stillHolds(last) {
-		last = e.recording(func() jinja.Value { return compute(e, node) })
+		last = e.forItem(node, last, compute)
 		e.results[node] = last
 	}
 	e.busy = e.busy[:len(e.busy)-1]
 	last.checked = e.view
 	return last
+}
+
+// An itemKey is a node in one round of a loop.
+type itemKey struct {
+	node *yaml.Node
+	item jinja.Value
+}
+
+// forItem replaces a stale result. Each round of a loop displaces the last one's, so those are also kept by item.
+func (e *evaluator) forItem(node *yaml.Node, stale *result, compute func(*evaluator, *yaml.Node) jinja.Value) *result {
+	key := itemKey{node: node}
+	if s := e.view.scope; s != nil && s.locals != nil {
+		switch item := s.locals.fact.result.value; item.(type) {
+		case string, *jinja.Dict, *jinja.Unknown:
+			key.item = item
+		}
+	}
+	if key.item == nil {
+		return e.recording(func() jinja.Value { return compute(e, node) })
+	}
+	r := e.byItem[key]
+	if r == nil || r == stale || !e.stillHolds(r) {
+		if r = e.recording(func() jinja.Value { return compute(e, node) }); len(r.reads) > 0 {
+			e.byItem[key] = r
+		}
+	}
+	return r
 }
 
 func (e *evaluator) stillHolds(r *result) bool {

@@ -1,6 +1,8 @@
 package ansible
 
 import (
+	"strings"
+
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/yaml"
 	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
@@ -39,6 +41,9 @@ func (w *walker) isOffForEveryItem(s site, task *syntax.Task) bool {
 	}
 	w.look(s)
 	for _, gate := range s.gates {
+		if startsWithName(gate.Text, task.LoopVar) {
+			break
+		}
 		if r := w.test(gate); r.dependsOn(anyItem, 0) {
 			break
 		} else if graph.And(s.when, jinja.Truth(r.value)) == graph.Never {
@@ -46,6 +51,12 @@ func (w *walker) isOffForEveryItem(s site, task *syntax.Task) bool {
 		}
 	}
 	return false
+}
+
+// startsWithName reports whether an expression plainly reads a variable first.
+func startsWithName(expression, name string) bool {
+	rest, ok := strings.CutPrefix(strings.TrimLeft(strings.TrimPrefix(expression, "not "), "( "), name)
+	return ok && (rest == "" || isNotInName(rune(rest[0])))
 }
 
 var anyItem = &fact{result: &result{value: jinja.NewUnknown(graph.Observed, "item"), origins: []graph.Origin{}}}

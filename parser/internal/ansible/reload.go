@@ -120,6 +120,7 @@ func (l *Loader) forgetSyntax(change source.Change) {
 		for _, node := range stale {
 			delete(w.results, node)
 		}
+		clear(w.byItem)
 		l.project.idle <- w
 	}
 	if change.Reshapes {

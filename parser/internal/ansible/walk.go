@@ -32,7 +32,8 @@ func (p *project) takeWalker() *walker {
 
 func (p *project) newWalker() *walker {
 	return &walker{evaluator: &evaluator{
-		project: p, results: map[*yaml.Node]*result{}, unset: map[unsetKey]*fact{}, found: map[fileSearch]string{},
+		project: p, results: map[*yaml.Node]*result{}, byItem: map[itemKey]*result{},
+		unset: map[unsetKey]*fact{}, found: map[fileSearch]string{},
 	}}
 }
 

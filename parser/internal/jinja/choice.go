@@ -14,7 +14,8 @@ const (
 
 // Choose returns the value that is each case's under its condition. The conditions must exclude each other.
 func Choose(cases ...Case) Value {
-	merged := make([]Case, 0, len(cases))
+	var buffer [maxCases]Case
+	merged := buffer[:0]
 	for _, c := range cases {
 		if inner, isChoice := c.Value.(*Choice); isChoice {
 			for _, nested := range inner.Cases {
@@ -28,9 +29,9 @@ func Choose(cases ...Case) Value {
 	case len(merged) == 1:
 		return merged[0].Value
 	case len(merged) == 0 || len(merged) > maxCases:
-		return collapse(merged)
+		return collapse(slices.Concat(merged))
 	}
-	return &Choice{merged}
+	return &Choice{slices.Concat(merged)}
 }
 
 func addCase(cases []Case, when *graph.Condition, value Value) []Case {
@@ -92,13 +93,18 @@ func CasesOf(v Value) []Case {
 
 // holds returns the condition that test holds for whichever case of a choice applies.
 func (c *Choice) holds(test func(Value) *graph.Condition) *graph.Condition {
-	some, all := graph.Never, true
+	var buffer [maxCases]*graph.Condition
+	results, all := buffer[:0], true
 	for _, alternative := range c.Cases {
 		result := test(alternative.Value)
-		some, all = graph.Or(some, graph.And(alternative.When, result)), all && result == nil
+		results, all = append(results, result), all && result == nil
 	}
 	if all {
 		return nil
+	}
+	some := graph.Never
+	for i, alternative := range c.Cases {
+		some = graph.Or(some, graph.And(alternative.When, results[i]))
 	}
 	return some
 }
@@ -128,8 +134,24 @@ func Lift(operands []Value, op func([]Value) Value) Value {
 	if !slices.ContainsFunc(operands, isChoice) {
 		return liftDeferred(operands, op)
 	}
+	if first := slices.IndexFunc(operands, isChoice); !slices.ContainsFunc(operands[first+1:], isChoice) {
+		return liftOne(operands, first, op)
+	}
 	combinations := combine(operands, maxCombinations, func(c *Choice) Value { return collapse(c.Cases) })
 	return applyToEach(combinations, op)
+}
+
+// liftOne is Lift for the usual operands, of which one is a Choice.
+func liftOne(operands []Value, position int, op func([]Value) Value) Value {
+	var buffer [maxCases]Case
+	cases, size := append(buffer[:0], CasesOf(operands[position])...), len(operands)
+	copies := slices.Repeat(operands, len(cases))
+	for i, c := range cases {
+		own := copies[i*size : (i+1)*size : (i+1)*size]
+		own[position] = c.Value
+		cases[i].Value = liftDeferred(own, op)
+	}
+	return Choose(cases...)
 }
 
 // A combination is one case of each operand.

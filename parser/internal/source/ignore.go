@@ -18,6 +18,8 @@ type ignore struct {
 	base int
 	// byName marks a pattern without a slash, which looks at a file's name alone.
 	byName bool
+	// needle is text that every path that matches holds.
+	needle string
 	// anyDepth marks a pattern with "**".
 	anyDepth bool
 }
@@ -56,18 +58,36 @@ func (t *Tree) withIgnoreFile(list ignores, dir string) ignores {
 			pattern:  gitignore.ParsePattern(strings.ReplaceAll(line, "[!", "[^"), nil),
 			base:     strings.Count(name, "/"),
 			byName:   !strings.Contains(strings.TrimRight(line, "/ "), "/"),
+			needle:   needleOf(line),
 			anyDepth: strings.Contains(line, "**"),
 		})
 	}
 	return list
 }
 
-func (list ignores) match(name string, isDir bool) bool {
-	if len(list) == 0 {
-		return false
+// needleOf returns the longest plain stretch of a line, up to its first class or escape.
+func needleOf(line string) string {
+	if special := strings.IndexAny(line, `[\`); special >= 0 {
+		line = line[:special]
 	}
-	elements := strings.Split(name, "/")
+	needle := ""
+	for stretch := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune("!*?/ ", r) }) {
+		if len(stretch) > len(needle) {
+			needle = stretch
+		}
+	}
+	return needle
+}
+
+func (list ignores) match(name string, isDir bool) bool {
+	var elements []string
 	for _, line := range slices.Backward(list) {
+		if !strings.Contains(name, line.needle) {
+			continue
+		}
+		if elements == nil {
+			elements = strings.Split(name, "/")
+		}
 		if result := line.match(elements[line.base:], isDir); result != gitignore.NoMatch {
 			return result == gitignore.Exclude
 		}

@@ -1,10 +1,12 @@
 package source
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"sync"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -58,16 +60,22 @@ func readText(fsys fs.FS, name string) (string, error) {
 		return "", err
 	}
 	defer func() { _ = file.Close() }()
-	data, err := io.ReadAll(io.LimitReader(file, maxFileSize+1))
-	if err != nil {
+	buffer, _ := buffers.Get().(*bytes.Buffer)
+	defer buffers.Put(buffer)
+	buffer.Reset()
+	if _, err := buffer.ReadFrom(io.LimitReader(file, maxFileSize+1)); err != nil {
 		return "", err
 	}
-	if len(data) > maxFileSize {
+	size := buffer.Len()
+	if size > maxFileSize {
 		return "", errTooLarge
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	buffer.Grow(size)
+	text, _, err := transform.Append(unicode.BOMOverride(unicode.UTF8.NewDecoder()), buffer.AvailableBuffer(), buffer.Bytes())
 	return string(text), err
 }
+
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 func readError(name string, err error) error {
 	return &fs.PathError{Op: "read", Path: name, Err: withoutPath(err)}

@@ -33,7 +33,7 @@ func ClaimRemovals(task *Task) {
 		return
 	}
 	(&call{Task: task, when: task.Owner.When}).apart(func(c *call) {
-		if !c.has("argv") && !mentionsDelete(c.text("cmd")) {
+		if !c.has("argv") && !mentions(c.text("cmd"), deleteWords) {
 			return
 		}
 		for _, command := range c.simpleCommands() {
@@ -47,10 +47,10 @@ func ClaimRemovals(task *Task) {
 	})
 }
 
-// mentionsDelete spares parsing the many commands that hold no such word.
-func mentionsDelete(line string) bool {
+// mentions spares parsing the many commands that hold none of some words.
+func mentions(line string, words map[string]bool) bool {
 	for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return r < 'a' || r > 'z' }) {
-		if deleteWords[word] {
+		if words[word] {
 			return true
 		}
 	}

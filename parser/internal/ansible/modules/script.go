@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -37,6 +38,8 @@ type script struct {
 	found   []simpleCommand
 }
 
+var shellParsers = sync.Pool{New: func() any { return syntax.NewParser() }}
+
 var workingFolder = graph.Symbol(graph.Observed, "working folder")
 
 // simpleCommands returns the programs that a task starts, in order, or nil where the line is no valid shell.
@@ -59,7 +62,9 @@ func (c *call) simpleCommands() []simpleCommand {
 		}
 		line.WriteString(piece)
 	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(line.String()), "")
+	parser, _ := shellParsers.Get().(*syntax.Parser)
+	defer shellParsers.Put(parser)
+	file, err := parser.Parse(strings.NewReader(line.String()), "")
 	if err != nil {
 		return nil
 	}

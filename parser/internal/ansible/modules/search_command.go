@@ -10,9 +10,11 @@ func (c *call) newSearch(argument string, folders ...string) *Search {
 	return &Search{Scope: c.Scope, Folders: folders, FolderOrigins: c.Owner.Args[argument].Origins, kind: "any"}
 }
 
+var searchWords = map[string]bool{"ls": true, "find": true}
+
 // commandSearch reads a line that is one ls or one find.
 func (c *call) commandSearch() *Search {
-	if line := c.text("cmd"); !c.has("argv") && !strings.Contains(line, "ls") && !strings.Contains(line, "find") {
+	if line := c.text("cmd"); !c.has("argv") && !mentions(line, searchWords) {
 		return nil
 	}
 	commands := c.simpleCommands()
