@@ -10,6 +10,7 @@ import (
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/check"
 	"github.com/driftvet/driftvet/internal/config"
+	"github.com/driftvet/driftvet/internal/ownership"
 	"github.com/driftvet/driftvet/internal/workspace"
 	"github.com/driftvet/driftvet/parser"
 	"github.com/driftvet/driftvet/rules"
@@ -34,6 +35,8 @@ type project struct {
 
 	graph    *graph.Graph
 	findings []rules.Finding
+	// index is made when a request first needs it.
+	index *ownership.Index
 }
 
 func newProject(w *workspace.Workspace) *project {
@@ -86,7 +89,7 @@ func (p *project) analyse(ctx context.Context, publish func()) {
 		return
 	}
 	if p.loadFault, p.isStale = err, false; err != nil {
-		p.loader, p.graph, p.findings = parser.NewLoader(p.options.Load), nil, nil
+		p.loader, p.graph, p.findings, p.index = parser.NewLoader(p.options.Load), nil, nil, nil
 	}
 }
 
@@ -113,7 +116,7 @@ func (p *project) load(ctx context.Context, publish func()) (err error) {
 		if err != nil {
 			return err
 		}
-		p.graph, p.findings = g, result.Findings
+		p.graph, p.findings, p.index = g, result.Findings, nil
 		for name := range p.buffers {
 			p.noteGood(name, g)
 		}

@@ -93,7 +93,8 @@ type documentParams struct {
 	Position *position  `json:"position"`
 	Range    *textRange `json:"range"`
 	Context  struct {
-		Only []string `json:"only"`
+		Only               []string `json:"only"`
+		IncludeDeclaration bool     `json:"includeDeclaration"`
 	} `json:"context"`
 }
 
@@ -126,8 +127,7 @@ type textEdit struct {
 }
 
 type hover struct {
-	Contents markup    `json:"contents"`
-	Range    textRange `json:"range"`
+	Contents markup `json:"contents"`
 }
 
 type markup struct {

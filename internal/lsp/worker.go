@@ -16,6 +16,8 @@ import (
 // answers holds the requests that read a project. The document is open and belongs to the view's project.
 var answers = map[string]func(*view, *document, *query) any{
 	"textDocument/codeAction": (*view).codeActions,
+	"textDocument/hover":      (*view).hover,
+	"textDocument/references": (*view).references,
 }
 
 // A worker owns the projects. Only its goroutine touches them.
