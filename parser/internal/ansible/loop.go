@@ -76,6 +76,10 @@ func (w *walker) loopList(task *syntax.Task) *result {
 		return w.evaluate(task.Loop)
 	}
 	return w.remembered(w.templates.standIn(task), func(e *evaluator, _ *yaml.Node) jinja.Value {
+		// Before Ansible 2.2 a bare word named a variable, and nobody writes one to mean itself.
+		if word := task.Loop.Text; task.LoopPlugin == "items" && word != "" && !strings.ContainsFunc(word, isNotInName) && e.bind(word).def != nil {
+			return jinja.Derive(word, e.Var(word))
+		}
 		return jinja.Lift([]jinja.Value{e.nodeValue(task.Loop)}, func(operands []jinja.Value) jinja.Value {
 			terms, isList := operands[0].([]jinja.Value)
 			if !isList {

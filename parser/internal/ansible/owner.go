@@ -45,6 +45,7 @@ func (w *walker) own(s site, task *syntax.Task, module *modules.Module) *ownedTa
 			Owner: owner, Module: module, Scope: w.target(s, task), User: w.user(s),
 			Files:   &taskFiles{w.evaluator, w.host, w.view},
 			HasWhen: s.hasWhen, HasChangedWhen: task.ChangedWhen != nil && task.ChangedWhen.Value != true,
+			MayFail: s.options.IgnoreErrors != nil && s.options.IgnoreErrors.Value != false,
 		},
 		play:    w.play.index,
 		runOnce: s.options.RunOnce != nil,

@@ -119,11 +119,15 @@ func (w *walker) loadVarsFiles(s site, current *play) {
 func (w *walker) firstVarsFile(s site, entry *yaml.Node) []candidate {
 	var found []candidate
 	var noneYet *graph.Condition
-	for _, name := range entry.List() {
+	names := entry.List()
+	for i, name := range names {
 		before := noneYet
 		for _, file := range w.candidates([]string{s.scope.dir, path.Join(s.scope.dir, "vars")}, w.evaluate(name).value) {
 			if when := graph.And(before, file.when); when != graph.Never {
-				found, noneYet = append(found, candidate{file.path, when}), graph.And(noneYet, graph.Not(file.when))
+				found = append(found, candidate{file.path, when})
+				if i < len(names)-1 {
+					noneYet = graph.And(noneYet, graph.Not(file.when))
+				}
 			}
 		}
 	}

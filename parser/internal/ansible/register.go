@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/ansible/modules"
 	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
 	"github.com/driftvet/driftvet/parser/internal/jinja"
 )
@@ -175,6 +176,8 @@ func (w *walker) addModuleFields(fields map[string]jinja.Value, one instance, re
 	switch one.owned.Module.Name {
 	case "ansible.builtin.stat":
 		fields["stat"] = w.statResult(one, result)
+	case "ansible.builtin.tempfile":
+		fields["path"] = modules.TemporaryPath(result)
 	case "ansible.builtin.file":
 		fields["path"], fields["dest"] = one.owned.path, one.owned.path
 	case "ansible.builtin.copy", "ansible.builtin.template":

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/driftvet/driftvet/graph"
@@ -79,7 +81,7 @@ func (r *run) templateFile(symbol unknown, name string, variables value) value {
 		return r.mayFail(symbol)
 	}
 	render := func() value {
-		file, template := syntax.ReadTemplate(r.loader.tree, name)
+		file, template := r.loader.template(name)
 		if template == nil || r.rendering {
 			return failure{}
 		}
@@ -96,6 +98,20 @@ func (r *run) templateFile(symbol unknown, name string, variables value) value {
 		symbol = pick("templatefile(...)", symbol)
 	}
 	return r.sealed(symbol, render)
+}
+
+// template returns no expression for a file that cannot be read or parsed.
+func (l *Loader) template(name string) (*graph.File, hclsyntax.Expression) {
+	file, err := l.tree.Read(name)
+	if err != nil {
+		return nil, nil
+	}
+	parsed, ok := l.templates.Load(file)
+	if !ok {
+		parsed, _ = l.templates.LoadOrStore(file, syntax.ParseTemplate(file))
+	}
+	template, _ := parsed.(hclsyntax.Expression)
+	return file, template
 }
 
 func (r *run) fileSet(dir, pattern string) value {

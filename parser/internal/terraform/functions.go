@@ -132,7 +132,7 @@ func (r *run) apply(name string, args []value) value {
 			result = f.apply(r, args)
 		}
 		if is[undecided](result) {
-			result = applyKnown(name, args)
+			result = r.applyOnce(name, args)
 		}
 		if !is[undecided](result) {
 			return r.bounded(result)

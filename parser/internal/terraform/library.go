@@ -77,6 +77,21 @@ func applyKnown(name string, args []value) value {
 	return fromCty(result)
 }
 
+// applyOnce remembers what jsondecode made of a text, since loops decode the same file again and again.
+func (r *run) applyOnce(name string, args []value) value {
+	if name != "jsondecode" || len(args) != 1 || !is[string](args[0]) {
+		return applyKnown(name, args)
+	}
+	result, ok := r.decoded[args[0]]
+	if !ok {
+		if result = applyKnown(name, args); r.decoded == nil {
+			r.decoded = map[value]value{}
+		}
+		r.decoded[args[0]] = result
+	}
+	return result
+}
+
 // toCty converts a known value.
 func toCty(v value) cty.Value {
 	switch v := v.(type) {

@@ -33,6 +33,8 @@ type Loader struct {
 
 	mu      sync.Mutex
 	modules map[string]func() *syntax.Module
+	// templates maps a *graph.File to its parsed template.
+	templates sync.Map
 
 	// varFiles and calls hold, for each module's folder, its optional variable files and the folders that it calls.
 	varFiles, calls map[string][]string

@@ -41,6 +41,7 @@ type run struct {
 	// contents gives the text behind the symbol of a file, and rendering is set inside a template.
 	contents  map[unknown]func() value
 	rendering bool
+	decoded   map[value]value
 }
 
 // A trace is what the evaluation of the current definition has met so far.

@@ -3,7 +3,6 @@ package inventory
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/driftvet/driftvet/graph"
 )
@@ -109,8 +108,7 @@ func (inv *Inventory) standIns(s selector) []assumption {
 }
 
 func (inv *Inventory) groupsWithVars() []string {
-	// A name with a dot, such as all.yml.sample, is no valid group name.
-	names := slices.DeleteFunc(inv.namesIn("group_vars"), func(name string) bool { return strings.Contains(name, ".") })
+	names := inv.namesInGroupVars()
 	for _, g := range inv.groupOrder {
 		if len(g.defs) > 0 {
 			names = append(names, g.name)

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/driftvet/driftvet/internal/yaml"
@@ -88,7 +89,7 @@ func (inv *Inventory) GroupVars(groups []string) vars.Set {
 func (inv *Inventory) OwnVars() map[string]vars.Set {
 	return vars.Once(inv.loader, ownVarsKey{inv}, func() map[string]vars.Set {
 		own, common := map[string]vars.Set{}, inv.GroupVars(nil)
-		for _, name := range inv.namesIn("group_vars") {
+		for _, name := range inv.namesInGroupVars() {
 			set := inv.GroupVars([]string{name})
 			maps.DeleteFunc(set.Defs, func(name string, def *vars.Def) bool { return common.Defs[name] == def })
 			if len(set.Defs) > 0 {
@@ -141,6 +142,11 @@ func (inv *Inventory) namesIn(folder string) []string {
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
+}
+
+// namesInGroupVars leaves out files such as all.yml.sample and README.rst, since a dot is not valid in a group's name.
+func (inv *Inventory) namesInGroupVars() []string {
+	return slices.DeleteFunc(inv.namesIn("group_vars"), func(name string) bool { return strings.Contains(name, ".") || isStray(name) })
 }
 
 // merge also returns the variables that hash_behaviour = merge would blend from several layers. No one definition

@@ -135,6 +135,10 @@ func (c *call) resource(kind, key string) graph.Resource {
 	return graph.Resource{Kind: kind, Scope: c.Scope, Key: key}
 }
 
+var secretSays = map[graph.Aspect]string{
+	"mode": "gets a hidden mode", "owner": "gets a hidden owner", "group": "gets a hidden group", graph.Content: "gets hidden content",
+}
+
 // claim adds a claim that the named argument makes. An argument that is not given stands for the task itself.
 func (c *call) claim(argument string, claim graph.Claim) *graph.Claim {
 	claim.Owner, claim.When = c.Owner, c.when
@@ -142,7 +146,7 @@ func (c *call) claim(argument string, claim graph.Claim) *graph.Claim {
 		claim.Origins = nil
 	}
 	if c.Owner.Secret {
-		claim.Demand, claim.Says = claim.Demand.AsSecret(), "is set under no_log"
+		claim.Demand, claim.Says = claim.Demand.AsSecret(), cmp.Or(secretSays[claim.Aspect], "is set under no_log")
 	}
 	if !c.isRepeating() {
 		c.Owner.Claims = append(c.Owner.Claims, &claim)

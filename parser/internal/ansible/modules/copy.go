@@ -155,8 +155,9 @@ func (c *call) writeUnknown(file graph.Resource, source string) {
 	}
 	says := "gets its content from " + graph.Display(path.Base(source))
 	claim := c.demand("src", file, graph.Content, graph.Symbol(graph.Input, "content", source), says)
-	// A source that the project lacks is made while running, perhaps from this very file.
-	if _, isLocal := c.Files.Find("templates", source); isLocal || graph.Known(source) && path.IsAbs(source) {
+	// A source that the project lacks is made while running, perhaps from this very file. One that may be missing is
+	// one of several that are tried.
+	if _, isLocal := c.Files.Find("templates", source); isLocal || graph.Known(source) && path.IsAbs(source) && !c.MayFail {
 		claim.Source = source
 	}
 }

@@ -19,6 +19,8 @@ type Task struct {
 	Files Files
 	// HasWhen and HasChangedWhen tell that the author has said when the task runs, or when it counts as a change.
 	HasWhen, HasChangedWhen bool
+	// MayFail tells that the run goes on if the task fails.
+	MayFail bool
 	// Unjudged marks a task with arguments that cannot be told, which makes no claim.
 	Unjudged bool
 
@@ -64,6 +66,7 @@ func MakeClaims(tasks []*Task) {
 			}
 		}
 	}
+	dropTemporary(tasks)
 	dropOutages(tasks)
 	followLinks(tasks)
 }

@@ -135,19 +135,15 @@ func countOpeners(text []byte) int {
 	return count
 }
 
-// ReadTemplate parses a file for templatefile. The expression is nil if that fails.
-func ReadTemplate(tree *source.Tree, name string) (*graph.File, hclsyntax.Expression) {
-	file, err := tree.Read(name)
-	if err != nil {
-		return nil, nil
-	}
+// ParseTemplate parses a file for templatefile, and returns nil if it is not valid.
+func ParseTemplate(file *graph.File) hclsyntax.Expression {
 	text := []byte(file.Text)
 	if checkNesting(text, hcl.InitialPos, hclsyntax.LexTemplate) != nil {
-		return file, nil
+		return nil
 	}
-	template, faults := hclsyntax.ParseTemplate(text, name, hcl.InitialPos)
+	template, faults := hclsyntax.ParseTemplate(text, file.Path, hcl.InitialPos)
 	if faults.HasErrors() {
-		return file, nil
+		return nil
 	}
-	return file, template
+	return template
 }
