@@ -115,6 +115,31 @@ func TestPreviewComesBeforeTheOtherRuns(t *testing.T) {
 	}
 }
 
+func TestPreviewOfAFindingThatSeveralRunsGive(t *testing.T) {
+	// Only the full check finds the conflict, so its absence marks the preview's publish.
+	for _, tt := range []struct{ name, task, want string }{
+		{"mended", strings.Replace(latestTask, "latest", "present", 1), ""},
+		{"deleted", "", ""},
+		{"reworded", strings.Replace(latestTask, "nginx", "apache", 1), "apache"},
+		{"left to other hosts", latestTask + "  when: inventory_hostname == 'web1'\n", "nginx"},
+	} {
+		t.Run(tt.name, func(t *testing.T) {
+			const always = "- {apt: {name: zsh, state: latest}}\n"
+			text := always + latestTask + "\n" + modeTask("0600")
+			c := start(t, conflicting(t, "a.yml", "- hosts: db\n  roles: [app]\n", "hosts", "[web]\nweb1\n[db]\ndb1\n", appTasks, text))
+			c.open(appTasks, text)
+			c.settle()
+			c.history = nil
+			c.change(appTasks, always+tt.task+"\n"+modeTask("0644"))
+			c.settle()
+			first := c.history[0].Diagnostics[1:]
+			if tt.want == "" && len(first) > 0 || tt.want != "" && (len(first) != 1 || !strings.Contains(first[0].Message, tt.want)) {
+				t.Errorf("the first publish has %+v", first)
+			}
+		})
+	}
+}
+
 func TestColumnsAreUTF16(t *testing.T) {
 	const task = "# é\n- {name: \"😀é\", apt: {name: nginx, state: latest}}\n"
 	for name, text := range map[string]string{"LF": task, "CRLF": strings.ReplaceAll(task, "\n", "\r\n"), "BOM": "\ufeff" + task} {
