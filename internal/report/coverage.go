@@ -59,7 +59,7 @@ func coverageOf(g *graph.Graph) coverage {
 
 func (c *coverage) add(claim *graph.Claim) {
 	c.claims++
-	level := knowledgeOf(claim.Resource.Key)
+	level := knowledgeOf(claim.Resource)
 	if level == unknown {
 		c.unknown = append(c.unknown, claim)
 	}
@@ -68,12 +68,16 @@ func (c *coverage) add(claim *graph.Claim) {
 	}
 }
 
-func knowledgeOf(key string) knowledge {
-	if graph.Known(key) {
+func knowledgeOf(resource graph.Resource) knowledge {
+	if graph.Known(resource.Key) {
 		return known
 	}
-	for piece, variability := range graph.Pieces(key) {
+	for piece, variability := range graph.Pieces(resource.Key) {
 		if variability == graph.Constant && strings.Trim(piece, "/") != "" {
+			return partKnown
+		}
+		// An id that the provider gives is still that of one known Terraform resource.
+		if variability != graph.Constant && strings.HasPrefix(graph.NameOf(piece), resource.Kind+".") {
 			return partKnown
 		}
 	}

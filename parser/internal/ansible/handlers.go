@@ -28,11 +28,10 @@ const roleSeparator = " : "
 func (w *walker) addHandlers(s site, file string) {
 	w.host.touch(w.tree.Real(file), isRead)
 	tasks := w.tasksIn(file)
-	if len(tasks) == 0 || slices.ContainsFunc(w.play.handlers, func(list handlerList) bool {
-		return len(list.tasks) > 0 && list.tasks[0] == tasks[0]
-	}) {
+	if len(tasks) == 0 || w.play.hasHandlers[tasks[0]] {
 		return
 	}
+	w.play.hasHandlers[tasks[0]] = true
 	inner := *s.scope
 	inner.dir = path.Dir(file)
 	s.scope, s.gates, s.options.Notify = &inner, nil, nil

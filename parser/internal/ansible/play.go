@@ -21,13 +21,17 @@ type playState struct {
 	// ran holds the condition under which each role has run.
 	ran      map[ranRole]*graph.Condition
 	handlers []handlerList
-	notified map[string]*notification
+	// hasHandlers holds the first task of each role's list.
+	hasHandlers map[*syntax.Task]bool
+	notified    map[string]*notification
 	// namesRoles tells that some notified name starts with a role's.
 	namesRoles bool
 }
 
 func newPlayState(index int) *playState {
-	return &playState{index: index, ran: map[ranRole]*graph.Condition{}, notified: map[string]*notification{}}
+	return &playState{
+		index: index, ran: map[ranRole]*graph.Condition{}, hasHandlers: map[*syntax.Task]bool{}, notified: map[string]*notification{},
+	}
 }
 
 func (w *walker) playbook(book *playbook) {
