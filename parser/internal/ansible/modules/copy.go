@@ -138,8 +138,10 @@ func (c *call) writeFrom(file graph.Resource, source string, from content) {
 	if !c.write(file) {
 		return
 	}
-	if perm, ok := c.Files.Perm(source); ok && c.Owner.Args["mode"].Value.Is("preserve") {
-		c.mode("mode", octal(uint64(perm)), file, false)
+	if c.Owner.Args["mode"].Value.Is("preserve") {
+		if perm, ok := c.Files.Perm(source); ok {
+			c.mode("mode", octal(uint64(perm)), file, false)
+		}
 	}
 	from.claim = c.demand("src", file, graph.Content, graph.Symbol(graph.Input, "content", source), "gets its content from "+path.Base(source))
 	from.claim.Source = source
