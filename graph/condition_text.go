@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // String returns the formula with every constant hidden, since any of them may have been read from a secret.
@@ -20,6 +21,8 @@ func (c *Condition) Describe(isPublic func(constant string) bool) string {
 	}
 	return describer(isPublic).formula(c, false, "")
 }
+
+const definedSuffix = " is defined"
 
 type describer func(constant string) bool
 
@@ -39,7 +42,13 @@ func (d describer) formula(c *Condition, negated bool, outer string) string {
 			terms = append(terms, text)
 		}
 	}
-	if outer == "" || outer == operator {
+	// An Ansible variable is defined if it is true or else if a second symbol says so, and that one reads better alone.
+	for _, term := range slices.Clone(terms) {
+		if alone, ok := strings.CutSuffix(term, definedSuffix); ok && negated != strings.HasPrefix(term, "not ") {
+			terms = slices.DeleteFunc(terms, func(other string) bool { return other == alone })
+		}
+	}
+	if outer == "" || outer == operator || len(terms) == 1 && !strings.Contains(terms[0], operator) {
 		return strings.Join(terms, operator)
 	}
 	return "(" + strings.Join(terms, operator) + ")"
@@ -70,7 +79,7 @@ func (d describer) text(text string) string {
 	for piece, variability := range Pieces(text) {
 		switch {
 		case variability != Constant:
-			pieces = append(pieces, strings.TrimSuffix(strings.TrimPrefix(Display(piece), "{{ "), " }}"))
+			pieces = append(pieces, symbolName(piece))
 		case d(piece):
 			pieces = append(pieces, strconv.Quote(piece))
 		default:
@@ -81,4 +90,15 @@ func (d describer) text(text string) string {
 		return `""`
 	}
 	return strings.Join(pieces, " ~ ")
+}
+
+func symbolName(symbol string) string {
+	name := strings.TrimSuffix(strings.TrimPrefix(Display(symbol), "{{ "), " }}")
+	if variable, ok := strings.CutSuffix(name, "_is_defined"); ok {
+		return variable + definedSuffix
+	}
+	if !strings.ContainsFunc(name, unicode.IsLetter) {
+		return "(? " + name + " ?)" // an operator whose operands are both unknown
+	}
+	return name
 }

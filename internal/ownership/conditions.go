@@ -23,8 +23,12 @@ type conditions struct {
 }
 
 func newConditions(g *graph.Graph) *conditions {
-	// A test of the distribution implies one of its family, which the code need not spell.
-	public := map[string]bool{"debian": true, "redhat": true, "suse": true, "archlinux": true}
+	public := map[string]bool{
+		// A test of the distribution implies one of its family, which the code need not spell.
+		"debian": true, "redhat": true, "suse": true, "archlinux": true,
+		// Many a task under no_log has these arguments, and they tell nothing.
+		graph.Absent: true, graph.Present: true, "0": true, "1": true,
+	}
 	return &conditions{graph: g, texts: map[uint64]string{0: ""}, public: public}
 }
 

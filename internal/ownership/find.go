@@ -20,16 +20,14 @@ const maxNear = 5
 // that only a recursive claim or a purge reaches counts. What a task under no_log manages is found by its exact name only.
 func (x *Index) Find(query string) ([]*Resource, error) {
 	id := x.parse(query)
+	exact, isGlob := x.exact(id), isGlob(query)
 	var found []*Resource
-	if exact := x.exact(id); len(x.Owners(exact)) > 0 {
+	// A name such as "/srv/[old" may be meant as it stands.
+	switch {
+	case len(exact.claims) > 0 || !isGlob && len(x.fromAbove(exact)) > 0:
 		found = append(found, exact)
-	}
-	// A name such as "/srv/[old]" is meant as it stands if something has it.
-	isGlob := strings.ContainsAny(query, "*?[{") && (found == nil || len(found[0].claims) == 0) && !strings.Contains(query, "{{")
-	if isGlob {
-		if found = nil; !doublestar.ValidatePattern(query) {
-			return nil, fmt.Errorf("%q is not a valid glob: a bracket or a brace is left open", query)
-		}
+	case isGlob && !doublestar.ValidatePattern(query):
+		return nil, fmt.Errorf("%q is not a valid glob: a bracket or a brace is left open", query)
 	}
 	below := strings.TrimSuffix(id.key, "/") + "/"
 	for _, r := range x.Resources() {
@@ -42,6 +40,11 @@ func (x *Index) Find(query string) ([]*Resource, error) {
 		}
 	}
 	return found, nil
+}
+
+// isGlob does not take the {{ name }} of an unknown part for alternatives.
+func isGlob(query string) bool {
+	return strings.ContainsAny(strings.ReplaceAll(query, "{{ ", ""), "*?[{")
 }
 
 // parse takes a query for a path unless it starts with a kind that the graph has.
@@ -65,10 +68,14 @@ func (x *Index) exact(id identity) *Resource {
 	}
 	r := &Resource{Kind: printable.Line(id.kind), Key: printable.Escape(id.key), Known: !strings.Contains(id.key, "{{"), identity: id}
 	if r.claims = x.secret[id]; known != nil {
-		r.claims = slices.Concat(known.claims, r.claims)
+		r.claims, r.public = slices.Concat(known.claims, r.claims), known
 	}
 	return r
 }
+
+// Public returns the resource that Index.Of gives for this one's claims in the clear. That is itself, unless Find has
+// added the claims under no_log.
+func (r *Resource) Public() *Resource { return cmp.Or(r.public, r) }
 
 // matches lets a glob with no slash match the last part of a key, as in .gitignore.
 func (r *Resource) matches(glob string) bool {
@@ -110,4 +117,40 @@ func (x *Index) Near(query string) []string {
 		}
 	}
 	return names
+}
+
+// Within reports whether some owner of a resource lies in, or is reached through, one of these files and folders.
+func (x *Index) Within(r *Resource, paths []string) bool {
+	covers := func(at graph.Span) bool {
+		return at.File != nil && slices.ContainsFunc(paths, func(path string) bool {
+			return path == "." || at.File.Path == path || strings.HasPrefix(at.File.Path, path+"/")
+		})
+	}
+	owned := func(claim *graph.Claim) bool {
+		return covers(claim.Owner.At) || slices.ContainsFunc(claim.Owner.Chain(), func(step *graph.Step) bool { return covers(step.At) })
+	}
+	return slices.ContainsFunc(r.claims, owned) || slices.ContainsFunc(x.fromAbove(r), func(one reached) bool { return owned(one.Claim) })
+}
+
+// HiddenTasks counts the tasks under no_log that manage something, and that only an exact name finds.
+func (x *Index) HiddenTasks() int {
+	tasks := map[place]bool{}
+	for id, r := range x.resources {
+		if r.Hidden {
+			tasks[id.place] = true
+		}
+	}
+	return len(tasks)
+}
+
+// IsBroad reports whether a query is a glob or a folder with something below it, and so could miss hidden resources.
+func (x *Index) IsBroad(query string) bool {
+	id := x.parse(query)
+	below := strings.TrimSuffix(id.key, "/") + "/"
+	for other := range x.resources {
+		if other.kind == id.kind && strings.HasPrefix(other.key, below) {
+			return true
+		}
+	}
+	return isGlob(query)
 }

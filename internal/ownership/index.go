@@ -34,6 +34,7 @@ type Resource struct {
 	Hidden bool
 
 	identity identity
+	public   *Resource
 	claims   []*graph.Claim
 	// reaching holds those of the claims that extend below a folder.
 	reaching []*graph.Claim

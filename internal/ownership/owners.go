@@ -3,6 +3,7 @@ package ownership
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/printable"
@@ -140,6 +141,8 @@ func says(claim reached) string {
 		return "is set under no_log"
 	case claim.reach == Purge:
 		return "is deleted"
+	case strings.HasPrefix(claim.Says, "gets data key "):
+		return "gets its " + string(claim.Aspect) // the values of a ConfigMap are files
 	}
 	return claim.Says
 }

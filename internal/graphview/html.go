@@ -1,0 +1,50 @@
+package graphview
+
+import (
+	"crypto/sha256"
+	"embed"
+	"encoding/base64"
+	"html/template"
+	"io"
+	"strings"
+)
+
+//go:embed page/page.html page/page.css page/*.js
+var page embed.FS
+
+// scripts share one scope, in this order.
+var scripts = []string{"page/model.js", "page/dom.js", "page/sidebar.js", "page/picture.js", "page/detail.js", "page/main.js"}
+
+// WriteHTML writes one page that holds the document and loads nothing.
+func (d *Document) WriteHTML(w io.Writer) error {
+	layout, err := template.ParseFS(page, "page/page.html")
+	if err != nil {
+		return err
+	}
+	style, styleHash, err := inline("page/page.css")
+	if err != nil {
+		return err
+	}
+	script, scriptHash, err := inline(scripts...)
+	if err != nil {
+		return err
+	}
+	return layout.Execute(w, map[string]any{
+		"Policy": "default-src 'none'; base-uri 'none'; img-src data:; style-src " + styleHash + "; script-src " + scriptHash,
+		"Style":  template.CSS(style), "Script": template.JS(script), "Document": d,
+	})
+}
+
+// inline joins files, and returns the hash by which the page's policy admits them.
+func inline(names ...string) (text, hash string, err error) {
+	for _, name := range names {
+		content, err := page.ReadFile(name)
+		if err != nil {
+			return "", "", err
+		}
+		// A browser hashes the text with its line ends normalised, and a checkout on Windows may have changed them.
+		text += strings.ReplaceAll(string(content), "\r\n", "\n")
+	}
+	sum := sha256.Sum256([]byte(text))
+	return text, "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'", nil
+}
