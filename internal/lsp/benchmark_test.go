@@ -42,6 +42,9 @@ func BenchmarkEdit(b *testing.B) {
 			settled = append(settled, time.Since(began))
 			t.history = nil
 			heaps = append(heaps, liveMiB())
+			if testing.Verbose() {
+				b.Logf("%s: first %v, settled %v, heap %.0f MiB", t.file, first[i], settled[len(settled)-1], heaps[len(heaps)-1])
+			}
 		}
 	}
 	report := func(name string, times []time.Duration) {
