@@ -118,7 +118,7 @@ func (x *Index) claimsOf(group []reached) []Claim {
 		}
 		// The claims come run by run.
 		if runs := single[i].Runs; len(runs) == 0 || runs[len(runs)-1] != claim.Owner.Run {
-			single[i].Runs = append(runs, claim.Owner.Run)
+			single[i].Runs = append(single[i].Runs, claim.Owner.Run)
 		}
 	}
 	var joined []Claim
@@ -141,11 +141,14 @@ func says(claim reached) string {
 		return "is set under no_log"
 	case claim.reach == Purge:
 		return "is deleted"
-	case strings.HasPrefix(claim.Says, "gets data key "):
-		return "gets its " + string(claim.Aspect) // the values of a ConfigMap are files
+	case QuotesContent(claim.Claim):
+		return "gets its " + string(claim.Aspect)
 	}
 	return claim.Says
 }
+
+// QuotesContent reports whether a claim's Says holds a value of a ConfigMap, which is often a file.
+func QuotesContent(claim *graph.Claim) bool { return strings.HasPrefix(claim.Says, "gets data key ") }
 
 func scopeOf(claim *graph.Claim) string {
 	if claim.Owner.Secret || claim.Resource.Scope == graph.Worldwide {

@@ -106,7 +106,8 @@ function drawResults(query) {
   if (isEmpty) return;
   const found = search(query);
   const none = el("p", "quiet", "No resource, role, task or source file has these words.");
-  byId("results").replaceChildren(section("Matches", found.length, found.length > 0 ? paged(found, row) : none));
+  byId("results").replaceChildren(section("Matches", found.length, found.length > 0 ? paged(found, row, 60) : none));
+  byId("results").scrollTop = 0;
 }
 
 /**
