@@ -2,6 +2,7 @@ package graphview
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/ownership"
@@ -77,7 +78,7 @@ func claimsIn(f rules.Finding) []*graph.Claim {
 		for _, claim := range owner.Claims {
 			if claim.Resource.String() == graph.Display(f.Resource) {
 				named = append(named, claim)
-			} else if slices.Contains(locations, claim.At) {
+			} else if slices.Contains(locations, claim.At) && !reachesDown(claim, f.Resource) {
 				located = append(located, claim)
 			}
 		}
@@ -87,6 +88,12 @@ func claimsIn(f rules.Finding) []*graph.Claim {
 		claims = append(claims, named...)
 	}
 	return claims
+}
+
+// reachesDown tells a recursive claim on a folder above a path. It shows among that path's owners, and the folder itself
+// is not in dispute.
+func reachesDown(claim *graph.Claim, path string) bool {
+	return claim.Subtree && strings.HasPrefix(graph.Display(path), claim.Resource.String()+"/")
 }
 
 // inConflict reports whether one of an owner's demands is part of a conflict over a resource.

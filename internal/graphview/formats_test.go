@@ -97,3 +97,16 @@ func TestEveryFieldIsDocumented(t *testing.T) {
 		}
 	}
 }
+
+func TestARecursionsConflictIsOnThePathBelow(t *testing.T) {
+	t.Parallel()
+	d := documentOf(t, fstest.MapFS{"site.yml": {Data: []byte(`- hosts: all
+  tasks:
+    - file: {path: /srv/a, state: directory, recurse: true, mode: "0755"}
+    - copy: {dest: /srv/a/b, content: x, mode: "0600"}
+`)}})
+	folder, file := d.Resources[0], d.Resources[1]
+	if len(folder.Findings) != 0 || !d.inConflict(file, file.Owners[0]) || !d.inConflict(file, file.Owners[1]) {
+		t.Errorf("got %+v", d)
+	}
+}
