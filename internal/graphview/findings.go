@@ -52,9 +52,6 @@ func findingOf(cause, report rules.Finding) finding {
 		Rule: cause.Rule, Level: cause.Level, Possible: cause.Possible, Conflict: slices.Contains(conflictRules, cause.Rule),
 		Message: printable.Line(report.Message), Help: printable.Line(report.Help), Positions: []position{},
 	}
-	if f.Conflict && slices.ContainsFunc(claimsIn(report), ownership.QuotesContent) {
-		f.Message = printable.Line(report.Resource) + " gets different demands from two owners"
-	}
 	for _, at := range locationsOf(report) {
 		f.Positions = append(f.Positions, positionOf(at))
 	}

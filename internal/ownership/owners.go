@@ -3,7 +3,6 @@ package ownership
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/printable"
@@ -141,14 +140,9 @@ func says(claim reached) string {
 		return "is set under no_log"
 	case claim.reach == Purge:
 		return "is deleted"
-	case QuotesContent(claim.Claim):
-		return "gets its " + string(claim.Aspect)
 	}
 	return claim.Says
 }
-
-// QuotesContent reports whether a claim's Says holds a value of a ConfigMap, which is often a file.
-func QuotesContent(claim *graph.Claim) bool { return strings.HasPrefix(claim.Says, "gets data key ") }
 
 func scopeOf(claim *graph.Claim) string {
 	if claim.Owner.Secret || claim.Resource.Scope == graph.Worldwide {

@@ -42,8 +42,8 @@ func annotation(f rules.Finding, at rules.Location, lines []string) string {
 		commandProperty.Replace(printable.Line("driftvet "+f.Rule)), commandData.Replace(strings.Join(lines, "\n")))
 }
 
-// inert keeps a line of a CI log from being read as a workflow command, in either of the runner's two spellings.
-func inert(line string) string {
+// Inert keeps a line of a CI log from being read as a workflow command, in either of the runner's two spellings.
+func Inert(line string) string {
 	if strings.HasPrefix(strings.TrimSpace(line), "::") {
 		line = strings.Replace(line, ":", `\x3a`, 1)
 	}

@@ -34,7 +34,7 @@ func Markdown(w io.Writer, result *check.Result) error {
 		lines := slices.Concat([]string{position(f.At.Span) + ": " + headline(f)}, s.evidence(f), advice(f))
 		entry := fmt.Sprintf("\n**%s** `%s`\n\n%s", f.Level, strings.ReplaceAll(printable.Line(f.Rule), "`", "'"), codeBlock(lines))
 		if out.Len()+len(entry) > maxSummaryBytes {
-			fmt.Fprintf(&out, "\nNot shown, for lack of room: %s.\n", count(len(findings)-i, "finding"))
+			fmt.Fprintf(&out, "\nNot shown, for lack of room: %s.\n", Count(len(findings)-i, "finding"))
 			break
 		}
 		out.WriteString(entry)

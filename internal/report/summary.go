@@ -23,13 +23,13 @@ func Summary(w io.Writer, result *check.Result, verbose bool) error {
 		lines = append(lines, "read "+tally(g.Read))
 	}
 	if len(g.Problems) > 0 {
-		lines = append(lines, "could not parse "+count(len(g.Problems), "file"))
+		lines = append(lines, "could not parse "+Count(len(g.Problems), "file"))
 	}
 	lines = append(lines, staleLines(result.Stale, verbose)...)
 	lines = append(lines, gapLines(g.Gaps, verbose)...)
 	lines = append(lines, claimLines(coverageOf(g), verbose)...)
 	for i, line := range lines {
-		lines[i] = inert(printable.Line(line)) + "\n"
+		lines[i] = Inert(printable.Line(line)) + "\n"
 	}
 	_, err := io.WriteString(w, strings.Join(lines, ""))
 	return err
@@ -43,7 +43,7 @@ func findingsLine(result *check.Result) string {
 	var parts []string
 	for _, level := range []rules.Level{rules.Error, rules.Warning, rules.Note} {
 		if levels[level] > 0 {
-			parts = append(parts, count(levels[level], string(level)))
+			parts = append(parts, Count(levels[level], string(level)))
 		}
 	}
 	line := cmp.Or(strings.Join(parts, ", "), "no findings")
@@ -58,10 +58,10 @@ func findingsLine(result *check.Result) string {
 		line += " (and " + strings.Join(silenced, ", ") + ")"
 	}
 	if result.Old > 0 {
-		line += fmt.Sprintf(" (and %s already at %s)", count(result.Old, "hidden finding"), result.Graph.Previous.Revision)
+		line += fmt.Sprintf(" (and %s already at %s)", Count(result.Old, "hidden finding"), result.Graph.Previous.Revision)
 	}
 	if result.OutOfScope > 0 {
-		line += fmt.Sprintf(" (and %s elsewhere in the project)", count(result.OutOfScope, "finding"))
+		line += fmt.Sprintf(" (and %s elsewhere in the project)", Count(result.OutOfScope, "finding"))
 	}
 	return line
 }
@@ -73,7 +73,7 @@ func staleLines(stale []baseline.Key, verbose bool) []string {
 	if len(stale) == 0 {
 		return nil
 	}
-	lines := []string{count(len(stale), "stale baseline entry") + " (--write-baseline updates the file)"}
+	lines := []string{Count(len(stale), "stale baseline entry") + " (--write-baseline updates the file)"}
 	for i, key := range stale {
 		if i == maxStaleLines && !verbose {
 			return append(lines, fmt.Sprintf("  and %d more (-v lists them)", len(stale)-i))
@@ -106,7 +106,7 @@ func claimLines(c coverage, verbose bool) []string {
 		return nil
 	}
 	lines := []string{fmt.Sprintf("unknown resource in %d of %s (%.1f%%)",
-		len(c.unknown), count(c.claims, "claim"), 100*float64(len(c.unknown))/float64(c.claims))}
+		len(c.unknown), Count(c.claims, "claim"), 100*float64(len(c.unknown))/float64(c.claims))}
 	if !verbose {
 		return lines
 	}
@@ -131,12 +131,13 @@ func listed(at graph.Span, text string) string {
 func tally(counts map[string]int) string {
 	var parts []string
 	for _, noun := range slices.Sorted(maps.Keys(counts)) {
-		parts = append(parts, count(counts[noun], noun))
+		parts = append(parts, Count(counts[noun], noun))
 	}
 	return strings.Join(parts, ", ")
 }
 
-func count(n int, noun string) string {
+// Count returns a number with its noun: "2 missing roles".
+func Count(n int, noun string) string {
 	switch {
 	case n == 1:
 	case strings.HasSuffix(noun, "y") && !strings.HasSuffix(noun, "ey"):

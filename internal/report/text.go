@@ -52,7 +52,7 @@ func writeText(w io.Writer, result *check.Result, options Options) error {
 	for _, finding := range result.Findings {
 		t.finding(finding)
 	}
-	_, err := io.WriteString(w, t.String())
+	_, err := io.WriteString(w, Inert(t.String()))
 	return err
 }
 

@@ -51,7 +51,8 @@ func (o Object) Manifest() {
 		o.Entries("data", "data key", Each(o.Get("data"), decoded).AsSecret(), Reach{})
 		o.Entries("stringData", "data key", o.Get("stringData").AsSecret(), Reach{})
 	case o.Resource.Kind == "kubernetes_configmap":
-		o.Entries("data", "data key", o.Get("data"), Reach{})
+		// A value is often a whole file.
+		o.Entries("data", "data key", o.Get("data").AsSecret(), Reach{})
 	}
 	o.Spec("spec.template.spec.containers")
 }

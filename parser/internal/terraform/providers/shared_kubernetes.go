@@ -69,7 +69,7 @@ func typedKubernetesFields(d description) {
 		})
 	}
 	if d.IsSecret() || d.Resource.Kind == "kubernetes_configmap" {
-		d.Entries("data", "data key", d.Get("data"), cloud.Reach{Purges: !d.Get("binary_data").IsSet() && !d.Get("data_wo").IsSet()})
+		d.Entries("data", "data key", d.Get("data").AsSecret(), cloud.Reach{Purges: !d.Get("binary_data").IsSet() && !d.Get("data_wo").IsSet()})
 	}
 	d.Spec("spec.template.spec.container")
 }
