@@ -160,31 +160,3 @@ func (w *walker) checkMode(s site) graph.Value {
 	}
 	return graphValue(jinja.FromCondition(jinja.BoolOf(w.evaluate(s.options.CheckMode).value)))
 }
-
-// target returns the scope of what a task acts on.
-func (w *walker) target(s site, task *syntax.Task) string {
-	name := jinja.Text(w.valueOr(s.options.DelegateTo, ""))
-	switch {
-	case task.Local || isController(name) || name == "" && w.valueOr(s.options.Connection, nil) == "local":
-		return modules.Controller
-	case name == "" || name == jinja.Text(w.host.name()):
-		return w.host.ownScope()
-	}
-	return name
-}
-
-var loginUser = graph.Symbol(graph.Input, "ansible_user")
-
-func (w *walker) user(s site) string {
-	if s.options.Become != nil || s.options.BecomeUser != nil {
-		// Become is often switched on in ansible.cfg or on the command line.
-		switch jinja.BoolOf(w.valueOr(s.options.Become, true)) {
-		case nil:
-			return jinja.Text(w.valueOr(s.options.BecomeUser, "root"))
-		case graph.Never:
-		default:
-			return jinja.Text(jinja.Derive("become_user", w.valueOr(s.options.Become, nil), w.valueOr(s.options.BecomeUser, nil)))
-		}
-	}
-	return jinja.Text(w.valueOr(s.options.RemoteUser, loginUser))
-}

@@ -42,7 +42,7 @@ func (w *walker) notePurge(s site, task *ownedTask) {
 		for _, folder := range found.Folders {
 			claim := &graph.Claim{
 				Owner: task.Owner, Resource: graph.Resource{Kind: graph.FileKind, Scope: task.Scope, Key: folder},
-				Aspect: "entries", When: graph.And(s.when, found.when), Says: "loses every " + found.Noun(), At: task.Owner.At,
+				Aspect: "entries", When: graph.And(task.Applies(), found.when), Says: "loses every " + found.Noun(), At: task.Owner.At,
 				Subtree: found.Recurse, Origins: found.FolderOrigins,
 				Purge: &graph.Purge{Deletes: p.deletesFrom(i, folder), Narrowed: found.Narrowed(), Empty: graph.Never},
 			}

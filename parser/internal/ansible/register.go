@@ -36,6 +36,11 @@ type instance struct {
 	view view
 }
 
+// settles reports whether the instance reports no change on the second run. A rehearsal changes nothing, so it may.
+func (i instance) settles() bool {
+	return i.owned != nil && i.owned.Module.Settles() && i.owned.Rehearses() == graph.Never
+}
+
 // newRegistration returns nil, which ignores all calls, for a task that registers nothing.
 func (w *walker) newRegistration(s site, task *syntax.Task) *registration {
 	if task.Register == "" {
@@ -95,7 +100,7 @@ func (r *registration) loopResult() jinja.Value {
 			jinja.Case{When: graph.Not(relativeTo(r.site.when, one.site.when)), Value: skipped},
 		))
 	}
-	changed := r.changed(whole.Symbol, len(r.instances) > 0 && r.instances[0].owned != nil && r.instances[0].owned.Module.Settles())
+	changed := r.changed(whole.Symbol, len(r.instances) > 0 && r.instances[0].settles())
 	whole.Field = func(key jinja.Value) (jinja.Value, bool) {
 		switch key {
 		case "results":
@@ -139,7 +144,7 @@ func (r *registration) changed(result string, settles bool) jinja.Value {
 func (r *registration) result(one instance, index int) jinja.Value {
 	result := &jinja.Unknown{Symbol: r.symbol(index)}
 	fields := map[string]jinja.Value{"skipped": jinja.Undefined{Name: r.task.Register + ".skipped"}}
-	settles := one.owned != nil && one.owned.Module.Settles()
+	settles := one.settles()
 	if r.task.Loop != nil {
 		fields[r.task.LoopVar] = one.site.scope.local(r.task.LoopVar)
 	}

@@ -22,6 +22,11 @@ const (
 
 // CleanPath returns the one spelling of a path that a user writes. A home folder keeps its tilde and names its user.
 func CleanPath(written, user string) string {
+	for _, home := range [...]string{"$HOME", "${HOME}"} {
+		if rest, isInHome := strings.CutPrefix(written, home); isInHome && (rest == "" || rest[0] == '/') {
+			written = "~" + rest
+		}
+	}
 	if written == "~" || strings.HasPrefix(written, "~/") {
 		written = "~" + user + written[1:]
 	}

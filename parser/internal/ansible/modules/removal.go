@@ -32,7 +32,7 @@ func ClaimRemovals(task *Task) {
 	if !task.Module.isCommand || task.Unjudged {
 		return
 	}
-	(&call{Task: task, when: task.Owner.When}).apart(func(c *call) {
+	(&call{Task: task, when: task.Applies()}).apart(func(c *call) {
 		if !c.has("argv") && !mentions(c.text("cmd"), deleteWords) {
 			return
 		}

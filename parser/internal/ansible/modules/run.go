@@ -29,6 +29,20 @@ type Task struct {
 	seeds    []seed
 }
 
+// Applies returns the condition under which the task acts. One under check_mode: true only asks what it would change.
+func (t *Task) Applies() *graph.Condition { return graph.And(t.Owner.When, graph.Not(t.Rehearses())) }
+
+// Rehearses returns the condition under which the task's own check_mode is true.
+func (t *Task) Rehearses() *graph.Condition {
+	when := graph.Never
+	for _, c := range t.Owner.CheckMode.Cases() {
+		if c.Value.Is("true") {
+			when = graph.Or(when, c.When)
+		}
+	}
+	return when
+}
+
 // Files is the controller's files as one task sees them.
 type Files interface {
 	// Find returns the path in the project of a name under "files" or "templates".
@@ -62,7 +76,7 @@ func MakeClaims(tasks []*Task) {
 	for _, isWriter := range []bool{false, true} {
 		for _, task := range tasks {
 			if task.Module.claims != nil && !task.Unjudged && writesIntoFolders(task.Module) == isWriter {
-				(&call{Task: task, run: run, when: task.Owner.When}).apart(task.Module.claims)
+				(&call{Task: task, run: run, when: task.Applies()}).apart(task.Module.claims)
 			}
 		}
 	}
