@@ -56,9 +56,8 @@ func BenchmarkEdit(b *testing.B) {
 	report("first", first)
 	if len(settled) > 0 {
 		report("settled", settled)
-		b.ReportMetric(heaps[0], "heap-start-MiB")
-		b.ReportMetric(heaps[len(heaps)/2], "heap-middle-MiB")
-		b.ReportMetric(heaps[len(heaps)-1], "heap-end-MiB")
+		b.ReportMetric(slices.Max(heaps[:(len(heaps)+1)/2]), "heap-first-half-MiB")
+		b.ReportMetric(slices.Max(heaps[len(heaps)/2:]), "heap-second-half-MiB")
 	}
 }
 

@@ -30,7 +30,8 @@ type host struct {
 	// groupings are the group_by tasks so far.
 	groupings []grouping
 
-	touched map[string]use
+	touched   map[string]use
+	appliedTo map[string]string
 	// plays lists the plays that the host is surely in.
 	plays []*play
 	steps int
@@ -50,7 +51,7 @@ func newHost(run *graph.Run, inv *inventory.Inventory, class *inventory.Class) *
 		facts: map[string]*fact{}, included: map[string]*fact{}, grouped: map[string]*fact{},
 		choices:  map[*fact]*result{},
 		implicit: map[implicitKey]*fact{}, assumed: map[string]bool{}, loops: map[string]bool{},
-		touched: map[string]use{}, required: map[string]*fact{},
+		touched: map[string]use{}, appliedTo: map[string]string{}, required: map[string]*fact{},
 	}
 }
 

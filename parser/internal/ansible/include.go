@@ -74,6 +74,7 @@ func (w *walker) taskFile(s site, name string) {
 		return
 	}
 	w.host.touch(realPath, isEntered)
+	w.noteApplied(s, realPath)
 	inner := *s.scope
 	inner.dir = path.Dir(name)
 	s.scope, s.files = &inner, append(slices.Clip(s.files), realPath)

@@ -39,6 +39,8 @@ type Loader struct {
 	// lookedUp holds the files that expressions read. Results are shared, so no one playbook is known to need them.
 	lookedUp memo[string, bool]
 
+	// loads counts the loads that have been finished.
+	loads    int
 	project  *project
 	outcomes map[string]*outcome
 	// previews holds, for each task file that was edited since the last Load, a playbook that entered it.
@@ -75,6 +77,18 @@ func (l *Loader) newProject() *project {
 	}
 }
 
+// loadsPerSweep says how often the walkers forget their results. One that still holds keeps alive the host that it was
+// first computed for, so in an editor old hosts would pile up.
+const loadsPerSweep = 8
+
+func (p *project) eachIdle(do func(*walker)) {
+	for range len(p.idle) {
+		w := <-p.idle
+		do(w)
+		p.idle <- w
+	}
+}
+
 // Load returns the runs of every playbook, and of the roles and task files that no playbook reaches.
 func (l *Loader) Load(ctx context.Context) ([]*graph.Run, error) {
 	if l.project == nil {
@@ -106,6 +120,9 @@ func (l *Loader) Load(ctx context.Context) ([]*graph.Run, error) {
 		}
 	}
 	l.previews = nil
+	if l.loads++; l.loads%loadsPerSweep == 0 {
+		p.eachIdle(func(w *walker) { clear(w.results) })
+	}
 	return runs, nil
 }
 

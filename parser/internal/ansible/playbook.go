@@ -17,8 +17,9 @@ type playbook struct {
 	plays      []*play
 	// files holds the playbook and those it imports.
 	files []string
-	// previewOf names a task file. The walk ends with the first host that enters it.
-	previewOf string
+	// A preview walks only the run with this target.
+	isPreview bool
+	target    string
 	lone      *role
 	fragment  bool
 }

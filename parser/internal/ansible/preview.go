@@ -8,10 +8,18 @@ import (
 	"github.com/driftvet/driftvet/graph"
 )
 
+func (w *walker) noteApplied(s site, taskFile string) {
+	if _, isNoted := w.host.appliedTo[taskFile]; !isNoted && !w.host.run.Hypothetical && !s.isSkippedByTag() &&
+		graph.Meet(nil, w.decide(s).when) != graph.Disjoint {
+		w.host.appliedTo[taskFile] = w.host.run.Target
+	}
+}
+
 func (l *Loader) notePreview(taskFile string) {
 	var best *outcome
 	for _, entry := range slices.Sorted(maps.Keys(l.outcomes)) {
-		if o := l.outcomes[entry]; o.touched[taskFile] == isEntered && (best == nil || o.outranks(best)) {
+		o := l.outcomes[entry]
+		if _, isApplied := o.appliedTo[taskFile]; isApplied && (best == nil || o.outranks(best)) {
 			best = o
 		}
 	}
@@ -19,7 +27,9 @@ func (l *Loader) notePreview(taskFile string) {
 		if l.previews == nil {
 			l.previews = map[string]*playbook{}
 		}
-		l.previews[taskFile] = best.book
+		preview := *best.book
+		preview.isPreview, preview.target = true, best.appliedTo[taskFile]
+		l.previews[taskFile] = &preview
 	}
 }
 
@@ -32,24 +42,21 @@ func (o *outcome) outranks(other *outcome) bool {
 	return len(o.book.entry) < len(other.book.entry)
 }
 
-// Preview returns one of the runs that enter an edited task file, or none where that takes a whole Load.
+// Preview returns one of the runs that apply an edited task file, or none where that takes a whole Load.
 func (l *Loader) Preview(ctx context.Context, taskFile string) ([]*graph.Run, error) {
 	if l.previews[taskFile] == nil || l.project == nil {
 		return nil, nil
 	}
 	l.project.tasksIn(taskFile)
-	book := *l.previews[taskFile]
-	book.previewOf = taskFile
-	out, err := l.project.walk(ctx, &book)
+	out, err := l.project.walk(ctx, l.previews[taskFile])
 	if err != nil {
 		return nil, err
 	}
 	return out.runs, ctx.Err()
 }
 
-func (w *walker) previewHosts(book *playbook, hosts []*host, out *outcome) {
-	for i := 0; i < len(hosts) && out.touched[book.previewOf] != isEntered; i++ {
-		out.runs = nil
+func (w *walker) previewHost(book *playbook, hosts []*host, out *outcome) {
+	if i := slices.IndexFunc(hosts, func(h *host) bool { return h.run.Target == book.target }); i >= 0 && out.runs == nil {
 		w.walkHosts(book, hosts[i:i+1], out)
 	}
 }

@@ -17,6 +17,8 @@ type outcome struct {
 	runs []*graph.Run
 	// touched holds the playbooks, task files and other files that the walks read, and the folders of their roles.
 	touched map[string]use
+	// appliedTo holds, for each task file, the target of the first run in which no condition switches it off.
+	appliedTo map[string]string
 }
 
 type use byte
@@ -115,13 +117,13 @@ func (l *Loader) forgetSyntax(change source.Change) {
 	for _, node := range stale {
 		l.templates.values.take(node)
 	}
-	for i := 0; l.project != nil && i < len(l.project.idle); i++ {
-		w := <-l.project.idle
-		for _, node := range stale {
-			delete(w.results, node)
-		}
-		clear(w.byItem)
-		l.project.idle <- w
+	if l.project != nil {
+		l.project.eachIdle(func(w *walker) {
+			for _, node := range stale {
+				delete(w.results, node)
+			}
+			clear(w.byItem)
+		})
 	}
 	if change.Reshapes {
 		forgetWithin(&l.taskFiles, change.Path)

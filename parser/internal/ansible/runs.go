@@ -22,7 +22,7 @@ var (
 
 // walk walks a playbook for each class of hosts in each inventory.
 func (p *project) walk(ctx context.Context, book *playbook) (*outcome, error) {
-	out := &outcome{book: book, touched: map[string]use{}}
+	out := &outcome{book: book, touched: map[string]use{}, appliedTo: map[string]string{}}
 	for _, name := range book.files {
 		out.touched[name] = isRead
 	}
@@ -41,8 +41,8 @@ func (p *project) walk(ctx context.Context, book *playbook) (*outcome, error) {
 	walked := map[string]bool{}
 	for _, inv := range inventories {
 		hosts := slices.DeleteFunc(p.hosts(book, inv, len(inventories) > 1), func(h *host) bool { return isRepeat(h, walked) })
-		if book.previewOf != "" {
-			w.previewHosts(book, hosts, out)
+		if book.isPreview {
+			w.previewHost(book, hosts, out)
 			continue
 		}
 		w.walkHosts(book, hosts, out)
@@ -129,7 +129,7 @@ func (w *walker) walkHosts(book *playbook, hosts []*host, out *outcome) {
 		if w.isCovered(book, h) {
 			return true
 		}
-		w.host, h.touched = h, out.touched
+		w.host, h.touched, h.appliedTo = h, out.touched, out.appliedTo
 		w.playbook(book)
 		modules.MakeClaims(h.moduleTasks())
 		if !h.isAssumed() {

@@ -102,10 +102,10 @@ func unless(claim *graph.Claim, mayBeAlike func(a, b string) bool) {
 }
 
 // editsFile claims that a module keeps an entry in a file, which a writer of the whole file may undo. Entries meet each
-// other as resources of their own, so the edit has no blank state to start from.
+// other as resources of their own, so each is a part by itself.
 func (c *call) editsFile(argument string, file graph.Resource, entry, says string, edit func(lines []string) []string) {
 	c.demand(argument, file, graph.Content, entry, says).Edit = &graph.Edit{
-		Blank: graph.Text(graph.Symbol(graph.Observed, "content")),
+		Blank: graph.Text(""), Naming: "entry", Part: entry + "\x00",
 		Apply: func(state graph.Value) (graph.Value, bool) {
 			text, isText := state.Text()
 			if !isText || !graph.Known(text) || !graph.Known(entry) {
