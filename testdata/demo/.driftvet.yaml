@@ -1,0 +1,2 @@
+# Makes this folder a project of its own.
+version: 1
