@@ -91,7 +91,7 @@ func execute(ctx context.Context, args []string, env Env) (err error) {
 	root.AddCommand(checkCommand(env), rulesCommand(), explainCommand(), versionCommand(), completionCommand())
 	root.AddCommand(hookCommand(env))
 	root.AddCommand(ownersCommand(env), graphCommand(env))
-	root.AddCommand(lspCommand(env))
+	root.AddCommand(lspCommand(env), driftCommand(env))
 	root.SetArgs(append([]string{}, args...)) // cobra reads os.Args in place of nil
 	root.SetOut(env.Stdout)
 	root.SetErr(env.Stderr)

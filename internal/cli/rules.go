@@ -10,6 +10,7 @@ import (
 
 	"github.com/driftvet/driftvet/docs"
 	"github.com/driftvet/driftvet/internal/check"
+	"github.com/driftvet/driftvet/internal/drift"
 	"github.com/driftvet/driftvet/rules"
 )
 
@@ -44,7 +45,7 @@ func explainCommand() *cobra.Command {
 			if len(args) != 1 {
 				return errors.New(`explain takes one rule; "driftvet rules" lists them`)
 			}
-			rule, err := check.Find(rules.All(), args[0])
+			rule, err := check.Find(append(rules.All(), drift.Rules()...), args[0])
 			if err != nil {
 				return err
 			}

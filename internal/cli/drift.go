@@ -1,0 +1,132 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/config"
+	"github.com/driftvet/driftvet/internal/drift"
+	"github.com/driftvet/driftvet/internal/printable"
+	"github.com/driftvet/driftvet/internal/workspace"
+	"github.com/driftvet/driftvet/parser"
+	"github.com/driftvet/driftvet/rules"
+)
+
+// driftReaders turn each tool's output into findings.
+var driftReaders = map[graph.Tool]func([]byte, *graph.Graph, drift.Options) (*drift.Report, error){}
+
+type driftFlags struct {
+	inputFlags
+	outputFlags
+	root       string
+	showValues bool
+}
+
+func driftCommand(env Env) *cobra.Command {
+	f := new(driftFlags)
+	cmd := &cobra.Command{
+		Use:   "drift FILE|-",
+		Short: "Put the drift in a Terraform plan or an Ansible check run on its source lines",
+		Long: "FILE, or standard input for -, is made by one of:\n\n  " + drift.MakePlan + "\n  " + drift.MakeCheckRun +
+			"\n\nThe exit code is 0 when in sync, 1 for drift, and 2 for an error.",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return fmt.Errorf("drift takes one file, or - for standard input; make it with `%s` or `%s`", drift.MakePlan, drift.MakeCheckRun)
+			}
+			return f.run(cmd, env, args[0])
+		},
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&f.root, "root", "", "the `DIR` of the root module that was planned, where several fit")
+	flags.BoolVar(&f.showValues, "show-values", false, "also print the values that are not marked sensitive")
+	f.outputFlags.register(cmd)
+	f.inputFlags.register(cmd)
+	flags.Lookup("possible").Hidden = true // a real run has nothing hypothetical
+	return cmd
+}
+
+func (f *driftFlags) run(cmd *cobra.Command, env Env, file string) error {
+	w, err := workspace.Open(env.Dir, slices.DeleteFunc([]string{f.root}, func(dir string) bool { return dir == "" }))
+	if err != nil {
+		return fmt.Errorf("--root: %w", err)
+	}
+	tool, input, err := f.read(cmd.InOrStdin(), w, file)
+	if err != nil {
+		return err
+	}
+	g, err := f.load(cmd, w)
+	if err != nil {
+		return err
+	}
+	options := drift.Options{ShowValues: f.showValues}
+	if f.root != "" {
+		options.Root = w.Paths[0]
+	}
+	read := driftReaders[tool]
+	if read == nil {
+		return fmt.Errorf("cannot read the output of %s", tool)
+	}
+	report, err := read(input, g, options)
+	if err != nil {
+		return err
+	}
+	if err := f.write(env, w, report.Result(g)); err != nil {
+		return err
+	}
+	if err := printLines(env.Stderr, report.Summary); err != nil || report.Incomplete != nil {
+		return cmp.Or(err, report.Incomplete)
+	}
+	if slices.ContainsFunc(report.Findings, func(finding rules.Finding) bool { return finding.Level.AtLeast(rules.Warning) }) {
+		return errFindings
+	}
+	return nil
+}
+
+func (f *driftFlags) read(stdin io.Reader, w *workspace.Workspace, file string) (tool graph.Tool, input []byte, err error) {
+	switch {
+	case file == "-":
+		file = "standard input"
+		input, err = io.ReadAll(stdin)
+	case slices.ContainsFunc([]string{f.output, f.sarifFile, f.summaryFile}, func(to string) bool { return to != "" && w.Abs(to) == w.Abs(file) }):
+		err = errors.New("a report would overwrite it")
+	default:
+		input, err = os.ReadFile(w.Abs(file))
+	}
+	if err == nil {
+		tool, input, err = drift.Recognize(input)
+	}
+	if err != nil {
+		return "", nil, workspace.PathError(file, err)
+	}
+	return tool, input, nil
+}
+
+func (f *driftFlags) load(cmd *cobra.Command, w *workspace.Workspace) (*graph.Graph, error) {
+	flags, err := f.configFlags(w)
+	if err != nil {
+		return nil, err
+	}
+	flags.Possible, flags.Baseline = new(false), new("")
+	c, err := config.Load(w, flags)
+	if err != nil {
+		return nil, err
+	}
+	return parser.Load(cmd.Context(), w.FS(), c.Load)
+}
+
+func printLines(to io.Writer, lines []string) error {
+	for _, line := range lines {
+		if _, err := fmt.Fprintln(to, printable.Line(line)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
