@@ -134,7 +134,9 @@ func (s *shell) invoke(program string, args []value, at graph.Span) {
 	}
 	c.command.Rehearses = subcommand == "plan" || mayPlan
 	if !mayPlan {
-		c.command.Subcommand, c.command.SkipsRefresh = subcommand, line.is("refresh", false)
+		// A saved plan is applied as it is, with or without the flag.
+		mayHaveSavedPlan := subcommand == "apply" && len(line.operands) > 0
+		c.command.Subcommand, c.command.SkipsRefresh = subcommand, line.is("refresh", false) && !mayHaveSavedPlan
 	}
 	if c.command.Applies = subcommand == "apply" || subcommand == "destroy"; c.command.Applies {
 		c.command.SelfApproval = line.selfApproval(program)

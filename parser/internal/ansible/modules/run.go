@@ -127,7 +127,7 @@ func (c content) matters(writers []*graph.Claim) bool {
 // Controller is the scope of the machine that runs Ansible and Terraform.
 const Controller = "localhost"
 
-// systemFolders exist on any host, so a dest that names one takes the file inside it.
+// systemFolders are folders wherever they exist, so a dest that names one takes the file inside it.
 var systemFolders = []string{
 	"/", "/bin", "/boot", "/etc", "/home", "/lib", "/mnt", "/opt", "/root", "/run", "/sbin", "/srv", "/tmp", "/usr", "/var",
 	"/usr/bin", "/usr/lib", "/usr/sbin", "/usr/share", "/usr/src", "/usr/local", "/usr/local/bin", "/usr/local/etc",
@@ -135,6 +135,11 @@ var systemFolders = []string{
 	"/etc/default", "/etc/sysconfig", "/etc/ssh", "/etc/ssl", "/etc/ssl/certs", "/etc/ssl/private", "/etc/security",
 	"/etc/cron.hourly", "/etc/cron.daily", "/etc/cron.weekly", "/etc/cron.monthly", "/etc/apt", "/etc/systemd",
 	"/etc/systemd/system", "/lib/systemd/system", "/usr/lib/systemd/system", "/usr/local/share/ca-certificates",
+	"/etc/pki", "/etc/pki/rpm-gpg", "/etc/pki/tls/certs", "/etc/pki/tls/private", "/etc/pki/ca-trust/source/anchors",
+	"/etc/apt/keyrings", "/usr/share/keyrings", "/etc/init", "/etc/skel", "/etc/systemd/network", "/etc/systemd/user",
+	"/etc/sysconfig/network-scripts", "/etc/httpd/conf", "/var/www/html", "/usr/libexec", "/usr/local/libexec",
+	"/etc/nginx/sites-available", "/etc/nginx/sites-enabled", "/etc/nginx/snippets",
+	"/etc/apache2/sites-available", "/etc/apache2/sites-enabled", "/etc/apache2/conf-available", "/etc/apache2/mods-available",
 }
 
 func (r *Run) isFolder(file graph.Resource) bool {
