@@ -13,13 +13,15 @@ import (
 	"github.com/driftvet/driftvet/internal/cli"
 )
 
-// BenchmarkFolder checks the repository that DRIFTVET_BENCH names.
-func BenchmarkFolder(b *testing.B) {
+func BenchmarkFolder(b *testing.B) { measure(b, namedFolder(b)) }
+
+func namedFolder(b *testing.B) string {
+	b.Helper()
 	dir := os.Getenv("DRIFTVET_BENCH")
 	if dir == "" {
 		b.Skip("set DRIFTVET_BENCH to the absolute path of a repository")
 	}
-	measure(b, dir)
+	return dir
 }
 
 // sharedEdits are the ways in which every role touches one file. N is the role's number.
