@@ -13,6 +13,7 @@ import (
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/config"
 	"github.com/driftvet/driftvet/internal/drift"
+	"github.com/driftvet/driftvet/internal/drift/checkrun"
 	"github.com/driftvet/driftvet/internal/printable"
 	"github.com/driftvet/driftvet/internal/workspace"
 	"github.com/driftvet/driftvet/parser"
@@ -20,7 +21,9 @@ import (
 )
 
 // driftReaders turn each tool's output into findings.
-var driftReaders = map[graph.Tool]func([]byte, *graph.Graph, drift.Options) (*drift.Report, error){}
+var driftReaders = map[graph.Tool]func([]byte, *graph.Graph, drift.Options) (*drift.Report, error){
+	graph.Ansible: checkrun.Report,
+}
 
 type driftFlags struct {
 	inputFlags

@@ -1,0 +1,3 @@
+- hosts: nothing
+  tasks:
+    - ansible.builtin.ping:

@@ -1,0 +1,2 @@
+- name: Make the app folder
+  ansible.builtin.file: {path: /srv/out/app, state: directory}

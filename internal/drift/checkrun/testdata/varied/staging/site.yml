@@ -1,0 +1,3 @@
+- hosts: web1
+  gather_facts: false
+  roles: [app]
