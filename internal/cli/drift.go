@@ -14,6 +14,8 @@ import (
 	"github.com/driftvet/driftvet/internal/config"
 	"github.com/driftvet/driftvet/internal/drift"
 	"github.com/driftvet/driftvet/internal/drift/checkrun"
+	"github.com/driftvet/driftvet/internal/drift/tfplan"
+	"github.com/driftvet/driftvet/internal/fix"
 	"github.com/driftvet/driftvet/internal/printable"
 	"github.com/driftvet/driftvet/internal/workspace"
 	"github.com/driftvet/driftvet/parser"
@@ -22,14 +24,16 @@ import (
 
 // driftReaders turn each tool's output into findings.
 var driftReaders = map[graph.Tool]func([]byte, *graph.Graph, drift.Options) (*drift.Report, error){
-	graph.Ansible: checkrun.Report,
+	graph.Terraform: tfplan.Read,
+	graph.Ansible:   checkrun.Report,
 }
 
 type driftFlags struct {
 	inputFlags
 	outputFlags
-	root       string
-	showValues bool
+	root             string
+	accept           []string
+	showValues, diff bool
 }
 
 func driftCommand(env Env) *cobra.Command {
@@ -50,6 +54,8 @@ func driftCommand(env Env) *cobra.Command {
 	flags.SortFlags = false
 	flags.StringVar(&f.root, "root", "", "the `DIR` of the root module that was planned, where several fit")
 	flags.BoolVar(&f.showValues, "show-values", false, "also print the values that are not marked sensitive")
+	flags.StringArrayVar(&f.accept, "accept", nil, "write the outside values of the resource at `ADDRESS` into the code")
+	flags.BoolVar(&f.diff, "diff", false, "with --accept, print a patch and change nothing")
 	f.outputFlags.register(cmd)
 	f.inputFlags.register(cmd)
 	flags.Lookup("possible").Hidden = true // a real run has nothing hypothetical
@@ -73,11 +79,17 @@ func (f *driftFlags) run(cmd *cobra.Command, env Env, file string) error {
 	if f.root != "" {
 		options.Root = w.Paths[0]
 	}
-	read := driftReaders[tool]
-	if read == nil {
-		return fmt.Errorf("cannot read the output of %s", tool)
+	switch accepts := len(f.accept) > 0; {
+	case f.diff && !accepts:
+		return errors.New("--diff needs --accept")
+	case accepts && tool != graph.Terraform:
+		return errors.New("--accept needs a Terraform plan")
+	case accepts && slices.ContainsFunc([]string{"format", "output", "sarif-file", "summary-file"}, f.isSet):
+		return errors.New("--accept writes no report; run drift again without it")
+	case accepts:
+		return f.runAccept(env, fix.Disk{Workspace: w}, input, g, options)
 	}
-	report, err := read(input, g, options)
+	report, err := driftReaders[tool](input, g, options)
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,63 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/drift"
+	"github.com/driftvet/driftvet/internal/drift/tfplan"
+	"github.com/driftvet/driftvet/internal/fix"
+)
+
+// runAccept writes or shows the outside values that it can, and fails if it had to leave one out.
+func (f *driftFlags) runAccept(env Env, disk fix.Disk, input []byte, g *graph.Graph, options drift.Options) error {
+	report, err := tfplan.Read(input, g, options)
+	if err != nil {
+		return err
+	}
+	fixes, refused, err := tfplan.Accept(input, g, options.Root, f.accept)
+	if err != nil {
+		return err
+	}
+	plan := fix.NewPlan(fixes, disk.Allow)
+	for _, refusal := range plan.Refused {
+		refused = append(refused, refusal.Error())
+	}
+	if len(plan.Fixes) < len(fixes) && len(plan.Refused) == 0 {
+		refused = append(refused, "some edits overlap")
+	}
+	var notes []string
+	if f.diff {
+		patch, withheld, err := disk.Diff(plan, slices.Concat(g.Secrets, report.Secrets))
+		if err != nil {
+			return err
+		}
+		for _, hidden := range withheld {
+			notes = append(notes, "not in the diff, which would show a secret: "+hidden.Message)
+		}
+		if _, err := io.WriteString(env.Stdout, patch); err != nil {
+			return err
+		}
+	} else {
+		for _, change := range plan.Changes {
+			if err := disk.Write(change); err != nil {
+				refused = append(refused, err.Error())
+			} else {
+				notes = append(notes, fmt.Sprintf("changed %s; now run terraform apply -refresh-only", change.File.Path))
+			}
+		}
+	}
+	if len(slices.Concat(notes, refused)) == 0 && len(fixes) == 0 {
+		notes = append(notes, "nothing to accept: the next apply reverts no outside change there")
+	}
+	for _, refusal := range refused {
+		notes = append(notes, "not accepted: "+refusal)
+	}
+	if err := printLines(env.Stderr, notes); err != nil || len(refused) == 0 {
+		return err
+	}
+	return errors.New("not every outside value could be accepted")
+}

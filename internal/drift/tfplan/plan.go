@@ -1,0 +1,102 @@
+// Package tfplan puts the drift in a Terraform plan on the lines that decide it, and writes outside values into the code.
+package tfplan
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	tfjson "github.com/hashicorp/terraform-json"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/drift"
+	"github.com/driftvet/driftvet/rules"
+)
+
+type plan struct {
+	tfjson.Plan
+	code    *code
+	run     *graph.Run
+	owners  map[string]*graph.Owner
+	errored bool
+}
+
+// open returns the objects that the refresh changed, in the code's terms.
+func open(input []byte, g *graph.Graph, root string) (*plan, []*object, error) {
+	p := &plan{code: newCode(g)}
+	p.UseJSONNumber(true)
+	var status struct{ Errored bool } // terraform-json leaves it out
+	if err := cmp.Or(json.Unmarshal(input, &p.Plan), json.Unmarshal(input, &status)); err != nil {
+		return nil, nil, fmt.Errorf("cannot read the plan: %w; make one with: %s", err, drift.MakePlan)
+	}
+	p.errored = status.Errored
+	for _, changes := range []*[]*tfjson.ResourceChange{&p.ResourceDrift, &p.ResourceChanges} {
+		if slices.ContainsFunc(*changes, func(c *tfjson.ResourceChange) bool { return c == nil || c.Change == nil || c.Address == "" }) {
+			return nil, nil, errors.New("cannot read the plan: an entry has no address or no change; make one with: " + drift.MakePlan)
+		}
+		*changes = slices.DeleteFunc(*changes, func(c *tfjson.ResourceChange) bool {
+			return c.Mode == tfjson.DataResourceMode || c.DeposedKey != ""
+		})
+	}
+	if err := p.chooseRun(root); err != nil {
+		return nil, nil, err
+	}
+	next := map[string]*tfjson.ResourceChange{}
+	for _, change := range p.ResourceChanges {
+		next[change.PreviousAddress] = change
+	}
+	for _, change := range p.ResourceChanges {
+		next[change.Address] = change
+	}
+	var objects []*object
+	for _, entry := range p.ResourceDrift {
+		objects = append(objects, p.object(entry, next[entry.Address]))
+	}
+	return p, objects, nil
+}
+
+// Read reports the drift in the output of "terraform show -json".
+func Read(input []byte, g *graph.Graph, options drift.Options) (*drift.Report, error) {
+	p, objects, err := open(input, g, options.Root)
+	if err != nil {
+		return nil, err
+	}
+	report, drifted, kept := &drift.Report{}, 0, 0
+	for _, o := range objects {
+		findings := o.findings(options.ShowValues)
+		report.Findings, report.Secrets = append(report.Findings, findings...), append(report.Secrets, o.secretSpans()...)
+		if slices.ContainsFunc(findings, func(f rules.Finding) bool { return f.Level != rules.Note }) {
+			drifted++
+		} else if len(findings) > 0 {
+			kept++
+		}
+	}
+	if slices.ContainsFunc(report.Findings, func(f rules.Finding) bool { return f.At.File == nil }) {
+		return nil, fmt.Errorf("cannot read the files of root module %s", p.run.Entry)
+	}
+	report.Summary = append([]string{fmt.Sprintf("resources with drift: %d; with outside changes that need no action: %d", drifted, kept)}, p.caveats()...)
+	if p.errored {
+		report.Incomplete = errors.New("the plan ended in an error, so it may not hold all drift; fix the error and plan again")
+	}
+	return report, nil
+}
+
+func (p *plan) caveats() (lines []string) {
+	if len(p.ResourceDrift) == 0 {
+		lines = append(lines, "the plan records no outside change; if it was made with -refresh=false, drift cannot be seen in it")
+	} else if len(p.ResourceChanges) == 0 && !p.errored {
+		lines = append(lines, "a -refresh-only plan shows no next apply: replacements, and changes to values that the code does not set, cannot all be seen")
+	}
+	if p.Complete != nil && !*p.Complete && !p.errored {
+		lines = append(lines, "the plan is partial, so drift in the resources that it leaves out cannot be seen")
+	}
+	for _, problem := range p.code.Problems {
+		if problem.At.File != nil && len(p.ResourceDrift) > 0 {
+			line, _ := problem.At.File.Line(problem.At.Start)
+			lines = append(lines, fmt.Sprintf("could not read %s:%d: %s", problem.At.File.Path, line, problem.Cause))
+		}
+	}
+	return lines
+}
