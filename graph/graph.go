@@ -37,6 +37,8 @@ type Gap struct {
 	Kind string // a noun for the summary, such as "missing role" or "remote module"
 	Name string
 	At   Span
+	// Limit is set for an "exhausted budget", as in "64 levels of includes". Name is then the Entry of the run.
+	Limit string
 }
 
 // A Tool is the program that applies a run.

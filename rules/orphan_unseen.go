@@ -33,9 +33,7 @@ func isTerraformFile(name string) bool {
 func cutsOff(gap graph.Gap, g *graph.Graph, old *graph.Owner) bool {
 	switch gap.Kind {
 	case "exhausted budget":
-		return gap.Name == old.Run.Entry
-	case "loop cut short":
-		return gap.Name == old.Name
+		return gap.Name == old.Run.Entry || gap.Name == old.At.File.Path
 	case "missing variable file":
 		for name := range g.Previous.Changed {
 			if g.Files[name] == nil && path.Base(name) == path.Base(gap.Name) {

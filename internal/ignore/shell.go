@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/driftvet/driftvet/internal/shell"
 )
 
 // workflowExpression is what GitHub replaces before a shell sees the script.
@@ -14,7 +16,7 @@ var workflowExpression = regexp.MustCompile(`\$\{\{.*?\}\}`)
 // shellLayout takes whole commands as units, with their pipes and && lists. The script starts below line offset.
 func shellLayout(script string, offset int) layout {
 	script = workflowExpression.ReplaceAllString(script, "_")
-	file, err := syntax.NewParser(syntax.KeepComments(true)).Parse(strings.NewReader(script), "")
+	file, err := shell.Parse(script, true)
 	if err != nil {
 		return layout{}
 	}

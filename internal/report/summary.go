@@ -26,6 +26,7 @@ func Summary(w io.Writer, result *check.Result, verbose bool) error {
 		lines = append(lines, "could not parse "+Count(len(g.Problems), "file"))
 	}
 	lines = append(lines, staleLines(result.Stale, verbose)...)
+	lines = append(lines, limitLines(g.Gaps, verbose)...)
 	lines = append(lines, gapLines(g.Gaps, verbose)...)
 	lines = append(lines, claimLines(coverageOf(g), verbose)...)
 	for i, line := range lines {
@@ -83,7 +84,27 @@ func staleLines(stale []baseline.Key, verbose bool) []string {
 	return lines
 }
 
+const maxLimitLines = 10
+
+// limitLines names each file and the limit that it is past, however many runs met it.
+func limitLines(gaps []graph.Gap, verbose bool) []string {
+	gaps = slices.DeleteFunc(slices.Clone(gaps), func(gap graph.Gap) bool { return gap.Limit == "" })
+	slices.SortFunc(gaps, func(a, b graph.Gap) int {
+		return cmp.Or(cmp.Compare(a.At.File.Path, b.At.File.Path), cmp.Compare(a.Limit, b.Limit), cmp.Compare(a.At.Start, b.At.Start))
+	})
+	gaps = slices.CompactFunc(gaps, func(a, b graph.Gap) bool { return a.At.File.Path == b.At.File.Path && a.Limit == b.Limit })
+	var lines []string
+	for i, gap := range gaps {
+		if i == maxLimitLines && !verbose {
+			return append(lines, fmt.Sprintf("and %d more past a limit (-v lists them)", len(gaps)-i))
+		}
+		lines = append(lines, position(gap.At)+": not fully checked: past the limit of "+gap.Limit)
+	}
+	return lines
+}
+
 func gapLines(gaps []graph.Gap, verbose bool) []string {
+	gaps = slices.DeleteFunc(slices.Clone(gaps), func(gap graph.Gap) bool { return gap.Limit != "" })
 	if len(gaps) == 0 {
 		return nil
 	}

@@ -11,15 +11,26 @@ import (
 
 // graphValue converts an evaluated value to the graph's simpler kinds.
 func graphValue(value jinja.Value) graph.Value {
-	budget := maxConvertedParts
-	return convert(value, &budget)
+	return convert(value, &size{})
 }
+
+// argumentValue is graphValue at a price, since every part of an argument may become a claim.
+func (w *walker) argumentValue(value jinja.Value) graph.Value {
+	var used size
+	converted := convert(value, &used)
+	if w.Spend(used.parts*stepsPerPart + used.bytes/bytesPerStep); used.parts > maxConvertedParts {
+		w.exceed(fmt.Sprint(maxConvertedParts, " parts in an argument"))
+	}
+	return converted
+}
+
+type size struct{ parts, bytes int }
 
 // maxConvertedParts bounds a value whose shared parts would multiply when copied.
 const maxConvertedParts = 100_000
 
-func convert(value jinja.Value, budget *int) graph.Value {
-	if *budget--; *budget < 0 {
+func convert(value jinja.Value, used *size) graph.Value {
+	if used.parts++; used.parts > maxConvertedParts {
 		return graph.Text(graph.Symbol(graph.Observed, "oversized value"))
 	}
 	switch value := value.(type) {
@@ -30,23 +41,25 @@ func convert(value jinja.Value, budget *int) graph.Value {
 	case []jinja.Value:
 		items := make([]graph.Value, len(value))
 		for i, item := range value {
-			items[i] = convert(item, budget)
+			items[i] = convert(item, used)
 		}
 		return graph.List(items)
 	case *jinja.Dict:
 		fields := make(map[string]graph.Value, value.Len())
 		for name, field := range value.All() {
-			fields[jinja.Text(name)] = convert(field, budget)
+			fields[jinja.Text(name)] = convert(field, used)
 		}
 		return graph.Map(fields)
 	case *jinja.Choice:
 		cases := make([]graph.Case, len(value.Cases))
 		for i, c := range value.Cases {
-			cases[i] = graph.Case{When: c.When, Value: convert(c.Value, budget)}
+			cases[i] = graph.Case{When: c.When, Value: convert(c.Value, used)}
 		}
 		return graph.Choice(cases)
 	}
-	return graph.Text(jinja.Text(value))
+	text := jinja.Text(value)
+	used.bytes += len(text)
+	return graph.Text(text)
 }
 
 // modeText spells a number as the octal text that means the same: a module takes the number 644 as it is, and reads

@@ -1,10 +1,12 @@
 package ansible
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/yaml"
+	"github.com/driftvet/driftvet/parser/internal/ansible/vars"
 	"github.com/driftvet/driftvet/parser/internal/jinja"
 )
 
@@ -26,6 +28,9 @@ type evaluator struct {
 	reads         []read
 	busy          []evaluation
 	templateDepth int
+	// at is the task or the template file being evaluated, and defining the innermost variable, if any.
+	at       graph.Span
+	defining *vars.Def
 }
 
 type evaluation struct {
@@ -82,7 +87,7 @@ func (e *evaluator) remembered(node *yaml.Node, compute func(*evaluator, *yaml.N
 		return last
 	}
 	current := evaluation{node, e.view.clock}
-	if len(e.busy) > maxVariableDepth || slices.Contains(e.busy, current) {
+	if e.isTooDeep() || slices.Contains(e.busy, current) {
 		return &result{value: jinja.NewUnknown(graph.Observed, "recursive variable", node.Text)}
 	}
 	e.busy = append(e.busy, current)
@@ -93,6 +98,14 @@ func (e *evaluator) remembered(node *yaml.Node, compute func(*evaluator, *yaml.N
 	e.busy = e.busy[:len(e.busy)-1]
 	last.checked = e.view
 	return last
+}
+
+func (e *evaluator) isTooDeep() bool {
+	if len(e.busy) <= maxVariableDepth {
+		return false
+	}
+	e.exceed(fmt.Sprint(maxVariableDepth, " variables defined by one another"))
+	return true
 }
 
 // An itemKey is a node in one round of a loop.
@@ -185,16 +198,24 @@ func (e *evaluator) resultOf(name string, b binding) *result {
 	case e.host.overridesDefaults && e.isSwitch(b):
 		return e.host.input(name).result
 	}
-	return e.evaluate(b.def.Value)
+	return e.definition(b.def)
+}
+
+func (e *evaluator) definition(def *vars.Def) *result {
+	outer := e.defining
+	e.defining = def
+	r := e.evaluate(def.Value)
+	e.defining = outer
+	return r
 }
 
 func (e *evaluator) factResult(f *fact) *result {
 	if f.def != nil {
-		return e.evaluate(f.def.Value)
+		return e.definition(f.def)
 	}
 	if f.result == nil {
 		f.result = &result{value: jinja.NewUnknown(graph.Observed, "recursive fact")}
-		if len(e.busy) <= maxVariableDepth {
+		if !e.isTooDeep() {
 			e.busy = append(e.busy, evaluation{})
 			f.result, f.compute = f.compute(), nil
 			e.busy = e.busy[:len(e.busy)-1]
@@ -289,16 +310,15 @@ func (e *evaluator) expressionValue(node *yaml.Node) jinja.Value {
 	})
 }
 
-// run evaluates a template, which is nil if its text did not parse.
-func (e *evaluator) run(template *jinja.Template, text string) jinja.Value {
-	if template == nil {
+func (e *evaluator) run(p parsed, text string) jinja.Value {
+	if p.limit != "" {
+		e.exceed(p.limit)
+	}
+	if p.template == nil || e.host.isSpent() {
 		return jinja.NewUnknown(graph.Observed, "invalid template", text)
 	}
-	return template.Eval(e)
+	return p.template.Eval(e)
 }
-
-// OverBudget tells the summary that a value was given up on.
-func (e *evaluator) OverBudget() { e.tree.Gap("exhausted budget", e.host.run.Entry, graph.Span{}) }
 
 func isOmit(value jinja.Value) bool {
 	_, is := value.(jinja.Omit)

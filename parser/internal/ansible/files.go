@@ -43,22 +43,20 @@ func (f *taskFiles) Read(name string) graph.Value {
 	return graph.Text(file.Text)
 }
 
-func (f *taskFiles) template(name string) *jinja.Template {
-	file, err := f.e.tree.Read(name)
-	if err != nil || isVaulted(file) {
-		return nil
-	}
-	return f.e.templates.file(file)
-}
+func (f *taskFiles) Exceed(at graph.Span, limit string) { f.e.tree.Exceed(f.host.run.Entry, at, limit) }
 
 func (f *taskFiles) Render(name string) graph.Value {
-	template := f.template(name)
-	if template == nil {
+	file, err := f.e.tree.Read(name)
+	if err != nil || isVaulted(file) || f.host.isSpent() {
 		return graph.Text(graph.Symbol(graph.Input, "content", name))
 	}
-	node := f.e.templates.standIn(template)
 	return graphValue(f.e.later(f.host, f.view, func() jinja.Value {
-		return f.e.remembered(node, func(e *evaluator, _ *yaml.Node) jinja.Value { return template.Render(e) }).value
+		template := f.e.templateIn(file)
+		if template == nil {
+			return graph.Symbol(graph.Input, "content", name)
+		}
+		f.e.at = graph.Span{File: file}
+		return f.e.remembered(f.e.templates.standIn(template), func(e *evaluator, _ *yaml.Node) jinja.Value { return template.Render(e) }).value
 	}))
 }
 

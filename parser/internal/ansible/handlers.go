@@ -79,12 +79,15 @@ func (w *walker) runHandlers() {
 
 func (w *walker) handlers(s site, tasks []*syntax.Task) {
 	for _, task := range tasks {
+		if w.at = task.At; w.isExhausted() {
+			return
+		}
 		switch task.Module {
 		case "":
 			w.handlers(s.inside(&task.Keywords), task.Block)
 		case "import_tasks":
 			file, ok := w.find(s.scope, "handlers", task.Arg("file", syntax.FreeForm).String())
-			if ok && !slices.Contains(s.files, file) {
+			if ok && !slices.Contains(s.files, file) && w.mayNest(len(s.files), task.At) {
 				w.host.touch(w.tree.Real(file), isRead)
 				inner := s.inside(&task.Keywords)
 				inner.files = append(slices.Clip(s.files), file)
@@ -104,7 +107,7 @@ func (w *walker) notifiersOf(s site, task *syntax.Task) *notification {
 	name := task.Name
 	if jinja.IsTemplate(name) {
 		w.look(s)
-		name = jinja.Text(w.later(w.host, w.view, func() jinja.Value { return w.run(orNil(jinja.Parse(name)), name) }))
+		name = jinja.Text(w.later(w.host, w.view, func() jinja.Value { return w.run(parsedOf(jinja.Parse(name)), name) }))
 	}
 	var all *notification
 	listen := func(name string) {

@@ -1,6 +1,7 @@
 package ansible
 
 import (
+	"fmt"
 	"path"
 	"slices"
 
@@ -53,6 +54,9 @@ func (w *walker) includeTasks(s site, task *syntax.Task) {
 		w.tree.Gap("unresolved include", written.Text, task.At)
 	}
 	for _, file := range files {
+		if w.at = task.At; w.isExhausted() {
+			return
+		}
 		branch := s.step("include "+path.Base(file.path), task.At)
 		if branch.when = graph.And(s.when, file.when); branch.when != graph.Never {
 			w.taskFile(branch, file.path)
@@ -63,14 +67,17 @@ func (w *walker) includeTasks(s site, task *syntax.Task) {
 // maxIncludeDepth is far above what real projects nest.
 const maxIncludeDepth = 64
 
+func (w *walker) mayNest(depth int, at graph.Span) bool {
+	if depth >= maxIncludeDepth {
+		w.exceedAt(at, fmt.Sprint(maxIncludeDepth, " levels of includes, roles or imports"))
+	}
+	return depth < maxIncludeDepth
+}
+
 // taskFile walks a file unless it is already being included: a file that includes itself is a loop of unknown length.
 func (w *walker) taskFile(s site, name string) {
 	realPath := w.tree.Real(name)
-	if slices.Contains(s.files, realPath) {
-		return
-	}
-	if len(s.files) >= maxIncludeDepth {
-		w.tree.Gap("include nested too deep", name, s.via.At)
+	if slices.Contains(s.files, realPath) || !w.mayNest(len(s.files), w.at) {
 		return
 	}
 	w.host.touch(realPath, isEntered)

@@ -1,6 +1,7 @@
 package ansible
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -32,7 +33,7 @@ func (e *evaluator) Template(name string) (*jinja.Template, bool) {
 	if !ok {
 		return nil, false
 	}
-	template := e.templates.file(file)
+	template := e.templateIn(file)
 	return template, template != nil
 }
 
@@ -95,7 +96,11 @@ const maxTemplateDepth = 8
 
 func (e *evaluator) lookupTemplate(name string, options map[string]jinja.Value) (jinja.Value, bool) {
 	template, ok := e.Template(name)
-	if !ok || len(options) > 0 || e.templateDepth >= maxTemplateDepth {
+	if !ok || len(options) > 0 || e.host.isSpent() {
+		return nil, false
+	}
+	if e.templateDepth >= maxTemplateDepth {
+		e.exceed(fmt.Sprint(maxTemplateDepth, " levels of template lookups"))
 		return nil, false
 	}
 	e.templateDepth++

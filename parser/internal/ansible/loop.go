@@ -1,6 +1,7 @@
 package ansible
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
@@ -117,7 +118,7 @@ func (w *walker) eachOf(s site, task *syntax.Task, list jinja.Value, do func(sit
 	case []jinja.Value:
 		for i, item := range list {
 			if i == maxLoopItems {
-				w.tree.Gap("loop cut short", task.Name, task.At)
+				w.exceedAt(task.At, fmt.Sprint(maxLoopItems, " items in a loop"))
 			}
 			if i == maxLoopItems || w.isExhausted() {
 				return

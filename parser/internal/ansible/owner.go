@@ -50,6 +50,7 @@ func (w *walker) own(s site, task *syntax.Task, module *modules.Module) *ownedTa
 		play:    w.play.index,
 		runOnce: s.options.RunOnce != nil,
 	}
+	w.Spend(stepsPerOwner)
 	w.addEnvironment(owned, s.environment)
 	for _, key := range append(slices.Clip(module.DefaultsFrom), module.Name) {
 		if defaults, ok := s.defaults[key]; ok {
@@ -121,7 +122,7 @@ func (w *walker) setArg(task *ownedTask, name string, value jinja.Value, arg gra
 	if name == "mode" || name == "directory_mode" {
 		value = jinja.Map(value, modeText)
 	}
-	if arg.Value = graphValue(value); task.Owner.Secret || task.Module.Hides(name) || task.Module.HidesValue(name, arg.Value) {
+	if arg.Value = w.argumentValue(value); task.Owner.Secret || task.Module.Hides(name) || task.Module.HidesValue(name, arg.Value) {
 		arg.Value = arg.Value.AsSecret()
 		w.tree.Hide(arg.ValueAt)
 		// What goes into a file is not secret for that: its variables also spell paths and owners.

@@ -1,6 +1,7 @@
 package ansible
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -17,6 +18,8 @@ type playbook struct {
 	plays      []*play
 	// files holds the playbook and those it imports.
 	files []string
+	// opened counts its plays and imports.
+	opened int
 	// A preview walks only the run with this target.
 	isPreview bool
 	target    string
@@ -107,12 +110,15 @@ func (i *importer) open(name string, via *graph.Step, imports []*syntax.Keywords
 		current := &play{Play: entry, dir: path.Dir(name), via: via, imports: imports, vars: entry.Vars}
 		// An import's variables beat the play's own.
 		for _, keywords := range slices.Backward(imports) {
-			current.vars = vars.Merge(current.vars, keywords.Vars)
+			if len(keywords.Vars.Defs) > 0 || keywords.Vars.Sealed {
+				current.vars = vars.Merge(current.vars, keywords.Vars)
+			}
 		}
 		i.view = view{scope: &scope{play: &playScope{dir: current.dir, vars: current.vars}, dir: current.dir}}
-		switch {
-		case len(i.book.plays) >= maxPlays:
-			i.OverBudget()
+		i.at = entry.At
+		switch i.book.opened++; {
+		case i.book.opened > maxPlays:
+			i.exceedAt(graph.Span{}, fmt.Sprint(maxPlays, " plays and imports in a playbook"))
 			return
 		case entry.Import != nil:
 			i.follow(current)
@@ -135,7 +141,9 @@ func (i *importer) follow(entry *play) {
 	case slices.Contains(i.chain, realPath):
 		i.tree.Report(entry.At, "this import leads back to the playbook that holds it")
 	default:
-		i.imported[realPath] = true
+		if i.imported[realPath] = true; !i.mayNest(len(i.chain), entry.At) {
+			return
+		}
 		step := &graph.Step{Parent: entry.via, Label: "playbook " + file, At: entry.At}
 		i.open(file, step, append(slices.Clip(entry.imports), &entry.Keywords))
 	}

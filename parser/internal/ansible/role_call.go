@@ -85,7 +85,8 @@ func (w *walker) roleEntry(outer site, entry *syntax.RoleEntry) {
 
 func (w *walker) runRole(outer site, call roleCall) {
 	r := call.role
-	if call.entry != nil && slices.Contains(outer.scope.roles, r) || len(outer.scope.roles) >= maxIncludeDepth || w.isExhausted() {
+	w.at = call.at
+	if call.entry != nil && slices.Contains(outer.scope.roles, r) || !w.mayNest(len(outer.scope.roles), call.at) || w.isExhausted() {
 		return
 	}
 	w.host.touch(r.dir, isEntered)
@@ -146,6 +147,7 @@ func (w *walker) entryFiles(r *role, folder string, from jinja.Value) []candidat
 func (w *walker) insideRole(s site, r *role) site {
 	inner := *s.scope
 	for _, source := range w.withDependencies(s, r) {
+		w.Spend(stepsPerRole)
 		inner.defaults, inner.roleVars = inner.defaults.with(source.defaults), inner.roleVars.with(source.vars)
 		w.host.sealed = w.host.sealed || source.defaults.Sealed || source.vars.Sealed
 	}

@@ -37,7 +37,7 @@ func (p *project) walk(ctx context.Context, book *playbook) (*outcome, error) {
 	}
 	w := p.takeWalker()
 	defer func() { p.idle <- w }()
-	w.done, w.listed = ctx.Done(), nil
+	w.done, w.listed, w.gaveUp = ctx.Done(), nil, false
 	walked := map[string]bool{}
 	for _, inv := range inventories {
 		hosts := slices.DeleteFunc(p.hosts(book, inv, len(inventories) > 1), func(h *host) bool { return isRepeat(h, walked) })
@@ -126,11 +126,13 @@ func hypothetical(hosts []*host, inv *inventory.Inventory) []*host {
 // walkHosts walks the hosts of one inventory, which meet where one delegates to another.
 func (w *walker) walkHosts(book *playbook, hosts []*host, out *outcome) {
 	hosts = slices.DeleteFunc(slices.Clone(hosts), func(h *host) bool {
-		if w.isCovered(book, h) {
+		if w.gaveUp || w.isCovered(book, h) {
 			return true
 		}
 		w.host, h.touched, h.appliedTo = h, out.touched, out.appliedTo
+		w.at = graph.Span{}
 		w.playbook(book)
+		w.gaveUp = h.isSpent()
 		modules.MakeClaims(h.moduleTasks())
 		if !h.isAssumed() {
 			w.listed = append(w.listed, h)

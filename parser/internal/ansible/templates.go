@@ -1,6 +1,7 @@
 package ansible
 
 import (
+	"errors"
 	"sync"
 
 	"github.com/driftvet/driftvet/graph"
@@ -30,24 +31,24 @@ func (m *memo[K, V]) take(key K) V {
 	return value
 }
 
-// templates holds parsed Jinja. Text that does not parse gives nil: Ansible fails only if it evaluates that text.
+// templates holds parsed Jinja.
 type templates struct {
-	values      memo[*yaml.Node, *jinja.Template]
-	expressions memo[string, *jinja.Template]
+	values      memo[*yaml.Node, parsed]
+	expressions memo[string, parsed]
 	standIns    memo[any, *yaml.Node]
-	files       memo[*graph.File, *jinja.Template]
+	files       memo[*graph.File, parsed]
 }
 
-func (t *templates) value(node *yaml.Node) *jinja.Template {
-	return t.values.get(node, func() *jinja.Template { return orNil(jinja.Parse(node.Text)) })
+func (t *templates) value(node *yaml.Node) parsed {
+	return t.values.get(node, func() parsed { return parsedOf(jinja.Parse(node.Text)) })
 }
 
-func (t *templates) expression(text string) *jinja.Template {
-	return t.expressions.get(text, func() *jinja.Template { return orNil(jinja.ParseExpr(text)) })
+func (t *templates) expression(text string) parsed {
+	return t.expressions.get(text, func() parsed { return parsedOf(jinja.ParseExpr(text)) })
 }
 
-func (t *templates) file(file *graph.File) *jinja.Template {
-	return t.files.get(file, func() *jinja.Template { return orNil(jinja.ParseFile(file.Text)) })
+func (t *templates) file(file *graph.File) parsed {
+	return t.files.get(file, func() parsed { return parsedOf(jinja.ParseFile(file.Text)) })
 }
 
 // standIn returns a node under which an evaluator can remember a value that is not written as one.
@@ -55,9 +56,25 @@ func (t *templates) standIn(of any) *yaml.Node {
 	return t.standIns.get(of, func() *yaml.Node { return &yaml.Node{} })
 }
 
-func orNil(template *jinja.Template, err error) *jinja.Template {
-	if err != nil {
-		return nil
+// A parsed has no template for text that does not parse: Ansible fails only if it evaluates that text.
+type parsed struct {
+	template *jinja.Template
+	// limit is set where the text may be valid, but is past that limit.
+	limit string
+}
+
+func parsedOf(template *jinja.Template, err error) parsed {
+	if fault, ok := errors.AsType[*jinja.Error](err); ok {
+		return parsed{limit: fault.Limit()}
 	}
-	return template
+	return parsed{template: template}
+}
+
+// templateIn returns nil for a file that does not parse.
+func (e *evaluator) templateIn(file *graph.File) *jinja.Template {
+	p := e.templates.file(file)
+	if p.limit != "" {
+		e.exceedAt(graph.Span{File: file}, p.limit)
+	}
+	return p.template
 }

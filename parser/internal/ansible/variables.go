@@ -38,7 +38,7 @@ func (w *walker) setFacts(s site, task *syntax.Task) {
 	for _, arg := range task.Args {
 		name := arg.Name
 		if jinja.IsTemplate(name) {
-			name = jinja.Text(w.later(h, now, func() jinja.Value { return w.run(orNil(jinja.Parse(name)), name) }))
+			name = jinja.Text(w.later(h, now, func() jinja.Value { return w.run(parsedOf(jinja.Parse(name)), name) }))
 		}
 		// Facts that a playbook corrects are still facts, and their tests must keep their one subject.
 		if name == "cacheable" || name == "ansible_facts" || !graph.Known(name) {
@@ -78,7 +78,7 @@ func (w *walker) includeVars(s site, task *syntax.Task) {
 	if task.Arg("dir") == nil {
 		files = w.candidates(folders, written)
 	} else if dir, ok := w.locate(folders, jinja.Text(written)); ok && task.Arg("files_matching", "ignore_files") == nil {
-		files = w.variableFilesBelow(dir, 0)
+		files = w.variableFilesBelow(dir, map[string]bool{})
 	}
 	if files == nil {
 		w.missingVariables(written, task.At)
@@ -99,15 +99,18 @@ func (w *walker) includeVars(s site, task *syntax.Task) {
 	}
 }
 
-const maxVariableFolderDepth = 8
-
-func (p *project) variableFilesBelow(dir string, depth int) []candidate {
+// variableFilesBelow enters each real folder once, which ends a cycle of symlinks.
+func (p *project) variableFilesBelow(dir string, seen map[string]bool) []candidate {
+	if seen[p.tree.Real(dir)] {
+		return nil
+	}
+	seen[p.tree.Real(dir)] = true
 	var files []candidate
 	for _, name := range p.tree.List(dir) {
 		if entry := path.Join(dir, name); isYAML(name) || strings.HasSuffix(name, ".json") {
 			files = append(files, candidate{path: entry})
-		} else if depth < maxVariableFolderDepth {
-			files = append(files, p.variableFilesBelow(entry, depth+1)...)
+		} else {
+			files = append(files, p.variableFilesBelow(entry, seen)...)
 		}
 	}
 	return files

@@ -18,6 +18,8 @@ type walker struct {
 	play *playState
 	// listed holds the hosts of the playbook's inventories that have been walked.
 	listed []*host
+	// gaveUp is set once a host has used up its steps. The playbook's other hosts would most likely do the same.
+	gaveUp bool
 }
 
 // takeWalker prefers one that is done with another playbook, since most of what it remembers holds for the next.
@@ -148,21 +150,6 @@ func (s site) condition() *graph.Condition {
 	return when
 }
 
-// maxSteps bounds the task instances of one run.
-const maxSteps = 500_000
-
-func (w *walker) isExhausted() bool {
-	select {
-	case <-w.done:
-		return true
-	default:
-	}
-	if w.host.steps++; w.host.steps == maxSteps {
-		w.OverBudget()
-	}
-	return w.host.steps >= maxSteps
-}
-
 func (w *walker) tasks(s site, tasks []*syntax.Task) {
 	for _, task := range tasks {
 		if w.isExhausted() {
@@ -173,6 +160,7 @@ func (w *walker) tasks(s site, tasks []*syntax.Task) {
 }
 
 func (w *walker) task(outer site, task *syntax.Task) {
+	w.at = task.At
 	switch task.Module {
 	case "":
 		s := outer.inside(&task.Keywords)

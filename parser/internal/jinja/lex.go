@@ -64,7 +64,7 @@ func (l *lexer) fail(cause string) {
 
 func (l *lexer) emit(kind tokenKind, text string) {
 	if l.tokens = append(l.tokens, token{kind, text, l.at}); len(l.tokens) > maxTokens {
-		l.fail("the template is too long")
+		l.fail(causeTooLong)
 	}
 }
 

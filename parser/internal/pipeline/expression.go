@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -38,7 +39,12 @@ func (c *scope) interpolate(text string, at graph.Span) value {
 }
 
 func (c *scope) evaluate(text string, at graph.Span) value {
-	e := expression{c, at, tokenPattern.FindAllString(indexPattern.ReplaceAllString(text, ".$1"), maxTokens)}
+	e := expression{c, at, tokenPattern.FindAllString(indexPattern.ReplaceAllString(text, ".$1"), maxTokens+1)}
+	if len(e.tokens) > maxTokens {
+		c.exceed(at, fmt.Sprint(maxTokens, " tokens in a workflow expression"))
+		c.unsure = true
+		return unknown
+	}
 	v := e.or()
 	if len(e.tokens) > 0 {
 		c.unsure = true

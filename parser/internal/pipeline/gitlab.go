@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -133,5 +134,9 @@ func (g *gitlabConfig) flatten(at located, budget *int) []located {
 
 func (g *gitlabConfig) list(at located) []located {
 	budget := maxLines
-	return g.flatten(at, &budget)
+	items := g.flatten(at, &budget)
+	if budget < 0 {
+		g.exceed(at.doc.Span(at.node), fmt.Sprint(maxLines, " lines in a GitLab job"))
+	}
+	return items
 }

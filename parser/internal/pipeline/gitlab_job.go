@@ -20,6 +20,9 @@ func (g *gitlabConfig) run(t *trial) {
 		budget := maxLayers
 		layers := g.layers(name, &budget)
 		own := layers[len(layers)-1]
+		if budget < 0 {
+			g.exceed(own.doc.Span(own.node), fmt.Sprint(maxLayers, " definitions that a GitLab job extends"))
+		}
 		t.job = job{name: name, inCI: true, scheduled: g.scheduled(layers)}
 		if likeness := g.likeness(layers); !seen[likeness] {
 			seen[likeness] = true

@@ -4,6 +4,7 @@ package pipeline
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -117,10 +118,16 @@ func (l *loader) runs(e *entry) []*graph.Run {
 	var runs []*graph.Run
 	byJob := map[string]*graph.Run{}
 	verdicts := map[site]*graph.Masking{}
-	incomplete := e.survey.steps > maxSteps
+	var limit string
+	if e.survey.steps > maxSteps {
+		limit = fmt.Sprint(maxSteps, " steps in a pipeline")
+	}
 	for _, c := range e.survey.calls {
 		if _, judged := verdicts[c.site]; c.detailed && !judged {
-			if incomplete = incomplete || len(verdicts) >= maxPlans; !incomplete {
+			if len(verdicts) >= maxPlans {
+				limit = fmt.Sprint(maxPlans, " plans in a pipeline")
+			}
+			if limit == "" {
 				verdicts[c.site] = l.masking(e.run, c.site)
 			}
 		}
@@ -135,8 +142,8 @@ func (l *loader) runs(e *entry) []*graph.Run {
 			Run: run, Type: c.command.Program, Name: name, Unit: name, At: c.at, Body: c.at, Via: c.via, Command: &c.command,
 		})
 	}
-	if incomplete {
-		l.tree.Gap("oversized pipeline", e.name, graph.Span{})
+	if limit != "" {
+		l.tree.Exceed(e.name, graph.Span{}, limit)
 	}
 	return runs
 }

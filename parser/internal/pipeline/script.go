@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"errors"
 	"path"
 	"regexp"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/driftvet/driftvet/graph"
+	shellsyntax "github.com/driftvet/driftvet/internal/shell"
 	"github.com/driftvet/driftvet/internal/yaml"
 )
 
@@ -71,14 +73,15 @@ func (l *loader) parsed(at graph.Span, text string, skip int) *script {
 	if s, ok := l.scripts[at]; ok {
 		return s
 	}
-	s := &script{whole: at, offsets: align(text, at, skip)}
+	s := &script{whole: at}
 	l.scripts[at] = s
-	body, err := syntax.NewParser().Parse(strings.NewReader(expressionPattern.ReplaceAllStringFunc(text, s.mask)), "")
+	body, err := shellsyntax.Parse(expressionPattern.ReplaceAllStringFunc(text, s.mask), false)
 	if err == nil {
-		s.body = body
+		s.body, s.offsets = body, align(text, at, skip)
 		l.hideValues(s)
+	} else if limit, ok := errors.AsType[shellsyntax.LimitError](err); ok {
+		l.tree.Exceed(at.File.Path, at, string(limit))
 	} else if mentionsTool(text) {
-
 		l.tree.Gap("unparsed script", lineName(at), at)
 	}
 	return s

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/driftvet/driftvet/graph"
@@ -73,8 +74,17 @@ func (t *trial) spend() bool {
 	return t.steps <= maxSteps
 }
 
+func (l *loader) exceed(at graph.Span, limit string) {
+	if at.File != nil {
+		l.tree.Exceed(at.File.Path, at, limit)
+	}
+}
+
 // nested runs do one level deeper, unless that would be runaway recursion.
 func (t *trial) nested(label string, at graph.Span, do func()) {
+	if t.depth >= maxDepth {
+		t.exceed(at, fmt.Sprint(maxDepth, " levels of scripts, functions and workflows"))
+	}
 	if t.depth >= maxDepth || !t.spend() {
 		t.unsure = true
 		return

@@ -42,9 +42,15 @@ func (t *Tree) YAML(name string) *Document {
 	})
 }
 
+// MaxYAMLWords bounds the words and signs of a YAML text.
+const MaxYAMLWords = 1_000_000
+
 func parseDocument(file *graph.File) *Document {
 	if strings.HasPrefix(file.Text, "$ANSIBLE_VAULT") {
 		return &Document{File: file, Vaulted: true}
+	}
+	if err := CheckDensity(file.Text, MaxYAMLWords); err != nil {
+		return &Document{File: file, Problem: &graph.Problem{At: graph.Span{File: file}, Cause: err.Error()}}
 	}
 	docs, err := yaml.Parse(file.Text)
 	d := &Document{File: file, Docs: docs}

@@ -16,7 +16,10 @@ import (
 
 const maxFileSize = 8 << 20
 
+const unreadableFile = "unreadable file"
+
 var (
+	sizeLimit   = fmt.Sprint(maxFileSize>>20, " MiB in a file")
 	errTooLarge = fmt.Errorf("it is larger than the limit of %d MiB", maxFileSize>>20)
 	errNotFile  = errors.New("it is not a regular file")
 )
@@ -29,8 +32,13 @@ type content struct {
 // Read returns the text of a file, under its real path, and lists it in the graph's Files. The error is an *fs.PathError.
 func (t *Tree) Read(name string) (*graph.File, error) {
 	file, err := t.peek(name)
-	if err == nil {
+	switch {
+	case err == nil:
 		t.noteFile(file)
+	case errors.Is(err, errTooLarge):
+		t.Exceed(t.Real(name), graph.Span{}, sizeLimit)
+	case errors.Is(err, fs.ErrPermission):
+		t.Gap(unreadableFile, t.Real(name), graph.Span{})
 	}
 	return file, err
 }
@@ -54,6 +62,7 @@ func (t *Tree) peek(name string) (*graph.File, error) {
 	return result.file, result.err
 }
 
+// readText gives the start of a file that is too large, with the error.
 func readText(fsys fs.FS, name string) (string, error) {
 	file, err := fsys.Open(name)
 	if err != nil {
@@ -68,7 +77,7 @@ func readText(fsys fs.FS, name string) (string, error) {
 	}
 	size := buffer.Len()
 	if size > maxFileSize {
-		return "", errTooLarge
+		return buffer.String(), errTooLarge
 	}
 	buffer.Grow(size)
 	text, _, err := transform.Append(unicode.BOMOverride(unicode.UTF8.NewDecoder()), buffer.AvailableBuffer(), buffer.Bytes())
@@ -89,12 +98,16 @@ func withoutPath(err error) error {
 	return err
 }
 
-// Peek returns the text of a file that may not be ours, or "" if it cannot be read. It records and keeps nothing.
+// Peek returns the text of a file that may not be ours, or "" if it cannot be read. Of a file that is too large it
+// returns the start, which tells whose it is. It keeps nothing.
 func (t *Tree) Peek(name string) string {
 	found, ok := t.resolve(name)
 	if !ok || !found.kind.IsRegular() {
 		return ""
 	}
-	text, _ := readText(t.fsys, found.path)
+	text, err := readText(t.fsys, found.path)
+	if errors.Is(err, fs.ErrPermission) {
+		t.Gap(unreadableFile, found.path, graph.Span{})
+	}
 	return text
 }

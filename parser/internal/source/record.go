@@ -13,7 +13,7 @@ import (
 type record struct {
 	mu       sync.Mutex
 	problems map[string]graph.Problem // by path
-	gaps     map[label]graph.Gap
+	gaps     map[gapKey]graph.Gap
 	secrets  map[graph.Span]bool
 	counted  map[label]bool
 	files    map[string]*graph.File
@@ -22,7 +22,7 @@ type record struct {
 func newRecord() *record {
 	return &record{
 		problems: map[string]graph.Problem{},
-		gaps:     map[label]graph.Gap{},
+		gaps:     map[gapKey]graph.Gap{},
 		secrets:  map[graph.Span]bool{},
 		counted:  map[label]bool{},
 		files:    map[string]*graph.File{},
@@ -31,6 +31,10 @@ func newRecord() *record {
 
 type label struct {
 	noun, name string
+}
+
+type gapKey struct {
+	kind, name, limit, path string
 }
 
 // Report records a parse error. Only the earliest in each file is kept, since later ones tend to follow from it.
@@ -47,11 +51,13 @@ func (t *Tree) Report(at graph.Span, cause string) {
 }
 
 // Gap records something that could not be followed, once per kind and name, at its earliest position.
-func (t *Tree) Gap(kind, name string, at graph.Span) {
+func (t *Tree) Gap(kind, name string, at graph.Span) { t.addGap(gapKey{kind: kind, name: name}, at) }
+
+func (t *Tree) addGap(key gapKey, at graph.Span) {
 	t.record.mu.Lock()
 	defer t.record.mu.Unlock()
-	if old, ok := t.record.gaps[label{kind, name}]; !ok || compareSpans(at, old.At) < 0 {
-		t.record.gaps[label{kind, name}] = graph.Gap{Kind: kind, Name: name, At: at}
+	if old, ok := t.record.gaps[key]; !ok || compareSpans(at, old.At) < 0 {
+		t.record.gaps[key] = graph.Gap{Kind: key.kind, Name: key.name, At: at, Limit: key.limit}
 	}
 }
 
@@ -84,7 +90,12 @@ func (t *Tree) Fill(g *graph.Graph) {
 	defer t.record.mu.Unlock()
 	g.Problems = slices.SortedFunc(maps.Values(t.record.problems), compareProblems)
 	g.Gaps = slices.SortedFunc(maps.Values(t.record.gaps), func(a, b graph.Gap) int {
-		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Limit, b.Limit), compareSpans(a.At, b.At))
+	})
+	// A file that cannot be read is told of once.
+	g.Gaps = slices.DeleteFunc(g.Gaps, func(gap graph.Gap) bool {
+		_, isReported := t.record.problems[gap.Name]
+		return isReported && (gap.Kind == unreadableFile || gap.Limit == sizeLimit)
 	})
 	g.Secrets = slices.SortedFunc(maps.Keys(t.record.secrets), compareSpans)
 	g.Files = maps.Clone(t.record.files)

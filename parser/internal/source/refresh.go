@@ -59,7 +59,7 @@ func (t *Tree) forget(change Change) {
 	t.contents.cells.Delete(change.Path)
 	t.documents.cells.Delete(change.Path)
 	maps.DeleteFunc(t.record.secrets, func(at graph.Span, _ bool) bool { return Within(at.File.Path, change.Path) })
-	maps.DeleteFunc(t.record.gaps, func(_ label, gap graph.Gap) bool { return Within(pathOf(gap.At), change.Path) })
+	maps.DeleteFunc(t.record.gaps, func(_ gapKey, gap graph.Gap) bool { return Within(pathOf(gap.At), change.Path) })
 	if !change.Reshapes {
 		return
 	}

@@ -67,11 +67,15 @@ func (s *scope) calledBy(call *syntax.Block) *syntax.Module {
 			break
 		}
 	}
-	if strings.Count(s.calls, ".") >= maxModuleDepth || s.expanded > maxExpanded {
-		s.overBudget()
-		return nil
+	switch {
+	case strings.Count(s.calls, ".") >= maxModuleDepth:
+		s.overBudgetAt(call.At, moduleLimit)
+	case s.expanded > maxExpanded:
+		s.overBudgetAt(call.At, expansionLimit)
+	default:
+		return module
 	}
-	return module
+	return nil
 }
 
 // installedModules reads the list that init leaves of the modules it fetched.

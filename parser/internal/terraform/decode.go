@@ -2,6 +2,7 @@ package terraform
 
 import (
 	"encoding/base64"
+	"fmt"
 	"math/big"
 	"net/netip"
 	"regexp"
@@ -9,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/driftvet/driftvet/internal/yaml"
+	"github.com/driftvet/driftvet/parser/internal/source"
 )
 
 var (
@@ -17,10 +19,13 @@ var (
 	disputedScalar = regexp.MustCompile(`^([yYnN]|\d{4}-\d\d?-\d\d?([Tt ].*)?|[-+]?0[xob]\w+|[-+]?[\d_]*\.?[\d_]+([eE][-+]?\d+)?)$`)
 )
 
-func yamlDecode(_ *run, args []value) value {
+func yamlDecode(r *run, args []value) value {
 	text, ok := knownText(args[0])
 	if !ok {
 		return undecided{}
+	}
+	if source.CheckDensity(text, source.MaxYAMLWords) != nil {
+		return r.overBudget(fmt.Sprint(source.MaxYAMLWords, " words and signs"))
 	}
 	documents, err := yaml.Parse(text)
 	if err != nil || len(documents) != 1 {

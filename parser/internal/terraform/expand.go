@@ -123,6 +123,13 @@ func (x *expander) fits(count float64) bool {
 	return count <= 1 || count <= maxInstances && x.expanded < maxExpanded
 }
 
+func (x *expander) tooMany() unknown {
+	if x.expanded >= maxExpanded {
+		return x.overBudgetAt(x.block.At, expansionLimit)
+	}
+	return x.overBudgetAt(x.block.At, instanceLimit)
+}
+
 func (x *expander) counted(count value, when *graph.Condition) value {
 	number, known := numberOf(count)
 	if known && x.fits(number) {
@@ -133,7 +140,7 @@ func (x *expander) counted(count value, when *graph.Condition) value {
 		return instances
 	}
 	if known {
-		x.overBudget()
+		x.tooMany()
 	}
 	index := derive("count.index", count)
 	return x.family(index, nil, graph.And(when, less(0.0, count)))
@@ -156,7 +163,7 @@ func (x *expander) keyed(collection value, when *graph.Condition) value {
 		return failure{}
 	}
 	if listed {
-		collection = x.overBudget()
+		collection = x.tooMany()
 	}
 	key, member := anyMember(collection)
 	return x.family(key, member, graph.And(when, nonEmpty(collection)))

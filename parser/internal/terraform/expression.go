@@ -46,7 +46,11 @@ func (e env) lookUp(name any) (value, bool) {
 
 func (e env) attribute(attribute *syntax.Attribute) value {
 	e.file = attribute.File
-	return e.eval(attribute.Expr)
+	outer := e.run.argument
+	e.run.argument = attribute
+	v := e.eval(attribute.Expr)
+	e.run.argument = outer
+	return v
 }
 
 func (e env) eval(expr hclsyntax.Expression) value {
@@ -54,8 +58,11 @@ func (e env) eval(expr hclsyntax.Expression) value {
 		e.steps++
 		return e.literal(literal)
 	}
-	if e.steps++; e.steps > maxSteps || e.depth > maxDepth {
-		return e.overBudget()
+	if e.steps++; e.steps > maxSteps {
+		return e.overBudget(stepLimit)
+	}
+	if e.depth > maxDepth {
+		return e.overBudget(depthLimit)
 	}
 	e.depth++
 	v := e.dispatch(expr)

@@ -108,7 +108,7 @@ func (l *Loader) template(name string) (*graph.File, hclsyntax.Expression) {
 	}
 	parsed, ok := l.templates.Load(file)
 	if !ok {
-		parsed, _ = l.templates.LoadOrStore(file, syntax.ParseTemplate(file))
+		parsed, _ = l.templates.LoadOrStore(file, syntax.ParseTemplate(l.tree, file))
 	}
 	template, _ := parsed.(hclsyntax.Expression)
 	return file, template
@@ -136,7 +136,7 @@ func (r *run) fileSet(dir, pattern string) value {
 		}
 	}
 	if visit(".", depth); r.steps > maxSteps {
-		return r.overBudget()
+		return r.overBudget(stepLimit)
 	}
 	return r.bounded(setOf(found))
 }

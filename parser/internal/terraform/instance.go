@@ -110,7 +110,7 @@ func (e env) blocks(parent *syntax.Block, kind string) value {
 
 func (e env) body(block *syntax.Block) value {
 	if e.steps++; e.steps > maxSteps {
-		return e.overBudget()
+		return e.overBudgetAt(block.At, stepLimit)
 	}
 	fields := make(object, len(block.Attributes))
 	for _, attribute := range block.Attributes {

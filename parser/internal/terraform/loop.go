@@ -111,7 +111,7 @@ func (e env) loop(expr *hclsyntax.ForExpr, collection value) value {
 		case !ok:
 			return failure{}
 		case e.steps > maxSteps:
-			return e.overBudget()
+			return e.overBudget(stepLimit)
 		case y.when != graph.Never:
 			yields = append(yields, y)
 		}

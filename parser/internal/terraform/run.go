@@ -2,10 +2,12 @@ package terraform
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strconv"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/terraform/syntax"
 )
 
 // The budgets of one run. Past one, a value becomes a symbol and the summary says so.
@@ -34,6 +36,9 @@ type run struct {
 
 	trace                           trace
 	steps, depth, expanded, unnamed int
+	// argument is the innermost one being evaluated, and spent the limits of the whole run that are used up.
+	argument *syntax.Attribute
+	spent    []string
 	// freed tells that a hypothetical run has replaced a default by a symbol.
 	freed bool
 	// sawVolatile tells that a function such as timestamp has been called.
@@ -135,8 +140,33 @@ func (r *run) fresh(variability graph.Variability, name string) unknown {
 	return unknown(graph.Symbol(variability, name, r.out.Entry, r.out.Target, strconv.Itoa(r.unnamed)))
 }
 
-func (r *run) overBudget() unknown {
-	r.loader.tree.Gap("exhausted budget", r.out.Entry, graph.Span{})
+var (
+	stepLimit      = fmt.Sprint(maxSteps, " steps in a root module")
+	depthLimit     = fmt.Sprint(maxDepth, " levels of expressions and references")
+	weightLimit    = fmt.Sprint(maxWeight, " elements in a value")
+	textLimit      = fmt.Sprint(maxTextBytes>>20, " MiB in the result of replace")
+	instanceLimit  = fmt.Sprint(maxInstances, " instances of a block")
+	expansionLimit = fmt.Sprint(maxExpanded, " instances in a root module")
+	moduleLimit    = fmt.Sprint(maxModuleDepth, " levels of modules")
+)
+
+// overBudget tells the summary that the argument being evaluated has met a limit.
+func (r *run) overBudget(limit string) unknown {
+	var at graph.Span
+	if r.argument != nil {
+		at = r.argument.At()
+	}
+	return r.overBudgetAt(at, limit)
+}
+
+func (r *run) overBudgetAt(at graph.Span, limit string) unknown {
+	// What holds for the whole run is told of where it first bites.
+	if !slices.Contains(r.spent, limit) {
+		r.loader.tree.Exceed(r.out.Entry, at, limit)
+		if limit == stepLimit || limit == expansionLimit {
+			r.spent = append(r.spent, limit)
+		}
+	}
 	return r.opaque("too large")
 }
 
@@ -145,7 +175,7 @@ func (r *run) bounded(v value) value {
 	const unitsPerStep = 4
 	size := weight(v, maxWeight)
 	if r.steps += size / unitsPerStep; size > maxWeight {
-		return r.overBudget()
+		return r.overBudget(weightLimit)
 	}
 	return v
 }

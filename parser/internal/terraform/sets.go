@@ -79,7 +79,7 @@ func setProduct(r *run, args []value) value {
 			return notListed(arg)
 		}
 		if len(rows)*len(items)*len(args) > maxWeight {
-			return r.overBudget()
+			return r.overBudget(weightLimit)
 		}
 		var longer []list
 		for _, row := range rows {

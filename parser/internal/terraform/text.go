@@ -56,7 +56,7 @@ func replace(r *run, args []value) value {
 	case !hasText || !hasOld || !hasReplacement:
 		return undecided{}
 	case (len(text)+1)*len(replacement) > maxTextBytes:
-		return r.overBudget()
+		return r.overBudget(textLimit)
 	case len(old) < 2 || old[0] != '/' || old[len(old)-1] != '/':
 		return strings.ReplaceAll(text, old, replacement)
 	}

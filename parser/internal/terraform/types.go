@@ -14,7 +14,7 @@ func (e env) convert(v value, constraint hclsyntax.Expression) value {
 		case v == nil || e.steps > maxSteps && !isCall:
 			return v
 		case e.steps > maxSteps:
-			return e.overBudget()
+			return e.overBudget(stepLimit)
 		case !isCall:
 			return convertScalar(v, syntax.Constant(constraint))
 		case len(call.Args) == 0:

@@ -1,6 +1,7 @@
 package modules
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strconv"
@@ -109,6 +110,7 @@ func copyFolder(c *call, folder string, dest graph.Resource, budget *int) {
 	names, _ := c.Files.List(folder)
 	for _, name := range names {
 		if *budget--; *budget < 0 {
+			c.Files.Exceed(c.Owner.At, fmt.Sprint(maxCopiedFiles, " files in a copied folder"))
 			return
 		}
 		src, file := path.Join(folder, name), c.file(path.Join(dest.Key, name))

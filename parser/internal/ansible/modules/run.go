@@ -55,6 +55,8 @@ type Files interface {
 	Render(name string) graph.Value
 	// MayVary reports whether a template's output may differ on every run.
 	MayVary(name string) bool
+	// Exceed tells the summary of a limit.
+	Exceed(at graph.Span, limit string)
 }
 
 // content is costly to compute, and matters only where it meets another claim or may be volatile.

@@ -1,15 +1,16 @@
 package modules
 
 import (
+	"errors"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/shell"
 )
 
 // A simpleCommand is one program that a command or shell task starts.
@@ -38,8 +39,6 @@ type script struct {
 	found   []simpleCommand
 }
 
-var shellParsers = sync.Pool{New: func() any { return syntax.NewParser() }}
-
 var workingFolder = graph.Symbol(graph.Observed, "working folder")
 
 // simpleCommands returns the programs that a task starts, in order, or nil where the line is no valid shell.
@@ -62,9 +61,10 @@ func (c *call) simpleCommands() []simpleCommand {
 		}
 		line.WriteString(piece)
 	}
-	parser, _ := shellParsers.Get().(*syntax.Parser)
-	defer shellParsers.Put(parser)
-	file, err := parser.Parse(strings.NewReader(line.String()), "")
+	file, err := shell.Parse(line.String(), false)
+	if limit, ok := errors.AsType[shell.LimitError](err); ok {
+		c.Files.Exceed(c.Owner.At, string(limit))
+	}
 	if err != nil {
 		return nil
 	}

@@ -27,6 +27,9 @@ func parseJSON(file *graph.File, convert func(hcl.Expression) (*hclsyntax.Body, 
 	// The standard decoder goes first because it has a limit on depth.
 	if err, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); ok {
 		at := hcl.Pos{Byte: max(int(err.Offset)-1, 0)}
+		if strings.HasSuffix(err.Error(), "exceeded max depth") {
+			return nil, fault(hcl.Range{Start: at, End: at}, "the nesting is deeper than the limit of 10000 levels")
+		}
 		return nil, fault(hcl.Range{Start: at, End: at}, "invalid JSON: "+err.Error())
 	}
 	root, faults := hcljson.ParseExpression(text, file.Path)

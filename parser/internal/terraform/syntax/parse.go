@@ -16,6 +16,9 @@ import (
 // maxNesting keeps the parser's recursion from overflowing the stack, which no recover can catch.
 const maxNesting = 5000
 
+// maxWords bounds the words and signs of a file.
+const maxWords = 500_000
+
 // Span returns where a range of this file lies.
 func Span(file *graph.File, at hcl.Range) graph.Span {
 	start := min(at.Start.Byte, len(file.Text))
@@ -27,6 +30,10 @@ func parse(tree *source.Tree, name string, fromJSON func(hcl.Expression) (*hclsy
 	file, err := tree.Read(name)
 	if err != nil {
 		tree.Report(graph.Span{File: &graph.File{Path: name}}, fmt.Sprintf("cannot %v", err))
+		return nil, nil
+	}
+	if err := source.CheckDensity(file.Text, maxWords); err != nil {
+		tree.Report(graph.Span{File: file}, err.Error())
 		return nil, nil
 	}
 	var (
@@ -136,9 +143,14 @@ func countOpeners(text []byte) int {
 }
 
 // ParseTemplate parses a file for templatefile, and returns nil if it is not valid.
-func ParseTemplate(file *graph.File) hclsyntax.Expression {
+func ParseTemplate(tree *source.Tree, file *graph.File) hclsyntax.Expression {
 	text := []byte(file.Text)
+	if source.CheckDensity(file.Text, maxWords) != nil {
+		tree.Exceed(file.Path, graph.Span{File: file}, fmt.Sprint(maxWords, " words and signs"))
+		return nil
+	}
 	if checkNesting(text, hcl.InitialPos, hclsyntax.LexTemplate) != nil {
+		tree.Exceed(file.Path, graph.Span{File: file}, fmt.Sprint(maxNesting, " levels of HCL syntax"))
 		return nil
 	}
 	template, faults := hclsyntax.ParseTemplate(text, file.Path, hcl.InitialPos)

@@ -1,0 +1,36 @@
+package source
+
+import (
+	"fmt"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+// Exceed records that the run which starts at entry met a limit, such as "64 levels of includes". It keeps the earliest
+// position in each file, and takes the entry for a position that has no file.
+func (t *Tree) Exceed(entry string, at graph.Span, limit string) {
+	if at.File == nil {
+		at.File = &graph.File{Path: entry}
+	}
+	t.addGap(gapKey{"exhausted budget", entry, limit, at.File.Path}, at)
+}
+
+// CheckDensity refuses a text of more than limit words and signs, since a parser takes hundreds of bytes for each.
+func CheckDensity(text string, limit int) error {
+	if len(text) <= limit {
+		return nil
+	}
+	count, inWord := 0, false
+	for i := range len(text) {
+		b := text[i]
+		isLetter := b >= 'a' && b <= 'z' || b >= 'A' && b <= 'Z' || b >= '0' && b <= '9' || b == '_' || b >= 0x80
+		if isLetter && !inWord || !isLetter && b != ' ' && b != '\t' && b != '\r' {
+			count++
+		}
+		inWord = isLetter
+	}
+	if count > limit {
+		return fmt.Errorf("the file has more than the limit of %d words and signs", limit)
+	}
+	return nil
+}
