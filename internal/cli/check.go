@@ -85,7 +85,10 @@ func (f *checkFlags) run(ctx context.Context, env Env, w *workspace.Workspace, p
 	if err != nil {
 		return err
 	}
-	result, err := f.runFixes(env, w, func() (*check.Result, error) { return check.Run(ctx, w.FS(), c.Options) })
+	result, err := f.runFixes(env, w, func() (*check.Result, error) {
+		defer env.showProgress(w)()
+		return check.Run(ctx, w.FS(), c.Options)
+	})
 	if err != nil {
 		return err
 	}

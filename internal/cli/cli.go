@@ -7,10 +7,8 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"runtime/debug"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -34,6 +32,7 @@ type Env struct {
 	Dir            string // the absolute working folder
 	Stdout, Stderr io.Writer
 	Color          bool // whether Stdout may be coloured
+	Progress       bool // whether Stderr is a terminal that can redraw a line
 }
 
 // Main runs the process's command line and returns its exit code.
@@ -43,16 +42,14 @@ func Main() int {
 		debug.SetGCPercent(400)
 		debug.SetMemoryLimit(800 << 20)
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	context.AfterFunc(ctx, stop) // a second Ctrl-C ends even a blocked read or write
-
+	ctx := handleSignals()
 	dir, err := os.Getwd()
 	if err != nil {
 		return fail(os.Stderr, fmt.Errorf("cannot find the working folder: %w", err))
 	}
 	color := wantsColor(term.IsTerminal(int(os.Stdout.Fd())), os.Getenv)
-	return Run(ctx, os.Args[1:], Env{Dir: dir, Stdout: os.Stdout, Stderr: os.Stderr, Color: color})
+	progress := term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("TERM") != "dumb"
+	return Run(ctx, os.Args[1:], Env{Dir: dir, Stdout: os.Stdout, Stderr: os.Stderr, Color: color, Progress: progress})
 }
 
 func wantsColor(terminal bool, getenv func(string) string) bool {
@@ -67,7 +64,7 @@ func Run(ctx context.Context, args []string, env Env) int {
 	case errors.Is(err, errFindings):
 		return exitFindings
 	case ctx.Err() != nil:
-		return fail(env.Stderr, errors.New("interrupted"))
+		return fail(env.Stderr, errInterrupted)
 	default:
 		return fail(env.Stderr, err)
 	}

@@ -71,7 +71,7 @@ func (f *driftFlags) run(cmd *cobra.Command, env Env, file string) error {
 	if err != nil {
 		return err
 	}
-	g, err := f.load(cmd, w)
+	g, err := f.load(cmd, env, w)
 	if err != nil {
 		return err
 	}
@@ -124,7 +124,7 @@ func (f *driftFlags) read(stdin io.Reader, w *workspace.Workspace, file string) 
 	return tool, input, nil
 }
 
-func (f *driftFlags) load(cmd *cobra.Command, w *workspace.Workspace) (*graph.Graph, error) {
+func (f *driftFlags) load(cmd *cobra.Command, env Env, w *workspace.Workspace) (*graph.Graph, error) {
 	flags, err := f.configFlags(w)
 	if err != nil {
 		return nil, err
@@ -134,6 +134,7 @@ func (f *driftFlags) load(cmd *cobra.Command, w *workspace.Workspace) (*graph.Gr
 	if err != nil {
 		return nil, err
 	}
+	defer env.showProgress(w)()
 	return parser.Load(cmd.Context(), w.FS(), c.Load)
 }
 

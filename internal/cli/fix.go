@@ -77,7 +77,10 @@ func (f *fixFlags) applyFixes(disk fix.Disk, result *check.Result, run func() (*
 	for range maxFixRounds {
 		plan, written := f.plan(disk, result), map[string]bool{}
 		for _, change := range plan.Changes {
-			if err := disk.Write(change); err != nil {
+			replacing.RLock()
+			err := disk.Write(change)
+			replacing.RUnlock()
+			if err != nil {
 				f.refused[err.Error()] = err
 			} else {
 				written[change.File.Path] = true

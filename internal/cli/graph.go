@@ -72,7 +72,7 @@ func (f *graphFlags) run(ctx context.Context, env Env, paths []string) error {
 	if err != nil {
 		return err
 	}
-	result, err := f.check(ctx, w, paths)
+	result, err := f.check(ctx, env, w, paths)
 	if err != nil {
 		return err
 	}
@@ -99,7 +99,7 @@ func (f *graphFlags) run(ctx context.Context, env Env, paths []string) error {
 	return errFindings
 }
 
-func (f *graphFlags) check(ctx context.Context, w *workspace.Workspace, paths []string) (*check.Result, error) {
+func (f *graphFlags) check(ctx context.Context, env Env, w *workspace.Workspace, paths []string) (*check.Result, error) {
 	flags, err := f.configFlags(w)
 	if err != nil {
 		return nil, err
@@ -108,6 +108,7 @@ func (f *graphFlags) check(ctx context.Context, w *workspace.Workspace, paths []
 	if err != nil {
 		return nil, err
 	}
+	defer env.showProgress(w)()
 	result, err := check.Run(ctx, w.FS(), c.Options)
 	if err != nil {
 		return nil, err

@@ -115,6 +115,8 @@ func namesDescriptor(path string) bool {
 }
 
 func replace(path string, content []byte, old fs.FileInfo) error {
+	replacing.RLock()
+	defer replacing.RUnlock()
 	temporary := filepath.Join(filepath.Dir(path), ".driftvet-"+rand.Text())
 	defer func() { _ = os.Remove(temporary) }()
 	if err := writeOpened(temporary, os.O_CREATE|os.O_EXCL, content); err != nil {

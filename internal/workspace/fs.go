@@ -28,7 +28,16 @@ func (f files) holderOf(name string) fs.FS {
 	return f.disk
 }
 
-func (f files) Open(name string) (fs.File, error)      { return f.holderOf(name).Open(name) }
+// OnOpen has notify called, from any goroutine, for each file that is opened through FS. Call it between checks.
+func (w *Workspace) OnOpen(notify func(name string)) { w.onOpen = notify }
+
+func (f files) Open(name string) (fs.File, error) {
+	if f.onOpen != nil {
+		f.onOpen(name)
+	}
+	return f.holderOf(name).Open(name)
+}
+
 func (f files) ReadFile(name string) ([]byte, error)   { return fs.ReadFile(f.holderOf(name), name) }
 func (f files) Stat(name string) (fs.FileInfo, error)  { return fs.Stat(f.holderOf(name), name) }
 func (f files) Lstat(name string) (fs.FileInfo, error) { return fs.Lstat(f.holderOf(name), name) }

@@ -27,6 +27,7 @@ type Workspace struct {
 	outside fstest.MapFS      // copies of the inputs that lie outside Dir
 	mounts  map[string]string // where in outside each folder on disk is shown
 	hidden  map[string]bool   // what FS leaves out
+	onOpen  func(name string)
 }
 
 // Open finds the project that holds the paths, which are relative to the absolute workDir.
