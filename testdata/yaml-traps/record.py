@@ -10,27 +10,37 @@ import json
 import pathlib
 import re
 import sys
+from collections.abc import Iterator
+from typing import Any
 
 from ansible.parsing.yaml.loader import AnsibleLoader
 
 PROPERTIES = re.compile(r"([!&][^\s,]*(\s+|#.*)*)*")
 
+# PyYAML's nodes are told apart by their id, which its types do not express.
+Node = Any
 
-def rows(data):
+
+def after_properties(text: str, start: int) -> int:
+    found = PROPERTIES.match(text, start)
+    return found.end() if found else start
+
+
+def rows(data: bytes) -> Iterator[list[object]]:
     text = data.decode("utf-8-sig")
     bom = len(data) - len(text.encode())
     loader = AnsibleLoader(text)
 
-    def offset(index):
+    def offset(index: int) -> int:
         return bom + (index if text.isascii() else len(text[:index].encode()))
 
-    def walk(node, depth):
+    def walk(node: Node, depth: int) -> Iterator[list[object]]:
         start, end = node.start_mark.index, node.end_mark.index
         first = node.value[0][0] if node.id == "mapping" and node.value else None
         if first and not node.flow_style and text[start] != "?":
-            start = min(PROPERTIES.match(text, start).end(), max(start, first.start_mark.index))
+            start = min(after_properties(text, start), max(start, first.start_mark.index))
         else:
-            start = PROPERTIES.match(text, start).end()
+            start = after_properties(text, start)
         tag = node.tag if node.tag.startswith("!") else ""
         if node.id == "scalar":
             span = [offset(start), offset(len(text[:end].rstrip(" \t\r\n")) if node.style else end)]
@@ -40,7 +50,7 @@ def rows(data):
         for child in node.value if node.id == "sequence" else entries(node):
             yield from walk(child, depth + 1)
 
-    def scalar(node):
+    def scalar(node: Node) -> tuple[str, str, object]:
         value = node.value if node.tag == "!vault" else loader.construct_object(node)
         if value is None:
             return "null", node.value, None
@@ -49,7 +59,7 @@ def rows(data):
                 return kind.__name__, node.value, value
         return "str", node.value, None
 
-    def entries(node):
+    def entries(node: Node) -> list[Node]:
         merged = type(node)(node.tag, list(node.value))
         loader.flatten_mapping(merged)
         pairs = {loader.construct_object(key): (key, value) for key, value in merged.value}

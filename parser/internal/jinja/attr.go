@@ -23,6 +23,9 @@ func attr(v, key Value, owner string) Value {
 		if v.open || !isKnown(key) {
 			return v.unknownEntry(key, owner)
 		}
+		if i := v.findNumber(key); i >= 0 {
+			return v.values[i]
+		}
 	case []Value:
 		if i, ok := position(key, len(v)); ok {
 			return v[i]
@@ -46,6 +49,9 @@ func attr(v, key Value, owner string) Value {
 		return Undefined{attrName(v.Name, key), v.identity + digestOf(key).identity()}
 	case *Unknown:
 		return v.field(key)
+	}
+	if isBuiltIn(v, key) {
+		return unknownAttr(v, key, owner)
 	}
 	return Undefined{attrName(owner, key), shallowIdentity(v) + Text(key)}
 }
@@ -101,6 +107,9 @@ func (d *Dict) unknownEntry(key Value, owner string) Value {
 
 func position(key Value, length int) (int, bool) {
 	i, ok := key.(int)
+	if b, isBool := key.(bool); isBool {
+		i, ok = oneIf(b), true
+	}
 	if i < 0 {
 		i += length
 	}

@@ -3,6 +3,7 @@ package jinja
 import (
 	"iter"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/driftvet/driftvet/graph"
@@ -89,6 +90,30 @@ func (d *Dict) find(key Value) int {
 		return i
 	}
 	return -1
+}
+
+// findNumber finds a key that is the same number in another type, as 1, 1.0 and true are.
+func (d *Dict) findNumber(key Value) int {
+	if _, isNumber := number(key); !isNumber {
+		return -1
+	}
+	n := plainNumber(key)
+	i := d.find(n)
+	if whole, ok := n.(int); ok && max(whole, -whole) < maxExactInt {
+		i = max(i, d.find(float64(whole)))
+	}
+	if n == 0 || n == 1 {
+		i = max(i, d.find(n == 1))
+	}
+	return i
+}
+
+// plainNumber returns the int that a bool or a whole float equals, and any other value as it is.
+func plainNumber(v Value) Value {
+	if n, ok := number(v); ok && math.Abs(n) < maxExactInt && n == math.Trunc(n) {
+		return int(n)
+	}
+	return v
 }
 
 func (d *Dict) clone() *Dict {

@@ -6,9 +6,6 @@ import (
 	"github.com/driftvet/driftvet/graph"
 )
 
-// missingElse is the value of "a if b" when b is false.
-const missingElse = ""
-
 var outOfSteps = tooLarge()
 
 func (s *state) eval(n *node) Value {

@@ -119,8 +119,11 @@ func get(c *call) Value {
 	if _, undefined := c.value.(Undefined); undefined {
 		c.value = &Unknown{Symbol: Text(c.value)} // the user must set it
 	}
-	fallback := c.arg(1, "", nil)
-	return Map(Attr(c.value, c.arg(0, "", nil)), func(v Value) Value {
+	key, fallback := c.arg(0, "", nil), c.arg(1, "", nil)
+	if d, ok := c.value.(*Dict); ok && !d.open && isBuiltIn(d, key) && d.find(key) < 0 {
+		return fallback
+	}
+	return Map(Attr(c.value, key), func(v Value) Value {
 		if definedness(v) == nil {
 			return v
 		}

@@ -34,8 +34,9 @@ var listFilters = map[string]function{
 		return Attr(c.sorted(c.items(), key, c.name == "max"), 0)
 	},
 	"sum": func(c *call) Value {
-		total := c.arg(1, "start", 0)
-		for _, item := range c.attributes(c.items(), c.arg(0, "attribute", nil)) {
+		total, items := c.arg(1, "start", 0), c.attributes(c.items(), c.arg(0, "attribute", nil))
+		c.need(len(items) < 3 || !slices.ContainsFunc(items, isFloat)) // the rounding depends on Python's version
+		for _, item := range items {
 			total = lift2(total, item, func(a, b Value) Value { return arithmetic("+", a, b) })
 		}
 		return total
@@ -170,7 +171,7 @@ func (c *call) sorted(items []Value, key func(Value) Value, reverse bool) []Valu
 func unique(items []Value, key func(Value) Value) []Value {
 	kept, seen := []Value{}, map[uint64]bool{}
 	for _, item := range items {
-		if hash := digestOf(key(item)).hash; !seen[hash] {
+		if hash := digestOf(plainNumber(key(item))).hash; !seen[hash] {
 			kept, seen[hash] = append(kept, item), true
 		}
 	}

@@ -2,7 +2,9 @@ package jinja
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/parser/internal/pyregexp"
@@ -11,8 +13,9 @@ import (
 var regexFilters = map[string]function{
 	"regex_replace": func(c *call) Value {
 		re := c.regexp(c.flag(2, "ignorecase", false), c.flag(3, "multiline", false))
-		result, ok := re.Sub(Text(c.arg(1, "replacement", "")), c.input(), c.integer(4, "count", 0))
-		c.need(ok)
+		replacement, count := Text(c.arg(1, "replacement", "")), c.integer(4, "count", 0)
+		result, ok := re.Sub(replacement, c.input(), count)
+		c.need(ok && (replacement == "" || count == 1 || c.findsAll(re)))
 		return result
 	},
 	"regex_search":  regexSearch,
@@ -21,6 +24,22 @@ var regexFilters = map[string]function{
 		c.need(c.text(0, "re_type", "python") == "python")
 		return pyregexp.Escape(c.input())
 	},
+}
+
+// findsAll reports whether Go finds every match that Python does, which also takes an empty one right after another:
+// replacing "(.*)" replaces twice.
+func (c *call) findsAll(re *pyregexp.Regexp) bool {
+	if !re.Search("") {
+		return true
+	}
+	pattern, text := c.text(0, "pattern", ""), c.input()
+	anchored := strings.HasPrefix(pattern, "^") && !strings.Contains(pattern, "|")
+	if !anchored && strings.HasSuffix(text, "\n") {
+		return false
+	}
+	return !slices.ContainsFunc(re.Indexes(text, -1), func(match []int) bool {
+		return match[0] < match[1] && (!anchored || text[match[1]-1] == '\n')
+	})
 }
 
 var groupReference = regexp.MustCompile(`^\\(?:g<(\S+)>|(\d+))`)
@@ -58,6 +77,7 @@ func regexSearch(c *call) Value {
 
 func regexFindAll(c *call) Value {
 	re := c.regexp(c.flag(2, "ignorecase", false), c.flag(1, "multiline", false))
+	c.need(c.findsAll(re))
 	found := []Value{}
 	for _, groups := range re.FindAll(c.input()) {
 		if len(groups) <= 2 {

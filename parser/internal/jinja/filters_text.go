@@ -13,7 +13,7 @@ var textFilters = map[string]function{
 	"lower":      recase(strings.ToLower),
 	"upper":      recase(strings.ToUpper),
 	"capitalize": capitalize,
-	"title":      func(c *call) Value { return titleWord.ReplaceAllStringFunc(c.input(), capitalized) },
+	"title":      func(c *call) Value { return titleWord.ReplaceAllStringFunc(c.plainCased(), capitalized) },
 	"trim":       strip(true, true),
 	"replace":    replace,
 	"split":      split,
@@ -77,6 +77,7 @@ func recase(change func(string) string) function {
 			c.separator = "|" // x.lower() is x|lower
 			return c.respelled()
 		}
+		c.need(!strings.ContainsFunc(Text(c.value), hasSpecialCase))
 		return c.piecewise(change)
 	}
 }
@@ -85,7 +86,18 @@ func capitalize(c *call) Value {
 	if asUnknown(c.value) != nil {
 		return c.respelled()
 	}
-	return capitalized(c.input())
+	return capitalized(c.plainCased())
+}
+
+// hasSpecialCase reports whether Python may change a letter's case in a way that Go does not, as from ß to SS.
+func hasSpecialCase(r rune) bool {
+	return r >= 'ß' && (strings.ContainsRune("ßİŉǄǅǆǇǈǉǊǋǌǰǱǲǳΐΣΰև", r) ||
+		0x1E96 <= r && r <= 0x1E9A || 0x1F50 <= r && r <= 0x1FFC || 0xFB00 <= r && r <= 0xFB17)
+}
+
+func (c *call) plainCased() string {
+	c.need(!strings.ContainsFunc(c.input(), hasSpecialCase))
+	return c.input()
 }
 
 func capitalized(text string) string {
@@ -131,6 +143,7 @@ func replace(c *call) Value {
 }
 
 func indent(c *call) Value {
+	c.needPlainLines()
 	margin, isText := c.arg(0, "width", nil).(string)
 	if !isText {
 		margin = c.padded("", c.integer(0, "width", 4), " ", '<')
@@ -183,6 +196,7 @@ func comment(c *call) Value {
 	prefix, postfix := c.text(-1, "prefix", bare), c.text(-1, "postfix", bare)
 	before, after := c.integer(-1, "prefix_count", 1), c.integer(-1, "postfix_count", 1)
 	text := Text(c.value)
+	c.need(typeName(c.value) == "str" || typeName(c.value) == "")
 	if !c.need(ok && c.text(-1, "newline", "\n") == "\n" && min(before, after) >= 0 && max(before, after) < 100 && len(decoration) < 100) {
 		return nil
 	}

@@ -118,7 +118,7 @@ var numberFilters = map[string]function{
 		return c.arg(0, "default", 0.0)
 	},
 	"abs": func(c *call) Value {
-		if n, ok := c.value.(int); ok {
+		if n, ok := plainNumber(c.value).(int); ok && !isFloat(c.value) {
 			return max(n, -n)
 		}
 		return math.Abs(c.number(c.value))
@@ -151,7 +151,7 @@ func toInt(c *call) Value {
 	if n, ok := c.value.(int); ok {
 		return n
 	}
-	if base := c.integer(1, "base", 10); isText(c.value) {
+	if base := c.integer(1, "base", 10); isText(c.value) && c.need(base != 0) {
 		digits := strings.TrimPrefix(strings.ToLower(strings.TrimSpace(c.input())), map[int]string{2: "0b", 8: "0o", 16: "0x"}[base])
 		if n, err := strconv.ParseInt(digits, base, 0); err == nil {
 			return int(n)
@@ -174,7 +174,7 @@ func round(c *call) Value {
 	case method == "floor":
 		return math.Floor(n*scale) / scale
 	case !isFloat(c.value):
-		return c.value
+		return plainNumber(c.value)
 	}
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(n, 'f', precision, 64), 64)
 	return rounded

@@ -112,7 +112,7 @@ func (c *call) formattedBy(v Value, spec []string) string {
 	fill, align, zero, precision, verb := spec[0], spec[1], spec[2], spec[4], spec[5]
 	width, _ := strconv.Atoi(spec[3])
 	_, isNumber := number(v)
-	c.need(!isNumber || verb != "" || precision == "")
+	c.need(!isNumber || verb != "" || precision == "" && (width == 0 || typeName(v) != "bool"))
 	text := c.formatted(v, precision, cmp.Or(verb, "s"))
 	if zero != "" && align == "" && isNumber {
 		return c.zeroPadded(text, width)

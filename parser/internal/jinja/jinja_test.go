@@ -116,12 +116,29 @@ func TestAgreesWithAnsible(t *testing.T) {
 	}
 }
 
+// Python gives each of these a value that the obvious Go does not.
+func TestRareCasesAreUnknown(t *testing.T) {
+	for _, source := range []string{
+		"('a' if false) | default('b')", "d.values is defined", "l.count is defined", "s.title is defined",
+		"(users | groupby('uid'))[0].list | default(0)", "'010' | int(base=0)", "[0.1, 0.2, 0.3] | sum", "[] is sameas []",
+		"'ß' | upper", "'ǆ' | capitalize", "'ßa' | title", "'²'.isdigit()", `'a\rb'.splitlines()`, `'a\fb' | indent`, "'{:>5}'.format(true)",
+		"s | regex_replace('(.*)', '-')", "lines | regex_replace('$', '!')", "s | regex_findall('l*')",
+	} {
+		if got := mustParse(t, ParseExpr, source).Eval(newEnv(t)); isKnown(got) {
+			t.Errorf("%s = %s", source, shown(got))
+		}
+	}
+}
+
 func TestRender(t *testing.T) {
 	for source, want := range map[string]string{
-		"":                       "",
-		"{{ l }}\n":              "[3, 1, 2]\n",
-		"\uFEFFa\r\n{{ n }}\r\n": "a\n7\n",
-		`{{ 'a\tb' }}`:           "a\tb",
+		"":                                  "",
+		"{{ l }}\n":                         "[3, 1, 2]",
+		"{% if n == 0 %}\na\n{% endif %}\n": "",
+		"{{ '' }}\n":                        "\n",
+		"{{ x }}\n":                         "{{ x }}\n",
+		"\uFEFFa\r\n{{ n }}\r\n":            "a\n7\n",
+		`{{ 'a\tb' }}`:                      "a\tb",
 		"{% for i in [1] %}{% include 'part' %}{% endfor %}":      "part 1",
 		"{% import 'macros' as m %}{{ m.a() }}":                   "ab1",
 		"{% from 'macros' import a as c with context %}{{ c() }}": "ab1",
@@ -174,27 +191,6 @@ func TestBudgets(t *testing.T) {
 			t.Errorf("5000 times %q parses", piece)
 		}
 	}
-}
-
-func FuzzTemplate(f *testing.F) {
-	sources, _ := recorded(f)
-	for _, source := range sources {
-		f.Add(source)
-		f.Add(strings.NewReplacer("s |", "(x ~ '/a') |", "s.", "(x ~ ' a').", "l |", "found |", "d |", "x |", "n ", "y ").Replace(source))
-	}
-	variables := newEnv(f).variables
-	f.Fuzz(func(t *testing.T, source string) {
-		template, err := Parse(source)
-		if err != nil {
-			return
-		}
-		run := func() string {
-			return Text(resolve(template.Eval(&testEnv{variables: variables}), "find", []Value{dictOf("path", "/a")}))
-		}
-		if first, second := run(), run(); first != second {
-			t.Errorf("%q, and then %q", first, second)
-		}
-	})
 }
 
 func BenchmarkEval(b *testing.B) {

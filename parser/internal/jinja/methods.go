@@ -20,7 +20,7 @@ var methods = tableOf(map[string]function{
 	"lower casefold":              recase(strings.ToLower),
 	"upper":                       recase(strings.ToUpper),
 	"capitalize":                  capitalize,
-	"title":                       func(c *call) Value { return letters.ReplaceAllStringFunc(c.input(), capitalized) },
+	"title":                       func(c *call) Value { return letters.ReplaceAllStringFunc(c.plainCased(), capitalized) },
 	"strip":                       strip(true, true),
 	"lstrip":                      strip(true, false),
 	"rstrip":                      strip(false, true),
@@ -56,6 +56,27 @@ var methods = tableOf(map[string]function{
 	"isoformat timestamp time ctime astimezone total_seconds encode decode": (*call).fail,
 })
 
+// isBuiltIn reports whether Python gives a value an attribute of this name, which is then defined whatever it holds.
+func isBuiltIn(v, key Value) bool {
+	name, _ := key.(string)
+	switch v := v.(type) {
+	case *Dict:
+		return slices.Contains(dictMethods, name)
+	case []Value: // groupby gives pairs with names
+		return slices.Contains(listMethods, name) || len(v) == 2 && (name == "grouper" || name == "list")
+	case string:
+		return slices.Contains(textMethods, name)
+	}
+	return false
+}
+
+var (
+	dictMethods = strings.Fields("clear copy fromkeys get items keys pop popitem setdefault update values")
+	listMethods = strings.Fields("append clear copy count extend index insert pop remove reverse sort")
+	textMethods = strings.Fields(`capitalize center count encode endswith find format index join lower lstrip partition
+		replace rstrip split splitlines startswith strip title translate upper`)
+)
+
 var letters = regexp.MustCompile(`\pL+`)
 
 func justify(align byte) function {
@@ -63,7 +84,10 @@ func justify(align byte) function {
 }
 
 func consistsOf(class func(rune) bool) function {
-	return func(c *call) Value { return c.input() != "" && strings.TrimFunc(c.input(), class) == "" }
+	return func(c *call) Value {
+		c.need(len(c.input()) == utf8.RuneCountInString(c.input())) // beyond ASCII, Python's classes are not Go's
+		return c.input() != "" && strings.TrimFunc(c.input(), class) == ""
+	}
 }
 
 func startsOrEnds(c *call) Value {
@@ -129,7 +153,13 @@ func partition(c *call) Value {
 	return []Value{text[:i], separator, text[i+len(separator):]}
 }
 
+// needPlainLines fails if the input has one of the rare line breaks that Python also splits at.
+func (c *call) needPlainLines() {
+	c.need(!strings.ContainsAny(strings.ReplaceAll(c.partText(), "\r\n", ""), "\r\v\f\x1c\x1d\x1e\u0085\u2028\u2029"))
+}
+
 func splitLines(c *call) Value {
+	c.needPlainLines()
 	lines, keepEnds := []Value{}, c.flag(0, "keepends", false)
 	for line := range strings.Lines(c.partText()) {
 		if !keepEnds {

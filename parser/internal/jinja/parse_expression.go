@@ -63,7 +63,7 @@ func (p *parser) name() string {
 
 func (p *parser) enter() {
 	if p.depth++; p.depth > maxNesting {
-		p.fail("the template is nested too deeply")
+		p.fail(causeTooDeep)
 	}
 }
 
@@ -71,7 +71,7 @@ func (p *parser) leave() { p.depth-- }
 
 func (p *parser) chain(length int) {
 	if length > maxChain {
-		p.fail("the expression is too long")
+		p.fail(causeLongChain)
 	}
 }
 
@@ -88,13 +88,25 @@ func (p *parser) tuple(item func() *node) *node {
 	return tuple
 }
 
+// missingElse is the value of "a if b" when b is false: an undefined value that prints as nothing.
+var missingElse = constant("")
+
+// fillElse gives a value to the missing else of an operand, for an operation that tells undefined from empty.
+func fillElse(operand, value *node) {
+	if operand.kind == conditionNode && operand.args[2] == missingElse {
+		operand.args[2] = value
+	}
+}
+
+var undefinedElse, unknownElse = constant(Undefined{Name: "else"}), &node{kind: opaqueNode, name: "else"}
+
 func (p *parser) expression() *node {
 	p.enter()
 	defer p.leave()
 	n := p.or()
 	for length := 0; p.accept("if"); length++ {
 		p.chain(length)
-		test, otherwise := p.or(), constant(missingElse)
+		test, otherwise := p.or(), missingElse
 		if p.accept("else") {
 			otherwise = p.expression()
 		}

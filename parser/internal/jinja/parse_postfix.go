@@ -96,7 +96,11 @@ func (p *parser) filters(n *node) *node {
 }
 
 func (p *parser) filter(input *node) *node {
-	return p.arguments(&node{kind: filterNode, name: p.pluginName(), args: []*node{input}})
+	n := p.arguments(&node{kind: filterNode, name: p.pluginName(), args: []*node{input}})
+	if (n.name == "default" || n.name == "d") && len(n.args) < 3 {
+		fillElse(input, unknownElse) // ansible-core 2.20 keeps it, where Jinja's own default replaces it
+	}
+	return n
 }
 
 func (p *parser) pluginName() string {
@@ -115,6 +119,9 @@ func shortName(plugin string) string {
 func (p *parser) test(input *node) *node {
 	negated := p.accept("not")
 	n := &node{kind: testNode, name: p.pluginName(), args: []*node{input}}
+	if n.name == "defined" || n.name == "undefined" || n.name == "string" {
+		fillElse(input, undefinedElse)
+	}
 	switch t := p.peek(0); {
 	case t.is("("):
 		p.arguments(n)

@@ -115,7 +115,10 @@ func (t *Template) Eval(env Env) Value {
 func (t *Template) Render(env Env) Value {
 	return t.run(env, (*Template).Render, func(v Value) Value {
 		if isSilent(v) {
-			v = ""
+			return ""
+		}
+		if name := typeName(v); name != "" && name != "str" {
+			return Text(v) // Ansible restores line ends before it makes text of the result
 		}
 		return t.restoreNewlines(Text(v))
 	})
@@ -128,6 +131,9 @@ func (t *Template) run(env Env, again func(*Template, Env) Value, finish func(Va
 		result = s.eval(t.body[0])
 	} else {
 		result = s.template(t)
+	}
+	if meter, ok := env.(interface{ Spend(steps int) }); ok {
+		meter.Spend(min(s.steps, maxSteps))
 	}
 	if s.steps > maxSteps {
 		result = s.giveUp(t, result)

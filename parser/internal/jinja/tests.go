@@ -30,7 +30,7 @@ var valueTests = map[string]function{
 	"match search regex":      regexTest,
 
 	"even":        func(c *call) Value { return FromCondition(Equal(arithmetic("%", c.value, 2), 0)) },
-	"odd":         func(c *call) Value { return FromCondition(graph.Not(Equal(arithmetic("%", c.value, 2), 0))) },
+	"odd":         func(c *call) Value { return FromCondition(isOdd(c.value)) },
 	"divisibleby": func(c *call) Value { return FromCondition(Equal(arithmetic("%", c.value, c.arg(0, "num", nil)), 0)) },
 	"lower":       func(c *call) Value { return isCased(c.input(), strings.ToLower, strings.ToUpper) },
 	"upper":       func(c *call) Value { return isCased(c.input(), strings.ToUpper, strings.ToLower) },
@@ -77,11 +77,22 @@ func (c *call) undecided() Value {
 	return FromCondition(graph.Truthy(c.derive().Symbol))
 }
 
+func isOdd(v Value) *graph.Condition {
+	if isFloat(v) {
+		return Equal(arithmetic("%", v, 2), 1)
+	}
+	return graph.Not(Equal(arithmetic("%", v, 2), 0))
+}
+
 func sameAs(c *call, other Value) Value {
 	if a, b := typeName(c.value), typeName(other); a != "" && b != "" && a != b {
 		return false
 	}
-	return FromCondition(Equal(c.value, other))
+	equal := Equal(c.value, other)
+	if isMutable(other) && equal != graph.Never {
+		return c.undecided() // equal lists may be two objects
+	}
+	return FromCondition(equal)
 }
 
 func truthy(c *call) *graph.Condition {

@@ -2,6 +2,7 @@
 
 A line is TEMPLATE, or "TEMPLATE => JSON" once recorded. A ⏎ in a template stands for a line feed.
 """
+
 import json
 import pathlib
 

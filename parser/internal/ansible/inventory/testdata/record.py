@@ -19,9 +19,9 @@ from ansible.plugins.loader import init_plugin_loader
 MARKER = "-- want.json --\n"
 
 
-def record(text, root):
+def record(text: str, root: pathlib.Path) -> dict[str, dict[str, object]]:
     header, *parts = re.split(r"(?m)^-- (.+) --\n", text)
-    files = dict(zip(parts[::2], parts[1::2]))
+    files = dict(zip(parts[::2], parts[1::2], strict=True))
     for name, content in files.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text(content)
