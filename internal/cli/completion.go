@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/driftvet/driftvet/internal/drift"
 	"github.com/driftvet/driftvet/rules"
 )
 
@@ -43,7 +44,13 @@ func completeRule(cmd *cobra.Command, args []string, typed string) ([]cobra.Comp
 	if len(args) > 0 {
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
-	return completeRuleList(cmd, args, typed)
+	completions, directive := completeRuleList(cmd, args, typed)
+	for _, rule := range drift.Rules() {
+		if strings.HasPrefix(rule.ID, typed) {
+			completions = append(completions, cobra.CompletionWithDesc(rule.ID, "(drift) "+rule.Analyzer.Doc))
+		}
+	}
+	return completions, directive
 }
 
 // completeRuleList completes the last id of a comma-separated list.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -22,10 +23,13 @@ func rulesCommand() *cobra.Command {
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
-			for _, rule := range rules.All() {
+			checked := rules.All()
+			for i, rule := range slices.Concat(checked, drift.Rules()) {
 				level := string(rule.Level)
 				if rule.OffByDefault {
 					level += " (off)"
+				} else if i >= len(checked) {
+					level += " (drift)"
 				}
 				if _, err := fmt.Fprintf(table, "%s\t%s\t%s\n", rule.ID, level, rule.Analyzer.Doc); err != nil {
 					return err
