@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/drift"
@@ -14,14 +13,11 @@ import (
 
 // runAccept writes or shows the outside values that it can, and fails if it had to leave one out.
 func (f *driftFlags) runAccept(env Env, disk fix.Disk, input []byte, g *graph.Graph, options drift.Options) error {
-	report, err := tfplan.Read(input, g, options)
+	accepted, err := tfplan.Accept(input, g, options, f.accept)
 	if err != nil {
 		return err
 	}
-	fixes, refused, err := tfplan.Accept(input, g, options.Root, f.accept)
-	if err != nil {
-		return err
-	}
+	fixes, refused := accepted.Fixes, accepted.Refused
 	plan := fix.NewPlan(fixes, disk.Allow)
 	for _, refusal := range plan.Refused {
 		refused = append(refused, refusal.Error())
@@ -31,7 +27,7 @@ func (f *driftFlags) runAccept(env Env, disk fix.Disk, input []byte, g *graph.Gr
 	}
 	var notes []string
 	if f.diff {
-		patch, withheld, err := disk.Diff(plan, slices.Concat(g.Secrets, report.Secrets))
+		patch, withheld, err := disk.Diff(plan, accepted.Secrets)
 		if err != nil {
 			return err
 		}
@@ -50,8 +46,8 @@ func (f *driftFlags) runAccept(env Env, disk fix.Disk, input []byte, g *graph.Gr
 			}
 		}
 	}
-	if len(slices.Concat(notes, refused)) == 0 && len(fixes) == 0 {
-		notes = append(notes, "nothing to accept: the next apply reverts no outside change there")
+	if len(refused) == 0 && len(fixes) == 0 {
+		notes = append(notes, "nothing to accept: the code holds or ignores every outside value there")
 	}
 	for _, refusal := range refused {
 		notes = append(notes, "not accepted: "+refusal)

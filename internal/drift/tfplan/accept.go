@@ -3,163 +3,137 @@ package tfplan
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/drift"
 	"github.com/driftvet/driftvet/rules"
 )
 
-// Accept returns the edits that put the outside values of some resources into the code, and why it left any value out.
-func Accept(input []byte, g *graph.Graph, root string, addresses []string) (fixes []rules.Fix, refused []string, err error) {
-	p, objects, err := open(input, g, root)
+// An Acceptance is the edits that put outside values into the code.
+type Acceptance struct {
+	Fixes []rules.Fix
+	// Refused says why each other value is left out.
+	Refused []string
+	// Secrets is the source text that a patch must not show.
+	Secrets []graph.Span
+}
+
+// Accept works out the edits for the resources at some addresses.
+func Accept(input []byte, g *graph.Graph, options drift.Options, addresses []string) (*Acceptance, error) {
+	p, objects, err := open(input, g, options.Root)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	if p.errored {
-		return nil, nil, errors.New("--accept needs a plan that ended without an error")
+		return nil, errors.New("--accept needs a plan that ended without an error")
 	}
+	a := &Acceptance{Secrets: slices.Concat(p.hidden, p.copies())}
 	for _, address := range slices.Compact(slices.Sorted(slices.Values(addresses))) {
 		i := slices.IndexFunc(objects, func(o *object) bool { return o.address == address })
 		if i < 0 {
-			return nil, nil, fmt.Errorf("--accept: the plan shows no outside change to %s", address)
+			return nil, fmt.Errorf("--accept: the plan shows no outside change to %s", address)
 		}
-		o, made := objects[i], rules.Fix{Message: "accept " + address}
-		if o.refresh.Actions.Delete() {
-			refused = append(refused, address+": it was deleted, so drop its block")
-		}
-		for _, c := range o.changes() {
-			if c.verdict != reverted && c.verdict != replaced {
-				continue
-			}
-			if edit, err := o.accept(c); err != nil {
-				refused = append(refused, fmt.Sprintf("%s of %s: %v", c.route, address, err))
-			} else {
-				made.Edits = withEdit(made.Edits, edit)
-			}
-		}
-		if len(made.Edits) > 0 {
-			fixes = append(fixes, made)
-		}
+		a.add(objects[i])
 	}
-	return fixes, refused, nil
+	return a, nil
 }
 
-// withEdit joins insertions at one place.
-func withEdit(edits []rules.Edit, edit rules.Edit) []rules.Edit {
-	if i := slices.IndexFunc(edits, func(other rules.Edit) bool { return other.Span == edit.Span }); i >= 0 && edit.Start == edit.End {
-		edits[i].NewText += edit.NewText
-		return edits
+func (a *Acceptance) add(o *object) {
+	if o.refresh.Actions.Delete() {
+		a.Refused = append(a.Refused, o.address+": it was deleted, so drop its block")
 	}
-	return append(edits, edit)
+	made, e := rules.Fix{Message: "accept " + o.address}, &editor{added: map[graph.Span]map[string]any{}}
+	for _, c := range o.changes() {
+		if c.verdict != reverted && c.verdict != replaced {
+			continue
+		}
+		if err := o.accept(c, e); err != nil {
+			a.Refused = append(a.Refused, fmt.Sprintf("%s of %s: %v", c.route, o.address, err))
+		} else if slices.Contains(contents, c.route[0]) {
+			made.Secret = true
+		}
+	}
+	if made.Edits = e.finish(); len(made.Edits) > 0 {
+		a.Fixes = append(a.Fixes, made)
+	}
 }
 
-func (o *object) accept(c change) (edit rules.Edit, err error) {
-	at, code := c.place, o.plan.code
-	var target graph.Span
+func (o *object) accept(c change, e *editor) error {
+	at := c.place
 	switch items, _ := c.now.([]any); {
 	case o.isSecret(c):
-		return edit, errors.New("it is sensitive")
+		return errors.New("it is sensitive")
 	case o.owner == nil || o.owner.Installed:
-		return edit, errors.New("its block is not in the project's own code")
+		return errors.New("its block is not in the project's own code")
 	case o.owner.Name != o.address:
-		return edit, errors.New("the instances of its block cannot be listed")
+		return errors.New("the instances of its block cannot be listed")
 	case at.expr == nil && at.block == nil, at.block != nil && (slices.ContainsFunc(items, isObject) || slices.ContainsFunc(at.rest, isIndex)):
-		return edit, errors.New("it lies in a JSON file or a dynamic block, or needs other nested blocks")
-	case at.unset && c.now != nil && !slices.ContainsFunc(at.rest, isIndex):
-		edit, target, err = o.insertion(c)
-	case at.expr == nil:
-		return edit, errors.New("the provider sets it")
-	default:
-		written, isLiteral := literal(at.expr)
-		if !isLiteral || len(at.rest) > 0 {
-			return edit, errors.New("an expression computes it")
-		}
-		if !same(written, c.was) && !same(written, c.now) || o.next != nil && !same(written, c.route.in(o.next.After)) {
-			return edit, errors.New("the code's value is not the one that was applied and planned")
-		}
-		target = code.span(at.expr.Range())
-		if edit, err = replacement(target, c); err != nil {
-			return edit, err
-		}
+		return errors.New("it lies in a JSON file or a dynamic block, or needs other nested blocks")
+	case mirrors[c.route[0]] != "":
+		return errors.New("the provider sets it")
+	case !survivesSpelling(c.now):
+		return errors.New("HCL cannot spell it")
+	case !at.unset:
+		return o.rewrite(c, e)
+	case c.now == nil:
+		return nil
+	case at.block != nil && o.next == nil:
+		return errors.New("a -refresh-only plan does not show whether the code may set it")
+	case slices.ContainsFunc(at.rest, isIndex):
+		return errors.New("the list that would hold it is not in the code")
 	}
-	if others := o.sharers(target); err == nil && len(others) > 0 {
-		err = fmt.Errorf("that line would also change %s", strings.Join(others, ", "))
+	var holder graph.Span
+	if at.block == nil {
+		holder = o.plan.code.span(at.expr.Range())
+	} else if holder = o.plan.code.span(at.block.Body.Range()); !closesAlone(holder) {
+		return errors.New("its block is written on one line")
 	}
-	return edit, err
+	if err := o.refuseShared(c, closingBrace(holder)); err != nil {
+		return err
+	}
+	e.add(holder, at.rest, c.now)
+	return nil
+}
+
+// rewrite replaces a literal, or removes the entry of a key that is gone.
+func (o *object) rewrite(c change, e *editor) error {
+	written, isLiteral := literal(c.place.expr)
+	target, isGone := o.plan.code.span(c.place.expr.Range()), c.now == nil && c.place.isKey
+	if isGone {
+		target = c.place.entry
+	}
+	switch {
+	case !isLiteral || len(c.place.rest) > 0:
+		return errors.New("an expression, or a variable given outside the code, decides it")
+	case reflect.DeepEqual(written, c.now):
+		return nil
+	case !same(written, c.was) || o.next != nil && !same(written, c.route.in(o.next.After)):
+		return errors.New("the code's value is not the one that was applied and planned")
+	case target.File == nil:
+		return errors.New("the key is gone, and more than one map may give it")
+	case holdsComment(target):
+		return errors.New("rewriting it would lose a comment")
+	}
+	if err := o.refuseShared(c, target); err != nil {
+		return err
+	}
+	if isGone {
+		e.remove(target)
+	} else {
+		e.replace(target, c.now)
+	}
+	return nil
+}
+
+func (o *object) refuseShared(c change, target graph.Span) error {
+	if others := o.sharers(c.route, target); len(others) > 0 {
+		return fmt.Errorf("that line would also change %s", strings.Join(others, ", "))
+	}
+	return nil
 }
 
 func isObject(value any) bool { _, ok := value.(map[string]any); return ok }
 func isIndex(step any) bool   { _, ok := step.(int); return ok }
-
-func replacement(target graph.Span, c change) (rules.Edit, error) {
-	text, at := target.File.Text, c.place.at
-	_, first := at.File.Line(at.Start)
-	_, last := at.File.Line(at.End)
-	if _, isKey := c.route[max(len(c.route)-2, 0)].(string); isKey && len(c.route) > 1 && c.now == nil {
-		if at.Start == target.Start || strings.HasPrefix(at.Text(), "default") || !strings.HasPrefix(at.Text()+" ", keyText(c.route[len(c.route)-1])) && !strings.HasPrefix(at.Text(), `"`) {
-			return rules.Edit{}, errors.New("the key is gone, but its value is defined elsewhere")
-		}
-		at.End = last.End - len(strings.TrimLeft(strings.TrimPrefix(strings.TrimLeft(text[at.End:last.End], " \t"), ","), " \t"))
-		if at.End == last.End && strings.TrimSpace(text[first.Start:at.Start]) == "" {
-			at.Start, at.End = first.Start, min(len(text), last.End+len(lineEnd(at.File)))
-		}
-		return rules.Edit{Span: at}, nil
-	}
-	tokens, _ := hclsyntax.LexExpression([]byte(target.Text()), "", hcl.InitialPos)
-	if slices.ContainsFunc(tokens, func(t hclsyntax.Token) bool { return t.Type == hclsyntax.TokenComment }) {
-		return rules.Edit{}, errors.New("rewriting it would lose a comment")
-	}
-	return rules.Edit{Span: target, NewText: strings.ReplaceAll(literalText(c.now), "\n", lineEnd(at.File)+indentOf(first))}, nil
-}
-
-// insertion adds an entry to a map or an argument to a block. The target is what readers of the new value read.
-func (o *object) insertion(c change) (edit rules.Edit, target graph.Span, err error) {
-	value := literalText(c.now)
-	if c.place.block != nil {
-		target = o.plan.code.span(c.place.block.Body.Range())
-		// The whole map is written once, with the first of its keys.
-		whole := c.route[:len(c.route)-len(c.place.rest)+1]
-		value = literalText(whole.in(o.refresh.After))
-		if o.written[whole.String()] {
-			value = ""
-		}
-		o.written[whole.String()] = true
-	} else if target = o.plan.code.span(c.place.expr.Range()); len(c.place.rest) > 1 {
-		return edit, target, errors.New("the map that would hold it is not in the code")
-	}
-	file, entry := target.File, keyText(c.place.rest[0])+" = "+value
-	_, closing := file.Line(target.End - 1)
-	switch {
-	case value == "":
-		return rules.Edit{Span: graph.Span{File: file, Start: closing.Start, End: closing.Start}}, target, nil
-	case strings.TrimSpace(file.Text[closing.Start:target.End]) == "}":
-		indent := indentOf(closing) + "  "
-		text := indent + strings.ReplaceAll(entry, "\n", lineEnd(file)+indent) + lineEnd(file)
-		return rules.Edit{Span: graph.Span{File: file, Start: closing.Start, End: closing.Start}, NewText: text}, target, nil
-	case c.place.block != nil:
-		return edit, target, errors.New("its block is written on one line")
-	}
-	return rules.Edit{Span: graph.Span{File: file, Start: target.Start + 1, End: target.Start + 1}, NewText: " " + entry + ","}, target, nil
-}
-
-func keyText(key any) string {
-	if name := fmt.Sprint(key); hclsyntax.ValidIdentifier(name) && name != "for" {
-		return name
-	}
-	return literalText(key)
-}
-
-func indentOf(line graph.Span) string {
-	return strings.TrimSuffix(line.Text(), strings.TrimLeft(line.Text(), " \t"))
-}
-
-func lineEnd(file *graph.File) string {
-	if strings.Contains(file.Text, "\r\n") {
-		return "\r\n"
-	}
-	return "\n"
-}

@@ -3,6 +3,7 @@ package tfplan
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
+	tfjson "github.com/hashicorp/terraform-json"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/driftvet/driftvet/graph"
@@ -22,21 +24,34 @@ type code struct {
 	bodies map[string]*hclsyntax.Body
 	// folders holds the sorted paths of each folder's files.
 	folders map[string][]string
+	// planned is the run that the plan is of, and variables are the values that it got.
+	planned   *graph.Run
+	variables map[string]*tfjson.PlanVariable
+	// following holds the definitions being followed, which ends a cycle.
+	following map[*hclsyntax.Attribute]bool
 }
 
 func newCode(g *graph.Graph) *code {
-	c := &code{g, map[string]*hclsyntax.Body{}, map[string][]string{}}
+	c := &code{Graph: g, bodies: map[string]*hclsyntax.Body{}, folders: map[string][]string{}, following: map[*hclsyntax.Attribute]bool{}}
 	for _, name := range slices.Sorted(maps.Keys(g.Files)) {
 		c.folders[path.Dir(name)] = append(c.folders[path.Dir(name)], name)
 	}
 	return c
 }
 
-// body is empty for a file in JSON or a broken one.
+func isConfig(name string) bool {
+	return slices.Contains([]string{".tf", ".tofu"}, path.Ext(strings.TrimSuffix(name, ".json")))
+}
+
+// body is empty for a module's file in JSON, and for a broken file.
 func (c *code) body(name string) *hclsyntax.Body {
 	if c.bodies[name] == nil {
 		c.bodies[name] = &hclsyntax.Body{}
-		if file := c.Files[name]; file != nil && slices.Contains([]string{".tf", ".tofu", ".tfvars"}, path.Ext(name)) {
+		switch file := c.Files[name]; {
+		case file == nil:
+		case strings.HasSuffix(name, ".tfvars.json"):
+			c.bodies[name].Attributes = jsonValues(file)
+		case slices.Contains([]string{".tf", ".tofu", ".tfvars"}, path.Ext(name)):
 			if parsed, problems := hclsyntax.ParseConfig([]byte(file.Text), name, hcl.InitialPos); !problems.HasErrors() {
 				c.bodies[name], _ = parsed.Body.(*hclsyntax.Body)
 			}
@@ -109,7 +124,7 @@ func literalText(value any) string {
 
 // evaluated returns what the graph knows of the value at a route, in the plan's terms.
 func evaluated(owner *graph.Owner, r route) (any, bool) {
-	arg, isSet := owner.Args[r[0].(string)]
+	arg, isSet := owner.Args[fmt.Sprint(r[0])]
 	if !isSet {
 		return nil, true
 	}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
 
@@ -39,8 +38,6 @@ type object struct {
 	scope     *scope
 	at        graph.Span
 	sensitive []route
-	// written holds the arguments that accepting has added.
-	written map[string]bool
 }
 
 // A change is a difference with its place in the code and its fate.
@@ -51,7 +48,7 @@ type change struct {
 }
 
 func (p *plan) object(entry, next *tfjson.ResourceChange) *object {
-	o := &object{plan: p, written: map[string]bool{}, address: cmp.Or(next, entry).Address, refresh: entry.Change, next: cmp.Or(next, &tfjson.ResourceChange{}).Change}
+	o := &object{plan: p, address: cmp.Or(next, entry).Address, refresh: entry.Change, next: cmp.Or(next, &tfjson.ResourceChange{}).Change}
 	if o.owner = cmp.Or(p.owners[o.address], p.owners[withoutKeys(o.address)]); o.owner == nil {
 		o.at = p.nearest(o.address)
 	} else if o.at, o.scope = o.owner.At, p.code.scopeOf(o.owner); o.owner.Name != o.address {
@@ -59,19 +56,17 @@ func (p *plan) object(entry, next *tfjson.ResourceChange) *object {
 			s.key = "" // it is another instance's
 		}
 	}
-	for _, c := range []*tfjson.Change{o.refresh, cmp.Or(o.next, o.refresh)} {
-		o.sensitive = slices.Concat(o.sensitive, markedRoutes(c.BeforeSensitive, nil), markedRoutes(c.AfterSensitive, nil))
-	}
+	o.sensitive = sensitiveRoutes(o.refresh, o.next)
 	return o
 }
 
 func (o *object) changes() (found []change) {
-	if o.refresh.Before == nil || o.refresh.After == nil {
+	if !isObject(o.refresh.Before) || !isObject(o.refresh.After) {
 		return nil
 	}
 	all := differences(o.refresh.Before, o.refresh.After, nil, o.sensitive)
 	for _, d := range all {
-		if len(d.route) == 0 || slices.ContainsFunc(all, func(other difference) bool {
+		if slices.ContainsFunc(all, func(other difference) bool {
 			return other.route[0] == mirrors[d.route[0]] && meets(other.route[1:], d.route[1:])
 		}) {
 			continue
@@ -86,7 +81,7 @@ func (o *object) changes() (found []change) {
 
 func (o *object) locate(r route) place {
 	if o.scope != nil {
-		return o.scope.locate(r, o.refresh.Before)
+		return o.scope.locate(o.owner, r, o.refresh.Before)
 	}
 	var expression *tfjson.Expression
 	if declared := o.plan.declaration(o.address); declared != nil {
@@ -159,57 +154,4 @@ func (o *object) predict(c change, isIgnored, isLeftOut bool) verdict {
 		return inCode
 	}
 	return reverted
-}
-
-// isSecret also catches a copy of a marked value, which Terraform does not always mark.
-func (o *object) isSecret(c change) bool {
-	if o.owner != nil && o.owner.Args[fmt.Sprint(c.route[0])].Value.IsSecret() {
-		return true
-	}
-	var secrets []any
-	for _, r := range o.sensitive {
-		if meets(r, c.route) {
-			return true
-		}
-		secrets = append(secrets, r.in(o.refresh.Before), r.in(o.refresh.After))
-	}
-	if config := o.plan.Config; config != nil && config.RootModule != nil {
-		for name, variable := range config.RootModule.Variables {
-			if given := o.plan.Variables[name]; variable != nil && variable.Sensitive && given != nil {
-				secrets = append(secrets, given.Value)
-			}
-		}
-	}
-	return quotes(fmt.Sprint(c.was, c.now), secrets)
-}
-
-func quotes(text string, secret any) bool {
-	switch secret := secret.(type) {
-	case string:
-		return secret != "" && strings.Contains(text, secret)
-	case []any:
-		return slices.ContainsFunc(secret, func(item any) bool { return quotes(text, item) })
-	case map[string]any:
-		for _, field := range secret {
-			if quotes(text, field) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// secretSpans returns the code behind the values that the provider marks.
-func (o *object) secretSpans() (spans []graph.Span) {
-	for _, r := range o.sensitive {
-		if len(r) == 0 || o.scope == nil {
-			continue
-		}
-		if found := o.locate(r); !found.unset && found.expr != nil {
-			spans = append(spans, o.plan.code.span(found.expr.Range()))
-		} else if !found.unset {
-			spans = append(spans, found.at)
-		}
-	}
-	return spans
 }

@@ -21,6 +21,9 @@ type plan struct {
 	run     *graph.Run
 	owners  map[string]*graph.Owner
 	errored bool
+	// secrets are the texts that the plan marks as sensitive, and hidden is the code that it or the graph does.
+	secrets []string
+	hidden  []graph.Span
 }
 
 // open returns the objects that the refresh changed, in the code's terms.
@@ -32,10 +35,11 @@ func open(input []byte, g *graph.Graph, root string) (*plan, []*object, error) {
 		return nil, nil, fmt.Errorf("cannot read the plan: %w; make one with: %s", err, drift.MakePlan)
 	}
 	p.errored = status.Errored
+	if slices.ContainsFunc(slices.Concat(p.ResourceDrift, p.ResourceChanges), func(c *tfjson.ResourceChange) bool { return c == nil || c.Change == nil || c.Address == "" }) {
+		return nil, nil, errors.New("cannot read the plan: an entry has no address or no change; make one with: " + drift.MakePlan)
+	}
+	p.secrets = p.markedTexts()
 	for _, changes := range []*[]*tfjson.ResourceChange{&p.ResourceDrift, &p.ResourceChanges} {
-		if slices.ContainsFunc(*changes, func(c *tfjson.ResourceChange) bool { return c == nil || c.Change == nil || c.Address == "" }) {
-			return nil, nil, errors.New("cannot read the plan: an entry has no address or no change; make one with: " + drift.MakePlan)
-		}
 		*changes = slices.DeleteFunc(*changes, func(c *tfjson.ResourceChange) bool {
 			return c.Mode == tfjson.DataResourceMode || c.DeposedKey != ""
 		})
@@ -50,9 +54,11 @@ func open(input []byte, g *graph.Graph, root string) (*plan, []*object, error) {
 	for _, change := range p.ResourceChanges {
 		next[change.Address] = change
 	}
+	p.code.planned, p.code.variables, p.hidden = p.run, p.Variables, slices.Clone(g.Secrets)
 	var objects []*object
 	for _, entry := range p.ResourceDrift {
-		objects = append(objects, p.object(entry, next[entry.Address]))
+		o := p.object(entry, next[entry.Address])
+		objects, p.hidden = append(objects, o), append(p.hidden, o.markedCode()...)
 	}
 	return p, objects, nil
 }
@@ -63,10 +69,10 @@ func Read(input []byte, g *graph.Graph, options drift.Options) (*drift.Report, e
 	if err != nil {
 		return nil, err
 	}
-	report, drifted, kept := &drift.Report{}, 0, 0
+	report, drifted, kept := &drift.Report{Secrets: slices.Concat(p.hidden, p.copies())}, 0, 0
 	for _, o := range objects {
 		findings := o.findings(options.ShowValues)
-		report.Findings, report.Secrets = append(report.Findings, findings...), append(report.Secrets, o.secretSpans()...)
+		report.Findings = append(report.Findings, findings...)
 		if slices.ContainsFunc(findings, func(f rules.Finding) bool { return f.Level != rules.Note }) {
 			drifted++
 		} else if len(findings) > 0 {

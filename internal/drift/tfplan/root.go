@@ -21,16 +21,18 @@ func withoutKeys(address string) string { return instanceKeys.ReplaceAllString(a
 // chooseRun finds the root module and variable files that were planned, since a plan names no folder.
 func (p *plan) chooseRun(root string) error {
 	var best []int
-	var tied []string
+	var tied, targets []string
 	for _, run := range p.code.Runs {
 		if run.Tool != graph.Terraform || root != "" && run.Entry != root {
 			continue
 		}
 		switch fit := p.fit(run); {
 		case slices.Compare(fit, best) > 0:
-			p.run, best, tied = run, fit, []string{run.Entry}
+			p.run, best, tied, targets = run, fit, []string{run.Entry}, []string{run.Target}
 		case slices.Equal(fit, best) && !slices.Contains(tied, run.Entry):
 			tied = append(tied, run.Entry)
+		case slices.Equal(fit, best):
+			targets = append(targets, run.Target)
 		}
 	}
 	switch {
@@ -42,6 +44,8 @@ func (p *plan) chooseRun(root string) error {
 		return errors.New("no root module here declares the plan's resources; run in the project that was planned, or name it with --root DIR")
 	case len(tied) > 1:
 		return fmt.Errorf("the plan fits the root modules %s; name one with --root DIR", strings.Join(tied, ", "))
+	case len(targets) > 1 && p.run.Target != "":
+		return fmt.Errorf("the plan fits the variable files %s of %s; name one with --var-file FILE", strings.Join(targets, ", "), p.run.Entry)
 	}
 	p.owners = p.index(p.run)
 	return nil
@@ -56,18 +60,22 @@ func (p *plan) index(run *graph.Run) map[string]*graph.Owner {
 	return owners
 }
 
-// fit counts, in order of weight, the planned blocks that a run has, those that only it has, and the values that agree.
+// fit counts, in order of weight, the planned blocks that a run has, those that only it has, and the variables and the
+// values that agree.
 func (p *plan) fit(run *graph.Run) []int {
 	owners, shared, agreeing := p.index(run), map[string]bool{}, 0
-	for _, change := range slices.Concat(p.ResourceChanges, p.ResourceDrift) {
-		block := withoutKeys(change.Address)
+	for i, change := range slices.Concat(p.ResourceChanges, p.ResourceDrift) {
+		block, applied := withoutKeys(change.Address), change.Change.After
+		if i >= len(p.ResourceChanges) {
+			applied = change.Change.Before
+		}
 		if call := strings.Split(block, "."); owners[block] != nil || len(call) > 2 && len(p.code.blocks(run.Entry, call[0], call[1])) > 0 {
 			shared[block] = true
 		}
 		if owner := owners[change.Address]; owner != nil {
 			agreeing++
 			for name := range owner.Args {
-				if value, isKnown := evaluated(owner, route{name}); isKnown && same(value, route{name}.in(change.Change.After)) {
+				if value, isKnown := evaluated(owner, route{name}); isKnown && same(value, route{name}.in(applied)) {
 					agreeing++
 				}
 			}
@@ -79,7 +87,19 @@ func (p *plan) fit(run *graph.Run) []int {
 			extra++
 		}
 	}
-	return []int{len(shared), -extra, agreeing}
+	return []int{len(shared), -extra, p.agreeingVariables(run), agreeing}
+}
+
+func (p *plan) agreeingVariables(run *graph.Run) (n int) {
+	root := &scope{code: p.code, run: run, dir: run.Entry}
+	for name, given := range p.Variables {
+		if definition, _, _ := root.definition(route{"var", name}); definition != nil && given != nil {
+			if value, ok := literal(definition.Expr); ok && same(value, given.Value) {
+				n++
+			}
+		}
+	}
+	return n
 }
 
 // declaration returns the plan's own record of a resource block.
@@ -103,7 +123,7 @@ func (p *plan) declaration(address string) *tfjson.ConfigResource {
 func (p *plan) nearest(address string) (at graph.Span) {
 	dir, names := p.run.Entry, strings.Split(withoutKeys(address), ".")
 	for _, name := range slices.Backward(p.code.folders[dir]) {
-		if at.File == nil || slices.Contains([]string{".tf", ".tofu"}, path.Ext(strings.TrimSuffix(name, ".json"))) {
+		if at.File == nil || isConfig(name) {
 			at.File = p.code.Files[name]
 		}
 	}

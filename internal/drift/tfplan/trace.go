@@ -1,10 +1,7 @@
 package tfplan
 
 import (
-	"cmp"
 	"fmt"
-	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,33 +11,6 @@ import (
 
 	"github.com/driftvet/driftvet/graph"
 )
-
-// maxHops ends a cycle of references.
-const maxHops = 64
-
-// A scope is one instance of a resource or of a module call, within which names are resolved.
-type scope struct {
-	*code
-	owner  *graph.Owner
-	dir    string
-	block  *hclsyntax.Block // nil in a JSON file
-	key    string           // of for_each
-	caller *scope
-}
-
-var lastKey = regexp.MustCompile(`\[("(?:[^"\\]|\\.)*")\]$`)
-
-func (c *code) scopeOf(owner *graph.Owner) (s *scope) {
-	for _, step := range append(owner.Chain(), &graph.Step{Label: owner.Name, At: owner.At}) {
-		if step.At.File != nil {
-			s = &scope{code: c, owner: owner, dir: path.Dir(step.At.File.Path), block: c.blockAt(step.At), caller: s}
-			if key := lastKey.FindStringSubmatch(step.Label); key != nil {
-				s.key, _ = strconv.Unquote(key[1])
-			}
-		}
-	}
-	return s
-}
 
 // A place is where a value is decided.
 type place struct {
@@ -53,21 +23,26 @@ type place struct {
 	// unset tells that the code leaves the value out: of the map in expr, or else of block.
 	unset bool
 	block *hclsyntax.Block
+	// isKey tells that the route ends in a key of a map. Entry gives that key, and is empty if another may as well.
+	isKey bool
+	entry graph.Span
 }
 
 // locate follows a route from the resource. State tells nested blocks apart, since a set has an order of its own.
-func (s *scope) locate(r route, state any) place {
+func (s *scope) locate(owner *graph.Owner, r route, state any) place {
 	block := s.block
-	if arg, isSet := s.owner.Args[r[0].(string)]; isSet {
+	if arg, isSet := owner.Args[fmt.Sprint(r[0])]; isSet {
 		if block = s.blockAt(arg.At); block == nil {
 			return place{at: arg.At, rest: r}
 		}
 	} else if block == nil {
-		return place{at: s.owner.At, rest: r, unset: true}
+		return place{at: owner.At, rest: r, unset: true}
 	}
 	for {
 		if attribute := block.Body.Attributes[fmt.Sprint(r[0])]; attribute != nil {
-			return s.follow(attribute.Range(), attribute.Expr, r[1:], 0)
+			found := s.follow(attribute.Range(), attribute.Expr, r[1:])
+			found.isKey = len(r) > 1 && !isIndex(r[len(r)-1])
+			return found
 		}
 		var nested []*hclsyntax.Block
 		for _, inner := range block.Body.Blocks {
@@ -82,10 +57,8 @@ func (s *scope) locate(r route, state any) place {
 			return place{at: s.span(block.DefRange()), rest: r, unset: true, block: block}
 		}
 		depth := 1
-		if len(r) > 1 {
-			if _, isIndex := r[1].(int); isIndex {
-				depth = 2
-			}
+		if len(r) > 1 && isIndex(r[1]) {
+			depth = 2
 		}
 		state = r[:depth].in(state)
 		if block = likest(nested, state); block == nil || len(r) == depth {
@@ -116,28 +89,24 @@ func likest(blocks []*hclsyntax.Block, object any) (best *hclsyntax.Block) {
 	return best
 }
 
-func (s *scope) follow(at hcl.Range, expr hclsyntax.Expression, r route, hops int) place {
+func (s *scope) follow(at hcl.Range, expr hclsyntax.Expression, r route) place {
 	here := place{at: s.span(at), expr: expr, scope: s, rest: r}
-	if hops++; hops > maxHops {
-		return here
-	}
 	switch expr := expr.(type) {
 	case *hclsyntax.ParenthesesExpr:
-		return s.follow(at, expr.Expression, r, hops)
+		return s.follow(at, expr.Expression, r)
 	case *hclsyntax.TemplateWrapExpr:
-		return s.follow(at, expr.Wrapped, r, hops)
+		return s.follow(at, expr.Wrapped, r)
 	case *hclsyntax.ScopeTraversalExpr:
-		return s.reference(expr.Traversal, here, hops)
+		return s.reference(expr.Traversal, here)
+	case *hclsyntax.RelativeTraversalExpr:
+		return s.follow(at, expr.Source, slices.Concat(routeOf(expr.Traversal), r))
 	case *hclsyntax.IndexExpr:
-		key := s.follow(at, expr.Key, nil, hops)
-		if key.expr != nil && len(key.rest) == 0 {
-			if name, ok := literal(key.expr); ok {
-				return s.follow(at, expr.Collection, slices.Concat(route{fmt.Sprint(name)}, r), hops)
-			}
+		if key, isKnown := s.keyOf(expr.Key).(string); isKnown {
+			return s.follow(at, expr.Collection, slices.Concat(route{key}, r))
 		}
 	case *hclsyntax.TupleConsExpr:
-		if len(r) > 0 && r[0] == 0 && len(expr.Exprs) == 1 {
-			return s.follow(expr.Exprs[0].Range(), expr.Exprs[0], r[1:], hops)
+		if item := element(expr, r); item != nil {
+			return s.follow(item.Range(), item, r[1:])
 		}
 	case *hclsyntax.ObjectConsExpr:
 		if len(r) == 0 {
@@ -147,27 +116,69 @@ func (s *scope) follow(at hcl.Range, expr hclsyntax.Expression, r route, hops in
 			if key, ok := literal(item.KeyExpr); !ok {
 				return here
 			} else if fmt.Sprint(key) == r[0] {
-				return s.follow(hcl.RangeBetween(item.KeyExpr.Range(), item.ValueExpr.Range()), item.ValueExpr, r[1:], hops)
+				found := s.follow(hcl.RangeBetween(item.KeyExpr.Range(), item.ValueExpr.Range()), item.ValueExpr, r[1:])
+				if len(r) == 1 {
+					found.entry = entrySpan(s, item)
+				}
+				return found
 			}
 		}
 		here.unset = true
 	case *hclsyntax.FunctionCallExpr:
-		return s.call(at, expr, here, hops)
+		return s.call(at, expr, here)
 	}
 	return here
 }
 
-func (s *scope) call(at hcl.Range, call *hclsyntax.FunctionCallExpr, here place, hops int) place {
-	if len(call.Args) == 1 && slices.Contains([]string{"tomap", "tolist", "toset", "tostring"}, call.Name) {
-		return s.follow(at, call.Args[0], here.rest, hops)
+func entrySpan(s *scope, item hclsyntax.ObjectConsItem) graph.Span {
+	return s.span(hcl.RangeBetween(item.KeyExpr.Range(), item.ValueExpr.Range()))
+}
+
+// element returns the item at a route's first step. An index of the plan, unlike one of the code, may count a set's order.
+func element(list *hclsyntax.TupleConsExpr, r route) hclsyntax.Expression {
+	if len(r) == 0 || isIndex(r[0]) && len(list.Exprs) > 1 {
+		return nil
+	}
+	if i, err := strconv.Atoi(fmt.Sprint(r[0])); err == nil && i >= 0 && i < len(list.Exprs) {
+		return list.Exprs[i]
+	}
+	return nil
+}
+
+// keyOf returns the step that an index takes: text, or anyKey.
+func (s *scope) keyOf(expr hclsyntax.Expression) any {
+	found := s.follow(expr.Range(), expr, nil)
+	if found.expr == nil || len(found.rest) > 0 {
+		return anyKey{}
+	}
+	if name, ok := found.expr.(*hclsyntax.ScopeTraversalExpr); ok {
+		if r := routeOf(name.Traversal); slices.Equal(r, route{"each", "key"}) || slices.Equal(r, route{"count", "index"}) {
+			return found.scope.instanceKey()
+		}
+	}
+	if key, ok := literal(found.expr); ok {
+		return fmt.Sprint(key)
+	}
+	return anyKey{}
+}
+
+func (s *scope) call(at hcl.Range, call *hclsyntax.FunctionCallExpr, here place) place {
+	keepsKeys := slices.Contains([]string{"tomap", "tolist", "tostring"}, call.Name)
+	if len(call.Args) == 1 && (keepsKeys || call.Name == "toset" && (len(here.rest) == 0 || isIndex(here.rest[0]))) {
+		return s.follow(at, call.Args[0], here.rest)
 	}
 	if call.Name != "merge" || len(here.rest) == 0 || call.ExpandFinal {
 		return here
 	}
 	lacking := here
-	for _, arg := range slices.Backward(call.Args) {
-		found := s.follow(arg.Range(), arg, here.rest, hops)
+	for i, arg := range slices.Backward(call.Args) {
+		found := s.follow(arg.Range(), arg, here.rest)
 		if !found.unset || len(found.rest) < len(here.rest) {
+			if len(here.rest) == 1 && slices.ContainsFunc(call.Args[:i], func(weaker hclsyntax.Expression) bool {
+				return !s.follow(weaker.Range(), weaker, here.rest).unset
+			}) {
+				found.entry = graph.Span{}
+			}
 			return found
 		}
 		if _, isOwn := arg.(*hclsyntax.ObjectConsExpr); isOwn || !lacking.unset {
@@ -177,68 +188,26 @@ func (s *scope) call(at hcl.Range, call *hclsyntax.FunctionCallExpr, here place,
 	return lacking
 }
 
-// reference follows a local, a variable or each.value, and returns here for anything else.
-func (s *scope) reference(traversal hcl.Traversal, here place, hops int) place {
-	var r route
-	for _, step := range traversal[1:] {
-		switch step := step.(type) {
-		case hcl.TraverseAttr:
-			r = append(r, step.Name)
-		case hcl.TraverseIndex:
-			key, _ := literal(&hclsyntax.LiteralValueExpr{Val: step.Key})
-			r = append(r, fmt.Sprint(key))
-		}
-	}
-	if len(r) == 0 {
+// reference follows a name to its definition, and returns here if the code holds none.
+func (s *scope) reference(traversal hcl.Traversal, here place) place {
+	name := routeOf(traversal)
+	definition, in, r := s.definition(slices.Concat(name, here.rest))
+	switch {
+	case definition == nil || s.following[definition] || slices.Contains(r, any(anyKey{})):
 		return here
-	}
-	name, r := fmt.Sprint(r[0]), slices.Concat(r[1:], here.rest)
-	var definition *hclsyntax.Attribute
-	switch root := traversal.RootName(); {
-	case root == "local":
-		definition = lastAttribute(s.blocks(s.dir, "locals"), name)
-	case root == "each" && name == "value" && s.block != nil && s.key != "":
-		definition, r = s.block.Body.Attributes["for_each"], slices.Concat(route{s.key}, r)
-	case root != "var", s.caller != nil && s.caller.block == nil:
-	case s.caller != nil:
-		if given := lastAttribute(s.blocks(s.caller.dir, "module", s.caller.block.Labels...), name); given != nil {
-			return s.caller.follow(given.Range(), given.Expr, r, hops)
-		}
-		definition = lastAttribute(s.blocks(s.dir, "variable", name), "default")
-	default:
-		given, inJSON := s.input(name)
-		if inJSON.File != nil {
-			return place{at: inJSON, rest: r}
-		}
-		definition = cmp.Or(given, lastAttribute(s.blocks(s.dir, "variable", name), "default"))
-	}
-	if definition == nil {
+	case name[0] == "var" && len(name) > 1 && s.caller == nil && s.isOverridden(fmt.Sprint(name[1]), definition, r):
 		return here
+	case strings.HasSuffix(definition.SrcRange.Filename, ".json"):
+		return place{at: s.span(definition.Range()), rest: r}
 	}
-	return s.follow(definition.Range(), definition.Expr, r, hops)
+	s.following[definition] = true
+	defer delete(s.following, definition)
+	return in.follow(definition.Range(), definition.Expr, r)
 }
 
-// input returns what the run's variable files say of a root variable.
-func (s *scope) input(name string) (given *hclsyntax.Attribute, inJSON graph.Span) {
-	for _, arg := range s.owner.Args {
-		for _, origin := range arg.Origins {
-			if file := origin.At.File; origin.Name == "var."+name && file != nil && strings.Contains(path.Base(file.Path), ".tfvars") {
-				if given = s.body(file.Path).Attributes[name]; given == nil {
-					return nil, origin.At
-				}
-				return given, inJSON
-			}
-		}
-	}
-	// An argument lists only its nearest origins.
-	files := []string{path.Join(s.dir, "terraform.tfvars")}
-	for _, file := range s.folders[s.dir] {
-		if strings.HasSuffix(file, ".auto.tfvars") {
-			files = append(files, file)
-		}
-	}
-	for _, file := range append(files, s.owner.Run.Target, path.Join(s.dir, s.owner.Run.Target)) {
-		given = cmp.Or(s.body(file).Attributes[name], given)
-	}
-	return given, inJSON
+// isOverridden reports whether the plan got a root variable from elsewhere, such as -var or the environment.
+func (s *scope) isOverridden(name string, definition *hclsyntax.Attribute, r route) bool {
+	given := s.variables[name]
+	written, _ := literal(definition.Expr)
+	return s.run == s.planned && given != nil && !same(r.in(given.Value), r.in(written))
 }
