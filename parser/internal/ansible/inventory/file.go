@@ -101,7 +101,7 @@ func (f finder) parseINI(text *graph.File, named bool) (fileKind, []entry) {
 	switch {
 	case problem == nil && (isSure || allPlausible(entries)):
 		return static, entries
-	case problem != nil && isSure && !isScriptSettings(f, text.Path):
+	case problem != nil && (isSure || problem.Cause == errManyHosts.Error()) && !isScriptSettings(f, text.Path):
 		f.hideCredentials(problem.At)
 		f.tree.Report(problem.At, problem.Cause)
 		return unreadable, nil

@@ -21,8 +21,9 @@ const (
 const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 var (
-	withPort = regexp.MustCompile(`^(?:\[([^\]]*:[^\]]*:[^\]]*)\]|((?:[^:\[\]]|\[[^\]]*\])+)):(\d+)$`)
-	errRange = errors.New("a host range must be [first:last] or [first:last:step], in numbers or letters")
+	withPort     = regexp.MustCompile(`^(?:\[([^\]]*:[^\]]*:[^\]]*)\]|((?:[^:\[\]]|\[[^\]]*\])+)):(\d+)$`)
+	errManyHosts = fmt.Errorf("the ranges of this file stand for more than the limit of %d hosts", maxRangeHosts)
+	errRange     = errors.New("a host range must be [first:last] or [first:last:step], in numbers or letters")
 )
 
 func cutPort(pattern string) (name, port string) {
@@ -115,7 +116,7 @@ func rangeSteps(bounds string, room int) ([]string, error) {
 		return nil, nil // Ansible takes [3:1] for no hosts
 	}
 	if (last-first)/step >= room {
-		return nil, fmt.Errorf("the ranges of this file stand for more than the limit of %d hosts", maxRangeHosts)
+		return nil, errManyHosts
 	}
 	steps := make([]string, (last-first)/step+1)
 	for i := range steps {

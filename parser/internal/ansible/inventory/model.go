@@ -32,6 +32,7 @@ type model struct {
 }
 
 type group struct {
+	height            int // the length of the longest chain of children
 	name              string
 	hosts             []*host
 	parents, children []*group
@@ -95,6 +96,8 @@ func (m *model) apply(tree *source.Tree, e entry) {
 		child := m.group(e.child)
 		if e.child == allGroup || slices.Contains(reach(parentsOf, g), child) {
 			tree.Report(e.at, fmt.Sprintf("group %s cannot be a child of %s, since it would contain itself", e.child, e.group))
+		} else if !g.raise(child.height + 1) {
+			tree.Report(e.at, fmt.Sprintf("groups are nested deeper than the limit of %d levels", maxGroupDepth))
 		} else if !slices.Contains(child.parents, g) {
 			link(g, child)
 		}
@@ -134,6 +137,21 @@ func (m *model) addHost(g *group, name string, defs []*vars.Def) {
 
 func link(parent, child *group) {
 	parent.children, child.parents = append(parent.children, child), append(child.parents, parent)
+}
+
+// maxGroupDepth is needed because each group lists the hosts of all below it.
+const maxGroupDepth = 100
+
+// raise notes that a chain of children hangs from a group, and reports whether all above it stay within the limit.
+func (g *group) raise(height int) bool {
+	if height <= g.height {
+		return true
+	}
+	if height > maxGroupDepth || slices.ContainsFunc(g.parents, func(parent *group) bool { return !parent.raise(height + 1) }) {
+		return false
+	}
+	g.height = height
+	return true
 }
 
 // measureDepth returns the length of the longest chain of parents.
