@@ -55,7 +55,14 @@ func Query(env Env, plugin string, terms []Value, options map[string]Value) Valu
 		if plugin == "items" || plugin == "list" || plugin == "flattened" {
 			lift = liftShapes
 		}
-		return lift(terms, func(terms []Value) Value { return (&call{name: plugin, value: terms, args: []Value{named}}).run(f) })
+		result := lift(terms, func(terms []Value) Value { return (&call{name: plugin, value: terms, args: []Value{named}}).run(f) })
+		// A with_ loop has no template around it that would tell the Env.
+		if u, isUnknown := result.(*Unknown); isUnknown && u.exhausted {
+			if watcher, ok := env.(interface{ OverBudget() }); ok {
+				watcher.OverBudget()
+			}
+		}
+		return result
 	}
 	// The Env cannot be asked after the walk, so a Deferred term is an Unknown here.
 	terms = slices.Clone(terms)

@@ -65,6 +65,9 @@ func (c *call) termLists() [][]Value {
 }
 
 func (c *call) flattenRows(rows Value) Value {
+	if u, isUnknown := rows.(*Unknown); isUnknown {
+		return u
+	}
 	flat := slices.Clone(c.list(rows))
 	for i, row := range flat {
 		flat[i] = c.flatten([]Value{}, c.list(row), 1, false)
@@ -99,7 +102,11 @@ func sequence(c *call) Value {
 	if !c.need(stride != 0) {
 		return nil
 	}
-	numbers := c.list(numbersBetween(start, end+min(max(stride, -1), 1), stride))
+	between := numbersBetween(start, end+min(max(stride, -1), 1), stride)
+	if u, isUnknown := between.(*Unknown); isUnknown {
+		return u
+	}
+	numbers := c.list(between)
 	for i, n := range numbers {
 		numbers[i] = percentFormat(format, []Value{n})
 		c.need(numbers[i] != nil && len(Text(numbers[i])) < 1<<10)
