@@ -60,6 +60,11 @@ func Load(w *workspace.Workspace, flags Flags) (*Config, error) {
 		load.VarFiles = flags.VarFiles
 	}
 	load.Possible = *cmp.Or(flags.Possible, &load.Possible)
+	if flags.Baseline == nil && flags.File == "" && c.BaselineFile != "" {
+		if err := w.CheckOwn(c.BaselineFile); err != nil {
+			return nil, fmt.Errorf("cannot read the baseline: %w", workspace.PathError(c.BaselineFile, err))
+		}
+	}
 	c.BaselineFile = *cmp.Or(flags.Baseline, &c.BaselineFile)
 	c.FailOn = cmp.Or(flags.FailOn, c.FailOn, string(rules.Warning))
 	if c.Rules, c.Policy, err = c.Policy.Select(rules.All(), flags.Selected, flags.Ignored); err != nil {
@@ -78,6 +83,9 @@ func read(w *workspace.Workspace, typed string) (*Config, error) {
 		name, file = filepath.ToSlash(filepath.Join(w.Root, FileName)), filepath.Join(w.RootDir(), FileName)
 		if _, err := os.Lstat(file); errors.Is(err, fs.ErrNotExist) {
 			return &Config{}, nil
+		}
+		if err := w.CheckOwn(file); err != nil {
+			return nil, fmt.Errorf("cannot read the configuration: %w", workspace.PathError(name, err))
 		}
 	}
 	data, err := os.ReadFile(file)

@@ -12,8 +12,8 @@ import (
 const (
 	maxSteps     = 3_000_000
 	stepsPerTask = 8
-	stepsPerRole = 2 // of each role whose variables come into sight
-	stepsPerPart = 4 // of an argument
+	stepsPerRole = 2  // of each role whose variables come into sight
+	stepsPerPart = 12 // of an argument
 	// stepsPerOwner includes what the rules will do with it.
 	stepsPerOwner = 32
 	bytesPerStep  = 32

@@ -70,13 +70,15 @@ func (c *commandLine) subcommand(program string) string {
 	return ""
 }
 
+var withoutQuotes = strings.NewReplacer(`"`, "", "'", "")
+
 func (s *shell) commandLine(program string, args []value) (line commandLine, subcommand string) {
 	line.flags = map[string]string{}
 	line.read(args)
 	subcommand = line.subcommand(program)
 	// Flags from the environment come first, so those on the line win.
 	for _, name := range []string{"TF_CLI_ARGS", "TF_CLI_ARGS_" + subcommand} {
-		line.read(words(strings.NewReplacer(`"`, "", "'", "").Replace(joined(s.vars[name]).text)))
+		line.read(words(withoutQuotes.Replace(joined(s.vars[name]).text)))
 	}
 	operands := line.operands
 	line.read(args)

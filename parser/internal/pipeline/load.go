@@ -15,13 +15,18 @@ import (
 	"github.com/driftvet/driftvet/parser/internal/source"
 )
 
-// maxPlans bounds the plans that are followed in one pipeline, since each costs three runs of it.
-const maxPlans = 100
+// Each plan that is followed costs three runs of its pipeline. maxPlanSteps bounds those runs together.
+const (
+	maxPlans     = 100
+	maxPlanSteps = 300_000
+)
 
 type loader struct {
 	tree     *source.Tree
 	scripts  map[graph.Span]*script
 	relevant map[string]bool
+	// planSteps is what the plans of the current pipeline have cost.
+	planSteps int
 }
 
 // An entry is a file that may start a run.
@@ -119,13 +124,14 @@ func (l *loader) runs(e *entry) []*graph.Run {
 	byJob := map[string]*graph.Run{}
 	verdicts := map[site]*graph.Masking{}
 	var limit string
+	l.planSteps = 0
 	if e.survey.steps > maxSteps {
 		limit = fmt.Sprint(maxSteps, " steps in a pipeline")
 	}
 	for _, c := range e.survey.calls {
 		if _, judged := verdicts[c.site]; c.detailed && !judged {
-			if len(verdicts) >= maxPlans {
-				limit = fmt.Sprint(maxPlans, " plans in a pipeline")
+			if len(verdicts) >= maxPlans || l.planSteps > maxPlanSteps {
+				limit = fmt.Sprintf("%d plans, or %d steps to follow them, in a pipeline", maxPlans, maxPlanSteps)
 			}
 			if limit == "" {
 				verdicts[c.site] = l.masking(e.run, c.site)

@@ -139,7 +139,8 @@ func (l *loader) masking(run func(*trial), plan site) *graph.Masking {
 	drift, clean, beyond := l.trial(plan, driftCode), l.trial(plan, "0"), l.trial(plan, driftCode)
 	beyond.unstopped = true
 	for _, t := range []*trial{drift, clean, beyond} {
-		if run(t); t.unsure || t.steps > maxSteps || t.planRuns == 0 {
+		run(t)
+		if l.planSteps += t.steps; t.unsure || t.steps > maxSteps || t.planRuns == 0 {
 			return nil
 		}
 	}

@@ -125,7 +125,7 @@ func (r *run) fileSet(dir, pattern string) value {
 	visit = func(relative string, depth int) {
 		for _, entry := range tree.List(path.Join(dir, relative)) {
 			name := path.Join(relative, entry)
-			switch r.steps += 10; {
+			switch r.steps += 40; {
 			case r.steps > maxSteps:
 				return
 			case tree.IsFile(path.Join(dir, name)) && doublestar.MatchUnvalidated(pattern, name):

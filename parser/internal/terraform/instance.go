@@ -139,6 +139,8 @@ func (e env) dynamic(block *syntax.Block) value {
 		iterator = block.Generates()
 	}
 	generate := func(members ...entry) value {
+		const stepsPerBlock = 8
+		e.steps += stepsPerBlock * len(members)
 		generated := make(list, len(members))
 		for i, member := range members {
 			generated[i] = e.with(iterator, object{"key": member.key, "value": member.value}).body(content)

@@ -80,7 +80,10 @@ func applyKnown(name string, args []value) value {
 // applyOnce remembers what jsondecode made of a text, since loops decode the same file again and again.
 func (r *run) applyOnce(name string, args []value) value {
 	if name != "jsondecode" || len(args) != 1 || !is[string](args[0]) {
-		return applyKnown(name, args)
+		const stepsPerElement = 4 // the library's numbers are slow
+		result := applyKnown(name, args)
+		r.steps += stepsPerElement * weight(result, maxWeight)
+		return result
 	}
 	result, ok := r.decoded[args[0]]
 	if !ok {

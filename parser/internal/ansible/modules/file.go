@@ -1,6 +1,7 @@
 package modules
 
 import (
+	"fmt"
 	"path"
 	"strings"
 
@@ -43,6 +44,12 @@ func (c *call) path(argument string) (graph.Resource, bool) {
 }
 
 func (c *call) file(written string) graph.Resource {
+	// Each folder above a path is looked up by its whole name, which is quadratic.
+	const maxPathDepth = 256
+	if strings.Count(written, "/") > maxPathDepth {
+		c.Files.Exceed(c.Owner.At, fmt.Sprint(maxPathDepth, " folders in a path"))
+		written = graph.Symbol(graph.Observed, "long path", written)
+	}
 	return c.resource(graph.FileKind, CleanPath(written, c.User))
 }
 
