@@ -87,7 +87,8 @@ func lex(text string, from int) ([]token, *Error) {
 // place finds where goccy's tokens lie. It stops at an indicator that is really part of a plain scalar, and returns
 // that offset; otherwise -1.
 func place(masked []byte, from int) (tokens []token, misread int) {
-	pieces := lexer.Tokenize(withoutRemarks(masked[from:]))
+	// The lexer takes "?" for an explicit key only before a space.
+	pieces := lexer.Tokenize(strings.ReplaceAll(withoutRemarks(masked[from:]), "?\n", "? \n"))
 	tokens = make([]token, 0, len(pieces)+1)
 	size := len(masked) - len(endMarker)
 	at, brackets := from, 0

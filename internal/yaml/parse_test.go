@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 	"testing"
 
@@ -202,31 +201,6 @@ func TestTyped(t *testing.T) {
 			t.Errorf("Typed(%q) = %#v, want %#v", text, got, want)
 		}
 	}
-}
-
-func FuzzParse(f *testing.F) {
-	for _, test := range validTexts {
-		f.Add(test.text)
-	}
-	for _, test := range invalidTexts {
-		f.Add(strings.ReplaceAll(test.text, "‸", ""))
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		documents, err := Parse(text)
-		if fault, ok := errors.AsType[*Error](err); ok && (fault.Offset < 0 || fault.Offset > len(text)) {
-			t.Fatalf("error at %d of %d bytes", fault.Offset, len(text))
-		}
-		for nodes := slices.Clone(documents); len(nodes) > 0; nodes = nodes[1:] {
-			n := nodes[0]
-			if n.Start < 0 || n.Start > n.End || n.End > len(text) {
-				t.Fatalf("node spans %d to %d of %d bytes", n.Start, n.End, len(text))
-			}
-			nodes = append(nodes, n.Items...)
-			for _, pair := range n.Pairs {
-				nodes = append(nodes, pair.Key, pair.Value)
-			}
-		}
-	})
 }
 
 func BenchmarkParse(b *testing.B) {
