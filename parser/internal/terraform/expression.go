@@ -46,10 +46,10 @@ func (e env) lookUp(name any) (value, bool) {
 
 func (e env) attribute(attribute *syntax.Attribute) value {
 	e.file = attribute.File
-	outer := e.run.argument
-	e.run.argument = attribute
+	outer := e.argument
+	e.argument = attribute
 	v := e.eval(attribute.Expr)
-	e.run.argument = outer
+	e.argument = outer
 	return v
 }
 
