@@ -94,11 +94,12 @@ func (m *model) apply(tree *source.Tree, e entry) {
 	switch {
 	case e.child != "":
 		child := m.group(e.child)
-		if e.child == allGroup || slices.Contains(reach(parentsOf, g), child) {
+		switch {
+		case e.child == allGroup || slices.Contains(reach(parentsOf, g), child):
 			tree.Report(e.at, fmt.Sprintf("group %s cannot be a child of %s, since it would contain itself", e.child, e.group))
-		} else if !g.raise(child.height + 1) {
+		case !g.raise(child.height + 1):
 			tree.Report(e.at, fmt.Sprintf("groups are nested deeper than the limit of %d levels", maxGroupDepth))
-		} else if !slices.Contains(child.parents, g) {
+		case !slices.Contains(child.parents, g):
 			link(g, child)
 		}
 	case e.hosts != nil:
