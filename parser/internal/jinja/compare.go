@@ -55,7 +55,12 @@ func BoolOf(v Value) *graph.Condition {
 			return graph.Truthy(v)
 		}
 		return certainly(slices.Contains([]string{"yes", "on", "true", "1"}, strings.ToLower(v)))
-	case *Unknown, Undefined, *Deferred:
+	case *Unknown:
+		if v.filled { // a list
+			return graph.Never
+		}
+		return Truth(v)
+	case Undefined, *Deferred:
 		return Truth(v)
 	}
 	n, _ := number(v)

@@ -72,7 +72,9 @@ func length(c *call) Value {
 	case []Value:
 		return len(v)
 	case *Dict:
-		return v.Len()
+		if !v.open || v.Len() == 1 { // an unknown key may be one of the others
+			return v.Len()
+		}
 	case string:
 		if graph.Known(v) {
 			return utf8.RuneCountInString(v)

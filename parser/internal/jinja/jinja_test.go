@@ -128,6 +128,11 @@ func TestRareCasesAreUnknown(t *testing.T) {
 			t.Errorf("%s = %s", source, shown(got))
 		}
 	}
+	for _, sharing := range []string{"{'k': a}", "[a]", "a if true else []"} {
+		if got := evaluated(t, "{% set a = [] %}{% set b = "+sharing+" %}{% set _ = a.append(1) %}{{ b }}"); isKnown(got) {
+			t.Errorf("%s = %s after a has changed", sharing, shown(got))
+		}
+	}
 }
 
 func TestRender(t *testing.T) {

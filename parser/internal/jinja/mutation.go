@@ -99,11 +99,15 @@ func (s *state) mutate(n *node, operands []Value) Value {
 // noteHeld records that the local variables among args are now also reachable from holder.
 func (s *state) noteHeld(args []*node, holder string) {
 	for _, arg := range args {
-		if b := s.local(arg.name); arg.kind == nameNode && b != nil && isMutable(b.value) && !slices.Contains(b.aliases, holder) {
-			b.aliases = append(slices.Clip(b.aliases), holder)
-		}
-		if arg.kind == dictNode || arg.kind == listNode {
+		switch arg.kind {
+		case nameNode:
+			if b := s.local(arg.name); b != nil && isMutable(b.value) && !slices.Contains(b.aliases, holder) {
+				b.aliases = append(slices.Clip(b.aliases), holder)
+			}
+		case dictNode, listNode:
 			s.noteHeld(arg.args, holder)
+		case conditionNode:
+			s.noteHeld(arg.args[1:], holder)
 		}
 	}
 }

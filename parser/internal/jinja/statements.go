@@ -33,7 +33,10 @@ func isSilent(v Value) bool { return v == nil || isOmit(v) }
 
 func joinOutput(parts []Value) Value {
 	if slices.ContainsFunc(parts, isSilent) {
-		parts = slices.DeleteFunc(slices.Clone(parts), isSilent)
+		asText := len(parts) > 1 && slices.ContainsFunc(parts, isOmit) // unlike None, omit counts as a part
+		if parts = slices.DeleteFunc(slices.Clone(parts), isSilent); asText && len(parts) > 0 {
+			return concatenate(parts)
+		}
 	}
 	switch len(parts) {
 	case 0:
@@ -102,9 +105,13 @@ func (s *state) assign(target *node, value Value, source *node) {
 		if root, ok := source.root(); ok && isMutable(value) {
 			s.bindAlias(target.name, value, root)
 		} else {
+			s.noteHeld([]*node{source}, target.name)
 			s.bind(target.name, value)
 		}
 	case tupleNode:
+		if d, ok := value.(*Dict); ok {
+			value = d.keys
+		}
 		for i, part := range target.args {
 			s.assign(part, Attr(value, i), source)
 		}
