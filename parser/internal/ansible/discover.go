@@ -120,7 +120,7 @@ func (p *project) enclosingFolder(name string) (folder, holder string) {
 	return folder, holder
 }
 
-var playKey = regexp.MustCompile(`(?m)^(?:-[ {]+| {2,4}|\[.*)["']?(?:hosts|(?:ansible\.\w+\.)?import_playbook)["']? *:`)
+var playKey = regexp.MustCompile(`(?m)^(?:-[ \t{]+|[ \t]{1,4}|\[.*)["']?(?:hosts|(?:ansible\.\w+\.)?import_playbook)["']? *:`)
 
 // isPlaybook looks at the text first, since most YAML in a repository is someone else's and need not be parsed.
 func (p *project) isPlaybook(name string) bool {
