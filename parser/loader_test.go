@@ -58,6 +58,15 @@ func describe(t *testing.T, g *graph.Graph) string {
 	return text.String()
 }
 
+func filesOfCase(t *testing.T, name string) fstest.MapFS {
+	t.Helper()
+	archive, err := txtar.ParseFile(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return filesOf(archive)
+}
+
 // TestReloadEqualsAFreshLoad turns one case into another, a file at a time, in a seeded order.
 func TestReloadEqualsAFreshLoad(t *testing.T) {
 	t.Parallel()
@@ -68,14 +77,7 @@ func TestReloadEqualsAFreshLoad(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 150 {
 		start := random.IntN(len(names) - 1)
-		var states [2]fstest.MapFS
-		for i := range states {
-			archive, err := txtar.ParseFile(names[start+i])
-			if err != nil {
-				t.Fatal(err)
-			}
-			states[i] = filesOf(archive)
-		}
+		states := [2]fstest.MapFS{filesOfCase(t, names[start]), filesOfCase(t, names[start+1])}
 		loader, current := parser.NewLoader(parser.Options{}), states[0]
 		steps := append([]string{""}, differences(states[0], states[1])...)
 		for _, name := range steps {

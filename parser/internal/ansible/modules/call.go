@@ -113,17 +113,17 @@ func isYes(text string) bool {
 	return slices.Contains([]string{"true", "yes", "on", "1", "y", "t"}, strings.ToLower(text))
 }
 
-// each runs part for every item of an argument that is a list or text with commas.
-func (c *call) each(name string, part func(c *call, item string)) {
-	items, isList := c.value(name).Items()
+// eachName runs part for every item of the name argument, which is a list or text with commas.
+func (c *call) eachName(part func(c *call, name string)) {
+	items, isList := c.value("name").Items()
 	if !isList {
-		for item := range strings.SplitSeq(c.text(name), ",") {
+		for item := range strings.SplitSeq(c.text("name"), ",") {
 			items = append(items, graph.Text(item))
 		}
 	}
 	for _, item := range items {
 		c.apart(func(c *call) {
-			if text, _ := c.choose(name+"[]", item).Text(); strings.TrimSpace(text) != "" {
+			if text, _ := c.choose("name[]", item).Text(); strings.TrimSpace(text) != "" {
 				part(c, strings.TrimSpace(text))
 			}
 		})

@@ -21,7 +21,7 @@ func (c *call) installs(kind string) {
 		return
 	}
 	place := c.installPlace(kind)
-	c.each("name", func(c *call, written string) {
+	c.eachName(func(c *call, written string) {
 		wanted, ok := c.requirement(kind, written)
 		// A removal that names a version leaves the other versions.
 		if !ok || isRemoved && wanted.isBounded && kind != "pip" {

@@ -68,7 +68,7 @@ func (c *call) latestPackages(kind, argument string) {
 	if kind == "pip" && !c.has("name") && c.has("requirements") {
 		c.latest(argument, c.resource(kind, c.text("requirements")), "has what it does not pin upgraded")
 	}
-	c.each("name", func(c *call, name string) {
+	c.eachName(func(c *call, name string) {
 		if !pinned.MatchString(graph.Display(name)) || strings.Contains(name, ">=") {
 			c.latest(argument, c.resource(kind, name), "is upgraded to the newest version")
 		}
@@ -91,7 +91,7 @@ func pipClaims(c *call) {
 	words := strings.Fields(c.text("extra_args"))
 	switch state := c.textOr("state", graph.Present); {
 	case state == "forcereinstall":
-		c.each("name", func(c *call, name string) { c.repeats("state", c.resource("pip", addressKey(name)), "is reinstalled") })
+		c.eachName(func(c *call, name string) { c.repeats("state", c.resource("pip", addressKey(name)), "is reinstalled") })
 	case state == graph.Latest:
 		c.latestPackages("pip", "state")
 	case state == graph.Present && (slices.Contains(words, "--upgrade") || slices.Contains(words, "-U")):

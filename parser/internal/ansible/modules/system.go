@@ -82,7 +82,7 @@ func apacheModuleClaims(c *call) {
 }
 
 func localeClaims(c *call) {
-	c.each("name", func(c *call, name string) {
+	c.eachName(func(c *call, name string) {
 		c.state(c.resource("locale", strings.Replace(name, ".utf8", ".UTF-8", 1)), "is generated")
 	})
 }
