@@ -35,7 +35,7 @@ func (p *project) discover(ctx context.Context) (*discovery, error) {
 	p.findCollections(files)
 	kinds := make([]fileKind, len(files))
 	err := parallel.Each(ctx, files, func(i int, name string) {
-		kinds[i] = p.kinds.get(name, func() fileKind { return p.classify(name) })
+		kinds[i] = p.kinds.Get(name, func() fileKind { return p.classify(name) })
 	})
 	found := &discovery{named: map[string]bool{}, reached: map[string]bool{}}
 	p.volatile.documents = nil

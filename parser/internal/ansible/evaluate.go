@@ -22,8 +22,7 @@ type evaluator struct {
 
 	results map[*yaml.Node]*result
 	byItem  map[itemKey]*result
-	unset   map[unsetKey]*fact
-	found   map[fileSearch]string
+	known   map[string]*variable
 	// reads collects what the evaluations in progress have read, and busy finds cycles among them.
 	reads         []read
 	busy          []evaluation
@@ -50,7 +49,7 @@ type result struct {
 
 // A read is one use of a variable.
 type read struct {
-	name    string
+	*variable
 	binding binding
 	result  *result
 }
@@ -137,12 +136,12 @@ func (e *evaluator) forItem(node *yaml.Node, stale *result, compute func(*evalua
 
 func (e *evaluator) stillHolds(r *result) bool {
 	for _, old := range r.reads {
-		b := e.bind(old.name)
+		b := e.bind(old.variable)
 		if b.def != old.binding.def {
 			return false
 		}
 		// Each host and each round of a loop sets facts of its own, mostly to the same values.
-		now := e.resultOf(old.name, b)
+		now := e.resultOf(old.variable, b)
 		if now != old.result && (b.def != nil || b.fact.at != old.binding.fact.at || !now.isLike(old.result)) {
 			return false
 		}
@@ -183,20 +182,21 @@ const maxDistinctReads = 32
 
 // Var implements jinja.Env.
 func (e *evaluator) Var(name string) jinja.Value {
-	b := e.bind(name)
-	r := e.resultOf(name, b)
-	e.reads = append(e.reads, read{name, b, r})
+	v := e.variable(name)
+	b := e.bind(v)
+	r := e.resultOf(v, b)
+	e.reads = append(e.reads, read{v, b, r})
 	return r.value
 }
 
-func (e *evaluator) resultOf(name string, b binding) *result {
+func (e *evaluator) resultOf(v *variable, b binding) *result {
 	switch {
 	case b.unsure:
-		return e.eitherFact(name, b.fact)
+		return e.eitherFact(v, b.fact)
 	case b.fact != nil:
 		return e.factResult(b.fact)
 	case e.host.overridesDefaults && e.isSwitch(b):
-		return e.host.input(name).result
+		return e.host.input(v.name).result
 	}
 	return e.definition(b.def)
 }
@@ -225,8 +225,8 @@ func (e *evaluator) factResult(f *fact) *result {
 }
 
 // eitherFact returns the choice between a fact and what its variable held before.
-func (e *evaluator) eitherFact(name string, f *fact) *result {
-	now, before := e.factResult(f), e.resultOf(name, f.before)
+func (e *evaluator) eitherFact(v *variable, f *fact) *result {
+	now, before := e.factResult(f), e.resultOf(v, f.before)
 	last := e.host.choices[f]
 	if last == nil || last.reads[0].result != now || last.reads[1].result != before {
 		last = &result{
@@ -234,7 +234,7 @@ func (e *evaluator) eitherFact(name string, f *fact) *result {
 				jinja.Case{When: f.when, Value: now.value},
 				jinja.Case{When: graph.Not(f.when), Value: before.value},
 			),
-			reads: []read{{name, binding{fact: f}, now}, {name, f.before, before}},
+			reads: []read{{v, binding{fact: f}, now}, {v, f.before, before}},
 		}
 		e.host.choices[f] = last
 	}

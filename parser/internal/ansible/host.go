@@ -95,29 +95,25 @@ func (h *host) input(name string) *fact {
 }
 
 // magic returns a variable that Ansible itself provides, or else an undefined one.
-func (e *evaluator) magic(name string) *fact {
+func (e *evaluator) magic(v *variable) *fact {
+	name := v.name
 	if place, ok := e.place(name); ok {
 		return e.host.implicitFact(name, place, func() jinja.Value { return place })
 	}
-	if e.host.class.PerHost[name] {
+	if e.lookInPlay(v).isPerHost {
 		return e.host.input(name)
 	}
 	if ofHost := hostVariable(name); ofHost != nil {
 		return e.host.implicitFact(name, "", func() jinja.Value { return ofHost(e) })
 	}
-	key := unsetKey{name, e.host.sealed}
-	f := e.unset[key]
-	if f == nil {
-		f = knownFact(unsetValue(name, e.host.sealed))
-		e.unset[key] = f
+	f := &v.unset
+	if e.host.sealed {
+		f = &v.sealed
 	}
-	return f
-}
-
-// An unsetKey is a variable that no file defines and that is the same on every host.
-type unsetKey struct {
-	name   string
-	sealed bool
+	if *f == nil {
+		*f = knownFact(unsetValue(name, e.host.sealed))
+	}
+	return *f
 }
 
 // hostVariable returns how to compute one of the variables that Ansible gives each host, or nil.

@@ -33,11 +33,11 @@ type Loader struct {
 	tree *source.Tree
 	// These caches are safe for concurrent use, and each entry depends on one file only.
 	templates templates
-	kinds     memo[string, fileKind]
-	taskFiles memo[string, []*syntax.Task]
-	playFiles memo[string, []*syntax.Play]
+	kinds     parallel.Memo[string, fileKind]
+	taskFiles parallel.Memo[string, []*syntax.Task]
+	playFiles parallel.Memo[string, []*syntax.Play]
 	// lookedUp holds the files that expressions read. Results are shared, so no one playbook is known to need them.
-	lookedUp memo[string, bool]
+	lookedUp parallel.Memo[string, bool]
 
 	// loads counts the loads that have been finished.
 	loads    int
@@ -58,11 +58,12 @@ type project struct {
 	selectors map[string]bool
 
 	volatile     *volatileWords
-	settingsOf   memo[string, *settings.Settings]
-	pinsOf       memo[string, []graph.Pin]
-	roles        memo[roleKey, *role]
-	fits         memo[[2]string, []candidate]
-	roleSearches memo[roleSearch, string]
+	settingsOf   parallel.Memo[string, *settings.Settings]
+	pinsOf       parallel.Memo[string, []graph.Pin]
+	roles        parallel.Memo[roleKey, *role]
+	fits         parallel.Memo[[2]string, []candidate]
+	found        parallel.Memo[fileSearch, string]
+	roleSearches parallel.Memo[roleSearch, string]
 	idle         chan *walker
 }
 
@@ -191,7 +192,7 @@ func (p *project) parseExtraVars(text string) (vars.Set, error) {
 }
 
 func (p *project) settingsFor(dir string) *settings.Settings {
-	return p.settingsOf.get(dir, func() *settings.Settings { return settings.For(p.tree, dir) })
+	return p.settingsOf.Get(dir, func() *settings.Settings { return settings.For(p.tree, dir) })
 }
 
 // syntaxOf returns a reader for a file that Ansible would read, and the file's content.
@@ -201,14 +202,14 @@ func (p *project) syntaxOf(name string) (syntax.Reader, *yaml.Node) {
 }
 
 func (p *project) tasksIn(name string) []*syntax.Task {
-	return p.taskFiles.get(p.tree.Real(name), func() []*syntax.Task {
+	return p.taskFiles.Get(p.tree.Real(name), func() []*syntax.Task {
 		reader, root := p.syntaxOf(name)
 		return reader.Tasks(root)
 	})
 }
 
 func (p *project) playsIn(name string) []*syntax.Play {
-	return p.playFiles.get(p.tree.Real(name), func() []*syntax.Play {
+	return p.playFiles.Get(p.tree.Real(name), func() []*syntax.Play {
 		reader, root := p.syntaxOf(name)
 		p.tree.Count("playbook", reader.File.Path)
 		return reader.Plays(root)

@@ -49,7 +49,7 @@ func (e *evaluator) read(kind, name string) (*graph.File, bool) {
 	if !ok {
 		return nil, false
 	}
-	e.lookedUp.get(e.tree.Real(found), func() bool { return true })
+	e.lookedUp.Get(e.tree.Real(found), func() bool { return true })
 	file, err := e.tree.Read(found)
 	return file, err == nil && !isVaulted(file)
 }

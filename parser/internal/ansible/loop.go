@@ -78,7 +78,7 @@ func (w *walker) loopList(task *syntax.Task) *result {
 	}
 	return w.remembered(w.templates.standIn(task), func(e *evaluator, _ *yaml.Node) jinja.Value {
 		// Before Ansible 2.2 a bare word named a variable, and nobody writes one to mean itself.
-		if word := task.Loop.Text; task.LoopPlugin == "items" && word != "" && !strings.ContainsFunc(word, isNotInName) && e.bind(word).def != nil {
+		if word := task.Loop.Text; task.LoopPlugin == "items" && word != "" && !strings.ContainsFunc(word, isNotInName) && e.bind(e.variable(word)).def != nil {
 			return jinja.Derive(word, e.Var(word))
 		}
 		return jinja.Lift([]jinja.Value{e.nodeValue(task.Loop)}, func(operands []jinja.Value) jinja.Value {

@@ -83,10 +83,9 @@ func (w *walker) walkPlay(current *play, selected *graph.Condition) {
 	for _, name := range current.Prompted {
 		w.setFact(name, selected, knownFact(jinja.NewUnknown(graph.Input, name)))
 	}
-	w.loadVarsFiles(s, current)
+	s = w.loadVarsFiles(s, current)
 	w.mergeRoles(s, current)
-	// Values that were read before the play's variables were complete must not count as checked.
-	complete := *shared
+	complete := *s.scope.play
 	complete.defaults, complete.roleVars = current.defaults, current.roleVars
 	s.scope = &scope{play: &complete, dir: current.dir}
 
@@ -100,9 +99,10 @@ func (w *walker) walkPlay(current *play, selected *graph.Condition) {
 	w.runHandlers()
 }
 
-func (w *walker) loadVarsFiles(s site, current *play) {
+// loadVarsFiles returns the site with the files' variables in sight.
+func (w *walker) loadVarsFiles(s site, current *play) site {
 	for _, entry := range current.VarsFiles {
-		w.look(site{scope: &scope{play: s.scope.play, dir: s.scope.dir}, when: s.when})
+		w.look(s)
 		found := w.firstVarsFile(s, entry)
 		if found == nil {
 			w.missingVariables(w.evaluate(entry).value, graph.Span{File: current.At.File, Start: entry.Start, End: entry.End})
@@ -113,10 +113,13 @@ func (w *walker) loadVarsFiles(s site, current *play) {
 				w.includeSet(w.loader.Load(file.path), graph.And(s.when, file.when))
 				continue
 			}
-			s.scope.play.vars = vars.Merge(s.scope.play.vars, w.loader.Load(file.path))
-			w.host.sealed = w.host.sealed || s.scope.play.vars.Sealed
+			longer := *s.scope.play
+			longer.vars = vars.Merge(longer.vars, w.loader.Load(file.path))
+			s.scope = &scope{play: &longer, dir: current.dir}
+			w.host.sealed = w.host.sealed || longer.vars.Sealed
 		}
 	}
+	return s
 }
 
 // firstVarsFile resolves an entry of vars_files, which may list alternatives.

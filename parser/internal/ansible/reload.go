@@ -34,7 +34,7 @@ func (h *host) touch(name string, how use) { h.touched[name] = max(h.touched[nam
 // Forget drops what depends on the changed paths, so that the next Load makes only that again.
 func (l *Loader) Forget(changes []source.Change) {
 	for _, change := range changes {
-		kind := l.kinds.take(change.Path)
+		kind := l.kinds.Take(change.Path)
 		if l.previews[change.Path] != nil {
 			kind = taskFile // it was edited again before any Load
 		} else if kind == playbookFile {
@@ -45,17 +45,16 @@ func (l *Loader) Forget(changes []source.Change) {
 			l.project, l.previews = nil, nil
 		}
 		if change.Reshapes && !isForeign(change.Path) {
-			l.kinds.entries.Clear()
+			l.kinds.Clear()
 		}
 	}
 }
 
 // forgetWalks drops the outcomes that a change may alter, and reports whether the variables stay as they were read.
 func (l *Loader) forgetWalks(change source.Change, kind fileKind) bool {
-	_, isLookedUp := l.lookedUp.entries.Load(change.Path)
 	roleDir, isInRole := l.enclosingRole(change.Path)
 	switch {
-	case isLookedUp:
+	case l.lookedUp.Peek(change.Path):
 	case !change.Reshapes && (kind == taskFile || kind == playbookFile):
 		l.notePreview(change.Path)
 		l.dropOutcomes(change.Path)
@@ -101,12 +100,12 @@ func (l *Loader) dropOutcomes(touched string) {
 // forgetSyntax also drops what is remembered about the old file's nodes, which would else pile up with each edit.
 func (l *Loader) forgetSyntax(change source.Change) {
 	var stale []*yaml.Node
-	tasks := l.taskFiles.take(change.Path)
-	for _, play := range l.playFiles.take(change.Path) {
+	tasks := l.taskFiles.Take(change.Path)
+	for _, play := range l.playFiles.Take(change.Path) {
 		tasks = slices.Concat(tasks, play.PreTasks, play.Tasks, play.PostTasks, play.Handlers)
 	}
 	syntax.Visit(tasks, func(task *syntax.Task) {
-		stale = append(stale, l.templates.standIns.take(task))
+		stale = append(stale, l.templates.standIns.Take(task))
 		for _, arg := range task.Args {
 			stale = append(stale, arg.Value)
 		}
@@ -115,7 +114,7 @@ func (l *Loader) forgetSyntax(change source.Change) {
 		stale = appendNodes(stale, change.Before.Root, map[*yaml.Node]bool{})
 	}
 	for _, node := range stale {
-		l.templates.values.take(node)
+		l.templates.values.Take(node)
 	}
 	if l.project != nil {
 		l.project.eachIdle(func(w *walker) {
@@ -126,8 +125,8 @@ func (l *Loader) forgetSyntax(change source.Change) {
 		})
 	}
 	if change.Reshapes {
-		forgetWithin(&l.taskFiles, change.Path)
-		forgetWithin(&l.playFiles, change.Path)
+		l.taskFiles.Forget(change.Covers)
+		l.playFiles.Forget(change.Covers)
 	}
 }
 
@@ -143,12 +142,4 @@ func appendNodes(list []*yaml.Node, node *yaml.Node, seen map[*yaml.Node]bool) [
 		list = appendNodes(list, pair.Value, seen)
 	}
 	return list
-}
-
-func forgetWithin[V any](files *memo[string, V], dir string) {
-	for key := range files.entries.Range {
-		if name, _ := key.(string); source.Within(name, dir) {
-			files.entries.Delete(key)
-		}
-	}
 }

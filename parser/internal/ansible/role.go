@@ -30,7 +30,7 @@ type roleKey struct {
 
 func (p *project) role(key roleKey) *role {
 	key.dir = p.tree.Real(key.dir)
-	return p.roles.get(key, func() *role {
+	return p.roles.Get(key, func() *role {
 		r := &role{
 			dir:      key.dir,
 			name:     path.Base(key.dir),
@@ -80,7 +80,7 @@ func (p *project) findRole(name, playDir string, caller *role, collections []str
 	if caller != nil {
 		search.callerDir = caller.dir
 	}
-	dir := p.roleSearches.get(search, func() string {
+	dir := p.roleSearches.Get(search, func() string {
 		if name == "" || !graph.Known(name) {
 			return ""
 		}

@@ -151,7 +151,7 @@ func (w *walker) insideRole(s site, r *role) site {
 		inner.defaults, inner.roleVars = inner.defaults.with(source.defaults), inner.roleVars.with(source.vars)
 		w.host.sealed = w.host.sealed || source.defaults.Sealed || source.vars.Sealed
 	}
-	inner.roles, inner.roleDirs = append([]*role{r}, inner.roles...), inner.roleDirs+r.dir+"\x00"
+	inner.roles = append([]*role{r}, inner.roles...)
 	s.scope, s.routine = &inner, r.dir
 	s.collections = append(slices.Clip(r.meta.Collections), s.collections...)
 	return s

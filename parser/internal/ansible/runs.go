@@ -64,7 +64,7 @@ func (p *project) hosts(book *playbook, inv *inventory.Inventory, isOneOfSeveral
 		}
 		classes = inv.ClassesFor(patterns)
 	}
-	pins := p.pinsOf.get(book.dir, func() []graph.Pin { return settings.Pins(p.tree, book.dir, p.settingsFor(book.dir)) })
+	pins := p.pinsOf.Get(book.dir, func() []graph.Pin { return settings.Pins(p.tree, book.dir, p.settingsFor(book.dir)) })
 	hosts := make([]*host, len(classes))
 	for i, class := range classes {
 		run := &graph.Run{Tool: graph.Ansible, Entry: book.entry, Target: class.Label, Hosts: class.Hosts, Fragment: book.fragment, Pins: pins}

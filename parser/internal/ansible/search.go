@@ -1,50 +1,67 @@
 package ansible
 
 import (
+	"iter"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/parallel"
 	"github.com/driftvet/driftvet/parser/internal/jinja"
 )
 
-// searchPath returns the folders where a task looks for a file of one kind: "tasks", "files", "templates" or "vars".
+// searchFolders yields where a task looks for a file of one kind: "tasks", "files", "templates" or "vars". Each folder
+// comes in two parts, since joining them costs more than most searches.
+func (s *scope) searchFolders(kind string) iter.Seq2[string, string] {
+	return func(yield func(dir, subfolder string) bool) {
+		first, second := kind, ""
+		if kind == "tasks" {
+			if first, second = "", kind; len(s.roles) > 0 && !yield(s.dir, "") {
+				return
+			}
+		}
+		for _, r := range s.roles {
+			if !yield(r.dir, kind) || !yield(r.dir, "") {
+				return
+			}
+		}
+		for _, dir := range [...]string{s.dir, s.play.dir} {
+			if !yield(dir, first) || !yield(dir, second) {
+				return
+			}
+		}
+	}
+}
+
 func (s *scope) searchPath(kind string) []string {
 	var folders []string
-	for _, r := range s.roles {
-		if kind == "tasks" && len(folders) == 0 {
-			folders = append(folders, s.dir)
-		}
-		folders = append(folders, path.Join(r.dir, kind), r.dir)
-	}
-	for _, dir := range []string{s.dir, s.play.dir} {
-		if kind == "tasks" {
-			folders = append(folders, dir, path.Join(dir, kind))
-		} else {
-			folders = append(folders, path.Join(dir, kind), dir)
-		}
+	for dir, subfolder := range s.searchFolders(kind) {
+		folders = append(folders, path.Join(dir, subfolder))
 	}
 	return folders
 }
 
-// A fileSearch is a name and everything that decides where it is looked for.
+// A fileSearch is a name in one folder.
 type fileSearch struct {
-	kind, name, roleDirs, dir, playDir string
+	dir, subfolder, name string
 }
 
 // find returns the file or folder of a known name that a task means.
-func (e *evaluator) find(s *scope, kind, name string) (string, bool) {
-	search := fileSearch{kind, name, s.roleDirs, s.dir, s.play.dir}
-	found, seen := e.found[search]
-	if !seen {
-		if file, ok := e.locate(s.searchPath(kind), name); ok {
-			found = file
+func (p *project) find(s *scope, kind, name string) (string, bool) {
+	for dir, subfolder := range s.searchFolders(kind) {
+		found := p.found.Get(fileSearch{dir, subfolder, name}, func() string {
+			if file, ok := p.locate([]string{path.Join(dir, subfolder)}, name); ok {
+				return file
+			}
+			return ""
+		})
+		if found != "" {
+			return found, true
 		}
-		e.found[search] = found
 	}
-	return found, found != ""
+	return "", false
 }
 
 // locate returns the first file or folder of a known name on a search path.
@@ -81,7 +98,7 @@ func (p *project) candidates(folders []string, name jinja.Value) []candidate {
 			continue
 		}
 		key := [2]string{strings.Join(folders, "\x00"), text}
-		for _, fit := range p.fits.get(key, func() []candidate { return p.fitting(folders, text) }) {
+		for _, fit := range p.fits.Get(key, func() []candidate { return p.fitting(folders, text) }) {
 			if when := graph.And(c.When, fit.when); when != graph.Never {
 				found = append(found, candidate{fit.path, when})
 			}
@@ -127,7 +144,7 @@ func (p *project) descend(parents []candidate, segment string) []candidate {
 	return children
 }
 
-var spellings memo[string, *regexp.Regexp]
+var spellings parallel.Memo[string, *regexp.Regexp]
 
 // spells returns the condition that a value, printed, is this text: each of its symbols equals its share.
 func spells(value jinja.Value, text string) *graph.Condition {
@@ -155,7 +172,7 @@ func textSpells(pattern, text string) *graph.Condition {
 		expression.WriteString("(.+?)")
 	}
 	source := "^" + expression.String() + "$"
-	shares := spellings.get(source, func() *regexp.Regexp { return regexp.MustCompile(source) }).FindStringSubmatch(text)
+	shares := spellings.Get(source, func() *regexp.Regexp { return regexp.MustCompile(source) }).FindStringSubmatch(text)
 	if shares == nil {
 		return graph.Never
 	}

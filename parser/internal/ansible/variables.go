@@ -21,10 +21,12 @@ func (w *walker) push(level map[string]*fact, name string, when *graph.Condition
 	if when == graph.Never {
 		return
 	}
+	v := w.variable(name)
+	v.hasFacts = true
 	if when != nil {
 		now := w.view
 		w.view.clock, w.view.when = w.host.clock, graph.Not(when)
-		f.before = w.bindBelowParams(name)
+		f.before = w.bindBelowParams(v)
 		w.view = now
 	}
 	w.host.clock++

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/driftvet/driftvet/internal/parallel"
 	"github.com/driftvet/driftvet/internal/yaml"
 	"github.com/driftvet/driftvet/parser/internal/jinja"
 	"github.com/driftvet/driftvet/parser/internal/source"
@@ -17,7 +18,7 @@ type volatileWords struct {
 	words map[string]bool
 	// documents are the files that may define variables.
 	documents []*source.Document
-	mentioned memo[string, bool]
+	mentioned parallel.Memo[string, bool]
 }
 
 // maxVolatileChain is the number of variables through which a volatile value is followed.
@@ -25,7 +26,7 @@ const maxVolatileChain = 3
 
 func (v *volatileWords) areIn(name, text string) bool {
 	v.once.Do(v.collect)
-	return v.mentioned.get(name, func() bool { return mentions(text, v.words) })
+	return v.mentioned.Get(name, func() bool { return mentions(text, v.words) })
 }
 
 // forgetIfIn starts afresh if an edited file may now define another volatile variable.

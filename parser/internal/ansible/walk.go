@@ -35,7 +35,7 @@ func (p *project) takeWalker() *walker {
 func (p *project) newWalker() *walker {
 	return &walker{evaluator: &evaluator{
 		project: p, results: map[*yaml.Node]*result{}, byItem: map[itemKey]*result{},
-		unset: map[unsetKey]*fact{}, found: map[fileSearch]string{},
+		known: map[string]*variable{},
 	}}
 }
 

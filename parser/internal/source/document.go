@@ -31,7 +31,7 @@ func (d *Document) Span(n *yaml.Node) graph.Span {
 // YAML parses a file, once per real path. It never returns nil and records nothing, so it suits a file that may not be ours.
 func (t *Tree) YAML(name string) *Document {
 	name = t.Real(name)
-	return t.documents.get(name, func() *Document {
+	return t.documents.Get(name, func() *Document {
 		file, err := t.peek(name)
 		if err != nil {
 			file = &graph.File{Path: name}

@@ -52,7 +52,7 @@ func (t *Tree) peek(name string) (*graph.File, error) {
 	case !found.kind.IsRegular():
 		return nil, readError(name, errNotFile)
 	}
-	result := t.contents.get(found.path, func() content {
+	result := t.contents.Get(found.path, func() content {
 		text, err := readText(t.fsys, found.path)
 		if err != nil {
 			return content{err: readError(found.path, err)}

@@ -20,6 +20,9 @@ type Change struct {
 	Before *Document
 }
 
+// Covers reports whether a path is the changed one or lies below it.
+func (c Change) Covers(name string) bool { return Within(name, c.Path) }
+
 // Refresh makes the tree show another state of its files, in which only the named paths differ. Nothing else may use
 // the tree meanwhile.
 func (t *Tree) Refresh(fsys fs.FS, paths []string) []Change {
@@ -30,10 +33,7 @@ func (t *Tree) Refresh(fsys fs.FS, paths []string) []Change {
 		is, err := fs.Lstat(fsys, name)
 		isEdit := existed && was.path == name && was.kind.IsRegular() && err == nil && is.Mode().IsRegular()
 		changes[i] = Change{Path: name, Reshapes: !isEdit || path.Base(name) == ignoreFile, WasUsed: t.record.files[name] != nil}
-		if stored, ok := t.documents.cells.Load(name); ok {
-			parsed, _ := stored.(*cell[*Document])
-			changes[i].Before = parsed.value
-		}
+		changes[i].Before = t.documents.Peek(name)
 	}
 	t.fsys = fsys
 	reshaped := false
@@ -48,7 +48,7 @@ func (t *Tree) Refresh(fsys fs.FS, paths []string) []Change {
 		}
 	}
 	if reshaped {
-		t.places.cells.Clear()
+		t.places.Clear()
 		t.files = discover(t, t.focus)
 	}
 	return changes
@@ -56,36 +56,28 @@ func (t *Tree) Refresh(fsys fs.FS, paths []string) []Change {
 
 func (t *Tree) forget(change Change) {
 	t.Retract(change.Path)
-	t.contents.cells.Delete(change.Path)
-	t.documents.cells.Delete(change.Path)
-	maps.DeleteFunc(t.record.secrets, func(at graph.Span, _ bool) bool { return Within(at.File.Path, change.Path) })
-	maps.DeleteFunc(t.record.gaps, func(_ gapKey, gap graph.Gap) bool { return Within(pathOf(gap.At), change.Path) })
+	t.contents.Take(change.Path)
+	t.documents.Take(change.Path)
+	maps.DeleteFunc(t.record.secrets, func(at graph.Span, _ bool) bool { return change.Covers(at.File.Path) })
+	maps.DeleteFunc(t.record.gaps, func(_ gapKey, gap graph.Gap) bool { return change.Covers(pathOf(gap.At)) })
 	if !change.Reshapes {
 		return
 	}
-	maps.DeleteFunc(t.record.problems, func(name string, _ graph.Problem) bool { return Within(name, change.Path) })
-	maps.DeleteFunc(t.record.files, func(name string, _ *graph.File) bool { return Within(name, change.Path) })
-	maps.DeleteFunc(t.record.counted, func(input label, _ bool) bool { return Within(input.name, change.Path) })
-	t.contents.forgetWithin(change.Path)
-	t.documents.forgetWithin(change.Path)
-	t.links.forgetWithin(change.Path)
-	t.folders.forgetWithin(change.Path)
+	maps.DeleteFunc(t.record.problems, func(name string, _ graph.Problem) bool { return change.Covers(name) })
+	maps.DeleteFunc(t.record.files, func(name string, _ *graph.File) bool { return change.Covers(name) })
+	maps.DeleteFunc(t.record.counted, func(input label, _ bool) bool { return change.Covers(input.name) })
+	t.contents.Forget(change.Covers)
+	t.documents.Forget(change.Covers)
+	t.links.Forget(change.Covers)
+	t.folders.Forget(change.Covers)
 	for dir := change.Path; dir != "."; {
 		dir = path.Dir(dir)
-		t.folders.cells.Delete(dir)
+		t.folders.Take(dir)
 	}
 }
 
 // Retract takes back a file's parse error, for a parser that is about to read the file again.
 func (t *Tree) Retract(name string) { delete(t.record.problems, name) }
-
-func (c *cache[T]) forgetWithin(dir string) {
-	for key := range c.cells.Range {
-		if name, _ := key.(string); Within(name, dir) {
-			c.cells.Delete(key)
-		}
-	}
-}
 
 // Within reports whether a path is dir or lies below it.
 func Within(name, dir string) bool {

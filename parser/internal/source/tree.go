@@ -11,7 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/driftvet/driftvet/internal/parallel"
 )
 
 // The limits of Linux. maxLinks ends a cycle of symlinks.
@@ -30,11 +31,11 @@ type Tree struct {
 	exclude []string
 
 	// places holds what each name that was asked for leads to. The path is empty if that is nowhere.
-	places    cache[place]
-	folders   cache[folder]
-	links     cache[string]
-	contents  cache[content]
-	documents cache[*Document]
+	places    parallel.Memo[string, place]
+	folders   parallel.Memo[string, folder]
+	links     parallel.Memo[string, string]
+	contents  parallel.Memo[string, content]
+	documents parallel.Memo[string, *Document]
 	record    *record
 }
 
@@ -114,7 +115,7 @@ func (t *Tree) folder(dir string) folder {
 }
 
 func (t *Tree) readFolder(dir string) folder {
-	return t.folders.get(dir, func() folder {
+	return t.folders.Get(dir, func() folder {
 		entries, err := fs.ReadDir(t.fsys, dir)
 		return folder{entries, err}
 	})
@@ -140,7 +141,7 @@ func (t *Tree) resolve(name string) (place, bool) {
 	if name == "" || path.IsAbs(name) || len(name) > maxPathLength {
 		return place{}, false
 	}
-	found := t.places.get(name, func() place {
+	found := t.places.Get(name, func() place {
 		at, last := place{".", fs.ModeDir}, name
 		if slash := strings.LastIndexByte(name, '/'); slash >= 0 {
 			at, _ = t.resolve(name[:slash])
@@ -187,7 +188,7 @@ func (t *Tree) follow(at place, name string) (place, bool) {
 
 // linkTarget returns "" for a link that cannot be read.
 func (t *Tree) linkTarget(link string) string {
-	return t.links.get(link, func() string {
+	return t.links.Get(link, func() string {
 		target, _ := fs.ReadLink(t.fsys, link)
 		return filepath.ToSlash(target)
 	})
@@ -199,24 +200,4 @@ func join(dir, name string) string {
 		return name
 	}
 	return dir + "/" + name
-}
-
-// A cache computes the value of each key once, however many goroutines ask for it.
-type cache[T any] struct {
-	cells sync.Map
-}
-
-type cell[T any] struct {
-	once  sync.Once
-	value T
-}
-
-func (c *cache[T]) get(key string, compute func() T) T {
-	stored, ok := c.cells.Load(key)
-	if !ok {
-		stored, _ = c.cells.LoadOrStore(key, &cell[T]{})
-	}
-	entry, _ := stored.(*cell[T])
-	entry.once.Do(func() { entry.value = compute() })
-	return entry.value
 }

@@ -106,12 +106,7 @@ func (l *Loader) template(name string) (*graph.File, hclsyntax.Expression) {
 	if err != nil {
 		return nil, nil
 	}
-	parsed, ok := l.templates.Load(file)
-	if !ok {
-		parsed, _ = l.templates.LoadOrStore(file, syntax.ParseTemplate(l.tree, file))
-	}
-	template, _ := parsed.(hclsyntax.Expression)
-	return file, template
+	return file, l.templates.Get(file, func() hclsyntax.Expression { return syntax.ParseTemplate(l.tree, file) })
 }
 
 func (r *run) fileSet(dir, pattern string) value {

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/parallel"
 	"github.com/driftvet/driftvet/parser/internal/source"
@@ -34,7 +36,7 @@ type Loader struct {
 	mu      sync.Mutex
 	modules map[string]func() *syntax.Module
 	// templates maps a *graph.File to its parsed template.
-	templates sync.Map
+	templates parallel.Memo[*graph.File, hclsyntax.Expression]
 
 	// varFiles and calls hold, for each module's folder, its optional variable files and the folders that it calls.
 	varFiles, calls map[string][]string

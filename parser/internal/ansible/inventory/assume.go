@@ -124,12 +124,7 @@ func (inv *Inventory) assume(a assumption) *Class {
 		a = assumption{host: a.host}
 	}
 	key := fmt.Sprintf("%q %q %q %d", a.groups, a.host, a.wildcard, a.position)
-	cached, ok := inv.assumed.Load(key)
-	if !ok {
-		cached, _ = inv.assumed.LoadOrStore(key, inv.newAssumedClass(a))
-	}
-	class, _ := cached.(*Class)
-	return class
+	return inv.assumed.Get(key, func() *Class { return inv.newAssumedClass(a) })
 }
 
 func (inv *Inventory) newAssumedClass(a assumption) *Class {

@@ -8,8 +8,8 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/driftvet/driftvet/internal/parallel"
 	"github.com/driftvet/driftvet/internal/yaml"
 	"github.com/driftvet/driftvet/parser/internal/ansible/vars"
 )
@@ -35,8 +35,8 @@ type Inventory struct {
 	// varDirs holds the folders whose group_vars and host_vars apply, in rising precedence.
 	varDirs     []string
 	mergeHashes bool
-	matches     sync.Map // a name in a pattern to its *match
-	assumed     sync.Map // an assumption's key to its *Class
+	matches     parallel.Memo[string, *match] // by the name in a pattern
+	assumed     parallel.Memo[string, *Class] // by the assumption's key
 }
 
 // A Class is hosts with the same groups and variables.

@@ -135,10 +135,10 @@ type match struct {
 }
 
 func (inv *Inventory) match(name string) *match {
-	cached, _ := inv.matches.Load(name)
-	if m, ok := cached.(*match); ok {
-		return m
-	}
+	return inv.matches.Get(name, func() *match { return inv.newMatch(name) })
+}
+
+func (inv *Inventory) newMatch(name string) *match {
 	m := &match{selector: newSelector(name), hosts: map[string]bool{}}
 	byGroup, byName := inv.enumerate(m.selector)
 	m.vacant = len(byGroup)+len(byName) == 0
@@ -148,7 +148,6 @@ func (inv *Inventory) match(name string) *match {
 	for _, host := range byName {
 		m.hosts[host] = true
 	}
-	inv.matches.Store(name, m)
 	return m
 }
 

@@ -4,9 +4,9 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/parallel"
 	"github.com/driftvet/driftvet/internal/yaml"
 	"github.com/driftvet/driftvet/parser/internal/source"
 )
@@ -15,7 +15,7 @@ import (
 // It is safe for concurrent use.
 type Loader struct {
 	tree  *source.Tree
-	cache sync.Map
+	cache parallel.Memo[any, any]
 }
 
 // NewLoader returns a loader for one check of the tree.
@@ -24,12 +24,8 @@ func NewLoader(tree *source.Tree) *Loader { return &Loader{tree: tree} }
 // Once returns what compute gave for this key the first time. It lets other sources of variables, such as inventories,
 // keep the loader's promise. As with a context, a key should have a type of the caller's own.
 func Once[T any](l *Loader, key any, compute func() T) T {
-	entry, ok := l.cache.Load(key)
-	if !ok {
-		entry, _ = l.cache.LoadOrStore(key, sync.OnceValue(compute))
-	}
-	get, _ := entry.(func() T)
-	return get()
+	value, _ := l.cache.Get(key, func() any { return compute() }).(T)
+	return value
 }
 
 type (
