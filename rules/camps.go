@@ -37,6 +37,11 @@ type textDemand struct {
 	text            string
 }
 
+func textDemandOf(claim *graph.Claim) (textDemand, bool) {
+	text, isText := claim.Demand.Text()
+	return textDemand{claim.Aspect, claim.Subtree, claim.Edit != nil, text}, isText
+}
+
 // contestsIn returns the resources on which a run's claims may conflict. Most have one owner, and cost one lookup.
 func contestsIn(run *graph.Run) []*contest {
 	byResource := make(map[graph.Resource]*contest, len(run.Owners))
@@ -101,8 +106,7 @@ func linkSubtrees(byResource map[graph.Resource]*contest) {
 func (c *contest) join(claim placed) {
 	camps := c.camps[claim.Aspect]
 	var i int
-	if text, isText := claim.Demand.Text(); isText {
-		key := textDemand{claim.Aspect, claim.Subtree, claim.Edit != nil, text}
+	if key, isText := textDemandOf(claim.Claim); isText {
 		if i = c.byText[key] - 1; i < 0 {
 			c.byText[key] = len(camps) + 1
 		}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/parallel"
 )
 
 // A clash is a condition under which two demands on one aspect cannot both be met.
@@ -11,6 +12,20 @@ type clash struct {
 	when *graph.Condition
 	// isUndecided marks whole demands that may yet be equal.
 	isUndecided bool
+}
+
+// knownClashes keeps what edits make of a file, since trying them is slow and most hosts meet the same pairs.
+type knownClashes struct {
+	byDemands parallel.Memo[[2]textDemand, []clash]
+}
+
+func (k *knownClashes) of(a, b *graph.Claim) []clash {
+	first, isText := textDemandOf(a)
+	second, isTextToo := textDemandOf(b)
+	if !isText || !isTextToo || a.Aspect != graph.Content || !first.isEdit && !second.isEdit || keepApart(a.Edit, b.Edit) {
+		return clashesOf(a, b)
+	}
+	return k.byDemands.Get([2]textDemand{first, second}, func() []clash { return clashesOf(a, b) })
 }
 
 // clashesOf compares what two claims demand, whoever makes them.
@@ -56,10 +71,12 @@ func editClashes(edit *graph.Edit, whole graph.Value) []clash {
 
 // editsFight reports whether two edits that each settle by themselves keep changing what the other made.
 func editsFight(a, b *graph.Edit) bool {
-	if a.Naming == b.Naming && !strings.HasPrefix(a.Part, b.Part) && !strings.HasPrefix(b.Part, a.Part) {
-		return false
-	}
-	return stillChanges(a, b) && !stillChanges(a) && !stillChanges(b)
+	return !keepApart(a, b) && stillChanges(a, b) && !stillChanges(a) && !stillChanges(b)
+}
+
+// keepApart reports whether there are two edits, which name different parts.
+func keepApart(a, b *graph.Edit) bool {
+	return a != nil && b != nil && a.Naming == b.Naming && !strings.HasPrefix(a.Part, b.Part) && !strings.HasPrefix(b.Part, a.Part)
 }
 
 // settlingRounds allows for edits that need a second run to find their places.

@@ -40,15 +40,15 @@ const (
 )
 
 // conflictsIn returns each claim of a run that undoes an earlier one.
-func conflictsIn(run *graph.Run) []conflict {
+func conflictsIn(run *graph.Run, known *knownClashes) []conflict {
 	found := pairings{}
 	for _, c := range contestsIn(run) {
 		for aspect, camps := range c.camps {
 			for earlier, later := range pairsOf(camps) {
-				found.add(camps[earlier], camps[later])
+				found.add(camps[earlier], camps[later], known)
 			}
 			for _, above := range c.subtrees {
-				found.addSubtrees(above.camps[aspect], camps)
+				found.addSubtrees(above.camps[aspect], camps, known)
 			}
 		}
 	}
@@ -64,22 +64,22 @@ type rival struct {
 	isUndecided bool
 }
 
-func (p pairings) addSubtrees(above, below []camp) {
+func (p pairings) addSubtrees(above, below []camp, known *knownClashes) {
 	for _, outer := range above[max(0, len(above)-maxNeighbours):] {
 		for _, inner := range below {
 			if outer[0].Subtree {
-				p.add(outer, inner)
+				p.add(outer, inner, known)
 			}
 		}
 	}
 }
 
-func (p pairings) add(a, b camp) {
+func (p pairings) add(a, b camp, known *knownClashes) {
 	// Whether two edits fight can depend on which of them meets the file first.
 	if a[0].order > b[0].order {
 		a, b = b, a
 	}
-	clashes := clashesOf(a[0].Claim, b[0].Claim)
+	clashes := known.of(a[0].Claim, b[0].Claim)
 	if len(clashes) == 0 {
 		return
 	}

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"context"
 	"slices"
 	"strings"
 
@@ -18,14 +17,12 @@ var ownershipConflict = New("ownership-conflict", Error, "two owners demand diff
 		for _, found := range conflictsAcrossRoots(g.Runs) {
 			reportConflict(pass, found, history)
 		}
-		byRun := make([][]conflict, len(g.Runs))
-		if err := parallel.Each(context.Background(), g.Runs, func(i int, run *graph.Run) {
+		byRun, known := make([][]conflict, len(g.Runs)), &knownClashes{}
+		parallel.All(g.Runs, func(i int, run *graph.Run) {
 			if !run.Fragment {
-				byRun[i] = append(conflictsIn(run), conflictsAcrossScopes(run)...)
+				byRun[i] = append(conflictsIn(run, known), conflictsAcrossScopes(run)...)
 			}
-		}); err != nil {
-			panic(err) // it was one in its goroutine
-		}
+		})
 		for _, found := range slices.Concat(byRun...) {
 			reportConflict(pass, found, history)
 		}

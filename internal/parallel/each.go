@@ -36,3 +36,10 @@ func Each[T any](ctx context.Context, items []T, do func(i int, item T)) error {
 	workers.Wait()
 	return cmp.Or(ctx.Err(), cmp.Or(panics...))
 }
+
+// All is Each for work that is not worth interrupting. It passes a panic on to its caller.
+func All[T any](items []T, do func(i int, item T)) {
+	if err := Each(context.Background(), items, do); err != nil {
+		panic(err)
+	}
+}

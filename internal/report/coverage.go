@@ -2,10 +2,12 @@ package report
 
 import (
 	"cmp"
+	"hash/maphash"
 	"slices"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/parallel"
 )
 
 // knowledge is how much of a resource's key is known.
@@ -25,36 +27,51 @@ type coverage struct {
 }
 
 func coverageOf(g *graph.Graph) coverage {
-	type identity struct {
-		owner  graph.Span
-		key    string
-		aspect graph.Aspect
-	}
+	byRun := make([][]identified, len(g.Runs))
+	parallel.All(g.Runs, func(i int, run *graph.Run) { byRun[i] = identify(run) })
 	var c coverage
-	seen := map[identity]bool{}
-	for _, run := range g.Runs {
-		if run.Hypothetical {
-			continue
-		}
-		for _, owner := range run.Owners {
-			name := ""
-			for i, claim := range owner.Claims {
-				if i == 0 || claim.Resource != owner.Claims[i-1].Resource {
-					name = claim.Resource.String()
-				} else if claim.Aspect == owner.Claims[i-1].Aspect {
-					continue
-				}
-				if id := (identity{owner.At, name, claim.Aspect}); !seen[id] {
-					seen[id] = true
-					c.add(claim)
-				}
-			}
+	seen := map[uint64]bool{}
+	for _, one := range slices.Concat(byRun...) {
+		if !seen[one.hash] {
+			seen[one.hash] = true
+			c.add(one.claim)
 		}
 	}
 	slices.SortStableFunc(c.unknown, func(a, b *graph.Claim) int {
 		return cmp.Or(cmp.Compare(a.Owner.At.File.Path, b.Owner.At.File.Path), cmp.Compare(a.Owner.At.Start, b.Owner.At.Start))
 	})
 	return c
+}
+
+// An identified claim has a hash of its task, resource and aspect.
+type identified struct {
+	claim *graph.Claim
+	hash  uint64
+}
+
+var identitySeed = maphash.MakeSeed()
+
+func identify(run *graph.Run) (claims []identified) {
+	type identity struct {
+		owner  graph.Span
+		name   string
+		aspect graph.Aspect
+	}
+	if run.Hypothetical {
+		return nil
+	}
+	for _, owner := range run.Owners {
+		name := ""
+		for i, claim := range owner.Claims {
+			if i == 0 || claim.Resource != owner.Claims[i-1].Resource {
+				name = claim.Resource.String()
+			} else if claim.Aspect == owner.Claims[i-1].Aspect {
+				continue
+			}
+			claims = append(claims, identified{claim, maphash.Comparable(identitySeed, identity{owner.At, name, claim.Aspect})})
+		}
+	}
+	return claims
 }
 
 func (c *coverage) add(claim *graph.Claim) {

@@ -47,8 +47,10 @@ func (v *volatileWords) collect() {
 			v.words[word] = true
 		}
 		next := map[string]bool{}
-		for _, doc := range v.documents {
-			if doc.Root != nil && mentions(doc.File.Text, fresh) {
+		matters := make([]bool, len(v.documents))
+		parallel.All(v.documents, func(i int, doc *source.Document) { matters[i] = doc.Root != nil && mentions(doc.File.Text, fresh) })
+		for i, doc := range v.documents {
+			if matters[i] {
 				noteDefinitions(doc.Root, true, fresh, next)
 			}
 		}

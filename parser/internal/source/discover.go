@@ -9,6 +9,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/parallel"
 )
 
 // A walk collects the files that discovery may look at.
@@ -18,6 +19,7 @@ type walk struct {
 	focus    map[string]bool // each focus path and the folders above it
 	seen     map[string]bool // real paths
 	links    []visit
+	folders  []visit // yet to be listed
 	files    []string
 }
 
@@ -37,10 +39,10 @@ func discover(t *Tree, focus []string) []string {
 			}
 		}
 	}
-	w.add(visit{t.root, place{w.realRoot, fs.ModeDir}, t.ignoresAbove(t.root)})
+	w.descend(visit{t.root, place{w.realRoot, fs.ModeDir}, t.ignoresAbove(t.root)})
 	// Links come last, so that a file is listed under its real path where it can be.
 	for i := 0; i < len(w.links); i++ {
-		w.add(w.links[i])
+		w.descend(w.links[i])
 	}
 	slices.Sort(w.files)
 	return slices.Clip(w.files)
@@ -55,7 +57,19 @@ func (w *walk) add(v visit) {
 	case v.at.kind.IsRegular():
 		w.files = append(w.files, v.name)
 	case v.at.kind.IsDir():
-		w.addEntries(v)
+		w.folders = append(w.folders, v)
+	}
+}
+
+// descend adds all that is below a file or folder, a level at a time, so that every core can list folders.
+func (w *walk) descend(v visit) {
+	for w.add(v); len(w.folders) > 0; {
+		level := w.folders
+		w.folders = nil
+		parallel.All(level, func(_ int, dir visit) { w.tree.readFolder(dir.at.path) })
+		for _, dir := range level {
+			w.addEntries(dir)
+		}
 	}
 }
 

@@ -54,7 +54,7 @@ func (c *call) edit(argument string, file graph.Resource, arguments any, e edito
 	isReadable := slices.Contains([]string{"utf-8", "utf8"}, strings.ToLower(c.textOr("encoding", "utf-8")))
 	c.claim(argument, graph.Claim{
 		Resource: file, Aspect: graph.Content, Says: says,
-		Demand: graph.Text(fmt.Sprintf("%#v", arguments)).AsSecret(),
+		Demand: graph.Text(fmt.Sprintf("%#v %t", arguments, isReadable)).AsSecret(),
 		Edit: &graph.Edit{Naming: e.naming, Part: e.part, Blank: graph.Text(e.sample).AsSecret(), Apply: func(state graph.Value) (graph.Value, bool) {
 			before, isText := state.Text()
 			if !isText || !isReadable {
