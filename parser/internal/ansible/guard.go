@@ -10,7 +10,7 @@ import (
 )
 
 // guard walks an assert or a fail. One that an empty default would trip does not make the rest dead: the user must
-// set that variable, so from here on it is a symbol that is not empty.
+// set that variable, so from here on it is a symbol, and not empty unless the guard lets false through.
 func (w *walker) guard(s site, task *syntax.Task) {
 	w.look(s)
 	if jinja.BoolOf(w.valueOr(s.options.IgnoreErrors, false)) != graph.Never || task.FailedWhen != nil {
@@ -18,32 +18,42 @@ func (w *walker) guard(s site, task *syntax.Task) {
 	}
 	if task.Module == "fail" {
 		// The test may be on the task or on a block around it.
-		w.mustBeSet(s.gates, s, w.decide(s).when, s.when)
+		w.mustBeSet(s.gates, s, w.decide(s).when, func(s site) bool { return w.decide(s).when == graph.Never })
 		return
 	}
 	if s = w.decide(s); s.when == graph.Never {
 		return
 	}
-	for _, that := range task.Arg("that").List() {
+	tests := task.Arg("that").List()
+	fails := func(s site, that *yaml.Node) *graph.Condition {
 		w.look(s)
-		fails := graph.And(s.when, graph.Not(jinja.Truth(w.test(that).value)))
-		w.mustBeSet([]*yaml.Node{that}, s, fails, s.when)
+		return graph.And(s.when, graph.Not(jinja.Truth(w.test(that).value)))
+	}
+	for _, that := range tests {
+		w.mustBeSet([]*yaml.Node{that}, s, fails(s, that), func(s site) bool {
+			return !slices.ContainsFunc(tests, func(that *yaml.Node) bool { return fails(s, that) != graph.Never })
+		})
 	}
 }
 
 // mustBeSet finds the empty variable among those that a failing test read.
-func (w *walker) mustBeSet(tests []*yaml.Node, s site, fails, reached *graph.Condition) {
+func (w *walker) mustBeSet(tests []*yaml.Node, s site, fails *graph.Condition, passes func(site) bool) {
 	if fails == graph.Never {
 		return
 	}
-	isCertain := reached.Implies(fails)
+	isCertain := s.when.Implies(fails)
 	for _, test := range slices.Backward(tests) {
 		w.look(s)
 		for _, used := range slices.Backward(w.test(test).reads) {
 			// A test that only may fail often reads an unset variable in passing, but rarely an empty list.
 			if isEmpty(used.result.value, isCertain) && s.scope.findLocal(used.name) == nil {
 				symbol := jinja.NewUnknown(graph.Input, used.name)
-				w.host.assumed[symbol.Symbol] = true
+				switchedOff := s
+				switchedOff.scope = s.scope.withLocal(used.name, knownFact(false))
+				if _, isUnset := used.result.value.(jinja.Undefined); !isUnset || !passes(switchedOff) {
+					w.host.assumed[symbol.Symbol] = true
+				}
+				w.look(s)
 				w.setFact(used.name, fails, knownFact(symbol))
 				w.host.required[used.name] = w.host.facts[used.name]
 				return
