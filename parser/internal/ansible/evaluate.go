@@ -135,33 +135,29 @@ func (e *evaluator) forItem(node *yaml.Node, stale *result, compute func(*evalua
 }
 
 func (e *evaluator) stillHolds(r *result) bool {
-	for _, old := range r.reads {
+	for i, old := range r.reads {
 		b := e.bind(old.variable)
 		if b.def != old.binding.def {
 			return false
 		}
-		// Each host and each round of a loop sets facts of its own, mostly to the same values.
 		now := e.resultOf(old.variable, b)
-		if now != old.result && (b.def != nil || b.fact.at != old.binding.fact.at || !now.isLike(old.result)) {
+		if now == old.result {
+			continue
+		}
+		// Each host and each round of a loop computes results of its own, mostly with the same values.
+		if b.def == nil && b.fact.at != old.binding.fact.at || !now.isLike(old.result) {
 			return false
 		}
+		r.reads[i] = read{old.variable, b, now}
 	}
 	return true
 }
 
 // isLike also compares origins, so that a report does not depend on which of two results was computed first.
 func (r *result) isLike(other *result) bool {
-	return isSame(r.value, other.value) &&
-		slices.EqualFunc(r.originList(), other.originList(), func(a, b graph.Origin) bool { return a.At == b.At })
-}
-
-// isSame compares in constant time, and so misses equal lists and mappings that were made apart.
-func isSame(a, b jinja.Value) bool {
-	list, isList := a.([]jinja.Value)
-	if other, isOther := b.([]jinja.Value); isList || isOther {
-		return isList && isOther && len(list) == len(other) && (len(list) == 0 || &list[0] == &other[0])
-	}
-	return a == b
+	return jinja.Identical(r.value, other.value) && slices.EqualFunc(r.originList(), other.originList(), func(a, b graph.Origin) bool {
+		return a.At == b.At && graph.Compare(a.Value, b.Value) == graph.Same
+	})
 }
 
 // recording returns what compute gives and the variables it read.

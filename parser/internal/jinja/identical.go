@@ -1,0 +1,52 @@
+package jinja
+
+import "slices"
+
+// maxCompared bounds a comparison that is only meant to save work.
+const maxCompared = 2000
+
+// Identical reports whether no template can tell two values apart. It may miss that, as for very large ones.
+func Identical(a, b Value) bool {
+	left := maxCompared
+	return identical(a, b, &left)
+}
+
+func identical(a, b Value, left *int) bool {
+	if *left--; *left < 0 {
+		return false
+	}
+	switch a := a.(type) {
+	case []Value:
+		b, ok := b.([]Value)
+		return ok && identicalItems(a, b, left)
+	case *Dict:
+		b, ok := b.(*Dict)
+		return ok && (a == b || a.open == b.open && identicalItems(a.keys, b.keys, left) && identicalItems(a.values, b.values, left))
+	case *Unknown:
+		b, ok := b.(*Unknown)
+		return ok && (a == b || a.Symbol == b.Symbol && identicalUnknowns(a, b, left))
+	case *Choice:
+		b, ok := b.(*Choice)
+		return ok && (a == b || slices.EqualFunc(a.Cases, b.Cases, func(x, y Case) bool {
+			return x.When.ID() == y.When.ID() && identical(x.Value, y.Value, left)
+		}))
+	}
+	return a == b
+}
+
+func identicalItems(a, b []Value, left *int) bool {
+	return len(a) == len(b) &&
+		(len(a) == 0 || &a[0] == &b[0] || slices.EqualFunc(a, b, func(x, y Value) bool { return identical(x, y, left) }))
+}
+
+// identicalUnknowns is false where there are functions: those of one symbol answer differently for each host.
+func identicalUnknowns(a, b *Unknown, left *int) bool {
+	for _, u := range [...]*Unknown{a, b} {
+		if u.Field != nil || u.Contains != nil || u.Equals != nil {
+			return false
+		}
+	}
+	return a.MaybeUndefined == b.MaybeUndefined && a.subject == b.subject && a.undefined == b.undefined &&
+		a.exhausted == b.exhausted && a.filled == b.filled && a.macro == b.macro &&
+		slices.Equal(a.Domain, b.Domain) && identical(a.lengthOf, b.lengthOf, left)
+}
