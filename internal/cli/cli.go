@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -37,7 +36,7 @@ type Env struct {
 
 // Main runs the process's command line and returns its exit code.
 func Main() int {
-	tuneCollector(len(os.Args) > 1 && os.Args[1] == "lsp")
+	tuneCollector()
 	ctx := handleSignals()
 	dir, err := os.Getwd()
 	if err != nil {
@@ -46,19 +45,6 @@ func Main() int {
 	color := wantsColor(term.IsTerminal(int(os.Stdout.Fd())), os.Getenv)
 	progress := term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("TERM") != "dumb"
 	return Run(ctx, os.Args[1:], Env{Dir: dir, Stdout: os.Stdout, Stderr: os.Stderr, Color: color, Progress: progress})
-}
-
-// tuneCollector puts off collecting until the heap is large, since a check keeps much of what it allocates and then exits.
-func tuneCollector(isServer bool) {
-	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
-		return
-	}
-	debug.SetMemoryLimit(800 << 20)
-	if isServer {
-		debug.SetGCPercent(400)
-	} else {
-		debug.SetGCPercent(-1)
-	}
 }
 
 func wantsColor(terminal bool, getenv func(string) string) bool {
