@@ -151,6 +151,54 @@ resource "terraform_data" "a" {}
 	}
 }
 
+func TestReloadKeepsTheHostsThatDidNotReadTheFile(t *testing.T) {
+	t.Parallel()
+	files := filesOf(txtar.Parse([]byte(`
+-- hosts.ini --
+[db]
+db1
+[web]
+web1
+-- site.yml --
+- {hosts: db, roles: [db]}
+- {hosts: web, roles: [web]}
+-- roles/db/tasks/main.yml --
+- file: {path: /a, mode: "0600"}
+-- roles/web/tasks/main.yml --
+- file: {path: /a, mode: "0644"}
+`)))
+	loader := parser.NewLoader(parser.Options{})
+	before, err := loader.Load(t.Context(), files, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	const edited = "roles/web/tasks/main.yml"
+	for _, test := range []struct {
+		task   string
+		remade int
+	}{
+		{`- file: {path: /b, mode: "0644"}`, 1},
+		{`- {file: {path: /a, mode: "0644"}, delegate_to: db1}`, 2},
+		{`- file: {path: /a, mode: "0644"}`, 2},
+		{`- file: {path: /c, mode: "0644"}`, 1},
+	} {
+		files[edited] = &fstest.MapFile{Data: []byte(test.task)}
+		after, err := loader.Load(t.Context(), files, []string{edited})
+		fresh, freshErr := parser.Load(t.Context(), files, parser.Options{})
+		if err != nil || freshErr != nil {
+			t.Fatal(err, freshErr)
+		}
+		if got, want := describe(t, after), describe(t, fresh); got != want {
+			t.Errorf("after %s:\n%s\nwant:\n%s", test.task, got, want)
+		}
+		remade := slices.DeleteFunc(slices.Clone(after.Runs), func(run *graph.Run) bool { return slices.Contains(before.Runs, run) })
+		if len(remade) != test.remade {
+			t.Errorf("%s made %d runs again, want %d", test.task, len(remade), test.remade)
+		}
+		before = after
+	}
+}
+
 // BenchmarkEdit reloads the project in $DRIFTVET_BENCH after an edit of each of its task files in turn, and runs the rules.
 func BenchmarkEdit(b *testing.B) {
 	dir := os.Getenv("DRIFTVET_BENCH")

@@ -32,10 +32,13 @@ type host struct {
 
 	touched   map[string]use
 	appliedTo map[string]string
-	// plays lists the plays that the host is surely in.
-	plays []*play
-	steps int
-	tasks []*ownedTask
+	// plays lists, by index, the plays that the host is surely in.
+	plays []int
+	// sharesTasks is set for a host that delegates to another, or is delegated to. isFinished marks one that an earlier
+	// load walked.
+	sharesTasks, isFinished bool
+	steps                   int
+	tasks                   []*ownedTask
 	// assumed holds the truth that symbols have on the second run, and stats the tests that are yet to be decided.
 	assumed map[string]bool
 	stats   []stat

@@ -43,6 +43,8 @@ type Loader struct {
 	loads    int
 	project  *project
 	outcomes map[string]*outcome
+	// dropped holds, until the next Load, the outcomes that read an edited task file.
+	dropped map[string]*outcome
 	// previews holds, for each task file that was edited since the last Load, a playbook that entered it.
 	previews map[string]*playbook
 }
@@ -69,7 +71,7 @@ type project struct {
 
 // NewLoader returns a loader that has read nothing yet.
 func NewLoader(tree *source.Tree, options Options) *Loader {
-	return &Loader{Options: options, tree: tree, outcomes: map[string]*outcome{}}
+	return &Loader{Options: options, tree: tree, outcomes: map[string]*outcome{}, dropped: map[string]*outcome{}}
 }
 
 func (l *Loader) newProject() *project {
@@ -121,6 +123,7 @@ func (l *Loader) Load(ctx context.Context) ([]*graph.Run, error) {
 		}
 	}
 	l.previews = nil
+	clear(l.dropped)
 	if l.loads++; l.loads%loadsPerSweep == 0 {
 		p.eachIdle(func(w *walker) { clear(w.results) })
 	}
@@ -132,7 +135,9 @@ func (p *project) walkAll(ctx context.Context, books []*playbook) error {
 	books = slices.DeleteFunc(slices.Clone(books), func(book *playbook) bool { return p.outcomes[book.entry] != nil })
 	slices.SortStableFunc(books, func(a, b *playbook) int { return len(b.plays) - len(a.plays) })
 	results, errs := make([]*outcome, len(books)), make([]error, len(books))
-	err := parallel.Each(ctx, books, func(i int, book *playbook) { results[i], errs[i] = p.walk(ctx, book) })
+	err := parallel.Each(ctx, books, func(i int, book *playbook) {
+		results[i], errs[i] = p.walk(ctx, book, p.reusableHosts(book))
+	})
 	if err = errors.Join(err, firstError(errs)); err != nil {
 		return err
 	}

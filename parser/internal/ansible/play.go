@@ -42,7 +42,7 @@ func (w *walker) playbook(book *playbook) {
 		selected := w.host.matches(current.pattern)
 		if selected != graph.Never && !w.host.isStandIn(current.pattern, selected) {
 			if selected == nil {
-				w.host.plays = append(w.host.plays, current)
+				w.host.plays = append(w.host.plays, i)
 			}
 			w.play = newPlayState(i)
 			w.walkPlay(current, selected)

@@ -48,7 +48,7 @@ func (l *Loader) Preview(ctx context.Context, taskFile string) ([]*graph.Run, er
 		return nil, nil
 	}
 	l.project.tasksIn(taskFile)
-	out, err := l.project.walk(ctx, l.previews[taskFile])
+	out, err := l.project.walk(ctx, l.previews[taskFile], nil)
 	if err != nil {
 		return nil, err
 	}

@@ -13,12 +13,26 @@ import (
 
 // An outcome is the runs of one playbook, and what they were made from.
 type outcome struct {
-	book *playbook
-	runs []*graph.Run
+	book  *playbook
+	runs  []*graph.Run
+	hosts finishedHosts
 	// touched holds the playbooks, task files and other files that the walks read, and the folders of their roles.
 	touched map[string]use
 	// appliedTo holds, for each task file, the target of the first run in which no condition switches it off.
 	appliedTo map[string]string
+}
+
+func (o *outcome) add(h *host) {
+	o.runs = append(o.runs, h.run)
+	o.hosts.keep(h)
+	for name, how := range h.touched {
+		o.touched[name] = max(o.touched[name], how)
+	}
+	for name, target := range h.appliedTo {
+		if _, isNoted := o.appliedTo[name]; !isNoted {
+			o.appliedTo[name] = target
+		}
+	}
 }
 
 type use byte
@@ -39,6 +53,11 @@ func (l *Loader) Forget(changes []source.Change) {
 			kind = taskFile // it was edited again before any Load
 		} else if kind == playbookFile {
 			l.previews = nil
+		}
+		if kind == taskFile && !change.Reshapes && !l.lookedUp.Peek(change.Path) {
+			l.keepUntouchedHosts(change.Path)
+		} else {
+			clear(l.dropped)
 		}
 		l.forgetSyntax(change)
 		if !l.forgetWalks(change, kind) {

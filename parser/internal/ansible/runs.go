@@ -21,8 +21,8 @@ var (
 )
 
 // walk walks a playbook for each class of hosts in each inventory.
-func (p *project) walk(ctx context.Context, book *playbook) (*outcome, error) {
-	out := &outcome{book: book, touched: map[string]use{}, appliedTo: map[string]string{}}
+func (p *project) walk(ctx context.Context, book *playbook, reusable finishedHosts) (*outcome, error) {
+	out := &outcome{book: book, hosts: finishedHosts{}, touched: map[string]use{}, appliedTo: map[string]string{}}
 	for _, name := range book.files {
 		out.touched[name] = isRead
 	}
@@ -36,21 +36,29 @@ func (p *project) walk(ctx context.Context, book *playbook) (*outcome, error) {
 		return out, nil
 	}
 	w := p.takeWalker()
-	defer func() { p.idle <- w }()
-	w.done, w.listed, w.gaveUp = ctx.Done(), nil, false
+	w.done, w.reusable = ctx.Done(), reusable
+	w.walkInventories(book, inventories, out)
+	mustRedo := w.mustRedo
+	if p.idle <- w; mustRedo {
+		return p.walk(ctx, book, nil)
+	}
+	return out, nil
+}
+
+func (w *walker) walkInventories(book *playbook, inventories []*inventory.Inventory, out *outcome) {
+	w.listed, w.gaveUp, w.mustRedo = nil, false, false
 	walked := map[string]bool{}
 	for _, inv := range inventories {
-		hosts := slices.DeleteFunc(p.hosts(book, inv, len(inventories) > 1), func(h *host) bool { return isRepeat(h, walked) })
+		hosts := slices.DeleteFunc(w.hosts(book, inv, len(inventories) > 1), func(h *host) bool { return isRepeat(h, walked) })
 		if book.isPreview {
 			w.previewHost(book, hosts, out)
 			continue
 		}
 		w.walkHosts(book, hosts, out)
-		if p.Possible && !book.fragment {
+		if w.Possible && !book.fragment {
 			w.walkHosts(book, hypothetical(hosts, inv), out)
 		}
 	}
-	return out, nil
 }
 
 func (p *project) hosts(book *playbook, inv *inventory.Inventory, isOneOfSeveral bool) []*host {
@@ -124,30 +132,36 @@ func hypothetical(hosts []*host, inv *inventory.Inventory) []*host {
 }
 
 // walkHosts walks the hosts of one inventory, which meet where one delegates to another.
-func (w *walker) walkHosts(book *playbook, hosts []*host, out *outcome) {
-	hosts = slices.DeleteFunc(slices.Clone(hosts), func(h *host) bool {
+func (w *walker) walkHosts(book *playbook, candidates []*host, out *outcome) {
+	var hosts []*host
+	for _, h := range candidates {
 		if w.gaveUp || w.isCovered(book, h) {
-			return true
+			continue
 		}
-		w.host, h.touched, h.appliedTo = h, out.touched, out.appliedTo
-		w.at = graph.Span{}
-		w.playbook(book)
-		w.gaveUp = h.isSpent()
-		modules.MakeClaims(h.moduleTasks())
-		if !h.isAssumed() {
+		if h = cmp.Or(w.reusable[h.key()], h); !h.isFinished {
+			w.host, w.at = h, graph.Span{}
+			w.playbook(book)
+			w.gaveUp = h.isSpent()
+			modules.MakeClaims(h.moduleTasks())
+		}
+		if hosts = append(hosts, h); !h.isAssumed() {
 			w.listed = append(w.listed, h)
 		}
-		return false
-	})
-	moveDelegated(hosts)
+	}
+	if !moveDelegated(hosts) {
+		w.mustRedo = true
+		return
+	}
 	for _, h := range hosts {
-		w.host = h
-		modules.FillContents(h.moduleTasks())
-		w.judgeSecondRun()
-		for _, task := range h.tasks {
-			h.run.Owners = append(h.run.Owners, task.Owner)
+		if !h.isFinished {
+			w.host = h
+			modules.FillContents(h.moduleTasks())
+			w.judgeSecondRun()
+			for _, task := range h.tasks {
+				h.run.Owners = append(h.run.Owners, task.Owner)
+			}
 		}
-		out.runs = append(out.runs, h.run)
+		out.add(h)
 	}
 }
 
@@ -167,10 +181,12 @@ func (w *walker) isCovered(book *playbook, assumed *host) bool {
 		}
 	}
 	return slices.ContainsFunc(w.listed, func(listed *host) bool {
-		return !slices.ContainsFunc(withVars, func(group string) bool { return listed.matches(group) != nil }) &&
-			!slices.ContainsFunc(book.plays, func(p *play) bool {
-				return assumed.selects(p.pattern) != graph.Never && !slices.Contains(listed.plays, p)
-			})
+		for i, p := range book.plays {
+			if !slices.Contains(listed.plays, i) && assumed.selects(p.pattern) != graph.Never {
+				return false
+			}
+		}
+		return !slices.ContainsFunc(withVars, func(group string) bool { return listed.matches(group) != nil })
 	})
 }
 
@@ -180,55 +196,4 @@ func (h *host) moduleTasks() []*modules.Task {
 		tasks[i] = &task.Task
 	}
 	return tasks
-}
-
-// moveDelegated hands each delegated task to the run of the host that it acts on, if that host has one.
-func moveDelegated(hosts []*host) {
-	byClass := map[*inventory.Class]*host{}
-	for _, h := range hosts {
-		byClass[h.class] = h
-	}
-	arrivals := map[*host][]*ownedTask{}
-	ranOnce := map[graph.Span]*host{}
-	for _, from := range hosts {
-		from.tasks = slices.DeleteFunc(from.tasks, func(task *ownedTask) bool {
-			if task.Scope == "" || !isSameOnEveryHost(task) || from.inventory == noInventory {
-				return false
-			}
-			to := byClass[from.inventory.ClassOf(task.Scope)]
-			if to == nil || to == from {
-				return false
-			}
-			if task.runOnce {
-				if ranOnce[task.Owner.At] = cmp.Or(ranOnce[task.Owner.At], from); ranOnce[task.Owner.At] != from {
-					return false
-				}
-			}
-			arrivals[to] = append(arrivals[to], task)
-			return true
-		})
-	}
-	for to, tasks := range arrivals {
-		for _, task := range tasks {
-			task.moveTo(to)
-		}
-		to.tasks = append(to.tasks, tasks...)
-		slices.SortStableFunc(to.tasks, func(a, b *ownedTask) int { return cmp.Compare(a.play, b.play) })
-	}
-}
-
-// isSameOnEveryHost rules out symbols in a resource's key, which mean something else on another host.
-func isSameOnEveryHost(task *ownedTask) bool {
-	return len(task.Owner.Claims) > 0 && !slices.ContainsFunc(task.Owner.Claims, func(claim *graph.Claim) bool {
-		return !graph.Known(claim.Resource.Key) || claim.Purge != nil
-	})
-}
-
-func (t *ownedTask) moveTo(h *host) {
-	t.Owner.Run = h.run
-	for _, claim := range t.Owner.Claims {
-		if claim.Resource.Scope == t.Scope {
-			claim.Resource.Scope = h.ownScope()
-		}
-	}
 }

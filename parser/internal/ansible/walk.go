@@ -18,6 +18,9 @@ type walker struct {
 	play *playState
 	// listed holds the hosts of the playbook's inventories that have been walked.
 	listed []*host
+	// reusable holds the hosts that need no walk, and mustRedo is set if a task is now delegated to one of them.
+	reusable finishedHosts
+	mustRedo bool
 	// gaveUp is set once a host has used up its steps. The playbook's other hosts would most likely do the same.
 	gaveUp bool
 }
