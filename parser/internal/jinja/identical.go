@@ -5,7 +5,8 @@ import "slices"
 // maxCompared bounds a comparison that is only meant to save work.
 const maxCompared = 2000
 
-// Identical reports whether no template can tell two values apart. It may miss that, as for very large ones.
+// Identical reports whether no template can tell two values apart. It may miss that, as for very large ones. Unlike
+// same, which merges the cases of one host, it does not trust equal symbols, so it holds across hosts.
 func Identical(a, b Value) bool {
 	left := maxCompared
 	return identical(a, b, &left)

@@ -1,0 +1,29 @@
+package jinja
+
+import (
+	"testing"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+func TestIdenticalLooksPastTheSymbol(t *testing.T) {
+	nested := func(change func(*Unknown)) Value {
+		u := NewUnknown(graph.Input, "groups")
+		change(u)
+		return dictOf("a", []Value{either(graph.Truthy(graph.Symbol(graph.Input, "on")), u, 1)})
+	}
+	unchanged := func(*Unknown) {}
+	if !Identical(nested(unchanged), nested(unchanged)) {
+		t.Error("equal values that were made apart must be identical")
+	}
+	for name, change := range map[string]func(*Unknown){
+		"field":           func(u *Unknown) { u.Field = func(Value) (Value, bool) { return nil, false } },
+		"domain":          func(u *Unknown) { u.Domain = []string{"a"} },
+		"maybe undefined": func(u *Unknown) { u.MaybeUndefined = true },
+		"filled":          func(u *Unknown) { u.filled = true },
+	} {
+		if Identical(nested(unchanged), nested(change)) {
+			t.Errorf("%s makes no difference", name)
+		}
+	}
+}
