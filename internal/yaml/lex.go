@@ -71,6 +71,7 @@ func lex(text string, from int) ([]token, *Error) {
 	if err != nil {
 		return nil, err
 	}
+	fillWords(masked[from:])
 	for relexes := 0; ; relexes++ {
 		tokens, misread := place(masked, from)
 		if misread < 0 {
@@ -80,15 +81,14 @@ func lex(text string, from int) ([]token, *Error) {
 		if relexes == maxRelexes {
 			return nil, &Error{misread, causeContinuations}
 		}
-		masked[misread] = '_'
+		masked[misread] = filler
 	}
 }
 
 // place finds where goccy's tokens lie. It stops at an indicator that is really part of a plain scalar, and returns
 // that offset; otherwise -1.
 func place(masked []byte, from int) (tokens []token, misread int) {
-	// The lexer takes "?" for an explicit key only before a space.
-	pieces := lexer.Tokenize(strings.ReplaceAll(withoutRemarks(masked[from:]), "?\n", "? \n"))
+	pieces := lexer.Tokenize(abridge(masked[from:]))
 	tokens = make([]token, 0, len(pieces)+1)
 	size := len(masked) - len(endMarker)
 	at, brackets := from, 0
@@ -155,7 +155,9 @@ func locate(masked []byte, at int, piece *goccy.Token) token {
 			t.kind = invalid
 			break
 		}
-		at++
+		if at++; c == filler {
+			at = wordsEnd(masked, at-1)
+		}
 	}
 	if t.start < 0 {
 		t.start = at

@@ -1,7 +1,6 @@
 package yaml
 
 import (
-	"bytes"
 	"strings"
 )
 
@@ -84,22 +83,3 @@ func byteAt(text string, i int) byte {
 func isBreak(c byte) bool { return c == '\n' || c == '\r' }
 
 func isBlank(c byte) bool { return c <= ' ' }
-
-// withoutRemarks returns the text to lex, which leaves out most of a run of comment lines at the margin. It also blanks
-// those in masked, where locate then skips them. If the run is really inside a scalar, the scalar ends where it did,
-// since the last line stays and so does any with a quote.
-func withoutRemarks(masked []byte) string {
-	var kept strings.Builder
-	kept.Grow(len(masked))
-	for rest := masked; len(rest) > 0; {
-		line := rest[:bytes.IndexByte(rest, '\n')+1] // endMarker ends with a line end
-		if rest = rest[len(line):]; line[0] != '#' || rest[0] != '#' || bytes.ContainsAny(line, `"'`) {
-			kept.Write(line)
-			continue
-		}
-		for i := range line[1:] {
-			line[i] = ' '
-		}
-	}
-	return kept.String()
-}
