@@ -14,20 +14,15 @@ func graphValue(value jinja.Value) graph.Value {
 	return convert(value, &size{})
 }
 
-// argumentValue is graphValue at a price, since every part of an argument may become a claim.
-func (w *walker) argumentValue(value jinja.Value) graph.Value {
-	var used size
-	converted := convert(value, &used)
-	if w.Spend(used.parts*stepsPerPart + used.bytes/bytesPerStep); used.parts > maxConvertedParts {
-		w.exceed(fmt.Sprint(maxConvertedParts, " parts in an argument"))
-	}
-	return converted
-}
-
 type size struct{ parts, bytes int }
+
+// steps is the price of arguments, since every part of them may become a claim.
+func (s size) steps() int { return s.parts*stepsPerPart + s.bytes/bytesPerStep }
 
 // maxConvertedParts bounds a value whose shared parts would multiply when copied.
 const maxConvertedParts = 100_000
+
+var partsLimit = fmt.Sprint(maxConvertedParts, " parts in an argument")
 
 func convert(value jinja.Value, used *size) graph.Value {
 	if used.parts++; used.parts > maxConvertedParts {

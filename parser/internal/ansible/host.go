@@ -7,6 +7,7 @@ import (
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/parser/internal/ansible/inventory"
 	"github.com/driftvet/driftvet/parser/internal/ansible/modules"
+	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
 	"github.com/driftvet/driftvet/parser/internal/jinja"
 )
 
@@ -23,6 +24,7 @@ type host struct {
 	facts, included, grouped map[string]*fact
 	clock                    int
 	choices                  map[*fact]*result
+	registered               map[*syntax.Task]int
 	// implicit caches the variables that no file defines.
 	implicit map[implicitKey]*fact
 	// sealed is set once a vaulted or missing file is in scope, which may define any variable.
@@ -52,7 +54,7 @@ func newHost(run *graph.Run, inv *inventory.Inventory, class *inventory.Class) *
 	return &host{
 		run: run, inventory: inv, class: class, sealed: class.Vars.Sealed,
 		facts: map[string]*fact{}, included: map[string]*fact{}, grouped: map[string]*fact{},
-		choices:  map[*fact]*result{},
+		choices: map[*fact]*result{}, registered: map[*syntax.Task]int{},
 		implicit: map[implicitKey]*fact{}, assumed: map[string]bool{}, loops: map[string]bool{},
 		touched: map[string]use{}, appliedTo: map[string]string{}, required: map[string]*fact{},
 	}

@@ -125,7 +125,10 @@ func (l *Loader) Load(ctx context.Context) ([]*graph.Run, error) {
 	l.previews = nil
 	clear(l.dropped)
 	if l.loads++; l.loads%loadsPerSweep == 0 {
-		p.eachIdle(func(w *walker) { clear(w.results) })
+		p.eachIdle(func(w *walker) {
+			clear(w.results)
+			clear(w.arguments)
+		})
 	}
 	return runs, nil
 }

@@ -24,6 +24,9 @@ type registration struct {
 	w    *walker
 	site site
 	task *syntax.Task
+	// ordinal counts the earlier registrations of the task. Unlike the clock, it is mostly the same on other hosts, which
+	// can then share what follows from the result.
+	ordinal int
 	// instances holds each item's outcome.
 	instances []instance
 }
@@ -46,7 +49,8 @@ func (w *walker) newRegistration(s site, task *syntax.Task) *registration {
 	if task.Register == "" {
 		return nil
 	}
-	return &registration{w: w, site: s, task: task}
+	w.host.registered[task]++
+	return &registration{w: w, site: s, task: task, ordinal: w.host.registered[task] - 1}
 }
 
 func (r *registration) add(s site, owned *ownedTask) {
@@ -81,7 +85,7 @@ func (r *registration) finish() {
 
 func (r *registration) symbol(index int) string {
 	at := r.task.At
-	return graph.Symbol(graph.Observed, r.task.Register, at.File.Path, strconv.Itoa(at.Start), strconv.Itoa(r.w.host.clock), strconv.Itoa(index))
+	return graph.Symbol(graph.Observed, r.task.Register, at.File.Path, strconv.Itoa(at.Start), strconv.Itoa(r.ordinal), strconv.Itoa(index))
 }
 
 func (r *registration) loopResult() jinja.Value {

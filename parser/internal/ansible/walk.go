@@ -16,6 +16,8 @@ type walker struct {
 	*evaluator
 	done <-chan struct{}
 	play *playState
+	// arguments holds the latest of each sketch.
+	arguments map[argumentsKey]*arguments
 	// listed holds the hosts of the playbook's inventories that have been walked.
 	listed []*host
 	// reusable holds the hosts that need no walk, and mustRedo is set if a task is now delegated to one of them.
@@ -36,7 +38,7 @@ func (p *project) takeWalker() *walker {
 }
 
 func (p *project) newWalker() *walker {
-	return &walker{evaluator: &evaluator{
+	return &walker{arguments: map[argumentsKey]*arguments{}, evaluator: &evaluator{
 		project: p, results: map[*yaml.Node]*result{}, byItem: map[itemKey]*result{},
 		known: map[string]*variable{},
 	}}

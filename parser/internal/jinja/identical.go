@@ -1,6 +1,9 @@
 package jinja
 
-import "slices"
+import (
+	"hash/maphash"
+	"slices"
+)
 
 // maxCompared bounds a comparison that is only meant to save work.
 const maxCompared = 2000
@@ -11,6 +14,33 @@ func Identical(a, b Value) bool {
 	left := maxCompared
 	return identical(a, b, &left)
 }
+
+// Sketch returns a quick hash, which is equal for Identical values. It does not look inside lists and mappings.
+func Sketch(v Value) uint64 {
+	switch v := v.(type) {
+	case string:
+		return maphash.String(sketchSeed, v)
+	case bool:
+		return uint64(1 + oneIf(v))
+	case int:
+		return uint64(v)
+	case []Value:
+		return uint64(len(v))
+	case *Dict:
+		return uint64(v.Len())
+	case *Unknown:
+		return maphash.String(sketchSeed, v.Symbol)
+	case *Choice:
+		var sum uint64
+		for _, c := range v.Cases {
+			sum += c.When.ID() ^ Sketch(c.Value)
+		}
+		return sum
+	}
+	return 0
+}
+
+var sketchSeed = maphash.MakeSeed()
 
 func identical(a, b Value, left *int) bool {
 	if *left--; *left < 0 {

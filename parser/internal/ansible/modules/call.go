@@ -14,6 +14,7 @@ import (
 // alternative, and its claims carry the conditions of the alternatives read so far.
 type call struct {
 	*Task
+	made *outcome
 	run  *Run
 	when *graph.Condition
 
@@ -38,7 +39,7 @@ func (c *call) apart(part func(*call)) {
 	if c.isRepeating() {
 		return
 	}
-	inner := &call{Task: c.Task, run: c.run, picks: slices.Clone(c.picks[:c.read])}
+	inner := &call{Task: c.Task, made: c.made, run: c.run, picks: slices.Clone(c.picks[:c.read])}
 	for range maxPasses {
 		inner.when, inner.read = c.when, c.read
 		part(inner)
@@ -141,7 +142,7 @@ var secretSays = map[graph.Aspect]string{
 
 // claim adds a claim that the named argument makes. An argument that is not given stands for the task itself.
 func (c *call) claim(argument string, claim graph.Claim) *graph.Claim {
-	claim.Owner, claim.When = c.Owner, c.when
+	claim.When = c.when
 	if claim.At, claim.Origins = c.position(argument); claim.Aspect == graph.Content {
 		claim.Origins = nil
 	}
@@ -149,7 +150,7 @@ func (c *call) claim(argument string, claim graph.Claim) *graph.Claim {
 		claim.Demand, claim.Says = claim.Demand.AsSecret(), cmp.Or(secretSays[claim.Aspect], "is set under no_log")
 	}
 	if !c.isRepeating() {
-		c.Owner.Claims = append(c.Owner.Claims, &claim)
+		c.made.claims = append(c.made.claims, &claim)
 	}
 	return &claim
 }
@@ -181,7 +182,7 @@ func (c *call) churn(argument string, resource graph.Resource, churn graph.Churn
 	}
 	churn.When = c.when
 	churn.At, _ = c.position(argument)
-	c.Owner.Churn = append(c.Owner.Churn, churn)
+	c.made.churn = append(c.made.churn, churn)
 }
 
 // demand claims that an aspect of a resource has this text.

@@ -54,7 +54,9 @@ func noteVolatileDemands(task *Task) {
 			churn.Says = "gets content that holds the time or a random value, and is rewritten"
 			churn.Help += "; or write the file once, with force: false"
 		}
-		(&call{Task: task, when: graph.And(claim.When, varies)}).churn("", claim.Resource, churn)
+		c := &call{Task: task, made: &outcome{}, when: graph.And(claim.When, varies)}
+		c.churn("", claim.Resource, churn)
+		task.adopt(c.made)
 		for i := range task.Owner.Churn {
 			task.Owner.Churn[i].At = claim.At
 		}

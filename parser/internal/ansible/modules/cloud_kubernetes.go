@@ -97,8 +97,8 @@ func (c *call) manifests() (argument string, manifests []graph.Value) {
 	case c.has("definition"):
 		return "definition", cloud.Manifests(c.value("definition"))
 	case c.has("src"):
-		if found, ok := c.Files.Find("files", c.text("src")); ok && !c.flag("remote_src", false) {
-			manifests = cloud.Manifests(c.Files.Read(found))
+		if found, ok := c.find("files", c.text("src")); ok && !c.flag("remote_src", false) {
+			manifests = cloud.Manifests(c.thisTaskOnly().Read(found))
 		}
 		return "src", manifests
 	case c.has("template"):
@@ -107,8 +107,8 @@ func (c *call) manifests() (argument string, manifests []graph.Value) {
 			if options, _ := template.Fields(); len(options) == 1 {
 				template = options["path"]
 			}
-			if found, ok := c.Files.Find("templates", cloud.TextOf(template)); ok && cloud.TextOf(template) != "" {
-				manifests = append(manifests, cloud.Manifests(c.choose("template "+found, c.Files.Render(found)))...)
+			if found, ok := c.find("templates", cloud.TextOf(template)); ok && cloud.TextOf(template) != "" {
+				manifests = append(manifests, cloud.Manifests(c.choose("template "+found, c.thisTaskOnly().Render(found)))...)
 			}
 		}
 		return "template", manifests

@@ -20,9 +20,9 @@ func copyClaims(c *call) {
 		return
 	}
 	src := c.text("src")
-	found, isLocal := c.Files.Find("files", src)
+	found, isLocal := c.find("files", src)
 	isLocal = isLocal && !c.flag("remote_src", false)
-	if _, isFolder := c.Files.List(found); isLocal && isFolder {
+	if _, isFolder := c.list(found); isLocal && isFolder {
 		if !strings.HasSuffix(src, "/") {
 			dest.Key = path.Join(dest.Key, path.Base(src))
 		}
@@ -30,7 +30,7 @@ func copyClaims(c *call) {
 		return
 	}
 	if isLocal {
-		c.writeFrom(c.into(dest, src), found, content{compute: func() graph.Value { return c.Files.Read(found) }})
+		c.writeFrom(c.into(dest, src), found, content{compute: func(files Files) graph.Value { return files.Read(found) }})
 	} else if src != "" && !strings.HasSuffix(src, "/") {
 		c.writeUnknown(c.into(dest, src), src)
 	}
@@ -38,7 +38,7 @@ func copyClaims(c *call) {
 
 func inlineContent(c *call, dest graph.Resource) {
 	written := c.Owner.Args["content"].Value
-	c.seed(dest, func() graph.Value { return written })
+	c.seed(dest, func(Files) graph.Value { return written })
 	if !c.write(dest) {
 		return
 	}
@@ -57,12 +57,12 @@ func templateClaims(c *call) {
 	if !ok || src == "" {
 		return
 	}
-	found, isLocal := c.Files.Find("templates", src)
+	found, isLocal := c.find("templates", src)
 	if !isLocal || c.changesTemplateSyntax() {
 		c.writeUnknown(c.into(dest, src), src)
 		return
 	}
-	c.writeFrom(c.into(dest, src), found, content{compute: func() graph.Value { return c.Files.Render(found) }, mayVary: c.Files.MayVary(found)})
+	c.writeFrom(c.into(dest, src), found, content{compute: func(files Files) graph.Value { return files.Render(found) }, mayVary: c.mayVary(found)})
 }
 
 func (c *call) changesTemplateSyntax() bool {
@@ -76,7 +76,7 @@ func (c *call) changesTemplateSyntax() bool {
 
 // into returns the file that is written: inside dest where that is a folder.
 func (c *call) into(dest graph.Resource, src string) graph.Resource {
-	if strings.HasSuffix(c.text("dest"), "/") || c.run.isFolder(dest) || c.readsAsFolder(dest.Key, src) {
+	if strings.HasSuffix(c.text("dest"), "/") || c.isFolder(dest) || c.readsAsFolder(dest.Key, src) {
 		dest.Key = path.Join(dest.Key, path.Base(src))
 	}
 	return dest
@@ -107,19 +107,19 @@ func (c *call) readsAsFolder(dest, src string) bool {
 const maxCopiedFiles = 500
 
 func copyFolder(c *call, folder string, dest graph.Resource, budget *int) {
-	names, _ := c.Files.List(folder)
+	names, _ := c.list(folder)
 	for _, name := range names {
 		if *budget--; *budget < 0 {
-			c.Files.Exceed(c.Owner.At, fmt.Sprint(maxCopiedFiles, " files in a copied folder"))
+			c.exceed(fmt.Sprint(maxCopiedFiles, " files in a copied folder"))
 			return
 		}
 		src, file := path.Join(folder, name), c.file(path.Join(dest.Key, name))
-		if _, isFolder := c.Files.List(src); isFolder {
+		if _, isFolder := c.list(src); isFolder {
 			copyFolder(c, src, file, budget)
 			continue
 		}
 		c.apart(func(c *call) {
-			c.writeFrom(file, src, content{compute: func() graph.Value { return c.Files.Read(src) }})
+			c.writeFrom(file, src, content{compute: func(files Files) graph.Value { return files.Read(src) }})
 		})
 	}
 }
@@ -141,14 +141,14 @@ func (c *call) writeFrom(file graph.Resource, source string, from content) {
 		return
 	}
 	if c.Owner.Args["mode"].Value.Is("preserve") {
-		if perm, ok := c.Files.Perm(source); ok {
+		if perm, ok := c.thisTaskOnly().Perm(source); ok {
 			c.mode("mode", octal(uint64(perm)), file, false)
 		}
 	}
 	from.claim = c.demand("src", file, graph.Content, graph.Symbol(graph.Input, "content", source), "gets its content from "+path.Base(source))
 	from.claim.Source = source
 	if !c.isRepeating() {
-		c.contents = append(c.contents, from)
+		c.made.contents = append(c.made.contents, from)
 	}
 }
 
@@ -161,7 +161,7 @@ func (c *call) writeUnknown(file graph.Resource, source string) {
 	claim := c.demand("src", file, graph.Content, graph.Symbol(graph.Input, "content", source), says)
 	// A source that the project lacks is made while running, perhaps from this very file. One that may be missing is
 	// one of several that are tried.
-	if _, isLocal := c.Files.Find("templates", source); isLocal || graph.Known(source) && path.IsAbs(source) && !c.MayFail {
+	if _, isLocal := c.find("templates", source); isLocal || graph.Known(source) && path.IsAbs(source) && !c.MayFail {
 		claim.Source = source
 	}
 }

@@ -33,7 +33,7 @@ func withoutCredentials(url string) string {
 func getURLClaims(c *call) {
 	dest, ok := c.path("dest")
 	// In a folder, the server chooses the file's name.
-	if !ok || strings.HasSuffix(c.text("dest"), "/") || c.run.isFolder(dest) {
+	if !ok || strings.HasSuffix(c.text("dest"), "/") || c.isFolder(dest) {
 		return
 	}
 	c.exists("dest", dest, isFile)
@@ -57,8 +57,7 @@ func getURLClaims(c *call) {
 // unarchiveClaims claims no attribute: they go to the archive's members, and only creates names one of those.
 func unarchiveClaims(c *call) {
 	if dest, ok := c.path("dest"); ok {
-		c.run.noteParents(dest)
-		c.run.folders[dest] = true
+		c.noteExists(dest, true)
 		if member, ok := c.path("creates"); ok && strings.HasPrefix(member.Key, strings.TrimSuffix(dest.Key, "/")+"/") {
 			c.demand("creates", member, graph.Exists, graph.Present, "is extracted")
 		}

@@ -39,7 +39,7 @@ func editOwner(module string, args editArgs) *graph.Owner {
 	for name, written := range args {
 		owner.Args[name] = graph.Arg{Value: editValue(written)}
 	}
-	MakeClaims([]*Task{{Owner: owner, Module: Lookup(module)}})
+	MakeClaims([]*Task{{Owner: owner, Module: Lookup(module), Precedents: &Precedents{}}})
 	return owner
 }
 

@@ -47,7 +47,7 @@ func (c *call) file(written string) graph.Resource {
 	// Each folder above a path is looked up by its whole name, which is quadratic.
 	const maxPathDepth = 256
 	if strings.Count(written, "/") > maxPathDepth {
-		c.Files.Exceed(c.Owner.At, fmt.Sprint(maxPathDepth, " folders in a path"))
+		c.exceed(fmt.Sprint(maxPathDepth, " folders in a path"))
 		written = graph.Symbol(graph.Observed, "long path", written)
 	}
 	return c.resource(graph.FileKind, CleanPath(written, c.User))
@@ -95,10 +95,7 @@ var creations = map[string]string{
 }
 
 func (c *call) exists(argument string, file graph.Resource, kind string) {
-	c.run.noteParents(file)
-	if kind == isDirectory {
-		c.run.folders[file] = true
-	}
+	c.noteExists(file, kind == isDirectory)
 	c.demand(argument, file, graph.Exists, kind, creations[kind])
 }
 

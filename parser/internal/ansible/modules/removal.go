@@ -29,22 +29,23 @@ var (
 
 // ClaimRemovals gives a command or shell task a claim for each thing that it plainly deletes.
 func ClaimRemovals(task *Task) {
-	if !task.Module.isCommand || task.Unjudged {
+	if task.Module.isCommand && !task.Unjudged {
+		task.adopt(task.outcomeOf(removalClaims, nil, task.Applies(), &task.Precedents.removals))
+	}
+}
+
+func removalClaims(c *call) {
+	if !c.has("argv") && !mentions(c.text("cmd"), deleteWords) {
 		return
 	}
-	(&call{Task: task, when: task.Applies()}).apart(func(c *call) {
-		if !c.has("argv") && !mentions(c.text("cmd"), deleteWords) {
-			return
-		}
-		for _, command := range c.simpleCommands() {
-			c.apart(func(c *call) {
-				if c.when = graph.And(c.when, command.when); c.has("creates") {
-					c.when = graph.And(c.when, graph.Truthy(graph.Symbol(graph.Observed, "not yet created", c.text("creates"))))
-				}
-				c.removalsOf(command)
-			})
-		}
-	})
+	for _, command := range c.simpleCommands() {
+		c.apart(func(c *call) {
+			if c.when = graph.And(c.when, command.when); c.has("creates") {
+				c.when = graph.And(c.when, graph.Truthy(graph.Symbol(graph.Observed, "not yet created", c.text("creates"))))
+			}
+			c.removalsOf(command)
+		})
+	}
 }
 
 // mentions spares parsing the many commands that hold none of some words.

@@ -17,6 +17,8 @@ type Task struct {
 	// User is the account that the task runs as. It may be a symbol.
 	User  string
 	Files Files
+	// Precedents is shared by the instances of the task that have the same arguments.
+	Precedents *Precedents
 	// HasWhen and HasChangedWhen tell that the author has said when the task runs, or when it counts as a change.
 	HasWhen, HasChangedWhen bool
 	// MayFail tells that the run goes on if the task fails.
@@ -62,7 +64,7 @@ type Files interface {
 // content is costly to compute, and matters only where it meets another claim or may be volatile.
 type content struct {
 	claim   *graph.Claim
-	compute func() graph.Value
+	compute func(Files) graph.Value
 	mayVary bool
 }
 
@@ -78,7 +80,7 @@ func MakeClaims(tasks []*Task) {
 	for _, isWriter := range []bool{false, true} {
 		for _, task := range tasks {
 			if task.Module.claims != nil && !task.Unjudged && writesIntoFolders(task.Module) == isWriter {
-				(&call{Task: task, run: run, when: task.Applies()}).apart(task.Module.claims)
+				task.adopt(task.outcomeOf(task.Module.claims, run, task.Applies(), &task.Precedents.claims))
 			}
 		}
 	}
@@ -105,7 +107,7 @@ func FillContents(tasks []*Task) {
 	for _, task := range tasks {
 		for _, c := range task.contents {
 			if c.matters(writers[c.claim.Resource]) {
-				c.claim.Demand = c.compute().AsSecret()
+				c.claim.Demand = c.compute(task.Files).AsSecret()
 			}
 		}
 		task.contents = nil

@@ -63,7 +63,7 @@ func (c *call) simpleCommands() []simpleCommand {
 	}
 	file, err := shell.Parse(line.String(), false)
 	if limit, ok := errors.AsType[shell.LimitError](err); ok {
-		c.Files.Exceed(c.Owner.At, string(limit))
+		c.exceed(string(limit))
 	}
 	if err != nil {
 		return nil

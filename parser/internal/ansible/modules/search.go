@@ -45,14 +45,12 @@ func SearchesOf(task *Task) []*Search {
 	if task.Unjudged || !task.Module.isCommand && task.Module.Name != "ansible.builtin.find" {
 		return nil
 	}
-	var searches []*Search
-	(&call{Task: task}).apart(func(c *call) {
+	return task.outcomeOf(func(c *call) {
 		if s := read(c); s != nil && !c.isRepeating() {
 			s.When = c.when
-			searches = append(searches, s)
+			c.made.searches = append(c.made.searches, s)
 		}
-	})
-	return searches
+	}, nil, nil, &task.Precedents.searches).searches
 }
 
 func (c *call) findSearch() *Search {

@@ -1,0 +1,134 @@
+package modules
+
+import (
+	"slices"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+// Precedents holds what came of earlier instances of one task with the same arguments. Most hosts and playbooks that
+// reach a task give it those, and copying claims costs far less than making them. It is not safe for concurrent use.
+type Precedents struct {
+	claims, removals, searches []*outcome
+}
+
+// maxPrecedents bounds the search among them.
+const maxPrecedents = 16
+
+// An outcome is what a module's function made of a task. It never changes once it is complete.
+type outcome struct {
+	circumstances
+	// checks repeats, in order, what the function asked of the files and asked or told the run. Each reports whether
+	// the answer is the same.
+	checks []func(Files, *Run) bool
+
+	claims   []*graph.Claim
+	churn    []graph.Churn
+	contents []content
+	seeds    []seed
+	searches []*Search
+}
+
+// circumstances is all that a module's function reads of a task, besides its arguments and its place in the source.
+type circumstances struct {
+	when                        uint64
+	scope, user                 string
+	hasWhen, mayFail, isHandler bool
+}
+
+// outcomeOf runs a module's function, unless a precedent tells what would come of it.
+func (t *Task) outcomeOf(function func(*call), run *Run, when *graph.Condition, precedents *[]*outcome) *outcome {
+	now := circumstances{when.ID(), t.Scope, t.User, t.HasWhen, t.MayFail, t.Owner.Handler}
+	for _, earlier := range *precedents {
+		if earlier.circumstances == now && earlier.holds(t.Files, run) {
+			return earlier
+		}
+	}
+	made := &outcome{circumstances: now}
+	(&call{Task: t, made: made, run: run, when: when}).apart(function)
+	if len(*precedents) == maxPrecedents {
+		*precedents = slices.Delete(*precedents, 0, 1)
+	}
+	*precedents = append(*precedents, made)
+	return made
+}
+
+// holds stops at the first answer that differs, so the run is told only what the function would tell it again.
+func (o *outcome) holds(files Files, run *Run) bool {
+	return !slices.ContainsFunc(o.checks, func(isSame func(Files, *Run) bool) bool { return !isSame(files, run) })
+}
+
+// adopt gives the task its own copy of an outcome, which later steps may change.
+func (t *Task) adopt(o *outcome) {
+	copies := make([]graph.Claim, len(o.claims))
+	t.Owner.Claims = slices.Grow(t.Owner.Claims, len(copies))
+	contents := o.contents
+	for i, claim := range o.claims {
+		own := &copies[i]
+		*own = *claim
+		own.Owner = t.Owner
+		if claim.Purge != nil {
+			own.Purge = new(*claim.Purge)
+		}
+		t.Owner.Claims = append(t.Owner.Claims, own)
+		if len(contents) > 0 && contents[0].claim == claim {
+			t.contents = append(t.contents, content{own, contents[0].compute, contents[0].mayVary})
+			contents = contents[1:]
+		}
+	}
+	t.Owner.Churn = append(t.Owner.Churn, o.churn...)
+	t.seeds = append(t.seeds, o.seeds...)
+}
+
+// ask is the only way from a module's function to the files and the run.
+func ask[T comparable](c *call, question func(Files, *Run) T) T {
+	answer := question(c.Files, c.run)
+	c.made.checks = append(c.made.checks, func(files Files, run *Run) bool { return question(files, run) == answer })
+	return answer
+}
+
+// thisTaskOnly returns the files for a use whose effect or answer cannot be repeated.
+func (c *call) thisTaskOnly() Files {
+	c.made.checks = append(c.made.checks, func(Files, *Run) bool { return false })
+	return c.Files
+}
+
+// find returns the path in the project of a name under "files" or "templates".
+func (c *call) find(kind, name string) (string, bool) {
+	found := ask(c, func(files Files, _ *Run) string {
+		if found, ok := files.Find(kind, name); ok {
+			return found
+		}
+		return ""
+	})
+	return found, found != ""
+}
+
+func (c *call) list(folder string) ([]string, bool) {
+	names, isFolder := c.Files.List(folder)
+	ask(c, func(files Files, _ *Run) bool {
+		now, isFolderNow := files.List(folder)
+		return isFolderNow == isFolder && slices.Equal(now, names)
+	})
+	return names, isFolder
+}
+
+func (c *call) mayVary(template string) bool {
+	return ask(c, func(files Files, _ *Run) bool { return files.MayVary(template) })
+}
+
+func (c *call) exceed(limit string) { c.thisTaskOnly().Exceed(c.Owner.At, limit) }
+
+func (c *call) isFolder(file graph.Resource) bool {
+	return ask(c, func(_ Files, run *Run) bool { return run.isFolder(file) })
+}
+
+// noteExists tells the run of a path, and so of the folders above it.
+func (c *call) noteExists(file graph.Resource, isFolder bool) {
+	ask(c, func(_ Files, run *Run) bool {
+		if run.noteParents(file); isFolder {
+			run.folders[file] = true
+		}
+		return true
+	})
+}
