@@ -48,7 +48,7 @@ func (w *walker) giveArguments(owned *ownedTask, s site, task *syntax.Task) {
 	sources := w.argumentSources(buffer[:0], s, task, owned.Module)
 	key := argumentsKey{task: task, isSecret: owned.Owner.Secret}
 	for _, source := range sources {
-		key.sketch = maphash.Comparable(digestSeed, key.sketch+jinja.Sketch(source.result.value))
+		key.sketch = maphash.Comparable(digestSeed, key.sketch+source.result.sketch())
 	}
 	args := w.arguments[key]
 	if args == nil || !args.areFrom(sources) {

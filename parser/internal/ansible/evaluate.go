@@ -13,16 +13,16 @@ import (
 // maxVariableDepth bounds a chain of variables that are defined by one another.
 const maxVariableDepth = 200
 
-// An evaluator is the jinja.Env of one playbook. It remembers each node's last result with the variables it read,
+// An evaluator is the jinja.Env of one playbook. It remembers each node's results with the variables it read,
 // so a result is reused across tasks, loop items and classes of hosts for as long as those mean the same.
 type evaluator struct {
 	*project
 	host *host
 	view view
 
-	results map[*yaml.Node]*result
-	byItem  map[itemKey]*result
-	known   map[string]*variable
+	results  map[*yaml.Node]*result
+	variants map[variantKey]*result
+	known    map[string]*variable
 	// reads collects what the evaluations in progress have read, and busy finds cycles among them.
 	reads         []read
 	busy          []evaluation
@@ -43,8 +43,9 @@ type result struct {
 	reads []read
 	// checked is the last view in which the reads were found to hold.
 	checked view
-	// origins is computed when first needed.
-	origins []graph.Origin
+	// origins and valueSketch are computed when first needed.
+	origins     []graph.Origin
+	valueSketch uint64
 }
 
 // A read is one use of a variable.
@@ -85,18 +86,18 @@ func (e *evaluator) remembered(node *yaml.Node, compute func(*evaluator, *yaml.N
 	if last != nil && (len(last.reads) == 0 || last.checked == e.view) {
 		return last
 	}
-	current := evaluation{node, e.view.clock}
-	if e.isTooDeep() || slices.Contains(e.busy, current) {
+	now := evaluation{node, e.view.clock}
+	if e.isTooDeep() || slices.Contains(e.busy, now) {
 		return &result{value: jinja.NewUnknown(graph.Observed, "recursive variable", node.Text)}
 	}
-	e.busy = append(e.busy, current)
-	if last == nil || !e.stillHolds(last) {
-		last = e.forItem(node, last, compute)
-		e.results[node] = last
+	e.busy = append(e.busy, now)
+	r := e.current(node, last, compute)
+	if r != last {
+		e.results[node] = r
 	}
 	e.busy = e.busy[:len(e.busy)-1]
-	last.checked = e.view
-	return last
+	r.checked = e.view
+	return r
 }
 
 func (e *evaluator) isTooDeep() bool {
@@ -105,59 +106,6 @@ func (e *evaluator) isTooDeep() bool {
 	}
 	e.exceed(fmt.Sprint(maxVariableDepth, " variables defined by one another"))
 	return true
-}
-
-// An itemKey is a node in one round of a loop.
-type itemKey struct {
-	node *yaml.Node
-	item jinja.Value
-}
-
-// forItem replaces a stale result. Each round of a loop displaces the last one's, so those are also kept by item.
-func (e *evaluator) forItem(node *yaml.Node, stale *result, compute func(*evaluator, *yaml.Node) jinja.Value) *result {
-	key := itemKey{node: node}
-	if s := e.view.scope; s != nil && s.locals != nil {
-		switch item := s.locals.fact.result.value; item.(type) {
-		case string, *jinja.Dict, *jinja.Unknown:
-			key.item = item
-		}
-	}
-	if key.item == nil {
-		return e.recording(func() jinja.Value { return compute(e, node) })
-	}
-	r := e.byItem[key]
-	if r == nil || r == stale || !e.stillHolds(r) {
-		if r = e.recording(func() jinja.Value { return compute(e, node) }); len(r.reads) > 0 {
-			e.byItem[key] = r
-		}
-	}
-	return r
-}
-
-func (e *evaluator) stillHolds(r *result) bool {
-	for i, old := range r.reads {
-		b := e.bind(old.variable)
-		if b.def != old.binding.def {
-			return false
-		}
-		now := e.resultOf(old.variable, b)
-		if now == old.result {
-			continue
-		}
-		// Each host and each round of a loop computes results of its own, mostly with the same values.
-		if b.def == nil && b.fact.at != old.binding.fact.at || !now.isLike(old.result) {
-			return false
-		}
-		r.reads[i] = read{old.variable, b, now}
-	}
-	return true
-}
-
-// isLike also compares origins, so that a report does not depend on which of two results was computed first.
-func (r *result) isLike(other *result) bool {
-	return jinja.Identical(r.value, other.value) && slices.EqualFunc(r.originList(), other.originList(), func(a, b graph.Origin) bool {
-		return a.At == b.At && graph.Compare(a.Value, b.Value) == graph.Same
-	})
 }
 
 // recording returns what compute gives and the variables it read.

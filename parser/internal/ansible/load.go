@@ -53,6 +53,7 @@ type Loader struct {
 type project struct {
 	*Loader
 	loader    *vars.Loader
+	settings  *settings.Reader
 	extraVars vars.Set
 	// collections maps "namespace.name" to the folder of a collection that is developed in the project.
 	collections map[string]string
@@ -60,8 +61,6 @@ type project struct {
 	selectors map[string]bool
 
 	volatile     *volatileWords
-	settingsOf   parallel.Memo[string, *settings.Settings]
-	pinsOf       parallel.Memo[string, []graph.Pin]
 	roles        parallel.Memo[roleKey, *role]
 	fits         parallel.Memo[[2]string, []candidate]
 	found        parallel.Memo[fileSearch, string]
@@ -76,7 +75,8 @@ func NewLoader(tree *source.Tree, options Options) *Loader {
 
 func (l *Loader) newProject() *project {
 	return &project{
-		Loader: l, loader: vars.NewLoader(l.tree), volatile: &volatileWords{}, idle: make(chan *walker, runtime.GOMAXPROCS(0)),
+		Loader: l, loader: vars.NewLoader(l.tree), settings: settings.NewReader(l.tree),
+		volatile: &volatileWords{}, idle: make(chan *walker, runtime.GOMAXPROCS(0)),
 	}
 }
 
@@ -127,6 +127,7 @@ func (l *Loader) Load(ctx context.Context) ([]*graph.Run, error) {
 	if l.loads++; l.loads%loadsPerSweep == 0 {
 		p.eachIdle(func(w *walker) {
 			clear(w.results)
+			clear(w.variants)
 			clear(w.arguments)
 		})
 	}
@@ -197,10 +198,6 @@ func (p *project) parseExtraVars(text string) (vars.Set, error) {
 		set.Defs[arg.Name] = &vars.Def{Name: arg.Name, File: file, Value: arg.Value}
 	}
 	return set, nil
-}
-
-func (p *project) settingsFor(dir string) *settings.Settings {
-	return p.settingsOf.Get(dir, func() *settings.Settings { return settings.For(p.tree, dir) })
 }
 
 // syntaxOf returns a reader for a file that Ansible would read, and the file's content.

@@ -60,7 +60,8 @@ func startsWithName(expression, name string) bool {
 	return ok && (rest == "" || isNotInName(rune(rest[0])))
 }
 
-var anyItem = &fact{result: &result{value: jinja.NewUnknown(graph.Observed, "item"), origins: []graph.Origin{}}}
+// anyItem is shared by all walkers, so it has nothing left to fill in.
+var anyItem = &fact{result: &result{value: jinja.NewUnknown(graph.Observed, "item"), origins: []graph.Origin{}, valueSketch: 1}}
 
 // dependsOn errs towards true where the chain of variables is long.
 func (r *result) dependsOn(f *fact, depth int) bool {

@@ -35,7 +35,7 @@ func literal(node *yaml.Node, valueOf func(*yaml.Node) jinja.Value) jinja.Value 
 		}
 		return slices.DeleteFunc(items, isOmit)
 	case yaml.Mapping:
-		dict := jinja.NewDict()
+		dict := jinja.NewDictFor(len(node.Pairs))
 		for _, pair := range node.Pairs {
 			if value := valueOf(pair.Value); !isOmit(value) {
 				dict.Set(dictKey(pair.Key, valueOf), value)

@@ -67,7 +67,7 @@ func (w *walker) alone(book *playbook) {
 
 func (w *walker) walkPlay(current *play, selected *graph.Condition) {
 	shared := &playScope{dir: current.dir, inventory: w.host.class.Vars, vars: current.vars}
-	shared.mergesHashes = w.settingsFor(current.dir).MergeHashes
+	shared.mergesHashes = w.settings.For(current.dir).MergeHashes
 	s := site{
 		scope:   &scope{play: shared, dir: current.dir},
 		when:    selected,
@@ -143,7 +143,7 @@ func (w *walker) firstVarsFile(s site, entry *yaml.Node) []candidate {
 
 // mergeRoles collects the variables that the play's roles and imported roles show to all of its tasks.
 func (w *walker) mergeRoles(s site, current *play) {
-	if current.rolesMerged || w.settingsFor(current.dir).PrivateRoleVars {
+	if current.rolesMerged || w.settings.For(current.dir).PrivateRoleVars {
 		return
 	}
 	var names []*yaml.Node

@@ -12,7 +12,7 @@ import (
 var skippedResult = dictOf("changed", false, "skipped", true)
 
 func dictOf(namesAndValues ...jinja.Value) *jinja.Dict {
-	dict := jinja.NewDict()
+	dict := jinja.NewDictFor(len(namesAndValues) / 2)
 	for i := 0; i < len(namesAndValues); i += 2 {
 		dict.Set(namesAndValues[i], namesAndValues[i+1])
 	}
@@ -105,19 +105,11 @@ func (r *registration) loopResult() jinja.Value {
 		))
 	}
 	changed := r.changed(whole.Symbol, len(r.instances) > 0 && r.instances[0].settles())
-	whole.Field = func(key jinja.Value) (jinja.Value, bool) {
-		switch key {
-		case "results":
-			return results, isListKnown
-		case "changed":
-			if len(results) == 0 {
-				return false, true
-			}
-			return changed, true
-		case "skipped":
-			return true, len(results) == 0
-		}
-		return nil, false
+	if whole.Fields = dictOf("changed", changed); len(results) == 0 {
+		whole.Fields = dictOf("changed", false, "skipped", true)
+	}
+	if isListKnown {
+		whole.Fields.Set("results", results)
 	}
 	return whole
 }
@@ -146,28 +138,31 @@ func (r *registration) changed(result string, settles bool) jinja.Value {
 }
 
 func (r *registration) result(one instance, index int) jinja.Value {
-	result := &jinja.Unknown{Symbol: r.symbol(index)}
-	fields := map[string]jinja.Value{"skipped": jinja.Undefined{Name: r.task.Register + ".skipped"}}
-	settles := one.settles()
+	const usualFields = 4
+	fields := jinja.NewDictFor(usualFields)
+	result := &jinja.Unknown{Symbol: r.symbol(index), Fields: fields}
+	fields.Set("skipped", jinja.Undefined{Name: r.task.Register + ".skipped"})
 	if r.task.Loop != nil {
-		fields[r.task.LoopVar] = one.site.scope.local(r.task.LoopVar)
+		fields.Set(r.task.LoopVar, one.site.scope.local(r.task.LoopVar))
 	}
-	if fields["changed"] = false; r.task.Loop == nil || !settles {
-		fields["changed"] = r.changed(result.Symbol, settles)
+	if settles := one.settles(); r.task.Loop == nil || !settles {
+		fields.Set("changed", r.changed(result.Symbol, settles))
+	} else {
+		fields.Set("changed", false)
 	}
 	if one.site.options.IgnoreErrors == nil {
-		fields["failed"] = false
+		fields.Set("failed", false)
 	}
 	if one.owned != nil {
 		r.w.addModuleFields(fields, one, result.Symbol)
 	}
-	h := r.w.host
-	result.Field = func(key jinja.Value) (jinja.Value, bool) {
-		if key == "ansible_facts" && r.task.Module == "set_fact" {
-			return r.w.later(h, one.view, r.factsSet), true
+	if h, then := r.w.host, one.view; r.task.Module == "set_fact" {
+		result.Field = func(key jinja.Value) (jinja.Value, bool) {
+			if key != "ansible_facts" {
+				return nil, false
+			}
+			return r.w.later(h, then, r.factsSet), true
 		}
-		value, ok := fields[jinja.Text(key)]
-		return value, ok
 	}
 	return result
 }
@@ -181,17 +176,19 @@ func (r *registration) factsSet() jinja.Value {
 	return facts
 }
 
-func (w *walker) addModuleFields(fields map[string]jinja.Value, one instance, result string) {
+func (w *walker) addModuleFields(fields *jinja.Dict, one instance, result string) {
 	switch one.owned.Module.Name {
 	case "ansible.builtin.stat":
-		fields["stat"] = w.statResult(one, result)
+		fields.Set("stat", w.statResult(one, result))
 	case "ansible.builtin.tempfile":
-		fields["path"] = modules.TemporaryPath(result)
+		fields.Set("path", modules.TemporaryPath(result))
 	case "ansible.builtin.file":
-		fields["path"], fields["dest"] = one.owned.path, one.owned.path
+		fields.Set("path", one.owned.path)
+		fields.Set("dest", one.owned.path)
 	case "ansible.builtin.copy", "ansible.builtin.template":
 		if dest, isText := one.owned.dest.(string); isText && dest != "" && dest[len(dest)-1] != '/' {
-			fields["path"], fields["dest"] = dest, dest
+			fields.Set("path", dest)
+			fields.Set("dest", dest)
 		}
 	}
 }

@@ -132,7 +132,9 @@ func (l *Loader) forgetSyntax(change source.Change) {
 	if change.Before != nil {
 		stale = appendNodes(stale, change.Before.Root, map[*yaml.Node]bool{})
 	}
+	isStale := map[*yaml.Node]bool{}
 	for _, node := range stale {
+		isStale[node] = true
 		l.templates.values.Take(node)
 	}
 	if l.project != nil {
@@ -140,7 +142,7 @@ func (l *Loader) forgetSyntax(change source.Change) {
 			for _, node := range stale {
 				delete(w.results, node)
 			}
-			clear(w.byItem)
+			maps.DeleteFunc(w.variants, func(key variantKey, _ *result) bool { return isStale[key.node] })
 		})
 	}
 	if change.Reshapes {

@@ -104,7 +104,7 @@ func (p *project) roleCandidates(search roleSearch) []string {
 			dirs = append(dirs, path.Join(dir, "roles", rest))
 		}
 	}
-	folders := slices.Concat([]string{path.Join(search.playDir, "roles")}, p.RolesPaths, p.settingsFor(search.playDir).RolesPaths)
+	folders := slices.Concat([]string{path.Join(search.playDir, "roles")}, p.RolesPaths, p.settings.For(search.playDir).RolesPaths)
 	if search.callerDir != "" {
 		folders = append(folders, path.Dir(search.callerDir))
 	}
@@ -129,7 +129,7 @@ func (p *project) inCollection(name, playDir string) (dir, rest string, ok bool)
 	if dir, ok := p.collections[parts[0]+"."+parts[1]]; ok {
 		return dir, rest, true
 	}
-	for _, root := range append([]string{path.Join(playDir, "collections")}, p.settingsFor(playDir).CollectionsPaths...) {
+	for _, root := range append([]string{path.Join(playDir, "collections")}, p.settings.For(playDir).CollectionsPaths...) {
 		root = strings.TrimSuffix(root, "/ansible_collections")
 		if dir := path.Join(root, "ansible_collections", parts[0], parts[1]); p.tree.IsDir(dir) {
 			return dir, rest, true

@@ -35,7 +35,7 @@ func (w *walker) includeRole(s site, task *syntax.Task) {
 	for _, found := range w.namedRoles(s, task.Arg("name", "role"), task.At) {
 		key.dir = found.path
 		call.role = w.role(key)
-		if isPublic && !w.settingsFor(s.scope.play.dir).PrivateRoleVars {
+		if isPublic && !w.settings.For(s.scope.play.dir).PrivateRoleVars {
 			w.host.clock++
 			s.scope.play.published = append(s.scope.play.published, publication{w.host.clock, call.role})
 		}

@@ -29,7 +29,7 @@ func (p *project) walk(ctx context.Context, book *playbook, reusable finishedHos
 	inventories := []*inventory.Inventory{noInventory}
 	if book.plays != nil {
 		var err error
-		if inventories, err = inventory.Find(p.loader, p.tree, book.dir, p.settingsFor(book.dir), p.Inventories); err != nil {
+		if inventories, err = inventory.Find(p.loader, p.tree, book.dir, p.settings.For(book.dir), p.Inventories); err != nil {
 			return nil, err
 		}
 	} else if book.lone == nil && !book.fragment {
@@ -72,7 +72,7 @@ func (p *project) hosts(book *playbook, inv *inventory.Inventory, isOneOfSeveral
 		}
 		classes = inv.ClassesFor(patterns)
 	}
-	pins := p.pinsOf.Get(book.dir, func() []graph.Pin { return settings.Pins(p.tree, book.dir, p.settingsFor(book.dir)) })
+	pins := p.settings.Pins(book.dir)
 	hosts := make([]*host, len(classes))
 	for i, class := range classes {
 		run := &graph.Run{Tool: graph.Ansible, Entry: book.entry, Target: class.Label, Hosts: class.Hosts, Fragment: book.fragment, Pins: pins}

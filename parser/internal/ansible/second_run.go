@@ -22,9 +22,7 @@ func (w *walker) statResult(one instance, result string) jinja.Value {
 	file := graph.Resource{Kind: graph.FileKind, Scope: one.owned.Scope, Key: modules.CleanPath(written, one.owned.User)}
 	w.host.stats = append(w.host.stats, stat{exists, file, one.site.when})
 	value := jinja.NewUnknown(graph.Observed, "stat", result)
-	value.Field = func(key jinja.Value) (jinja.Value, bool) {
-		return jinja.FromCondition(graph.Truthy(exists)), key == "exists"
-	}
+	value.Fields = dictOf("exists", jinja.FromCondition(graph.Truthy(exists)))
 	return value
 }
 

@@ -39,7 +39,7 @@ func (p *project) takeWalker() *walker {
 
 func (p *project) newWalker() *walker {
 	return &walker{arguments: map[argumentsKey]*arguments{}, evaluator: &evaluator{
-		project: p, results: map[*yaml.Node]*result{}, byItem: map[itemKey]*result{},
+		project: p, results: map[*yaml.Node]*result{}, variants: map[variantKey]*result{},
 		known: map[string]*variable{},
 	}}
 }

@@ -64,6 +64,11 @@ func shallowIdentity(v Value) string {
 }
 
 func (u *Unknown) field(key Value) Value {
+	if u.Fields != nil {
+		if value, ok := u.Fields.Get(key); ok {
+			return value
+		}
+	}
 	if u.Field != nil {
 		if value, ok := u.Field(key); ok {
 			return value

@@ -23,8 +23,14 @@ const maxScannedKeys = 12
 // NewDict returns an empty Dict.
 func NewDict() *Dict { return &Dict{} }
 
+// NewDictFor returns an empty Dict with room for this many entries.
+func NewDictFor(size int) *Dict {
+	both := make([]Value, 2*size)
+	return &Dict{keys: both[:0:size], values: both[size:size]}
+}
+
 func dictOf(pairs ...Value) *Dict {
-	d := &Dict{keys: make([]Value, 0, len(pairs)/2), values: make([]Value, 0, len(pairs)/2)}
+	d := NewDictFor(len(pairs) / 2)
 	for i := 0; i < len(pairs); i += 2 {
 		d.Set(pairs[i], pairs[i+1])
 	}

@@ -58,7 +58,7 @@ func withDefault(v, fallback Value, ifFalse bool) Value {
 	if Truth(fallback) == graph.Never {
 		// Missing and empty fail the same tests, so they need not be told apart.
 		result := u.respelled(Derive(nameOf(u), u, fallback))
-		result.Field, result.Contains = u.Field, u.Contains
+		result.Fields, result.Field, result.Contains = u.Fields, u.Field, u.Contains
 		return result
 	}
 	return either(keeps, &defined, fallback)

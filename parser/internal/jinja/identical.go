@@ -1,7 +1,6 @@
 package jinja
 
 import (
-	"hash/maphash"
 	"slices"
 )
 
@@ -14,33 +13,6 @@ func Identical(a, b Value) bool {
 	left := maxCompared
 	return identical(a, b, &left)
 }
-
-// Sketch returns a quick hash, which is equal for Identical values. It does not look inside lists and mappings.
-func Sketch(v Value) uint64 {
-	switch v := v.(type) {
-	case string:
-		return maphash.String(sketchSeed, v)
-	case bool:
-		return uint64(1 + oneIf(v))
-	case int:
-		return uint64(v)
-	case []Value:
-		return uint64(len(v))
-	case *Dict:
-		return uint64(v.Len())
-	case *Unknown:
-		return maphash.String(sketchSeed, v.Symbol)
-	case *Choice:
-		var sum uint64
-		for _, c := range v.Cases {
-			sum += c.When.ID() ^ Sketch(c.Value)
-		}
-		return sum
-	}
-	return 0
-}
-
-var sketchSeed = maphash.MakeSeed()
 
 func identical(a, b Value, left *int) bool {
 	if *left--; *left < 0 {
@@ -79,5 +51,6 @@ func identicalUnknowns(a, b *Unknown, left *int) bool {
 	}
 	return a.MaybeUndefined == b.MaybeUndefined && a.subject == b.subject && a.undefined == b.undefined &&
 		a.exhausted == b.exhausted && a.filled == b.filled && a.macro == b.macro &&
-		slices.Equal(a.Domain, b.Domain) && identical(a.lengthOf, b.lengthOf, left)
+		slices.Equal(a.Domain, b.Domain) && identical(a.lengthOf, b.lengthOf, left) &&
+		(a.Fields == b.Fields || a.Fields != nil && b.Fields != nil && identical(a.Fields, b.Fields, left))
 }

@@ -18,6 +18,7 @@ func TestIdenticalLooksPastTheSymbol(t *testing.T) {
 	}
 	for name, change := range map[string]func(*Unknown){
 		"field":           func(u *Unknown) { u.Field = func(Value) (Value, bool) { return nil, false } },
+		"fields":          func(u *Unknown) { u.Fields = dictOf("changed", true) },
 		"domain":          func(u *Unknown) { u.Domain = []string{"a"} },
 		"maybe undefined": func(u *Unknown) { u.MaybeUndefined = true },
 		"filled":          func(u *Unknown) { u.filled = true },

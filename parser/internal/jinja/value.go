@@ -24,7 +24,9 @@ type Omit struct{}
 type Unknown struct {
 	// Symbol is the graph symbol that stands for the value.
 	Symbol string
-	// Field returns an attribute or item, or false to derive a symbol for it.
+	// Fields holds attributes that are known. Unlike a function, it lets two values be Identical.
+	Fields *Dict
+	// Field returns another attribute or item, or false to derive a symbol for it.
 	Field func(key Value) (Value, bool)
 	// Contains returns the condition of "member in this", or false to derive a symbol for it.
 	Contains func(member Value) (*graph.Condition, bool)

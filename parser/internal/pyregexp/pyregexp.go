@@ -29,6 +29,8 @@ type Regexp struct {
 	// beforeNewline is used on text that ends in a line feed, if the pattern has a $ outside multiline mode. Each such
 	// $ consumes the line feed into a marker group, which is then taken out of the match again.
 	beforeNewline *regexp.Regexp
+	// needle is text that every match holds. Looking for it is far quicker than the engine.
+	needle string
 }
 
 type cacheKey struct {
@@ -72,7 +74,7 @@ func compile(pattern string, flags Flags) *Regexp {
 	if err != nil {
 		return nil
 	}
-	re := &Regexp{plain: plain}
+	re := &Regexp{plain: plain, needle: needleOf(plain)}
 	if strings.Contains(source, endOfText) {
 		if re.beforeNewline, err = regexp.Compile(strings.ReplaceAll(source, endOfText, `(?:(?P<`+marker+`>\n)?\z)`)); err != nil {
 			return nil
@@ -91,7 +93,9 @@ func (r *Regexp) Groups() int { return r.plain.NumSubexp() }
 func (r *Regexp) GroupIndex(name string) int { return r.plain.SubexpIndex(name) }
 
 // Search reports whether the pattern matches anywhere, as re.search does.
-func (r *Regexp) Search(text string) bool { return r.engine(text).MatchString(text) }
+func (r *Regexp) Search(text string) bool {
+	return strings.Contains(text, r.needle) && r.engine(text).MatchString(text)
+}
 
 // Match reports whether the pattern matches at the start, as re.match does.
 func (r *Regexp) Match(text string) bool {
@@ -135,6 +139,9 @@ func (r *Regexp) engine(text string) *regexp.Regexp {
 
 // Indexes returns the byte offsets of up to limit matches and their groups; all of them if limit is negative.
 func (r *Regexp) Indexes(text string, limit int) [][]int {
+	if !strings.Contains(text, r.needle) {
+		return nil
+	}
 	engine := r.engine(text)
 	matches := engine.FindAllStringSubmatchIndex(text, limit)
 	if engine == r.plain {

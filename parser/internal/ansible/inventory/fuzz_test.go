@@ -35,7 +35,7 @@ func FuzzInventory(f *testing.F) {
 		loader := vars.NewLoader(tree)
 		for _, named := range [][]string{nil, {"hosts"}, {pattern + ","}} {
 			// The error is for a named source that is no inventory.
-			inventories, _ := Find(loader, tree, ".", settings.For(tree, "."), named)
+			inventories, _ := Find(loader, tree, ".", settings.NewReader(tree).For("."), named)
 			for _, inv := range inventories {
 				checkClasses(t, inv, pattern)
 			}

@@ -35,6 +35,7 @@ type Inventory struct {
 	// varDirs holds the folders whose group_vars and host_vars apply, in rising precedence.
 	varDirs     []string
 	mergeHashes bool
+	patterns    parallel.Memo[string, []Term]
 	matches     parallel.Memo[string, *match] // by the name in a pattern
 	assumed     parallel.Memo[string, *Class] // by the assumption's key
 }

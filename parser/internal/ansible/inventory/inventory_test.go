@@ -31,7 +31,7 @@ func (f files) open(t *testing.T) *source.Tree {
 func (f files) find(t *testing.T, dir string, named ...string) ([]*Inventory, *graph.Graph) {
 	t.Helper()
 	tree := f.open(t)
-	inventories, err := Find(vars.NewLoader(tree), tree, dir, settings.For(tree, dir), named)
+	inventories, err := Find(vars.NewLoader(tree), tree, dir, settings.NewReader(tree).For(dir), named)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -202,7 +202,7 @@ func (s Selection) isEmpty() bool { return !s.All && len(s.Hosts) == 0 }
 
 // Select returns the hosts of the class that a pattern selects. As in Ansible, the order of the terms plays no part.
 func (inv *Inventory) Select(pattern string, class *Class) Selection {
-	terms := orAll(Terms(pattern))
+	terms := inv.patterns.Get(pattern, func() []Term { return orAll(Terms(pattern)) })
 	listed := len(class.Hosts) > 0 && inv.hosts[class.Hosts[0]] != nil
 	matches, covered := make([]*match, len(terms)), make([]bool, len(terms))
 	byName := false

@@ -20,18 +20,14 @@ var (
 
 // strayInstall returns a command that installs collections where Ansible does not look, unless another command may
 // install them where it does.
-func strayInstall(tree *source.Tree, folders, searchPath []string) graph.Span {
+func (r *Reader) strayInstall(folders, searchPath []string) graph.Span {
 	var stray graph.Span
 	for _, dir := range folders {
-		for _, name := range scriptsIn(tree, dir) {
-			text := tree.Peek(name)
-			if strings.Contains(text, "ANSIBLE_COLLECTIONS_PATH") {
+		for _, name := range r.installersIn(dir) {
+			if strings.Contains(r.tree.Peek(name), searchVariable) {
 				return graph.Span{}
 			}
-			if !strings.Contains(text, "ansible-galaxy") {
-				continue
-			}
-			file, err := tree.Read(name)
+			file, err := r.tree.Read(name)
 			if err != nil {
 				continue
 			}
@@ -45,6 +41,18 @@ func strayInstall(tree *source.Tree, folders, searchPath []string) graph.Span {
 		}
 	}
 	return stray
+}
+
+const searchVariable = "ANSIBLE_COLLECTIONS_PATH"
+
+// installersIn returns the scripts that may install collections or say where they are.
+func (r *Reader) installersIn(dir string) []string {
+	return r.installers.Get(dir, func() []string {
+		return slices.DeleteFunc(scriptsIn(r.tree, dir), func(name string) bool {
+			text := r.tree.Peek(name)
+			return !strings.Contains(text, searchVariable) && !strings.Contains(text, "ansible-galaxy")
+		})
+	})
 }
 
 func scriptsIn(tree *source.Tree, dir string) []string {

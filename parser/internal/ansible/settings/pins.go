@@ -21,8 +21,13 @@ const (
 
 // Pins returns what the project says about the collections of a playbook in this folder: vendored copies, then
 // requirements from the nearest file upward, then the bundle of the ansible package.
-func Pins(tree *source.Tree, playbookDir string, s *Settings) []graph.Pin {
-	searchPath := append([]string{path.Join(playbookDir, "collections")}, s.CollectionsPaths...)
+func (r *Reader) Pins(playbookDir string) []graph.Pin {
+	return r.pins.Get(playbookDir, func() []graph.Pin { return r.readPins(playbookDir) })
+}
+
+func (r *Reader) readPins(playbookDir string) []graph.Pin {
+	tree := r.tree
+	searchPath := append([]string{path.Join(playbookDir, "collections")}, r.For(playbookDir).CollectionsPaths...)
 	pins := vendored(tree, searchPath)
 	folders := Upward(tree, playbookDir)
 	for _, dir := range folders {
@@ -30,11 +35,11 @@ func Pins(tree *source.Tree, playbookDir string, s *Settings) []graph.Pin {
 	}
 	pins = append(pins, impliedByOKD(pins)...)
 	for _, dir := range folders {
-		pins = append(pins, bundled(tree, dir)...)
+		pins = append(pins, r.bundles.Get(dir, func() []graph.Pin { return bundled(tree, dir) })...)
 	}
 	// Without a bundle to fall back on, a stray install makes the run fail and hides nothing.
 	if len(pins) > 1 && pins[len(pins)-1].Source == graph.Bundled {
-		stray := strayInstall(tree, folders, searchPath)
+		stray := r.strayInstall(folders, searchPath)
 		for i := range pins {
 			if pins[i].Source == graph.Required {
 				pins[i].StrayInstall = stray

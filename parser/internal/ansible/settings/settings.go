@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/parallel"
 	"github.com/driftvet/driftvet/parser/internal/source"
 )
 
@@ -22,15 +23,29 @@ type Settings struct {
 	MergeHashes, PrivateRoleVars              bool
 }
 
+// A Reader reads each folder's settings once, however many playbooks lie below it. It is safe for concurrent use.
+type Reader struct {
+	tree          *source.Tree
+	settings      parallel.Memo[string, *Settings]
+	pins, bundles parallel.Memo[string, []graph.Pin]
+	installers    parallel.Memo[string, []string]
+}
+
+// NewReader returns a reader that has read nothing yet.
+func NewReader(tree *source.Tree) *Reader { return &Reader{tree: tree} }
+
 // For returns the settings of the nearest ansible.cfg at or above dir. Ansible reads the one in the working folder,
 // and that is where people run it from.
-func For(tree *source.Tree, dir string) *Settings {
-	for _, folder := range Upward(tree, dir) {
-		if tree.IsFile(path.Join(folder, FileName)) {
-			return read(tree, folder)
+func (r *Reader) For(dir string) *Settings {
+	return r.settings.Get(dir, func() *Settings {
+		switch {
+		case r.tree.IsFile(path.Join(dir, FileName)):
+			return read(r.tree, dir)
+		case dir == r.tree.Root() || dir == path.Dir(dir):
+			return &Settings{Dir: r.tree.Root()}
 		}
-	}
-	return &Settings{Dir: tree.Root()}
+		return r.For(path.Dir(dir))
+	})
 }
 
 // Upward returns dir and its parents up to the project root, nearest first.

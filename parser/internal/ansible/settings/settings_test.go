@@ -45,7 +45,7 @@ func TestFor(t *testing.T) {
 	} {
 		tree := files{"ops/ansible.cfg": text, "ansible.cfg": "[defaults]\nroles_path = outer\n"}.open(t)
 		want.Dir = "ops"
-		if got := For(tree, "ops/plays"); !reflect.DeepEqual(*got, want) {
+		if got := NewReader(tree).For("ops/plays"); !reflect.DeepEqual(*got, want) {
 			t.Errorf("%q gives %+v", text, *got)
 		}
 		var g graph.Graph
@@ -61,7 +61,7 @@ func TestBrokenConfigurationNamesItsLine(t *testing.T) {
 		"# note\n[defaults\n":               "[defaults",
 	} {
 		tree := files{"ansible.cfg": text}.open(t)
-		For(tree, ".")
+		NewReader(tree).For(".")
 		var g graph.Graph
 		if tree.Fill(&g); len(g.Problems) != 1 || g.Problems[0].At.Text() != want {
 			t.Errorf("%q gives %v", text, g.Problems)
@@ -109,7 +109,7 @@ func TestPins(t *testing.T) {
 	} {
 		tree := test.project.open(t)
 		var got []string
-		for _, pin := range Pins(tree, "ops/plays", For(tree, "ops/plays")) {
+		for _, pin := range NewReader(tree).Pins("ops/plays") {
 			if pin.Collection == kubernetesCore && pin.At.Text() != "" {
 				got = append(got, fmt.Sprint([]string{"vendored", "required", "bundled"}[pin.Source], " ", pin.Versions))
 			}
