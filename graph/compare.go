@@ -84,7 +84,8 @@ func compareText(a, b string) Likeness {
 	case Known(a) && Known(b):
 		return Different
 	}
-	x, y := splitPieces(a), splitPieces(b)
+	var first, second [16]string
+	x, y := appendPieces(first[:0], a), appendPieces(second[:0], b)
 	x, y, clash := trimCommon(x, y, strings.CutPrefix)
 	if clash {
 		return Different
@@ -98,8 +99,7 @@ func compareText(a, b string) Likeness {
 	return Undecided
 }
 
-func splitPieces(text string) []string {
-	var pieces []string
+func appendPieces(pieces []string, text string) []string {
 	for piece := range Pieces(text) {
 		pieces = append(pieces, piece)
 	}

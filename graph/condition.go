@@ -29,11 +29,16 @@ const (
 	allSubjects                 = ^subjectSet(0)
 )
 
-func subjectBit(subject string) subjectSet {
+// hashOf is the same in every process, so that the solver's limits fall in the same places.
+func hashOf(subject string) uint32 {
 	hash := fnv.New32a()
 	_, _ = hash.Write([]byte(subject))
-	return 1 << (hash.Sum32() % 63)
+	return hash.Sum32()
 }
+
+func subjectBit(subject string) subjectSet { return bitOf(hashOf(subject)) }
+
+func bitOf(hash uint32) subjectSet { return 1 << (hash % 63) }
 
 func (s subjectSet) meets(other subjectSet) bool { return s&other&^observedSubjects != 0 }
 
@@ -47,10 +52,11 @@ const (
 )
 
 type atom struct {
-	subject  string
-	operand  string
-	kind     testKind
-	observed bool
+	subject     string
+	operand     string
+	subjectHash uint32
+	kind        testKind
+	observed    bool
 }
 
 // Never is the condition that cannot hold.
@@ -92,10 +98,10 @@ func newTest(subject string, kind testKind, operand string) *Condition {
 	both := &struct {
 		Condition
 		test atom
-	}{test: atom{subject: subject, kind: kind, operand: operand, observed: VariabilityOf(subject) >= Observed}}
+	}{test: atom{subject: subject, subjectHash: hashOf(subject), kind: kind, operand: operand, observed: VariabilityOf(subject) >= Observed}}
 	c := &both.Condition
 	c.atom, c.id, c.size = &both.test, hash.Sum64(), 1
-	if c.subjects = subjectBit(subject); c.atom.observed {
+	if c.subjects = bitOf(c.atom.subjectHash); c.atom.observed {
 		c.subjects |= observedSubjects
 	}
 	return c
@@ -117,7 +123,7 @@ func Not(c *Condition) *Condition {
 	case c == Never:
 		return nil
 	case c.size > maxFormulaSize:
-		return Not(Truthy(Symbol(Observed, "condition", strconv.FormatUint(c.id, 36))))
+		return Not(Truthy(Symbol(Observed, "condition", strconv.FormatUint(c.id, 32))))
 	}
 	opposite := c.opposite.Load()
 	if opposite == nil {
@@ -150,30 +156,33 @@ func And(a, b *Condition) *Condition {
 	if !a.subjects.meets(b.subjects) {
 		return conjunction(slices.Concat(terms, b.conjuncts()))
 	}
-	known := len(terms)
+	known, given := len(terms), premisesOf(terms)
 	for _, term := range b.conjuncts() {
-		switch decide(terms, term) {
+		switch given.decide(term) {
 		case no:
 			return Never
 		case unsettled:
-			terms = append(terms, term)
+			given = given.with(term)
 		case yes:
 		}
 	}
-	if len(terms) == known {
+	if terms = given.terms; len(terms) == known {
 		return a
 	}
 	// The new terms may settle alternatives among the old ones.
-	for i := known - 1; i >= 0; i-- {
-		if terms[i].atom != nil {
-			continue
+	later := premisesOf(terms[known:])
+	for i, added := known-1, later.subjects; i >= 0; i-- {
+		old, found := terms[i], unsettled
+		if later.terms = terms[i+1:]; old.atom == nil && old.subjects.meets(added) {
+			found = later.decide(old)
 		}
-		switch decide(terms[i+1:], terms[i]) {
+		switch found {
 		case no:
 			return Never
 		case yes:
 			terms = slices.Delete(terms, i, i+1)
 		case unsettled:
+			later.summarize(old)
 		}
 	}
 	if len(terms) == 1 {
@@ -184,7 +193,11 @@ func And(a, b *Condition) *Condition {
 
 // Implies reports whether c plainly entails other. It is quick, and may miss an entailment that needs reasoning.
 func (c *Condition) Implies(other *Condition) bool {
-	return c == Never || other == nil || other != Never && decide(c.conjuncts(), other) == yes
+	if c == Never || other == nil {
+		return true
+	}
+	given := premisesOf(c.conjuncts())
+	return other != Never && given.decide(other) == yes
 }
 
 // Assuming returns c with the truth of one subject filled in.
@@ -197,15 +210,35 @@ func (c *Condition) Assuming(subject string, truth bool) *Condition {
 	})
 }
 
-// Given returns c with the truth of several subjects filled in.
-func (c *Condition) Given(truths map[string]bool) *Condition {
-	return c.rewrite(allSubjects, true, func(test *atom, _ bool) verdict {
-		truth, known := truths[test.subject]
-		if !known || test.kind != isTruthy {
+// Given returns a function that fills in the truth of several subjects. It is not safe for concurrent use.
+func Given(truths map[string]bool) func(*Condition) *Condition {
+	var among subjectSet
+	byHash := make(map[uint32]bool, len(truths))
+	for subject := range truths {
+		among |= subjectBit(subject)
+		byHash[hashOf(subject)] = true
+	}
+	settle := func(test *atom, _ bool) verdict {
+		if test.kind != isTruthy || !byHash[test.subjectHash] {
 			return unsettled
 		}
-		return verdictOf(truth)
-	})
+		if truth, known := truths[test.subject]; known {
+			return verdictOf(truth)
+		}
+		return unsettled
+	}
+	settled := map[*Condition]*Condition{}
+	return func(c *Condition) *Condition {
+		if c == nil || c.subjects&among == 0 {
+			return c
+		}
+		result, seen := settled[c]
+		if !seen {
+			result = c.rewrite(among, true, settle)
+			settled[c] = result
+		}
+		return result
+	}
 }
 
 func (c *Condition) conjuncts() []*Condition {

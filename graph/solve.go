@@ -1,10 +1,7 @@
 package graph
 
 import (
-	"cmp"
 	"slices"
-	"strconv"
-	"strings"
 	"sync/atomic"
 )
 
@@ -131,154 +128,34 @@ var verdicts = map[uint64]verdict{1: no, 2: unsettled, 3: yes}
 // satisfy tries each test both ways. It is unsettled past its step budget.
 func satisfy(c *Condition) verdict {
 	steps := 0
-	var search func(given []*Condition) verdict
-	search = func(given []*Condition) verdict {
-		if result := decide(given, c); result != unsettled {
+	var search func(given premises) verdict
+	search = func(given premises) verdict {
+		if result := given.decide(c); result != unsettled {
 			return result
 		}
 		if steps++; steps > maxSolverSteps {
 			return unsettled
 		}
-		test := openTest(given, c)
-		first := search(append(given, test))
+		test := openTest(&given, c)
+		first := search(given.with(test))
 		if first == yes {
 			return yes
 		}
-		return max(first, search(append(given, Not(test))))
+		return max(first, search(given.with(Not(test))))
 	}
-	return search(nil)
+	return search(premises{})
 }
 
 // openTest returns a test that c still depends on, preferring one that is a conjunct by itself.
-func openTest(given []*Condition, c *Condition) *Condition {
+func openTest(given *premises, c *Condition) *Condition {
 	for c.atom == nil {
 		var next *Condition
 		for _, term := range c.terms {
-			if (next == nil || term.size < next.size) && decide(given, term) == unsettled {
+			if (next == nil || term.size < next.size) && given.decide(term) == unsettled {
 				next = term
 			}
 		}
 		c = next
 	}
 	return c
-}
-
-// decide tells what the given conditions say about c, without searching.
-func decide(given []*Condition, c *Condition) verdict {
-	isRelevant := false
-	for _, fact := range given {
-		switch fact.id {
-		case c.id:
-			return yes
-		case ^c.id:
-			return no
-		}
-		isRelevant = isRelevant || fact.subjects.meets(c.subjects)
-	}
-	if !isRelevant {
-		return unsettled
-	}
-	result := yes
-	if c.atom != nil {
-		result = decideTest(given, c.atom)
-	}
-	for _, term := range c.terms {
-		if result = min(result, decide(given, term)); result == no {
-			break
-		}
-	}
-	if c.negated {
-		return -result
-	}
-	return result
-}
-
-func decideTest(given []*Condition, test *atom) verdict {
-	var atLimit [isAtMost + 1]verdict // what is given about the test's own operand
-	for _, fact := range given {
-		if fact.atom != nil && fact.atom.subject == test.subject {
-			if result := entails(fact.atom, !fact.negated, test); result != unsettled {
-				return result
-			}
-			if fact.atom.operand == test.operand {
-				atLimit[fact.atom.kind] = verdictOf(!fact.negated)
-			}
-		}
-	}
-	// At most means below or equal, so two of the three can settle the third.
-	switch {
-	case test.kind == isAtMost && atLimit[isBelow] == no && atLimit[isEqual] == no:
-		return no
-	case test.kind == isBelow && atLimit[isAtMost] == yes && atLimit[isEqual] == no,
-		test.kind == isEqual && atLimit[isAtMost] == yes && atLimit[isBelow] == no:
-		return yes
-	}
-	return unsettled
-}
-
-// entails tells what one test of a subject, known to be true or false, says about another.
-func entails(fact *atom, holds bool, test *atom) verdict {
-	if fact.kind == isEqual {
-		if !holds {
-			return unsettled
-		}
-		return test.on(fact.operand)
-	}
-	if test.kind == isEqual {
-		if fact.on(test.operand) == verdictOf(!holds) {
-			return no
-		}
-		return unsettled
-	}
-	// To a bound, a subject that is not truthy is zero.
-	switch {
-	case fact.kind == isTruthy && test.kind != isTruthy && !holds:
-		return test.on("0")
-	case fact.kind != isTruthy && test.kind == isTruthy && fact.on("0") != verdictOf(holds):
-		return yes
-	case fact.kind == isTruthy || test.kind == isTruthy:
-		return unsettled
-	}
-	// Both are upper bounds: the tighter one implies the looser.
-	order := cmp.Or(compareVersions(fact.operand, test.operand), cmp.Compare(fact.kind, test.kind))
-	switch {
-	case holds && order <= 0:
-		return yes
-	case !holds && order >= 0:
-		return no
-	}
-	return unsettled
-}
-
-// on applies the test to a known value.
-func (a *atom) on(value string) verdict {
-	switch a.kind {
-	case isTruthy:
-		return verdictOf(!slices.Contains([]string{"0", "no", "off"}, value))
-	case isEqual:
-		return verdictOf(value == a.operand)
-	case isBelow:
-		return verdictOf(compareVersions(value, a.operand) < 0)
-	default:
-		return verdictOf(compareVersions(value, a.operand) <= 0)
-	}
-}
-
-func compareVersions(a, b string) int {
-	return slices.CompareFunc(versionParts(a), versionParts(b), func(x, y string) int {
-		m, errX := strconv.Atoi(x)
-		n, errY := strconv.Atoi(y)
-		if errX != nil || errY != nil {
-			return cmp.Compare(x, y)
-		}
-		return cmp.Compare(m, n)
-	})
-}
-
-func versionParts(version string) []string {
-	parts := strings.Split(strings.TrimPrefix(version, "v"), ".")
-	for len(parts) > 1 && parts[len(parts)-1] == "0" {
-		parts = parts[:len(parts)-1]
-	}
-	return parts
 }

@@ -47,7 +47,7 @@ func Symbol(variability Variability, name string, identity ...string) string {
 	}
 	var buffer [len(symbolOpen) + headerLength + maxNameBytes + len("...") + len(symbolClose)]byte
 	var digits [hashDigits]byte
-	id := strconv.AppendUint(digits[:0], hash.Sum64(), 36)
+	id := strconv.AppendUint(digits[:0], hash.Sum64(), 32)
 	text := append(append(buffer[:0], symbolOpen...), '0'+byte(variability))
 	text = append(append(text, "0000000000000"[len(id):]...), id...)
 	for _, r := range name {

@@ -31,7 +31,7 @@ func Typed(plain string) any {
 		return math.NaN()
 	}
 	switch c := plain[0]; {
-	case (c < '0' || c > '9') && c != '-' && c != '+' && c != '.':
+	case (c < '0' || c > '9') && c != '-' && c != '+' && c != '.', strings.Count(plain, ".") > 1:
 	case integerForm.MatchString(plain):
 		if number, ok := parseInteger(strings.ReplaceAll(plain, "_", "")); ok {
 			return number

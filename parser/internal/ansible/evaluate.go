@@ -19,6 +19,8 @@ type evaluator struct {
 	*project
 	host *host
 	view view
+	// epoch changes when a variable that no task had set may mean something else.
+	epoch int32
 
 	results  map[*yaml.Node]*result
 	variants map[variantKey]*result
@@ -41,8 +43,11 @@ type evaluation struct {
 type result struct {
 	value jinja.Value
 	reads []read
-	// checked is the last view in which the reads were found to hold.
+	// checked and epoch tell when the reads were last found to hold.
 	checked view
+	epoch   int32
+	// isOfNode marks the result of a node. readsFacts tells that it reads, even indirectly, a variable that tasks set.
+	isOfNode, readsFacts bool
 	// origins and valueSketch are computed when first needed.
 	origins     []graph.Origin
 	valueSketch uint64
@@ -83,7 +88,7 @@ func (e *evaluator) test(node *yaml.Node) *result {
 
 func (e *evaluator) remembered(node *yaml.Node, compute func(*evaluator, *yaml.Node) jinja.Value) *result {
 	last := e.results[node]
-	if last != nil && (len(last.reads) == 0 || last.checked == e.view) {
+	if last != nil && e.isChecked(last) {
 		return last
 	}
 	now := evaluation{node, e.view.clock}
@@ -96,8 +101,28 @@ func (e *evaluator) remembered(node *yaml.Node, compute func(*evaluator, *yaml.N
 		e.results[node] = r
 	}
 	e.busy = e.busy[:len(e.busy)-1]
-	r.checked = e.view
+	e.noteChecked(r)
 	return r
+}
+
+// isChecked reports whether a node's result is known to hold in this view, without a look at what it read.
+func (e *evaluator) isChecked(r *result) bool {
+	switch then, now := r.checked, e.view; {
+	case len(r.reads) == 0:
+		return true
+	case then.scope != now.scope || r.epoch != e.epoch:
+		return false
+	case r.readsFacts:
+		return then == now
+	default:
+		published := now.scope.play.published
+		return then.clock == now.clock || len(published) == 0 || published[len(published)-1].clock <= min(then.clock, now.clock)
+	}
+}
+
+func (e *evaluator) noteChecked(r *result) {
+	r.checked, r.epoch, r.isOfNode = e.view, e.epoch, true
+	r.readsFacts = slices.ContainsFunc(r.reads, func(used read) bool { return used.hasFacts || used.result.readsFacts })
 }
 
 func (e *evaluator) isTooDeep() bool {
@@ -112,12 +137,13 @@ func (e *evaluator) isTooDeep() bool {
 func (e *evaluator) recording(compute func() jinja.Value) *result {
 	start := len(e.reads)
 	r := &result{value: compute()}
+	distinct := e.reads[start:start]
 	for _, used := range e.reads[start:] {
-		if len(r.reads) > maxDistinctReads || !slices.Contains(r.reads, used) {
-			r.reads = append(r.reads, used)
+		if len(distinct) > maxDistinctReads || !slices.Contains(distinct, used) {
+			distinct = append(distinct, used)
 		}
 	}
-	e.reads = e.reads[:start]
+	r.reads, e.reads = slices.Concat(distinct), e.reads[:start]
 	return r
 }
 

@@ -55,7 +55,7 @@ func (w *walker) mustBeSet(tests []*yaml.Node, s site, fails *graph.Condition, p
 				}
 				w.look(s)
 				w.setFact(used.name, fails, knownFact(symbol))
-				w.host.required[used.name] = w.host.facts[used.name]
+				w.host.required[used.variable] = true
 				return
 			}
 		}

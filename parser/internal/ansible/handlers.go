@@ -68,10 +68,10 @@ func (w *walker) runHandlers() {
 	for i := 0; i < len(w.play.handlers); i++ {
 		w.handlers(w.play.handlers[i].site, w.play.handlers[i].tasks)
 	}
-	for _, level := range []map[string]*fact{w.host.facts, w.host.included} {
-		for name, f := range level {
+	for _, level := range []map[*variable]*fact{w.host.facts, w.host.included} {
+		for v, f := range level {
 			for ; f != nil && f.clock > start; f = f.earlier {
-				level[name] = f.earlier
+				level[v] = f.earlier
 			}
 		}
 	}

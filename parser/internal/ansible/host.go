@@ -21,7 +21,7 @@ type host struct {
 
 	// facts holds set_fact and register, and included the lower-ranking include_vars, each newest first.
 	// grouped holds the group_vars that came with a group_by.
-	facts, included, grouped map[string]*fact
+	facts, included, grouped map[*variable]*fact
 	clock                    int
 	choices                  map[*fact]*result
 	registered               map[*syntax.Task]int
@@ -44,8 +44,8 @@ type host struct {
 	// assumed holds the truth that symbols have on the second run, and stats the tests that are yet to be decided.
 	assumed map[string]bool
 	stats   []stat
-	// required holds the facts that guards set. They also replace parameters, since the caller must set those.
-	required map[string]*fact
+	// required holds the variables that guards set. Their facts also replace parameters, since the caller must set those.
+	required map[*variable]bool
 	// loops holds the variables that looped writers read their items from.
 	loops map[string]bool
 }
@@ -53,10 +53,10 @@ type host struct {
 func newHost(run *graph.Run, inv *inventory.Inventory, class *inventory.Class) *host {
 	return &host{
 		run: run, inventory: inv, class: class, sealed: class.Vars.Sealed,
-		facts: map[string]*fact{}, included: map[string]*fact{}, grouped: map[string]*fact{},
+		facts: map[*variable]*fact{}, included: map[*variable]*fact{}, grouped: map[*variable]*fact{},
 		choices: map[*fact]*result{}, registered: map[*syntax.Task]int{},
 		implicit: map[implicitKey]*fact{}, assumed: map[string]bool{}, loops: map[string]bool{},
-		touched: map[string]use{}, appliedTo: map[string]string{}, required: map[string]*fact{},
+		touched: map[string]use{}, appliedTo: map[string]string{}, required: map[*variable]bool{},
 	}
 }
 

@@ -113,8 +113,9 @@ func (w *walker) afterListedRounds(s site, name string, f *fact) (*fact, bool) {
 	for _, gate := range s.listed {
 		merged.Lists = slices.Concat(merged.Lists, gate.Lists)
 	}
+	gates := s.listed
 	merged.For = func(listing jinja.Value) jinja.Value {
-		passes, otherwise := allPass(s.listed, listing), before
+		passes, otherwise := allPass(gates, listing), before
 		if earlier, ok := before.(*jinja.Deferred); ok && earlier.Source == value.Source {
 			otherwise = earlier.For(listing)
 		}

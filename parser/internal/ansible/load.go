@@ -60,12 +60,12 @@ type project struct {
 	// selectors is set only for hypothetical runs.
 	selectors map[string]bool
 
-	volatile     *volatileWords
-	roles        parallel.Memo[roleKey, *role]
-	fits         parallel.Memo[[2]string, []candidate]
-	found        parallel.Memo[fileSearch, string]
-	roleSearches parallel.Memo[roleSearch, string]
-	idle         chan *walker
+	volatile         *volatileWords
+	roles            parallel.Memo[roleKey, *role]
+	fits             parallel.Memo[[2]string, []candidate]
+	found, roleFiles parallel.Memo[fileSearch, string]
+	roleSearches     parallel.Memo[roleSearch, string]
+	idle             chan *walker
 }
 
 // NewLoader returns a loader that has read nothing yet.

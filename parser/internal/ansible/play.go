@@ -116,7 +116,7 @@ func (w *walker) loadVarsFiles(s site, current *play) site {
 			longer := *s.scope.play
 			longer.vars = vars.Merge(longer.vars, w.loader.Load(file.path))
 			s.scope = &scope{play: &longer, dir: current.dir}
-			w.host.sealed = w.host.sealed || longer.vars.Sealed
+			w.sealIf(longer.vars.Sealed)
 		}
 	}
 	return s

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/yaml"
 	"github.com/driftvet/driftvet/parser/internal/ansible/vars"
 )
@@ -99,7 +98,7 @@ func (e *evaluator) bind(v *variable) binding {
 	if v.extra != nil {
 		return binding{def: v.extra}
 	}
-	if def := v.params.find(s.params, v.name); def != nil && (e.host.required[v.name] == nil || !isBlank(def)) {
+	if def := v.params.find(s.params, v.name); def != nil && (!e.host.required[v] || !isBlank(def)) {
 		return binding{def: def}
 	}
 	return e.bindBelowParams(v)
@@ -124,13 +123,13 @@ func (e *evaluator) bindBelowParams(v *variable) binding {
 }
 
 func (e *evaluator) bindAmongFacts(v *variable) (binding, bool) {
-	if b, ok := e.bindFact(e.host.facts[v.name]); ok {
+	if b, ok := e.bindFact(e.host.facts[v]); ok {
 		return b, true
 	}
-	if b, ok := e.bindFact(e.host.included[v.name]); ok {
+	if b, ok := e.bindFact(e.host.included[v]); ok {
 		return b, true
 	}
-	if f := e.host.grouped[v.name]; f != nil {
+	if f := e.host.grouped[v]; f != nil {
 		if b := e.bindDefinition(v); b.def == nil || b.isDefault || b.def == e.view.scope.play.inventory.Defs[v.name] {
 			return e.bindFact(f)
 		}
@@ -147,12 +146,11 @@ func (e *evaluator) isBlended(v *variable, def *vars.Def) bool {
 
 func (e *evaluator) bindFact(f *fact) (binding, bool) {
 	for ; f != nil; f = f.earlier {
-		switch {
-		case f.clock > e.view.clock:
-		case e.view.when.Implies(f.when):
-			return binding{fact: f}, true
-		case graph.And(e.view.when, f.when) != graph.Never:
-			return binding{fact: f, unsure: true}, true
+		if f.clock > e.view.clock {
+			continue
+		}
+		if seen := f.seenWhere(e.view.when); seen.mayHold {
+			return binding{fact: f, unsure: !seen.holds}, true
 		}
 	}
 	return binding{}, false

@@ -22,7 +22,7 @@ func dictOf(namesAndValues ...jinja.Value) *jinja.Dict {
 // A registration builds the value of a task's register variable, as the second run would see it.
 type registration struct {
 	w    *walker
-	site site
+	site registerSite
 	task *syntax.Task
 	// ordinal counts the earlier registrations of the task. Unlike the clock, it is mostly the same on other hosts, which
 	// can then share what follows from the result.
@@ -31,8 +31,24 @@ type registration struct {
 	instances []instance
 }
 
+// A registerSite is the little of a site that a result depends on.
+type registerSite struct {
+	scope  *scope
+	when   *graph.Condition
+	listed []*jinja.Deferred
+	// isListUnknown marks a loop whose items cannot all be told.
+	isListUnknown, ignoresErrors bool
+}
+
+func (s *site) forRegister() registerSite {
+	isListUnknown := s.someItems != nil || s.loop != nil && len(jinja.CasesOf(s.loop.value)) > 1
+	return registerSite{s.scope, s.when, s.listed, isListUnknown, s.options.IgnoreErrors != nil}
+}
+
+func (s registerSite) condition() *graph.Condition { return withListed(s.when, s.listed) }
+
 type instance struct {
-	site site
+	site registerSite
 	// owned is nil for a skipped instance and for a module outside the table.
 	owned *ownedTask
 	// view is the variables as the instance saw them.
@@ -50,12 +66,12 @@ func (w *walker) newRegistration(s site, task *syntax.Task) *registration {
 		return nil
 	}
 	w.host.registered[task]++
-	return &registration{w: w, site: s, task: task, ordinal: w.host.registered[task] - 1}
+	return &registration{w: w, site: s.forRegister(), task: task, ordinal: w.host.registered[task] - 1}
 }
 
 func (r *registration) add(s site, owned *ownedTask) {
 	if r != nil {
-		r.instances = append(r.instances, instance{s, owned, r.w.view})
+		r.instances = append(r.instances, instance{s.forRegister(), owned, r.w.view})
 	}
 }
 
@@ -64,9 +80,9 @@ func (r *registration) finish() {
 		return
 	}
 	w, name := r.w, r.task.Register
-	w.look(r.site)
+	w.view = view{scope: r.site.scope, clock: w.host.clock, when: r.site.when}
 	if r.task.Loop != nil {
-		w.setFact(name, r.site.when, knownFact(r.loopResult()))
+		w.setFact(name, r.site.when, r.lazily(r.loopResult))
 		return
 	}
 	only := r.instances[0]
@@ -76,11 +92,20 @@ func (r *registration) finish() {
 	if only.site.when == graph.Never {
 		return
 	}
-	value := r.result(only, 0)
+	w.setFact(name, only.site.condition(), r.lazily(r.onlyResult))
+}
+
+// lazily spares making the many results that no task reads.
+func (r *registration) lazily(value func() jinja.Value) *fact {
+	return &fact{compute: func() *result { return &result{value: value()} }}
+}
+
+func (r *registration) onlyResult() jinja.Value {
+	value := r.result(r.instances[0], 0)
 	if listing := newListing(r); listing != nil {
-		value = listing.deferred(jinja.Text(value))
+		return listing.deferred(jinja.Text(value))
 	}
-	w.setFact(name, only.site.condition(), knownFact(value))
+	return value
 }
 
 func (r *registration) symbol(index int) string {
@@ -96,8 +121,7 @@ func (r *registration) loopResult() jinja.Value {
 	results := []jinja.Value{}
 	isListKnown := true
 	for i, one := range r.instances {
-		isListKnown = isListKnown && one.site.someItems == nil && len(one.site.listed) == len(r.site.listed) &&
-			len(jinja.CasesOf(one.site.loop.value)) == 1
+		isListKnown = isListKnown && !one.site.isListUnknown && len(one.site.listed) == len(r.site.listed)
 		skipped := dictOf("changed", false, "skipped", true, r.task.LoopVar, one.site.scope.local(r.task.LoopVar))
 		results = append(results, jinja.Choose(
 			jinja.Case{When: relativeTo(r.site.when, one.site.when), Value: r.result(one, i)},
@@ -150,7 +174,7 @@ func (r *registration) result(one instance, index int) jinja.Value {
 	} else {
 		fields.Set("changed", false)
 	}
-	if one.site.options.IgnoreErrors == nil {
+	if !one.site.ignoresErrors {
 		fields.Set("failed", false)
 	}
 	if one.owned != nil {

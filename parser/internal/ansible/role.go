@@ -61,12 +61,15 @@ func (p *project) roleVariables(dir, from string) vars.Set {
 
 // roleFile returns a role's file of this name, under any suffix that Ansible tries.
 func (p *project) roleFile(dir, folder, name string) (string, bool) {
-	for _, suffix := range []string{".yml", ".yaml", ".json", ""} {
-		if file := path.Join(dir, folder, name+suffix); p.tree.IsFile(file) {
-			return file, true
+	found := p.roleFiles.Get(fileSearch{dir, folder, name}, func() string {
+		for _, suffix := range []string{".yml", ".yaml", ".json", ""} {
+			if file := path.Join(dir, folder, name+suffix); p.tree.IsFile(file) {
+				return file
+			}
 		}
-	}
-	return "", false
+		return ""
+	})
+	return found, found != ""
 }
 
 // A roleSearch is a role's name and everything that decides where it is looked for.

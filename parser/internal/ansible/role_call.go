@@ -149,7 +149,7 @@ func (w *walker) insideRole(s site, r *role) site {
 	for _, source := range w.withDependencies(s, r) {
 		w.Spend(stepsPerRole)
 		inner.defaults, inner.roleVars = inner.defaults.with(source.defaults), inner.roleVars.with(source.vars)
-		w.host.sealed = w.host.sealed || source.defaults.Sealed || source.vars.Sealed
+		w.sealIf(source.defaults.Sealed || source.vars.Sealed)
 	}
 	inner.roles = append([]*role{r}, inner.roles...)
 	s.scope, s.routine = &inner, r.dir

@@ -87,12 +87,28 @@ type fact struct {
 	when    *graph.Condition
 	earlier *fact
 	before  binding
+	seen    sighting
 
 	// def is evaluated where it is read, as include_vars does. Otherwise compute runs once, to fill in result.
 	def     *vars.Def
 	compute func() *result
 	result  *result
 	at      graph.Span
+}
+
+// A sighting tells whether a fact's condition holds where another does.
+type sighting struct {
+	where                   *graph.Condition
+	isKnown, holds, mayHold bool
+}
+
+// seenWhere keeps its last answer, since each expression of a task asks again.
+func (f *fact) seenWhere(where *graph.Condition) sighting {
+	if !f.seen.isKnown || f.seen.where != where {
+		holds := where.Implies(f.when)
+		f.seen = sighting{where, true, holds, holds || graph.And(where, f.when) != graph.Never}
+	}
+	return f.seen
 }
 
 func knownFact(value jinja.Value) *fact { return &fact{result: &result{value: value}} }

@@ -31,18 +31,7 @@ func (w *walker) statResult(one instance, result string) jinja.Value {
 func (w *walker) judgeSecondRun() {
 	h := w.host
 	h.decideStats()
-	settled := map[*graph.Condition]*graph.Condition{}
-	settle := func(when *graph.Condition) *graph.Condition {
-		if when == nil || len(h.assumed) == 0 {
-			return when
-		}
-		result, seen := settled[when]
-		if !seen {
-			result = when.Given(h.assumed)
-			settled[when] = result
-		}
-		return result
-	}
+	settle := graph.Given(h.assumed)
 	for _, task := range h.tasks {
 		task.Owner.When = settle(task.Owner.When)
 		for i, churn := range task.Owner.Churn {

@@ -17,12 +17,15 @@ func (w *walker) setFact(name string, when *graph.Condition, f *fact) {
 	w.push(w.host.facts, name, when, f)
 }
 
-func (w *walker) push(level map[string]*fact, name string, when *graph.Condition, f *fact) {
+func (w *walker) push(level map[*variable]*fact, name string, when *graph.Condition, f *fact) {
 	if when == graph.Never {
 		return
 	}
 	v := w.variable(name)
-	v.hasFacts = true
+	if !v.hasFacts {
+		v.hasFacts = true
+		w.epoch++
+	}
 	if when != nil {
 		now := w.view
 		w.view.clock, w.view.when = w.host.clock, graph.Not(when)
@@ -31,8 +34,8 @@ func (w *walker) push(level map[string]*fact, name string, when *graph.Condition
 	}
 	w.host.clock++
 	// Views from before this moment still read the earlier values.
-	f.clock, f.when, f.earlier = w.host.clock, when, level[name]
-	level[name] = f
+	f.clock, f.when, f.earlier = w.host.clock, when, level[v]
+	level[v] = f
 }
 
 func (w *walker) setFacts(s site, task *syntax.Task) {
@@ -119,14 +122,22 @@ func (p *project) variableFilesBelow(dir string, seen map[string]bool) []candida
 }
 
 func (w *walker) includeSet(set vars.Set, when *graph.Condition) {
-	w.host.sealed = w.host.sealed || set.Sealed
+	w.sealIf(set.Sealed)
 	for _, name := range slices.Sorted(maps.Keys(set.Defs)) {
 		w.push(w.host.included, name, when, &fact{def: set.Defs[name]})
 	}
 }
 
+// sealIf notes that a file which cannot be read has come into sight.
+func (w *walker) sealIf(isUnreadable bool) {
+	if isUnreadable && !w.host.sealed {
+		w.host.sealed = true
+		w.epoch++
+	}
+}
+
 // missingVariables records a file of variables that cannot be read, and so may define anything.
 func (w *walker) missingVariables(name jinja.Value, at graph.Span) {
-	w.host.sealed = true
+	w.sealIf(true)
 	w.tree.Gap("missing variable file", graph.Display(jinja.Text(name)), at)
 }

@@ -48,6 +48,9 @@ func (e *evaluator) firstStale(r *result) (int, read) {
 	for i := range r.reads {
 		old := &r.reads[i]
 		now := read{variable: old.variable, binding: e.bind(old.variable)}
+		if now.binding == old.binding && now.binding.def != nil && old.result.isOfNode && e.isChecked(old.result) && !e.host.overridesDefaults {
+			continue
+		}
 		now.result = e.resultOf(now.variable, now.binding)
 		if now.binding.def != old.binding.def {
 			return i, now

@@ -147,9 +147,10 @@ func holds(value jinja.Value) *graph.Condition {
 }
 
 // condition returns all that must hold at a decided site.
-func (s site) condition() *graph.Condition {
-	when := s.when
-	for _, deferred := range s.listed {
+func (s site) condition() *graph.Condition { return withListed(s.when, s.listed) }
+
+func withListed(when *graph.Condition, listed []*jinja.Deferred) *graph.Condition {
+	for _, deferred := range listed {
 		when = graph.And(when, graph.Truthy(deferred.Symbol))
 	}
 	return when

@@ -1,6 +1,7 @@
 package jinja
 
 import (
+	"encoding/binary"
 	"math"
 	"strconv"
 
@@ -32,7 +33,7 @@ func isKnown(v Value) bool {
 	return false
 }
 
-func (d *digest) identity() string { return strconv.FormatUint(d.hash, 36) }
+func (d *digest) identity() string { return strconv.FormatUint(d.hash, 32) }
 
 func (d *digest) unknown(variability graph.Variability, name string) *Unknown {
 	return &Unknown{Symbol: graph.Symbol(variability, name, d.identity()), cost: d.visits, exhausted: d.visits > maxVisits}
@@ -52,8 +53,12 @@ func (d *digest) mix(kind byte, n uint64) {
 }
 
 func (d *digest) addText(text string) {
-	for i := range len(text) {
-		d.hash = (d.hash ^ uint64(text[i])) * 1099511628211
+	rest := text
+	for ; len(rest) >= 8; rest = rest[8:] {
+		d.mix('w', binary.LittleEndian.Uint64([]byte(rest[:8])))
+	}
+	for i := range len(rest) {
+		d.hash = (d.hash ^ uint64(rest[i])) * 1099511628211
 	}
 	d.mix('s', uint64(len(text)))
 	d.visits += len(text) / 64

@@ -110,13 +110,15 @@ func writeQuoted(out *strings.Builder, text string) {
 
 // concatenate joins the text of parts, which are no Choice or Deferred.
 func concatenate(parts []Value) Value {
-	var out strings.Builder
+	var buffer [16]string
+	texts, length := buffer[:0], 0
 	for _, part := range parts {
-		if out.WriteString(Text(part)); out.Len() > maxTextLength {
+		text := Text(part)
+		if texts, length = append(texts, text), length+len(text); length > maxTextLength {
 			return tooLarge(parts...)
 		}
 	}
-	return out.String()
+	return strings.Join(texts, "")
 }
 
 // liftText is Lift for an operation that joins its operands as text. Choices past the first few become symbols one by

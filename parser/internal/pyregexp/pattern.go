@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/parallel"
 )
 
 // A Verdict tells whether something holds whatever the symbols stand for.
@@ -27,6 +28,8 @@ type Pattern struct {
 	// strict has each symbol as a character of its own, and loose has it as any text.
 	strict, loose *machine
 	symbols       mask
+	// verdicts holds those on text with symbols. They are slow, and the alternatives of a file share most lines.
+	verdicts parallel.Memo[string, Verdict]
 }
 
 // NewPattern compiles a pattern.
@@ -99,10 +102,14 @@ func (p *Pattern) Search(text string) Verdict {
 		}
 		return Maybe
 	}
+	return p.verdicts.Get(text, func() Verdict { return p.simulate(text) })
+}
+
+func (p *Pattern) simulate(text string) Verdict {
 	symbols := slices.Clone(p.symbols)
 	text = symbols.hide(text)
 	switch {
-	case mustMatch(p.strict.program(text), text):
+	case strings.Contains(text, p.strict.needle) && mustMatch(p.strict.program(text), text):
 		return Yes
 	case mayMatch(p.loose.program(text), text, false):
 		return Maybe

@@ -1,6 +1,7 @@
 package pyregexp
 
 import (
+	"iter"
 	"regexp/syntax"
 	"slices"
 	"unicode/utf8"
@@ -50,6 +51,9 @@ func (t *threads) spread(allowed syntax.EmptyOp, readsSymbol bool) (matched bool
 // read moves the threads over a character. Only a ".*" or the symbol itself is sure to read a symbol.
 func (t *threads) read(r rune) {
 	count := len(t.at)
+	if count == 0 {
+		return
+	}
 	clear(t.has)
 	for _, pc := range t.at[:count] {
 		switch inst := &t.prog.Inst[pc]; {
@@ -76,12 +80,21 @@ const (
 	boundaries = syntax.EmptyWordBoundary | syntax.EmptyNoWordBoundary
 )
 
-func runesOf(text string) []rune { return append([]rune(text), edge) }
+func runesOf(text string) iter.Seq[rune] {
+	return func(yield func(rune) bool) {
+		for _, r := range text {
+			if !yield(r) {
+				return
+			}
+		}
+		yield(edge)
+	}
+}
 
 // mustMatch reports whether a program matches whatever the symbols stand for.
 func mustMatch(prog *syntax.Prog, text string) bool {
 	all, previous := newThreads(prog), rune(edge)
-	for _, r := range runesOf(text) {
+	for r := range runesOf(text) {
 		allowed := syntax.EmptyOpContext(previous, r)
 		if isMasked(previous) || isMasked(r) {
 			allowed &^= boundaries
@@ -102,7 +115,7 @@ func mayMatch(prog *syntax.Prog, text string, needsSymbol bool) bool {
 	before, after := newThreads(prog), newThreads(prog)
 	// previous is the last known character, since a symbol may be empty.
 	previous, unsure := rune(edge), syntax.EmptyOp(0)
-	for _, r := range runesOf(text) {
+	for r := range runesOf(text) {
 		before.add(uint32(prog.Start))
 		if isMasked(r) {
 			unsure = boundaries
