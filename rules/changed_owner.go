@@ -1,6 +1,10 @@
 package rules
 
-import "github.com/driftvet/driftvet/graph"
+import (
+	"slices"
+
+	"github.com/driftvet/driftvet/graph"
+)
 
 // novelty tells how much of a claim came with the change since the revision.
 type novelty int
@@ -12,38 +16,51 @@ const (
 	edited
 )
 
-// precedents indexes the revision, once a conflict asks about it.
+// precedents indexes as much of the revision as conflicts ask about.
 type precedents struct {
 	previous *graph.Graph
 	bodies   map[string]bool
-	claims   map[precedent]bool
-}
-
-type precedent struct {
-	entry, body, resource, says string
-}
-
-func precedentOf(claim *graph.Claim) precedent {
-	return precedent{claim.Owner.Run.Entry, claim.Owner.Body.Text(), claim.Resource.Key, claim.Says}
+	// claims holds the revision's claims by entry point and key.
+	claims map[string]map[string][]*graph.Claim
 }
 
 func (p *precedents) novelty(claim *graph.Claim) novelty {
-	if p.previous == nil {
-		return unchanged
-	}
-	if p.bodies == nil {
-		p.bodies, p.claims = map[string]bool{}, map[precedent]bool{}
-		for old := range allClaims(p.previous) {
-			p.bodies[old.Owner.Body.Text()], p.claims[precedentOf(old)] = true, true
-		}
-	}
+	body := claim.Owner.Body.Text()
+	isPrecedent := func(old *graph.Claim) bool { return old.Says == claim.Says && old.Owner.Body.Text() == body }
 	switch {
-	case !p.bodies[claim.Owner.Body.Text()]:
-		return edited
-	case !p.claims[precedentOf(claim)]:
+	case p.previous == nil || slices.Contains(p.previous.Runs, claim.Owner.Run):
+		return unchanged
+	case slices.ContainsFunc(p.claimsThrough(claim.Owner.Run.Entry)[claim.Resource.Key], isPrecedent):
+		return unchanged
+	case p.hasBody(body):
 		return reached
 	}
-	return unchanged
+	return edited
+}
+
+func (p *precedents) claimsThrough(entry string) map[string][]*graph.Claim {
+	if p.claims[entry] == nil {
+		byKey := map[string][]*graph.Claim{}
+		for _, run := range p.previous.Runs {
+			if run.Entry == entry {
+				for old := range claimsOf(run) {
+					byKey[old.Resource.Key] = append(byKey[old.Resource.Key], old)
+				}
+			}
+		}
+		p.claims[entry] = byKey
+	}
+	return p.claims[entry]
+}
+
+func (p *precedents) hasBody(body string) bool {
+	if p.bodies == nil {
+		p.bodies = map[string]bool{}
+		for old := range allClaims(p.previous) {
+			p.bodies[old.Owner.Body.Text()] = true
+		}
+	}
+	return p.bodies[body]
 }
 
 // newestFirst turns a conflict so that it is told from the owner that changed: a pull request shows an alert only on

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/parallel"
 )
 
 // heirs indexes the current claims that may own or remove what the revision made. Resources are listed without scope.
@@ -19,7 +20,7 @@ type heirs struct {
 	vague  []*graph.Claim
 	silent []*graph.Owner
 	hosts  map[string]bool
-	// teardowns holds the runs that take a host apart, which nobody applies to clean up after a change.
+	// teardowns tells which runs take a host apart, which nobody applies to clean up after a change.
 	teardowns map[*graph.Run]bool
 	// oldTasks holds the text of the revision's tasks, and oldVague that with the names that they left open.
 	oldTasks map[string]bool
@@ -29,25 +30,32 @@ type heirs struct {
 func heirsIn(g *graph.Graph) *heirs {
 	h := &heirs{
 		on: map[graph.Resource][]*graph.Claim{}, using: map[graph.Resource][]*graph.Claim{},
-		hosts: map[string]bool{}, oldTasks: map[string]bool{}, oldVague: map[[2]string]bool{},
+		hosts: map[string]bool{}, teardowns: map[*graph.Run]bool{}, oldTasks: map[string]bool{}, oldVague: map[[2]string]bool{},
 	}
-	for _, run := range g.Previous.Runs {
+	parallel.All([]func(){func() { h.noteOld(g.Previous) }, func() { h.addRuns(g.Runs) }}, func(_ int, index func()) { index() })
+	h.removals = slices.DeleteFunc(h.removals, func(claim *graph.Claim) bool { return h.oldTasks[claim.Owner.Body.Text()] })
+	return h
+}
+
+func (h *heirs) noteOld(previous *graph.Graph) {
+	for _, run := range previous.Runs {
 		for _, owner := range run.Owners {
 			h.oldTasks[owner.Body.Text()] = true
-			for _, claim := range owner.Claims {
-				if !graph.Known(claim.Resource.Key) {
+			for i, claim := range owner.Claims {
+				if !graph.Known(claim.Resource.Key) && (i == 0 || claim.Resource != owner.Claims[i-1].Resource) {
 					h.oldVague[vagueName(claim)] = true
 				}
 			}
 		}
 	}
-	for _, run := range g.Runs {
+}
+
+func (h *heirs) addRuns(runs []*graph.Run) {
+	for _, run := range runs {
 		if !run.Hypothetical {
 			h.addRun(run)
 		}
 	}
-	h.findTeardowns(g.Runs)
-	return h
 }
 
 func vagueName(claim *graph.Claim) [2]string {
@@ -79,9 +87,7 @@ func (h *heirs) add(claim *graph.Claim) {
 	}
 	h.on[resource] = append(h.on[resource], claim)
 	if removes(claim) {
-		if !h.oldTasks[claim.Owner.Body.Text()] {
-			h.removals = append(h.removals, claim)
-		}
+		h.removals = append(h.removals, claim)
 		return
 	}
 	for folder := range foldersAbove(resource) {

@@ -57,15 +57,19 @@ var fileMakers = []string{"file", "copy", "template", "assemble", "get_url", "gi
 // loginUser is unknown, but is one user in every state of the project. It names the usual crontab and home folder.
 var loginUser = graph.Symbol(graph.Input, "ansible_user")
 
+func mayCreate(claim *graph.Claim) bool {
+	return claim.Edit == nil && claim.Aspect == graph.Exists || claim.Edit != nil && claim.Aspect == graph.Content
+}
+
 func creates(claim *graph.Claim) bool {
 	key, isFile := claim.Resource.Key, claim.Resource.Kind == graph.FileKind
 	switch {
-	case claim.Purge != nil || !graph.Known(strings.ReplaceAll(key, loginUser, "")) || isFile && isScratch(key):
+	case !mayCreate(claim) || claim.Purge != nil || !graph.Known(strings.ReplaceAll(key, loginUser, "")) || isFile && isScratch(key):
 		return false
 	case claim.Edit != nil:
-		return claim.Aspect == graph.Content && addedText(claim) != ""
+		return addedText(claim) != ""
 	}
-	return claim.Aspect == graph.Exists && (!isFile || slices.Contains(fileMakers, moduleOf(claim.Owner)))
+	return !isFile || slices.Contains(fileMakers, moduleOf(claim.Owner))
 }
 
 // addedText returns what a line, a block or an option makes of an empty file, where the entry can be told again.

@@ -28,17 +28,19 @@ var orphanedResource = New("orphaned-resource", Warning, "a change leaves a reso
 
 // orphansIn returns the revision's claims that nothing looks after. The possible ones were made only if unknowns coincided.
 func orphansIn(g *graph.Graph) (certain, possible []*graph.Claim) {
+	dropped := droppedClaims(g)
+	if len(dropped) == 0 {
+		return nil, nil
+	}
 	heirs := heirsIn(g)
-	for _, run := range replacedRuns(g) {
-		for _, claim := range leftBy(run) {
-			if heirs.lookAfter(claim) || mayBeUnseen(g, claim) {
-				continue
-			}
-			if overlap := graph.Meet(nil, claim.When); overlap == graph.Overlaps {
-				certain = append(certain, claim)
-			} else if overlap == graph.MayOverlap {
-				possible = append(possible, claim)
-			}
+	for _, claim := range dropped {
+		if heirs.lookAfter(claim) || mayBeUnseen(g, claim) {
+			continue
+		}
+		if overlap := graph.Meet(nil, claim.When); overlap == graph.Overlaps {
+			certain = append(certain, claim)
+		} else if overlap == graph.MayOverlap {
+			possible = append(possible, claim)
 		}
 	}
 	return certain, possible
@@ -67,19 +69,6 @@ func byOldTask(orphans []*graph.Claim, reported map[leftover]bool) (groups [][]*
 type leftover struct {
 	resource graph.Resource
 	entry    string
-}
-
-// replacedRuns returns the Ansible runs of the revision that were really applied, and that may be different now. A
-// role that no playbook used counts only while it is still offered by itself.
-func replacedRuns(g *graph.Graph) []*graph.Run {
-	current, loneRoles := map[*graph.Run]bool{}, map[string]bool{}
-	for _, run := range g.Runs {
-		current[run] = true
-		loneRoles[run.Entry] = loneRoles[run.Entry] || isLoneRole(run)
-	}
-	return slices.DeleteFunc(slices.Clone(g.Previous.Runs), func(run *graph.Run) bool {
-		return current[run] || run.Tool != graph.Ansible || run.Hypothetical || run.Fragment || isLoneRole(run) && !loneRoles[run.Entry]
-	})
 }
 
 func isLoneRole(run *graph.Run) bool {

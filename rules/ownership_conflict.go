@@ -12,7 +12,7 @@ import (
 
 var ownershipConflict = New("ownership-conflict", Error, "two owners demand different things of one resource",
 	func(pass *analysis.Pass, g *graph.Graph) {
-		history := &precedents{previous: g.Previous}
+		history := &precedents{previous: g.Previous, claims: map[string]map[string][]*graph.Claim{}}
 		reportAcrossTools(pass, g, history)
 		for _, found := range conflictsAcrossRoots(g.Runs) {
 			reportConflict(pass, found, history)

@@ -27,18 +27,29 @@ func (h History) load(ctx context.Context, fsys fs.FS, options parser.Options) (
 	if h.Since == "" {
 		return parser.Load(ctx, fsys, options)
 	}
-	old, err := revision.Open(ctx, h.Dir, h.Since, fsys, namedInputs(options))
-	if err != nil {
-		return nil, fmt.Errorf("--since: %w", err)
+	// Git lists the revision while the work tree loads, and a revision that it lacks ends the load.
+	loading, stop := context.WithCancel(ctx)
+	defer stop()
+	open := sync.OnceValues(func() (*revision.Revision, error) {
+		return revision.Open(ctx, h.Dir, h.Since, fsys, namedInputs(options))
+	})
+	go func() {
+		if _, err := open(); err != nil {
+			stop()
+		}
+	}()
+	loader, seen := parser.NewLoader(options), revision.Watch(fsys)
+	g, err := loader.Load(loading, seen, nil)
+	old, openErr := open()
+	if openErr != nil {
+		return nil, fmt.Errorf("--since: %w", openErr)
 	}
 	defer func() { _ = old.Close() }()
-	loader, watched := parser.NewLoader(options), &watchedFS{FS: fsys}
-	g, err := loader.Load(ctx, watched, nil)
 	if err != nil {
 		return nil, err
 	}
 	// The loader can remember only what it opened, and gets the rest from the revision.
-	changed := old.Changes(watched.wasOpened)
+	changed := old.Changes(seen)
 	previous := new(*g)
 	if len(changed) > 0 {
 		previous, err = loader.Load(ctx, old, changed)
@@ -64,24 +75,3 @@ func namedInputs(options parser.Options) []string {
 	}
 	return inputs
 }
-
-// watchedFS notes which files are opened.
-type watchedFS struct {
-	fs.FS
-	opened sync.Map
-}
-
-func (w *watchedFS) Open(name string) (fs.File, error) {
-	w.opened.Store(name, true)
-	return w.FS.Open(name)
-}
-
-func (w *watchedFS) wasOpened(name string) bool {
-	_, ok := w.opened.Load(name)
-	return ok
-}
-
-func (w *watchedFS) ReadDir(name string) ([]fs.DirEntry, error) { return fs.ReadDir(w.FS, name) }
-func (w *watchedFS) Stat(name string) (fs.FileInfo, error)      { return fs.Stat(w.FS, name) }
-func (w *watchedFS) Lstat(name string) (fs.FileInfo, error)     { return fs.Lstat(w.FS, name) }
-func (w *watchedFS) ReadLink(name string) (string, error)       { return fs.ReadLink(w.FS, name) }

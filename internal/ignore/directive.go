@@ -46,7 +46,7 @@ func isHCL(name string) bool {
 
 // scan returns a file's directives in order. A pipeline is a CI file or a shell script.
 func scan(file *graph.File, isPipeline bool) []*Directive {
-	if !strings.Contains(file.Text, marker) && (!isYAML(file.Path) || !strings.Contains(file.Text, noqaMarker)) {
+	if !strings.Contains(file.Text, marker) && (!isYAML(file.Path) || !hasOurNoqa(file.Text)) {
 		return nil
 	}
 	rows := lineSpans(file)
@@ -61,6 +61,19 @@ func scan(file *graph.File, isPipeline bool) []*Directive {
 	}
 	slices.SortStableFunc(found, func(a, b *Directive) int { return a.At.Start - b.At.Start })
 	return found
+}
+
+// hasOurNoqa spares parsing a file whose noqa comments name other hazards than ours.
+func hasOurNoqa(text string) bool {
+	for _, after := range strings.Split(text, noqaMarker)[1:] {
+		line, _, _ := strings.Cut(after, "\n")
+		for name := range noqaRules {
+			if strings.Contains(line, name) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // layoutsOf returns the layouts of the scripts in a file, and last the file's own.

@@ -6,41 +6,29 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"hash"
 	"io/fs"
 	"maps"
 	"path"
-	"runtime"
 	"slices"
-	"sync"
+
+	"github.com/driftvet/driftvet/internal/parallel"
 )
 
 // Changes returns, sorted, the files and folders that came, went or changed their type since the revision, and those
-// files with other content for which matters is true. It calls matters from several goroutines.
-func (r *Revision) Changes(matters func(name string) bool) []string {
-	dirs := make(chan string, len(r.folders))
-	for dir := range r.folders {
-		dirs <- dir
-	}
-	close(dirs)
-	found := make([][]string, runtime.GOMAXPROCS(0))
-	var workers sync.WaitGroup
-	for i := range found {
-		workers.Go(func() {
-			for dir := range dirs {
-				found[i] = append(found[i], r.changesIn(dir, matters)...)
-			}
-		})
-	}
-	workers.Wait()
+// files with other content that have been opened.
+func (r *Revision) Changes(seen *Watched) []string {
+	dirs := slices.Collect(maps.Keys(r.folders))
+	found := make([][]string, len(dirs))
+	parallel.All(dirs, func(i int, dir string) { found[i] = r.changesIn(dir, seen) })
 	changed := slices.AppendSeq(slices.Concat(found...), maps.Keys(r.added))
 	slices.Sort(changed)
 	return slices.Compact(changed)
 }
 
-func (r *Revision) changesIn(dir string, matters func(string) bool) (changed []string) {
+func (r *Revision) changesIn(dir string, seen *Watched) (changed []string) {
 	types := map[string]fs.FileMode{}
-	present, _ := fs.ReadDir(r.work, dir)
-	for _, e := range present {
+	for _, e := range seen.listing(dir) {
 		types[e.Name()] = e.Type()
 	}
 	for _, base := range r.folders[dir] {
@@ -51,7 +39,7 @@ func (r *Revision) changesIn(dir string, matters func(string) bool) (changed []s
 		}
 		if now, exists := types[base]; !exists || now != old.mode.Type() {
 			changed = append(changed, name)
-		} else if isEntry && (now == fs.ModeSymlink || matters(name)) {
+		} else if isEntry && (now == fs.ModeSymlink || seen.mayDiffer(name, old)) {
 			if _, isSame := r.current(name, old); !isSame {
 				changed = append(changed, name)
 			}
@@ -79,13 +67,21 @@ func (r *Revision) current(name string, old entry) (data []byte, isSame bool) {
 
 // names reports whether the entry's id is that of a blob with these bytes.
 func (e entry) names(data []byte) bool {
-	hash := sha1.New() //nolint:gosec // git names its objects by it
-	if len(e.id) == hex.EncodedLen(sha256.Size) {
-		hash = sha256.New()
+	sum := newBlobHash(len(e.id), int64(len(data)))
+	_, _ = sum.Write(data)
+	return hex.EncodeToString(sum.Sum(nil)) == e.id
+}
+
+const sha1Digits = 2 * sha1.Size
+
+// newBlobHash returns the hash that gives an id of so many digits, ready for a blob's bytes.
+func newBlobHash(digits int, size int64) hash.Hash {
+	sum := sha1.New() //nolint:gosec // git names its objects by it
+	if digits != sha1Digits {
+		sum = sha256.New()
 	}
-	_, _ = fmt.Fprintf(hash, "blob %d\x00", len(data))
-	_, _ = hash.Write(data)
-	return hex.EncodeToString(hash.Sum(nil)) == e.id
+	_, _ = fmt.Fprintf(sum, "blob %d\x00", size)
+	return sum
 }
 
 // content prefers the work tree's copy, which a partial clone may be alone in having.

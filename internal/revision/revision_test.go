@@ -66,7 +66,12 @@ func TestRevision(t *testing.T) {
 			must(t, err)
 
 			want := []string{"edited é", "gone", "gone/run", "link", "mixed/file", "new", "new/file", "turned", "turned/file"}
-			if got := old.Changes(func(name string) bool { return name != "unread" }); !slices.Equal(got, want) {
+			seen := revision.Watch(os.DirFS(dir))
+			for _, name := range []string{"same", "crlf", "edited é"} {
+				_, err := fs.ReadFile(seen, name)
+				must(t, err)
+			}
+			if got := old.Changes(seen); !slices.Equal(got, want) {
 				t.Errorf("the changes are %q, want %q", got, want)
 			}
 			for name, want := range map[string]string{

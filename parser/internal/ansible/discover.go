@@ -95,12 +95,12 @@ func (p *project) classify(name string) fileKind {
 		}
 		return variableFile
 	case "tasks", "handlers":
-		if !p.isPlaybook(name) && (p.isRole(holder) || isTaskList(p.tree.YAML(name).Root)) {
+		if doc := p.tree.YAML(name); !p.isPlaybook(name, doc.File.Text) && (p.isRole(holder) || isTaskList(doc.Root)) {
 			p.tasksIn(name)
 			return taskFile
 		}
 	}
-	if p.isPlaybook(name) {
+	if p.isPlaybook(name, p.tree.Peek(name)) {
 		p.playsIn(name)
 		return playbookFile
 	}
@@ -123,8 +123,7 @@ func (p *project) enclosingFolder(name string) (folder, holder string) {
 var playKey = regexp.MustCompile(`(?m)^(?:-[ \t{]+|[ \t]{1,4}|\[.*)["']?(?:hosts|(?:ansible\.\w+\.)?import_playbook)["']? *:`)
 
 // isPlaybook looks at the text first, since most YAML in a repository is someone else's and need not be parsed.
-func (p *project) isPlaybook(name string) bool {
-	text := p.tree.Peek(name)
+func (p *project) isPlaybook(name, text string) bool {
 	if !startsWithList(text) || !strings.Contains(text, "hosts") && !strings.Contains(text, "import_playbook") {
 		return false
 	}

@@ -2,6 +2,7 @@ package ansible
 
 import (
 	"path"
+	"strconv"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
@@ -140,10 +141,12 @@ func hostVariable(name string) func(*evaluator) jinja.Value {
 	return nil
 }
 
-// place returns the variables that depend on where the walk is.
+// place returns the variables that depend on where and when the walk is.
 func (e *evaluator) place(name string) (string, bool) {
 	s := e.view.scope
 	switch {
+	case name == filesVariable:
+		return strconv.Itoa(e.edition), true
 	case name == "playbook_dir":
 		return controllerPath(s.play.dir), true
 	case len(s.roles) == 0:

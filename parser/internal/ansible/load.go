@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -38,11 +37,13 @@ type Loader struct {
 	playFiles parallel.Memo[string, []*syntax.Play]
 	// lookedUp holds the files that expressions read. Results are shared, so no one playbook is known to need them.
 	lookedUp parallel.Memo[string, bool]
+	loader   *vars.Loader
+	walkers  walkerPool
 
-	// loads counts the loads that have been finished.
-	loads    int
-	project  *project
-	outcomes map[string]*outcome
+	// loads counts the loads that have been finished, and editions the projects that have been made.
+	loads, editions int
+	project         *project
+	outcomes        map[string]*outcome
 	// dropped holds, until the next Load, the outcomes that read an edited task file.
 	dropped map[string]*outcome
 	// previews holds, for each task file that was edited since the last Load, a playbook that entered it.
@@ -52,7 +53,8 @@ type Loader struct {
 // A project is what all walks share for as long as no variable file changes. Its caches are safe for concurrent use.
 type project struct {
 	*Loader
-	loader    *vars.Loader
+	// edition differs from that of every earlier project.
+	edition   int
 	settings  *settings.Reader
 	extraVars vars.Set
 	// collections maps "namespace.name" to the folder of a collection that is developed in the project.
@@ -65,31 +67,19 @@ type project struct {
 	fits             parallel.Memo[[2]string, []candidate]
 	found, roleFiles parallel.Memo[fileSearch, string]
 	roleSearches     parallel.Memo[roleSearch, string]
-	idle             chan *walker
 }
 
 // NewLoader returns a loader that has read nothing yet.
 func NewLoader(tree *source.Tree, options Options) *Loader {
-	return &Loader{Options: options, tree: tree, outcomes: map[string]*outcome{}, dropped: map[string]*outcome{}}
+	return &Loader{
+		Options: options, tree: tree, loader: vars.NewLoader(tree),
+		outcomes: map[string]*outcome{}, dropped: map[string]*outcome{},
+	}
 }
 
 func (l *Loader) newProject() *project {
-	return &project{
-		Loader: l, loader: vars.NewLoader(l.tree), settings: settings.NewReader(l.tree),
-		volatile: &volatileWords{}, idle: make(chan *walker, runtime.GOMAXPROCS(0)),
-	}
-}
-
-// loadsPerSweep says how often the walkers forget their results. One that still holds keeps alive the host that it was
-// first computed for, so in an editor old hosts would pile up.
-const loadsPerSweep = 8
-
-func (p *project) eachIdle(do func(*walker)) {
-	for range len(p.idle) {
-		w := <-p.idle
-		do(w)
-		p.idle <- w
-	}
+	l.editions++
+	return &project{Loader: l, edition: l.editions, settings: settings.NewReader(l.tree), volatile: &volatileWords{}}
 }
 
 // Load returns the runs of every playbook, and of the roles and task files that no playbook reaches.
@@ -125,11 +115,7 @@ func (l *Loader) Load(ctx context.Context) ([]*graph.Run, error) {
 	l.previews = nil
 	clear(l.dropped)
 	if l.loads++; l.loads%loadsPerSweep == 0 {
-		p.eachIdle(func(w *walker) {
-			clear(w.results)
-			clear(w.variants)
-			clear(w.arguments)
-		})
+		l.walkers.sweep()
 	}
 	return runs, nil
 }

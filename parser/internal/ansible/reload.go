@@ -62,6 +62,7 @@ func (l *Loader) Forget(changes []source.Change) {
 		l.forgetSyntax(change)
 		if !l.forgetWalks(change, kind) {
 			l.project, l.previews = nil, nil
+			l.loader.Forget(change.Covers)
 		}
 		if change.Reshapes && !isForeign(change.Path) {
 			l.kinds.Clear()
@@ -137,14 +138,7 @@ func (l *Loader) forgetSyntax(change source.Change) {
 		isStale[node] = true
 		l.templates.values.Take(node)
 	}
-	if l.project != nil {
-		l.project.eachIdle(func(w *walker) {
-			for _, node := range stale {
-				delete(w.results, node)
-			}
-			maps.DeleteFunc(w.variants, func(key variantKey, _ *result) bool { return isStale[key.node] })
-		})
-	}
+	l.walkers.forget(isStale)
 	if change.Reshapes {
 		l.taskFiles.Forget(change.Covers)
 		l.playFiles.Forget(change.Covers)

@@ -35,11 +35,11 @@ func (p *project) walk(ctx context.Context, book *playbook, reusable finishedHos
 	} else if book.lone == nil && !book.fragment {
 		return out, nil
 	}
-	w := p.takeWalker()
+	w := p.walkers.take(p, book.entry)
 	w.done, w.reusable = ctx.Done(), reusable
 	w.walkInventories(book, inventories, out)
 	mustRedo := w.mustRedo
-	if p.idle <- w; mustRedo {
+	if p.walkers.put(w); mustRedo {
 		return p.walk(ctx, book, nil)
 	}
 	return out, nil

@@ -25,23 +25,8 @@ type walker struct {
 	mustRedo bool
 	// gaveUp is set once a host has used up its steps. The playbook's other hosts would most likely do the same.
 	gaveUp bool
-}
-
-// takeWalker prefers one that is done with another playbook, since most of what it remembers holds for the next.
-func (p *project) takeWalker() *walker {
-	select {
-	case w := <-p.idle:
-		return w
-	default:
-		return p.newWalker()
-	}
-}
-
-func (p *project) newWalker() *walker {
-	return &walker{arguments: map[argumentsKey]*arguments{}, evaluator: &evaluator{
-		project: p, results: map[*yaml.Node]*result{}, variants: map[variantKey]*result{},
-		known: map[string]*variable{},
-	}}
+	// entries holds the playbooks that it has walked.
+	entries map[string]bool
 }
 
 // A site is what the tasks at one place inherit from the plays, roles, blocks and includes around them.

@@ -18,7 +18,7 @@ type Loader struct {
 	cache parallel.Memo[any, any]
 }
 
-// NewLoader returns a loader for one check of the tree.
+// NewLoader returns a loader that has read nothing yet.
 func NewLoader(tree *source.Tree) *Loader { return &Loader{tree: tree} }
 
 // Once returns what compute gave for this key the first time. It lets other sources of variables, such as inventories,
@@ -32,6 +32,14 @@ type (
 	fileKey   string
 	folderKey string
 )
+
+// Forget starts afresh, but keeps the Defs of the variable files that did not change. Nothing may run beside it.
+func (l *Loader) Forget(isChanged func(path string) bool) {
+	l.cache.Forget(func(key any) bool {
+		file, isFile := key.(fileKey)
+		return !isFile || isChanged(string(file))
+	})
+}
 
 // FromMapping is like the function of that name, and gives the same Defs for the same node.
 func (l *Loader) FromMapping(file *graph.File, mapping *yaml.Node) Set {
