@@ -25,6 +25,7 @@ type evaluator struct {
 	results  map[*yaml.Node]*result
 	variants map[variantKey]*result
 	known    map[string]*variable
+	proxies  map[string]*jinja.Unknown
 	// reads collects what the evaluations in progress have read, and busy finds cycles among them.
 	reads         []read
 	busy          []evaluation

@@ -47,53 +47,6 @@ func (h *host) inGroup(group string) *graph.Condition {
 	return member
 }
 
-func (h *host) groupNames() jinja.Value {
-	if !h.isAssumed() {
-		return textList(h.class.Groups)
-	}
-	names := jinja.NewUnknown(graph.Observed, "group_names")
-	names.Contains = func(member jinja.Value) (*graph.Condition, bool) {
-		group, ok := member.(string)
-		return h.inGroup(group), ok && graph.Known(group)
-	}
-	return names
-}
-
-func (h *host) groups() jinja.Value {
-	all := jinja.NewUnknown(graph.Observed, "groups")
-	members := map[string]jinja.Value{}
-	all.Field = func(key jinja.Value) (jinja.Value, bool) {
-		group, ok := key.(string)
-		if !ok || !graph.Known(group) {
-			return nil, false
-		}
-		if members[group] == nil {
-			members[group] = h.members(group)
-		}
-		return members[group], true
-	}
-	all.Contains = func(key jinja.Value) (*graph.Condition, bool) {
-		_, listed := h.inventory.Groups[jinja.Text(key)]
-		return nil, listed || slices.Contains(h.class.Groups, jinja.Text(key))
-	}
-	return all
-}
-
-func (h *host) members(group string) jinja.Value {
-	if hosts, listed := h.inventory.Groups[group]; listed && !h.isAssumed() && !h.inventory.Assumed {
-		return textList(hosts)
-	}
-	hosts := jinja.NewUnknown(graph.Observed, "groups."+group)
-	hosts.Contains = func(member jinja.Value) (*graph.Condition, bool) {
-		return h.inGroup(group), jinja.Text(member) == jinja.Text(h.name())
-	}
-	if h.matches(group) == nil {
-		// The host may well be the first of its own group.
-		hosts.Symbol = graph.Symbol(graph.Input, "groups."+group)
-	}
-	return hosts
-}
-
 // matches returns the condition that a host pattern selects the host.
 func (h *host) matches(pattern string) *graph.Condition {
 	if !h.inEveryGroup && len(h.groupings) == 0 {
@@ -196,6 +149,8 @@ func (w *walker) groupBy(s site, task *syntax.Task) {
 	}
 	h, name := w.host, w.evaluate(key).value
 	h.groupings = append(h.groupings, grouping{name, s.when})
+	clear(h.answers)
+	w.epoch++
 	// An assumed host already has the variables of the one group that it stands for.
 	if h.isAssumed() && len(h.class.Groups) > 0 || h.inventory == noInventory {
 		return

@@ -46,7 +46,7 @@ func (w *walker) mustBeSet(tests []*yaml.Node, s site, fails *graph.Condition, p
 		w.look(s)
 		for _, used := range slices.Backward(w.test(test).reads) {
 			// A test that only may fail often reads an unset variable in passing, but rarely an empty list.
-			if isEmpty(used.result.value, isCertain) && s.scope.findLocal(used.name) == nil {
+			if used.answer == nil && isEmpty(used.result.value, isCertain) && s.scope.findLocal(used.name) == nil {
 				symbol := jinja.NewUnknown(graph.Input, used.name)
 				switchedOff := s
 				switchedOff.scope = s.scope.withLocal(used.name, knownFact(false))

@@ -37,13 +37,10 @@ func (e *evaluator) Template(name string) (*jinja.Template, bool) {
 	return template, template != nil
 }
 
-// filesVariable is no name that Jinja can spell. Its value changes whenever a file may have.
-const filesVariable = "the project's files"
-
 // folders returns the search path, and makes the value being computed depend on the files and on the role that it
 // comes from.
 func (e *evaluator) folders(kind string) []string {
-	e.Var(filesVariable)
+	e.ask("edition of the files", func() jinja.Value { return e.edition })
 	e.Var("role_path")
 	e.Var("playbook_dir")
 	return e.view.scope.searchPath(kind)

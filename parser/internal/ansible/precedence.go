@@ -6,6 +6,7 @@ import (
 
 	"github.com/driftvet/driftvet/internal/yaml"
 	"github.com/driftvet/driftvet/parser/internal/ansible/vars"
+	"github.com/driftvet/driftvet/parser/internal/jinja"
 )
 
 // A binding is what a name means in one view. Equal bindings of equal inputs have equal values.
@@ -27,6 +28,8 @@ type variable struct {
 	inPlay                               playLookup
 	// unset stands for the variable where no file defines it, and sealed where an unreadable one may.
 	unset, sealed *fact
+	// answer is set for a question about the host or the files, which no task or file can override.
+	answer func() jinja.Value
 }
 
 func (e *evaluator) variable(name string) *variable {
@@ -91,6 +94,9 @@ func (e *evaluator) lookInPlay(v *variable) *playLookup {
 
 // bind resolves a name by Ansible's precedence.
 func (e *evaluator) bind(v *variable) binding {
+	if v.answer != nil {
+		return binding{fact: e.host.answer(v)}
+	}
 	s := e.view.scope
 	if f := s.findLocal(v.name); f != nil {
 		return binding{fact: f}

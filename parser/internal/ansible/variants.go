@@ -75,9 +75,14 @@ func (r *result) isLike(other *result) bool {
 		})
 }
 
+// sketch is equal for results that are alike.
 func (r *result) sketch() uint64 {
 	if r.valueSketch == 0 {
-		r.valueSketch = jinja.Sketch(r.value) | 1
+		hash := jinja.Sketch(r.value)
+		for _, origin := range r.originList() {
+			hash = hash*31 + uint64(origin.At.Start) + uint64(len(origin.At.File.Text))<<24
+		}
+		r.valueSketch = hash<<1 | 1
 	}
 	return r.valueSketch
 }

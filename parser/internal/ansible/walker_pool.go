@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/driftvet/driftvet/internal/yaml"
+	"github.com/driftvet/driftvet/parser/internal/jinja"
 )
 
 // A walkerPool holds the idle walkers. They outlive a playbook and even a project, since most of what they remember
@@ -43,6 +44,7 @@ func (pool *walkerPool) put(w *walker) {
 func (p *project) newWalker() *walker {
 	return &walker{arguments: map[argumentsKey]*arguments{}, entries: map[string]bool{}, evaluator: &evaluator{
 		project: p, results: map[*yaml.Node]*result{}, variants: map[variantKey]*result{}, known: map[string]*variable{},
+		proxies: map[string]*jinja.Unknown{},
 	}}
 }
 
