@@ -44,9 +44,10 @@ func textDemandOf(claim *graph.Claim) (textDemand, bool) {
 
 // contestsIn returns the resources on which a run's claims may conflict. Most have one owner, and cost one lookup.
 func contestsIn(run *graph.Run) []*contest {
-	byResource := make(map[graph.Resource]*contest, len(run.Owners))
+	entrants, byResource := entrantsOf(run)
 	hasSubtrees := false
-	for claim, c := range competing(run, byResource) {
+	for _, e := range entrants {
+		claim, c := e.claim, e.contest
 		c.first = cmp.Or(c.first, claim.Owner)
 		c.isOpen = c.isOpen || c.first != claim.Owner
 		if claim.Subtree && claim.Resource.Kind == graph.FileKind {
@@ -57,39 +58,43 @@ func contestsIn(run *graph.Run) []*contest {
 		linkSubtrees(byResource)
 	}
 	var open []*contest
-	order := 0
-	for claim, c := range competing(run, byResource) {
-		if order++; !c.isOpen {
+	for order, e := range entrants {
+		c := e.contest
+		if !c.isOpen {
 			continue
 		}
 		if c.camps == nil {
 			c.camps, c.byText, open = map[graph.Aspect][]camp{}, map[textDemand]int{}, append(open, c)
 		}
-		c.join(placed{claim, order})
+		c.join(placed{e.claim, order})
 	}
 	return open
 }
 
-// competing yields the claims that can conflict, each with its contest, which it adds where there is none.
-func competing(run *graph.Run, byResource map[graph.Resource]*contest) iter.Seq2[*graph.Claim, *contest] {
-	return func(yield func(*graph.Claim, *contest) bool) {
-		var last graph.Resource
-		var c *contest
-		for claim := range claimsOf(run) {
-			if claim.Purge != nil || claim.ForOtherTool || claim.Aspect == graph.Version && claim.Demand.Is(graph.Latest) {
-				continue
-			}
-			if c == nil || claim.Resource != last {
-				if last, c = claim.Resource, byResource[claim.Resource]; c == nil {
-					c = &contest{}
-					byResource[last] = c
-				}
-			}
-			if !yield(claim, c) {
-				return
+type entrant struct {
+	claim   *graph.Claim
+	contest *contest
+}
+
+// entrantsOf returns the claims that can conflict, each with the contest for its resource.
+func entrantsOf(run *graph.Run) ([]entrant, map[graph.Resource]*contest) {
+	const usualClaims = 3
+	entrants, byResource := make([]entrant, 0, usualClaims*len(run.Owners)), make(map[graph.Resource]*contest, len(run.Owners))
+	var last graph.Resource
+	var c *contest
+	for claim := range claimsOf(run) {
+		if claim.Purge != nil || claim.ForOtherTool || claim.Aspect == graph.Version && claim.Demand.Is(graph.Latest) {
+			continue
+		}
+		if c == nil || claim.Resource != last {
+			if last, c = claim.Resource, byResource[claim.Resource]; c == nil {
+				c = &contest{}
+				byResource[last] = c
 			}
 		}
+		entrants = append(entrants, entrant{claim, c})
 	}
+	return entrants, byResource
 }
 
 func linkSubtrees(byResource map[graph.Resource]*contest) {

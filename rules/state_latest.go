@@ -1,36 +1,54 @@
 package rules
 
 import (
+	"slices"
+
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/parallel"
 )
 
 var stateLatest = New("state-latest", Warning, "a task follows the newest version, so hosts drift apart",
 	func(pass *analysis.Pass, g *graph.Graph) {
 		sources, wildcards := layouts{}, wildcardStates(g)
-		for claim := range allClaims(g) {
-			if claim.Aspect != graph.Version || !claim.Demand.Is(graph.Latest) {
-				continue
+		// A package's condition can be long, and slow to solve.
+		byRun := make([][]upgrade, len(g.Runs))
+		parallel.All(g.Runs, func(i int, run *graph.Run) { byRun[i] = upgradesIn(run) })
+		for _, found := range slices.Concat(byRun...) {
+			if claim := found.claim; claim.At == claim.Owner.Args["state"].At && !wildcards[claim.At] {
+				found.Fixes = sources.latestToPresent(claim.Owner)
 			}
-			finding, ok := about(claim, claim.When)
-			if !ok {
-				continue
-			}
-			// A test of something seen at run time delays the upgrade, but does not pin it.
-			finding.Possible = finding.Possible && !claim.Owner.When.Implies(claim.When)
-			name := finding.Resource
-			if name == "package:*" {
-				name = "every package"
-			}
-			finding.Message = name + " " + claim.Says + " on every run, so the result depends on the day"
-			finding.Help = pinningAdvice(claim.Resource.Kind)
-			if claim.At == claim.Owner.Args["state"].At && !wildcards[claim.At] {
-				finding.Fixes = sources.latestToPresent(claim.Owner)
-			}
-			Report(pass, finding)
+			Report(pass, found.Finding)
 		}
 	})
+
+type upgrade struct {
+	Finding
+	claim *graph.Claim
+}
+
+func upgradesIn(run *graph.Run) (found []upgrade) {
+	for claim := range claimsOf(run) {
+		if claim.Aspect != graph.Version || !claim.Demand.Is(graph.Latest) {
+			continue
+		}
+		finding, ok := about(claim, claim.When)
+		if !ok {
+			continue
+		}
+		// A test of something seen at run time delays the upgrade, but does not pin it.
+		finding.Possible = finding.Possible && !claim.Owner.When.Implies(claim.When)
+		name := finding.Resource
+		if name == "package:*" {
+			name = "every package"
+		}
+		finding.Message = name + " " + claim.Says + " on every run, so the result depends on the day"
+		finding.Help = pinningAdvice(claim.Resource.Kind)
+		found = append(found, upgrade{finding, claim})
+	}
+	return found
+}
 
 func pinningAdvice(kind string) string {
 	switch kind {

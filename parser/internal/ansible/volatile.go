@@ -1,6 +1,8 @@
 package ansible
 
 import (
+	"maps"
+	"slices"
 	"strings"
 	"sync"
 
@@ -15,7 +17,7 @@ import (
 type volatileWords struct {
 	once sync.Once
 	// words holds what gives a volatile value in Jinja, and the variables that are defined from those.
-	words map[string]bool
+	words *wordSet
 	// documents are the files that may define variables.
 	documents []*source.Document
 	mentioned parallel.Memo[string, bool]
@@ -26,29 +28,27 @@ const maxVolatileChain = 3
 
 func (v *volatileWords) areIn(name, text string) bool {
 	v.once.Do(v.collect)
-	return v.mentioned.Get(name, func() bool { return mentions(text, v.words) })
+	return v.mentioned.Get(name, func() bool { return v.words.areInJinja(text) })
 }
 
 // forgetIfIn starts afresh if an edited file may now define another volatile variable.
 func (v *volatileWords) forgetIfIn(text string) {
-	if v.words != nil && mentions(text, v.words) {
+	if v.words != nil && v.words.areInJinja(text) {
 		*v = volatileWords{}
 	}
 }
 
 func (v *volatileWords) collect() {
-	v.words = map[string]bool{}
-	fresh := map[string]bool{
-		"ansible_date_time": true, "date_time": true, "now": true, "strftime": true, "pipe": true,
-		"random": true, "random_mac": true, "random_string": true, "shuffle": true, "password_hash": true, "null": true,
-	}
-	for range maxVolatileChain + 1 {
-		for word := range fresh {
-			v.words[word] = true
+	v.words = &wordSet{}
+	fresh := &wordSet{}
+	fresh.add("ansible_date_time", "date_time", "now", "strftime", "pipe", "random", "random_mac", "random_string", "shuffle", "password_hash", "null")
+	for links := 0; len(fresh.words) > 0; links++ {
+		if v.words.add(slices.Collect(maps.Keys(fresh.words))...); links == maxVolatileChain {
+			return
 		}
-		next := map[string]bool{}
+		next := &wordSet{}
 		matters := make([]bool, len(v.documents))
-		parallel.All(v.documents, func(i int, doc *source.Document) { matters[i] = doc.Root != nil && mentions(doc.File.Text, fresh) })
+		parallel.All(v.documents, func(i int, doc *source.Document) { matters[i] = doc.Root != nil && fresh.areInJinja(doc.File.Text) })
 		for i, doc := range v.documents {
 			if matters[i] {
 				noteDefinitions(doc.Root, true, fresh, next)
@@ -59,7 +59,7 @@ func (v *volatileWords) collect() {
 }
 
 // noteDefinitions adds the variables whose values mention one of the words.
-func noteDefinitions(node *yaml.Node, definesVariables bool, words, names map[string]bool) {
+func noteDefinitions(node *yaml.Node, definesVariables bool, words, names *wordSet) {
 	for _, item := range node.Items {
 		noteDefinitions(item, false, words, names)
 	}
@@ -69,16 +69,16 @@ func noteDefinitions(node *yaml.Node, definesVariables bool, words, names map[st
 			noteDefinitions(pair.Value, key == "vars" || strings.HasSuffix(key, "set_fact"), words, names)
 			if strings.HasSuffix(key, "set_fact") && holdsWord(pair.Value, words) {
 				name, _, _ := strings.Cut(pair.Value.Text, "=")
-				names[name] = true
+				names.add(name)
 			}
 		} else if holdsWord(pair.Value, words) {
-			names[key] = true
+			names.add(key)
 		}
 	}
 }
 
-func holdsWord(node *yaml.Node, words map[string]bool) bool {
-	found := jinja.IsTemplate(node.Text) && mentions(node.Text, words)
+func holdsWord(node *yaml.Node, words *wordSet) bool {
+	found := jinja.IsTemplate(node.Text) && words.areInJinja(node.Text)
 	for _, item := range node.Items {
 		found = found || holdsWord(item, words)
 	}
@@ -86,31 +86,4 @@ func holdsWord(node *yaml.Node, words map[string]bool) bool {
 		found = found || holdsWord(pair.Value, words)
 	}
 	return found
-}
-
-// mentions looks only between Jinja's braces, since "now" and "random" are also English.
-func mentions(text string, words map[string]bool) bool {
-	for {
-		_, rest, found := strings.Cut(text, "{")
-		if text = rest; !found {
-			return false
-		}
-		if !strings.HasPrefix(rest, "{") && !strings.HasPrefix(rest, "%") {
-			continue
-		}
-		code, end := "", "}}"
-		if rest[0] == '%' {
-			end = "%}"
-		}
-		code, text, _ = strings.Cut(rest, end)
-		for word := range strings.FieldsFuncSeq(code, isNotInName) {
-			if words[word] {
-				return true
-			}
-		}
-	}
-}
-
-func isNotInName(r rune) bool {
-	return r != '_' && (r < '0' || r > '9') && (r < 'a' || r > 'z') && (r < 'A' || r > 'Z')
 }

@@ -202,7 +202,7 @@ func judge(t *testing.T, ours question, theirs answer) string {
 }
 
 func sortedWords(text string) []string {
-	words := word.FindAllString(strings.ReplaceAll(text, `\n`, " "), -1)
+	words := words(strings.ReplaceAll(text, `\n`, " "))
 	slices.Sort(words)
 	return words
 }

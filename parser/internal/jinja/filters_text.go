@@ -29,7 +29,7 @@ var textFilters = map[string]function{
 		return result
 	},
 	"center":               func(c *call) Value { return c.padded(c.input(), c.integer(0, "width", 80), " ", 'c') },
-	"wordcount":            func(c *call) Value { return len(word.FindAllString(c.input(), -1)) },
+	"wordcount":            func(c *call) Value { return len(words(c.input())) },
 	"truncate":             truncate,
 	"escape e forceescape": func(c *call) Value { return htmlEscaper.Replace(c.input()) },
 	"quote": func(c *call) Value {
@@ -48,7 +48,6 @@ var textFilters = map[string]function{
 
 var (
 	titleWord   = regexp.MustCompile(`[^-\s({\[<]+`)
-	word        = regexp.MustCompile(`[\pL\pN_]+`)
 	shellWord   = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
 	htmlEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "'", "&#39;", `"`, "&#34;")
 )
@@ -213,4 +212,8 @@ func comment(c *call) Value {
 		out.WriteString("\n" + end)
 	}
 	return out.String()
+}
+
+func words(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) && r != '_' })
 }

@@ -119,47 +119,48 @@ func (p *Pattern) simulate(text string) Verdict {
 
 // Sub replaces every match as re.sub does, or returns false where that cannot be known.
 func (p *Pattern) Sub(replacement, text string) (string, bool) {
-	return p.rewrite(replacement, text, func(replacement, text string) (string, bool) {
-		if p.skipsEmptyMatch(text) {
+	return p.rewrite(replacement, text, func(replacement, text string, matches [][]int) (string, bool) {
+		if p.skipsEmptyMatch(text, matches) {
 			return "", false
 		}
-		return p.strict.Sub(replacement, text, 0)
+		return p.strict.substitute(replacement, text, matches)
 	})
 }
 
 // Expand fills in a replacement from the first match, or returns false where that cannot be known.
 func (p *Pattern) Expand(replacement, text string) (string, bool) {
-	return p.rewrite(replacement, text, func(replacement, text string) (string, bool) {
+	return p.rewrite(replacement, text, func(replacement, text string, _ [][]int) (string, bool) {
 		return p.strict.Expand(replacement, text)
 	})
 }
 
-func (p *Pattern) rewrite(replacement, text string, do func(replacement, text string) (string, bool)) (string, bool) {
+func (p *Pattern) rewrite(replacement, text string, do func(replacement, text string, matches [][]int) (string, bool)) (string, bool) {
 	if p.strict == nil {
 		return "", false
 	}
 	symbols := slices.Clone(p.symbols)
 	text = symbols.hide(text)
-	if len(symbols) > 0 && !p.matchesAreSure(text) {
+	matches := p.strict.Indexes(text, -1)
+	if len(symbols) > 0 && !p.matchesAreSure(text, matches) {
 		return "", false
 	}
-	result, ok := do(symbols.hide(replacement), text)
+	result, ok := do(symbols.hide(replacement), text, matches)
 	return symbols.show(result), ok
 }
 
 // skipsEmptyMatch reports whether Python may find an empty match right after another match, where Go finds none.
-func (p *Pattern) skipsEmptyMatch(text string) bool {
-	return slices.ContainsFunc(p.strict.Indexes(text, -1), func(match []int) bool {
+func (p *Pattern) skipsEmptyMatch(text string, matches [][]int) bool {
+	return slices.ContainsFunc(matches, func(match []int) bool {
 		return match[0] < match[1] && matchesEmpty(p.strict.program(text), text, match[1])
 	})
 }
 
 // matchesAreSure reports whether the matches in masked text are the same whatever its symbols stand for. Each symbol
 // must be out of the pattern's reach, or in a match that takes the rest of its line.
-func (p *Pattern) matchesAreSure(text string) bool {
+func (p *Pattern) matchesAreSure(text string, matches [][]int) bool {
 	var rest strings.Builder
 	done := 0
-	for _, match := range p.strict.Indexes(text, -1) {
+	for _, match := range matches {
 		matched := text[match[0]:match[1]]
 		if !strings.ContainsFunc(matched, isMasked) {
 			continue

@@ -1,6 +1,7 @@
 package pyregexp
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 )
@@ -10,16 +11,17 @@ const maxResultLength = 1 << 23
 // Sub replaces the first count matches, or all if count is 0, as re.sub does. It returns false for a replacement that
 // Python rejects, and for a result of many megabytes.
 func (r *Regexp) Sub(replacement, text string, count int) (string, bool) {
+	return r.substitute(replacement, text, r.Indexes(text, cmp.Or(count, -1)))
+}
+
+func (r *Regexp) substitute(replacement, text string, matches [][]int) (string, bool) {
 	parts, ok := r.parseReplacement(replacement)
 	if !ok {
 		return "", false
 	}
-	if count == 0 {
-		count = -1
-	}
 	var result []byte
 	done := 0
-	for _, match := range r.Indexes(text, count) {
+	for _, match := range matches {
 		result, done = append(result, text[done:match[0]]...), match[1]
 		if result, ok = expand(result, parts, text, match); !ok {
 			return "", false

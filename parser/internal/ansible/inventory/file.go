@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/yaml"
@@ -43,8 +44,7 @@ var (
 	iniSign        = regexp.MustCompile(`(?m)^\s*\[\S+:(vars|children)\]|^\S+[ \t]+ansible_\w+=`)
 	sectionSign    = regexp.MustCompile(`(?m)^[ \t]*\[`)
 	// settingsSign matches a file whose first entry is a key and no host, such as tox.ini.
-	settingsSign  = regexp.MustCompile(`\A(?:\s*[\[#;].*\n)*\s*[\w.-]+[ \t]*=`)
-	plausibleHost = regexp.MustCompile(`^[\pL\pN_.:%@-]+$`)
+	settingsSign = regexp.MustCompile(`\A(?:\s*[\[#;].*\n)*\s*[\w.-]+[ \t]*=`)
 )
 
 // read tells what a file is by its content. Unless the user named it, it must look like an inventory to be one.
@@ -129,7 +129,13 @@ func (f finder) hideCredentials(at graph.Span) {
 }
 
 func allPlausible(entries []entry) bool {
-	return !slices.ContainsFunc(entries, func(e entry) bool { return len(e.hosts) > 0 && !plausibleHost.MatchString(e.hosts[0]) })
+	return !slices.ContainsFunc(entries, func(e entry) bool { return len(e.hosts) > 0 && !isPlausibleHost(e.hosts[0]) })
+}
+
+func isPlausibleHost(name string) bool {
+	return name != "" && !strings.ContainsFunc(name, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsNumber(r) && !strings.ContainsRune("_.:%@-", r)
+	})
 }
 
 func (f finder) parseYAML(text *graph.File, named, isList bool) (fileKind, []entry) {

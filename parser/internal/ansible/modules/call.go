@@ -75,9 +75,18 @@ func (c *call) choose(name string, value graph.Value) graph.Value {
 			c.picks = append(c.picks, pick{name: name, cases: cases})
 		}
 		c.read++
-		c.when = graph.And(c.when, c.picks[i].cases[c.picks[i].taken].When)
+		c.when = c.picks[i].takeFirstPossible(c.when)
 	}
 	return c.picks[i].cases[c.picks[i].taken].Value
+}
+
+// takeFirstPossible passes over the alternatives that cannot hold, and returns the condition with the one it stops at.
+func (p *pick) takeFirstPossible(when *graph.Condition) *graph.Condition {
+	for ; ; p.taken++ {
+		if narrowed := graph.And(when, p.cases[p.taken].When); narrowed != graph.Never || p.taken == len(p.cases)-1 {
+			return narrowed
+		}
+	}
 }
 
 func (c *call) has(name string) bool { return c.value(name).IsSet() }

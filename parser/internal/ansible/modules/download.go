@@ -37,6 +37,10 @@ func getURLClaims(c *call) {
 		return
 	}
 	c.exists("dest", dest, isFile)
+	c.apart(func(c *call) { c.download(dest) })
+}
+
+func (c *call) download(dest graph.Resource) {
 	// Otherwise a server that answers "not modified" ends the task, before the attributes too.
 	url, checksum := c.text("url"), inKnown(c.text("checksum"), strings.ToLower)
 	if checksum == "" && !c.flag("force", false) {
