@@ -1,12 +1,12 @@
 package rules
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 	"github.com/driftvet/driftvet/internal/yaml"
 )
 
@@ -14,10 +14,10 @@ import (
 const omitGuard = "omit if ansible_check_mode else"
 
 var (
-	loneTemplate = regexp.MustCompile(`(?s)^((?:["']|[>|][-+]?\s+)?\{\{-?).*\}\}["']?\s*$`)
-	template     = regexp.MustCompile(`(?s)\{\{(.*?)\}\}`)
-	jinjaString  = regexp.MustCompile(`'[^']*'|"[^"]*"`)
-	yamlComment  = regexp.MustCompile(`#[^\r\n]*`)
+	loneTemplate = lazy.Regexp(`(?s)^((?:["']|[>|][-+]?\s+)?\{\{-?).*\}\}["']?\s*$`)
+	template     = lazy.Regexp(`(?s)\{\{(.*?)\}\}`)
+	jinjaString  = lazy.Regexp(`'[^']*'|"[^"]*"`)
+	yamlComment  = lazy.Regexp(`#[^\r\n]*`)
 )
 
 // omitOptions leaves delete_options out under --check. A real run gets the same options as before.
@@ -47,7 +47,7 @@ func (all layouts) omitOptions(task *graph.Owner) []Fix {
 
 func guardTemplate(value graph.Span) []Edit {
 	written := value.Text()
-	match := loneTemplate.FindStringSubmatch(written)
+	match := loneTemplate().FindStringSubmatch(written)
 	if match == nil || strings.Count(written, "{{") != 1 || strings.Contains(written, omitGuard) {
 		return nil
 	}
@@ -92,8 +92,8 @@ func (w *jinjaWriter) skipTo(offset int) {
 		return
 	}
 	gap := w.source[w.done:offset]
-	w.comments = append(w.comments, yamlComment.FindAllString(gap, -1)...)
-	w.ok = w.ok && strings.Trim(yamlComment.ReplaceAllString(gap, ""), " \t\r\n:,-[]{}") == ""
+	w.comments = append(w.comments, yamlComment().FindAllString(gap, -1)...)
+	w.ok = w.ok && strings.Trim(yamlComment().ReplaceAllString(gap, ""), " \t\r\n:,-[]{}") == ""
 }
 
 func (w *jinjaWriter) value(n *yaml.Node) string {
@@ -146,11 +146,11 @@ func (w *jinjaWriter) text(text string) string {
 		}
 	}
 	done := 0
-	for _, match := range template.FindAllStringSubmatchIndex(text, -1) {
+	for _, match := range template().FindAllStringSubmatchIndex(text, -1) {
 		literal(text[done:match[0]])
 		expression := text[match[2]:match[3]]
 		// An open quote or a brace means that the template may not end here, and a dash or plus controls whitespace.
-		w.ok = w.ok && !strings.ContainsAny(jinjaString.ReplaceAllString(expression, ""), `'"{}`) && strings.Trim(expression, "-+") == expression
+		w.ok = w.ok && !strings.ContainsAny(jinjaString().ReplaceAllString(expression, ""), `'"{}`) && strings.Trim(expression, "-+") == expression
 		parts, done = append(parts, "("+strings.TrimSpace(expression)+")"), match[1]
 	}
 	literal(text[done:])

@@ -1,12 +1,12 @@
 package rules
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 )
 
 // identifying lists, by module, the arguments that its state: absent needs. The source is each module's documentation.
@@ -68,18 +68,18 @@ func removalTask(claim *graph.Claim) (string, bool) {
 }
 
 var (
-	plainScalar = regexp.MustCompile(`^[A-Za-z/][\w./-]*$`)
-	typedWord   = regexp.MustCompile(`^(?i:y|n|yes|no|on|off|true|false|null)$`)
-	jinjaOpener = regexp.MustCompile(`\{[{%#]`)
+	plainScalar = lazy.Regexp(`^[A-Za-z/][\w./-]*$`)
+	typedWord   = lazy.Regexp(`^(?i:y|n|yes|no|on|off|true|false|null)$`)
+	jinjaOpener = lazy.Regexp(`\{[{%#]`)
 )
 
 // yamlScalar spells an argument so that Ansible reads this very text.
 func yamlScalar(name, text string) string {
 	isFlag := slices.Contains([]string{"env", "global", "user_install"}, name)
 	switch {
-	case plainScalar.MatchString(text) && (isFlag || !typedWord.MatchString(text)):
+	case plainScalar().MatchString(text) && (isFlag || !typedWord().MatchString(text)):
 		return text
-	case jinjaOpener.MatchString(text):
+	case jinjaOpener().MatchString(text):
 		return "!unsafe " + strconv.Quote(text)
 	}
 	return strconv.Quote(text)

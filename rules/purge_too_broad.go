@@ -2,13 +2,13 @@ package rules
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 )
 
 var (
@@ -20,7 +20,7 @@ var (
 		/usr/local/share /var/backups /var/cache /var/log /var/opt /var/run /var/spool /var/tmp /var/www /etc/cron.d
 		/etc/default /etc/ssh /etc/ssl /etc/sysconfig /etc/systemd /etc/systemd/system /lib/systemd/system /usr/lib/systemd/system`)
 	// An undefined variable has no origin to show.
-	emptyDefault = regexp.MustCompile(`\|\s*d(efault)?\(\s*(''|"")`)
+	emptyDefault = lazy.Regexp(`\|\s*d(efault)?\(\s*(''|"")`)
 )
 
 var purgeTooBroad = New("purge-too-broad", Error, "a purge or a delete reaches all of / or of a system folder",
@@ -53,7 +53,7 @@ func tooBroad(claim *graph.Claim) (Finding, bool) {
 	empty := slices.IndexFunc(at.Origins, func(origin graph.Origin) bool {
 		return slices.ContainsFunc(origin.Value.Cases(), func(c graph.Case) bool { return c.Value.Is("") })
 	})
-	isCollapsed := empty >= 0 || emptyDefault.MatchString(claim.Owner.Args["path"].ValueAt.Text()+claim.Owner.Args["cmd"].ValueAt.Text())
+	isCollapsed := empty >= 0 || emptyDefault().MatchString(claim.Owner.Args["path"].ValueAt.Text()+claim.Owner.Args["cmd"].ValueAt.Text())
 	if !isCollapsed && (!isVital || claim.Purge == nil) {
 		return Finding{}, false
 	}

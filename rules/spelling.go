@@ -1,17 +1,17 @@
 package rules
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 	"github.com/driftvet/driftvet/internal/yaml"
 )
 
 // maxAnchorGap is how many bytes before a mapping are searched for its anchor.
 const maxAnchorGap = 1000
 
-var anchorBefore = regexp.MustCompile(`&\S+\s*(#.*\s*)*$`)
+var anchorBefore = lazy.Regexp(`&\S+\s*(#.*\s*)*$`)
 
 // A spelling is how one argument is written in its own task, which a fix needs and the graph does not keep.
 type spelling struct {
@@ -104,7 +104,7 @@ func (s spelling) follow(names []string, value string) (Edit, bool) {
 	if s.holder.Kind == yaml.Scalar {
 		return insertion(file, s.At.End, list(" ", "=", "")), true
 	}
-	if anchorBefore.MatchString(file.Text[max(0, s.holder.Start-maxAnchorGap):s.holder.Start]) {
+	if anchorBefore().MatchString(file.Text[max(0, s.holder.Start-maxAnchorGap):s.holder.Start]) {
 		return Edit{}, false // a mapping that merges this one would gain the arguments too
 	}
 	if file.Text[s.holder.Start] == '{' {

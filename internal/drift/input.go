@@ -6,12 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 )
 
 // The commands that make a right input.
@@ -21,10 +21,10 @@ const (
 )
 
 var (
-	ansibleText   = regexp.MustCompile(`(?m)^(\x1b\[[0-9;]*m)?(PLAY|TASK) (\[|RECAP)|"(plays|_event|custom_stats)":`)
-	terraformText = regexp.MustCompile(`Terraform|OpenTofu|No changes\.|"(format_version|terraform_version)":`)
+	ansibleText   = lazy.Regexp(`(?m)^(\x1b\[[0-9;]*m)?(PLAY|TASK) (\[|RECAP)|"(plays|_event|custom_stats)":`)
+	terraformText = lazy.Regexp(`Terraform|OpenTofu|No changes\.|"(format_version|terraform_version)":`)
 	// Ansible prints a line about its configuration under -v, and the wrapper of setup-terraform echoes the command.
-	jsonStart = regexp.MustCompile(`(?m)^[ \t]*\{\s*("|$)`)
+	jsonStart = lazy.Regexp(`(?m)^[ \t]*\{\s*("|$)`)
 )
 
 // Recognize tells which tool wrote an input, and returns it as UTF-8 from the start of its JSON. No error quotes the
@@ -40,7 +40,7 @@ func Recognize(raw []byte) (graph.Tool, []byte, error) {
 	if len(bytes.TrimSpace(text)) == 0 {
 		return "", nil, wrongInput("it is empty", nil)
 	}
-	start := jsonStart.FindIndex(text)
+	start := jsonStart().FindIndex(text)
 	if start == nil {
 		return "", nil, wrongInput("it is not a JSON object", text)
 	}
@@ -67,7 +67,7 @@ func Recognize(raw []byte) (graph.Tool, []byte, error) {
 }
 
 func wrongInput(cause string, text []byte) error {
-	switch isAnsible, isTerraform := ansibleText.Match(text), terraformText.Match(text); {
+	switch isAnsible, isTerraform := ansibleText().Match(text), terraformText().Match(text); {
 	case isAnsible && !isTerraform:
 		return fmt.Errorf("%s; make a check run with: %s", cause, MakeCheckRun)
 	case isTerraform && !isAnsible:

@@ -2,20 +2,20 @@ package fix
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 	"github.com/driftvet/driftvet/rules"
 )
 
 const fullContext = 3
 
 // secretKey covers the tasks that no run reaches, in which the graph marks nothing.
-var secretKey = regexp.MustCompile(`(?i)(pass(word|wd|phrase)|secret|token|(api|access|private)_?key)["']?[ \t]*[:=][ \t]*\S`)
+var secretKey = lazy.Regexp(`(?i)(pass(word|wd|phrase)|secret|token|(api|access|private)_?key)["']?[ \t]*[:=][ \t]*\S`)
 
 // Diff returns a plan as a patch for "git apply" or "patch -p1". Context shrinks to keep clear of secrets. A fix whose
 // own or neighbouring lines hold one is withheld, since git takes no patch without context.
@@ -64,7 +64,7 @@ func secretsIn(file *graph.File, secrets []graph.Span) []graph.Span {
 			spans = append(spans, span)
 		}
 	}
-	for _, match := range secretKey.FindAllStringIndex(file.Text, -1) {
+	for _, match := range secretKey().FindAllStringIndex(file.Text, -1) {
 		spans = append(spans, graph.Span{File: file, Start: match[0], End: match[1]})
 	}
 	return spans

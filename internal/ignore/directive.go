@@ -3,11 +3,11 @@ package ignore
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 )
 
 const (
@@ -31,8 +31,8 @@ type Directive struct {
 }
 
 var (
-	ignoreForm = regexp.MustCompile(`^driftvet: ?ignore(?:$|:?\s+(\w[\w-]*(?:\s*,\s*\w[\w-]*)*)?)`)
-	noqaForm   = regexp.MustCompile(`^noqa[:\s]`)
+	ignoreForm = lazy.Regexp(`^driftvet: ?ignore(?:$|:?\s+(\w[\w-]*(?:\s*,\s*\w[\w-]*)*)?)`)
+	noqaForm   = lazy.Regexp(`^noqa[:\s]`)
 )
 
 // noqaRules maps ansible-lint's rules to those of ours that name the same hazard.
@@ -111,14 +111,14 @@ func (c comment) directives() []*Directive {
 	var found []*Directive
 	for i, remark := range strings.Split(c.text, "#") {
 		remark, _, _ = strings.Cut(strings.Trim(remark, "*/ \t\n"), "--")
-		match := ignoreForm.FindStringSubmatch(remark)
+		match := ignoreForm().FindStringSubmatch(remark)
 		switch {
 		case match != nil:
 			ids := strings.Split(strings.Join(strings.Fields(match[1]), ""), ",")
 			for _, id := range slices.Compact(ids) {
 				found = append(found, &Directive{Rule: id, MayBeUnused: slices.Contains(ids, "unused-ignore")})
 			}
-		case noqaForm.MatchString(remark):
+		case noqaForm().MatchString(remark):
 			for word := range strings.FieldsFuncSeq(remark, func(r rune) bool { return strings.ContainsRune(" \t,:", r) }) {
 				if name, _, _ := strings.Cut(word, "["); noqaRules[name] != "" {
 					found = append(found, &Directive{Rule: noqaRules[name], noqa: name})

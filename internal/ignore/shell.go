@@ -1,21 +1,21 @@
 package ignore
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/driftvet/driftvet/internal/lazy"
 	"github.com/driftvet/driftvet/internal/shell"
 )
 
 // workflowExpression is what GitHub replaces before a shell sees the script.
-var workflowExpression = regexp.MustCompile(`\$\{\{.*?\}\}`)
+var workflowExpression = lazy.Regexp(`\$\{\{.*?\}\}`)
 
 // shellLayout takes whole commands as units, with their pipes and && lists. The script starts below line offset.
 func shellLayout(script string, offset int) layout {
-	script = workflowExpression.ReplaceAllString(script, "_")
+	script = workflowExpression().ReplaceAllString(script, "_")
 	file, err := shell.Parse(script, true)
 	if err != nil {
 		return layout{}

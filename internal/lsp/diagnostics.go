@@ -3,13 +3,13 @@ package lsp
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/config"
+	"github.com/driftvet/driftvet/internal/lazy"
 	"github.com/driftvet/driftvet/internal/printable"
 	"github.com/driftvet/driftvet/rules"
 )
@@ -58,12 +58,12 @@ func (v *view) shown() (sides []rules.Finding) {
 	return sides
 }
 
-var here = regexp.MustCompile(` here\b`)
+var here = lazy.Regexp(` here\b`)
 
 // otherSide returns a conflict as its second owner sees it, for whom "here" is elsewhere.
 func otherSide(f rules.Finding) rules.Finding {
-	if unit := f.Owners[0].Unit; len(here.FindAllString(f.Message, 2)) == 1 {
-		f.Message = here.ReplaceAllLiteralString(f.Message, " in "+unit)
+	if unit := f.Owners[0].Unit; len(here().FindAllString(f.Message, 2)) == 1 {
+		f.Message = here().ReplaceAllLiteralString(f.Message, " in "+unit)
 	} else {
 		f.Message = "in " + unit + ": " + f.Message
 	}

@@ -6,12 +6,13 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/sourcegraph/jsonrpc2"
+
+	"github.com/driftvet/driftvet/internal/lazy"
 )
 
 // A stream frames messages. It answers a malformed one itself, since jsonrpc2 would close the connection.
@@ -22,7 +23,7 @@ type stream struct {
 }
 
 // lengthHeader is not anchored at the start, so that reading picks up again after a body of the wrong length.
-var lengthHeader = regexp.MustCompile(`(?i)content-length:\s*(\d+)\s*$`)
+var lengthHeader = lazy.Regexp(`(?i)content-length:\s*(\d+)\s*$`)
 
 var errNoLength = errors.New("the message has no valid Content-Length header")
 
@@ -54,7 +55,7 @@ func (s *stream) readFrame() ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		if match := lengthHeader.FindStringSubmatch(line); match != nil {
+		if match := lengthHeader().FindStringSubmatch(line); match != nil {
 			if n, err := strconv.ParseInt(match[1], 10, 32); err == nil {
 				length = n
 			}

@@ -4,14 +4,15 @@ import (
 	"net/url"
 	"path"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"strings"
+
+	"github.com/driftvet/driftvet/internal/lazy"
 )
 
 const onWindows = runtime.GOOS == "windows"
 
-var drivePrefix = regexp.MustCompile(`^/[A-Za-z]:`)
+var drivePrefix = lazy.Regexp(`^/[A-Za-z]:`)
 
 // pathOf returns the path that a file URI names. VS Code writes a drive as c%3A, and Neovim as C:.
 func pathOf(uri string, windows bool) (string, bool) {
@@ -25,7 +26,7 @@ func pathOf(uri string, windows bool) (string, bool) {
 		return name, isLocal
 	case !isLocal:
 		name = "//" + u.Host + name
-	case drivePrefix.MatchString(name):
+	case drivePrefix().MatchString(name):
 		name = strings.ToUpper(name[1:3]) + path.Clean("/"+name[3:])
 	}
 	return strings.ReplaceAll(name, "/", `\`), true

@@ -2,15 +2,16 @@ package yaml
 
 import (
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/driftvet/driftvet/internal/lazy"
 )
 
 // The numbers of YAML 1.1 (yaml.org/type) that Ansible recognises: 0o644 and 1e3 are not among them.
 var (
-	integerForm = regexp.MustCompile(`^[-+]?(0b[01_]+|0x[\da-fA-F_]+|0[0-7_]*|[1-9][\d_]*(:[0-5]?\d)*)$`)
-	floatForm   = regexp.MustCompile(`^([-+]?\d[\d_]*\.[\d_]*|\.\d[\d_]*)([eE][-+]\d+)?$|^[-+]?\d[\d_]*(:[0-5]?\d)+\.[\d_]*$`)
+	integerForm = lazy.Regexp(`^[-+]?(0b[01_]+|0x[\da-fA-F_]+|0[0-7_]*|[1-9][\d_]*(:[0-5]?\d)*)$`)
+	floatForm   = lazy.Regexp(`^([-+]?\d[\d_]*\.[\d_]*|\.\d[\d_]*)([eE][-+]\d+)?$|^[-+]?\d[\d_]*(:[0-5]?\d)+\.[\d_]*$`)
 )
 
 // Typed returns what Ansible makes of a plain scalar: nil, a bool, an int, a float64 or the string itself. A date stays
@@ -32,11 +33,11 @@ func Typed(plain string) any {
 	}
 	switch c := plain[0]; {
 	case (c < '0' || c > '9') && c != '-' && c != '+' && c != '.', strings.Count(plain, ".") > 1:
-	case integerForm.MatchString(plain):
+	case integerForm().MatchString(plain):
 		if number, ok := parseInteger(strings.ReplaceAll(plain, "_", "")); ok {
 			return number
 		}
-	case floatForm.MatchString(plain):
+	case floatForm().MatchString(plain):
 		return parseFloat(strings.ReplaceAll(plain, "_", ""))
 	}
 	return plain
@@ -75,7 +76,7 @@ func tagged(tag, text string) (any, bool) {
 		value, ok := Typed(strings.ToLower(text)).(bool)
 		return value, ok
 	case "!!int":
-		return Typed(text), integerForm.MatchString(text)
+		return Typed(text), integerForm().MatchString(text)
 	case "!!float":
 		if value, ok := Typed(text).(float64); ok {
 			return value, true

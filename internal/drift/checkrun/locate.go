@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 )
 
 // A locator maps the positions of the machine that made a run onto the project.
@@ -124,7 +124,7 @@ func (l *locator) ownersOf(file *graph.File, r result) (owners []*graph.Owner, m
 	return owners, owners != nil
 }
 
-var templated = regexp.MustCompile(`(?s)\{[{%].*[%}]\}`)
+var templated = lazy.Regexp(`(?s)\{[{%].*[%}]\}`)
 
 // fits compares a task's module and name with a result's.
 func fits(owner *graph.Owner, r result) bool {
@@ -134,7 +134,7 @@ func fits(owner *graph.Owner, r result) bool {
 
 // isNamed compares a name as written with a result's, which is rendered and may start with "ROLE : ".
 func isNamed(r result, written string) bool {
-	known := templated.Split(written, 2)
+	known := templated().Split(written, 2)
 	_, bare, _ := strings.Cut(r.task.Name, " : ")
 	return slices.ContainsFunc([]string{r.task.Name, bare}, func(name string) bool {
 		if len(known) == 1 {

@@ -7,10 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 
 	"github.com/driftvet/driftvet/internal/drift"
+	"github.com/driftvet/driftvet/internal/lazy"
 )
 
 // A checkRun is what the ansible.posix.json or jsonl callback printed.
@@ -52,7 +52,7 @@ type record struct {
 }
 
 // Both callbacks sort their keys, so these open every record and no warning or verbose line.
-var recordStart = regexp.MustCompile(`(?m)^(?:\x{FEFF}|\x1b\[[0-9;]*m|[ \t])*(\{)\s*"(?:_event"\s*:\s*"v2_|(?:custom_stats|plays)"\s*:)`)
+var recordStart = lazy.Regexp(`(?m)^(?:\x{FEFF}|\x1b\[[0-9;]*m|[ \t])*(\{)\s*"(?:_event"\s*:\s*"v2_|(?:custom_stats|plays)"\s*:)`)
 
 // read reads a run, and skips the warnings and other lines around its records.
 func read(data []byte) (*checkRun, error) {
@@ -61,7 +61,7 @@ func read(data []byte) (*checkRun, error) {
 	handlers := map[string]bool{}
 	complete := false
 	for offset := 0; ; {
-		match := recordStart.FindSubmatchIndex(data[offset:])
+		match := recordStart().FindSubmatchIndex(data[offset:])
 		if match == nil {
 			break
 		}

@@ -3,7 +3,6 @@ package checkrun
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"github.com/goccy/go-yaml"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 )
 
 // A task is one task as written, with its results from every play, include and host.
@@ -100,11 +100,11 @@ func opensItem(at graph.Span) bool {
 	return strings.HasPrefix(strings.TrimSpace(line.Text()), "-")
 }
 
-var playSection = regexp.MustCompile(`(?m)^[ -]*(handlers|tasks|pre_tasks|post_tasks):`)
+var playSection = lazy.Regexp(`(?m)^[ -]*(handlers|tasks|pre_tasks|post_tasks):`)
 
 // underHandlers finds a play's handler that the graph lacks because nothing provably notifies it.
 func underHandlers(at graph.Span) bool {
-	sections := playSection.FindAllStringSubmatch(at.File.Text[:at.Start], -1)
+	sections := playSection().FindAllStringSubmatch(at.File.Text[:at.Start], -1)
 	return len(sections) > 0 && sections[len(sections)-1][1] == "handlers"
 }
 

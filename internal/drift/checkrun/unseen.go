@@ -1,13 +1,13 @@
 package checkrun
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 )
 
-var neverChanged = regexp.MustCompile(`(?im)(?:^|[{,])[ -]*changed_when:\s*["']?(?:false|no)["']?\s*(?:$|[#,}])`)
+var neverChanged = lazy.Regexp(`(?im)(?:^|[{,])[ -]*changed_when:\s*["']?(?:false|no)["']?\s*(?:$|[#,}])`)
 
 // unseen lists the tasks that cannot report drift in a check run.
 func unseen(tasks []*task) (lines []string) {
@@ -43,7 +43,7 @@ func ranUnchanged(f fields) bool {
 
 // hidesChanges leaves out a task that only reads, where changed_when: false is the truth.
 func hidesChanges(owner *graph.Owner) bool {
-	return len(owner.Claims) > 0 && neverChanged.MatchString(owner.Body.Text())
+	return len(owner.Claims) > 0 && neverChanged().MatchString(owner.Body.Text())
 }
 
 func (t *task) unseen(hosts []string, reason string) string {

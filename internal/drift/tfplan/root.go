@@ -5,18 +5,18 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 )
 
-var instanceKeys = regexp.MustCompile(`\[("(?:[^"\\]|\\.)*"|[^\]]*)\]`)
+var instanceKeys = lazy.Regexp(`\[("(?:[^"\\]|\\.)*"|[^\]]*)\]`)
 
-func withoutKeys(address string) string { return instanceKeys.ReplaceAllString(address, "") }
+func withoutKeys(address string) string { return instanceKeys().ReplaceAllString(address, "") }
 
 // chooseRun finds the root module and variable files that were planned, since a plan names no folder.
 func (p *plan) chooseRun(root string) error {

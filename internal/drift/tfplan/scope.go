@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +13,7 @@ import (
 	hcljson "github.com/hashicorp/hcl/v2/json"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 )
 
 // A scope is one instance of a resource or of a module call, within which names are resolved.
@@ -29,13 +29,13 @@ type scope struct {
 // anyKey is the step of a route whose key is unknown.
 type anyKey struct{}
 
-var lastKey = regexp.MustCompile(`\[(?:("(?:[^"\\]|\\.)*")|(\d+))\]$`)
+var lastKey = lazy.Regexp(`\[(?:("(?:[^"\\]|\\.)*")|(\d+))\]$`)
 
 func (c *code) scopeOf(owner *graph.Owner) (s *scope) {
 	for _, step := range append(owner.Chain(), &graph.Step{Label: owner.Name, At: owner.At}) {
 		if step.At.File != nil {
 			s = &scope{code: c, run: owner.Run, dir: path.Dir(step.At.File.Path), block: c.blockAt(step.At), caller: s}
-			if key := lastKey.FindStringSubmatch(step.Label); key != nil {
+			if key := lastKey().FindStringSubmatch(step.Label); key != nil {
 				name, _ := strconv.Unquote(key[1])
 				s.key = name + key[2]
 			}

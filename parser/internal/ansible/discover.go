@@ -3,10 +3,10 @@ package ansible
 import (
 	"context"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/driftvet/driftvet/internal/lazy"
 	"github.com/driftvet/driftvet/internal/parallel"
 	"github.com/driftvet/driftvet/internal/yaml"
 	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
@@ -120,7 +120,7 @@ func (p *project) enclosingFolder(name string) (folder, holder string) {
 	return folder, holder
 }
 
-var playKey = regexp.MustCompile(`(?m)^(?:-[ \t{]+|[ \t]{1,4}|\[.*)["']?(?:hosts|(?:ansible\.\w+\.)?import_playbook)["']? *:`)
+var playKey = lazy.Regexp(`(?m)^(?:-[ \t{]+|[ \t]{1,4}|\[.*)["']?(?:hosts|(?:ansible\.\w+\.)?import_playbook)["']? *:`)
 
 // isPlaybook looks at the text first, since most YAML in a repository is someone else's and need not be parsed.
 func (p *project) isPlaybook(name, text string) bool {
@@ -129,7 +129,7 @@ func (p *project) isPlaybook(name, text string) bool {
 	}
 	doc := p.tree.YAML(name)
 	if doc.Problem != nil {
-		return playKey.MatchString(text) && !strings.Contains(text, "\n{{") && !strings.Contains(text, "\n{%")
+		return playKey().MatchString(text) && !strings.Contains(text, "\n{{") && !strings.Contains(text, "\n{%")
 	}
 	return syntax.Reader{File: doc.File, Report: p.tree.Report}.IsPlaybook(doc.Root)
 }

@@ -1,8 +1,7 @@
 package ansible
 
 import (
-	"regexp"
-
+	"github.com/driftvet/driftvet/internal/lazy"
 	"github.com/driftvet/driftvet/internal/yaml"
 	"github.com/driftvet/driftvet/parser/internal/jinja"
 	"github.com/driftvet/driftvet/parser/internal/source"
@@ -21,13 +20,13 @@ func (e *evaluator) isSwitch(b binding) bool {
 	return b.isDefault || play.inventory.Defs[b.def.Name] == b.def && byDefault != nil && byDefault.Value.Value == value.Value
 }
 
-var comparison = regexp.MustCompile(`(\w+) *[=!]= *['"]\w`)
+var comparison = lazy.Regexp(`(\w+) *[=!]= *['"]\w`)
 
 // findSelectors returns the variables that some file compares with a word.
 func findSelectors(documents []*source.Document) map[string]bool {
 	selectors := map[string]bool{}
 	for _, doc := range documents {
-		for _, match := range comparison.FindAllStringSubmatch(doc.File.Text, -1) {
+		for _, match := range comparison().FindAllStringSubmatch(doc.File.Text, -1) {
 			selectors[match[1]] = true
 		}
 	}

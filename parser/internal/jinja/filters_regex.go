@@ -1,12 +1,12 @@
 package jinja
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 	"github.com/driftvet/driftvet/parser/internal/pyregexp"
 )
 
@@ -42,7 +42,7 @@ func (c *call) findsAll(re *pyregexp.Regexp) bool {
 	})
 }
 
-var groupReference = regexp.MustCompile(`^\\(?:g<(\S+)>|(\d+))`)
+var groupReference = lazy.Regexp(`^\\(?:g<(\S+)>|(\d+))`)
 
 func regexSearch(c *call) Value {
 	re := c.regexp(c.flag(-1, "ignorecase", false), c.flag(-1, "multiline", false))
@@ -62,7 +62,7 @@ func regexSearch(c *call) Value {
 	}
 	var groups []Value
 	for _, reference := range c.positional()[1:] {
-		found := groupReference.FindStringSubmatch(Text(reference))
+		found := groupReference().FindStringSubmatch(Text(reference))
 		if found == nil {
 			return c.fail()
 		}

@@ -1,19 +1,19 @@
 package jinja
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 )
 
 var textFilters = map[string]function{
 	"lower":      recase(strings.ToLower),
 	"upper":      recase(strings.ToUpper),
 	"capitalize": capitalize,
-	"title":      func(c *call) Value { return titleWord.ReplaceAllStringFunc(c.plainCased(), capitalized) },
+	"title":      func(c *call) Value { return titleWord().ReplaceAllStringFunc(c.plainCased(), capitalized) },
 	"trim":       strip(true, true),
 	"replace":    replace,
 	"split":      split,
@@ -37,7 +37,7 @@ var textFilters = map[string]function{
 			return "''"
 		}
 		text := c.input()
-		if shellWord.MatchString(text) {
+		if shellWord().MatchString(text) {
 			return text
 		}
 		return "'" + strings.ReplaceAll(text, "'", `'"'"'`) + "'"
@@ -47,8 +47,8 @@ var textFilters = map[string]function{
 }
 
 var (
-	titleWord   = regexp.MustCompile(`[^-\s({\[<]+`)
-	shellWord   = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+	titleWord   = lazy.Regexp(`[^-\s({\[<]+`)
+	shellWord   = lazy.Regexp(`^[\w@%+=:,./-]+$`)
 	htmlEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "'", "&#39;", `"`, "&#34;")
 )
 

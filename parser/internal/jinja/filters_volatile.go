@@ -1,9 +1,8 @@
 package jinja
 
 import (
-	"regexp"
-
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 )
 
 var volatileFilters = map[string]function{
@@ -38,11 +37,11 @@ func (c *call) unlessSeeded(seed Value) Value {
 	return c.fail()
 }
 
-var tickingField = regexp.MustCompile(`%[-_0^:\d]*[MSsfNTXRrc+]`)
+var tickingField = lazy.Regexp(`%[-_0^:\d]*[MSsfNTXRrc+]`)
 
 // clockVariability tells a time of day, which differs on the next run, from a date, which need not.
 func clockVariability(format string) graph.Variability {
-	return volatileIf(tickingField.MatchString(format))
+	return volatileIf(tickingField().MatchString(format))
 }
 
 func volatileIf(volatile bool) graph.Variability {

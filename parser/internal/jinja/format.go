@@ -8,12 +8,13 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 )
 
 var (
-	percentField = regexp.MustCompile(`%(?:\(([^)]*)\))?([-+ 0]*\d{0,3}(?:\.\d{1,3})?)(.?)`)
-	braceField   = regexp.MustCompile(`\{\{|\}\}|\{(\w*)([^{}:]*)(?::([^{}]*))?\}|[{}]`)
-	braceSpec    = regexp.MustCompile(`^(?:(.)?([<>^]))?(0)?(\d{0,3})(\.\d{1,3})?([sdxXof]?)$`)
+	percentField = lazy.Regexp(`%(?:\(([^)]*)\))?([-+ 0]*\d{0,3}(?:\.\d{1,3})?)(.?)`)
+	braceField   = lazy.Regexp(`\{\{|\}\}|\{(\w*)([^{}:]*)(?::([^{}]*))?\}|[{}]`)
+	braceSpec    = lazy.Regexp(`^(?:(.)?([<>^]))?(0)?(\d{0,3})(\.\d{1,3})?([sdxXof]?)$`)
 )
 
 // substitute replaces the fields in the known stretches of a format.
@@ -49,7 +50,7 @@ func percentFormat(format, values Value) Value {
 	}
 	return Lift(list, func(list []Value) Value {
 		c, used := &call{}, 0
-		text := c.substitute(Text(format), percentField, func(groups []string) string {
+		text := c.substitute(Text(format), percentField(), func(groups []string) string {
 			key, flags, verb := groups[1], groups[2], groups[3]
 			switch {
 			case verb == "%":
@@ -89,7 +90,7 @@ func (c *call) formatted(v Value, flags, verb string) string {
 
 func braceFormat(c *call) Value {
 	next := 0
-	return c.substitute(c.partText(), braceField, func(groups []string) string {
+	return c.substitute(c.partText(), braceField(), func(groups []string) string {
 		if groups[0] == "{{" || groups[0] == "}}" {
 			return groups[0][:1]
 		}
@@ -100,7 +101,7 @@ func braceFormat(c *call) Value {
 			position = -1
 		}
 		value, given := c.find(position, groups[1])
-		spec := braceSpec.FindStringSubmatch(groups[3])
+		spec := braceSpec().FindStringSubmatch(groups[3])
 		if !c.need(given && spec != nil && groups[2] == "" && len(groups[0]) > 1) {
 			return ""
 		}

@@ -1,15 +1,16 @@
 package jinja
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/driftvet/driftvet/internal/lazy"
 )
 
 var (
-	numberPattern = regexp.MustCompile(`^(?i:0x[\da-f_]+|0o[0-7_]+|0b[01_]+|\d[\d_]*(?:\.\d[\d_]*)?(?:e[+-]?\d+)?)`)
+	numberPattern = lazy.Regexp(`^(?i:0x[\da-f_]+|0o[0-7_]+|0b[01_]+|\d[\d_]*(?:\.\d[\d_]*)?(?:e[+-]?\d+)?)`)
 	longOperators = []string{"==", "!=", "<=", ">=", "//", "**"}
 )
 
@@ -23,7 +24,7 @@ func (l *lexer) token(rawStrings bool) {
 	case '0' <= c && c <= '9' && l.at > 0 && l.source[l.at-1] == '.': // item.0.1
 		kind, length = numberToken, len(rest)-len(strings.TrimLeft(rest, "0123456789"))
 	case '0' <= c && c <= '9':
-		kind, length = numberToken, len(numberPattern.FindString(rest))
+		kind, length = numberToken, len(numberPattern().FindString(rest))
 	case nameLength(rest) > 0:
 		kind, length = nameToken, nameLength(rest)
 	default:

@@ -2,24 +2,24 @@ package jinja
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 )
 
 // outsideLookups give the variability of the lookups that read the world outside the project, from the first term.
 var outsideLookups = map[string]func(term string) graph.Variability{
 	"env": func(string) graph.Variability { return graph.Input },
 	"pipe": func(command string) graph.Variability {
-		if found := dateCommand.FindStringSubmatch(command); found != nil && !fixedDate.MatchString(command) {
+		if found := dateCommand().FindStringSubmatch(command); found != nil && !fixedDate().MatchString(command) {
 			if _, format, ok := strings.Cut(found[1], "+"); ok {
 				return clockVariability(format)
 			}
-			return volatileIf(!dateOnly.MatchString(found[1]))
+			return volatileIf(!dateOnly().MatchString(found[1]))
 		}
-		return volatileIf(randomCommand.MatchString(command))
+		return volatileIf(randomCommand().MatchString(command))
 	},
 	"password": func(term string) graph.Variability {
 		if file, _, _ := strings.Cut(term, " "); file == "/dev/null" && !strings.Contains(term, "seed=") {
@@ -31,10 +31,10 @@ var outsideLookups = map[string]func(term string) graph.Variability{
 }
 
 var (
-	dateCommand   = regexp.MustCompile(`^\s*(?:\w+=\S+\s+)*(?:(?:/usr)?/bin/)?date((?:\s[^|;&]*)?)$`)
-	fixedDate     = regexp.MustCompile(`\s(-[a-z]*[dr]|--date|--reference)`)
-	dateOnly      = regexp.MustCompile(`(-I|--iso-8601|date)(\s|$)`)
-	randomCommand = regexp.MustCompile(`^\s*(openssl rand|uuidgen|pwgen|mktemp)\b|/dev/u?random`)
+	dateCommand   = lazy.Regexp(`^\s*(?:\w+=\S+\s+)*(?:(?:/usr)?/bin/)?date((?:\s[^|;&]*)?)$`)
+	fixedDate     = lazy.Regexp(`\s(-[a-z]*[dr]|--date|--reference)`)
+	dateOnly      = lazy.Regexp(`(-I|--iso-8601|date)(\s|$)`)
+	randomCommand = lazy.Regexp(`^\s*(openssl rand|uuidgen|pwgen|mktemp)\b|/dev/u?random`)
 )
 
 func alwaysVolatile(string) graph.Variability { return graph.Volatile }

@@ -1,10 +1,11 @@
 package jinja
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/driftvet/driftvet/internal/lazy"
 )
 
 // pureLookups take their terms as the input and a dict of options as the one argument.
@@ -75,7 +76,7 @@ func (c *call) flattenRows(rows Value) Value {
 	return flat
 }
 
-var sequenceShortcut = regexp.MustCompile(`^(?:(\d+)-)?(\d+)(?:/(\d+))?(?::(.+))?$`)
+var sequenceShortcut = lazy.Regexp(`^(?:(\d+)-)?(\d+)(?:/(\d+))?(?::(.+))?$`)
 
 func sequence(c *call) Value {
 	settings, terms := c.dict(c.args[0]).clone(), c.items()
@@ -115,7 +116,7 @@ func sequence(c *call) Value {
 }
 
 func (c *call) readSequence(settings *Dict, term string) {
-	if found := sequenceShortcut.FindStringSubmatch(term); found != nil {
+	if found := sequenceShortcut().FindStringSubmatch(term); found != nil {
 		for i, name := range []string{"start", "end", "stride", "format"} {
 			if found[i+1] != "" {
 				settings.Set(name, found[i+1])

@@ -1,13 +1,13 @@
 package jinja
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 )
 
 var methods = tableOf(map[string]function{
@@ -20,7 +20,7 @@ var methods = tableOf(map[string]function{
 	"lower casefold":              recase(strings.ToLower),
 	"upper":                       recase(strings.ToUpper),
 	"capitalize":                  capitalize,
-	"title":                       func(c *call) Value { return letters.ReplaceAllStringFunc(c.plainCased(), capitalized) },
+	"title":                       func(c *call) Value { return letters().ReplaceAllStringFunc(c.plainCased(), capitalized) },
 	"strip":                       strip(true, true),
 	"lstrip":                      strip(true, false),
 	"rstrip":                      strip(false, true),
@@ -77,7 +77,7 @@ var (
 		replace rstrip split splitlines startswith strip title translate upper`)
 )
 
-var letters = regexp.MustCompile(`\pL+`)
+var letters = lazy.Regexp(`\pL+`)
 
 func justify(align byte) function {
 	return func(c *call) Value { return c.padded(c.input(), c.integer(0, "", 0), c.text(1, "", " "), align) }
@@ -170,7 +170,7 @@ func splitLines(c *call) Value {
 	return lines
 }
 
-var blanks = regexp.MustCompile(`[\s\v\x1c-\x1f\x85\pZ]+`)
+var blanks = lazy.Regexp(`[\s\v\x1c-\x1f\x85\pZ]+`)
 
 func split(c *call) Value {
 	text, separator, limit := c.partText(), c.text(0, "sep", ""), c.integer(1, "maxsplit", -1)
@@ -210,7 +210,7 @@ func separators(text, separator string) [][2]int {
 		for at := 0; variability == graph.Constant; {
 			cut := []int{strings.Index(piece[at:], separator), 0}
 			if cut[1] = cut[0] + len(separator); separator == "" {
-				cut = blanks.FindStringIndex(piece[at:])
+				cut = blanks().FindStringIndex(piece[at:])
 			}
 			if cut == nil || cut[0] < 0 {
 				break

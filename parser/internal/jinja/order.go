@@ -2,12 +2,12 @@ package jinja
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 )
 
 // relation returns the condition of a comparison. Its operands are no Choice.
@@ -125,11 +125,11 @@ func versionTest(c *call) Value {
 	return FromCondition(relation(operator, a, b))
 }
 
-var versionPart = regexp.MustCompile(`\d+|[a-z]+|[^\da-z.]+`)
+var versionPart = lazy.Regexp(`\d+|[a-z]+|[^\da-z.]+`)
 
 func looseVersion(version string) []Value {
 	var parts []Value
-	for _, part := range versionPart.FindAllString(version, -1) {
+	for _, part := range versionPart().FindAllString(version, -1) {
 		if n, err := strconv.Atoi(part); err == nil {
 			parts = append(parts, n)
 		} else {

@@ -98,7 +98,7 @@ func (s *shell) parts(f *splitter, parts []syntax.WordPart, quoted bool) {
 // literal passes on plain text, and the value of each workflow expression in it.
 func (s *shell) literal(text string, plain, computed func(value)) {
 	for len(s.script.expressions) > 0 {
-		found := placeholderPattern.FindStringSubmatchIndex(text)
+		found := placeholderPattern().FindStringSubmatchIndex(text)
 		if found == nil {
 			break
 		}

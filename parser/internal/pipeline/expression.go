@@ -2,10 +2,10 @@ package pipeline
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 )
 
 // A scope is what the expressions of a GitHub workflow can see.
@@ -21,9 +21,9 @@ type scope struct {
 }
 
 var (
-	tokenPattern   = regexp.MustCompile(`'(?:[^']|'')*'|[\w.*-]+|[=!<>]=|&&|\|\||\S`)
-	indexPattern   = regexp.MustCompile(`\[\s*'([\w-]+)'\s*\]`)
-	statusFunction = regexp.MustCompile(`(?i)\b(success|failure|always|cancelled)\s*\(`)
+	tokenPattern   = lazy.Regexp(`'(?:[^']|'')*'|[\w.*-]+|[=!<>]=|&&|\|\||\S`)
+	indexPattern   = lazy.Regexp(`\[\s*'([\w-]+)'\s*\]`)
+	statusFunction = lazy.Regexp(`(?i)\b(success|failure|always|cancelled)\s*\(`)
 )
 
 const maxTokens = 1000
@@ -31,7 +31,7 @@ const maxTokens = 1000
 func (c *scope) interpolate(text string, at graph.Span) value {
 	var out value
 	from := 0
-	for _, found := range expressionPattern.FindAllStringIndex(text, -1) {
+	for _, found := range expressionPattern().FindAllStringIndex(text, -1) {
 		out = out.plus(value{text: text[from:found[0]]}).plus(c.evaluate(text[found[0]+len("${{"):found[1]-len("}}")], at))
 		from = found[1]
 	}
@@ -39,7 +39,7 @@ func (c *scope) interpolate(text string, at graph.Span) value {
 }
 
 func (c *scope) evaluate(text string, at graph.Span) value {
-	e := expression{c, at, tokenPattern.FindAllString(indexPattern.ReplaceAllString(text, ".$1"), maxTokens+1)}
+	e := expression{c, at, tokenPattern().FindAllString(indexPattern().ReplaceAllString(text, ".$1"), maxTokens+1)}
 	if len(e.tokens) > maxTokens {
 		c.exceed(at, fmt.Sprint(maxTokens, " tokens in a workflow expression"))
 		c.unsure = true
@@ -56,7 +56,7 @@ func (c *scope) evaluate(text string, at graph.Span) value {
 // allows returns the status of an if: condition. One that names no status function also needs success().
 func (c *scope) allows(text string, at graph.Span) value {
 	gate := success
-	if !statusFunction.MatchString(text) {
+	if !statusFunction().MatchString(text) {
 		gate = c.succeeded()
 	}
 	if text = strings.TrimSpace(text); gate.failed() || text == "" {

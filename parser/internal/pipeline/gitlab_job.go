@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/driftvet/driftvet/internal/lazy"
 	"github.com/driftvet/driftvet/internal/yaml"
 )
 
@@ -42,7 +42,7 @@ func (g *gitlabConfig) likeness(layers []located) string {
 	for _, name := range sortedKeys(env) {
 		text := env[name].text
 		if text == "" || strings.HasPrefix(name, "TG_") || strings.HasPrefix(name, "TERRAGRUNT_") ||
-			strings.Contains(" "+text, " -") || mentionsTool(text) || indirectPattern.MatchString(text) {
+			strings.Contains(" "+text, " -") || mentionsTool(text) || indirectPattern().MatchString(text) {
 			parts = append(parts, name, text)
 		}
 	}
@@ -120,11 +120,11 @@ func (g *gitlabConfig) scheduled(layers []located) bool {
 		rules = g.list(last(g.entries["workflow"], "rules"))
 	}
 	for _, rule := range rules {
-		if schedulePattern.MatchString(rule.node.Get("if").String()) {
+		if schedulePattern().MatchString(rule.node.Get("if").String()) {
 			return rule.node.Get("when").String() != "never"
 		}
 	}
 	return false
 }
 
-var schedulePattern = regexp.MustCompile(`(?i)(==|=~)\s*["'/][^"']*schedule|\$\w*schedule`)
+var schedulePattern = lazy.Regexp(`(?i)(==|=~)\s*["'/][^"']*schedule|\$\w*schedule`)

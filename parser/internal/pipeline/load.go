@@ -89,7 +89,7 @@ func (l *loader) entry(name string) *entry {
 			return &entry{name: name, run: func(t *trial) { t.action(l.document(name), l.tree.Root()) }}
 		}
 	case extension == "" || hasShellSuffix(name):
-		if text := l.tree.Peek(name); (extension != "" || shebangPattern.MatchString(text)) && mentionsTool(text) {
+		if text := l.tree.Peek(name); (extension != "" || shebangPattern().MatchString(text)) && mentionsTool(text) {
 			return &entry{name: name, mentions: true, run: func(t *trial) { t.standalone(name, text) }}
 		}
 	}

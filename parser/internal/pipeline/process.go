@@ -122,7 +122,7 @@ func (s *shell) dispatch(at graph.Span) {
 
 // shebang applies the options of a script's first line, and reports whether that names a shell.
 func (s *shell) shebang(text string) bool {
-	found := shebangPattern.FindStringSubmatch(text)
+	found := shebangPattern().FindStringSubmatch(text)
 	if found != nil {
 		s.options(words(found[1]))
 	}

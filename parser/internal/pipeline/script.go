@@ -3,7 +3,6 @@ package pipeline
 import (
 	"errors"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 	shellsyntax "github.com/driftvet/driftvet/internal/shell"
 	"github.com/driftvet/driftvet/internal/yaml"
 )
@@ -29,10 +29,10 @@ type script struct {
 const placeholder = "ZqZ"
 
 var (
-	expressionPattern  = regexp.MustCompile(`(?s)\$\{\{.*?\}\}`)
-	placeholderPattern = regexp.MustCompile(placeholder + `(\d+)_`)
-	indirectPattern    = regexp.MustCompile(`\.(?:ba)?sh\b|\./|\$\{?[@*]|\b(?:` + strings.Join(subcommands, "|") + `)\b`)
-	shebangPattern     = regexp.MustCompile(`^#![ \t]*(?:\S*/env[ \t]+(?:-S[ \t]+)?)?(?:\S*/)?(?:ba|da|a|k|z)?sh\b([^\r\n]*)`)
+	expressionPattern  = lazy.Regexp(`(?s)\$\{\{.*?\}\}`)
+	placeholderPattern = lazy.Regexp(placeholder + `(\d+)_`)
+	indirectPattern    = lazy.Regexp(`\.(?:ba)?sh\b|\./|\$\{?[@*]|\b(?:` + strings.Join(subcommands, "|") + `)\b`)
+	shebangPattern     = lazy.Regexp(`^#![ \t]*(?:\S*/env[ \t]+(?:-S[ \t]+)?)?(?:\S*/)?(?:ba|da|a|k|z)?sh\b([^\r\n]*)`)
 )
 
 func mentionsTool(text string) bool {
@@ -44,7 +44,7 @@ func (l *loader) mayMatter(name string) bool {
 	matters, ok := l.relevant[name]
 	if !ok {
 		text := l.tree.Peek(name)
-		matters = mentionsTool(text) || indirectPattern.MatchString(text)
+		matters = mentionsTool(text) || indirectPattern().MatchString(text)
 		l.relevant[name] = matters
 	}
 	return matters
@@ -75,7 +75,7 @@ func (l *loader) parsed(at graph.Span, text string, skip int) *script {
 	}
 	s := &script{whole: at}
 	l.scripts[at] = s
-	body, err := shellsyntax.Parse(expressionPattern.ReplaceAllStringFunc(text, s.mask), false)
+	body, err := shellsyntax.Parse(expressionPattern().ReplaceAllStringFunc(text, s.mask), false)
 	if err == nil {
 		s.body, s.offsets = body, align(text, at, skip)
 		l.hideValues(s)

@@ -1,12 +1,12 @@
 package pipeline
 
 import (
-	"regexp"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 )
 
 // hideValues keeps the values of variables, which may be credentials, out of every excerpt of a script.
@@ -22,7 +22,7 @@ func (l *loader) hideValues(s *script) {
 			for _, word := range n.Args {
 				at := s.span(word)
 				text := strings.TrimLeft(at.Text(), `"'`)
-				isPlainFlag := strings.HasPrefix(text, "-") && strings.Count(text, "=") == 1 && !secretFlagPattern.MatchString(text)
+				isPlainFlag := strings.HasPrefix(text, "-") && strings.Count(text, "=") == 1 && !secretFlagPattern().MatchString(text)
 				if !isPlainFlag && strings.Trim(text, "!=") != "" {
 					l.hideAfterEquals(at)
 				}
@@ -32,7 +32,7 @@ func (l *loader) hideValues(s *script) {
 	})
 }
 
-var secretFlagPattern = regexp.MustCompile(`(?i)^[\w-]*(pass|token|secret|key|extra-vars)`)
+var secretFlagPattern = lazy.Regexp(`(?i)^[\w-]*(pass|token|secret|key|extra-vars)`)
 
 func (l *loader) hideAfterEquals(at graph.Span) {
 	if i := strings.IndexByte(at.Text(), '='); i >= 0 {

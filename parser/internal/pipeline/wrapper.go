@@ -1,12 +1,12 @@
 package pipeline
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/hashicorp/go-version"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 )
 
 // A wrapper is what a setup action puts in place of the program.
@@ -17,8 +17,8 @@ type wrapper struct {
 }
 
 var (
-	commitPattern  = regexp.MustCompile(`^[0-9a-f]{7,40}$`)
-	commentPattern = regexp.MustCompile(`#.*?\bv?(\d+(?:\.\d+)*)\b`)
+	commitPattern  = lazy.Regexp(`^[0-9a-f]{7,40}$`)
+	commentPattern = lazy.Regexp(`#.*?\bv?(\d+(?:\.\d+)*)\b`)
 	// firstLenient is the release of setup-terraform from which the wrapper exits with 0 on code 2 (its pull 125).
 	firstLenient = version.Must(version.NewVersion("2.0.1"))
 )
@@ -48,9 +48,9 @@ func (r *stepRun) setUp(uses string, at graph.Span, inputs map[string]value) {
 }
 
 func terraformWrapper(ref string, at graph.Span) value {
-	if commitPattern.MatchString(ref) {
+	if commitPattern().MatchString(ref) {
 		_, line := at.File.Line(at.End)
-		comment := commentPattern.FindStringSubmatch(at.File.Text[at.End:max(at.End, line.End)])
+		comment := commentPattern().FindStringSubmatch(at.File.Text[at.End:max(at.End, line.End)])
 		if comment == nil {
 			return unknown
 		}

@@ -1,19 +1,20 @@
 package pyregexp
 
 import (
-	"regexp"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/driftvet/driftvet/internal/lazy"
 )
 
 // endOfText stands in a translation for Python's $, which also matches before a final line feed.
 const endOfText = "\uFDD0"
 
 var (
-	leadingFlags = regexp.MustCompile(`^\(\?([imsux]+)\)`)
-	groupOpening = regexp.MustCompile(`^\(\?(?:[is]*(?:-[is]+)?:|P<[A-Za-z_]\w*>)`)
-	repetition   = regexp.MustCompile(`^\{(?:\d+|\d*,\d*)\}`)
-	codePoint    = regexp.MustCompile(`^(?:x[[:xdigit:]]{2}|u[[:xdigit:]]{4}|U[[:xdigit:]]{8})`)
+	leadingFlags = lazy.Regexp(`^\(\?([imsux]+)\)`)
+	groupOpening = lazy.Regexp(`^\(\?(?:[is]*(?:-[is]+)?:|P<[A-Za-z_]\w*>)`)
+	repetition   = lazy.Regexp(`^\{(?:\d+|\d*,\d*)\}`)
+	codePoint    = lazy.Regexp(`^(?:x[[:xdigit:]]{2}|u[[:xdigit:]]{4}|U[[:xdigit:]]{8})`)
 )
 
 // Python's classes take in all of Unicode.
@@ -32,7 +33,7 @@ func translate(pattern string, flags Flags) (string, bool) {
 			letters += string(letter)
 		}
 	}
-	for found := leadingFlags.FindStringSubmatch(pattern); found != nil; found = leadingFlags.FindStringSubmatch(pattern) {
+	for found := leadingFlags().FindStringSubmatch(pattern); found != nil; found = leadingFlags().FindStringSubmatch(pattern) {
 		letters, pattern = letters+found[1], pattern[len(found[0]):]
 	}
 	t := translator{rest: pattern, multiline: strings.Contains(letters, "m"), verbose: strings.Contains(letters, "x")}
@@ -74,10 +75,10 @@ func (t *translator) next() bool {
 		end := strings.IndexByte(t.rest, ')')
 		return end >= 0 && t.emit(end+1, "")
 	case strings.HasPrefix(t.rest, "(?"):
-		opening := groupOpening.FindString(t.rest)
+		opening := groupOpening().FindString(t.rest)
 		return opening != "" && t.emit(len(opening), opening)
 	case c == '{':
-		if count := repetition.FindString(t.rest); count != "" {
+		if count := repetition().FindString(t.rest); count != "" {
 			return (count[1] != '0' || !isDigit(count[2])) && t.emit(len(count), strings.Replace(count, "{,", "{0,", 1))
 		}
 		return t.emit(1, `\{`)
@@ -115,7 +116,7 @@ func (t *translator) escape(inClass bool) bool {
 		return false
 	}
 	c := t.rest[1]
-	if code := codePoint.FindString(t.rest[1:]); code != "" {
+	if code := codePoint().FindString(t.rest[1:]); code != "" {
 		return t.emit(1+len(code), `\x{`+code[1:]+`}`)
 	}
 	switch {

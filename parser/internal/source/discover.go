@@ -5,11 +5,11 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/internal/parallel"
 )
 
 // A walk collects the files that discovery may look at.
@@ -19,7 +19,8 @@ type walk struct {
 	focus    map[string]bool // each focus path and the folders above it
 	seen     map[string]bool // real paths
 	links    []visit
-	folders  []visit // yet to be listed
+	folders  []visit // yet to be entered, while other cores are listing them
+	listing  sync.WaitGroup
 	files    []string
 }
 
@@ -58,19 +59,16 @@ func (w *walk) add(v visit) {
 		w.files = append(w.files, v.name)
 	case v.at.kind.IsDir():
 		w.folders = append(w.folders, v)
+		w.listing.Go(func() { w.tree.readFolder(v.at.path) })
 	}
 }
 
-// descend adds all that is below a file or folder, a level at a time, so that every core can list folders.
+// descend adds all that is below a file or folder, a level at a time.
 func (w *walk) descend(v visit) {
-	for w.add(v); len(w.folders) > 0; {
-		level := w.folders
-		w.folders = nil
-		parallel.All(level, func(_ int, dir visit) { w.tree.readFolder(dir.at.path) })
-		for _, dir := range level {
-			w.addEntries(dir)
-		}
+	for w.add(v); len(w.folders) > 0; w.folders = w.folders[1:] {
+		w.addEntries(w.folders[0])
 	}
+	w.listing.Wait()
 }
 
 func (w *walk) addEntries(dir visit) {

@@ -3,13 +3,13 @@ package terraform
 import (
 	"encoding/json"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 	"github.com/driftvet/driftvet/parser/internal/source"
 	"github.com/driftvet/driftvet/parser/internal/terraform/syntax"
 )
@@ -37,7 +37,7 @@ func (in *instance) enter() *scope {
 }
 
 // credentials matches the parts of a module's address that may hold a password or a key.
-var credentials = regexp.MustCompile(`[^/]*@|\?.*`)
+var credentials = lazy.Regexp(`[^/]*@|\?.*`)
 
 func (s *scope) calledBy(call *syntax.Block) *syntax.Module {
 	tree := s.loader.tree
@@ -48,7 +48,7 @@ func (s *scope) calledBy(call *syntax.Block) *syntax.Module {
 			if address == "" {
 				address = path.Join(s.module.Dir, call.Address())
 			}
-			tree.Gap("remote module", credentials.ReplaceAllString(address, ""), call.At)
+			tree.Gap("remote module", credentials().ReplaceAllString(address, ""), call.At)
 			return nil
 		}
 	}

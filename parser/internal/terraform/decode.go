@@ -5,18 +5,18 @@ import (
 	"fmt"
 	"math/big"
 	"net/netip"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/driftvet/driftvet/internal/lazy"
 	"github.com/driftvet/driftvet/internal/yaml"
 	"github.com/driftvet/driftvet/parser/internal/source"
 )
 
 var (
-	plainNumber = regexp.MustCompile(`^-?(0|[1-9]\d{0,14})(\.\d+)?$`)
+	plainNumber = lazy.Regexp(`^-?(0|[1-9]\d{0,14})(\.\d+)?$`)
 	// disputedScalar matches plain scalars that YAML libraries type differently: y and n, dates, and other numbers.
-	disputedScalar = regexp.MustCompile(`^([yYnN]|\d{4}-\d\d?-\d\d?([Tt ].*)?|[-+]?0[xob]\w+|[-+]?[\d_]*\.?[\d_]+([eE][-+]?\d+)?)$`)
+	disputedScalar = lazy.Regexp(`^([yYnN]|\d{4}-\d\d?-\d\d?([Tt ].*)?|[-+]?0[xob]\w+|[-+]?[\d_]*\.?[\d_]+([eE][-+]?\d+)?)$`)
 )
 
 func yamlDecode(r *run, args []value) value {
@@ -63,9 +63,9 @@ func yamlScalar(node *yaml.Node, isPlain bool) value {
 	switch {
 	case node.Value == nil || is[bool](node.Value):
 		return node.Value
-	case is[string](node.Value) && (!isPlain || !disputedScalar.MatchString(node.Text)):
+	case is[string](node.Value) && (!isPlain || !disputedScalar().MatchString(node.Text)):
 		return node.Text
-	case plainNumber.MatchString(node.Text):
+	case plainNumber().MatchString(node.Text):
 		number, _ := numberOf(node.Text)
 		return number
 	}

@@ -50,7 +50,7 @@ func applyKnown(name string, args []value) value {
 	if !ok || len(args) == 0 || !isKnown(list(args)) || weight(list(args), maxLibraryWeight) > maxLibraryWeight {
 		return undecided{}
 	}
-	if layout, _ := textOf(args[0]); strings.HasPrefix(name, "format") && wideVerb.MatchString(layout) {
+	if layout, _ := textOf(args[0]); strings.HasPrefix(name, "format") && wideVerb().MatchString(layout) {
 		return undecided{}
 	}
 	parameters, converted := f.Params(), make([]cty.Value, len(args))

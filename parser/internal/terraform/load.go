@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -14,6 +13,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 	"github.com/driftvet/driftvet/internal/parallel"
 	"github.com/driftvet/driftvet/parser/internal/source"
 	"github.com/driftvet/driftvet/parser/internal/terraform/syntax"
@@ -138,14 +138,14 @@ func (l *Loader) forget(dir string) {
 }
 
 // relativePath matches the start of any string that could be the source of a local module.
-var relativePath = regexp.MustCompile(`"\.[./\\"]`)
+var relativePath = lazy.Regexp(`"\.[./\\"]`)
 
 // calledFrom returns the local modules that a folder calls. It parses only a folder that may call one, so that the
 // syntax trees of all the others need not be in memory together.
 func (l *Loader) calledFrom(dir string) []string {
 	if !slices.ContainsFunc(syntax.ConfigFiles(l.tree, dir), func(name string) bool {
 		file, err := l.tree.Read(name)
-		return err == nil && relativePath.MatchString(file.Text)
+		return err == nil && relativePath().MatchString(file.Text)
 	}) {
 		return nil
 	}

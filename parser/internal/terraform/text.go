@@ -4,6 +4,8 @@ import (
 	"encoding/base64"
 	"regexp"
 	"strings"
+
+	"github.com/driftvet/driftvet/internal/lazy"
 )
 
 // maxTextBytes bounds the result of a function that can multiply the size of its arguments.
@@ -68,9 +70,9 @@ func replace(r *run, args []value) value {
 }
 
 var (
-	verb = regexp.MustCompile(`%.?`)
+	verb = lazy.Regexp(`%.?`)
 	// wideVerb matches a width or a precision of four digits or more.
-	wideVerb = regexp.MustCompile(`%[^a-zA-Z%]*\d{4}`)
+	wideVerb = lazy.Regexp(`%[^a-zA-Z%]*\d{4}`)
 )
 
 // format keeps text part-known where every verb is a plain one. The others are left to the library.
@@ -81,7 +83,7 @@ func format(r *run, args []value) value {
 	}
 	var parts []value
 	rest, end := args[1:], 0
-	for _, at := range verb.FindAllStringIndex(layout, -1) {
+	for _, at := range verb().FindAllStringIndex(layout, -1) {
 		parts, end = append(parts, layout[end:at[0]]), at[1]
 		switch found := layout[at[0]:end]; {
 		case found == "%%":

@@ -1,10 +1,10 @@
 package terraform
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 )
 
 const planTime = "plantimestamp()"
@@ -14,8 +14,8 @@ var (
 	pickingFunctions = []string{"keys", "element", "slice", "contains", "index", "matchkeys"}
 	// cuttingFunctions may keep no more of a time than its date.
 	cuttingFunctions = []string{"substr", "split", "regex", "regexall", "timecmp", "formatdate"}
-	quotedLayout     = regexp.MustCompile(`'[^']*'`)
-	minutesOrSeconds = regexp.MustCompile(`[ms]`)
+	quotedLayout     = lazy.Regexp(`'[^']*'`)
+	minutesOrSeconds = lazy.Regexp(`[ms]`)
 )
 
 // pick is derive for an operation that keeps only a part of its operands, which need not be the volatile part.
@@ -39,7 +39,7 @@ func resultOf(function string, args []value) unknown {
 		return result
 	}
 	layout, _ := knownText(args[0])
-	keepsTime := function == "formatdate" && minutesOrSeconds.MatchString(quotedLayout.ReplaceAllString(layout, ""))
+	keepsTime := function == "formatdate" && minutesOrSeconds().MatchString(quotedLayout().ReplaceAllString(layout, ""))
 	if slices.Contains(cuttingFunctions, function) && !keepsTime {
 		return pick(name, args...)
 	}

@@ -2,12 +2,12 @@ package inventory
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 	"github.com/driftvet/driftvet/internal/yaml"
 	"github.com/driftvet/driftvet/parser/internal/ansible/vars"
 )
@@ -38,13 +38,13 @@ type fileKey struct {
 }
 
 var (
-	firstStatement = regexp.MustCompile(`(?m)^[ \t]*(?:--- *)?([^\s#;%-].*|- .*|-\s*$)`)
-	yamlStatement  = regexp.MustCompile(`^(\{|-|("[^"]*"|'[^']*'|[^\s=]+) *:(\s|$))`)
-	yamlSign       = regexp.MustCompile(`(?m)^\s+"?(hosts|children)"?:`)
-	iniSign        = regexp.MustCompile(`(?m)^\s*\[\S+:(vars|children)\]|^\S+[ \t]+ansible_\w+=`)
-	sectionSign    = regexp.MustCompile(`(?m)^[ \t]*\[`)
+	firstStatement = lazy.Regexp(`(?m)^[ \t]*(?:--- *)?([^\s#;%-].*|- .*|-\s*$)`)
+	yamlStatement  = lazy.Regexp(`^(\{|-|("[^"]*"|'[^']*'|[^\s=]+) *:(\s|$))`)
+	yamlSign       = lazy.Regexp(`(?m)^\s+"?(hosts|children)"?:`)
+	iniSign        = lazy.Regexp(`(?m)^\s*\[\S+:(vars|children)\]|^\S+[ \t]+ansible_\w+=`)
+	sectionSign    = lazy.Regexp(`(?m)^[ \t]*\[`)
 	// settingsSign matches a file whose first entry is a key and no host, such as tox.ini.
-	settingsSign = regexp.MustCompile(`\A(?:\s*[\[#;].*\n)*\s*[\w.-]+[ \t]*=`)
+	settingsSign = lazy.Regexp(`\A(?:\s*[\[#;].*\n)*\s*[\w.-]+[ \t]*=`)
 )
 
 // read tells what a file is by its content. Unless the user named it, it must look like an inventory to be one.
@@ -73,7 +73,7 @@ func (f finder) parse(name string, named bool) (fileKind, []entry) {
 		f.tree.Report(graph.Span{File: &graph.File{Path: name}}, "the file cannot be read: "+err.Error())
 		return unreadable, nil
 	}
-	statement := firstStatement.FindStringSubmatch(text.Text)
+	statement := firstStatement().FindStringSubmatch(text.Text)
 	switch {
 	case strings.HasPrefix(text.Text, "$ANSIBLE_VAULT"):
 		f.tree.Gap("vaulted file", text.Path, graph.Span{File: text})
@@ -82,7 +82,7 @@ func (f finder) parse(name string, named bool) (fileKind, []entry) {
 		return f.skipDynamic(text), nil
 	case statement == nil && !named, path.Ext(name) == ".toml":
 		return foreign, nil
-	case statement != nil && yamlStatement.MatchString(statement[1]):
+	case statement != nil && yamlStatement().MatchString(statement[1]):
 		return f.parseYAML(text, named, strings.HasPrefix(statement[1], "-"))
 	}
 	return f.parseINI(text, named)
@@ -96,8 +96,8 @@ func (f finder) skipDynamic(text *graph.File) fileKind {
 func (f finder) parseINI(text *graph.File, named bool) (fileKind, []entry) {
 	entries, problem := readINI(text)
 	suffix := path.Ext(text.Path)
-	isSure := named || iniSign.MatchString(text.Text[:min(len(text.Text), signWindow)]) ||
-		(suffix == "" || suffix == ".ini") && sectionSign.MatchString(text.Text) && !settingsSign.MatchString(text.Text)
+	isSure := named || iniSign().MatchString(text.Text[:min(len(text.Text), signWindow)]) ||
+		(suffix == "" || suffix == ".ini") && sectionSign().MatchString(text.Text) && !settingsSign().MatchString(text.Text)
 	switch {
 	case problem == nil && (isSure || allPlausible(entries)):
 		return static, entries
@@ -118,12 +118,12 @@ func isScriptSettings(f finder, name string) bool {
 	return isINI && f.tree.IsFile(stem+".py")
 }
 
-var credential = regexp.MustCompile(`ansible_\w*pass\w*\s*[=:]\s*(.+)`)
+var credential = lazy.Regexp(`ansible_\w*pass\w*\s*[=:]\s*(.+)`)
 
 // hideCredentials covers a line that could not be parsed and that the report is about to quote.
 func (f finder) hideCredentials(at graph.Span) {
 	_, line := at.File.Line(at.Start)
-	if found := credential.FindStringSubmatchIndex(line.Text()); found != nil {
+	if found := credential().FindStringSubmatchIndex(line.Text()); found != nil {
 		f.tree.Hide(graph.Span{File: at.File, Start: line.Start + found[2], End: line.End})
 	}
 }
@@ -144,7 +144,7 @@ func (f finder) parseYAML(text *graph.File, named, isList bool) (fileKind, []ent
 	}
 	doc := f.tree.YAML(text.Path)
 	switch plugin := doc.Root.Get("plugin"); {
-	case doc.Problem != nil && (named || yamlSign.MatchString(text.Text)):
+	case doc.Problem != nil && (named || yamlSign().MatchString(text.Text)):
 		f.tree.Use(text.Path)
 		return unreadable, nil
 	case plugin.String() != "" && plugin.Kind == yaml.Scalar:

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 	"github.com/driftvet/driftvet/parser/internal/ansible/vars"
 )
 
@@ -21,14 +21,14 @@ const (
 const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 var (
-	withPort     = regexp.MustCompile(`^(?:\[([^\]]*:[^\]]*:[^\]]*)\]|((?:[^:\[\]]|\[[^\]]*\])+)):(\d+)$`)
+	withPort     = lazy.Regexp(`^(?:\[([^\]]*:[^\]]*:[^\]]*)\]|((?:[^:\[\]]|\[[^\]]*\])+)):(\d+)$`)
 	errManyHosts = fmt.Errorf("the ranges of this file stand for more than the limit of %d hosts", maxRangeHosts)
 	errRange     = errors.New("a host range must be [first:last] or [first:last:step], in numbers or letters")
 )
 
 func cutPort(pattern string) (name, port string) {
 	if strings.Contains(pattern, ":") {
-		if parts := withPort.FindStringSubmatch(pattern); parts != nil {
+		if parts := withPort().FindStringSubmatch(pattern); parts != nil {
 			return cmp.Or(parts[1], parts[2]), parts[3]
 		}
 	}

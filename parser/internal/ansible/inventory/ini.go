@@ -3,17 +3,17 @@ package inventory
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 	"github.com/driftvet/driftvet/internal/yaml"
 	"github.com/driftvet/driftvet/parser/internal/ansible/vars"
 )
 
 var (
-	sectionHeader = regexp.MustCompile(`^\[([^:\]\s]+)(?::(\w+))?\]\s*(?:#.*)?$`)
-	childLine     = regexp.MustCompile(`^([^:\]\s]+)\s*(?:#.*)?$`)
+	sectionHeader = lazy.Regexp(`^\[([^:\]\s]+)(?::(\w+))?\]\s*(?:#.*)?$`)
+	childLine     = lazy.Regexp(`^([^:\]\s]+)\s*(?:#.*)?$`)
 )
 
 type iniReader struct {
@@ -53,7 +53,7 @@ func (r *iniReader) line(line graph.Span) error {
 		return nil
 	}
 	if text[0] == '[' {
-		if header := sectionHeader.FindStringSubmatch(text); header != nil {
+		if header := sectionHeader().FindStringSubmatch(text); header != nil {
 			return r.start(header[1], header[2])
 		}
 		if strings.HasSuffix(text, "]") || !strings.Contains(text, "]") {
@@ -64,7 +64,7 @@ func (r *iniReader) line(line graph.Span) error {
 	case "vars":
 		return r.variable(line)
 	case "children":
-		child := childLine.FindStringSubmatch(text)
+		child := childLine().FindStringSubmatch(text)
 		if child == nil {
 			return errors.New("expected the name of a group")
 		}

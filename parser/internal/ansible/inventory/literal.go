@@ -1,21 +1,21 @@
 package inventory
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 	"github.com/driftvet/driftvet/internal/yaml"
 )
 
 const maxLiteralDepth = 100
 
 var (
-	stringStart = regexp.MustCompile(`^[ \t]*([rRuU]?)("""|'''|"|')`)
-	pythonInt   = regexp.MustCompile(`^[-+]?(0+|[1-9](_?\d)*|0[xX][\da-fA-F]+|0[oO][0-7]+|0[bB][01]+)$`)
-	pythonFloat = regexp.MustCompile(`^[-+]?((\d+\.\d*|\.\d+)([eE][-+]?\d+)?|\d+[eE][-+]?\d+)$`)
+	stringStart = lazy.Regexp(`^[ \t]*([rRuU]?)("""|'''|"|')`)
+	pythonInt   = lazy.Regexp(`^[-+]?(0+|[1-9](_?\d)*|0[xX][\da-fA-F]+|0[oO][0-7]+|0[bB][01]+)$`)
+	pythonFloat = lazy.Regexp(`^[-+]?((\d+\.\d*|\.\d+)([eE][-+]?\d+)?|\d+[eE][-+]?\d+)$`)
 )
 
 // typed gives an INI value the type that Ansible does: that of a Python literal where it is one, and otherwise text.
@@ -60,7 +60,7 @@ func (l *literal) value(depth int) *yaml.Node {
 	case bracket >= 0:
 		l.offset++
 		node = l.items("])}"[bracket], depth+1)
-	case stringStart.MatchString(l.text[l.offset:]):
+	case stringStart().MatchString(l.text[l.offset:]):
 		node = l.adjacentStrings()
 	default:
 		node = l.constant()
@@ -117,7 +117,7 @@ func (l *literal) item(container *yaml.Node, depth int) bool {
 func (l *literal) adjacentStrings() *yaml.Node {
 	var text strings.Builder
 	for {
-		start := stringStart.FindStringSubmatch(l.text[l.offset:])
+		start := stringStart().FindStringSubmatch(l.text[l.offset:])
 		if start == nil {
 			return &yaml.Node{Text: text.String(), Value: text.String()}
 		}
@@ -163,11 +163,11 @@ func (l *literal) constant() *yaml.Node {
 		return &yaml.Node{Text: text}
 	case text == "True" || text == "False":
 		return &yaml.Node{Text: text, Value: text == "True"}
-	case pythonInt.MatchString(text):
+	case pythonInt().MatchString(text):
 		if n, err := strconv.ParseInt(text, 0, 0); err == nil {
 			return &yaml.Node{Text: text, Value: int(n)}
 		}
-	case pythonFloat.MatchString(text):
+	case pythonFloat().MatchString(text):
 		if x, err := strconv.ParseFloat(text, 64); err == nil {
 			return &yaml.Node{Text: text, Value: x}
 		}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 )
 
 // A Term is one part of a host pattern. Op is '&' for an intersection, '!' for an exclusion, and otherwise 0.
@@ -76,11 +77,11 @@ type subscript struct{ first, last int }
 
 const toTheEnd = 1 << 30
 
-var subscripted = regexp.MustCompile(`^([^~].*)\[(?:(-?\d{1,9})|(\d{1,9})[:-](\d{0,9}))\]$`)
+var subscripted = lazy.Regexp(`^([^~].*)\[(?:(-?\d{1,9})|(\d{1,9})[:-](\d{0,9}))\]$`)
 
 func newSelector(name string) selector {
 	s := selector{name: name}
-	if parts := subscripted.FindStringSubmatch(name); parts != nil {
+	if parts := subscripted().FindStringSubmatch(name); parts != nil {
 		s.name, s.slice = parts[1], &subscript{number(parts[3], 0), number(parts[4], toTheEnd)}
 		if parts[2] != "" {
 			s.slice = &subscript{number(parts[2], 0), number(parts[2], 0)}

@@ -2,11 +2,11 @@ package modules
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 	"github.com/driftvet/driftvet/parser/internal/pyregexp"
 )
 
@@ -120,7 +120,7 @@ func (e *blockEdit) markers(r *reading, lines []string) (int, int) {
 	return begin, end
 }
 
-var multilineFlag = regexp.MustCompile(`^(?:\(\?[a-z]+\))*\(\?[a-z]*m[a-z]*\)`)
+var multilineFlag = lazy.Regexp(`^(?:\(\?[a-z]+\))*\(\?[a-z]*m[a-z]*\)`)
 
 // place returns the index at which a new block goes.
 func (e *blockEdit) place(r *reading, text string, lines []string) int {
@@ -129,7 +129,7 @@ func (e *blockEdit) place(r *reading, text string, lines []string) int {
 	case e.before == "BOF":
 		return 0
 	case e.anchor == nil:
-	case multilineFlag.MatchString(source):
+	case multilineFlag().MatchString(source):
 		re, ok := pyregexp.Compile(source, 0)
 		if r.inDoubt = r.inDoubt || !ok || !graph.Known(text); r.inDoubt {
 			break
@@ -153,12 +153,12 @@ func (e *blockEdit) place(r *reading, text string, lines []string) int {
 
 const rareBreaks = "\r\v\f\x1c\x1d\x1e\u0085\u2028\u2029"
 
-var anyLine = regexp.MustCompile("[^\n" + rareBreaks + "]*(?:\r\n|[\n" + rareBreaks + "])|.+")
+var anyLine = lazy.Regexp("[^\n" + rareBreaks + "]*(?:\r\n|[\n" + rareBreaks + "])|.+")
 
 // splitAtAnyBreak splits as Python's str.splitlines does, and keeps the line ends.
 func splitAtAnyBreak(text string) []string {
 	if strings.ContainsFunc(text, func(r rune) bool { return r != '\n' && (r < ' ' || r > '~') && strings.ContainsRune(rareBreaks, r) }) {
-		return anyLine.FindAllString(text, -1)
+		return anyLine().FindAllString(text, -1)
 	}
 	return splitLines(text)
 }

@@ -65,15 +65,15 @@ func (c *call) choose(name string, value graph.Value) graph.Value {
 	if _, isText := value.Text(); isText || !value.IsSet() {
 		return value
 	}
-	cases := value.Cases()
-	if len(cases) == 1 {
-		return value
-	}
-	i := slices.IndexFunc(c.picks[:c.read], func(p pick) bool { return p.name == name })
+	i := slices.IndexFunc(c.picks, func(p pick) bool { return p.name == name })
 	if i < 0 {
-		if i = c.read; i == len(c.picks) {
-			c.picks = append(c.picks, pick{name: name, cases: cases})
+		cases := value.Cases()
+		if len(cases) == 1 {
+			return value
 		}
+		i, c.picks = len(c.picks), append(c.picks, pick{name: name, cases: cases})
+	}
+	if i == c.read {
 		c.read++
 		c.when = c.picks[i].takeFirstPossible(c.when)
 	}

@@ -1,10 +1,10 @@
 package modules
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 )
 
 var downloadModules = []*Module{
@@ -18,16 +18,16 @@ var downloadModules = []*Module{
 }
 
 var (
-	commitID = regexp.MustCompile(`^[0-9a-f]{7,64}$`)
+	commitID = lazy.Regexp(`^[0-9a-f]{7,64}$`)
 	// urlSecrets matches where a URL carries credentials: before the host, and in the query.
-	urlSecrets = regexp.MustCompile(`(://)[^/\s]*@|\?\S*`)
+	urlSecrets = lazy.Regexp(`(://)[^/\s]*@|\?\S*`)
 )
 
 func withoutCredentials(url string) string {
 	if !strings.ContainsAny(url, "@?") {
 		return graph.Display(url)
 	}
-	return urlSecrets.ReplaceAllString(graph.Display(url), "$1")
+	return urlSecrets().ReplaceAllString(graph.Display(url), "$1")
 }
 
 func getURLClaims(c *call) {
@@ -103,8 +103,8 @@ func gitClaims(c *call) {
 }
 
 func mayBeOneCommit(a, b string) bool {
-	if commitID.MatchString(a) && commitID.MatchString(b) {
+	if commitID().MatchString(a) && commitID().MatchString(b) {
 		return strings.HasPrefix(a, b) || strings.HasPrefix(b, a)
 	}
-	return commitID.MatchString(a) || commitID.MatchString(b) || strings.HasSuffix(a, "/"+b) || strings.HasSuffix(b, "/"+a)
+	return commitID().MatchString(a) || commitID().MatchString(b) || strings.HasSuffix(a, "/"+b) || strings.HasSuffix(b, "/"+a)
 }

@@ -2,11 +2,11 @@ package modules
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 )
 
 // installs claims the packages that a task installs or removes.
@@ -54,7 +54,7 @@ func (c *call) installPlace(kind string) string {
 	if !isShared && !c.has("path") {
 		place += " ~" + c.User
 	}
-	if movesInstall.MatchString(options) || !graph.Known(options) {
+	if movesInstall().MatchString(options) || !graph.Known(options) {
 		place += " " + graph.Symbol(graph.Input, "extra_args", options)
 	}
 	return strings.TrimSpace(place)
@@ -69,28 +69,28 @@ type requirement struct {
 }
 
 var (
-	movesInstall = regexp.MustCompile(`--(target|prefix|root)|(^|\s)-t`)
+	movesInstall = lazy.Regexp(`--(target|prefix|root)|(^|\s)-t`)
 	// requirementParts matches a name, pip's extras and a bound. It leaves out wildcards, groups, files and URLs.
-	requirementParts = regexp.MustCompile(`^(\w[\w.+:-]*)(?:\[[\w, -]*\])?\s*(?:([=<>~!]+|@)\s*([^;]*))?$`)
-	packageFile      = regexp.MustCompile(`\.(rpm|deb|whl|zip|tar\.gz)$`)
-	rpmVersion       = regexp.MustCompile(`^(.+?)-(\d+\.[\d.]+(?:-\d[\w.]*)?)$`)
-	pipSeparators    = regexp.MustCompile(`[-_.]+`)
+	requirementParts = lazy.Regexp(`^(\w[\w.+:-]*)(?:\[[\w, -]*\])?\s*(?:([=<>~!]+|@)\s*([^;]*))?$`)
+	packageFile      = lazy.Regexp(`\.(rpm|deb|whl|zip|tar\.gz)$`)
+	rpmVersion       = lazy.Regexp(`^(.+?)-(\d+\.[\d.]+(?:-\d[\w.]*)?)$`)
+	pipSeparators    = lazy.Regexp(`[-_.]+`)
 )
 
 func (c *call) requirement(kind, written string) (requirement, bool) {
-	parts := requirementParts.FindStringSubmatch(written)
+	parts := requirementParts().FindStringSubmatch(written)
 	if parts == nil {
 		// An unknown name still equals itself.
 		isPlain := !strings.ContainsAny(written, "*/@ ")
 		return requirement{name: written, isBounded: c.has("version")}, !graph.Known(written) && isPlain
 	}
 	name, operator, version := parts[1], parts[2], cmp.Or(parts[3], c.text("version"))
-	if rpm := rpmVersion.FindStringSubmatch(name); rpm != nil && strings.Contains(c.Module.Name, ".dnf") && c.flag("allow_downgrade", false) {
+	if rpm := rpmVersion().FindStringSubmatch(name); rpm != nil && strings.Contains(c.Module.Name, ".dnf") && c.flag("allow_downgrade", false) {
 		// Without allow_downgrade, dnf is content with any newer version.
 		name, version = rpm[1], rpm[2]
 	}
 	if kind == "pip" {
-		name = pipSeparators.ReplaceAllString(strings.ToLower(name), "-")
+		name = pipSeparators().ReplaceAllString(strings.ToLower(name), "-")
 	}
 	wanted := requirement{name: name, isBounded: version != ""}
 	isExact := slices.Contains([]string{"", "=", "==", "@"}, operator) && !strings.ContainsAny(graph.Display(version), "<>,^")
@@ -98,7 +98,7 @@ func (c *call) requirement(kind, written string) (requirement, bool) {
 	if isExact && kind != "gem" && version != graph.Latest && version != "*" {
 		wanted.version = version
 	}
-	return wanted, !packageFile.MatchString(name)
+	return wanted, !packageFile().MatchString(name)
 }
 
 // mayBeOneVersion allows for a wildcard, an epoch, and a version that leaves out its last parts.

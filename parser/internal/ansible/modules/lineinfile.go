@@ -1,11 +1,11 @@
 package modules
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 	"github.com/driftvet/driftvet/parser/internal/pyregexp"
 )
 
@@ -83,13 +83,13 @@ func (a lineArguments) editor() editor {
 	return made
 }
 
-var literalStart = regexp.MustCompile(`^\^((?:[\w =:/,#-]|\\[. -])*)(?:[^|?*{][^|]*)?$`)
+var literalStart = lazy.Regexp(`^\^((?:[\w =:/,#-]|\\[. -])*)(?:[^|?*{][^|]*)?$`)
 
 // commonStart returns the known text that starts every line that the edit finds or writes.
 func (a lineArguments) commonStart() string {
 	start := a.line
 	if a.hasPattern {
-		found := literalStart.FindStringSubmatch(a.pattern)
+		found := literalStart().FindStringSubmatch(a.pattern)
 		if found == nil {
 			return ""
 		}

@@ -2,11 +2,11 @@ package modules
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 )
 
 const modeAspect graph.Aspect = "mode"
@@ -20,7 +20,7 @@ func (c *call) mode(argument, written string, file graph.Resource, recurse bool)
 	case !graph.Known(written):
 		// Equal modes have many spellings, so nothing follows from the known part of one.
 		claim.Edit = &graph.Edit{Apply: func(state graph.Value) (graph.Value, bool) { return state, false }}
-	case !symbolicMode.MatchString(written):
+	case !symbolicMode().MatchString(written):
 		return
 	case applySymbolic(written, 0) == applySymbolic(written, 0o7777):
 		written = octal(applySymbolic(written, 0))
@@ -40,8 +40,8 @@ func octal(bits uint64) string { return fmt.Sprintf("%04o", bits) }
 
 // A clause with no class depends on the umask, and is left out.
 var (
-	symbolicMode = regexp.MustCompile(`^[ugoa]+([-+=][rwxXstugo]*)+(,[ugoa]+([-+=][rwxXstugo]*)+)*$`)
-	modeChange   = regexp.MustCompile(`[-+=][^-+=]*`)
+	symbolicMode = lazy.Regexp(`^[ugoa]+([-+=][rwxXstugo]*)+(,[ugoa]+([-+=][rwxXstugo]*)+)*$`)
+	modeChange   = lazy.Regexp(`[-+=][^-+=]*`)
 )
 
 func symbolicEdit(mode string) *graph.Edit {
@@ -66,7 +66,7 @@ func applySymbolic(mode string, before uint64) uint64 {
 		for _, class := range clause[:strings.IndexAny(clause, "-+=")] {
 			classes |= classBits[class]
 		}
-		for _, change := range modeChange.FindAllString(clause, -1) {
+		for _, change := range modeChange().FindAllString(clause, -1) {
 			given := permissions(change[1:], bits) & classes
 			switch change[0] {
 			case '+':

@@ -1,11 +1,11 @@
 package modules
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 )
 
 var nameAliases = map[string]string{"pkg": "name", "package": "name"}
@@ -58,7 +58,7 @@ func packageClaims(kind string) func(*call) {
 }
 
 // pinned matches a package name that carries its version: nginx=1.22, flask==3.0, pm2@5, httpd-2.4.57, a file or a URL.
-var pinned = regexp.MustCompile(`.[=@]|-\d+\.\d|\.(rpm|deb|whl|tar\.gz)$`)
+var pinned = lazy.Regexp(`.[=@]|-\d+\.\d|\.(rpm|deb|whl|tar\.gz)$`)
 
 func (c *call) latestPackages(kind, argument string) {
 	if c.has("version") && c.text("version") != graph.Latest ||
@@ -69,7 +69,7 @@ func (c *call) latestPackages(kind, argument string) {
 		c.latest(argument, c.resource(kind, c.text("requirements")), "has what it does not pin upgraded")
 	}
 	c.eachName(func(c *call, name string) {
-		if !pinned.MatchString(graph.Display(name)) || strings.Contains(name, ">=") {
+		if !pinned().MatchString(graph.Display(name)) || strings.Contains(name, ">=") {
 			c.latest(argument, c.resource(kind, name), "is upgraded to the newest version")
 		}
 	})

@@ -3,11 +3,11 @@ package modules
 import (
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 )
 
 // deleteVerbs holds the subcommands that delete something, from each program's own help.
@@ -22,9 +22,9 @@ var deleteVerbs = map[string][]string{
 var deletePrograms = []string{"userdel", "groupdel", "lvremove", "vgremove", "pvremove", "dropdb", "dropuser"}
 
 var (
-	rehearsal  = regexp.MustCompile(` (--dry-run($| |=[^n])|--help|--simulate|--assumeno)`)
-	shortTrial = regexp.MustCompile(` -[a-z]*[ns]\b`)
-	recursive  = regexp.MustCompile(` (-[a-zA-Z]*[rR]|--recursive)`)
+	rehearsal  = lazy.Regexp(` (--dry-run($| |=[^n])|--help|--simulate|--assumeno)`)
+	shortTrial = lazy.Regexp(` -[a-z]*[ns]\b`)
+	recursive  = lazy.Regexp(` (-[a-zA-Z]*[rR]|--recursive)`)
 )
 
 // ClaimRemovals gives a command or shell task a claim for each thing that it plainly deletes.
@@ -71,10 +71,10 @@ var deleteWords = func() map[string]bool {
 func (c *call) removalsOf(command simpleCommand) {
 	options, operands := command.split()
 	switch program := command.program; {
-	case rehearsal.MatchString(options):
+	case rehearsal().MatchString(options):
 	case program == "rm" || program == "rmdir" || program == "unlink":
 		for _, operand := range operands {
-			c.removeOperand(command.resolve(operand.text), operand.isGlob, program == "rm" && recursive.MatchString(options))
+			c.removeOperand(command.resolve(operand.text), operand.isGlob, program == "rm" && recursive().MatchString(options))
 		}
 	case program == "find":
 		if search, deletes := c.findCommand(command); deletes {
@@ -82,7 +82,7 @@ func (c *call) removalsOf(command simpleCommand) {
 		}
 	case slices.Contains(deletePrograms, program):
 		c.removal(c.resource("object", program), "is deleted")
-	case slices.Contains([]string{"apt", "apt-get", "zfs"}, program) && shortTrial.MatchString(options):
+	case slices.Contains([]string{"apt", "apt-get", "zfs"}, program) && shortTrial().MatchString(options):
 	default:
 		// What follows run or exec is another program's line, and can-i only asks.
 		for _, operand := range operands {

@@ -2,10 +2,10 @@ package modules
 
 import (
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 )
 
 var repositoryModules = []*Module{
@@ -19,7 +19,7 @@ const aptSources = "/etc/apt/sources.list.d/"
 
 // addressKey returns text with a URL as a key, in which credentials count but cannot be read.
 func addressKey(text string) string {
-	return urlSecrets.ReplaceAllStringFunc(singleSpaced(text), func(secret string) string {
+	return urlSecrets().ReplaceAllStringFunc(singleSpaced(text), func(secret string) string {
 		if !graph.Known(secret) {
 			return secret
 		}
@@ -38,7 +38,7 @@ func aptRepositoryClaims(c *call) {
 }
 
 // plainName matches the names that every version of deb822_repository takes for the file's name unchanged.
-var plainName = regexp.MustCompile(`^[a-z0-9-]+$`)
+var plainName = lazy.Regexp(`^[a-z0-9-]+$`)
 
 func deb822Claims(c *call) {
 	repository, ok := c.named("deb822_repository", "name")
@@ -49,7 +49,7 @@ func deb822Claims(c *call) {
 		c.addresses(repository, argument)
 	}
 	c.toggle(repository, "enabled", "enabled", "is enabled", "is disabled")
-	if plainName.MatchString(repository.Key) {
+	if plainName().MatchString(repository.Key) {
 		c.exists("name", c.file(aptSources+repository.Key+".sources"), isFile)
 	}
 }

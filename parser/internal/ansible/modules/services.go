@@ -102,7 +102,7 @@ func (c *call) latestImage(container graph.Resource) {
 
 // imageName returns the short name and the tag of an image. A digest or an id may be any tag's.
 func imageName(image string) string {
-	if image == "" || !graph.Known(image) || strings.Contains(image, "sha256:") || commitID.MatchString(image) {
+	if image == "" || !graph.Known(image) || strings.Contains(image, "sha256:") || commitID().MatchString(image) {
 		return ""
 	}
 	image = strings.TrimPrefix(strings.TrimPrefix(image, "docker.io/"), "library/")

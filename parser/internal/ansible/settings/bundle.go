@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/go-version"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 	"github.com/driftvet/driftvet/parser/internal/source"
 )
 
@@ -36,20 +37,20 @@ var bundles = []struct {
 const specifierClause = `[<>=!~]=*[ \t]*\d[\w.*]*`
 
 var (
-	pythonFile = regexp.MustCompile(`^(.*(requirements|constraints).*\.txt|pyproject\.toml|Pipfile|setup\.cfg)$`)
+	pythonFile = lazy.Regexp(`^(.*(requirements|constraints).*\.txt|pyproject\.toml|Pipfile|setup\.cfg)$`)
 	// The two ways to name the package: ansible>=9,<10 as pip does, and ansible = "^9" as Poetry and Pipenv do.
-	ansiblePackage = []*regexp.Regexp{
-		regexp.MustCompile(`(?im)^(?:[^#\n]*["'= \t])?(ansible(?:\[[\w, -]*\])?[ \t(]*(` +
+	ansiblePackage = []func() *regexp.Regexp{
+		lazy.Regexp(`(?im)^(?:[^#\n]*["'= \t])?(ansible(?:\[[\w, -]*\])?[ \t(]*(` +
 			specifierClause + `(?:[ \t]*,[ \t]*` + specifierClause + `)*))`),
-		regexp.MustCompile(`(?im)^[ \t]*("?ansible"?[ \t]*=[ \t]*(?:\{[^}\n]*version[ \t]*=[ \t]*)?["']([^"'\n]+)["'])`),
+		lazy.Regexp(`(?im)^[ \t]*("?ansible"?[ \t]*=[ \t]*(?:\{[^}\n]*version[ \t]*=[ \t]*)?["']([^"'\n]+)["'])`),
 	}
-	clauseParts = regexp.MustCompile(`^([<>=!~^]*)(\d+(?:\.\d+)*)(\.\*)?`)
+	clauseParts = lazy.Regexp(`^([<>=!~^]*)(\d+(?:\.\d+)*)(\.\*)?`)
 )
 
 func bundled(tree *source.Tree, dir string) []graph.Pin {
 	var pins []graph.Pin
 	for _, name := range tree.List(dir) {
-		if !pythonFile.MatchString(name) {
+		if !pythonFile().MatchString(name) {
 			continue
 		}
 		file, err := tree.Read(path.Join(dir, name))
@@ -57,7 +58,7 @@ func bundled(tree *source.Tree, dir string) []graph.Pin {
 			continue // Ansible does not read these files, so they are never a parse error
 		}
 		for _, pattern := range ansiblePackage {
-			for _, match := range pattern.FindAllStringSubmatchIndex(file.Text, -1) {
+			for _, match := range pattern().FindAllStringSubmatchIndex(file.Text, -1) {
 				if versions := bundledCore(file.Text[match[4]:match[5]]); versions != "" {
 					at := graph.Span{File: file, Start: match[2], End: match[3]}
 					pins = append(pins, graph.Pin{Collection: kubernetesCore, Source: graph.Bundled, Versions: versions, At: at})
@@ -113,7 +114,7 @@ func release(major, minor int) *version.Version {
 func pythonConstraints(specifier string) (admitted version.Constraints, named []*version.Version) {
 	var clauses []string
 	for clause := range strings.SplitSeq(strings.Join(strings.Fields(specifier), ""), ",") {
-		parts := clauseParts.FindStringSubmatch(clause)
+		parts := clauseParts().FindStringSubmatch(clause)
 		if parts == nil || strings.Contains(clause, "|") {
 			return nil, nil
 		}

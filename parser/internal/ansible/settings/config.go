@@ -1,15 +1,15 @@
 package settings
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 )
 
 var (
-	comment       = regexp.MustCompile(`^\s*#.*|(^|\s);.*`)
-	sectionHeader = regexp.MustCompile(`^\[(.+)\]`)
+	comment       = lazy.Regexp(`^\s*#.*|(^|\s);.*`)
+	sectionHeader = lazy.Regexp(`^\[(.+)\]`)
 )
 
 // readDefaults returns the [defaults] section as Python's configparser reads it: a line that is indented more than
@@ -21,9 +21,9 @@ func readDefaults(file *graph.File) (map[string]string, *graph.Problem) {
 	for raw := range strings.Lines(file.Text) {
 		_, line := file.Line(next)
 		next += len(raw)
-		text := strings.TrimSpace(comment.ReplaceAllString(raw, ""))
+		text := strings.TrimSpace(comment().ReplaceAllString(raw, ""))
 		indent := len(raw) - len(strings.TrimLeft(raw, " \t"))
-		header, delimiter := sectionHeader.FindStringSubmatch(text), strings.IndexAny(text, "=:")
+		header, delimiter := sectionHeader().FindStringSubmatch(text), strings.IndexAny(text, "=:")
 		switch {
 		case text == "":
 		case key != "" && indent > keyIndent:

@@ -2,20 +2,20 @@ package settings
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 	"github.com/driftvet/driftvet/parser/internal/source"
 )
 
 var (
-	scriptFile    = regexp.MustCompile(`^(Makefile|[Jj]ustfile|Jenkinsfile|\.gitlab-ci\.yml|.*\.sh)$`)
-	galaxyInstall = regexp.MustCompile(`(?m)^[^#\n]*?(ansible-galaxy +(?:collection +)?install\b(?:\\\r?\n|[^\r\n;&|#])*)`)
-	installFolder = regexp.MustCompile(`\s(?:-p|--collections-path)[ =]+["']?([^\s"']+)`)
+	scriptFile    = lazy.Regexp(`^(Makefile|[Jj]ustfile|Jenkinsfile|\.gitlab-ci\.yml|.*\.sh)$`)
+	galaxyInstall = lazy.Regexp(`(?m)^[^#\n]*?(ansible-galaxy +(?:collection +)?install\b(?:\\\r?\n|[^\r\n;&|#])*)`)
+	installFolder = lazy.Regexp(`\s(?:-p|--collections-path)[ =]+["']?([^\s"']+)`)
 	// movesSearch finds what changes the search path, or the folder that a relative path starts from.
-	movesSearch = regexp.MustCompile(`ANSIBLE_COLLECTIONS_PATH|ANSIBLE_CONFIG|working-directory|\bcd\s`)
+	movesSearch = lazy.Regexp(`ANSIBLE_COLLECTIONS_PATH|ANSIBLE_CONFIG|working-directory|\bcd\s`)
 )
 
 // strayInstall returns a command that installs collections where Ansible does not look, unless another command may
@@ -31,9 +31,9 @@ func (r *Reader) strayInstall(folders, searchPath []string) graph.Span {
 			if err != nil {
 				continue
 			}
-			for _, match := range galaxyInstall.FindAllStringSubmatchIndex(file.Text, -1) {
+			for _, match := range galaxyInstall().FindAllStringSubmatchIndex(file.Text, -1) {
 				command := graph.Span{File: file, Start: match[2], End: match[3]}
-				if movesSearch.MatchString(file.Text) || !isStray(command.Text(), dir, searchPath) {
+				if movesSearch().MatchString(file.Text) || !isStray(command.Text(), dir, searchPath) {
 					return graph.Span{}
 				}
 				stray = command
@@ -60,7 +60,7 @@ func scriptsIn(tree *source.Tree, dir string) []string {
 	workflows := path.Join(dir, ".github/workflows")
 	for _, folder := range []string{dir, workflows} {
 		for _, name := range tree.List(folder) {
-			if file := path.Join(folder, name); (folder == workflows || scriptFile.MatchString(name)) && tree.IsFile(file) {
+			if file := path.Join(folder, name); (folder == workflows || scriptFile().MatchString(name)) && tree.IsFile(file) {
 				names = append(names, file)
 			}
 		}
@@ -70,7 +70,7 @@ func scriptsIn(tree *source.Tree, dir string) []string {
 
 // isStray judges only a plain relative folder. Without "collection", -p names the folder for roles.
 func isStray(command, dir string, searchPath []string) bool {
-	match := installFolder.FindStringSubmatch(command)
+	match := installFolder().FindStringSubmatch(command)
 	if match == nil || strings.Fields(command)[1] != "collection" {
 		return false
 	}

@@ -3,13 +3,13 @@ package settings
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/go-version"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 	"github.com/driftvet/driftvet/internal/yaml"
 	"github.com/driftvet/driftvet/parser/internal/source"
 )
@@ -130,22 +130,22 @@ func requirements(doc *source.Document, root *yaml.Node) []graph.Pin {
 }
 
 var (
-	galaxyName  = regexp.MustCompile(`^(\w+\.\w+)(?:\s*:\s*([^/]*)|\s*([<>=!][^/]*))?$`)
-	archiveName = regexp.MustCompile(`(?:^|/)(\w+)-(\w+)-(\d[\w.+-]*)\.tar\.gz$`)
+	galaxyName  = lazy.Regexp(`^(\w+\.\w+)(?:\s*:\s*([^/]*)|\s*([<>=!][^/]*))?$`)
+	archiveName = lazy.Regexp(`(?:^|/)(\w+)-(\w+)-(\d[\w.+-]*)\.tar\.gz$`)
 	// A repository is taken to hold the collection that it is named after.
-	gitName = regexp.MustCompile(`[/:](\w+\.\w+)$`)
+	gitName = lazy.Regexp(`[/:](\w+\.\w+)$`)
 )
 
 func appendRequirement(pins []graph.Pin, name, versions string, at graph.Span) []graph.Pin {
 	var collection string
-	if match := galaxyName.FindStringSubmatch(name); match != nil {
+	if match := galaxyName().FindStringSubmatch(name); match != nil {
 		collection, versions = match[1], cmp.Or(versions, match[2], match[3])
-	} else if match := archiveName.FindStringSubmatch(name); match != nil {
+	} else if match := archiveName().FindStringSubmatch(name); match != nil {
 		collection, versions = match[1]+"."+match[2], match[3]
 	} else {
 		url, ref, _ := strings.Cut(name, ",")
 		url, _, _ = strings.Cut(url, "#")
-		match := gitName.FindStringSubmatch(strings.TrimSuffix(strings.TrimSuffix(url, "/"), ".git"))
+		match := gitName().FindStringSubmatch(strings.TrimSuffix(strings.TrimSuffix(url, "/"), ".git"))
 		if match == nil {
 			return pins
 		}

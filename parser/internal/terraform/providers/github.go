@@ -1,9 +1,10 @@
 package providers
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/driftvet/driftvet/internal/lazy"
 )
 
 var gitHubRows = slices.Concat(
@@ -27,10 +28,10 @@ var gitHubRivalries = []rivalry{
 
 var gitHubSingles = declarations(gitHubRepository)
 
-var plainWords = regexp.MustCompile(`^[[:alnum:]]+([ -][[:alnum:]]+)*$`)
+var plainWords = lazy.Regexp(`^[[:alnum:]]+([ -][[:alnum:]]+)*$`)
 
 func teamSlug(in Instance) string {
-	if name := in.setting("name"); plainWords.MatchString(name) {
+	if name := in.setting("name"); plainWords().MatchString(name) {
 		return strings.ToLower(strings.ReplaceAll(name, " ", "-"))
 	}
 	return ""

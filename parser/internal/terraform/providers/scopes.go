@@ -2,10 +2,10 @@ package providers
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 )
 
 // worldwide is the scope of names that are unique across all accounts.
@@ -20,14 +20,14 @@ func configured(in Instance, name string, arguments ...string) string {
 	return graph.Symbol(graph.Input, name, identity...)
 }
 
-var accountInARN = regexp.MustCompile(`^arn:[^:]+:iam::([^:]+):`)
+var accountInARN = lazy.Regexp(`^arn:[^:]+:iam::([^:]+):`)
 
 func inAWSAccount(in Instance, setting func(string) string) string {
 	if own := setting("account"); own != "" {
 		return own
 	}
 	role := descend(in.Provider("assume_role"), "role_arn")
-	if match := accountInARN.FindStringSubmatch(keyText(role)); match != nil {
+	if match := accountInARN().FindStringSubmatch(keyText(role)); match != nil {
 		return match[1]
 	}
 	// Providers without credentials of their own share an account, whichever of them names it.
