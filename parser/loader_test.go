@@ -86,11 +86,18 @@ func TestReloadEqualsAFreshLoad(t *testing.T) {
 				delete(current, name)
 			}
 			changed := []string{name}
-			if name != "" && random.IntN(2) == 0 {
-				if _, err := loader.Preview(t.Context(), current, name); err != nil {
-					t.Fatal(err)
+			if name != "" {
+				switch random.IntN(3) {
+				case 0:
+					_, err = loader.Preview(t.Context(), current, name)
+					changed = nil
+				case 1:
+					_, err = loader.LoadEarlier(t.Context(), current, changed)
+					changed = nil
 				}
-				changed = nil
+			}
+			if err != nil {
+				t.Fatal(err)
 			}
 			again, err := loader.Load(t.Context(), current, changed)
 			if err != nil {

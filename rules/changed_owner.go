@@ -27,8 +27,16 @@ type precedents struct {
 func (p *precedents) novelty(claim *graph.Claim) novelty {
 	body := claim.Owner.Body.Text()
 	isPrecedent := func(old *graph.Claim) bool { return old.Says == claim.Says && old.Owner.Body.Text() == body }
+	if p.previous == nil {
+		return unchanged
+	}
+	if claim.Owner.Run.Tool != graph.Ansible && p.previous.Rest != nil {
+		p.previous.Complete()
+		p.bodies = nil
+		clear(p.claims)
+	}
 	switch {
-	case p.previous == nil || slices.Contains(p.previous.Runs, claim.Owner.Run):
+	case slices.Contains(p.previous.Runs, claim.Owner.Run):
 		return unchanged
 	case slices.ContainsFunc(p.claimsThrough(claim.Owner.Run.Entry)[claim.Resource.Key], isPrecedent):
 		return unchanged

@@ -32,6 +32,7 @@ func orphansIn(g *graph.Graph) (certain, possible []*graph.Claim) {
 	if len(dropped) == 0 {
 		return nil, nil
 	}
+	g.Previous.Complete()
 	heirs := heirsIn(g)
 	for _, claim := range dropped {
 		if heirs.lookAfter(claim) || mayBeUnseen(g, claim) {

@@ -75,7 +75,10 @@ func Recover(err *error) {
 }
 
 func run(ctx context.Context, fsys fs.FS, options Options) (*Result, error) {
-	g, err := options.History.load(ctx, fsys, options.Load)
+	if options.History.Since != "" {
+		return runSince(ctx, fsys, options)
+	}
+	g, err := parser.Load(ctx, fsys, options.Load)
 	if err != nil {
 		return nil, err
 	}

@@ -22,23 +22,20 @@ type History struct {
 	NewOnly bool
 }
 
-// load returns the project's graph, with that of the revision as its Previous.
-func (h History) load(ctx context.Context, fsys fs.FS, options parser.Options) (*graph.Graph, error) {
-	if h.Since == "" {
-		return parser.Load(ctx, fsys, options)
-	}
+// runSince checks a project whose graph has that of the revision as its Previous.
+func runSince(ctx context.Context, fsys fs.FS, options Options) (*Result, error) {
 	// Git lists the revision while the work tree loads, and a revision that it lacks ends the load.
 	loading, stop := context.WithCancel(ctx)
 	defer stop()
 	open := sync.OnceValues(func() (*revision.Revision, error) {
-		return revision.Open(ctx, h.Dir, h.Since, fsys, namedInputs(options))
+		return revision.Open(ctx, options.History.Dir, options.History.Since, fsys, namedInputs(options.Load))
 	})
 	go func() {
 		if _, err := open(); err != nil {
 			stop()
 		}
 	}()
-	loader, seen := parser.NewLoader(options), revision.Watch(fsys)
+	loader, seen := parser.NewLoader(options.Load), revision.Watch(fsys)
 	g, err := loader.Load(loading, seen, nil)
 	old, openErr := open()
 	if openErr != nil {
@@ -49,20 +46,43 @@ func (h History) load(ctx context.Context, fsys fs.FS, options parser.Options) (
 		return nil, err
 	}
 	// The loader can remember only what it opened, and gets the rest from the revision.
-	changed := old.Changes(seen)
-	previous := new(*g)
+	earlier := earlierState{loader: loader, files: old}
+	var result *Result
+	if g.Previous = earlier.load(ctx, g, old.Changes(seen)); earlier.err == nil {
+		g.Previous.Revision = options.History.Since
+		result, err = Judge(fsys, g, options)
+	}
+	g.Previous.Rest = nil
+	if failure := cmp.Or(ctx.Err(), old.Close(), earlier.err); failure != nil {
+		return nil, fmt.Errorf("--since: %w", failure)
+	}
+	return result, err
+}
+
+// An earlierState loads a revision with the loader of the work tree. Rules may ask for more of it, and cannot take an
+// error, so that is kept for afterwards.
+type earlierState struct {
+	loader *parser.Loader
+	files  fs.FS
+	err    error
+}
+
+func (s *earlierState) load(ctx context.Context, now *graph.Graph, changed []string) *graph.Graph {
+	previous := new(*now)
 	if len(changed) > 0 {
-		previous, err = loader.Load(ctx, old, changed)
+		previous = s.orEmpty(s.loader.LoadEarlier(ctx, s.files, changed))
+		previous.Rest = func() *graph.Graph { return s.orEmpty(s.loader.Load(ctx, s.files, nil)) }
 	}
-	if err = cmp.Or(ctx.Err(), old.Close(), err); err != nil {
-		return nil, fmt.Errorf("--since: %w", err)
-	}
-	previous.Revision, previous.Changed = h.Since, map[string]bool{}
+	previous.Changed = map[string]bool{}
 	for _, name := range changed {
 		previous.Changed[name] = true
 	}
-	g.Previous = previous
-	return g, nil
+	return previous
+}
+
+func (s *earlierState) orEmpty(g *graph.Graph, err error) *graph.Graph {
+	s.err = cmp.Or(s.err, err)
+	return cmp.Or(g, &graph.Graph{})
 }
 
 // namedInputs returns the files that the options name, without which the revision could not be loaded.

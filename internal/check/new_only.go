@@ -16,6 +16,7 @@ func (h History) hideOld(result *Result) error {
 	}
 	previous, before := result.Graph.Previous, slices.Clone(result.Findings)
 	if len(previous.Changed) > 0 {
+		previous.Complete()
 		// A rule that found nothing has nothing to excuse.
 		fired := slices.DeleteFunc(slices.Clone(result.Rules), func(rule rules.Rule) bool {
 			return !slices.ContainsFunc(result.Findings, func(f rules.Finding) bool { return f.Rule == rule.ID })

@@ -45,6 +45,10 @@ const (
 
 func (h *host) touch(name string, how use) { h.touched[name] = max(h.touched[name], how) }
 
+// KeepDefinitions is called before Forget. It has the definitions that stay the same in the changed files keep their
+// places, and so all that was computed from them.
+func (l *Loader) KeepDefinitions(changed []string) { l.loader.Keep(changed) }
+
 // Forget drops what depends on the changed paths, so that the next Load makes only that again.
 func (l *Loader) Forget(changes []source.Change) {
 	for _, change := range changes {
@@ -130,7 +134,7 @@ func (l *Loader) forgetSyntax(change source.Change) {
 			stale = append(stale, arg.Value)
 		}
 	})
-	if change.Before != nil {
+	if change.Before != nil && !l.loader.Keeps(change.Path) {
 		stale = appendNodes(stale, change.Before.Root, map[*yaml.Node]bool{})
 	}
 	isStale := map[*yaml.Node]bool{}
