@@ -16,16 +16,29 @@ type clash struct {
 
 // knownClashes keeps what edits make of a file, since trying them is slow and most hosts meet the same pairs.
 type knownClashes struct {
-	byDemands parallel.Memo[[2]textDemand, []clash]
+	demands parallel.Memo[textDemand, *knownDemand]
 }
 
-func (k *knownClashes) of(a, b *graph.Claim) []clash {
-	first, isText := textDemandOf(a)
-	second, isTextToo := textDemandOf(b)
-	if !isText || !isTextToo || a.Aspect != graph.Content || !first.isEdit && !second.isEdit || keepApart(a.Edit, b.Edit) {
-		return clashesOf(a, b)
+// A knownDemand holds the clashes with each demand that came before it.
+type knownDemand struct {
+	with parallel.Memo[*knownDemand, []clash]
+}
+
+// among returns a function that gives the clashes of two camps, by their indexes.
+func (k *knownClashes) among(camps []camp) func(earlier, later int) []clash {
+	demands := make([]*knownDemand, len(camps))
+	for i, c := range camps {
+		if text, isText := textDemandOf(c[0].Claim); isText && text.aspect == graph.Content {
+			demands[i] = k.demands.Get(text, func() *knownDemand { return &knownDemand{} })
+		}
 	}
-	return k.byDemands.Get([2]textDemand{first, second}, func() []clash { return clashesOf(a, b) })
+	return func(earlier, later int) []clash {
+		a, b := camps[earlier][0].Claim, camps[later][0].Claim
+		if demands[earlier] == nil || demands[later] == nil || a.Edit == nil && b.Edit == nil || keepApart(a.Edit, b.Edit) {
+			return clashesOf(a, b)
+		}
+		return demands[later].with.Get(demands[earlier], func() []clash { return clashesOf(a, b) })
+	}
 }
 
 // clashesOf compares what two claims demand, whoever makes them.

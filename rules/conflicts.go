@@ -44,11 +44,14 @@ func conflictsIn(run *graph.Run, known *knownClashes) []conflict {
 	found := pairings{}
 	for _, c := range contestsIn(run) {
 		for aspect, camps := range c.camps {
-			for earlier, later := range pairsOf(camps) {
-				found.add(camps[earlier], camps[later], known)
+			if len(camps) > 1 {
+				clashesBetween := known.among(camps)
+				for earlier, later := range pairsOf(camps) {
+					found.add(camps[earlier], camps[later], clashesBetween(earlier, later))
+				}
 			}
 			for _, above := range c.subtrees {
-				found.addSubtrees(above.camps[aspect], camps, known)
+				found.addSubtrees(above.camps[aspect], camps)
 			}
 		}
 	}
@@ -64,22 +67,22 @@ type rival struct {
 	isUndecided bool
 }
 
-func (p pairings) addSubtrees(above, below []camp, known *knownClashes) {
+func (p pairings) addSubtrees(above, below []camp) {
 	for _, outer := range above[max(0, len(above)-maxNeighbours):] {
 		for _, inner := range below {
 			if outer[0].Subtree {
-				p.add(outer, inner, known)
+				// Whether two edits fight can depend on which of them meets the file first.
+				first, second := outer, inner
+				if first[0].order > second[0].order {
+					first, second = second, first
+				}
+				p.add(first, second, clashesOf(first[0].Claim, second[0].Claim))
 			}
 		}
 	}
 }
 
-func (p pairings) add(a, b camp, known *knownClashes) {
-	// Whether two edits fight can depend on which of them meets the file first.
-	if a[0].order > b[0].order {
-		a, b = b, a
-	}
-	clashes := known.of(a[0].Claim, b[0].Claim)
+func (p pairings) add(a, b camp, clashes []clash) {
 	if len(clashes) == 0 {
 		return
 	}

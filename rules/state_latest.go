@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"sync"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -11,12 +12,12 @@ import (
 
 var stateLatest = New("state-latest", Warning, "a task follows the newest version, so hosts drift apart",
 	func(pass *analysis.Pass, g *graph.Graph) {
-		sources, wildcards := layouts{}, wildcardStates(g)
+		sources, wildcards := layouts{}, sync.OnceValue(func() map[graph.Span]bool { return wildcardStates(g) })
 		// A package's condition can be long, and slow to solve.
 		byRun := make([][]upgrade, len(g.Runs))
 		parallel.All(g.Runs, func(i int, run *graph.Run) { byRun[i] = upgradesIn(run) })
 		for _, found := range slices.Concat(byRun...) {
-			if claim := found.claim; claim.At == claim.Owner.Args["state"].At && !wildcards[claim.At] {
+			if claim := found.claim; claim.At == claim.Owner.Args["state"].At && !wildcards()[claim.At] {
 				found.Fixes = sources.latestToPresent(claim.Owner)
 			}
 			Report(pass, found.Finding)

@@ -31,10 +31,12 @@ func coverageOf(g *graph.Graph) coverage {
 	parallel.All(g.Runs, func(i int, run *graph.Run) { byRun[i] = identify(run) })
 	var c coverage
 	seen := map[uint64]bool{}
-	for _, one := range slices.Concat(byRun...) {
-		if !seen[one.hash] {
-			seen[one.hash] = true
-			c.add(one.claim)
+	for _, claims := range byRun {
+		for _, one := range claims {
+			if !seen[one.hash] {
+				seen[one.hash] = true
+				c.add(one.claim)
+			}
 		}
 	}
 	slices.SortStableFunc(c.unknown, func(a, b *graph.Claim) int {
@@ -51,7 +53,7 @@ type identified struct {
 
 var identitySeed = maphash.MakeSeed()
 
-func identify(run *graph.Run) (claims []identified) {
+func identify(run *graph.Run) []identified {
 	type identity struct {
 		owner  graph.Span
 		name   string
@@ -60,6 +62,7 @@ func identify(run *graph.Run) (claims []identified) {
 	if run.Hypothetical {
 		return nil
 	}
+	claims := make([]identified, 0, 2*len(run.Owners))
 	for _, owner := range run.Owners {
 		name := ""
 		for i, claim := range owner.Claims {

@@ -61,7 +61,7 @@ func (w *walker) giveArguments(owned *ownedTask, s site, task *syntax.Task) {
 	if w.Spend(args.size.steps()); args.isTooLarge {
 		w.exceed(partsLimit)
 	}
-	owned.Owner.Args, owned.unconverted, owned.Unjudged, owned.Precedents = args.byName, args.unconverted, args.isPartial, &args.precedents
+	owned.Owner.Args, owned.unconverted, owned.Unjudged, owned.Precedents = args.byName, &args.unconverted, args.isPartial, &args.precedents
 }
 
 // argumentSources appends all that gives a task arguments, in rising order of precedence.

@@ -35,7 +35,7 @@ func (w *walker) addHandlers(s site, file string) {
 	inner := *s.scope
 	inner.dir = path.Dir(file)
 	s.scope, s.gates, s.options.Notify = &inner, nil, nil
-	w.play.handlers = append(w.play.handlers, handlerList{s, tasks})
+	w.play.handlers = append(w.play.handlers, &handlerList{s, tasks})
 }
 
 func (w *walker) notify(s site, task *ownedTask) {

@@ -15,7 +15,7 @@ type ownedTask struct {
 	modules.Task
 	play    int
 	runOnce bool
-	unconverted
+	*unconverted
 	// listVariables are the variables behind the allow-list of a purge.
 	listVariables []string
 }

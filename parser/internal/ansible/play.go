@@ -20,7 +20,7 @@ type playState struct {
 	running, notEnded *graph.Condition
 	// ran holds the condition under which each role has run.
 	ran      map[ranRole]*graph.Condition
-	handlers []handlerList
+	handlers []*handlerList
 	// hasHandlers holds the first task of each role's list.
 	hasHandlers map[*syntax.Task]bool
 	notified    map[string]*notification
@@ -89,7 +89,7 @@ func (w *walker) walkPlay(current *play, selected *graph.Condition) {
 	complete.defaults, complete.roleVars = current.defaults, current.roleVars
 	s.scope = &scope{play: &complete, dir: current.dir}
 
-	w.play.handlers = append(w.play.handlers, handlerList{s, current.Handlers})
+	w.play.handlers = append(w.play.handlers, &handlerList{s, current.Handlers})
 	w.tasks(s, current.PreTasks)
 	for _, entry := range current.Roles {
 		w.roleEntry(s, entry)

@@ -14,6 +14,9 @@ func dropOutages(tasks []*Task) {
 		unit   graph.Resource
 		aspect graph.Aspect
 	}
+	if !slices.ContainsFunc(tasks, func(task *Task) bool { return slices.ContainsFunc(task.Owner.Claims, takesDown) }) {
+		return
+	}
 	comebacks := map[unitAspect][]*graph.Claim{}
 	for _, task := range slices.Backward(tasks) {
 		owner := task.Owner
