@@ -67,6 +67,29 @@ func filesOfCase(t *testing.T, name string) fstest.MapFS {
 	return filesOf(archive)
 }
 
+// reload loads after a change of one file, which a preview or a load of history may meet first.
+func reload(t *testing.T, loader *parser.Loader, files fstest.MapFS, name string, random *rand.Rand) *graph.Graph {
+	t.Helper()
+	var changed []string
+	var err error
+	switch way := random.IntN(3); {
+	case name == "" || way == 0:
+		changed = []string{name}
+	case way == 1:
+		_, err = loader.Preview(t.Context(), files, name)
+	default:
+		_, err = loader.LoadEarlier(t.Context(), files, []string{name})
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	g, err := loader.Load(t.Context(), files, changed)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return g
+}
+
 // TestReloadEqualsAFreshLoad turns one case into another, a file at a time, in a seeded order.
 func TestReloadEqualsAFreshLoad(t *testing.T) {
 	t.Parallel()
@@ -85,24 +108,7 @@ func TestReloadEqualsAFreshLoad(t *testing.T) {
 			if current[name] = states[1][name]; current[name] == nil {
 				delete(current, name)
 			}
-			changed := []string{name}
-			if name != "" {
-				switch random.IntN(3) {
-				case 0:
-					_, err = loader.Preview(t.Context(), current, name)
-					changed = nil
-				case 1:
-					_, err = loader.LoadEarlier(t.Context(), current, changed)
-					changed = nil
-				}
-			}
-			if err != nil {
-				t.Fatal(err)
-			}
-			again, err := loader.Load(t.Context(), current, changed)
-			if err != nil {
-				t.Fatal(err)
-			}
+			again := reload(t, loader, current, name, random)
 			fresh, err := parser.Load(t.Context(), current, parser.Options{})
 			if err != nil {
 				t.Fatal(err)
