@@ -22,6 +22,7 @@ type Owner struct {
 	// Via is the last step of the chain that led here.
 	Via *Step
 	// Args holds the evaluated arguments under their canonical names. A nested Terraform block is a list of maps.
+	// Owners may share the map, so do not change it.
 	Args map[string]Arg
 	// When is the condition under which the instance is applied.
 	When   *Condition
