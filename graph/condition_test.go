@@ -97,6 +97,7 @@ func somewhere(holds func(world int) bool) bool { return tabulate(nil, holds).ho
 func TestSolverAgreesWithBruteForce(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	meanings := map[uint64][worlds]bool{}
+	given := Given(map[string]bool{flags[0]: false, flags[1]: true})
 	for i := range 10000 {
 		a, b := randomFormula(random, random.IntN(6)), randomFormula(random, random.IntN(6))
 		if meaning, seen := meanings[a.ID()]; seen && meaning != a.holds {
@@ -112,6 +113,9 @@ func TestSolverAgreesWithBruteForce(t *testing.T) {
 		}
 		if (solve(a.Assuming(flags[0], true)) == yes) != somewhere(func(w int) bool { return a.holds[w|1] }) {
 			t.Fatalf("round %d: Assuming is wrong", i)
+		}
+		if (solve(given(a.Condition)) == yes) != somewhere(func(w int) bool { return a.holds[w&^1|2] }) {
+			t.Fatalf("round %d: Given is wrong", i)
 		}
 	}
 }

@@ -212,6 +212,37 @@ web1
 	}
 }
 
+func TestReloadRepeatsLookups(t *testing.T) {
+	t.Parallel()
+	files := filesOf(txtar.Parse([]byte(`
+-- site.yml --
+- hosts: all
+  vars: {name: "{{ lookup('file', 'name') }}"}
+  tasks:
+    - file: {path: "/{{ name }}", state: directory}
+    - file: {path: "/{{ item | basename }}", state: directory}
+      with_fileglob: "*.conf"
+    - copy: {src: tree/, dest: /tree/}
+-- files/name --
+first
+-- files/tree/a --
+`)))
+	loader := parser.NewLoader(parser.Options{})
+	if _, err := loader.Load(t.Context(), files, nil); err != nil {
+		t.Fatal(err)
+	}
+	for _, test := range [][2]string{{"files/name", "/second"}, {"files/new.conf", "/new.conf"}, {"files/tree/b", "/tree/b"}} {
+		files[test[0]] = &fstest.MapFile{Data: []byte("second")}
+		g, err := loader.Load(t.Context(), files, test[:1])
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := describe(t, g); !strings.Contains(got, test[1]) {
+			t.Errorf("after a change of %s, nothing claims %s:\n%s", test[0], test[1], got)
+		}
+	}
+}
+
 // BenchmarkEdit reloads the project in $DRIFTVET_BENCH after an edit of each of its task files in turn, and runs the rules.
 func BenchmarkEdit(b *testing.B) {
 	dir := os.Getenv("DRIFTVET_BENCH")

@@ -16,6 +16,9 @@ func TestIdenticalLooksPastTheSymbol(t *testing.T) {
 	if !Identical(nested(unchanged), nested(unchanged)) {
 		t.Error("equal values that were made apart must be identical")
 	}
+	if Sketch(nested(unchanged)) != Sketch(nested(unchanged)) || Sketch(nested(unchanged)) == Sketch(dictOf("a", []Value{1})) {
+		t.Error("a sketch must follow the value, not its address")
+	}
 	for name, change := range map[string]func(*Unknown){
 		"field":           func(u *Unknown) { u.Field = func(Value) (Value, bool) { return nil, false } },
 		"fields":          func(u *Unknown) { u.Fields = dictOf("changed", true) },
