@@ -16,7 +16,8 @@ func TestIdenticalLooksPastTheSymbol(t *testing.T) {
 	if !Identical(nested(unchanged), nested(unchanged)) {
 		t.Error("equal values that were made apart must be identical")
 	}
-	if Sketch(nested(unchanged)) != Sketch(nested(unchanged)) || Sketch(nested(unchanged)) == Sketch(dictOf("a", []Value{1})) {
+	first, second := nested(unchanged), nested(unchanged)
+	if Sketch(first) != Sketch(second) || Sketch(first) == Sketch(dictOf("a", []Value{1})) {
 		t.Error("a sketch must follow the value, not its address")
 	}
 	for name, change := range map[string]func(*Unknown){
