@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/parallel"
 )
 
 // controller is the scope of the machine that runs both tools.
@@ -26,12 +27,15 @@ func reportAcrossTools(pass *analysis.Pass, g *graph.Graph, history *precedents)
 		says   string
 		when   *graph.Condition
 	}
-	tried := map[attempt][]*graph.Claim{}
-	for _, run := range g.Runs {
-		if run.Tool != graph.Ansible || run.Fragment {
-			continue
+	byRun := make([][]*graph.Claim, len(g.Runs))
+	parallel.All(g.Runs, func(i int, run *graph.Run) {
+		if run.Tool == graph.Ansible && !run.Fragment {
+			byRun[i] = lastingClaims(run, resources)
 		}
-		for _, task := range lastingClaims(run, resources) {
+	})
+	tried := map[attempt][]*graph.Claim{}
+	for i, run := range g.Runs {
+		for _, task := range byRun[i] {
 			key, _ := targetAcrossTools(task)
 			// Most hosts and playbooks repeat a task as it is.
 			same := attempt{task.At, key, task.Resource.Scope, task.Says, task.When}

@@ -10,23 +10,19 @@ import (
 	"github.com/driftvet/driftvet/graph"
 )
 
-var purgeDeletesManaged = New("purge-deletes-managed", Error, "a purge deletes what another task writes",
-	func(pass *analysis.Pass, g *graph.Graph) {
-		for _, run := range g.Runs {
-			if run.Fragment {
+var purgeDeletesManaged = newSweepRule("purge-deletes-managed", Error, "a purge deletes what another task writes",
+	func(pass *analysis.Pass, claims []*graph.Claim) {
+		written := map[*graph.Run]writtenPaths{}
+		for _, purge := range claims {
+			if purge.Purge == nil || purge.Purge.Deletes == nil {
 				continue
 			}
-			var written writtenPaths
-			for purge := range claimsOf(run) {
-				if purge.Purge == nil || purge.Purge.Deletes == nil {
-					continue
-				}
-				if written == nil {
-					written = pathsWrittenIn(run)
-				}
-				if victims, overlap := victimsOf(purge, written.below(purge.Resource)); len(victims) > 0 {
-					Report(pass, purgedFinding(purge, victims, overlap))
-				}
+			run := purge.Owner.Run
+			if written[run] == nil {
+				written[run] = pathsWrittenIn(run)
+			}
+			if victims, overlap := victimsOf(purge, written[run].below(purge.Resource)); len(victims) > 0 {
+				Report(pass, purgedFinding(purge, victims, overlap))
 			}
 		}
 	})

@@ -6,11 +6,10 @@ import (
 	"github.com/driftvet/driftvet/graph"
 )
 
-var purgeEmptyAllowlist = New("purge-empty-allowlist", Error, "a purge runs with an empty allow-list and deletes everything",
-	func(pass *analysis.Pass, g *graph.Graph) {
-		for claim := range allClaims(g) {
-			// A fragment's caller may well set the list.
-			if claim.Purge == nil || claim.Purge.Empty == graph.Never || claim.Owner.Run.Fragment {
+var purgeEmptyAllowlist = newSweepRule("purge-empty-allowlist", Error, "a purge runs with an empty allow-list and deletes everything",
+	func(pass *analysis.Pass, claims []*graph.Claim) {
+		for _, claim := range claims {
+			if claim.Purge == nil || claim.Purge.Empty == graph.Never {
 				continue
 			}
 			finding, ok := about(claim, graph.And(claim.When, claim.Purge.Empty))

@@ -23,11 +23,10 @@ var (
 	emptyDefault = lazy.Regexp(`\|\s*d(efault)?\(\s*(''|"")`)
 )
 
-var purgeTooBroad = New("purge-too-broad", Error, "a purge or a delete reaches all of / or of a system folder",
-	func(pass *analysis.Pass, g *graph.Graph) {
-		for claim := range allClaims(g) {
-			// A fragment's caller may well set the variable.
-			if claim.Resource.Kind != graph.FileKind || claim.Owner.Run.Fragment {
+var purgeTooBroad = newSweepRule("purge-too-broad", Error, "a purge or a delete reaches all of / or of a system folder",
+	func(pass *analysis.Pass, claims []*graph.Claim) {
+		for _, claim := range claims {
+			if claim.Resource.Kind != graph.FileKind {
 				continue
 			}
 			isPurge := claim.Purge != nil && claim.Purge.Deletes != nil && !claim.Purge.Narrowed

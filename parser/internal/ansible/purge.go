@@ -54,13 +54,17 @@ func (w *walker) notePurge(s site, task *ownedTask) {
 
 // deleted returns the argument that names what a task deletes, if it comes from a listing.
 func deleted(task *ownedTask) (target *jinja.Deferred, isCommand bool) {
-	if task.Module.Name == "ansible.builtin.file" && task.Owner.Args["state"].Value.Is(graph.Absent) {
-		return jinja.AsDeferred(task.path), false
+	if task.Module.Name == "ansible.builtin.file" {
+		if target = jinja.AsDeferred(task.path); target != nil && task.Owner.Args["state"].Value.Is(graph.Absent) {
+			return target, false
+		}
+	} else if target = jinja.AsDeferred(task.cmd); target != nil {
+		written := strings.Trim(task.Owner.Args["cmd"].ValueAt.Text(), `"'>|- `+"\r\n")
+		if strings.HasPrefix(strings.TrimPrefix(written, "/bin/"), "rm ") {
+			return target, true
+		}
 	}
-	if written := strings.Trim(task.Owner.Args["cmd"].ValueAt.Text(), `"'>|- `+"\r\n"); strings.HasPrefix(strings.TrimPrefix(written, "/bin/"), "rm ") {
-		target = jinja.AsDeferred(task.cmd)
-	}
-	return target, true
+	return nil, false
 }
 
 func (p *purge) deletesFrom(finder int, folder string) func(entry, kind string) *graph.Condition {

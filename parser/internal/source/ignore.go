@@ -1,6 +1,7 @@
 package source
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -81,8 +82,13 @@ func needleOf(line string) string {
 
 func (list ignores) match(name string, isDir bool) bool {
 	var elements []string
+	own := path.Base(name)
 	for _, line := range slices.Backward(list) {
-		if !strings.Contains(name, line.needle) {
+		seen := name
+		if line.byName {
+			seen = own
+		}
+		if !strings.Contains(seen, line.needle) {
 			continue
 		}
 		if elements == nil {
