@@ -74,23 +74,26 @@ func (r *result) originList() []graph.Origin {
 		return r.origins
 	}
 	r.origins = []graph.Origin{}
+	var buffer [maxOrigins]graph.Origin
+	list := buffer[:0]
 	for _, used := range r.reads {
-		if at := used.binding.at(); at.File != nil && isShort(used.result.value) {
-			r.addOrigin(graph.Origin{Name: used.name, Value: graphValue(used.result.value), At: at})
+		if at := used.binding.at(); at.File != nil && hasRoomFor(list, at) && isShort(used.result.value) {
+			list = append(list, graph.Origin{Name: used.name, Value: graphValue(used.result.value), At: at})
 		}
 	}
-	for _, used := range r.reads {
-		for _, origin := range used.result.originList() {
-			r.addOrigin(origin)
+	for i := 0; i < len(r.reads) && len(list) < maxOrigins; i++ {
+		for _, origin := range r.reads[i].result.originList() {
+			if hasRoomFor(list, origin.At) {
+				list = append(list, origin)
+			}
 		}
 	}
+	r.origins = append(r.origins, list...)
 	return r.origins
 }
 
-func (r *result) addOrigin(origin graph.Origin) {
-	if len(r.origins) < maxOrigins && !slices.ContainsFunc(r.origins, func(o graph.Origin) bool { return o.At == origin.At }) {
-		r.origins = append(r.origins, origin)
-	}
+func hasRoomFor(list []graph.Origin, at graph.Span) bool {
+	return len(list) < maxOrigins && !slices.ContainsFunc(list, func(o graph.Origin) bool { return o.At == at })
 }
 
 func (b binding) at() graph.Span {

@@ -139,12 +139,15 @@ func (p *Pattern) rewrite(replacement, text string, do func(replacement, text st
 		return "", false
 	}
 	symbols := slices.Clone(p.symbols)
-	text = symbols.hide(text)
-	matches := p.strict.Indexes(text, -1)
-	if len(symbols) > 0 && !p.matchesAreSure(text, matches) {
+	hidden := symbols.hide(text)
+	matches := p.strict.Indexes(hidden, -1)
+	if len(symbols) > 0 && !p.matchesAreSure(hidden, matches) {
 		return "", false
 	}
-	result, ok := do(symbols.hide(replacement), text, matches)
+	result, ok := do(symbols.hide(replacement), hidden, matches)
+	if result == hidden {
+		return text, ok
+	}
 	return symbols.show(result), ok
 }
 

@@ -21,6 +21,8 @@ type ignore struct {
 	byName bool
 	// needle is text that every path that matches holds.
 	needle string
+	// letters is lettersOf the needle, which rules out most paths without a search.
+	letters uint64
 	// anyDepth marks a pattern with "**".
 	anyDepth bool
 }
@@ -60,6 +62,7 @@ func (t *Tree) withIgnoreFile(list ignores, dir string) ignores {
 			base:     strings.Count(name, "/"),
 			byName:   !strings.Contains(strings.TrimRight(line, "/ "), "/"),
 			needle:   needleOf(line),
+			letters:  lettersOf(needleOf(line)),
 			anyDepth: strings.Contains(line, "**"),
 		})
 	}
@@ -80,15 +83,20 @@ func needleOf(line string) string {
 	return needle
 }
 
+// lettersOf returns a set with a bit for each byte of text. Bytes may share a bit.
+func lettersOf(text string) (set uint64) {
+	for i := range len(text) {
+		set |= 1 << (text[i] % 64)
+	}
+	return set
+}
+
 func (list ignores) match(name string, isDir bool) bool {
 	var elements []string
-	own := path.Base(name)
-	for _, line := range slices.Backward(list) {
-		seen := name
-		if line.byName {
-			seen = own
-		}
-		if !strings.Contains(seen, line.needle) {
+	inPath, inName := lettersOf(name), lettersOf(path.Base(name))
+	for i := len(list) - 1; i >= 0; i-- {
+		line := &list[i]
+		if line.letters&^inPath != 0 || line.byName && line.letters&^inName != 0 || !strings.Contains(name, line.needle) {
 			continue
 		}
 		if elements == nil {
