@@ -22,7 +22,7 @@ c1
 // TestReuseKeepsInstancesApart has one task evaluated several times, where one thing that it depends on differs.
 func TestReuseKeepsInstancesApart(t *testing.T) {
 	t.Parallel()
-	for name, test := range map[string]struct{ project, want string }{
+	checkCreations(t, map[string]creation{
 		"a value that comes back": {`
 - hosts: all
   vars: {inner: "{{ item }}", outer: "/{{ inner }}"}
@@ -115,15 +115,7 @@ text` + threeGroups, "/x /x /x/f /x"},
 - include_tasks: ../../../shared.yml
 -- roles/one/files/conf/a --
 -- roles/two/files/conf/b --`, "/x/a /x/b"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			g := load(t, touch.Replace(test.project), Options{})
-			if got := created(g); got != test.want || len(g.Problems) > 0 {
-				t.Errorf("created %q, want %q; problems: %v", got, test.want, g.Problems)
-			}
-		})
-	}
+	})
 }
 
 func TestEqualValuesKeepTheirOwnOrigins(t *testing.T) {

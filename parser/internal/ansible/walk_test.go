@@ -63,7 +63,7 @@ var touch = strings.NewReplacer("TOUCH ", "file: state=touch path=")
 
 func TestWalk(t *testing.T) {
 	t.Parallel()
-	for name, test := range map[string]struct{ project, want string }{
+	checkCreations(t, map[string]creation{
 		"pre_tasks come before roles": {`
 - hosts: all
   tasks: [TOUCH /c]
@@ -234,7 +234,15 @@ dependencies: [r]
 - TOUCH /{{a}}
 - include_tasks: main.yml
 - include_role: {name: r}`, "/{{ recursive_variable }}"},
-	} {
+	})
+}
+
+// A creation is a project, and the paths that it should create.
+type creation struct{ project, want string }
+
+func checkCreations(t *testing.T, tests map[string]creation) {
+	t.Helper()
+	for name, test := range tests {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			g := load(t, touch.Replace(test.project), Options{})
