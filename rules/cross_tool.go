@@ -27,28 +27,26 @@ func reportAcrossTools(pass *analysis.Pass, g *graph.Graph, history *precedents)
 		says   string
 		when   *graph.Condition
 	}
-	byRun := make([][]*graph.Claim, len(g.Runs))
-	parallel.All(g.Runs, func(i int, run *graph.Run) {
-		if run.Tool == graph.Ansible && !run.Fragment {
-			byRun[i] = lastingClaims(run, resources)
+	tasks := parallel.Collect(g.Runs, func(run *graph.Run) []*graph.Claim {
+		if run.Tool != graph.Ansible || run.Fragment {
+			return nil
 		}
+		return lastingClaims(run, resources)
 	})
 	tried := map[attempt][]*graph.Claim{}
-	for i, run := range g.Runs {
-		for _, task := range byRun[i] {
-			key, _ := targetAcrossTools(task)
-			// Most hosts and playbooks repeat a task as it is.
-			same := attempt{task.At, key, task.Resource.Scope, task.Says, task.When}
-			if slices.ContainsFunc(tried[same], func(old *graph.Claim) bool {
-				return old.Owner.Run.Hypothetical == run.Hypothetical && graph.Compare(old.Demand, task.Demand) == graph.Same
-			}) {
-				continue
-			}
-			tried[same] = append(tried[same], task)
-			for _, resource := range resources[key] {
-				if found := gradeAcrossTools(task, resource, key); found != none {
-					Report(pass, crossToolFinding(task, resource, found, history))
-				}
+	for _, task := range tasks {
+		key, _ := targetAcrossTools(task)
+		// Most hosts and playbooks repeat a task as it is.
+		same := attempt{task.At, key, task.Resource.Scope, task.Says, task.When}
+		if slices.ContainsFunc(tried[same], func(old *graph.Claim) bool {
+			return old.Owner.Run.Hypothetical == task.Owner.Run.Hypothetical && graph.Compare(old.Demand, task.Demand) == graph.Same
+		}) {
+			continue
+		}
+		tried[same] = append(tried[same], task)
+		for _, resource := range resources[key] {
+			if found := gradeAcrossTools(task, resource, key); found != none {
+				Report(pass, crossToolFinding(task, resource, found, history))
 			}
 		}
 	}

@@ -17,13 +17,14 @@ var ownershipConflict = New("ownership-conflict", Error, "two owners demand diff
 		for _, found := range conflictsAcrossRoots(g.Runs) {
 			reportConflict(pass, found, history)
 		}
-		byRun, known := make([][]conflict, len(g.Runs)), &knownClashes{}
-		parallel.All(g.Runs, func(i int, run *graph.Run) {
-			if !run.Fragment {
-				byRun[i] = append(conflictsIn(run, known), conflictsAcrossScopes(run)...)
+		known := &knownClashes{}
+		conflicts := parallel.Collect(g.Runs, func(run *graph.Run) []conflict {
+			if run.Fragment {
+				return nil
 			}
+			return append(conflictsIn(run, known), conflictsAcrossScopes(run)...)
 		})
-		for _, found := range slices.Concat(byRun...) {
+		for _, found := range conflicts {
 			reportConflict(pass, found, history)
 		}
 	})

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"slices"
 	"sync"
 
 	"golang.org/x/tools/go/analysis"
@@ -14,9 +13,7 @@ var stateLatest = New("state-latest", Warning, "a task follows the newest versio
 	func(pass *analysis.Pass, g *graph.Graph) {
 		sources, wildcards := layouts{}, sync.OnceValue(func() map[graph.Span]bool { return wildcardStates(g) })
 		// A package's condition can be long, and slow to solve.
-		byRun := make([][]upgrade, len(g.Runs))
-		parallel.All(g.Runs, func(i int, run *graph.Run) { byRun[i] = upgradesIn(run) })
-		for _, found := range slices.Concat(byRun...) {
+		for _, found := range parallel.Collect(g.Runs, upgradesIn) {
 			if claim := found.claim; claim.At == claim.Owner.Args["state"].At && !wildcards()[claim.At] {
 				found.Fixes = sources.latestToPresent(claim.Owner)
 			}

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"reflect"
-	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -21,9 +20,7 @@ var sweeps = &analysis.Analyzer{
 		if !ok {
 			return nil, errNoDriver
 		}
-		byRun := make([][]*graph.Claim, len(g.Runs))
-		parallel.All(g.Runs, func(i int, run *graph.Run) { byRun[i] = sweepsIn(run) })
-		return slices.Concat(byRun...), nil
+		return parallel.Collect(g.Runs, sweepsIn), nil
 	},
 }
 

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 )
@@ -42,4 +43,11 @@ func All[T any](items []T, do func(i int, item T)) {
 	if err := Each(context.Background(), items, do); err != nil {
 		panic(err)
 	}
+}
+
+// Collect is All for work that finds things. It returns them in the order of the items.
+func Collect[T, R any](items []T, find func(T) []R) []R {
+	found := make([][]R, len(items))
+	All(items, func(i int, item T) { found[i] = find(item) })
+	return slices.Concat(found...)
 }

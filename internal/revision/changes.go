@@ -19,9 +19,8 @@ import (
 // files with other content that have been opened.
 func (r *Revision) Changes(seen *Watched) []string {
 	dirs := slices.Collect(maps.Keys(r.folders))
-	found := make([][]string, len(dirs))
-	parallel.All(dirs, func(i int, dir string) { found[i] = r.changesIn(dir, seen) })
-	changed := slices.AppendSeq(slices.Concat(found...), maps.Keys(r.added))
+	found := parallel.Collect(dirs, func(dir string) []string { return r.changesIn(dir, seen) })
+	changed := slices.AppendSeq(found, maps.Keys(r.added))
 	slices.Sort(changed)
 	return slices.Compact(changed)
 }
