@@ -17,6 +17,8 @@ type Graph struct {
 	Files map[string]*File
 	// Gaps lists what could not be resolved, so that a clean result never hides that little was understood.
 	Gaps []Gap
+	// Skipped lists the folders that hold code and were not checked, such as a role's tests.
+	Skipped []string
 
 	// Previous is the project at an earlier revision, if one is compared with. The two share the runs that did not change.
 	// Call its Complete before reading more than Ansible.

@@ -78,19 +78,19 @@ func TestYAMLTraps(t *testing.T) {
 }
 
 func runCase(t *testing.T, c testCase) {
-	results, summary := checkFiles(t, c.files, c.flags...)
+	results, summary := c.check(t, c.files)
 	for _, fault := range c.judge(results) {
 		t.Error(fault)
 	}
 	if t.Failed() {
 		t.Fatalf("results: %v\n%s", results, summary)
 	}
-	if again, _ := checkFiles(t, savedOnWindows(c.files), c.flags...); !reflect.DeepEqual(again, results) {
+	if again, _ := c.check(t, savedOnWindows(c.files)); !reflect.DeepEqual(again, results) {
 		t.Errorf("with CRLF and a byte order mark the results are\n%v\nand without\n%v", again, results)
 	}
 }
 
-var headerField = regexp.MustCompile(`(?m)^(judge|flags):(.*)$`)
+var headerField = regexp.MustCompile(`(?m)^(judge|flags|count|allow|hidden|force-add):(.*)$`)
 
 func readCase(t *testing.T, file string) testCase {
 	t.Helper()
@@ -100,10 +100,19 @@ func readCase(t *testing.T, file string) testCase {
 	}
 	c := testCase{files: map[string]string{}}
 	for _, field := range headerField.FindAllStringSubmatch(string(archive.Comment), -1) {
-		if field[1] == "judge" {
-			c.judged = listed(field[2])
-		} else {
-			c.flags = strings.Fields(field[2])
+		switch value := strings.TrimSpace(field[2]); field[1] {
+		case "judge":
+			c.judged = listed(value)
+		case "flags":
+			c.flags = strings.Fields(value)
+		case "count":
+			c.count = value
+		case "allow":
+			c.allowed = value
+		case "hidden":
+			c.hidden = value
+		case "force-add":
+			c.forced = strings.Fields(value)
 		}
 	}
 	for _, file := range archive.Files {
@@ -135,9 +144,34 @@ func savedOnWindows(files map[string]string) map[string]string {
 // checkFiles checks a new repository of these files, and returns the results and the summary.
 func checkFiles(t *testing.T, files map[string]string, flags ...string) ([]result, string) {
 	t.Helper()
+	return testCase{flags: flags}.check(t, files)
+}
+
+// layOut makes a repository of the files, and returns it with the flags that the case is checked with.
+func (c testCase) layOut(t *testing.T, files map[string]string) (dir string, flags []string) {
+	t.Helper()
+	dir = repository(t, files)
+	flags = append(commitBefore(t, dir), c.flags...)
+	if len(c.forced) > 0 {
+		runGit(t, dir, "init -q", "add -f "+strings.Join(c.forced, " "))
+	}
+	return dir, flags
+}
+
+func (c testCase) check(t *testing.T, files map[string]string) ([]result, string) {
+	t.Helper()
+	dir, flags := c.layOut(t, files)
+	if c.hidden != "" {
+		for _, format := range []string{"text", "sarif", "json", "github", "gitlab"} {
+			var both bytes.Buffer
+			cli.Run(t.Context(), append([]string{"check", "--format", format}, flags...), cli.Env{Dir: dir, Stdout: &both, Stderr: &both})
+			if strings.Contains(both.String(), c.hidden) {
+				t.Errorf("the %s report shows the hidden text:\n%s", format, &both)
+			}
+		}
+	}
 	var stdout, stderr bytes.Buffer
-	env := cli.Env{Dir: repository(t, files), Stdout: &stdout, Stderr: &stderr}
-	flags = append(commitBefore(t, env.Dir), flags...)
+	env := cli.Env{Dir: dir, Stdout: &stdout, Stderr: &stderr}
 	code := cli.Run(t.Context(), append([]string{"check", "--format", "sarif"}, flags...), env)
 	if code > 1 {
 		t.Fatalf("exit %d: %s", code, &stderr)

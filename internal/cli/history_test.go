@@ -19,15 +19,20 @@ func commitBefore(t *testing.T, dir string) []string {
 	if _, err := os.Stat(old); err != nil {
 		return nil
 	}
-	for _, line := range []string{"init -q", "--work-tree=before add -A", "-c user.name=t -c user.email=t@example.com commit -qm before"} {
+	runGit(t, dir, "init -q", "--work-tree=before add -A", "-c user.name=t -c user.email=t@example.com commit -qm before")
+	if err := os.RemoveAll(old); err != nil {
+		t.Fatal(err)
+	}
+	return []string{"--since", "HEAD"}
+}
+
+func runGit(t *testing.T, dir string, lines ...string) {
+	t.Helper()
+	for _, line := range lines {
 		git := exec.CommandContext(t.Context(), "git", strings.Fields(line)...)
 		git.Dir, git.Env = dir, []string{"GIT_CONFIG_NOSYSTEM=1", "HOME=" + dir, "PATH=" + os.Getenv("PATH")}
 		if out, err := git.CombinedOutput(); err != nil {
 			t.Fatalf("git %s: %v\n%s", line, err, out)
 		}
 	}
-	if err := os.RemoveAll(old); err != nil {
-		t.Fatal(err)
-	}
-	return []string{"--since", "HEAD"}
 }

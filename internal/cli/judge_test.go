@@ -13,6 +13,11 @@ type testCase struct {
 	judged, flags []string
 	files         map[string]string
 	wants         []want
+	// count is the number of findings, if it matters. allowed is a level that is not judged.
+	count, allowed string
+	// hidden is text that no report may show. forced are files that git tracks although they are ignored.
+	hidden string
+	forced []string
 }
 
 // A want is one "# want RULE[:LEVEL]" mark. It covers its line and the deeper lines below it.
@@ -80,10 +85,13 @@ func (c *testCase) wellFormed(bad bool) bool {
 func (c *testCase) judge(results []result) []string {
 	var faults []string
 	hit, causes := map[want]bool{}, map[string]bool{}
+	results = slices.DeleteFunc(slices.Clone(results), func(r result) bool {
+		return r.rule != "parse-error" && !slices.Contains(c.judged, r.rule) || r.level == c.allowed
+	})
+	if c.count != "" && c.count != fmt.Sprint(len(results)) {
+		faults = append(faults, fmt.Sprintf("%d findings where %s will do", len(results), c.count))
+	}
 	for _, r := range results {
-		if r.rule != "parse-error" && !slices.Contains(c.judged, r.rule) {
-			continue
-		}
 		if causes[r.cause()] {
 			faults = append(faults, "one cause reported twice: "+r.cause())
 		}

@@ -1,0 +1,48 @@
+package secret
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestIsKey(t *testing.T) {
+	for want, names := range map[bool]string{
+		true: `password db_password DB_PASS dbPassword PGPASSWORD rootpw bind_pw api_key apiKey APIKEY X-Api-Key Authorization
+			client_secret secret_key_base AWS_SECRET_ACCESS_KEY aws_access_key_id github_token token_prod private_key
+			connectionString primary_access_key ansible_become_pass password_hash master_password_wo tokens --password`,
+		false: `name path key keys bypass passenger_root author public_key kms_key_id token_file password_length secret_name
+			secret_arn PasswordAuthentication private_key_path ssh_key_type partition_key compass`,
+	} {
+		for _, name := range strings.Fields(names) {
+			if IsKey(name) != want {
+				t.Errorf("IsKey(%q) = %v", name, !want)
+			}
+		}
+	}
+}
+
+func TestInURLs(t *testing.T) {
+	for text, want := range map[string][]string{
+		"https://example.com/a@b":                            nil,
+		"https://example.com:8443/a@b":                       nil,
+		"ssh://git@example.com/a.git":                        nil,
+		"mail root@example.com":                              nil,
+		"https://tok@example.com/a.git":                      {"tok"},
+		"postgres://app:p@ss/w0rd@db/app":                    {"app:p@ss/w0rd"},
+		"redis://:1234@cache":                                {":1234"},
+		"redis://:12ab@cache":                                {":12ab"},
+		`url: "https://{{ user }}:a{{ b }}@example.com"`:     {"{{ user }}:a{{ b }}"},
+		"https://example.com/f?v=2&access_token=abc&sig=d#x": {"abc", "d"},
+		"https://hooks.slack.com/services/T0/B0/xyz ok":      {"T0/B0/xyz"},
+		"http://a:b@one.example http://c:d@two.example":      {"a:b", "c:d"},
+	} {
+		var got []string
+		for _, at := range InURLs(text) {
+			got = append(got, text[at[0]:at[1]])
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("InURLs(%q) = %q, want %q", text, got, want)
+		}
+	}
+}
