@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 	"testing/fstest"
+
+	"github.com/driftvet/driftvet/internal/tracked"
 )
 
 // files is the disk with buffers laid over it. It notes what was read from the disk, so that it can tell what has
@@ -15,6 +17,7 @@ import (
 type files struct {
 	disk    fs.FS
 	buffers fstest.MapFS
+	tracked *tracked.Files
 
 	mu       sync.Mutex
 	stamps   map[string]fs.FileInfo
@@ -25,8 +28,11 @@ type files struct {
 type listing map[string]string
 
 func newFiles(disk fs.FS) *files {
-	return &files{disk: disk, buffers: fstest.MapFS{}, stamps: map[string]fs.FileInfo{}, listings: map[string]listing{}}
+	return &files{disk: disk, tracked: tracked.In(disk), buffers: fstest.MapFS{}, stamps: map[string]fs.FileInfo{}, listings: map[string]listing{}}
 }
+
+// Tracked returns what git knew at the last look for changes.
+func (f *files) Tracked() *tracked.Files { return f.tracked }
 
 func (f *files) Open(name string) (fs.File, error) {
 	if f.buffers[name] != nil {
@@ -105,8 +111,13 @@ func (f *files) Lstat(name string) (fs.FileInfo, error) {
 
 func (f *files) ReadLink(name string) (string, error) { return fs.ReadLink(f.disk, name) }
 
-// changes returns what is no longer as it was read. So a change to what nothing reads, such as .git, costs no reload.
+// changes returns what is no longer as it was read. So a change to what nothing reads, such as a commit, costs no reload.
 func (f *files) changes() (changed []string) {
+	known := f.tracked
+	f.tracked = tracked.In(f.disk)
+	if changed = tracked.Differences(known, f.tracked); known.Excludes != f.tracked.Excludes {
+		changed = append(changed, ".git/info/exclude")
+	}
 	for name, before := range f.stamps {
 		now, _ := fs.Stat(f.disk, name)
 		if isUnchanged(before, now) {

@@ -25,6 +25,7 @@ func Summary(w io.Writer, result *check.Result, verbose bool) error {
 	if len(g.Problems) > 0 {
 		lines = append(lines, "could not parse "+Count(len(g.Problems), "file"))
 	}
+	lines = append(lines, skippedLines(g.Skipped, verbose)...)
 	lines = append(lines, staleLines(result.Stale, verbose)...)
 	lines = append(lines, limitLines(g.Gaps, verbose)...)
 	lines = append(lines, gapLines(g.Gaps, verbose)...)
@@ -65,6 +66,23 @@ func findingsLine(result *check.Result) string {
 		line += fmt.Sprintf(" (and %s elsewhere in the project)", Count(result.OutOfScope, "finding"))
 	}
 	return line
+}
+
+// maxSkippedNames keeps the line short where every role has its tests.
+const maxSkippedNames = 3
+
+func skippedLines(folders []string, verbose bool) []string {
+	if len(folders) == 0 {
+		return nil
+	}
+	line := "skipped " + Count(len(folders), "folder") + " with code: "
+	if verbose || len(folders) <= maxSkippedNames {
+		return []string{line + strings.Join(folders, ", ")}
+	}
+	// Those near the root are the likeliest to be skipped by mistake.
+	folders = slices.Clone(folders)
+	slices.SortStableFunc(folders, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") })
+	return []string{fmt.Sprintf("%s%s and %d more (-v lists them)", line, strings.Join(folders[:maxSkippedNames], ", "), len(folders)-maxSkippedNames)}
 }
 
 // maxStaleLines keeps the summary on one screen after a large clean-up.

@@ -8,10 +8,13 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
 	"sync/atomic"
+
+	"github.com/driftvet/driftvet/internal/tracked"
 )
 
 // A Revision is the work tree at an earlier time. It implements fs.ReadDirFS and fs.ReadLinkFS.
@@ -24,6 +27,7 @@ type Revision struct {
 	folders map[string][]string
 	// added holds the files and folders that came since.
 	added   map[string]bool
+	tracked *tracked.Files
 	failure atomic.Pointer[error]
 }
 
@@ -59,8 +63,12 @@ func Open(ctx context.Context, dir, name string, work fs.FS, kept []string) (*Re
 	r.readTree(then)
 	r.readWorkTree(now, kept)
 	r.findFolders()
+	r.tracked = tracked.New(maps.Keys(r.entries), tracked.In(work).Excludes)
 	return r, nil
 }
+
+// Tracked returns the revision's files. What else git excludes is not part of a commit.
+func (r *Revision) Tracked() *tracked.Files { return r.tracked }
 
 // Close ends git. Its error tells that a file of the revision could not be read, so that the picture was incomplete.
 func (r *Revision) Close() error {

@@ -7,6 +7,8 @@ import (
 	"io"
 	"io/fs"
 	"sync"
+
+	"github.com/driftvet/driftvet/internal/tracked"
 )
 
 // A Watched is a work tree that notes what is read from it, so that Changes need not read it again.
@@ -15,10 +17,16 @@ type Watched struct {
 	// ids holds each file that was opened, with its SHA-1 id as a blob once it was read to the end.
 	ids      sync.Map
 	listings sync.Map
+	tracked  func() *tracked.Files
 }
 
 // Watch returns a work tree from which nothing has been read.
-func Watch(work fs.FS) *Watched { return &Watched{FS: work} }
+func Watch(work fs.FS) *Watched {
+	return &Watched{FS: work, tracked: sync.OnceValue(func() *tracked.Files { return tracked.In(work) })}
+}
+
+// Tracked returns what git knew of the work tree when it was first asked.
+func (w *Watched) Tracked() *tracked.Files { return w.tracked() }
 
 // Open implements fs.FS.
 func (w *Watched) Open(name string) (fs.File, error) {

@@ -2,6 +2,7 @@ package source
 
 import (
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -22,6 +23,13 @@ type walk struct {
 	folders  []visit // yet to be entered, while other cores are listing them
 	listing  sync.WaitGroup
 	files    []string
+	skipped  []skippedFolder
+}
+
+// A skippedFolder holds code that discovery does not look at.
+type skippedFolder struct {
+	name           string
+	isOtherProject bool
 }
 
 // A visit is a file or folder under the name by which the walk reached it.
@@ -29,24 +37,26 @@ type visit struct {
 	name    string
 	at      place
 	ignores ignores
+	// isIgnored marks a folder that is entered only for the tracked files in it.
+	isIgnored bool
 }
 
-func discover(t *Tree, focus []string) []string {
+func (t *Tree) discover() {
 	w := walk{tree: t, realRoot: t.Real(t.root), focus: map[string]bool{}, seen: map[string]bool{}}
-	for _, named := range focus {
+	for _, named := range t.focus {
 		for _, name := range []string{path.Clean(named), t.Real(named)} {
 			for ; !w.focus[name]; name = path.Dir(name) {
 				w.focus[name] = true
 			}
 		}
 	}
-	w.descend(visit{t.root, place{w.realRoot, fs.ModeDir}, t.ignoresAbove(t.root)})
+	w.descend(visit{name: t.root, at: place{w.realRoot, fs.ModeDir}, ignores: t.ignoresAbove(t.root)})
 	// Links come last, so that a file is listed under its real path where it can be.
 	for i := 0; i < len(w.links); i++ {
 		w.descend(w.links[i])
 	}
 	slices.Sort(w.files)
-	return slices.Clip(w.files)
+	t.files, t.skipped = slices.Clip(w.files), w.skipped
 }
 
 func (w *walk) add(v visit) {
@@ -76,8 +86,14 @@ func (w *walk) addEntries(dir visit) {
 	if listing.err != nil {
 		w.tree.Gap("unreadable folder", dir.name, graph.Span{})
 	}
-	if _, isVirtualenv := listing.find("pyvenv.cfg"); isVirtualenv && dir.name != w.tree.root && !w.focus[dir.name] {
-		return
+	if dir.name != w.tree.root && !w.focus[dir.name] {
+		if _, isVirtualenv := listing.find("pyvenv.cfg"); isVirtualenv {
+			return
+		}
+		if w.tree.isOtherProject(dir.at.path) {
+			w.skip(dir, true)
+			return
+		}
 	}
 	if _, ok := listing.find(ignoreFile); ok {
 		dir.ignores = w.tree.withIgnoreFile(dir.ignores, dir.name)
@@ -88,15 +104,22 @@ func (w *walk) addEntries(dir visit) {
 }
 
 func (w *walk) addEntry(dir visit, entry fs.DirEntry) {
-	v := visit{join(dir.name, entry.Name()), place{join(dir.at.path, entry.Name()), entry.Type()}, dir.ignores}
+	v := visit{name: join(dir.name, entry.Name()), at: place{join(dir.at.path, entry.Name()), entry.Type()}, ignores: dir.ignores}
 	if slices.ContainsFunc(w.tree.exclude, func(glob string) bool { return doublestar.MatchUnvalidated(glob, v.name) }) {
 		return
 	}
-	if v.ignores.match(v.name, entry.IsDir()) {
-		if !w.focus[v.name] {
+	if dir.isIgnored || v.ignores.match(v.name, entry.IsDir()) {
+		switch {
+		case w.focus[v.name]:
+			v.ignores = nil // they would hide everything inside what was asked for
+		case w.tree.tracked.Has(v.at.path):
+			v.isIgnored = true
+		default:
+			if w.tree.tracked.Unknown { // it may be tracked all the same
+				w.tree.Gap("unreadable git index", gitEntry, graph.Span{})
+			}
 			return
 		}
-		v.ignores = nil // they would hide everything inside what was asked for
 	}
 	isLink := entry.Type()&fs.ModeSymlink != 0
 	if isLink {
@@ -106,7 +129,9 @@ func (w *walk) addEntry(dir visit, entry fs.DirEntry) {
 		}
 	}
 	switch {
-	case isSkipped(dir.name, entry.Name(), v.at.kind.IsDir()) && !w.focus[v.name]:
+	case belongsToTool(entry.Name()) && !w.focus[v.name]:
+	case v.at.kind.IsDir() && !w.focus[v.name] && w.tree.isTestMaterial(v.name):
+		w.skip(v, false)
 	case isLink:
 		w.links = append(w.links, v)
 	default:
@@ -114,17 +139,25 @@ func (w *walk) addEntry(dir visit, entry fs.DirEntry) {
 	}
 }
 
-func (w *walk) inProject(realPath string) bool {
-	return w.realRoot == "." || strings.HasPrefix(realPath, w.realRoot+"/")
+func (w *walk) skip(dir visit, isOtherProject bool) {
+	if w.tree.holdsCode(dir.at.path) {
+		w.skipped = append(w.skipped, skippedFolder{dir.name, isOtherProject})
+	}
 }
 
-// isSkipped reports whether an entry belongs to a tool, or holds code that is never applied to real hosts.
-func isSkipped(parent, name string, isDir bool) bool {
-	switch name {
-	case ".git", ".terraform", ".terragrunt-cache", "node_modules":
-		return true
-	case "molecule", "test", "tests", "testdata", "docs", "examples":
-		return isDir && path.Base(parent) != "roles"
+// skippedBeside returns, sorted, the skipped folders that hold code. A clone that some of these files lie in is a
+// dependency, such as a role, and was read for what the project uses of it.
+func (t *Tree) skippedBeside(used map[string]*graph.File) (names []string) {
+	paths := slices.Collect(maps.Keys(used))
+	for _, dir := range t.skipped {
+		if !dir.isOtherProject || !slices.ContainsFunc(paths, func(name string) bool { return Within(name, dir.name) }) {
+			names = append(names, dir.name)
+		}
 	}
-	return false
+	slices.Sort(names)
+	return names
+}
+
+func (w *walk) inProject(realPath string) bool {
+	return w.realRoot == "." || strings.HasPrefix(realPath, w.realRoot+"/")
 }

@@ -27,12 +27,12 @@ type ignore struct {
 	anyDepth bool
 }
 
-// ignoresAbove returns the lines of the folders above root. The user asked for root, so none of them may hide it.
+// ignoresAbove returns the lines of the repository and of the folders above root. The user asked for root, so none of them may hide it.
 func (t *Tree) ignoresAbove(root string) ignores {
+	list := ignores(nil).with(t.tracked.Excludes, 0)
 	if root == "." {
-		return nil
+		return list
 	}
-	var list ignores
 	dir := "."
 	for name := range strings.SplitSeq(root, "/") {
 		list = t.withIgnoreFile(list, dir)
@@ -50,8 +50,13 @@ func (t *Tree) withIgnoreFile(list ignores, dir string) ignores {
 	if err != nil {
 		return list
 	}
+	return list.with(file.Text, strings.Count(name, "/"))
+}
+
+// with adds the lines of a file that has base folders above it.
+func (list ignores) with(text string, base int) ignores {
 	list = slices.Clip(list)
-	for line := range strings.Lines(file.Text) {
+	for line := range strings.Lines(text) {
 		line = strings.TrimRight(line, "\r\n")
 		if strings.TrimSpace(line) == "" || line[0] == '#' {
 			continue
@@ -59,7 +64,7 @@ func (t *Tree) withIgnoreFile(list ignores, dir string) ignores {
 		list = append(list, ignore{
 			// go-git matches with filepath.Match, which spells a negated class [^a].
 			pattern:  gitignore.ParsePattern(strings.ReplaceAll(line, "[!", "[^"), nil),
-			base:     strings.Count(name, "/"),
+			base:     base,
 			byName:   !strings.Contains(strings.TrimRight(line, "/ "), "/"),
 			needle:   needleOf(line),
 			letters:  lettersOf(needleOf(line)),

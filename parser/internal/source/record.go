@@ -84,7 +84,7 @@ func (t *Tree) noteFile(file *graph.File) {
 	t.record.files[file.Path] = file
 }
 
-// Fill sets the graph's Problems, Gaps, Secrets, Files and Read from what was recorded.
+// Fill sets the graph's Problems, Gaps, Secrets, Files, Skipped and Read from what was recorded.
 func (t *Tree) Fill(g *graph.Graph) {
 	t.record.mu.Lock()
 	defer t.record.mu.Unlock()
@@ -99,6 +99,7 @@ func (t *Tree) Fill(g *graph.Graph) {
 	})
 	g.Secrets = slices.SortedFunc(maps.Keys(t.record.secrets), compareSpans)
 	g.Files = maps.Clone(t.record.files)
+	g.Skipped = t.skippedBeside(g.Files)
 	g.Read = map[string]int{}
 	for input := range t.record.counted {
 		g.Read[input.noun]++

@@ -4,9 +4,11 @@ import (
 	"io/fs"
 	"maps"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/tracked"
 )
 
 // A Change is a path that is no longer as it was read.
@@ -27,16 +29,17 @@ func (c Change) Covers(name string) bool { return Within(name, c.Path) }
 // the tree meanwhile.
 func (t *Tree) Refresh(fsys fs.FS, paths []string) []Change {
 	changes := make([]Change, len(paths))
+	before := t.tracked
+	t.tracked = tracked.In(fsys)
 	for i, name := range paths {
 		name = path.Clean(name)
 		was, existed := t.resolve(name)
 		is, err := fs.Lstat(fsys, name)
 		isEdit := existed && was.path == name && was.kind.IsRegular() && err == nil && is.Mode().IsRegular()
-		changes[i] = Change{Path: name, Reshapes: !isEdit || path.Base(name) == ignoreFile, WasUsed: t.record.files[name] != nil}
-		changes[i].Before = t.documents.Peek(name)
+		changes[i] = t.change(name, !isEdit || path.Base(name) == ignoreFile || path.Base(name) == submodulesFile)
 	}
 	t.fsys = fsys
-	reshaped := false
+	reshaped := before.Excludes != t.tracked.Excludes || slices.ContainsFunc(paths, func(name string) bool { return before.Has(name) != t.tracked.Has(name) })
 	for _, change := range changes {
 		t.forget(change)
 		reshaped = reshaped || change.Reshapes
@@ -48,8 +51,37 @@ func (t *Tree) Refresh(fsys fs.FS, paths []string) []Change {
 		}
 	}
 	if reshaped {
-		t.places.Clear()
-		t.files = discover(t, t.focus)
+		changes = append(changes, t.rediscover(changes)...)
+	}
+	return changes
+}
+
+func (t *Tree) change(name string, reshapes bool) Change {
+	return Change{Path: name, Reshapes: reshapes, WasUsed: t.record.files[name] != nil, Before: t.documents.Peek(name)}
+}
+
+// rediscover lists the files again. It returns those that came into sight or left it because something else changed,
+// such as a .gitignore.
+func (t *Tree) rediscover(known []Change) (changes []Change) {
+	before, isKnown := t.files, map[string]bool{}
+	t.places.Clear()
+	t.discover()
+	for _, change := range known {
+		isKnown[change.Path] = change.Reshapes
+	}
+	for _, pair := range [][2][]string{{before, t.files}, {t.files, before}} {
+		for _, name := range pair[0] {
+			_, isSettled := slices.BinarySearch(pair[1], name)
+			for above := name; !isSettled && above != "."; above = path.Dir(above) {
+				isSettled = isKnown[above]
+			}
+			if !isSettled {
+				changes = append(changes, t.change(name, true))
+			}
+		}
+	}
+	for _, change := range changes {
+		t.forget(change)
 	}
 	return changes
 }

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/internal/parallel"
+	"github.com/driftvet/driftvet/internal/tracked"
 )
 
 // The limits of Linux. maxLinks ends a cycle of symlinks.
@@ -27,6 +28,9 @@ type Tree struct {
 	root  string
 	focus []string
 	files []string
+	// tracked is what git knows of fsys.
+	tracked *tracked.Files
+	skipped []skippedFolder
 	// exclude holds the globs of what discovery skips, even under a focus path.
 	exclude []string
 
@@ -41,11 +45,11 @@ type Tree struct {
 
 // Open lists the project at root. A folder that is normally skipped is listed if a focus path names it or lies in it.
 func Open(fsys fs.FS, root string, focus []string, exclude ...string) (*Tree, error) {
-	t := &Tree{fsys: fsys, root: path.Clean(root), focus: focus, exclude: exclude, record: newRecord()}
+	t := &Tree{fsys: fsys, tracked: tracked.In(fsys), root: path.Clean(root), focus: focus, exclude: exclude, record: newRecord()}
 	if err := t.folder(t.Real(t.root)).err; err != nil {
 		return nil, fmt.Errorf("cannot list the project folder %s: %w", t.root, withoutPath(err))
 	}
-	t.files = discover(t, focus)
+	t.discover()
 	return t, nil
 }
 

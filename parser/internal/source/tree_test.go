@@ -44,9 +44,25 @@ func TestFiles(t *testing.T) {
 	}{
 		{name: "sorted", entries: []string{"a/b", "a.yml", "B"}, want: "B a.yml a/b"},
 		{name: "skipped folders", entries: []string{
-			".git/a", "sub/.git", "sub/a", ".terraform/a", "x/.terragrunt-cache/a", "node_modules/a", "env/pyvenv.cfg", "env/a",
+			".git/a", "sub/a", ".terraform/a", "x/.terragrunt-cache/a", "node_modules/a", "env/pyvenv.cfg", "env/a",
 			"docs/a", "examples/a", "roles/r/molecule/a", "roles/r/tests/a", "roles/docs/a", "inventory/test",
 		}, want: "inventory/test roles/docs/a sub/a"},
+		{name: "environments by their folder", entries: []string{
+			"inventories/test/hosts", "envs/tests/main.tf", "variables/test/a.tfvars", "group_vars/docs/a.yml", "envs/examples/main.tf",
+		}, want: "envs/tests/main.tf group_vars/docs/a.yml inventories/test/hosts variables/test/a.tfvars"},
+		{name: "environments by their peers", entries: []string{
+			"a/prod-eu/x.tf", "a/test/y.tf", "b/dev/net/x.tf", "b/tests/net/x.tf", "c/blue/main.tf", "c/docs/main.tf", "c/test/main.tf",
+		}, want: "a/prod-eu/x.tf a/test/y.tf b/dev/net/x.tf b/tests/net/x.tf c/blue/main.tf c/docs/main.tf c/test/main.tf"},
+		{name: "tests beside environments", entries: []string{
+			"prod/main.tf", "test/main.tf", "test/a_test.go", "tests/a.yml", "examples/main.tf", "docs/a.md", "envs/test/fixtures/main.tf",
+		}, want: "prod/main.tf"},
+		{name: "tests of a module", entries: []string{"a/main.tf", "a/x/main.tf", "a/test/main.tf", "b/module/main.tf", "b/test/main.tf"},
+			want: "a/main.tf a/x/main.tf b/module/main.tf"},
+		{name: "nested repositories", entries: []string{
+			".git/a", ".gitmodules=[submodule \"s\"]\n\tpath = sub", "sub/.git", "sub/a", "clone/.git/a", "clone/a", "x/tree/.git", "x/tree/a",
+		}, want: ".gitmodules sub/a"},
+		{name: "nested repository in focus", focus: "clone", entries: []string{".git/a", "clone/.git/a", "clone/a"}, want: "clone/a"},
+		{name: "clones in no repository", entries: []string{"a/.git/a", "a/b", "a/tree/.git", "a/tree/b"}, want: "a/b"},
 		{name: "root in a skipped folder", root: "examples/a", entries: []string{"examples/a/b", "c"}, want: "examples/a/b"},
 		{name: "focus in a skipped folder", focus: "examples/a", entries: []string{"examples/a/b", "examples/a/docs/c", "docs/d"}, want: "examples/a/b"},
 		{name: "gitignore", entries: []string{

@@ -168,21 +168,43 @@ func (f finder) within(dir string) []plan {
 	var plans []plan
 	for _, name := range f.tree.List(dir) {
 		stem, _, _ := strings.Cut(name, ".")
-		isEnvironment := stem == "production" || stem == "staging"
-		if !isEnvironment && !strings.HasPrefix(name, "inventor") && !strings.HasPrefix(name, "hosts") {
+		isEnvironment := stem == "production" || stem == "staging" || source.IsEnvironmentName(stem) && f.isPlainlyInventory(path.Join(dir, name))
+		isUsual := isInventoryName(name)
+		if !isEnvironment && !isUsual {
 			continue
 		}
 		switch entry := path.Join(dir, name); {
 		case strings.Contains(name, "plugin"):
 		case !f.tree.IsDir(entry):
 			files = append(files, f.candidate(entry, v)...)
-		case isEnvironment:
+		case isEnvironment && !isUsual:
 			plans = append(plans, f.folder(entry, v)...)
 		default:
 			plans = append(plans, f.alternatives(entry, v)...)
 		}
 	}
 	return append(apart(dir, files), plans...)
+}
+
+func isInventoryName(name string) bool {
+	return strings.HasPrefix(name, "inventor") || strings.HasPrefix(name, "hosts")
+}
+
+// isPlainlyInventory is for a name such as test or dev, which scripts and other folders have too.
+func (f finder) isPlainlyInventory(name string) bool {
+	if f.tree.IsDir(name) {
+		return slices.ContainsFunc(f.tree.List(name), func(entry string) bool {
+			return isInventoryName(entry) && f.isDiscoverable(path.Join(name, entry))
+		})
+	}
+	switch path.Ext(name) {
+	case "", ".ini":
+		text := f.tree.Peek(name)
+		return !strings.HasPrefix(text, "#!") && sectionSign().MatchString(text) && !settingsSign().MatchString(text)
+	case ".yml", ".yaml":
+		return slices.ContainsFunc([]string{"hosts", "children"}, func(key string) bool { return f.tree.YAML(name).Root.Get(allGroup).Get(key) != nil })
+	}
+	return false
 }
 
 // A visit is one search through folders.
