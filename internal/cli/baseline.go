@@ -1,10 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -24,11 +24,12 @@ func (f *baselineFlags) register(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.writeBaseline, "write-baseline", false, "record the findings in the baseline, and drop its stale entries")
 }
 
+// checkBaselineFlags runs before anything is fixed or written, once the configuration has named the baseline.
 func (f *checkFlags) checkBaselineFlags(w *workspace.Workspace) error {
-	isBaseline := func(path string) bool { return path != "" && f.baseline != "" && w.Abs(path) == w.Abs(f.baseline) }
-	switch {
-	case slices.ContainsFunc([]string{f.output, f.sarifFile, f.summaryFile}, isBaseline):
-		return errors.New("a report would overwrite the baseline; send it to another file")
+	f.inputs = append(f.named(), namedInput{f.baseline, "the baseline"})
+	switch err := f.checkDestinations(w, nil); {
+	case err != nil:
+		return err
 	case !f.writeBaseline:
 		return nil
 	case f.baseline == "":
@@ -40,7 +41,7 @@ func (f *checkFlags) checkBaselineFlags(w *workspace.Workspace) error {
 }
 
 // saveBaseline accepts the result's findings, if it was asked to.
-func (f *baselineFlags) saveBaseline(env Env, w *workspace.Workspace, result *check.Result) error {
+func (f *checkFlags) saveBaseline(env Env, w *workspace.Workspace, result *check.Result) error {
 	if !f.writeBaseline {
 		return nil
 	}
@@ -49,7 +50,8 @@ func (f *baselineFlags) saveBaseline(env Env, w *workspace.Workspace, result *ch
 		name = filepath.ToSlash(inside)
 	}
 	content, err := accepted.Encode()
-	if err == nil {
+	// Loading has refused a file that holds anything but a baseline. An input may be empty, though.
+	if err = cmp.Or(err, inputGuard{w, f.named()}.refuseInput(f.baseline, result.Graph)); err == nil {
 		err = writeFile(w.Abs(f.baseline), content)
 	}
 	if err != nil {

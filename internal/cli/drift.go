@@ -106,13 +106,11 @@ func (f *driftFlags) run(cmd *cobra.Command, env Env, file string) error {
 }
 
 func (f *driftFlags) read(stdin io.Reader, w *workspace.Workspace, file string) (tool graph.Tool, input []byte, err error) {
-	switch {
-	case file == "-":
+	if f.inputs = f.named(); file == "-" {
 		file = "standard input"
 		input, err = io.ReadAll(stdin)
-	case slices.ContainsFunc([]string{f.output, f.sarifFile, f.summaryFile}, func(to string) bool { return to != "" && w.Abs(to) == w.Abs(file) }):
-		err = errors.New("a report would overwrite it")
-	default:
+	} else {
+		f.inputs = append(f.inputs, namedInput{file, "the file being read"})
 		input, err = os.ReadFile(w.Abs(file))
 	}
 	if err == nil {

@@ -18,7 +18,7 @@ func (f *driftFlags) runAccept(env Env, disk fix.Disk, input []byte, g *graph.Gr
 		return err
 	}
 	fixes, refused := accepted.Fixes, accepted.Refused
-	plan := fix.NewPlan(fixes, disk.Allow)
+	plan := planOn(disk, fixes, f.diff)
 	for _, refusal := range plan.Refused {
 		refused = append(refused, refusal.Error())
 	}
@@ -39,7 +39,7 @@ func (f *driftFlags) runAccept(env Env, disk fix.Disk, input []byte, g *graph.Gr
 		}
 	} else {
 		for _, change := range plan.Changes {
-			if err := disk.Write(change); err != nil {
+			if err := writeChange(disk, change); err != nil {
 				refused = append(refused, err.Error())
 			} else {
 				notes = append(notes, fmt.Sprintf("changed %s; now run terraform apply -refresh-only", change.File.Path))

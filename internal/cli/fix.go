@@ -65,11 +65,26 @@ func (f *fixFlags) plan(disk fix.Disk, result *check.Result) fix.Plan {
 			fixes = append(fixes, finding.Fixes[i])
 		}
 	}
-	plan := fix.NewPlan(fixes, disk.Allow)
+	plan := planOn(disk, fixes, f.diff)
 	for _, refusal := range plan.Refused {
 		f.refused[refusal.Error()] = refusal
 	}
 	return plan
+}
+
+// planOn lets a patch cover files that could not be written, as in a read-only checkout.
+func planOn(disk fix.Disk, fixes []rules.Fix, onlyShown bool) fix.Plan {
+	if onlyShown {
+		return fix.NewPlan(fixes, disk.Allow)
+	}
+	return fix.NewPlan(fixes, disk.AllowWrite)
+}
+
+// writeChange holds off an interrupt while the temporary file exists.
+func writeChange(disk fix.Disk, change fix.Change) error {
+	replacing.RLock()
+	defer replacing.RUnlock()
+	return disk.Write(change)
 }
 
 func (f *fixFlags) applyFixes(disk fix.Disk, result *check.Result, run func() (*check.Result, error)) (_ *check.Result, err error) {
@@ -77,10 +92,7 @@ func (f *fixFlags) applyFixes(disk fix.Disk, result *check.Result, run func() (*
 	for range maxFixRounds {
 		plan, written := f.plan(disk, result), map[string]bool{}
 		for _, change := range plan.Changes {
-			replacing.RLock()
-			err := disk.Write(change)
-			replacing.RUnlock()
-			if err != nil {
+			if err := writeChange(disk, change); err != nil {
 				f.refused[err.Error()] = err
 			} else {
 				written[change.File.Path] = true

@@ -86,7 +86,13 @@ func (f *graphFlags) run(ctx context.Context, env Env, paths []string) error {
 	to := destination{path: f.output, format: report.Format{Write: func(w io.Writer, _ *check.Result, _ report.Options) error {
 		return graphWriters[f.format](document, w)
 	}}}
-	if err := to.write(env, w, result); err != nil {
+	if !to.isStdout() {
+		err = inputGuard{w, f.named()}.refuseReport(f.output, result.Graph)
+	}
+	if err == nil {
+		err = to.write(env, w, result)
+	}
+	if err != nil {
 		return fmt.Errorf("cannot write the result: %w", workspace.PathError(cmp.Or(f.output, "standard output"), err))
 	}
 	var notes bytes.Buffer

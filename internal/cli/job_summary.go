@@ -2,11 +2,10 @@ package cli
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"os"
-	"slices"
 
+	"github.com/driftvet/driftvet/internal/atomicfile"
 	"github.com/driftvet/driftvet/internal/check"
 	"github.com/driftvet/driftvet/internal/report"
 	"github.com/driftvet/driftvet/internal/workspace"
@@ -19,20 +18,24 @@ func (f *outputFlags) appendJobSummary(env Env, w *workspace.Workspace, result *
 	}
 	var content bytes.Buffer
 	err := report.Markdown(&content, result)
-	name, exists := w.Name(f.summaryFile)
 	switch {
 	case err != nil:
 	case destination{path: f.summaryFile}.isStdout():
 		_, err = content.WriteTo(env.Stdout)
-	case exists && result.Graph.Files[name] != nil:
-		err = errors.New("it is one of the files being checked")
-	case slices.Contains([]string{w.Abs(f.output), w.Abs(f.sarifFile)}, w.Abs(f.summaryFile)) && f.summaryFile != os.DevNull:
-		err = errors.New("a report goes to the same file")
 	default:
-		err = writeOpened(w.Abs(f.summaryFile), os.O_CREATE|os.O_APPEND, content.Bytes())
+		err = appendFile(w.Abs(f.summaryFile), content.Bytes())
 	}
 	if err != nil {
 		return fmt.Errorf("cannot write the job summary: %w", workspace.PathError(f.summaryFile, err))
 	}
 	return nil
+}
+
+func appendFile(path string, content []byte) error {
+	if old, err := os.Stat(path); err == nil && old.Mode().IsRegular() {
+		if err := atomicfile.Writable(path, old); err != nil {
+			return err
+		}
+	}
+	return writeOpened(path, os.O_CREATE|os.O_APPEND, content)
 }

@@ -3,10 +3,8 @@ package cli
 import (
 	"bytes"
 	"cmp"
-	"crypto/rand"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,6 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/atomicfile"
 	"github.com/driftvet/driftvet/internal/check"
 	"github.com/driftvet/driftvet/internal/report"
 	"github.com/driftvet/driftvet/internal/workspace"
@@ -24,6 +24,8 @@ type outputFlags struct {
 	format, output, sarifFile, summaryFile string
 	// stdoutTaken drops the report that would go to standard output.
 	stdoutTaken bool
+	// inputs are what the command line names, which no report may replace.
+	inputs []namedInput
 }
 
 // A destination is one report and the path, as typed, that it goes to.
@@ -46,23 +48,36 @@ func (f *outputFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.summaryFile, "summary-file", "", "also append a Markdown job summary to `FILE`")
 }
 
-func (f *outputFlags) destinations(w *workspace.Workspace) ([]destination, error) {
-	formats := report.Formats()
-	chosen := slices.IndexFunc(formats, func(format report.Format) bool { return format.Name == f.format })
-	first, second := destination{formats[chosen], f.output}, destination{report.SARIF, f.sarifFile}
+// checkDestinations refuses before any report is written. The graph is nil until it is loaded.
+func (f *outputFlags) checkDestinations(w *workspace.Workspace, read *graph.Graph) error {
+	isFile := func(path string) bool { return !destination{path: path}.isStdout() }
+	clash := func(a, b string) bool { return isFile(a) && isFile(b) && sameFile(w.Abs(a), w.Abs(b)) }
 	switch {
-	case f.sarifFile == "":
-		return []destination{first}, nil
-	case first.isStdout() && second.isStdout(), !first.isStdout() && w.Abs(f.output) == w.Abs(f.sarifFile) && f.output != os.DevNull:
-		return nil, errors.New("--sarif-file names the place that the report itself goes to; use --format sarif for SARIF alone")
+	case f.sarifFile != "" && !isFile(f.sarifFile) && !isFile(f.output), clash(f.output, f.sarifFile):
+		return errors.New("--sarif-file names the place that the report itself goes to; use --format sarif for SARIF alone")
+	case clash(f.summaryFile, f.output), clash(f.summaryFile, f.sarifFile):
+		return fmt.Errorf("cannot write the job summary: %s: a report goes to the same file", f.summaryFile)
 	}
-	return []destination{first, second}, nil
+	for _, to := range [][2]string{{"report", f.output}, {"report", f.sarifFile}, {"job summary", f.summaryFile}} {
+		if !isFile(to[1]) {
+			continue
+		}
+		if err := (inputGuard{w, f.inputs}).refuseReport(to[1], read); err != nil {
+			return fmt.Errorf("cannot write the %s: %w", to[0], workspace.PathError(to[1], err))
+		}
+	}
+	return nil
 }
 
 func (f *outputFlags) write(env Env, w *workspace.Workspace, result *check.Result) error {
-	destinations, err := f.destinations(w)
-	if err != nil {
+	if err := f.checkDestinations(w, result.Graph); err != nil {
 		return err
+	}
+	formats := report.Formats()
+	chosen := slices.IndexFunc(formats, func(format report.Format) bool { return format.Name == f.format })
+	destinations := []destination{{formats[chosen], f.output}}
+	if f.sarifFile != "" {
+		destinations = append(destinations, destination{report.SARIF, f.sarifFile})
 	}
 	for _, to := range destinations {
 		if f.stdoutTaken && to.isStdout() {
@@ -84,50 +99,22 @@ func (d destination) write(env Env, w *workspace.Workspace, result *check.Result
 		_, err := content.WriteTo(env.Stdout)
 		return err
 	}
-	// In "driftvet --output site.yml" the playbook was meant as the PATH.
-	if name, ok := w.Name(d.path); ok && result.Graph.Files[name] != nil {
-		return errors.New("it is one of the files being checked")
-	}
 	return writeFile(w.Abs(d.path), content.Bytes())
 }
 
-// writeFile replaces a file in one step, so that no reader sees half a report and a failure leaves the old one.
+// writeFile replaces a file behind any link, and writes through to a device, a pipe or a descriptor.
 func writeFile(path string, content []byte) error {
-	old, err := os.Stat(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return replace(path, content, nil)
-	}
-	if err != nil {
-		return err
-	}
-	if !old.Mode().IsRegular() || namesDescriptor(path) {
+	if old, err := os.Stat(path); err == nil && (!old.Mode().IsRegular() || namesDescriptor(path)) {
 		return writeOpened(path, os.O_APPEND, content)
 	}
-	if path, err = filepath.EvalSymlinks(path); err != nil {
-		return err
-	}
-	return replace(path, content, old)
+	replacing.RLock()
+	defer replacing.RUnlock()
+	return atomicfile.Write(landing(path), content, nil)
 }
 
 // namesDescriptor tells an open file of this process, which a rename would take from under whoever redirected it.
 func namesDescriptor(path string) bool {
 	return slices.Contains([]string{"/dev", "/dev/fd", "/proc/self/fd"}, filepath.Dir(path))
-}
-
-func replace(path string, content []byte, old fs.FileInfo) error {
-	replacing.RLock()
-	defer replacing.RUnlock()
-	temporary := filepath.Join(filepath.Dir(path), ".driftvet-"+rand.Text())
-	defer func() { _ = os.Remove(temporary) }()
-	if err := writeOpened(temporary, os.O_CREATE|os.O_EXCL, content); err != nil {
-		return err
-	}
-	if old != nil {
-		if err := os.Chmod(temporary, old.Mode().Perm()); err != nil {
-			return err
-		}
-	}
-	return os.Rename(temporary, path)
 }
 
 func writeOpened(path string, flag int, content []byte) error {

@@ -1,8 +1,6 @@
 package fix
 
 import (
-	"cmp"
-	"crypto/rand"
 	"errors"
 	"io/fs"
 	"os"
@@ -11,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/atomicfile"
 	"github.com/driftvet/driftvet/internal/workspace"
 )
 
@@ -68,32 +67,26 @@ func (d Disk) find(file *graph.File) (found onDisk, err error) {
 	return found, nil
 }
 
-// Write replaces the file in one step, behind any link and with its mode. The error is a Refusal.
+// AllowWrite is Allow for a plan that is to be written, and not only shown.
+func (d Disk) AllowWrite(file *graph.File) error {
+	found, err := d.find(file)
+	if err != nil {
+		return err
+	}
+	return withoutPath(atomicfile.Writable(found.path, found.info))
+}
+
+// Write replaces the file in one step, behind any link and with its owner and mode. The error is a Refusal.
 func (d Disk) Write(change Change) error {
-	if err := d.write(change); err != nil {
+	old, err := d.find(change.File)
+	if err == nil {
+		// The last look narrows the time in which an editor's save could be lost to the rename itself.
+		err = atomicfile.Write(old.path, []byte(old.mark+change.Text()), func() error { return d.Allow(change.File) })
+	}
+	if err != nil {
 		return Refusal{change.File.Path, withoutPath(err)}
 	}
 	return nil
-}
-
-func (d Disk) write(change Change) error {
-	old, err := d.find(change.File)
-	if err != nil {
-		return err
-	}
-	name := filepath.Join(filepath.Dir(old.path), ".driftvet-"+rand.Text())
-	temporary, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.Remove(name) }()
-	_, err = temporary.WriteString(old.mark + change.Text())
-	keepOwner(temporary, old.info)
-	// The last look narrows the time in which an editor's save could be lost to the rename itself.
-	if err := cmp.Or(err, temporary.Chmod(old.info.Mode()), temporary.Sync(), temporary.Close(), d.Allow(change.File)); err != nil {
-		return err
-	}
-	return os.Rename(name, old.path)
 }
 
 func withoutPath(err error) error {
