@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/driftvet/driftvet/internal/lazy"
 	"github.com/driftvet/driftvet/internal/parallel"
 	"github.com/driftvet/driftvet/internal/yaml"
 	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
@@ -31,7 +30,7 @@ const (
 )
 
 func (p *project) discover(ctx context.Context) (*discovery, error) {
-	files := slices.DeleteFunc(slices.Clone(p.tree.Files()), func(name string) bool { return !isYAML(name) })
+	files := slices.DeleteFunc(slices.Clone(p.tree.Files()), func(name string) bool { return !isYAML(name) && !p.tree.IsFocus(name) })
 	p.findCollections(files)
 	kinds := make([]fileKind, len(files))
 	err := parallel.Each(ctx, files, func(i int, name string) {
@@ -83,26 +82,28 @@ func (p *project) findCollections(files []string) {
 
 // classify also reports the parse error of a file that sits where Ansible would read it.
 func (p *project) classify(name string) fileKind {
-	switch folder, holder := p.enclosingFolder(name); folder {
-	case "files", "templates":
+	folder, holder := p.enclosingFolder(name)
+	isRoles, isHostVars := folder != "" && p.isRole(holder), folder == "group_vars" || folder == "host_vars"
+	// A role's folders mean what their names say. Elsewhere they are names like any other.
+	mayBePlaybook := !isRoles && !isHostVars || folder == "tasks" || folder == "handlers" || p.tree.IsFocus(name)
+	if mayBePlaybook && p.isPlaybook(name, folder) {
+		p.playsIn(name)
+		return playbookFile
+	}
+	if !isYAML(name) {
 		return otherFile
-	case "group_vars", "host_vars":
-		p.tree.Use(name)
-		return variableFile
-	case "vars", "defaults", "meta":
-		if p.isRole(holder) {
+	}
+	switch folder {
+	case "group_vars", "host_vars", "vars", "defaults", "meta":
+		if isRoles || isHostVars {
 			p.tree.Use(name)
 		}
 		return variableFile
 	case "tasks", "handlers":
-		if doc := p.tree.YAML(name); !p.isPlaybook(name, doc.File.Text) && (p.isRole(holder) || isTaskList(doc.Root)) {
+		if isRoles || isTaskList(p.tree.YAML(name).Root) {
 			p.tasksIn(name)
 			return taskFile
 		}
-	}
-	if p.isPlaybook(name, p.tree.Peek(name)) {
-		p.playsIn(name)
-		return playbookFile
 	}
 	return otherFile
 }
@@ -118,30 +119,6 @@ func (p *project) enclosingFolder(name string) (folder, holder string) {
 		}
 	}
 	return folder, holder
-}
-
-var playKey = lazy.Regexp(`(?m)^(?:-[ \t{]+|[ \t]{1,4}|\[.*)["']?(?:hosts|(?:ansible\.\w+\.)?import_playbook)["']? *:`)
-
-// isPlaybook looks at the text first, since most YAML in a repository is someone else's and need not be parsed.
-func (p *project) isPlaybook(name, text string) bool {
-	if !startsWithList(text) || !strings.Contains(text, "hosts") && !strings.Contains(text, "import_playbook") {
-		return false
-	}
-	doc := p.tree.YAML(name)
-	if doc.Problem != nil {
-		return playKey().MatchString(text) && !strings.Contains(text, "\n{{") && !strings.Contains(text, "\n{%")
-	}
-	return syntax.Reader{File: doc.File, Report: p.tree.Report}.IsPlaybook(doc.Root)
-}
-
-func startsWithList(text string) bool {
-	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
-		line = strings.TrimSpace(strings.TrimPrefix(line, "---"))
-		if line != "" && line[0] != '#' && line[0] != '%' {
-			return line[0] == '-' || line[0] == '['
-		}
-	}
-	return false
 }
 
 // isTaskList tells Ansible's tasks from the other things that live in folders called tasks.

@@ -33,6 +33,9 @@ func (t *Tree) YAML(name string) *Document {
 	name = t.Real(name)
 	return t.documents.Get(name, func() *Document {
 		file, err := t.peek(name)
+		if errors.Is(err, ErrEncrypted) {
+			return &Document{File: &graph.File{Path: name}, Vaulted: true}
+		}
 		if err != nil {
 			file = &graph.File{Path: name}
 			cause := "the file cannot be read: " + withoutPath(err).Error()
@@ -56,6 +59,10 @@ func parseDocument(file *graph.File) *Document {
 	d := &Document{File: file, Docs: docs}
 	if syntax, ok := errors.AsType[*yaml.Error](err); ok {
 		d.Problem = &graph.Problem{At: graph.Span{File: file, Start: syntax.Offset, End: syntax.Offset}, Cause: syntax.Cause}
+		// YAML takes a marker for text, and fails some lines later.
+		if at := strings.Index("\n"+file.Text, "\n<<<<<<<"); at >= 0 {
+			d.Problem = &graph.Problem{At: graph.Span{File: file, Start: at, End: at}, Cause: "a merge left its conflict markers here"}
+		}
 	}
 	if len(docs) > 0 && !docs[0].IsNull() {
 		d.Root = docs[0]
@@ -69,6 +76,8 @@ func (t *Tree) Use(name string) *Document {
 	d.used.Do(func() {
 		t.noteFile(d.File)
 		switch {
+		case d.Vaulted && d.File.Text == "":
+			t.noteEncrypted(d.File.Path)
 		case d.Vaulted:
 			t.Hide(graph.Span{File: d.File, End: len(d.File.Text)})
 		case d.Problem != nil:

@@ -24,6 +24,11 @@ var (
 	errNotFile  = errors.New("it is not a regular file")
 )
 
+// ErrEncrypted is the cause for a file that git-crypt has not unlocked. It is unknown, as a vault is, and no fault.
+var ErrEncrypted = errors.New("git-crypt has encrypted it")
+
+const gitCryptMark = "\x00GITCRYPT\x00"
+
 type content struct {
 	file *graph.File
 	err  error
@@ -35,12 +40,20 @@ func (t *Tree) Read(name string) (*graph.File, error) {
 	switch {
 	case err == nil:
 		t.noteFile(file)
+	case errors.Is(err, ErrEncrypted):
+		t.noteEncrypted(t.Real(name))
 	case errors.Is(err, errTooLarge):
 		t.Exceed(t.Real(name), graph.Span{}, sizeLimit)
 	case errors.Is(err, fs.ErrPermission):
 		t.Gap(unreadableFile, t.Real(name), graph.Span{})
 	}
 	return file, err
+}
+
+func (t *Tree) noteEncrypted(name string) {
+	file := &graph.File{Path: name}
+	t.noteFile(file)
+	t.Gap("vaulted file", name, graph.Span{File: file})
 }
 
 // peek is Read for a file that may not be ours.
@@ -75,6 +88,9 @@ func readText(fsys fs.FS, name string) (string, error) {
 	if _, err := buffer.ReadFrom(io.LimitReader(file, maxFileSize+1)); err != nil {
 		return "", err
 	}
+	if bytes.HasPrefix(buffer.Bytes(), []byte(gitCryptMark)) {
+		return "", ErrEncrypted
+	}
 	size := buffer.Len()
 	if size > maxFileSize {
 		return buffer.String(), errTooLarge
@@ -108,6 +124,8 @@ func (t *Tree) Peek(name string) string {
 	text, err := readText(t.fsys, found.path)
 	if errors.Is(err, fs.ErrPermission) {
 		t.Gap(unreadableFile, found.path, graph.Span{})
+	} else if errors.Is(err, ErrEncrypted) && isYAML(name) {
+		t.noteEncrypted(found.path) // it may be a playbook
 	}
 	return text
 }

@@ -28,10 +28,11 @@ func isLoadedByDefault(name string) bool {
 	return isAutoVarFile(name) || strings.TrimSuffix(path.Base(name), ".json") == "terraform.tfvars"
 }
 
-func readInputs(tree *source.Tree, names ...string) inputs {
+// readInputs takes near for files that may not be variable files, as syntax.ReadValues does.
+func readInputs(tree *source.Tree, near *syntax.Module, names ...string) inputs {
 	in := inputs{values: map[string]*syntax.Attribute{}}
 	for _, name := range names {
-		attributes, ok := syntax.ReadValues(tree, name)
+		attributes, ok := syntax.ReadValues(tree, name, near)
 		in.broken = in.broken || !ok
 		for _, attribute := range attributes {
 			in.values[attribute.Name] = attribute

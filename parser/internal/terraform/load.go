@@ -3,6 +3,7 @@ package terraform
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"path"
@@ -54,11 +55,11 @@ func NewLoader(tree *source.Tree, options Options) *Loader {
 // Load returns the runs of every root module, ordered by folder. Broken files and gaps are recorded in the tree.
 func (l *Loader) Load(ctx context.Context) ([]*graph.Run, error) {
 	for _, name := range l.options.VarFiles {
-		if _, err := l.tree.Read(name); err != nil {
+		if _, err := l.tree.Read(name); err != nil && !errors.Is(err, source.ErrEncrypted) {
 			return nil, fmt.Errorf("cannot use the variable file: %w", err)
 		}
 	}
-	l.given = readInputs(l.tree, l.options.VarFiles...)
+	l.given = readInputs(l.tree, nil, l.options.VarFiles...)
 	if l.varFiles == nil {
 		noteTerragrunt(l.tree)
 		l.varFiles = moduleFolders(l.tree)
@@ -217,7 +218,7 @@ func (l *Loader) evaluateRoot(ctx context.Context, dir string, touched map[strin
 	}
 	var base inputs
 	for _, name := range defaultVarFiles(l.tree, dir) {
-		base = base.overlaid(readInputs(l.tree, name), l.tree, module)
+		base = base.overlaid(readInputs(l.tree, nil, name), l.tree, module)
 	}
 	if len(l.options.VarFiles) > 0 {
 		evaluate(strings.Join(l.options.VarFiles, ", "), base.overlaid(l.given, l.tree, module))
@@ -225,7 +226,7 @@ func (l *Loader) evaluateRoot(ctx context.Context, dir string, touched map[strin
 	}
 	evaluate("", base)
 	for _, name := range l.varFiles[dir] {
-		if extra := readInputs(l.tree, name); extra.concerns(module) {
+		if extra := readInputs(l.tree, module, name); extra.concerns(module) {
 			evaluate(strings.TrimPrefix(name, dir+"/"), base.overlaid(extra, l.tree, module))
 		}
 	}

@@ -1,6 +1,7 @@
 package inventory
 
 import (
+	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/driftvet/driftvet/internal/lazy"
 	"github.com/driftvet/driftvet/internal/yaml"
 	"github.com/driftvet/driftvet/parser/internal/ansible/vars"
+	"github.com/driftvet/driftvet/parser/internal/source"
 )
 
 type fileKind int
@@ -66,6 +68,9 @@ func (f finder) read(name string, named bool) *file {
 
 func (f finder) parse(name string, named bool) (fileKind, []entry) {
 	text, err := f.tree.Read(name)
+	if errors.Is(err, source.ErrEncrypted) {
+		return unreadable, nil
+	}
 	if err != nil {
 		if !named {
 			return foreign, nil

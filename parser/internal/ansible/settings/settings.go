@@ -2,6 +2,7 @@
 package settings
 
 import (
+	"errors"
 	"io/fs"
 	"path"
 	"slices"
@@ -62,7 +63,9 @@ func read(tree *source.Tree, dir string) *Settings {
 	name := path.Join(dir, FileName)
 	file, err := tree.Read(name)
 	if err != nil {
-		tree.Report(graph.Span{File: &graph.File{Path: name}}, "the file cannot be read: "+err.Error())
+		if !errors.Is(err, source.ErrEncrypted) {
+			tree.Report(graph.Span{File: &graph.File{Path: name}}, "the file cannot be read: "+err.Error())
+		}
 		return &Settings{Dir: dir}
 	}
 	defaults, problem := readDefaults(file)

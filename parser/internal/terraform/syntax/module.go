@@ -2,9 +2,12 @@ package syntax
 
 import (
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/driftvet/driftvet/parser/internal/source"
 )
@@ -160,15 +163,31 @@ func (b *Block) Source() (address string, isLocal bool) {
 	return address, false
 }
 
+// backendBlocks are the nested settings of the backends remote, s3 and kubernetes.
+var backendBlocks = []string{"workspaces", "assume_role", "assume_role_with_web_identity", "endpoints", "exec"}
+
 // ReadValues parses a file of variable values. It reports a fault and returns false if the file is broken.
-func ReadValues(tree *source.Tree, name string) ([]*Attribute, bool) {
+//
+// A file that merely lies near a module may be meant for -backend-config, which allows blocks. Such a file has no values.
+func ReadValues(tree *source.Tree, name string, near *Module) ([]*Attribute, bool) {
 	file, body := parse(tree, name, valuesFromJSON)
-	if body == nil {
+	switch {
+	case body == nil:
 		return nil, false
+	case len(body.Blocks) == 0:
+		return attributesOf(file, body), true
+	case near != nil && !near.isSetBy(body):
+		return nil, true
 	}
-	if len(body.Blocks) > 0 {
-		tree.Report(Span(file, body.Blocks[0].TypeRange), "a variable file may hold only assignments, and this is a block")
-		return nil, false
+	tree.Report(Span(file, body.Blocks[0].TypeRange), "a variable file may hold only assignments, and this is a block")
+	return nil, false
+}
+
+// isSetBy reports whether a file with blocks is meant to set variables. A backend's region is often a variable too.
+func (m *Module) isSetBy(body *hclsyntax.Body) bool {
+	isVariable := func(name string) bool { return m.Declared["var."+name] != nil }
+	if slices.ContainsFunc(body.Blocks, func(block *hclsyntax.Block) bool { return isVariable(block.Type) }) {
+		return true
 	}
-	return attributesOf(file, body), true
+	return !slices.Contains(backendBlocks, body.Blocks[0].Type) && slices.ContainsFunc(slices.Collect(maps.Keys(body.Attributes)), isVariable)
 }

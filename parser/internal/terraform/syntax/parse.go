@@ -3,6 +3,7 @@
 package syntax
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -25,9 +26,12 @@ func Span(file *graph.File, at hcl.Range) graph.Span {
 	return graph.Span{File: file, Start: start, End: min(max(at.End.Byte, start), len(file.Text))}
 }
 
-// parse returns the body of a file, or reports its first fault and returns nil.
+// parse returns the body of a file, or reports its first fault and returns nil. An encrypted file has neither.
 func parse(tree *source.Tree, name string, fromJSON func(hcl.Expression) (*hclsyntax.Body, hcl.Diagnostics)) (*graph.File, *hclsyntax.Body) {
 	file, err := tree.Read(name)
+	if errors.Is(err, source.ErrEncrypted) {
+		return nil, nil
+	}
 	if err != nil {
 		tree.Report(graph.Span{File: &graph.File{Path: name}}, fmt.Sprintf("cannot %v", err))
 		return nil, nil
