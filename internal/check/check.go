@@ -57,7 +57,9 @@ func Run(ctx context.Context, fsys fs.FS, options Options) (*Result, error) {
 		var out outcome
 		defer func() { done <- out }()
 		defer Recover(&out.err)
-		out.result, out.err = run(ctx, fsys, options)
+		if out.result, out.err = run(ctx, fsys, options); out.err == nil {
+			out.result.DropForeignFixes(fsys)
+		}
 	}()
 	select {
 	case out := <-done:
@@ -75,6 +77,9 @@ func Recover(err *error) {
 }
 
 func run(ctx context.Context, fsys fs.FS, options Options) (*Result, error) {
+	if options.History.Staged {
+		return runStaged(ctx, fsys, options)
+	}
 	if options.History.Since != "" {
 		return runSince(ctx, fsys, options)
 	}

@@ -20,6 +20,22 @@ type History struct {
 	Since, Dir string
 	// NewOnly hides the findings that the revision already had.
 	NewOnly bool
+	// Staged checks git's index in place of the work tree.
+	Staged bool
+}
+
+// runStaged checks what a commit would hold.
+func runStaged(ctx context.Context, work fs.FS, options Options) (*Result, error) {
+	index, err := revision.Index(ctx, options.History.Dir, work, namedInputs(options.Load))
+	if err != nil {
+		return nil, err
+	}
+	options.History.Staged = false
+	result, err := run(ctx, index, options)
+	if err := cmp.Or(index.Close(), err); err != nil {
+		return nil, err
+	}
+	return result, nil
 }
 
 // runSince checks a project whose graph has that of the revision as its Previous.
@@ -49,7 +65,7 @@ func runSince(ctx context.Context, fsys fs.FS, options Options) (*Result, error)
 	earlier := earlierState{loader: loader, files: old}
 	var result *Result
 	if g.Previous = earlier.load(ctx, g, old.Changes(seen)); earlier.err == nil {
-		g.Previous.Revision = options.History.Since
+		g.Previous.Revision = old.Label
 		result, err = Judge(fsys, g, options)
 	}
 	g.Previous.Rest = nil

@@ -61,7 +61,7 @@ func (f *checkFlags) command(env Env) *cobra.Command {
 	f.inputFlags.register(cmd)
 	f.historyFlags.register(cmd)
 	f.baselineFlags.register(cmd)
-	flags.BoolVarP(&f.verbose, "verbose", "v", false, "list what could not be resolved")
+	flags.BoolVarP(&f.verbose, "verbose", "v", false, "list what was skipped or could not be resolved")
 	return cmd
 }
 
@@ -85,13 +85,19 @@ func (f *checkFlags) run(ctx context.Context, env Env, w *workspace.Workspace, p
 	if err != nil {
 		return err
 	}
+	var unstaged []string
 	result, err := f.runFixes(env, w, func() (*check.Result, error) {
 		defer env.showProgress(w)()
-		return check.Run(ctx, w.FS(), c.Options)
+		result, err := check.Run(ctx, w.FS(), c.Options)
+		if err == nil && w.Staged {
+			unstaged = holdUnstaged(w, result)
+		}
+		return result, err
 	})
 	if err != nil {
 		return err
 	}
+	f.fixNotes = append(f.fixNotes, unstaged...)
 	if err := checkedSomething(result, w, paths); err != nil {
 		return err
 	}

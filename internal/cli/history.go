@@ -16,7 +16,7 @@ type historyFlags struct {
 }
 
 func (f *historyFlags) register(cmd *cobra.Command) {
-	cmd.Flags().Func("since", "compare with the git revision `REV`, and report what the change orphans", func(name string) error {
+	cmd.Flags().Func("since", "compare with where HEAD left the git revision `REV`, and report what the change orphans", func(name string) error {
 		if f.since = name; name == "" { // an unset shell variable must not turn the comparison off
 			return errors.New("it needs a revision, such as HEAD or origin/main")
 		}
@@ -29,5 +29,5 @@ func (f *historyFlags) history(w *workspace.Workspace) (check.History, error) {
 	if f.newOnly && f.since == "" {
 		return check.History{}, errors.New("--new-only needs --since REV, such as --since HEAD")
 	}
-	return check.History{Since: f.since, Dir: w.Dir, NewOnly: f.newOnly}, nil
+	return check.History{Since: f.since, Dir: w.Dir, NewOnly: f.newOnly, Staged: w.Staged}, nil
 }

@@ -1,17 +1,20 @@
 package cli
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"maps"
 	"os"
-	"os/exec"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/check"
+	"github.com/driftvet/driftvet/internal/git"
 	"github.com/driftvet/driftvet/internal/printable"
 	"github.com/driftvet/driftvet/internal/workspace"
 )
@@ -22,7 +25,7 @@ func hookCommand(env Env) *cobra.Command {
 	cmd := f.command(env)
 	cmd.Use = "hook [PATH...]"
 	cmd.Short = "Check what a commit adds, as a pre-commit hook"
-	cmd.Long = "This is check with --new-only, since HEAD or since the branch left PRE_COMMIT_FROM_REF.\n" +
+	cmd.Long = "This is check on what is staged, with --new-only, since HEAD or since the branch left PRE_COMMIT_FROM_REF.\n" +
 		"Outside a commit, a clean work tree has every finding reported. A project with nothing to check passes."
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		w, err := workspace.Open(env.Dir, paths)
@@ -41,11 +44,23 @@ func hookCommand(env Env) *cobra.Command {
 	return cmd
 }
 
-// narrowToChange sets the flags that the user has not, and hides the files that are no part of the change.
+// narrowToChange sets the flags that the user has not, and leaves out what is no part of the change.
 func narrowToChange(cmd *cobra.Command, w *workspace.Workspace) error {
-	ctx, flags := cmd.Context(), cmd.Flags()
+	ctx, flags, repo := cmd.Context(), cmd.Flags(), git.Repository{Dir: w.Dir}
+	// "pre-commit run" asks about the work tree, and has put unstaged edits aside unless it was given --all-files.
+	if w.Staged = isCommitting() || os.Getenv("PRE_COMMIT") == ""; !w.Staged {
+		untracked, err := repo.Output(ctx, "ls-files", "-z", "--others", "--exclude-standard")
+		if err != nil {
+			return fmt.Errorf("git: %w", err)
+		}
+		for name := range strings.SplitSeq(untracked, "\x00") {
+			if !strings.HasSuffix(name, "/") { // a clone may be a role
+				w.Hide(name)
+			}
+		}
+	}
 	if !flags.Changed("since") {
-		base, err := hookBase(ctx, w.Dir)
+		base, err := hookBase(ctx, repo)
 		if err != nil || base == "" {
 			return err
 		}
@@ -53,47 +68,45 @@ func narrowToChange(cmd *cobra.Command, w *workspace.Workspace) error {
 			return err
 		}
 	}
-	// pre-commit puts unstaged edits aside, but leaves untracked files in place.
-	untracked, err := gitOutput(ctx, w.Dir, "ls-files", "-z", "--others", "--exclude-standard")
-	if err != nil {
-		return err
-	}
-	for name := range strings.SplitSeq(untracked, "\x00") {
-		w.Hide(strings.TrimSuffix(name, "/"))
-	}
 	if flags.Changed("new-only") {
 		return nil
 	}
 	return flags.Set("new-only", "true")
 }
 
+// isCommitting relies on a variable that git sets for the hooks of a commit.
+func isCommitting() bool { return os.Getenv("GIT_INDEX_FILE") != "" }
+
 // hookBase returns the revision to compare with, or "" if there is no change and so everything is to be reported.
-func hookBase(ctx context.Context, dir string) (string, error) {
+func hookBase(ctx context.Context, repo git.Repository) (string, error) {
 	if from := os.Getenv("PRE_COMMIT_FROM_REF"); from != "" {
-		// What the other branch gained meanwhile would look removed here.
-		if fork, err := gitOutput(ctx, dir, "merge-base", "--end-of-options", from, "HEAD"); err == nil {
-			return fork, nil
-		}
-		return from, nil // a shallow clone may have it without the history between; if not, --since says how to fetch it
+		return from, nil
 	}
-	// git sets this for the hooks of a commit. One that only rewords another has a clean tree, and adds nothing.
-	if os.Getenv("GIT_INDEX_FILE") != "" {
+	// A commit that only rewords another has a clean tree, and adds nothing.
+	if isCommitting() {
 		return "HEAD", nil
 	}
-	changes, err := gitOutput(ctx, dir, "--no-optional-locks", "status", "--porcelain", "--untracked-files=no", "--ignore-submodules=dirty")
+	changes, err := repo.Output(ctx, "status", "--porcelain", "--untracked-files=no", "--ignore-submodules=dirty")
+	if err != nil {
+		return "", fmt.Errorf("git: %w", err)
+	}
 	if changes == "" {
-		return "", err
+		return "", nil
 	}
 	return "HEAD", nil
 }
 
-func gitOutput(ctx context.Context, dir string, args ...string) (string, error) {
-	var stderr bytes.Buffer
-	git := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=false"}, args...)...)
-	git.Dir, git.Stderr = dir, &stderr
-	out, err := git.Output()
-	if err != nil {
-		return "", fmt.Errorf("git: %s", cmp.Or(strings.TrimSpace(stderr.String()), err.Error()))
-	}
-	return strings.TrimSuffix(string(out), "\n"), nil
+// holdUnstaged takes away the fixes of staged files that differ in the work tree, and returns a note on each. That
+// includes a file that has just been fixed, whose hazard stays in the commit until it is staged again.
+func holdUnstaged(w *workspace.Workspace, result *check.Result) []string {
+	notes := map[string]bool{}
+	result.DropFixes(func(file *graph.File) bool {
+		now, _ := fs.ReadFile(w.FS(), file.Path)
+		differs := strings.TrimPrefix(string(now), "\uFEFF") != file.Text
+		if differs {
+			notes[file.Path+" has changes that are not staged; the findings are in what is staged"] = true
+		}
+		return differs
+	})
+	return slices.Sorted(maps.Keys(notes))
 }

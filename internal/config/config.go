@@ -88,7 +88,7 @@ func read(w *workspace.Workspace, typed string) (*Config, error) {
 			return nil, fmt.Errorf("cannot read the configuration: %w", workspace.PathError(name, err))
 		}
 	}
-	data, err := os.ReadFile(file)
+	data, err := w.ReadSettings(file)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the configuration: %w", workspace.PathError(name, err))
 	}
@@ -108,7 +108,7 @@ func readBaseline(w *workspace.Workspace, path string, mayLack bool) (baseline.B
 	if inside, err := filepath.Rel(w.Dir, path); err == nil && filepath.IsLocal(inside) {
 		name = filepath.ToSlash(inside)
 	}
-	data, err := os.ReadFile(w.Abs(path))
+	data, err := w.ReadSettings(w.Abs(path))
 	isMissing := errors.Is(err, fs.ErrNotExist)
 	switch {
 	case mayLack && (isMissing || err == nil && len(bytes.TrimSpace(data)) == 0):

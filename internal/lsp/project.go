@@ -116,6 +116,7 @@ func (p *project) load(ctx context.Context, publish func()) (err error) {
 		if err != nil {
 			return err
 		}
+		result.DropForeignFixes(p.files)
 		p.graph, p.findings, p.index = g, result.Findings, nil
 		for name := range p.buffers {
 			p.noteGood(name, g)

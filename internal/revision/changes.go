@@ -21,6 +21,12 @@ func (r *Revision) Changes(seen *Watched) []string {
 	dirs := slices.Collect(maps.Keys(r.folders))
 	found := parallel.Collect(dirs, func(dir string) []string { return r.changesIn(dir, seen) })
 	changed := slices.AppendSeq(found, maps.Keys(r.added))
+	// A file that git no longer tracks may now be ignored.
+	for name := range r.entries {
+		if now := seen.Tracked(); now.HasFolder(".") && !now.Has(name) && r.Tracked().Has(name) {
+			changed = append(changed, name)
+		}
+	}
 	slices.Sort(changed)
 	return slices.Compact(changed)
 }
@@ -89,7 +95,7 @@ func (r *Revision) content(name string, old entry) ([]byte, error) {
 	if isSame {
 		return now, nil
 	}
-	data, err := r.blobs.read(old.id)
+	data, err := old.store.read(old.id)
 	if err != nil {
 		err = incomplete(r.name, name, err)
 		r.failure.CompareAndSwap(nil, &err)

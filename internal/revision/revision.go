@@ -1,78 +1,114 @@
-// Package revision shows a work tree as it was at a git revision. It writes nothing, fetches nothing, and runs no hook
+// Package revision shows a work tree as it was at a git revision, or as it is staged. It writes nothing, fetches nothing, and runs no hook
 // or filter.
 //
-// What git holds in neither state looks as it does now: ignored files, installed roles and collections, submodules.
+// What git holds in neither state looks as it does now: ignored files, installed roles and collections, nested clones.
 package revision
 
 import (
 	"context"
 	"fmt"
 	"io/fs"
-	"maps"
 	"path"
 	"slices"
-	"strings"
+	"sync"
 	"sync/atomic"
 
+	"github.com/driftvet/driftvet/internal/git"
 	"github.com/driftvet/driftvet/internal/tracked"
 )
 
 // A Revision is the work tree at an earlier time. It implements fs.ReadDirFS and fs.ReadLinkFS.
 type Revision struct {
-	name  string
-	work  fs.FS
-	blobs blobs
+	// Label is what reports call it.
+	Label string
+	// name is what git calls it. It is empty for the index.
+	name   string
+	work   fs.FS
+	stores []*blobs
 	// entries holds the revision's files and links, and folders the names in each of its folders.
 	entries map[string]entry
 	folders map[string][]string
 	// added holds the files and folders that came since.
 	added   map[string]bool
-	tracked *tracked.Files
+	tracked func() *tracked.Files
 	failure atomic.Pointer[error]
 }
 
 type entry struct {
-	mode fs.FileMode
-	id   string
+	mode  fs.FileMode
+	id    string
+	store *blobs
 }
 
-var modes = map[string]fs.FileMode{"100644": 0o644, "100664": 0o644, "100755": 0o755, "120000": fs.ModeSymlink | 0o777}
-
-// Open reads the listing of a revision. Work holds the files of the folder dir. The paths in kept stay in sight even if
-// they came later. The caller must call Close.
+// Open reads the listing of the commit at which HEAD left a revision. Work holds the files of the folder dir, and may be
+// its Index. The paths in kept stay in sight even if they came later. The caller must call Close.
 func Open(ctx context.Context, dir, name string, work fs.FS, kept []string) (*Revision, error) {
-	git := repository{dir}
-	tree, err := git.treeOf(ctx, name)
+	repo := git.Repository{Dir: dir}
+	start, err := findBase(ctx, repo, name)
 	if err != nil {
 		return nil, err
 	}
-	var then string
-	if tree != "" {
-		if then, err = git.output(ctx, "ls-tree", "-r", "-z", tree); err != nil {
-			return nil, incomplete(name, "its folders", err)
+	var listing string
+	if start.tree != "" {
+		if listing, err = repo.Output(ctx, "ls-tree", "-r", "-z", start.tree); err != nil {
+			return nil, incomplete(start.name, "its folders", err)
 		}
 	}
-	now, err := git.output(ctx, "ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard")
+	l := lister{Revision: &Revision{Label: start.label, name: start.name, work: work}, kept: kept}
+	return l.read(ctx, repo, listing)
+}
+
+// Index is like Open for what is staged, in the index that GIT_INDEX_FILE names if it is set.
+func Index(ctx context.Context, dir string, work fs.FS, kept []string) (*Revision, error) {
+	repo := git.Repository{Dir: dir}
+	listing, err := repo.Output(ctx, "ls-files", "-z", "--stage")
 	if err != nil {
-		return nil, fmt.Errorf("cannot list the work tree: %w", err)
+		return nil, fmt.Errorf("cannot list what is staged: %w", err)
 	}
-	r := &Revision{
-		name: name, work: work, blobs: blobs{cmd: git.command(ctx, "cat-file", "--batch")},
-		entries: map[string]entry{}, folders: map[string][]string{".": nil}, added: map[string]bool{},
+	l := lister{Revision: &Revision{work: work}, kept: kept, isIndex: true}
+	return l.read(ctx, repo, listing)
+}
+
+func (l *lister) read(ctx context.Context, repo git.Repository, listing string) (*Revision, error) {
+	l.entries, l.folders, l.added = map[string]entry{}, map[string][]string{".": nil}, map[string]bool{}
+	l.installed, l.asNow = map[string]bool{}, map[string]bool{}
+	l.readHeld(ctx, checkout{repo, "."}, listing)
+	if err := l.readWorkTree(ctx, checkout{repo, "."}); err != nil {
+		return nil, err
 	}
-	r.readTree(then)
-	r.readWorkTree(now, kept)
-	r.findFolders()
-	r.tracked = tracked.New(maps.Keys(r.entries), tracked.In(work).Excludes)
-	return r, nil
+	// A submodule may be staged at another commit than is checked out.
+	if index, ok := l.work.(*Revision); ok {
+		for name := range index.entries {
+			if _, isOld := l.entries[name]; !isOld {
+				l.noteAdded(name)
+			}
+		}
+	}
+	l.findFolders()
+	l.tracked = sync.OnceValue(l.findTracked)
+	return l.Revision, nil
 }
 
 // Tracked returns the revision's files. What else git excludes is not part of a commit.
-func (r *Revision) Tracked() *tracked.Files { return r.tracked }
+func (r *Revision) Tracked() *tracked.Files { return r.tracked() }
+
+func (r *Revision) findTracked() *tracked.Files {
+	now := tracked.In(r.work)
+	var names []string
+	for name, held := range r.entries {
+		// "git add" records any nested clone as it does a submodule, and that does not make its files the project's.
+		if held.store == r.stores[0] || now.Has(name) {
+			names = append(names, name)
+		}
+	}
+	return tracked.New(slices.Values(names), now.Excludes)
+}
 
 // Close ends git. Its error tells that a file of the revision could not be read, so that the picture was incomplete.
 func (r *Revision) Close() error {
-	r.blobs.close()
+	for _, store := range r.stores {
+		store.close()
+	}
 	if err := r.failure.Load(); err != nil {
 		return *err
 	}
@@ -80,63 +116,10 @@ func (r *Revision) Close() error {
 }
 
 func incomplete(name, what string, err error) error {
+	if name == "" {
+		return fmt.Errorf("cannot read %s as it is staged (%w)", what, err)
+	}
 	return fmt.Errorf(`cannot read %s at %s (%w); in a partial clone, "git diff --stat %[2]s" fetches what is missing`, what, name, err)
-}
-
-func (r *Revision) readTree(listing string) {
-	for line := range strings.SplitSeq(listing, "\x00") {
-		header, name, _ := strings.Cut(line, "\t")
-		if fields := strings.Fields(header); len(fields) == 3 && modes[fields[0]] != 0 && fs.ValidPath(name) {
-			r.entries[name] = entry{modes[fields[0]], fields[2]}
-		}
-	}
-}
-
-func (r *Revision) readWorkTree(listing string, kept []string) {
-	installed := map[string]bool{".": false}
-	for line := range strings.SplitSeq(listing, "\x00") {
-		tag, name, _ := strings.Cut(line, " ")
-		_, isOld := r.entries[name]
-		if isOld && tag != "S" || name == "" {
-			continue
-		}
-		info, err := fs.Lstat(r.work, strings.TrimSuffix(name, "/"))
-		switch {
-		case err != nil: // outside a sparse checkout, or added and deleted again
-			delete(r.entries, name)
-		case isOld, info.IsDir(), tag == "?" && r.isInstalled(path.Dir(name), installed):
-		case !slices.ContainsFunc(kept, func(input string) bool { return r.isNewInput(name, input) }):
-			r.added[name] = true
-		}
-	}
-}
-
-// isNewInput reports whether a file is, or is in, an input that the revision lacks altogether.
-func (r *Revision) isNewInput(name, input string) bool {
-	if !strings.HasPrefix(name, input+"/") {
-		return name == input
-	}
-	for old := range r.entries {
-		if strings.HasPrefix(old, input+"/") {
-			return false
-		}
-	}
-	return true
-}
-
-// isInstalled reports whether a tool put the folder, or one above it, into the work tree.
-func (r *Revision) isInstalled(dir string, known map[string]bool) bool {
-	is, ok := known[dir]
-	if !ok {
-		has := func(name string) bool {
-			_, err := fs.Lstat(r.work, path.Join(dir, name))
-			return err == nil
-		}
-		is = r.isInstalled(path.Dir(dir), known) || path.Base(dir) == ".terraform" || has("meta/.galaxy_install_info") ||
-			strings.Contains(dir, "ansible_collections/") && has("MANIFEST.json")
-		known[dir] = is
-	}
-	return is
 }
 
 // findFolders lists the revision's folders, and notes those of the work tree that hold only what was added.

@@ -22,6 +22,8 @@ type Workspace struct {
 	Root string
 	// Paths holds the user's paths in their order, or the working folder when there were none.
 	Paths []string
+	// Staged tells that the project is to be judged as it is in git's index.
+	Staged bool
 
 	workDir string
 	outside fstest.MapFS      // copies of the inputs that lie outside Dir
