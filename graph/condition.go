@@ -15,6 +15,8 @@ type Condition struct {
 	id      uint64
 	size    int32
 	negated bool
+	// abridged tells that a part was too large, and an opaque test stands for it.
+	abridged bool
 	// subjects has a bit for each subject, and one for all that are observed. Formulas that share no bit say nothing
 	// about each other.
 	subjects subjectSet
@@ -65,8 +67,19 @@ var Never = &Condition{negated: true, id: ^uint64(0)}
 // CheckMode is the symbol for ansible_check_mode.
 var CheckMode = Symbol(Input, "ansible_check_mode")
 
-// maxFormulaSize bounds the cost of solving: a larger alternative becomes one opaque test.
-const maxFormulaSize = 150
+// A larger alternative or conjunction becomes one opaque test. Sizes count a shared part each time it occurs, so they
+// bound every walk over a formula.
+const (
+	maxFormulaSize     = 150
+	maxConjunctionSize = 4 * maxFormulaSize
+)
+
+// opaque returns a test that stands for c, and is never taken to hold or to fail.
+func opaque(c *Condition) *Condition {
+	test := Truthy(Symbol(Observed, "condition", strconv.FormatUint(c.id, 32)))
+	test.abridged = true
+	return test
+}
 
 // Truthy returns the condition that subject, text with symbols, is neither empty, zero nor false.
 func Truthy(subject string) *Condition { return newTest(subject, isTruthy, "") }
@@ -123,11 +136,11 @@ func Not(c *Condition) *Condition {
 	case c == Never:
 		return nil
 	case c.size > maxFormulaSize:
-		return Not(Truthy(Symbol(Observed, "condition", strconv.FormatUint(c.id, 32))))
+		return Not(opaque(c))
 	}
 	opposite := c.opposite.Load()
 	if opposite == nil {
-		opposite = &Condition{atom: c.atom, terms: c.terms, negated: !c.negated, id: ^c.id, size: c.size, subjects: c.subjects}
+		opposite = &Condition{atom: c.atom, terms: c.terms, negated: !c.negated, id: ^c.id, size: c.size, abridged: c.abridged, subjects: c.subjects}
 		opposite.opposite.Store(c)
 		c.opposite.Store(opposite)
 	}
@@ -162,11 +175,15 @@ func And(a, b *Condition) *Condition {
 		case no:
 			return Never
 		case unsettled:
-			given = given.with(term)
+			// The terms of b have met before, and in a long chain of facts it would cost their square to meet again.
+			if terms = append(terms, term); b.size <= maxFormulaSize {
+				given.terms = terms
+				given.summarize(term)
+			}
 		case yes:
 		}
 	}
-	if terms = given.terms; len(terms) == known {
+	if len(terms) == known {
 		return a
 	}
 	// The new terms may settle alternatives among the old ones.
@@ -265,6 +282,10 @@ func conjunction(terms []*Condition) *Condition {
 		c.id += mixed ^ mixed>>29 + term.id
 		c.size += term.size
 		c.subjects |= term.subjects
+		c.abridged = c.abridged || term.abridged
+	}
+	if c.size > maxConjunctionSize {
+		return opaque(c)
 	}
 	return c
 }

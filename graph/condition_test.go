@@ -135,3 +135,26 @@ func TestHugeFormulaIsNeverTakenToHold(t *testing.T) {
 		t.Errorf("with itself it gives %d", got)
 	}
 }
+
+func TestFormulasStaySmallHoweverTheyAreBuilt(t *testing.T) {
+	var chain *Condition
+	for i := range 5000 {
+		either := Or(Truthy(Symbol(Input, "a", strconv.Itoa(i))), And(chain, Truthy(Symbol(Input, "b", strconv.Itoa(i)))))
+		if chain = And(chain, Not(either)); chain != nil && chain.size > maxConjunctionSize {
+			t.Fatalf("round %d: the size is %d", i, chain.size)
+		}
+	}
+	if !chain.IsUndecidable() || Meet(chain, nil) == Overlaps {
+		t.Error("an abridged formula must be undecidable, and never be taken to hold")
+	}
+}
+
+func TestManyPlainTestsAreSolved(t *testing.T) {
+	var all *Condition
+	for i := range maxSolverSteps + 100 {
+		all = And(all, Not(Equals(number, strconv.Itoa(i))))
+	}
+	if all.IsUndecidable() || Meet(all, nil) != Overlaps {
+		t.Error("the solver gave up on tests that leave it no choice")
+	}
+}

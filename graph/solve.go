@@ -37,10 +37,27 @@ func Meet(a, b *Condition) Overlap {
 	return MayOverlap
 }
 
+// IsUndecidable reports whether c is too large to reason about in full. Meet then may miss that it holds.
+func (c *Condition) IsUndecidable() bool {
+	const alwaysSolved = 8 // tests, which have fewer combinations than the solver has steps
+	return c != nil && (c.abridged || c.size > alwaysSolved && solve(c) == unsettled)
+}
+
 // whateverIsObserved returns the part of c that holds however the observed values turn out.
 func (c *Condition) whateverIsObserved() *Condition {
 	return c.rewrite(observedSubjects, true, func(test *atom, positive bool) verdict {
 		if !test.observed {
+			return unsettled
+		}
+		return verdictOf(!positive)
+	})
+}
+
+// NeedsObserved reports whether c plainly holds only if some observed subject turns out one way, other than those that
+// isExempt accepts.
+func (c *Condition) NeedsObserved(isExempt func(subject string) bool) bool {
+	return Never == c.rewrite(observedSubjects, true, func(test *atom, positive bool) verdict {
+		if !test.observed || isExempt(test.subject) {
 			return unsettled
 		}
 		return verdictOf(!positive)
@@ -143,7 +160,14 @@ func satisfy(c *Condition) verdict {
 		}
 		return max(first, search(given.with(Not(test))))
 	}
-	return search(premises{})
+	// A test that is a conjunct by itself leaves no choice, and so costs no step.
+	var forced premises
+	for _, term := range c.conjuncts() {
+		if term.atom != nil && forced.decide(term) == unsettled {
+			forced = forced.with(term)
+		}
+	}
+	return search(forced)
 }
 
 // openTest returns a test that c still depends on, preferring one that is a conjunct by itself.

@@ -48,7 +48,8 @@ type host struct {
 	// required holds the variables that guards set. Their facts also replace parameters, since the caller must set those.
 	required map[*variable]bool
 	// loops holds the variables that looped writers read their items from.
-	loops map[string]bool
+	loops  map[string]bool
+	doubts doubts
 }
 
 func newHost(run *graph.Run, inv *inventory.Inventory, class *inventory.Class) *host {
@@ -58,6 +59,7 @@ func newHost(run *graph.Run, inv *inventory.Inventory, class *inventory.Class) *
 		choices: map[*fact]*result{}, registered: map[*syntax.Task]int{}, answers: map[*variable]*fact{},
 		implicit: map[implicitKey]*fact{}, assumed: map[string]bool{}, loops: map[string]bool{},
 		touched: map[string]use{}, appliedTo: map[string]string{}, required: map[*variable]bool{},
+		doubts: doubts{setBy: map[string][]string{}},
 	}
 }
 

@@ -85,5 +85,9 @@ func (w *walker) taskFile(s site, name string) {
 	inner := *s.scope
 	inner.dir = path.Dir(name)
 	s.scope, s.files = &inner, append(slices.Clip(s.files), realPath)
-	w.tasks(s, w.tasksIn(realPath))
+	if w.host.isDoubtful(s.when) {
+		w.doubtfulFile(s, realPath)
+	} else {
+		w.tasks(s, w.tasksIn(realPath))
+	}
 }

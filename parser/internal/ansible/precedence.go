@@ -158,6 +158,7 @@ func (e *evaluator) bindFact(f *fact) (binding, bool) {
 		if seen := f.seenWhere(e.view.when); seen.mayHold {
 			return binding{fact: f, unsure: !seen.holds}, true
 		}
+		e.Spend(1)
 	}
 	return binding{}, false
 }

@@ -10,7 +10,7 @@ import (
 
 func (w *walker) noteApplied(s site, taskFile string) {
 	if _, isNoted := w.host.appliedTo[taskFile]; !isNoted && !w.host.run.Hypothetical && !s.isSkippedByTag() &&
-		graph.Meet(nil, w.decide(s).when) != graph.Disjoint {
+		w.decide(s).when.Assuming(graph.CheckMode, false) != graph.Never {
 		w.host.appliedTo[taskFile] = w.host.run.Target
 	}
 }

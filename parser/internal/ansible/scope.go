@@ -87,7 +87,9 @@ type fact struct {
 	when    *graph.Condition
 	earlier *fact
 	before  binding
-	seen    sighting
+	// openBefore counts the facts that may be what it held before.
+	openBefore int
+	seen       sighting
 
 	// def is evaluated where it is read, as include_vars does. Otherwise compute runs once, to fill in result.
 	def     *vars.Def

@@ -16,8 +16,10 @@ type stat struct {
 	when   *graph.Condition
 }
 
+const statExists = "stat.exists"
+
 func (w *walker) statResult(one instance, result string) jinja.Value {
-	exists := graph.Symbol(graph.Observed, "stat.exists", result)
+	exists := graph.Symbol(graph.Observed, statExists, result)
 	written := jinja.Text(one.owned.path)
 	file := graph.Resource{Kind: graph.FileKind, Scope: one.owned.Scope, Key: modules.CleanPath(written, one.owned.User)}
 	w.host.stats = append(w.host.stats, stat{exists, file, one.site.when})
@@ -44,6 +46,7 @@ func (w *walker) judgeSecondRun() {
 				claim.Purge.ListDrivesWrites = slices.ContainsFunc(task.listVariables, h.drivesWrites)
 			}
 		}
+		w.tree.NoteUndecidable(task.Owner)
 	}
 }
 

@@ -21,6 +21,9 @@ func (w *walker) push(level map[*variable]*fact, name string, when *graph.Condit
 	if when == graph.Never {
 		return
 	}
+	if set := w.host.doubts.setNow; set != nil {
+		set[name] = true
+	}
 	v := w.variable(name)
 	if !v.hasFacts {
 		v.hasFacts = true
@@ -31,11 +34,25 @@ func (w *walker) push(level map[*variable]*fact, name string, when *graph.Condit
 		w.view.clock, w.view.when = w.host.clock, graph.Not(when)
 		f.before = w.bindBelowParams(v)
 		w.view = now
+		f.cutLongChain(name)
 	}
 	w.host.clock++
 	// Views from before this moment still read the earlier values.
 	f.clock, f.when, f.earlier = w.host.clock, when, level[v]
 	level[v] = f
+}
+
+// maxOpenFacts bounds the choices that one read of a variable goes through.
+const maxOpenFacts = 64
+
+// cutLongChain makes what a variable held before unknown, once it has been set under that many open conditions in a row.
+func (f *fact) cutLongChain(name string) {
+	if !f.before.unsure {
+		return
+	}
+	if f.openBefore = f.before.fact.openBefore + 1; f.openBefore == maxOpenFacts {
+		f.before, f.openBefore = binding{fact: unknownFact(name, f.before.fact.clock)}, 0
+	}
 }
 
 func (w *walker) setFacts(s site, task *syntax.Task) {

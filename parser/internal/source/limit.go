@@ -2,6 +2,7 @@ package source
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/driftvet/driftvet/graph"
 )
@@ -13,6 +14,16 @@ func (t *Tree) Exceed(entry string, at graph.Span, limit string) {
 		at.File = &graph.File{Path: entry}
 	}
 	t.addGap(gapKey{"exhausted budget", entry, limit, at.File.Path}, at)
+}
+
+// NoteUndecidable counts an owner that the rules cannot judge, because one of its conditions is too large.
+func (t *Tree) NoteUndecidable(owner *graph.Owner) {
+	if owner.When.IsUndecidable() || slices.ContainsFunc(owner.Claims, func(claim *graph.Claim) bool {
+		return claim.When != owner.When && claim.When.IsUndecidable()
+	}) {
+		line, _ := owner.At.File.Line(owner.At.Start)
+		t.Gap("overlong condition", fmt.Sprintf("at %s:%d", owner.At.File.Path, line), owner.At)
+	}
 }
 
 // CheckDensity refuses a text of more than limit words and signs, since a parser takes hundreds of bytes for each.
