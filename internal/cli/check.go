@@ -154,14 +154,18 @@ var errNothingToCheck = errors.New("nothing to check")
 
 // checkedSomething keeps a wrong folder from passing as a clean one.
 func checkedSomething(result *check.Result, w *workspace.Workspace, paths []string) error {
-	const message = "%w in %s: found no Ansible playbook or role, no Terraform module and no pipeline that runs them"
+	const message = "%w in %s: found no Ansible playbook or role, no Terraform module and no pipeline that runs them%s"
+	hint := ""
+	if skipped := result.Graph.Skipped; len(skipped) > 0 {
+		hint = "; a skipped folder, such as " + skipped[0] + ", is checked when it is a PATH"
+	}
 	for i, path := range paths {
 		if result.Empty() || !result.Covers(w.Paths[i]) {
-			return fmt.Errorf(message, errNothingToCheck, path)
+			return fmt.Errorf(message, errNothingToCheck, path, hint)
 		}
 	}
 	if result.Empty() {
-		return fmt.Errorf(message, errNothingToCheck, w.RootDir())
+		return fmt.Errorf(message, errNothingToCheck, w.RootDir(), hint)
 	}
 	return nil
 }

@@ -40,6 +40,8 @@ func (t *Tree) isTestMaterial(dir string) bool {
 		return false
 	case holder == "roles" || holder == "group_vars" || holder == "host_vars":
 		return false
+	case name == "test" && holderName().MatchString(holder) && t.holdsDeployedCode(dir):
+		return false // an environment may have tests of its own
 	case name == "molecule" || name == "testdata" || slices.ContainsFunc(t.List(dir), testCode().MatchString):
 		return true
 	case t.IsDir(join(parent, "tasks")) && t.IsDir(join(parent, "meta")), strings.Contains("/"+parent, "/roles/") && !holderName().MatchString(holder):
@@ -63,14 +65,17 @@ func (t *Tree) isPeer(dir, other string) bool {
 		})
 	}
 	if environmentName().MatchString(otherName) {
-		holds := func(dir string) bool { return slices.ContainsFunc(t.List(dir), deployedCode().MatchString) }
-		isCode := func(entry string) bool { return isYAML(entry) || t.IsDir(join(dir, entry)) }
-		return name != "examples" && (shares(deployedCode().MatchString) || name != "docs" && shares(isCode)) || name == "test" && holds(other)
+		isCode := func(entry string) bool { return name == "test" && isYAML(entry) || t.IsDir(join(dir, entry)) }
+		return name != "examples" && (shares(deployedCode().MatchString) || name != "docs" && shares(isCode)) || name == "test" && t.holdsDeployedCode(other)
 	}
 	// Tests and examples look like the module that they call.
 	isModule := slices.Contains([]string{"module", "modules", "src", "example", "examples", "tests", "docs"}, otherName) ||
 		slices.ContainsFunc(t.List(path.Dir(dir)), isTerraform)
 	return (name == "test" || name == "docs") && !isModule && !holderName().MatchString(otherName) && shares(deployedCode().MatchString)
+}
+
+func (t *Tree) holdsDeployedCode(dir string) bool {
+	return slices.ContainsFunc(t.List(dir), deployedCode().MatchString)
 }
 
 func isYAML(name string) bool { return path.Ext(name) == ".yml" || path.Ext(name) == ".yaml" }

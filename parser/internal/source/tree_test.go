@@ -56,6 +56,7 @@ func TestFiles(t *testing.T) {
 		{name: "tests beside environments", entries: []string{
 			"prod/main.tf", "test/main.tf", "test/a_test.go", "tests/a.yml", "examples/main.tf", "docs/a.md", "envs/test/fixtures/main.tf",
 		}, want: "prod/main.tf"},
+		{name: "environment with tests", entries: []string{"envs/test/a.tftest.hcl", "envs/test/main.tf"}, want: "envs/test/a.tftest.hcl envs/test/main.tf"},
 		{name: "tests of a module", entries: []string{"a/main.tf", "a/x/main.tf", "a/test/main.tf", "b/module/main.tf", "b/test/main.tf"},
 			want: "a/main.tf a/x/main.tf b/module/main.tf"},
 		{name: "nested repositories", entries: []string{
