@@ -106,6 +106,9 @@ func (l *Loader) Load(ctx context.Context) ([]*graph.Run, error) {
 			return nil, err
 		}
 		for _, book := range books {
+			if book.isOnlyAPart(l.outcomes[book.entry].runs) {
+				continue
+			}
 			runs = append(runs, l.outcomes[book.entry].runs...)
 			for name, how := range l.outcomes[book.entry].touched {
 				found.reached[name] = found.reached[name] || how == isEntered

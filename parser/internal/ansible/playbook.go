@@ -20,6 +20,8 @@ type playbook struct {
 	files []string
 	// opened counts its plays and imports.
 	opened int
+	// given names the variables that other playbooks pass when they import this one.
+	given []string
 	// A preview walks only the run with this target.
 	isPreview bool
 	target    string
@@ -44,9 +46,9 @@ type play struct {
 // maxPlays ends a playbook whose imports multiply.
 const maxPlays = 10_000
 
-// rootPlaybooks returns the playbooks that no other imports.
+// rootPlaybooks returns the playbooks that no other imports as they are.
 func (p *project) rootPlaybooks(found *discovery) []*playbook {
-	opener := &importer{walker: p.newWalker(), imported: map[string]bool{}}
+	opener := &importer{walker: p.newWalker(), imported: map[string]bool{}, given: map[string][]string{}}
 	books := make([]*playbook, len(found.playbooks))
 	for i, name := range found.playbooks {
 		opener.book = &playbook{entry: name, dir: path.Dir(name)}
@@ -60,6 +62,9 @@ func (p *project) rootPlaybooks(found *discovery) []*playbook {
 		}
 	}
 	books = slices.DeleteFunc(books, func(book *playbook) bool { return opener.imported[p.tree.Real(book.entry)] })
+	for _, book := range books {
+		book.given = opener.given[p.tree.Real(book.entry)]
+	}
 	firstWith := map[*syntax.Play]*playbook{}
 	return slices.DeleteFunc(books, func(book *playbook) bool {
 		if len(book.plays) == 0 {
@@ -77,7 +82,7 @@ func (p *project) rootPlaybooks(found *discovery) []*playbook {
 // isAliasOf reports whether two playbooks only import the same plays, as one kept under an old name does.
 func (b *playbook) isAliasOf(other *playbook) bool {
 	keywords := func(p *play) []*syntax.Keywords {
-		return slices.DeleteFunc(slices.Clone(p.imports), func(k *syntax.Keywords) bool { return len(k.When)+len(k.Vars.Defs)+len(k.Tags) == 0 })
+		return slices.DeleteFunc(slices.Clone(p.imports), isPlain)
 	}
 	return b.dir == other.dir && slices.EqualFunc(b.plays, other.plays, func(x, y *play) bool {
 		return x.Play == y.Play && slices.Equal(keywords(x), keywords(y))
@@ -98,14 +103,23 @@ func (i *importer) together(names []string) *playbook {
 // An importer opens import_playbook entries, which Ansible does before it knows any host.
 type importer struct {
 	*walker
-	book     *playbook
-	chain    []string
+	book  *playbook
+	chain []string
+	// imported holds the playbooks that some import runs as they would run by themselves.
 	imported map[string]bool
+	given    map[string][]string
 }
 
 func (i *importer) open(name string, via *graph.Step, imports []*syntax.Keywords) {
 	i.chain, i.book.files = append(i.chain, i.tree.Real(name)), append(i.book.files, i.tree.Real(name))
 	defer func() { i.chain = i.chain[:len(i.chain)-1] }()
+	for _, keywords := range imports {
+		for variable := range keywords.Vars.Defs {
+			if given := i.given[i.tree.Real(name)]; !slices.Contains(given, variable) {
+				i.given[i.tree.Real(name)] = append(given, variable)
+			}
+		}
+	}
 	for _, entry := range i.playsIn(name) {
 		current := &play{Play: entry, dir: path.Dir(name), via: via, imports: imports, vars: entry.Vars}
 		// An import's variables beat the play's own.
@@ -141,7 +155,8 @@ func (i *importer) follow(entry *play) {
 	case slices.Contains(i.chain, realPath):
 		i.tree.Report(entry.At, "this import leads back to the playbook that holds it")
 	default:
-		if i.imported[realPath] = true; !i.mayNest(len(i.chain), entry.At) {
+		i.imported[realPath] = i.imported[realPath] || isPlain(&entry.Keywords) && !i.hasOwnVariables(path.Dir(file), entry.dir)
+		if !i.mayNest(len(i.chain), entry.At) {
 			return
 		}
 		step := &graph.Step{Parent: entry.via, Label: "playbook " + file, At: entry.At}
