@@ -24,6 +24,12 @@ type Finding struct {
 	// Resource names what the finding is about, with no secret in it. Owners holds the owner at At first.
 	Resource string
 	Owners   []*graph.Owner
+	// Items names all that one report is about, where Resource does not. Run fills it in where a rule leaves it nil. An
+	// item that has no name, such as a command, is "".
+	Items []string
+	// Reports holds every report of this cause as its rule made it: one for each run and loop item, the less serious
+	// too. A possible report is among them only if all are possible. Run fills it in.
+	Reports []*Finding
 	// Instances holds the first owner of every other report of this cause, such as those through other playbooks. Run
 	// fills it in.
 	Instances []*graph.Owner

@@ -40,6 +40,7 @@ func checkModeDelete(task *graph.Owner) (Finding, bool) {
 		Related:  append([]Location{{Span: options.At, Label: "sent as a body, so the server ignores the dry run", Origins: options.Origins}}, core.evidence...),
 		Help:     `skip the task with "when: not ansible_check_mode", write ` + omitInCheckMode + ", or " + core.upgrade,
 		Resource: deleteOptions,
+		Items:    claimedBy(task),
 		Owners:   []*graph.Owner{task},
 		// A task that only waits for a result, as one after k8s_info does, deletes whenever it runs.
 		Possible: graph.Meet(nil, hazard.Assuming(graph.CheckMode, mode)) != graph.Overlaps,

@@ -30,6 +30,7 @@ var k8sUnsupportedDryRun = New("k8s-unsupported-dry-run", Warning,
 				Help: "remove dryRun; to rehearse the delete safely, write " + omitInCheckMode +
 					`, add "when: not ansible_check_mode", or require kubernetes.core >=` + fixedCore,
 				Resource: deleteOptions,
+				Items:    claimedBy(task),
 				Owners:   []*graph.Owner{task},
 			})
 		}

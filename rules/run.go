@@ -36,7 +36,7 @@ func RunExcept(g *graph.Graph, rules []Rule, silenced func(Finding) bool) ([]Fin
 			return nil, fmt.Errorf("rule %s: %w", rule.ID, err)
 		}
 	}
-	return onePerCause(d.findings), nil
+	return withReports(onePerCause(d.findings), d.findings), nil
 }
 
 func validate(rules []Rule) error {
@@ -144,6 +144,7 @@ func (d *driver) record(rule Rule, diagnostic analysis.Diagnostic) {
 		finding.Level = rule.Level
 	}
 	if finding.At.File != nil && isOwnCode && (d.silenced == nil || !d.silenced(finding)) {
+		finding.Items = itemsOf(finding)
 		d.findings = append(d.findings, finding)
 	}
 }
