@@ -2,113 +2,93 @@
 package baseline
 
 import (
-	"cmp"
-	"maps"
-	"path/filepath"
 	"slices"
-	"strings"
 
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/footprint"
 	"github.com/driftvet/driftvet/rules"
 )
 
-// A Baseline counts the accepted findings of each key.
-type Baseline map[Key]int
+// A Baseline lists what is accepted.
+type Baseline []Entry
 
-// A Key is what stays the same about a finding while lines move and messages are reworded.
-type Key struct {
-	Rule, Resource string
-	// Owners is sorted. A finding with no owner has its file here; the second is empty for all but a conflict.
-	Owners [2]Owner
-	// Possible marks what only --possible shows.
-	Possible bool
+// A Key names an entry.
+type Key = footprint.Key
+
+// An Entry accepts one item of a finding as far as it reached. One from version 1 has no Reach, and accepts any.
+type Entry struct {
+	*footprint.Entry
+	// Targets holds all that the project had when the file was written. The entries of a baseline share it.
+	Targets []footprint.Target
 }
 
-// An Owner is a task, block or command.
-type Owner struct {
-	// File is relative to the project root.
-	File string `json:"file"`
-	// Type is a module's short name, which stays when a later release learns its collection, or a resource type.
-	Type string `json:"type,omitempty"`
-	Name string `json:"name,omitempty"`
+// Compare returns a match for each entry of now that the baseline knows. IsUnread is that of footprint.Compare.
+func (b Baseline) Compare(now *footprint.State, isUnread func(file string) bool) map[*footprint.Entry]footprint.Match {
+	then, unbounded := &footprint.State{}, map[Key][]*footprint.Entry{}
+	for _, e := range b {
+		if then.Targets = e.Targets; e.Reach == nil {
+			unbounded[e.Key] = append(unbounded[e.Key], e.Entry)
+		} else {
+			then.Entries = append(then.Entries, e.Entry)
+		}
+	}
+	accepted, rest := acceptedByVersion1(unbounded, now), *now
+	rest.Entries = slices.DeleteFunc(slices.Clone(now.Entries), func(e *footprint.Entry) bool { return accepted[e] != nil })
+	matches := footprint.Compare(then, &rest, isUnread)
+	for e, old := range accepted {
+		matches[e] = footprint.Match{Then: old}
+	}
+	return matches
 }
 
-// Keys returns the keys in the order of the file.
-func (b Baseline) Keys() []Key {
-	order := func(k Key) []string {
-		a, b := k.Owners[0], k.Owners[1]
-		return []string{a.File, k.Rule, k.Resource, a.Type, a.Name, b.File, b.Type, b.Name, map[bool]string{true: "possible"}[k.Possible]}
+// acceptedByVersion1 returns the entries of now that one with no reach accepts. Each of those serves one finding.
+func acceptedByVersion1(left map[Key][]*footprint.Entry, now *footprint.State) map[*footprint.Entry]*footprint.Entry {
+	if len(left) == 0 {
+		return nil
 	}
-	return slices.SortedFunc(maps.Keys(b), func(x, y Key) int { return slices.Compare(order(x), order(y)) })
+	accepted, taken := map[*footprint.Entry]*footprint.Entry{}, map[*rules.Finding]map[Key]*footprint.Entry{}
+	take := func(f *rules.Finding, report *rules.Finding) *footprint.Entry {
+		if taken[f] == nil {
+			taken[f] = map[Key]*footprint.Entry{}
+		}
+		key := now.KeyOf(report)
+		for _, name := range namesInVersion1(report) {
+			if key.Resource = footprint.Clean(name); taken[f][key] == nil && len(left[key]) > 0 {
+				taken[f][key], left[key] = left[key][0], left[key][1:]
+			}
+			if taken[f][key] != nil {
+				return taken[f][key]
+			}
+		}
+		return nil
+	}
+	for _, e := range now.Entries {
+		for _, reach := range e.Reach {
+			old := take(e.Finding, reach.Report)
+			if old == nil && reach.Report.Level != e.Finding.Level {
+				old = take(e.Finding, e.Finding) // version 1 recorded only the most serious reports
+			}
+			if old != nil {
+				accepted[e] = old
+			}
+		}
+	}
+	return accepted
 }
 
-// keyOf takes the project's folder as root, so that a key is the same in a clone and in an archive.
-func keyOf(f rules.Finding, root string) Key {
-	relative := func(name string) string {
-		name, _ = filepath.Rel(cmp.Or(root, "."), name)
-		return clean(filepath.ToSlash(name))
-	}
-	key := Key{Rule: f.Rule, Resource: clean(f.Resource), Possible: f.Possible}
-	key.Owners[0].File = relative(f.At.File.Path)
-	owners := key.Owners[:min(len(f.Owners), len(key.Owners))]
-	for i := range owners {
-		owner := f.Owners[i]
-		owners[i] = Owner{relative(owner.At.File.Path), clean(owner.Type[strings.LastIndex(owner.Type, ".")+1:]), clean(owner.Name)}
-	}
-	slices.SortFunc(owners, compareOwners)
-	return key
-}
-
-// clean makes a text what it will be once JSON has carried it.
-func clean(text string) string { return strings.ToValidUTF8(text, "\ufffd") }
-
-func compareOwners(a, b Owner) int {
-	return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Type, b.Type), cmp.Compare(a.Name, b.Name))
-}
-
-// Of returns the baseline that accepts these findings, with a key for each of their loop items and instances.
-func Of(findings []rules.Finding, root string) Baseline {
-	b := Baseline{}
-	for _, finding := range findings {
-		keys := map[Key]bool{keyOf(finding, root): true}
-		for _, variant := range finding.Variants {
-			keys[keyOf(variant, root)] = true
-		}
-		for key := range keys {
-			b[key]++
+// namesInVersion1 returns what version 1 may have called a report's resource. It hid every name under the no_log keyword,
+// and no other.
+func namesInVersion1(report *rules.Finding) []string {
+	names := []string{report.Resource}
+	for _, owner := range report.Owners {
+		for _, claim := range owner.Claims {
+			if owner.Secret {
+				names = append(names, "a "+claim.Resource.Kind+" under no_log")
+			}
+			if claim.At == report.At.Span && !slices.ContainsFunc(owner.Claims, func(c *graph.Claim) bool { return c.Resource.String() == report.Resource }) {
+				names = append(names, claim.Resource.String())
+			}
 		}
 	}
-	return b
-}
-
-// Split parts the findings into new and accepted ones. One that has gained a resource is new, and speaks of that.
-func (b Baseline) Split(findings []rules.Finding, root string) (fresh, accepted []rules.Finding) {
-	if len(b) == 0 {
-		return findings, nil
-	}
-	left := Baseline{}
-	maps.Copy(left, b)
-	for _, finding := range findings {
-		reports := append([]rules.Finding{finding}, finding.Variants...)
-		i := slices.IndexFunc(reports, func(report rules.Finding) bool { return left[keyOf(report, root)] <= 0 })
-		isPartlyAccepted := slices.ContainsFunc(reports, func(report rules.Finding) bool { return left[keyOf(report, root)] > 0 })
-		for key := range Of(reports[:1], root) {
-			left[key]--
-		}
-		if i < 0 {
-			accepted = append(accepted, finding)
-			continue
-		}
-		shown := reports[i]
-		shown.Level, shown.Fingerprint, shown.Fixes = finding.Level, finding.Fingerprint, finding.Fixes
-		if isPartlyAccepted {
-			shown.Fixes = nil // an edit of the task would reach its accepted items too
-		}
-		if i > 0 {
-			shown.Instances = slices.Concat(finding.Owners[:1], finding.Instances)
-			shown.Variants = slices.Delete(reports, i, i+1)
-			shown.Variants[0].Variants = nil
-		}
-		fresh = append(fresh, shown)
-	}
-	return fresh, accepted
+	return names
 }

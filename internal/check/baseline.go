@@ -7,31 +7,48 @@ import (
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/baseline"
+	"github.com/driftvet/driftvet/internal/footprint"
 )
 
-// stale returns the baseline's entries that accept more than there is.
-func (r *Result) stale() []baseline.Key {
+// inBaseline returns what the baseline knows of the findings.
+func (r *Result) inBaseline(now *footprint.State) matched {
 	if len(r.judge.Baseline) == 0 {
 		return nil
 	}
-	now := baseline.Of(r.found, r.judge.Load.Root)
-	return slices.DeleteFunc(r.judge.Baseline.Keys(), func(key baseline.Key) bool {
-		return now[key] >= r.judge.Baseline[key] || !r.speaksFor(key)
-	})
+	return r.judge.Baseline.Compare(now, r.isUnread)
+}
+
+// stale returns the baseline's entries whose findings are gone.
+func (r *Result) stale(known matched) (keys []baseline.Key) {
+	heirs := known.byEarlier()
+	for _, e := range r.judge.Baseline {
+		if heirs[e.Entry] == nil && r.speaksFor(e.Entry) {
+			keys = append(keys, e.Key)
+		}
+	}
+	return slices.Compact(keys)
 }
 
 // Accept moves the findings into the baseline, and returns that without its stale entries. Entries about what this
 // check did not look at stay as they are.
-func (r *Result) Accept() baseline.Baseline {
+func (r *Result) Accept() (next baseline.Baseline) {
 	j := r.judge
-	all := baseline.Of(r.found, j.Load.Root)
-	next := baseline.Of(slices.DeleteFunc(slices.Clone(r.found), j.isElsewhere), j.Load.Root)
-	for key, count := range j.Baseline {
-		if r.speaksFor(key) {
-			count = min(count, all[key])
+	now := footprint.Of(r.Graph, r.found, j.Load.Root)
+	known := r.inBaseline(now)
+	heirs := known.byEarlier()
+	isHere := func(e *footprint.Entry) bool { return !j.isElsewhere(*e.Finding) }
+	for _, e := range now.Entries {
+		if !isHere(e) {
+			continue
 		}
-		if count > next[key] {
-			next[key] = count
+		if then := known[e].Then; then != nil {
+			e.Reach = append(e.Reach, slices.DeleteFunc(slices.Clone(then.Reach), func(old footprint.Reach) bool { return !r.isUnread(old.Through) })...)
+		}
+		next = append(next, baseline.Entry{Entry: e, Targets: now.Targets})
+	}
+	for _, e := range j.Baseline {
+		if heirs := heirs[e.Entry]; heirs == nil && !r.speaksFor(e.Entry) || slices.ContainsFunc(heirs, func(e *footprint.Entry) bool { return !isHere(e) }) {
+			next = append(next, baseline.Entry{Entry: e.Entry, Targets: now.Targets})
 		}
 	}
 	r.Baselined += len(r.Findings)
@@ -40,23 +57,29 @@ func (r *Result) Accept() baseline.Baseline {
 }
 
 // speaksFor reports whether this check would have shown an entry's finding, were it still there.
-func (r *Result) speaksFor(key baseline.Key) bool {
+func (r *Result) speaksFor(e *footprint.Entry) bool {
 	j := r.judge
-	if !j.ran(key.Rule, r.Graph) || key.Possible && !j.Load.Possible {
+	if !j.ran(e.Rule, r.Graph) || e.Possible && !j.Load.Possible ||
+		slices.ContainsFunc(e.Reach, func(reach footprint.Reach) bool { return r.isUnread(reach.Through) }) {
 		return false
 	}
 	isInScope := len(j.Scope) == 0
-	for _, owner := range key.Owners {
+	for _, owner := range e.Owners {
 		if owner.File == "" {
 			continue
 		}
-		file := path.Join(j.Load.Root, owner.File)
-		if r.passedOver(file) {
+		if r.isUnread(owner.File) {
 			return false
 		}
+		file := path.Join(j.Load.Root, owner.File)
 		isInScope = isInScope || slices.ContainsFunc(j.Scope, func(path string) bool { return under(file, path) })
 	}
 	return isInScope
+}
+
+// isUnread is passedOver for a file as a baseline names it.
+func (r *Result) isUnread(file string) bool {
+	return file != "" && r.passedOver(path.Join(r.judge.Load.Root, file))
 }
 
 // passedOver reports whether a file is there and yet was not read: it is broken, or in a folder that only PATH opens.

@@ -20,17 +20,10 @@ func Judge(fsys fs.FS, g *graph.Graph, options Options) (_ *Result, err error) {
 	}
 	found = slices.DeleteFunc(found, j.isHidden)
 	ignored = slices.DeleteFunc(ignored, func(f rules.Finding) bool { return j.isHidden(f) || j.isElsewhere(f) })
-	fresh, accepted := options.Baseline.Split(found, options.Load.Root)
 	result := &Result{Graph: g, Rules: options.Rules, Ignored: countCauses(ignored), judge: j, found: found}
-	result.Baselined = len(slices.DeleteFunc(accepted, j.isElsewhere))
-	result.Stale = result.stale()
-	result.Findings = slices.DeleteFunc(slices.Clone(fresh), j.isElsewhere)
-	result.OutOfScope = len(fresh) - len(result.Findings)
-	if g.Previous != nil {
-		// Both states are compared at the rules' own levels.
-		if err := options.History.hideOld(result); err != nil {
-			return nil, err
-		}
+	// Both states are compared at the rules' own levels.
+	if err := result.keepNew(); err != nil {
+		return nil, err
 	}
 	for i, finding := range result.Findings {
 		result.Findings[i].Level, _ = j.level(finding)
@@ -67,6 +60,10 @@ func (j judge) find(g *graph.Graph, wanted []rules.Rule) (found, ignored []rules
 		return nil, nil, err
 	}
 	for i, f := range found {
+		if comments.WouldHaveSilenced(f) {
+			found[i].Notes = append(slices.Clip(f.Notes), "the ignore comment here was already at "+g.Previous.Revision+
+				" and counts only in the change that adds it; give it a new reason to accept this too")
+		}
 		if ignoredAt[site{f.Rule, f.At.Span}] {
 			found[i].Fixes = nil // the edit would also reach the include on which the task is ignored
 		}
@@ -75,12 +72,6 @@ func (j judge) find(g *graph.Graph, wanted []rules.Rule) (found, ignored []rules
 		found, err = j.addUnused(found, g, comments)
 	}
 	return found, ignored, err
-}
-
-// findBefore returns what the same options make of an earlier revision.
-func (j judge) findBefore(previous *graph.Graph, wanted []rules.Rule) ([]rules.Finding, error) {
-	found, _, err := j.find(previous, wanted)
-	return found, err
 }
 
 type site struct {
@@ -106,7 +97,7 @@ func countCauses(reports []rules.Finding) int {
 
 // ran reports whether a rule had its say on a graph. There are no orphans without a revision to compare with.
 func (j judge) ran(rule string, g *graph.Graph) bool {
-	return hasRule(j.Rules, rule) && (rule != "orphaned-resource" || g.Previous != nil || g.Revision != "")
+	return hasRule(j.Rules, rule) && (!ignore.ComparesRevisions(rule) || g.Previous != nil)
 }
 
 func hasRule(list []rules.Rule, id string) bool {

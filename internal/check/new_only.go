@@ -1,118 +1,150 @@
 package check
 
 import (
-	"maps"
+	"cmp"
 	"slices"
-	"strings"
 
-	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/footprint"
+	"github.com/driftvet/driftvet/internal/printable"
 	"github.com/driftvet/driftvet/rules"
 )
 
-// hideOld takes the findings that the revision already had out of a result. Each old finding excuses only one.
-func (h History) hideOld(result *Result) error {
-	if !h.NewOnly || len(result.Findings) == 0 {
-		return nil
+// matched holds what an earlier state knows of today's entries.
+type matched map[*footprint.Entry]footprint.Match
+
+// byEarlier returns, for each earlier entry, today's that match it.
+func (m matched) byEarlier() map[*footprint.Entry][]*footprint.Entry {
+	heirs := map[*footprint.Entry][]*footprint.Entry{}
+	for e, match := range m {
+		heirs[match.Then] = append(heirs[match.Then], e)
 	}
-	previous, before := result.Graph.Previous, slices.Clone(result.Findings)
-	if len(previous.Changed) > 0 {
-		previous.Complete()
-		// A rule that found nothing has nothing to excuse.
-		fired := slices.DeleteFunc(slices.Clone(result.Rules), func(rule rules.Rule) bool {
-			return !slices.ContainsFunc(result.Findings, func(f rules.Finding) bool { return f.Rule == rule.ID })
-		})
-		var err error
-		if before, err = result.judge.findBefore(previous, fired); err != nil {
-			return err
+	return heirs
+}
+
+// keepNew shows the findings in scope that neither the baseline nor, with NewOnly, the revision has in full, and counts
+// the rest. All findings take part in the matching, or a copy could pass for an original that is hidden.
+func (r *Result) keepNew() error {
+	j := r.judge
+	isNewOnly := j.History.NewOnly && r.Graph.Previous != nil
+	now := &footprint.State{}
+	if isNewOnly || len(j.Baseline) > 0 {
+		now = footprint.Of(r.Graph, r.found, j.Load.Root)
+	}
+	entries := map[*rules.Finding][]*footprint.Entry{}
+	for _, e := range now.Entries {
+		entries[e.Finding] = append(entries[e.Finding], e)
+	}
+	known := r.inBaseline(now)
+	r.Stale = r.stale(known)
+	var fresh []*growth
+	for i := range r.found {
+		g := &growth{finding: &r.found[i], entries: entries[&r.found[i]]}
+		switch isNew, isHere := g.narrow(known, "; not in the baseline: "), !j.isElsewhere(r.found[i]); {
+		case isNew && isHere:
+			fresh = append(fresh, g)
+		case isNew:
+			r.OutOfScope++
+		case isHere:
+			r.Baselined++
 		}
 	}
-	old := map[string][]*rules.Finding{}
-	for i, finding := range before {
-		old[finding.Rule] = append(old[finding.Rule], &before[i])
+	if isNewOnly && len(fresh) > 0 {
+		old, err := r.inRevision(now, fresh)
+		if err != nil {
+			return err
+		}
+		r.Old = len(fresh)
+		fresh = slices.DeleteFunc(fresh, func(g *growth) bool { return !g.narrow(old, "; new since "+r.Graph.Previous.Revision+": ") })
+		r.Old -= len(fresh)
 	}
-	total := len(result.Findings)
-	for _, isSame := range []func(now, then *rules.Finding) bool{isUntouched, isSameFinding, hasSameOwners} {
-		result.Findings = slices.DeleteFunc(result.Findings, func(now rules.Finding) bool {
-			i := slices.IndexFunc(old[now.Rule], func(then *rules.Finding) bool {
-				return then != nil && then.Level.AtLeast(now.Level) && (now.Possible || !then.Possible) && isSame(&now, then)
-			})
-			if i >= 0 {
-				old[now.Rule][i] = nil
-			}
-			return i >= 0
-		})
+	for _, g := range fresh {
+		r.Findings = append(r.Findings, g.told())
 	}
-	result.Old = total - len(result.Findings)
 	return nil
 }
 
-func isUntouched(now, then *rules.Finding) bool {
-	return now.Fingerprint == then.Fingerprint && now.Message == then.Message &&
-		slices.EqualFunc(now.Owners, then.Owners, func(a, b *graph.Owner) bool { return a.Body.Text() == b.Body.Text() })
-}
-
-// hasSameOwners holds when only a variable changed, such as the version in a package's name.
-func hasSameOwners(now, then *rules.Finding) bool {
-	bodies := func(f *rules.Finding) (texts []string) {
-		for _, owner := range f.Owners {
-			texts = append(texts, strings.TrimSpace(owner.Body.Text()))
-		}
-		slices.Sort(texts)
-		return texts
-	}
-	return len(now.Owners) > 0 && slices.Equal(bodies(now), bodies(then))
-}
-
-func isSameFinding(now, then *rules.Finding) bool {
-	if len(now.Owners) != len(then.Owners) || !isSameResource(now, then) {
-		return false
-	}
-	if len(now.Owners) == 0 {
-		return now.Message == then.Message && (now.At.File.Path == then.At.File.Path || lineAt(now.At.Span) == lineAt(then.At.Span))
-	}
-	// Which owner comes first depends on their order, and on which of them changed.
-	turned := slices.Clone(then.Owners)
-	slices.Reverse(turned)
-	return slices.EqualFunc(now.Owners, then.Owners, isSameOwner) || slices.EqualFunc(now.Owners, turned, isSameOwner)
-}
-
-// isSameResource allows for a resource that is spelled with its owner's name, and for a finding that speaks of only
-// one of a loop's items.
-func isSameResource(now, then *rules.Finding) bool {
-	return now.Resource == then.Resource || withoutOwners(now) == withoutOwners(then) ||
-		slices.ContainsFunc(then.Instances, func(owner *graph.Owner) bool {
-			return slices.ContainsFunc(owner.Claims, func(claim *graph.Claim) bool { return claim.Resource.String() == now.Resource })
+// inRevision returns what the same options make of the revision.
+func (r *Result) inRevision(now *footprint.State, fresh []*growth) (matched, error) {
+	previous, then := r.Graph.Previous, now
+	if len(previous.Changed) > 0 {
+		previous.Complete()
+		// A rule that found nothing has nothing to excuse.
+		fired := slices.DeleteFunc(slices.Clone(r.Rules), func(rule rules.Rule) bool {
+			return !slices.ContainsFunc(fresh, func(g *growth) bool { return g.finding.Rule == rule.ID })
 		})
+		found, _, err := r.judge.find(previous, fired)
+		if err != nil {
+			return nil, err
+		}
+		then = footprint.Of(previous, slices.DeleteFunc(found, r.judge.isHidden), r.judge.Load.Root)
+	}
+	return footprint.Compare(then, now, r.isUnread), nil
 }
 
-func withoutOwners(f *rules.Finding) string {
-	resource := strings.ReplaceAll(f.Resource, f.At.File.Path, "")
-	for _, owner := range f.Owners {
-		if owner.Name != "" {
-			resource = strings.ReplaceAll(resource, owner.Name, "")
+// A growth is what is new about a finding.
+type growth struct {
+	finding *rules.Finding
+	entries []*footprint.Entry
+	// parts is nil while all of the finding is new. Lead introduces them in the message.
+	parts []part
+	lead  string
+}
+
+// A part is an item of a finding in a report that is new.
+type part struct {
+	entry  *footprint.Entry
+	report *rules.Finding
+	what   string
+}
+
+// narrow leaves out what an earlier state had, and reports whether anything is left.
+func (g *growth) narrow(earlier matched, lead string) bool {
+	if !slices.ContainsFunc(g.entries, func(e *footprint.Entry) bool { return earlier[e].Then != nil }) {
+		return true
+	}
+	isLeft := map[part]bool{}
+	for _, p := range g.parts {
+		isLeft[part{entry: p.entry, report: p.report}] = true
+	}
+	var parts []part
+	add := func(e *footprint.Entry, report *rules.Finding, what string) {
+		if g.parts == nil || isLeft[part{entry: e, report: report}] {
+			parts = append(parts, part{e, report, what})
 		}
 	}
-	return resource
-}
-
-// isSameOwner recognises a task or a block that kept its name or its arguments.
-func isSameOwner(a, b *graph.Owner) bool {
-	switch {
-	case a.Name != "" && a.Name == b.Name:
-		return a.Type == b.Type || a.At.File.Path == b.At.File.Path
-	case a.Type != b.Type:
-		return false
-	case a.Name == "" && b.Name == "" && a.At.File.Path == b.At.File.Path:
-		return true
-	case len(a.Args) == 0:
-		return lineAt(a.At) == lineAt(b.At)
+	for _, e := range g.entries {
+		for _, spread := range earlier[e].Spread {
+			add(e, spread.Report, spread.What)
+		}
+		if earlier[e].Then == nil {
+			for _, reach := range e.Reach {
+				add(e, reach.Report, cmp.Or(e.Resource, "a further instance"))
+			}
+		}
 	}
-	return maps.EqualFunc(a.Args, b.Args, func(x, y graph.Arg) bool {
-		return graph.Compare(x.Value, y.Value) == graph.Same || slices.Equal(strings.Fields(x.ValueAt.Text()), strings.Fields(y.ValueAt.Text()))
-	})
+	g.parts, g.lead = parts, lead
+	return len(parts) > 0
 }
 
-func lineAt(at graph.Span) string {
-	_, line := at.File.Line(at.Start)
-	return strings.TrimSpace(line.Text())
+// told returns the finding as its most serious new report tells it.
+func (g *growth) told() rules.Finding {
+	if g.parts == nil {
+		return *g.finding
+	}
+	var news []string
+	worst, seen := g.parts[0].report, map[string]bool{"": true}
+	for _, p := range g.parts {
+		if !worst.Level.AtLeast(p.report.Level) {
+			worst = p.report
+		}
+		if !seen[p.what] {
+			seen[p.what], news = true, append(news, p.what)
+		}
+	}
+	f := g.finding.ToldBy(worst)
+	if len(news) > 0 {
+		f.Message += g.lead + printable.List(news)
+		f.Fixes = nil // an edit of the task would reach its old items and hosts too
+	}
+	return f
 }

@@ -26,8 +26,17 @@ type Directive struct {
 	Used bool
 
 	covers lines
+	// reason holds the words after "--".
+	reason string
 	// noqa is ansible-lint's name for the hazard, if the comment is one of its own.
 	noqa string
+}
+
+// holds reports whether a place lies in what the directive covers, or on its own line: an orphan with nothing left to
+// point at is reported at the top of a file.
+func (d *Directive) holds(at graph.Span) bool {
+	line, row := at.File.Line(at.Start)
+	return d.covers.hold(line) || row.Start <= d.At.Start && d.At.Start < row.End
 }
 
 var (
@@ -115,8 +124,10 @@ func (c comment) directives() []*Directive {
 		switch {
 		case match != nil:
 			ids := strings.Split(strings.Join(strings.Fields(match[1]), ""), ",")
+			// A reason may go on past a #, as in "see #12".
+			_, reason, _ := strings.Cut(c.text[strings.Index(c.text, match[0]):], "--")
 			for _, id := range slices.Compact(ids) {
-				found = append(found, &Directive{Rule: id, MayBeUnused: slices.Contains(ids, "unused-ignore")})
+				found = append(found, &Directive{Rule: id, MayBeUnused: slices.Contains(ids, "unused-ignore"), reason: reason})
 			}
 		case noqaForm().MatchString(remark):
 			for word := range strings.FieldsFuncSeq(remark, func(r rune) bool { return strings.ContainsRune(" \t,:", r) }) {

@@ -13,6 +13,8 @@ type Set struct {
 	byPath    map[string][]*Directive
 	pipelines map[string]bool
 	graph     *graph.Graph
+	// spent is nil until a comment on a rule that compares revisions is met.
+	spent map[*Directive]*Directive
 }
 
 // New returns the comments in the files of a graph.
@@ -36,6 +38,10 @@ func New(g *graph.Graph) *Set {
 
 func (s *Set) isPipeline(file *graph.File) bool {
 	return s.pipelines[file.Path] || strings.HasSuffix(file.Path, ".sh")
+}
+
+func (s *Set) mayHoldComments(file *graph.File) bool {
+	return (isYAML(file.Path) || isHCL(file.Path) || s.pipelines[file.Path]) && strings.Contains(file.Text, marker)
 }
 
 func (s *Set) in(file *graph.File) []*Directive {
@@ -62,7 +68,7 @@ func (s *Set) Silences(f rules.Finding) bool {
 			if d.Rule != f.Rule || d.noqa != "" && !namesHazard(d.noqa, owner) {
 				continue
 			}
-			if line, _ := at.File.Line(at.Start); d.covers.hold(line) {
+			if d.holds(at) && !s.isSpent(d) {
 				d.Used, silenced = true, true
 			}
 		}
@@ -106,12 +112,12 @@ func namesHazard(noqa string, task *graph.Owner) bool {
 // Unused returns driftvet's own directives that have silenced nothing so far, in the project's own files.
 func (s *Set) Unused() []*Directive {
 	var unused []*Directive
-	for name, file := range s.graph.Files {
-		if !isYAML(name) && !isHCL(name) && !s.pipelines[name] || !strings.Contains(file.Text, marker) {
+	for _, file := range s.graph.Files {
+		if !s.mayHoldComments(file) {
 			continue
 		}
 		for _, d := range s.in(file) {
-			if !d.Used && d.noqa == "" && !d.MayBeUnused {
+			if !d.Used && d.noqa == "" && !d.MayBeUnused && !s.isSpent(d) {
 				unused = append(unused, d)
 			}
 		}

@@ -1,0 +1,59 @@
+package ignore
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/driftvet/driftvet/internal/footprint"
+	"github.com/driftvet/driftvet/rules"
+)
+
+// ComparesRevisions reports whether a rule judges a change, and not a state. A comment for it counts only in the change
+// that adds it, or it would hide every later loss in its place.
+func ComparesRevisions(rule string) bool { return rule == "orphaned-resource" }
+
+// isSpent reports whether a comment accepted an earlier change: the revision has it too, in any file, with the same reason.
+func (s *Set) isSpent(d *Directive) bool {
+	if !ComparesRevisions(d.Rule) || s.graph.Previous == nil {
+		return false
+	}
+	if s.spent == nil {
+		s.graph.Previous.Complete()
+		like := func(d *Directive, file, code string) (any, bool) {
+			return [4]string{d.Rule, strings.Join(strings.Fields(d.reason), " "), file, code}, true
+		}
+		s.spent = footprint.Pair(New(s.graph.Previous).onChanges(), s.onChanges(),
+			func(d *Directive) (any, bool) { return like(d, d.At.File.Path, d.code()) },
+			func(d *Directive) (any, bool) { return like(d, "", d.code()) },
+			func(d *Directive) (any, bool) { return like(d, d.At.File.Path, "") },
+			func(d *Directive) (any, bool) { return like(d, "", "") })
+	}
+	return s.spent[d] != nil
+}
+
+// WouldHaveSilenced reports whether a finding lies under a comment that is spent.
+func (s *Set) WouldHaveSilenced(f rules.Finding) bool {
+	if !ComparesRevisions(f.Rule) || f.At.Revision != "" {
+		return false
+	}
+	return slices.ContainsFunc(s.in(f.At.File), func(d *Directive) bool { return d.Rule == f.Rule && d.holds(f.At.Span) && s.isSpent(d) })
+}
+
+// onChanges returns the directives for rules that compare revisions.
+func (s *Set) onChanges() (found []*Directive) {
+	for _, name := range slices.Sorted(maps.Keys(s.graph.Files)) {
+		if file := s.graph.Files[name]; s.mayHoldComments(file) {
+			found = append(found, s.in(file)...)
+		}
+	}
+	return slices.DeleteFunc(found, func(d *Directive) bool { return !ComparesRevisions(d.Rule) })
+}
+
+// code returns the first line that a directive covers.
+func (d *Directive) code() string {
+	if rows := lineSpans(d.At.File); d.covers.first > 0 && d.covers.first <= len(rows) {
+		return strings.TrimSpace(rows[d.covers.first-1].Text())
+	}
+	return ""
+}
