@@ -5,15 +5,16 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 )
 
-// wildcardStates finds the state arguments of tasks that name packages by a pattern on any host or loop item. There,
-// latest upgrades what is installed, but present would install everything that matches.
-func wildcardStates(g *graph.Graph) map[graph.Span]bool {
+// statesWhere finds the state arguments with this value whose task passes a test on any host or loop item. An edit
+// there reaches every instance.
+func statesWhere(g *graph.Graph, value string, test func(*graph.Owner) bool) map[graph.Span]bool {
 	states := map[graph.Span]bool{}
 	for _, run := range g.Runs {
 		for _, owner := range run.Owners {
-			if state := owner.Args["state"]; state.Value.Is(graph.Latest) && holdsWildcard(owner.Args["name"].Value) {
+			if state := owner.Args["state"]; state.Value.Is(value) && !states[state.At] && test(owner) {
 				states[state.At] = true
 			}
 		}
@@ -21,12 +22,50 @@ func wildcardStates(g *graph.Graph) map[graph.Span]bool {
 	return states
 }
 
-func holdsWildcard(names graph.Value) bool {
-	return slices.ContainsFunc(names.Cases(), func(c graph.Case) bool {
-		items, _ := c.Value.Items()
-		text, _ := c.Value.Text()
-		return strings.Contains(graph.Display(text), "*") || slices.ContainsFunc(items, holdsWildcard)
+var (
+	// onePackage matches a name, with a tap, category or architecture and a version. It leaves out what any manager
+	// takes for a glob, a regular expression, a group, a set or a task, such as php7?, ^php, @world and lamp-server^.
+	onePackage = lazy.Regexp(`^[\w/][\w.+/:@-]*( *[<>=!~]?=? *\d[\w.:+~-]*)?$`)
+	// manyPackages matches the words for everything, of Chocolatey and Portage, and zypper's kinds of collection.
+	manyPackages = lazy.Regexp(`(?i)^(all|world|system)$|^(pattern|patch|product):`)
+	// These only look like patterns: npm's scopes and pip's extras.
+	npmScope, pipExtras = lazy.Regexp(`^@([\w.-]+/)`), lazy.Regexp(`\[[\w, .-]*\]`)
+)
+
+// selectsPackages reports whether a task may pick among packages, and does not name each. There latest upgrades what
+// is installed, but present would install all that matches, or fail.
+func selectsPackages(task *graph.Owner) bool {
+	for _, filter := range []string{"security", "bugfix", "update_only", "only_upgrade", "upgrade_all", "type"} {
+		if given := task.Args[filter].Value; given.IsSet() && !slices.ContainsFunc([]string{"false", "no", "package"}, given.Is) {
+			return true
+		}
+	}
+	module := task.Type[strings.LastIndexByte(task.Type, '.')+1:]
+	return slices.ContainsFunc(possibleTexts(task.Args["name"].Value), func(names string) bool {
+		if slices.Contains([]string{"pip", "pipx", "easy_install"}, module) {
+			names = pipExtras().ReplaceAllString(names, "")
+		}
+		return !graph.Known(names) || slices.ContainsFunc(strings.Split(names, ","), func(name string) bool {
+			if name = strings.TrimSpace(name); slices.Contains([]string{"npm", "pnpm", "yarn"}, module) {
+				name = npmScope().ReplaceAllString(name, "$1")
+			}
+			return name != "" && (!onePackage().MatchString(name) || manyPackages().MatchString(name))
+		})
 	})
+}
+
+// possibleTexts returns the scalars of every alternative of a value.
+func possibleTexts(value graph.Value) (texts []string) {
+	for _, c := range value.Cases() {
+		if text, isText := c.Value.Text(); isText {
+			texts = append(texts, text)
+		}
+		items, _ := c.Value.Items()
+		for _, item := range items {
+			texts = append(texts, possibleTexts(item)...)
+		}
+	}
+	return texts
 }
 
 func (all layouts) latestToPresent(task *graph.Owner) []Fix {
@@ -38,10 +77,7 @@ func (all layouts) latestToPresent(task *graph.Owner) []Fix {
 	return nil
 }
 
-func (all layouts) preserveTimes(task *graph.Owner, churn graph.Churn) []Fix {
-	if task.Type != "ansible.builtin.file" || churn.At != task.Args["state"].At {
-		return nil
-	}
+func (all layouts) preserveTimes(task *graph.Owner) []Fix {
 	var missing []string
 	for _, name := range []string{"modification_time", "access_time"} {
 		switch given := task.Args[name].Value; {

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"sync"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -10,14 +11,23 @@ import (
 
 var neverConverges = New("never-converges", Warning, "one owner changes something on every run",
 	func(pass *analysis.Pass, g *graph.Graph) {
-		sources := layouts{}
+		sources, watched := layouts{}, sync.OnceValue(func() map[graph.Span]bool { return watchedTouches(g) })
 		for _, run := range g.Runs {
 			for _, owner := range run.Owners {
 				for _, churn := range owner.Churn {
-					if finding, ok := churnFinding(owner, churn); ok {
-						finding.Fixes = sources.preserveTimes(owner, churn)
-						Report(pass, finding)
+					finding, ok := churnFinding(owner, churn)
+					switch {
+					case !ok:
+						continue
+					case !isTouch(owner, churn):
+					case isSignal(owner):
+						finding.Level, finding.Help = Note, "touch it in a handler, so that the signal is given only after a change"
+					case watched()[churn.At]:
+						finding.Help += ", unless something depends on the touch; then make it a handler"
+					default:
+						finding.Fixes = sources.preserveTimes(owner)
 					}
+					Report(pass, finding)
 				}
 			}
 		}

@@ -11,10 +11,10 @@ import (
 
 var stateLatest = New("state-latest", Warning, "a task follows the newest version, so hosts drift apart",
 	func(pass *analysis.Pass, g *graph.Graph) {
-		sources, wildcards := layouts{}, sync.OnceValue(func() map[graph.Span]bool { return wildcardStates(g) })
+		sources, patterns := layouts{}, sync.OnceValue(func() map[graph.Span]bool { return statesWhere(g, graph.Latest, selectsPackages) })
 		// A package's condition can be long, and slow to solve.
 		for _, found := range parallel.Collect(g.Runs, upgradesIn) {
-			if claim := found.claim; claim.At == claim.Owner.Args["state"].At && !wildcards()[claim.At] {
+			if claim := found.claim; claim.At == claim.Owner.Args["state"].At && !patterns()[claim.At] {
 				found.Fixes = sources.latestToPresent(claim.Owner)
 			}
 			Report(pass, found.Finding)

@@ -1,0 +1,83 @@
+package rules
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
+)
+
+var (
+	// signalPath matches the files whose time a server watches: those of Passenger and Puma, mod_wsgi, uWSGI's emperor,
+	// Tomcat, JBoss and IIS, and whatever is named after that purpose.
+	signalPath = lazy.Regexp(`(?i)(restart|reload|redeploy|trigger|heartbeat|watchdog|keepalive)[^/]*$|/(triggers?|vassals)/[^/]*$|` +
+		`wsgi(\.py|\.ini)?$|/uwsgi[^/]*/([^/]*/)?[^/]*\.ini$|\.(fcgi|war|dodeploy)$|/web\.(xml|config)$`)
+	// stampPath matches the files whose time may record when something last happened.
+	stampPath = lazy.Regexp(`(?i)(stamp|touch|refresh|updated|last)[^/]*$|/(\.?stamps?|periodic)/[^/]*$`)
+	// plainPath matches what is touched to create it, whatever it is named after.
+	plainPath = lazy.Regexp(`\.(log|pid|sock|lock)$`)
+	// followUp matches the keywords by which other tasks learn that the touch changed something.
+	followUp = lazy.Regexp(`(?m)(^|[\s{,])["']?(register|notify)["']?\s*:`)
+	// watchOption matches uWSGI's touch-reload and its kin, and systemd's path units.
+	watchOption = lazy.Regexp(`\b(touch-[a-z-]+|PathChanged|PathModified)\b.*`)
+)
+
+func isTouch(owner *graph.Owner, churn graph.Churn) bool {
+	return owner.Type == "ansible.builtin.file" && churn.At == owner.Args["state"].At
+}
+
+// isSignal reports whether the path that a task touches shows that the new time is the point.
+func isSignal(task *graph.Owner) bool {
+	return !slices.ContainsFunc(possibleTexts(task.Args["path"].Value), func(file string) bool {
+		return !signalPath().MatchString(spelledOut(file)) || plainPath().MatchString(file)
+	})
+}
+
+// spelledOut drops the symbols, whose names say nothing of their values.
+func spelledOut(text string) (known string) {
+	for piece, variability := range graph.Pieces(text) {
+		if variability == graph.Constant {
+			known += piece
+		}
+	}
+	return known
+}
+
+// watchedTouches finds the state arguments of the touches that something may depend on, so that preserving the times
+// could break it.
+func watchedTouches(g *graph.Graph) map[graph.Span]bool {
+	var watching strings.Builder
+	for _, file := range g.Files {
+		if strings.Contains(file.Text, "touch-") || strings.Contains(file.Text, "PathChanged") || strings.Contains(file.Text, "PathModified") {
+			watching.WriteString(strings.Join(watchOption().FindAllString(file.Text, -1), "\n") + "\n")
+		}
+	}
+	return statesWhere(g, "touch", func(task *graph.Owner) bool {
+		waitsForRun := graph.Meet(nil, task.When) == graph.MayOverlap
+		return task.Handler || len(task.Notifies) > 0 || waitsForRun || followUp().MatchString(task.Body.Text()) ||
+			slices.ContainsFunc(possibleTexts(task.Args["path"].Value), func(file string) bool {
+				name := path.Base(file)
+				mayBeSignal := !graph.Known(name) || signalPath().MatchString(spelledOut(file)) || stampPath().MatchString(spelledOut(file))
+				return mayBeSignal && !plainPath().MatchString(name) || strings.Contains(watching.String(), "/"+name) || servesTimes(task, file)
+			})
+	})
+}
+
+// servesTimes reports whether the run reads the file's time, or has made the file already and so needs no touch for that.
+func servesTimes(task *graph.Owner, file string) bool {
+	isEarlier := true
+	for _, other := range task.Run.Owners {
+		isEarlier = isEarlier && other != task
+		if other.Type == "ansible.builtin.stat" && other.Args["path"].Value.Is(file) && strings.Contains(other.At.File.Text, "time") {
+			return true
+		}
+		if isEarlier && slices.ContainsFunc(other.Claims, func(c *graph.Claim) bool {
+			return c.Resource.Key == path.Clean(file) && c.Aspect == graph.Exists && !c.Demand.Is(graph.Absent) && !other.Args["state"].Value.Is("touch")
+		}) {
+			return true
+		}
+	}
+	return false
+}
