@@ -12,10 +12,13 @@ import (
 // failures reports the hosts that were not compared to the end, and lists the failures that the playbook got over.
 func (r *checkRun) failures(ofResult []*task, showValues bool) (findings []rules.Finding, tolerated []string) {
 	// A result does not say whether it was ignored or rescued. Only the recap does, and a host stops at its last failure.
-	last := map[string]int{}
+	last, lastUnreachable := map[string]int{}, map[string]int{}
 	for i, result := range r.results {
 		if result.is("failed") {
 			last[result.host] = i
+		}
+		if result.is("unreachable") {
+			lastUnreachable[result.host] = i
 		}
 	}
 	type failure struct {
@@ -30,6 +33,7 @@ func (r *checkRun) failures(ofResult []*task, showValues bool) (findings []rules
 		counts := r.recap[result.host]
 		f := failure{ofResult[i], survived}
 		switch {
+		case result.is("unreachable") && counts.Ignored > 0 && (counts.Unreachable == 0 || lastUnreachable[result.host] != i):
 		case result.is("unreachable") && !reported[result.host]:
 			f.what = unreachable
 		case !result.is("failed"):

@@ -129,7 +129,7 @@ var templated = lazy.Regexp(`(?s)\{[{%].*[%}]\}`)
 // fits compares a task's module and name with a result's.
 func fits(owner *graph.Owner, r result) bool {
 	action := r.text("action")
-	return strings.Contains(owner.Body.Text(), action[strings.LastIndexByte(action, '.')+1:]) && isNamed(r, cmp.Or(owner.Name, action))
+	return strings.Contains(owner.Body.Text(), r.module()) && isNamed(r, cmp.Or(owner.Name, action))
 }
 
 // isNamed compares a name as written with a result's, which is rendered and may start with "ROLE : ".

@@ -51,8 +51,11 @@ type record struct {
 	Stats map[string]recap
 }
 
-// Both callbacks sort their keys, so these open every record and no warning or verbose line.
-var recordStart = lazy.Regexp(`(?m)^(?:\x{FEFF}|\x1b\[[0-9;]*m|[ \t])*(\{)\s*"(?:_event"\s*:\s*"v2_|(?:custom_stats|plays)"\s*:)`)
+var (
+	objectStart = lazy.Regexp(`(?m)^(?:\x{FEFF}|\x1b\[[0-9;]*m|[ \t])*(\{)\s*"`)
+	// recordKey tells a damaged record from a verbose line. Any key may come first, since tools such as jq reorder them.
+	recordKey = lazy.Regexp(`"(_event|_timestamp|plays|play|task|tasks|hosts|stats|custom_stats|global_custom_stats)"\s*:`)
+)
 
 // read reads a run, and skips the warnings and other lines around its records.
 func read(data []byte) (*checkRun, error) {
@@ -61,18 +64,31 @@ func read(data []byte) (*checkRun, error) {
 	handlers := map[string]bool{}
 	complete := false
 	for offset := 0; ; {
-		match := recordStart().FindSubmatchIndex(data[offset:])
+		match := objectStart().FindSubmatchIndex(data[offset:])
 		if match == nil {
 			break
 		}
 		offset += match[2]
 		var r record
 		decoder := json.NewDecoder(bytes.NewReader(data[offset:]))
-		if decoder.Decode(&r) != nil {
+		err := decoder.Decode(&r)
+		end := offset + int(decoder.InputOffset())
+		if syntax, isSyntax := errors.AsType[*json.SyntaxError](err); isSyntax {
+			end = offset + int(syntax.Offset)
+		} else if end == offset {
+			end = len(data)
+		}
+		if err != nil && recordKey().Match(data[offset:end]) {
 			// The decoder's own message quotes the input, which may be a secret.
 			return nil, fmt.Errorf("line %d of the JSON starts a record that is cut off or damaged; make a check run with: %s", 1+bytes.Count(data[:offset], []byte("\n")), drift.MakeCheckRun)
 		}
-		offset += int(decoder.InputOffset())
+		if err != nil {
+			offset++
+			continue
+		}
+		if offset = end; r.Event == "" && r.Plays == nil {
+			continue
+		}
 		switch r.Event {
 		case "v2_playbook_on_play_start":
 			play = r.Play

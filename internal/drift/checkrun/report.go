@@ -20,6 +20,7 @@ func Report(input []byte, g *graph.Graph, options drift.Options) (*drift.Report,
 		return nil, err
 	}
 	tasks, ofResult := tasksOf(g, run)
+	dropIdleChanges(tasks)
 	var findings []rules.Finding
 	var drifted []string
 	for _, t := range tasks {

@@ -46,7 +46,8 @@ func (f fields) changes() bool { return f.is("changed") && !f.is("failed") && !f
 
 // skippedByCheckMode tells a module that cannot rehearse from a false "when", an empty loop and a "creates" that holds.
 func (f fields) skippedByCheckMode() bool {
-	return f.is("skipped") && strings.Contains(strings.ToLower(f.text("msg")), "check mode")
+	givesNoReason := !f.censored() && cmp.Or(f.text("msg"), f.text("skip_reason"), f.text("skipped_reason")) == "" // as raw does
+	return f.is("skipped") && (givesNoReason || strings.Contains(strings.ToLower(f.text("msg")), "check mode"))
 }
 
 // path returns the file that the result is about, if it names one.

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/drift"
+	"github.com/driftvet/driftvet/internal/secret"
 )
 
 func (t *task) noteSecrets(secrets []graph.Span) {
@@ -15,10 +17,10 @@ func (t *task) noteSecrets(secrets []graph.Span) {
 		// A purge's paths come from a listing of the host.
 		purges := slices.ContainsFunc(owner.Claims, func(c *graph.Claim) bool { return c.Purge != nil })
 		for name, arg := range owner.Args {
-			hidden := arg.Value.IsSecret() || overlaps(secrets, arg.ValueAt) || !purges && mayHoldSecret(arg.Value)
+			hidden := arg.Value.IsSecret() || secret.IsKey(name) || overlaps(secrets, arg.ValueAt) || !purges && mayHoldSecret(arg.Value)
 			t.secretPath = t.secretPath || hidden && (name == "path" || name == "dest")
 			t.usesSecret = t.usesSecret || hidden ||
-				slices.ContainsFunc(arg.Origins, func(o graph.Origin) bool { return overlaps(secrets, o.At) })
+				slices.ContainsFunc(arg.Origins, func(o graph.Origin) bool { return secret.IsKey(o.Name) || overlaps(secrets, o.At) })
 		}
 	}
 }
@@ -43,6 +45,9 @@ func mayHoldSecret(value graph.Value) bool {
 
 // mayQuote reports whether an error message is safe. Of a task that was not analysed, only its own literal text is.
 func (t *task) mayQuote(message string) bool {
+	if drift.HoldsCredential(message) {
+		return false
+	}
 	if t.owners == nil {
 		return !t.secret && t.at.File != nil && strings.Contains(t.at.File.Text, message)
 	}

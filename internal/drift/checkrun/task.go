@@ -24,6 +24,8 @@ type task struct {
 	caveat  string
 	owners  []*graph.Owner
 	handler bool
+	// forced holds the hosts on which the task reported a change whatever it found.
+	forced []string
 	// secret forbids all that a result says. usesSecret forbids messages, which may quote any argument.
 	secret, usesSecret, secretPath bool
 	results                        []result

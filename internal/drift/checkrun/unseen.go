@@ -16,12 +16,14 @@ func unseen(tasks []*task) (lines []string) {
 			continue
 		}
 		skipped := t.hosts(fields.skippedByCheckMode)
-		differing := t.hosts(func(f fields) bool { return ranUnchanged(f) && f.differences(false) != nil })
+		differing := t.hosts(func(f fields) bool { return ranUnchanged(f) && !f.is(idle) && f.differences(false) != nil })
 		silenced := t.hosts(ranUnchanged)
 		hidden := t.hosts(func(f fields) bool { return f.censored() && f.is("skipped") })
 		switch {
 		case skipped != nil:
 			lines = append(lines, t.unseen(skipped, "check mode skips it"))
+		case t.forced != nil:
+			lines = append(lines, t.unseen(sorted(t.forced), "it reports a change whatever it finds"))
 		case hidden != nil:
 			lines = append(lines, t.unseen(hidden, "it was skipped, and no_log hides why"))
 		case silenced != nil && slices.ContainsFunc(t.owners, hidesChanges):
