@@ -71,11 +71,11 @@ func (f *driftFlags) run(cmd *cobra.Command, env Env, file string) error {
 	if err != nil {
 		return err
 	}
-	g, err := f.load(cmd, env, w)
+	options := drift.Options{ShowValues: f.showValues, Home: homeOf(w, file)}
+	g, err := f.load(cmd, env, w, tool, &options)
 	if err != nil {
 		return err
 	}
-	options := drift.Options{ShowValues: f.showValues}
 	if f.root != "" {
 		options.Root = w.Paths[0]
 	}
@@ -122,7 +122,7 @@ func (f *driftFlags) read(stdin io.Reader, w *workspace.Workspace, file string) 
 	return tool, input, nil
 }
 
-func (f *driftFlags) load(cmd *cobra.Command, env Env, w *workspace.Workspace) (*graph.Graph, error) {
+func (f *driftFlags) load(cmd *cobra.Command, env Env, w *workspace.Workspace, tool graph.Tool, options *drift.Options) (*graph.Graph, error) {
 	flags, err := f.configFlags(w)
 	if err != nil {
 		return nil, err
@@ -133,7 +133,11 @@ func (f *driftFlags) load(cmd *cobra.Command, env Env, w *workspace.Workspace) (
 		return nil, err
 	}
 	defer env.showProgress(w)()
-	return parser.Load(cmd.Context(), w.FS(), c.Load)
+	g, err := parser.Load(cmd.Context(), w.FS(), c.Load)
+	if err != nil || tool != graph.Terraform {
+		return g, err
+	}
+	return g, surveyTerraform(cmd.Context(), w, g, c.Load, options)
 }
 
 func printLines(to io.Writer, lines []string) error {

@@ -37,6 +37,13 @@ type Options struct {
 	Root string
 	// ShowValues allows values that are not marked sensitive.
 	ShowValues bool
+	// Home is the folder of Terraform code in which the plan lies, or empty.
+	Home string
+	// Skipped is the project with the Terraform that discovery leaves out, or nil if there is none.
+	Skipped *graph.Graph
+	// VarFiles are the variable files that the user named. Environments are the project as it is without them.
+	VarFiles     []string
+	Environments []*graph.Graph
 }
 
 // A Report is what one input says about a project.

@@ -46,7 +46,8 @@ func Recognize(raw []byte) (graph.Tool, []byte, error) {
 	}
 	data := text[start[0]:]
 	var fields map[string]json.RawMessage
-	err = json.NewDecoder(bytes.NewReader(data)).Decode(&fields)
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	err = decoder.Decode(&fields)
 	has := func(name string) bool { return fields[name] != nil }
 	switch syntax, isSyntax := errors.AsType[*json.SyntaxError](err); {
 	case errors.Is(err, io.ErrUnexpectedEOF):
@@ -57,7 +58,11 @@ func Recognize(raw []byte) (graph.Tool, []byte, error) {
 	case has("plays") || has("_event"):
 		return graph.Ansible, data, nil
 	case has("format_version") && (has("planned_values") || has("resource_changes") || has("resource_drift") || has("configuration") || has("errored")):
-		return graph.Terraform, data, nil
+		// The wrapper of setup-terraform also prints lines after the plan.
+		if jsonStart().Match(data[decoder.InputOffset():]) {
+			return "", nil, errors.New("more JSON follows the plan; give one plan at a time")
+		}
+		return graph.Terraform, data[:decoder.InputOffset()], nil
 	case has("@level"):
 		return "", nil, errors.New("it holds the events of plan -json, which have no values; make a plan with: " + MakePlan)
 	case has("format_version") || has("lineage") || has("encrypted_data"):

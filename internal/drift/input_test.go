@@ -22,7 +22,7 @@ func TestSpellingsOfAPlan(t *testing.T) {
 		inputs = append(inputs, wide)
 	}
 	for _, input := range inputs {
-		if tool, text, err := drift.Recognize([]byte(input)); tool != graph.Terraform || string(text) != plan || err != nil {
+		if tool, text, err := drift.Recognize([]byte(input)); tool != graph.Terraform || string(text) != strings.TrimSpace(plan) || err != nil {
 			t.Errorf("%q: %s, %q, %v", input, tool, text, err)
 		}
 	}

@@ -9,13 +9,14 @@ import (
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/lazy"
+	"github.com/driftvet/driftvet/internal/secret"
 	"github.com/driftvet/driftvet/rules"
 )
 
 const fullContext = 3
 
-// secretKey covers the tasks that no run reaches, in which the graph marks nothing.
-var secretKey = lazy.Regexp(`(?i)(pass(word|wd|phrase)|secret|token|(api|access|private)_?key)["']?[ \t]*[:=][ \t]*\S`)
+// keyed matches a key. It covers the tasks that no run reaches, in which the graph marks nothing.
+var keyed = lazy.Regexp(`([\w.-]+)["']?[ \t]*[:=][ \t]*`)
 
 // Diff returns a plan as a patch for "git apply" or "patch -p1". Context shrinks to keep clear of secrets. A fix whose
 // own or neighbouring lines hold one is withheld, since git takes no patch without context.
@@ -64,8 +65,13 @@ func secretsIn(file *graph.File, secrets []graph.Span) []graph.Span {
 			spans = append(spans, span)
 		}
 	}
-	for _, match := range secretKey().FindAllStringIndex(file.Text, -1) {
-		spans = append(spans, graph.Span{File: file, Start: match[0], End: match[1]})
+	for _, match := range keyed().FindAllStringSubmatchIndex(file.Text, -1) {
+		if secret.IsKey(file.Text[match[2]:match[3]]) {
+			spans = append(spans, graph.Span{File: file, Start: match[0], End: match[1]})
+		}
+	}
+	for _, at := range secret.InURLs(file.Text) {
+		spans = append(spans, graph.Span{File: file, Start: at[0], End: at[1]})
 	}
 	return spans
 }
@@ -73,12 +79,12 @@ func secretsIn(file *graph.File, secrets []graph.Span) []graph.Span {
 // clearance counts the lines between an edit and the nearest secret, as a patch counts them: by line feeds alone.
 func clearance(edit rules.Edit, hidden []graph.Span) int {
 	lines, text := fullContext, edit.File.Text
-	for _, secret := range hidden {
+	for _, span := range hidden {
 		switch {
-		case secret.End <= edit.Start:
-			lines = min(lines, strings.Count(text[secret.End-1:edit.Start], "\n")-1)
-		case edit.End <= secret.Start:
-			lines = min(lines, strings.Count(text[edit.End:secret.Start], "\n")-1)
+		case span.End <= edit.Start:
+			lines = min(lines, strings.Count(text[span.End-1:edit.Start], "\n")-1)
+		case edit.End <= span.Start:
+			lines = min(lines, strings.Count(text[edit.End:span.Start], "\n")-1)
 		default:
 			return -1
 		}

@@ -12,15 +12,7 @@ import (
 // failures reports the hosts that were not compared to the end, and lists the failures that the playbook got over.
 func (r *checkRun) failures(ofResult []*task, showValues bool) (findings []rules.Finding, tolerated []string) {
 	// A result does not say whether it was ignored or rescued. Only the recap does, and a host stops at its last failure.
-	last, lastUnreachable := map[string]int{}, map[string]int{}
-	for i, result := range r.results {
-		if result.is("failed") {
-			last[result.host] = i
-		}
-		if result.is("unreachable") {
-			lastUnreachable[result.host] = i
-		}
-	}
+	last, lastUnreachable := r.lastWith("failed"), r.lastWith("unreachable")
 	type failure struct {
 		*task
 		what string
@@ -70,6 +62,17 @@ func (r *checkRun) failures(ofResult []*task, showValues bool) (findings []rules
 		}
 	}
 	return findings, tolerated
+}
+
+// lastWith returns, by host, the index of the last result that has a flag.
+func (r *checkRun) lastWith(flag string) map[string]int {
+	last := map[string]int{}
+	for i, result := range r.results {
+		if result.is(flag) {
+			last[result.host] = i
+		}
+	}
+	return last
 }
 
 // recapFailure covers a failure with no result of its own, such as an include that cannot be loaded.

@@ -23,7 +23,7 @@ type Acceptance struct {
 
 // Accept works out the edits for the resources at some addresses.
 func Accept(input []byte, g *graph.Graph, options drift.Options, addresses []string) (*Acceptance, error) {
-	p, objects, err := open(input, g, options.Root)
+	p, objects, err := open(input, g, options)
 	if err != nil {
 		return nil, err
 	}
@@ -37,6 +37,15 @@ func Accept(input []byte, g *graph.Graph, options drift.Options, addresses []str
 			return nil, fmt.Errorf("--accept: the plan shows no outside change to %s", address)
 		}
 		a.add(objects[i])
+	}
+	var edits []rules.Edit
+	for _, made := range a.Fixes {
+		edits = append(edits, made.Edits...)
+	}
+	if edits != nil {
+		if err := p.doubt(options, addresses, edits); err != nil {
+			return nil, fmt.Errorf("--accept: %w", err)
+		}
 	}
 	return a, nil
 }

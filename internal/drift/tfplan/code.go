@@ -16,6 +16,7 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/drift"
 )
 
 // code is the syntax of the graph's files. The graph keeps no position for a single key, which only drift needs.
@@ -24,6 +25,8 @@ type code struct {
 	bodies map[string]*hclsyntax.Body
 	// folders holds the sorted paths of each folder's files.
 	folders map[string][]string
+	// varFiles holds the variable files that each run is given, beyond those that Terraform loads unasked.
+	varFiles map[*graph.Run][]string
 	// planned is the run that the plan is of, and variables are the values that it got.
 	planned   *graph.Run
 	variables map[string]*tfjson.PlanVariable
@@ -31,15 +34,21 @@ type code struct {
 	following map[*hclsyntax.Attribute]bool
 }
 
-func newCode(g *graph.Graph) *code {
-	c := &code{Graph: g, bodies: map[string]*hclsyntax.Body{}, folders: map[string][]string{}, following: map[*hclsyntax.Attribute]bool{}}
-	for _, name := range slices.Sorted(maps.Keys(g.Files)) {
+// newCode also returns the runs that a plan may be of, each with its graph.
+func newCode(g *graph.Graph, options drift.Options) (*code, map[*graph.Run]*graph.Graph) {
+	c := &code{
+		Graph: &graph.Graph{Files: map[string]*graph.File{}}, bodies: map[string]*hclsyntax.Body{}, folders: map[string][]string{},
+		varFiles: map[*graph.Run][]string{}, following: map[*hclsyntax.Attribute]bool{},
+	}
+	candidates := c.survey(g, options)
+	for _, name := range slices.Sorted(maps.Keys(c.Files)) {
 		c.folders[path.Dir(name)] = append(c.folders[path.Dir(name)], name)
 	}
-	return c
+	return c, candidates
 }
 
-func isConfig(name string) bool {
+// IsConfig reports whether a file is part of a module.
+func IsConfig(name string) bool {
 	return slices.Contains([]string{".tf", ".tofu"}, path.Ext(strings.TrimSuffix(name, ".json")))
 }
 

@@ -131,5 +131,5 @@ func (o *object) values(c change) string {
 }
 
 func contains(outer, inner graph.Span) bool {
-	return outer.File == inner.File && outer.Start <= inner.Start && inner.End <= outer.End
+	return outer.File != nil && inner.File != nil && outer.File.Path == inner.File.Path && outer.Start <= inner.Start && inner.End <= outer.End
 }

@@ -21,14 +21,17 @@ type plan struct {
 	run     *graph.Run
 	owners  map[string]*graph.Owner
 	errored bool
+	// problems are the files that could not be read along with the run.
+	problems []graph.Problem
 	// secrets are the texts that the plan marks as sensitive, and hidden is the code that it or the graph does.
 	secrets []string
 	hidden  []graph.Span
 }
 
 // open returns the objects that the refresh changed, in the code's terms.
-func open(input []byte, g *graph.Graph, root string) (*plan, []*object, error) {
-	p := &plan{code: newCode(g)}
+func open(input []byte, g *graph.Graph, options drift.Options) (*plan, []*object, error) {
+	code, candidates := newCode(g, options)
+	p := &plan{code: code}
 	p.UseJSONNumber(true)
 	var status struct{ Errored bool } // terraform-json leaves it out
 	if err := cmp.Or(json.Unmarshal(input, &p.Plan), json.Unmarshal(input, &status)); err != nil {
@@ -44,9 +47,12 @@ func open(input []byte, g *graph.Graph, root string) (*plan, []*object, error) {
 			return c.Mode == tfjson.DataResourceMode || c.DeposedKey != ""
 		})
 	}
-	if err := p.chooseRun(root); err != nil {
+	if err := p.chooseRun(candidates, options); err != nil {
 		return nil, nil, err
 	}
+	g = cmp.Or(candidates[p.run], g)
+	code.adopt(g)
+	p.problems = g.Problems
 	next := map[string]*tfjson.ResourceChange{}
 	for _, change := range p.ResourceChanges {
 		next[change.PreviousAddress] = change
@@ -54,7 +60,7 @@ func open(input []byte, g *graph.Graph, root string) (*plan, []*object, error) {
 	for _, change := range p.ResourceChanges {
 		next[change.Address] = change
 	}
-	p.code.planned, p.code.variables, p.hidden = p.run, p.Variables, slices.Clone(g.Secrets)
+	p.code.planned, p.code.variables, p.hidden = p.run, p.Variables, code.Secrets
 	var objects []*object
 	for _, entry := range p.ResourceDrift {
 		o := p.object(entry, next[entry.Address])
@@ -65,7 +71,7 @@ func open(input []byte, g *graph.Graph, root string) (*plan, []*object, error) {
 
 // Read reports the drift in the output of "terraform show -json".
 func Read(input []byte, g *graph.Graph, options drift.Options) (*drift.Report, error) {
-	p, objects, err := open(input, g, options.Root)
+	p, objects, err := open(input, g, options)
 	if err != nil {
 		return nil, err
 	}
@@ -83,6 +89,9 @@ func Read(input []byte, g *graph.Graph, options drift.Options) (*drift.Report, e
 		return nil, fmt.Errorf("cannot read the files of root module %s", p.run.Entry)
 	}
 	report.Summary = append([]string{fmt.Sprintf("resources with drift: %d; with outside changes that need no action: %d", drifted, kept)}, p.caveats()...)
+	if options.Root == "" && options.Home != "" && len(objects) > 0 && options.Home != p.run.Entry {
+		report.Summary = append(report.Summary, fmt.Sprintf("the plan lies in %s, and was taken to be of %s", options.Home, describe(p.run)))
+	}
 	if p.errored {
 		report.Incomplete = errors.New("the plan ended in an error, so it may not hold all drift; fix the error and plan again")
 	}
@@ -98,7 +107,7 @@ func (p *plan) caveats() (lines []string) {
 	if p.Complete != nil && !*p.Complete && !p.errored {
 		lines = append(lines, "the plan is partial, so drift in the resources that it leaves out cannot be seen")
 	}
-	for _, problem := range p.code.Problems {
+	for _, problem := range p.problems {
 		if problem.At.File != nil && len(p.ResourceDrift) > 0 {
 			line, _ := problem.At.File.Line(problem.At.Start)
 			lines = append(lines, fmt.Sprintf("could not read %s:%d: %s", problem.At.File.Path, line, problem.Cause))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/drift"
 	"github.com/driftvet/driftvet/internal/lazy"
 )
 
@@ -19,36 +21,65 @@ var instanceKeys = lazy.Regexp(`\[("(?:[^"\\]|\\.)*"|[^\]]*)\]`)
 func withoutKeys(address string) string { return instanceKeys().ReplaceAllString(address, "") }
 
 // chooseRun finds the root module and variable files that were planned, since a plan names no folder.
-func (p *plan) chooseRun(root string) error {
-	var best []int
-	var tied, targets []string
+func (p *plan) chooseRun(candidates map[*graph.Run]*graph.Graph, options drift.Options) error {
+	best := map[string][]fit{} // by root module, with those that tie
 	for _, run := range p.code.Runs {
-		if run.Tool != graph.Terraform || root != "" && run.Entry != root {
+		if candidates[run] == nil || options.Root != "" && run.Entry != options.Root {
 			continue
 		}
-		switch fit := p.fit(run); {
-		case slices.Compare(fit, best) > 0:
-			p.run, best, tied, targets = run, fit, []string{run.Entry}, []string{run.Target}
-		case slices.Equal(fit, best) && !slices.Contains(tied, run.Entry):
-			tied = append(tied, run.Entry)
-		case slices.Equal(fit, best):
-			targets = append(targets, run.Target)
+		switch f, rivals := p.fit(run), best[run.Entry]; {
+		case rivals == nil || f.compare(rivals[0]) > 0:
+			best[run.Entry] = []fit{f}
+		case f.compare(rivals[0]) == 0:
+			best[run.Entry] = append(rivals, f)
 		}
 	}
-	switch {
-	case p.run == nil && root != "":
-		return fmt.Errorf("--root: %s is not a root module", root)
-	case len(p.ResourceDrift) == 0:
-		return nil
-	case p.run == nil || root == "" && best[0] == 0:
-		return errors.New("no root module here declares the plan's resources; run in the project that was planned, or name it with --root DIR")
-	case len(tied) > 1:
-		return fmt.Errorf("the plan fits the root modules %s; name one with --root DIR", strings.Join(tied, ", "))
-	case len(targets) > 1 && p.run.Target != "":
-		return fmt.Errorf("the plan fits the variable files %s of %s; name one with --var-file FILE", strings.Join(targets, ", "), p.run.Entry)
+	if options.Root != "" && best[options.Root] == nil {
+		return fmt.Errorf("--root: %s is not a root module", options.Root)
 	}
+	if len(p.ResourceDrift) == 0 {
+		return nil
+	}
+	root, err := options.Root, error(nil)
+	if root == "" {
+		if root, err = chooseRoot(best, options.Home); err != nil {
+			return err
+		}
+	}
+	var targets []string
+	for _, f := range best[root] {
+		targets = append(targets, f.run.Target)
+	}
+	if len(targets) > 1 && targets[0] != "" {
+		return fmt.Errorf("the plan fits the variable files %s of %s; name one with --var-file FILE", strings.Join(targets, ", "), root)
+	}
+	p.run = best[root][0].run
 	p.owners = p.index(p.run)
 	return nil
+}
+
+// chooseRoot takes the root module that no other beats. The plan's own folder settles a tie, but not against a root
+// below it, which terraform -chdir may have planned.
+func chooseRoot(best map[string][]fit, home string) (string, error) {
+	var tied []string
+	fits := slices.Collect(maps.Values(best))
+	for _, root := range slices.Sorted(maps.Keys(best)) {
+		if own := best[root][0]; own.shared > 0 && !slices.ContainsFunc(fits, func(other []fit) bool { return other[0].beats(own) }) {
+			tied = append(tied, root)
+		}
+	}
+	isBelowHome := func(root string) bool { return root != home && (home == "." || strings.HasPrefix(root, home+"/")) }
+	switch {
+	case tied == nil:
+		return "", errors.New("no root module here declares the plan's resources; run in the project that was planned, or name it with --root DIR")
+	case slices.Contains(tied, home) && !slices.ContainsFunc(tied, isBelowHome):
+		return home, nil
+	case len(tied) > 1:
+		return "", fmt.Errorf("the plan fits the root modules %s; name one with --root DIR", strings.Join(tied, ", "))
+	case best[home] != nil && best[home][0].shared > 0 && !isBelowHome(tied[0]):
+		return "", fmt.Errorf("the plan lies in %s but fits %s; name its root module with --root DIR", home, tied[0])
+	}
+	return tied[0], nil
 }
 
 // index holds the owners by address. The address without keys stands for instances that the graph could not list.
@@ -58,48 +89,6 @@ func (p *plan) index(run *graph.Run) map[string]*graph.Owner {
 		owners[withoutKeys(owner.Name)], owners[owner.Name] = owner, owner
 	}
 	return owners
-}
-
-// fit counts, in order of weight, the planned blocks that a run has, those that only it has, and the variables and the
-// values that agree.
-func (p *plan) fit(run *graph.Run) []int {
-	owners, shared, agreeing := p.index(run), map[string]bool{}, 0
-	for i, change := range slices.Concat(p.ResourceChanges, p.ResourceDrift) {
-		block, applied := withoutKeys(change.Address), change.Change.After
-		if i >= len(p.ResourceChanges) {
-			applied = change.Change.Before
-		}
-		if call := strings.Split(block, "."); owners[block] != nil || len(call) > 2 && len(p.code.blocks(run.Entry, call[0], call[1])) > 0 {
-			shared[block] = true
-		}
-		if owner := owners[change.Address]; owner != nil {
-			agreeing++
-			for name := range owner.Args {
-				if value, isKnown := evaluated(owner, route{name}); isKnown && same(value, route{name}.in(applied)) {
-					agreeing++
-				}
-			}
-		}
-	}
-	extra := 0
-	for address := range owners {
-		if address == withoutKeys(address) && p.Config != nil && p.declaration(address) == nil {
-			extra++
-		}
-	}
-	return []int{len(shared), -extra, p.agreeingVariables(run), agreeing}
-}
-
-func (p *plan) agreeingVariables(run *graph.Run) (n int) {
-	root := &scope{code: p.code, run: run, dir: run.Entry}
-	for name, given := range p.Variables {
-		if definition, _, _ := root.definition(route{"var", name}); definition != nil && given != nil {
-			if value, ok := literal(definition.Expr); ok && same(value, given.Value) {
-				n++
-			}
-		}
-	}
-	return n
 }
 
 // declaration returns the plan's own record of a resource block.
@@ -123,7 +112,7 @@ func (p *plan) declaration(address string) *tfjson.ConfigResource {
 func (p *plan) nearest(address string) (at graph.Span) {
 	dir, names := p.run.Entry, strings.Split(withoutKeys(address), ".")
 	for _, name := range slices.Backward(p.code.folders[dir]) {
-		if at.File == nil || isConfig(name) {
+		if at.File == nil || IsConfig(name) {
 			at.File = p.code.Files[name]
 		}
 	}

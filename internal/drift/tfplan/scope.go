@@ -149,13 +149,7 @@ func (s *scope) input(name string) (given *hclsyntax.Attribute) {
 			files = append(files, file)
 		}
 	}
-	// Under --var-file every run has a target, whose paths start at the project and not at the root module.
-	if slices.ContainsFunc(s.Runs, func(run *graph.Run) bool { return run.Tool == graph.Terraform && run.Target == "" }) {
-		files = append(files, path.Join(s.dir, s.run.Target))
-	} else {
-		files = append(files, strings.Split(s.run.Target, ", ")...)
-	}
-	for _, file := range files {
+	for _, file := range append(files, s.varFiles[s.run]...) {
 		given = cmp.Or(s.body(file).Attributes[name], given)
 	}
 	return given

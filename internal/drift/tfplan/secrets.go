@@ -14,6 +14,9 @@ import (
 // minSecretLength is the length below which a secret inside a longer text is chance.
 const minSecretLength = 4
 
+// minCopyLength is the same for what only a key marks, which is often a word such as "optional" or "default".
+const minCopyLength = 12
+
 // sensitiveRoutes returns what either side of any change marks.
 func sensitiveRoutes(changes ...*tfjson.Change) (routes []route) {
 	for _, c := range changes {
@@ -24,9 +27,9 @@ func sensitiveRoutes(changes ...*tfjson.Change) (routes []route) {
 	return routes
 }
 
-// markedTexts returns every text that the plan marks anywhere, since Terraform does not always mark a copy.
+// markedTexts returns every text that the plan or a key marks anywhere, since Terraform does not always mark a copy.
 func (p *plan) markedTexts() []string {
-	var values []any
+	var values, keyed []any
 	add := func(c *tfjson.Change) {
 		for _, r := range sensitiveRoutes(c) {
 			values = append(values, r.in(c.Before), r.in(c.After))
@@ -34,6 +37,17 @@ func (p *plan) markedTexts() []string {
 	}
 	for _, entry := range slices.Concat(p.ResourceDrift, p.ResourceChanges) {
 		add(entry.Change)
+		keyed = slices.Concat(keyed, credentialsIn(entry.Change.Before), credentialsIn(entry.Change.After))
+	}
+	for name, given := range p.Variables {
+		if given != nil {
+			keyed = append(keyed, credentialsIn(map[string]any{name: given.Value})...)
+		}
+	}
+	for _, text := range textsIn(keyed) {
+		if len(text) >= minCopyLength {
+			values = append(values, text)
+		}
 	}
 	for _, output := range p.OutputChanges {
 		add(output)
@@ -67,6 +81,9 @@ func textsIn(value any) (texts []string) {
 }
 
 func (o *object) isSecret(c change) bool {
+	if o.isCredential(c) {
+		return true
+	}
 	if o.owner != nil && o.owner.Args[fmt.Sprint(c.route[0])].Value.IsSecret() || slices.ContainsFunc(o.sensitive, func(r route) bool { return meets(r, c.route) }) {
 		return true
 	}
@@ -82,7 +99,13 @@ func (o *object) isSecret(c change) bool {
 
 // markedCode returns the code behind the values that the plan marks in one resource.
 func (o *object) markedCode() (spans []graph.Span) {
-	for _, r := range o.sensitive {
+	marked := append(credentialRoutes(o.refresh.Before, nil), o.sensitive...)
+	for _, c := range o.changes() {
+		if o.isCredential(c) {
+			marked = append(marked, c.route)
+		}
+	}
+	for _, r := range marked {
 		if len(r) == 0 || o.scope == nil {
 			continue
 		}
@@ -115,7 +138,7 @@ func (s *scope) sources(expr hclsyntax.Expression, known []graph.Span) []graph.S
 // copies returns the places where the code spells out a marked text.
 func (p *plan) copies() (spans []graph.Span) {
 	for name, file := range p.code.Files {
-		if !isConfig(name) && !strings.Contains(name, ".tfvars") {
+		if !IsConfig(name) && !strings.Contains(name, ".tfvars") {
 			continue
 		}
 		for _, secret := range p.secrets {

@@ -2,6 +2,7 @@ package tfplan
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -31,9 +32,6 @@ type search struct {
 func (o *object) sharers(r route, target graph.Span) (names []string) {
 	c := o.plan.code
 	for _, run := range c.Runs {
-		if run.Tool != graph.Terraform {
-			continue
-		}
 		q := &search{o, r, target, map[string]int{}}
 		found := q.unowned(&scope{code: c, run: run, dir: run.Entry}, "")
 		for _, owner := range run.Owners {
@@ -49,21 +47,39 @@ func (o *object) sharers(r route, target graph.Span) (names []string) {
 		}
 		for _, name := range found {
 			if run != o.plan.run {
-				name += " in " + strings.TrimSpace("root module "+run.Entry+" "+run.Target)
+				name += " in " + describe(run)
 			}
 			names = append(names, name)
 		}
 	}
+	names = append(names, c.terragruntUnits(o.plan.run.Entry)...)
 	slices.Sort(names)
 	return slices.Compact(names)
+}
+
+// terragruntUnits names those that may all run a module, since their sources and inputs are not evaluated.
+func (c *code) terragruntUnits(root string) (names []string) {
+	for _, gap := range c.Gaps {
+		if gap.Kind == "Terragrunt input set" && !slices.Contains(names, "whatever reads it in "+gap.Name) {
+			if path.Dir(gap.Name) == root {
+				return nil
+			}
+			names = append(names, "whatever reads it in "+gap.Name)
+		}
+	}
+	if len(names) < 2 {
+		return nil
+	}
+	return names
 }
 
 // unowned names the readers that are no owners in the graph: which instances there are, data sources, providers, and
 // modules and files that cannot be followed.
 func (q *search) unowned(s *scope, prefix string) (names []string) {
 	for _, file := range s.folders[s.dir] {
-		isBroken := slices.ContainsFunc(s.Problems, func(p graph.Problem) bool { return p.At.File == s.Files[file] })
-		if isBroken && isConfig(file) && s.run == q.object.plan.run || q.json(s, file) {
+		mayRead := s.run == q.object.plan.run || s.dir == path.Dir(q.target.File.Path) ||
+			strings.Contains(s.Files[file].Text, "/"+path.Base(path.Dir(q.target.File.Path)))
+		if mayRead && s.isBroken(file) || q.json(s, file) {
 			names = append(names, "whatever reads it in "+file)
 		}
 		for _, block := range s.body(file).Blocks {
@@ -89,7 +105,7 @@ func (q *search) unowned(s *scope, prefix string) (names []string) {
 }
 
 func (q *search) json(s *scope, file string) bool {
-	if !isConfig(file) || !strings.HasSuffix(file, ".json") {
+	if !IsConfig(file) || !strings.HasSuffix(file, ".json") {
 		return false
 	}
 	whole, _ := hcljson.ParseExpression([]byte(s.Files[file].Text), file)

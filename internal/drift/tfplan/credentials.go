@@ -1,0 +1,104 @@
+package tfplan
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/driftvet/driftvet/internal/drift"
+	"github.com/driftvet/driftvet/internal/secret"
+)
+
+// isCredential reports whether a key marks a changed value or a part of it, in the plan or on the way through the code.
+func (o *object) isCredential(c change) bool {
+	if !mayBeCredential(c.was) && !mayBeCredential(c.now) {
+		return false
+	}
+	for i, step := range c.route {
+		for _, side := range []any{o.refresh.Before, o.refresh.After} {
+			if holder, _ := c.route[:i].in(side).(map[string]any); marksField(holder, fmt.Sprint(step)) {
+				return true
+			}
+		}
+	}
+	both := []any{c.was, c.now}
+	return credentialsIn(both) != nil || slices.ContainsFunc(textsIn(both), drift.HoldsCredential) || slices.ContainsFunc(o.plan.code.namesAt(c.place), secret.IsKey)
+}
+
+// mayBeCredential leaves out switches, such as manage_master_user_password.
+func mayBeCredential(value any) bool {
+	_, isSwitch := value.(bool)
+	return !isSwitch && canonical(value) != ""
+}
+
+// marksField reports whether a field is a credential by its own name, or as the value of a name/value pair.
+func marksField(holder map[string]any, field string) bool {
+	if secret.IsKey(field) || !strings.HasSuffix(strings.ToLower(field), "value") {
+		return secret.IsKey(field)
+	}
+	for label, value := range holder {
+		name, _ := value.(string)
+		if label = strings.ToLower(label); (strings.HasSuffix(label, "name") || strings.HasSuffix(label, "key")) && secret.IsKey(name) {
+			return true
+		}
+	}
+	return false
+}
+
+// credentialsIn returns the parts of a value that a key or a URL marks. It looks into JSON text too.
+func credentialsIn(value any) (found []any) {
+	for _, r := range credentialRoutes(value, nil) {
+		found = append(found, r.in(value))
+	}
+	for _, text := range textsIn(value) {
+		var decoded any
+		if strings.ContainsAny(text, "{[") && json.Unmarshal([]byte(text), &decoded) == nil {
+			found = append(found, credentialsIn(decoded)...)
+		}
+		for _, at := range secret.InURLs(text) {
+			found = append(found, text[at[0]:at[1]])
+		}
+	}
+	return found
+}
+
+// credentialRoutes returns the routes to the fields that a key marks.
+func credentialRoutes(value any, at route) (found []route) {
+	items, _ := value.([]any)
+	for i, item := range items {
+		found = append(found, credentialRoutes(item, at.then(i))...)
+	}
+	fields, _ := value.(map[string]any)
+	for name, field := range fields {
+		if marksField(fields, name) && mayBeCredential(field) {
+			found = append(found, at.then(name))
+		} else {
+			found = append(found, credentialRoutes(field, at.then(name))...)
+		}
+	}
+	return found
+}
+
+// namesAt returns the variable, local or module argument whose definition holds a place.
+func (c *code) namesAt(at place) (names []string) {
+	if at.at.File == nil || at.unset {
+		return nil
+	}
+	bodies := []*hclsyntax.Body{c.body(at.at.File.Path)}
+	if block := c.blockAt(at.at); block != nil && block.Type == "variable" {
+		return block.Labels
+	} else if block != nil {
+		bodies = append(bodies, block.Body)
+	}
+	for _, body := range bodies {
+		for name, attribute := range body.Attributes {
+			if attribute.SrcRange.ContainsOffset(at.at.Start) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}

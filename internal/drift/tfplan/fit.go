@@ -1,0 +1,124 @@
+package tfplan
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+// A fit is how well one run of the code matches the plan.
+type fit struct {
+	run *graph.Run
+	// shared counts the planned blocks that the run has, and extra those that only it has.
+	shared, extra int
+	// variables and values count what agrees, and contradictions what is known to differ.
+	variables, values, contradictions int
+}
+
+// beats needs evidence both ways, since code whose values are unknown neither agrees nor differs.
+func (f fit) beats(other fit) bool {
+	if blocks := cmp.Or(f.shared-other.shared, other.extra-f.extra); blocks != 0 {
+		return blocks > 0
+	}
+	return f.contradictions < other.contradictions && f.variables+f.values > other.variables+other.values
+}
+
+// compare orders the runs of one root module.
+func (f fit) compare(other fit) int {
+	return cmp.Or(f.shared-other.shared, other.extra-f.extra, f.variables-other.variables, f.values-other.values)
+}
+
+func (p *plan) fit(run *graph.Run) fit {
+	f, owners, shared := fit{run: run}, p.index(run), map[string]bool{}
+	for i, change := range slices.Concat(p.ResourceChanges, p.ResourceDrift) {
+		block, applied := withoutKeys(change.Address), change.Change.After
+		if i >= len(p.ResourceChanges) {
+			applied = change.Change.Before
+		}
+		if owners[block] != nil || p.opens(run, block) {
+			shared[block] = true
+		}
+		if owner := owners[change.Address]; owner != nil {
+			f.compareValues(owner, applied)
+		} else if owners[block] != nil && owners[block].Name != block && applied != nil {
+			f.contradictions++ // the block has other instances
+		}
+	}
+	f.shared = len(shared)
+	for address := range owners {
+		if address == withoutKeys(address) && p.Config != nil && p.declaration(address) == nil {
+			f.extra++
+		}
+	}
+	for name := range p.Variables {
+		if len(p.code.blocks(run.Entry, "variable", name)) > 0 {
+			f.values++
+		} else {
+			f.contradictions++
+		}
+	}
+	agreeing, differing := p.compareVariables(run)
+	f.variables, f.contradictions = len(agreeing), f.contradictions+len(differing)
+	return f
+}
+
+// opens reports whether a root module has the resource or the module call that an address starts with.
+func (p *plan) opens(run *graph.Run, block string) bool {
+	names := strings.Split(block, ".")
+	if len(names) > 2 {
+		return len(p.code.blocks(run.Entry, names[0], names[1])) > 0
+	}
+	return len(p.code.blocks(run.Entry, "resource", names...)) > 0
+}
+
+func (f *fit) compareValues(owner *graph.Owner, applied any) {
+	f.values++
+	for name := range owner.Args {
+		switch value, isKnown := evaluated(owner, route{name}); {
+		case !isKnown || route{name}.in(applied) == nil:
+		case contradicts(value, route{name}.in(applied)):
+			f.contradictions++
+		default:
+			f.values++
+		}
+	}
+}
+
+// contradicts allows for what a provider adds to a block, and for the order of a set.
+func contradicts(written, applied any) bool {
+	switch written := written.(type) {
+	case map[string]any:
+		for name, inner := range written {
+			if contradicts(inner, route{name}.in(applied)) {
+				return true
+			}
+		}
+		return false
+	case []any:
+		items, _ := applied.([]any)
+		return slices.ContainsFunc(written, func(item any) bool {
+			return !slices.ContainsFunc(items, func(other any) bool { return !contradicts(item, other) })
+		})
+	}
+	return written != nil && applied != nil && !same(written, applied)
+}
+
+// compareVariables returns, by name, the run's definitions that give what the plan got, and those that do not.
+func (p *plan) compareVariables(run *graph.Run) (agreeing, differing map[string]*hclsyntax.Attribute) {
+	agreeing, differing = map[string]*hclsyntax.Attribute{}, map[string]*hclsyntax.Attribute{}
+	root := &scope{code: p.code, run: run, dir: run.Entry}
+	for name, given := range p.Variables {
+		if definition, _, _ := root.definition(route{"var", name}); definition != nil && given != nil {
+			if value, ok := literal(definition.Expr); ok && same(value, given.Value) {
+				agreeing[name] = definition
+			} else if ok {
+				differing[name] = definition
+			}
+		}
+	}
+	return agreeing, differing
+}
