@@ -23,6 +23,7 @@ func All() []Rule {
 		unreviewedApply,
 		unsafeStateCommand,
 		parseError,
+		limitReached,
 		unusedIgnore,
 	}
 }

@@ -2,9 +2,8 @@ package rules
 
 import (
 	"cmp"
-	"iter"
+	"hash/maphash"
 	"slices"
-	"strings"
 
 	"github.com/driftvet/driftvet/graph"
 )
@@ -28,7 +27,8 @@ type contest struct {
 	subtrees []*contest
 	camps    map[graph.Aspect][]camp
 	// byText finds the camp of a demand that is text.
-	byText map[textDemand]int
+	byText  map[textDemand]int
+	repeats map[repeat]int
 }
 
 type textDemand struct {
@@ -116,77 +116,47 @@ func (c *contest) join(claim placed) {
 			c.byText[key] = len(camps) + 1
 		}
 	} else {
-		i = slices.IndexFunc(camps, func(c camp) bool {
+		start := max(0, len(camps)-maxScanned)
+		i = slices.IndexFunc(camps[start:], func(c camp) bool {
 			first := c[0]
 			return first.Subtree == claim.Subtree && (first.Edit == nil) == (claim.Edit == nil) &&
 				graph.Compare(first.Demand, claim.Demand) == graph.Same
 		})
+		if i >= 0 {
+			i += start
+		}
 	}
 	if i < 0 {
 		c.camps[claim.Aspect] = append(camps, camp{claim})
-	} else {
+	} else if len(camps[i]) < maxTried || !c.isRepeat(claim, i) {
 		camps[i] = append(camps[i], claim)
 	}
 }
 
-// maxNeighbours is how many earlier camps each is compared with, besides those that pairsOf singles out.
-const maxNeighbours = 48
+// maxScanned is how many camps are searched for a demand that is no text. Equal demands in two camps only cost a pair.
+const maxScanned = 64
 
-// pairsOf yields the indexes of the camps to compare, the lower first. That is all pairs, unless there are very many.
-// Then distant camps are compared only if they edit the same part, or one is among the first whole demands.
-func pairsOf(camps []camp) iter.Seq2[int, int] {
-	return func(yield func(int, int) bool) {
-		for later := range camps {
-			for earlier := max(0, later-maxNeighbours); earlier < later; earlier++ {
-				if !yield(earlier, later) {
-					return
-				}
-			}
-		}
-		if len(camps) <= maxNeighbours+1 {
-			return
-		}
-		for _, pair := range append(wholesAndEdits(camps), editsOfOnePart(camps)...) {
-			if earlier, later := min(pair[0], pair[1]), max(pair[0], pair[1]); later-earlier > maxNeighbours && !yield(earlier, later) {
-				return
-			}
-		}
-	}
+// A repeat is what the instances of a task share if they fare alike against any rival.
+type repeat struct {
+	camp   int
+	aspect graph.Aspect
+	task   graph.Span
+	when   uint64
+	route  uint64
 }
 
-func wholesAndEdits(camps []camp) (pairs [][2]int) {
-	for whole, found := 0, 0; whole < len(camps) && found < maxRivals; whole++ {
-		if camps[whole][0].Edit != nil {
-			continue
-		}
-		found++
-		for i, c := range camps {
-			if c[0].Edit != nil {
-				pairs = append(pairs, [2]int{whole, i})
-			}
-		}
+// isRepeat reports whether a large camp already has two instances like this claim. Two stand for all: they meet each
+// other, and any rival between them from both sides.
+func (c *contest) isRepeat(claim placed, camp int) bool {
+	key := repeat{camp: camp, aspect: claim.Aspect, task: claim.Owner.At, when: claim.When.ID()}
+	for step := claim.Owner.Via; step != nil; step = step.Parent {
+		key.route = key.route*31 + maphash.Comparable(hashSeed, step.At)
 	}
-	return pairs
+	if c.repeats == nil {
+		c.repeats = map[repeat]int{}
+	}
+	c.repeats[key]++
+	return c.repeats[key] > 2
 }
 
-func editsOfOnePart(camps []camp) (pairs [][2]int) {
-	var named []int
-	for i, c := range camps {
-		if c[0].Edit != nil && c[0].Edit.Part != "" {
-			named = append(named, i)
-		}
-	}
-	edit := func(i int) *graph.Edit { return camps[i][0].Edit }
-	slices.SortStableFunc(named, func(a, b int) int {
-		return cmp.Or(strings.Compare(edit(a).Naming, edit(b).Naming), strings.Compare(edit(a).Part, edit(b).Part))
-	})
-	for i, a := range named {
-		for _, b := range named[i+1 : min(len(named), i+1+maxNeighbours)] {
-			if edit(a).Naming != edit(b).Naming || !strings.HasPrefix(edit(b).Part, edit(a).Part) {
-				break
-			}
-			pairs = append(pairs, [2]int{a, b})
-		}
-	}
-	return pairs
-}
+var hashSeed = maphash.MakeSeed()

@@ -34,7 +34,7 @@ type target struct {
 }
 
 const (
-	// maxRivals bounds the related locations of a finding, and maxTried the members of a camp that are tried.
+	// maxRivals bounds the related locations of a finding, and maxTried the rivals that they are chosen from.
 	maxRivals = 4
 	maxTried  = 32
 )
@@ -43,17 +43,7 @@ const (
 func conflictsIn(run *graph.Run, known *knownClashes) []conflict {
 	found := pairings{}
 	for _, c := range contestsIn(run) {
-		for aspect, camps := range c.camps {
-			if len(camps) > 1 {
-				clashesBetween := known.among(camps)
-				for earlier, later := range pairsOf(camps) {
-					found.add(camps[earlier], camps[later], clashesBetween(earlier, later))
-				}
-			}
-			for _, above := range c.subtrees {
-				found.addSubtrees(above.camps[aspect], camps)
-			}
-		}
+		found.addContest(c, known)
 	}
 	return found.conflicts()
 }
@@ -65,37 +55,6 @@ type rival struct {
 	placed
 	grade       grade
 	isUndecided bool
-}
-
-func (p pairings) addSubtrees(above, below []camp) {
-	for _, outer := range above[max(0, len(above)-maxNeighbours):] {
-		for _, inner := range below {
-			if outer[0].Subtree {
-				// Whether two edits fight can depend on which of them meets the file first.
-				first, second := outer, inner
-				if first[0].order > second[0].order {
-					first, second = second, first
-				}
-				p.add(first, second, clashesOf(first[0].Claim, second[0].Claim))
-			}
-		}
-	}
-}
-
-func (p pairings) add(a, b camp, clashes []clash) {
-	if len(clashes) == 0 {
-		return
-	}
-	for _, pair := range [][2]camp{{a, b}, {b, a}} {
-		for _, later := range pair[0] {
-			end, _ := slices.BinarySearchFunc(pair[1], later.order, func(c placed, order int) int { return c.order - order })
-			for _, earlier := range pair[1][max(0, end-maxTried):end] {
-				if found := judge(later, earlier, clashes); found.grade != none {
-					p[later] = append(p[later], found)
-				}
-			}
-		}
-	}
 }
 
 func judge(later, earlier placed, clashes []clash) rival {

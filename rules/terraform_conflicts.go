@@ -21,20 +21,32 @@ func (m *meetings) add(key target, claim *graph.Claim) {
 	}
 }
 
-// conflicts pairs each claim with the first few whole demands that meets admits, and grades them no higher than limit.
+type instances struct {
+	run   *graph.Run
+	block graph.Span
+	when  uint64
+}
+
+// conflicts pairs each claim with the whole demands that meets admits, and grades them no higher than limit.
 func (m *meetings) conflicts(limit grade, meets func(a, b *graph.Claim) bool) []conflict {
 	var found []conflict
 	for _, key := range m.targets {
 		var wholes []placed
+		seen := map[instances]bool{}
 		for i, claim := range m.claims[key] {
-			if claim.Edit == nil && len(wholes) < maxTried {
-				wholes = append(wholes, placed{claim, i})
+			// Among very many, one instance stands for those of its block that exist under the same condition.
+			kind := instances{claim.Owner.Run, claim.Owner.At, claim.When.ID()}
+			if claim.Edit == nil && (len(wholes) < maxTried || !seen[kind]) {
+				wholes, seen[kind] = append(wholes, placed{claim, i}), true
 			}
 		}
 		for i, claim := range m.claims[key] {
 			var rivals []rival
 			for _, whole := range wholes {
-				if claim.Edit == nil && whole.order >= i || !meets(claim, whole.Claim) {
+				if claim.Edit == nil && whole.order >= i || len(rivals) == maxTried {
+					break
+				}
+				if !meets(claim, whole.Claim) {
 					continue
 				}
 				if r := judge(placed{claim, i}, whole, clashesOf(claim, whole.Claim)); r.grade != none {

@@ -14,8 +14,11 @@ import (
 // Every stands for all rules in a selection, those that are off by default too.
 const Every = "all"
 
-// parseError stays on under any selection, because a broken file hides the selected rules' findings.
-const parseError = "parse-error"
+// These stay on under any selection, because code that was not read hides the selected rules' findings.
+const (
+	parseError   = "parse-error"
+	limitReached = "limit-reached"
+)
 
 // Select returns the selected rules, or the default ones when none is, less the ignored ones.
 func Select(known []rules.Rule, selected, ignored []string) ([]rules.Rule, error) {
@@ -31,7 +34,7 @@ func Select(known []rules.Rule, selected, ignored []string) ([]rules.Rule, error
 	anyWanted := false
 	for _, rule := range known {
 		wanted := names(selected, rule) || len(selected) == 0 && !rule.OffByDefault
-		if (wanted || rule.ID == parseError) && !names(ignored, rule) {
+		if (wanted || rule.ID == parseError || rule.ID == limitReached) && !names(ignored, rule) {
 			chosen, anyWanted = append(chosen, rule), anyWanted || wanted
 		}
 	}

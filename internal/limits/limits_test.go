@@ -29,6 +29,9 @@ func TestProjects(t *testing.T) {
 			if !regexp.MustCompile(p.want).MatchString(output) {
 				t.Errorf("want %s in:\n%.2000s", p.want, output)
 			}
+			if strings.Contains(output, "not fully checked") && !strings.Contains(output, "limit-reached") {
+				t.Errorf("a limit is no finding in:\n%.2000s", output)
+			}
 			for _, limit := range namedLimit.FindAllStringSubmatch(output, -1) {
 				if !slices.Contains(documented, limit[1]) {
 					t.Errorf("docs/limits.md lacks the %s", limit[0])
@@ -47,13 +50,13 @@ func checkBesideHealthy(t *testing.T, dir string) string {
 	return output
 }
 
-func run(t *testing.T, dir string, args ...string) (code int, output string) {
+func run(t testing.TB, dir string, args ...string) (code int, output string) {
 	t.Helper()
 	var out strings.Builder
 	return cli.Run(t.Context(), args, cli.Env{Dir: dir, Stdout: &out, Stderr: &out}), out.String()
 }
 
-func write(t *testing.T, dir string, all files) string {
+func write(t testing.TB, dir string, all files) string {
 	t.Helper()
 	for name, text := range all {
 		name = filepath.Join(dir, name)

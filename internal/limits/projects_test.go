@@ -76,8 +76,8 @@ var jinjaProjects = []project{
 }
 
 var ansibleProjects = []project{
-	{"long loop", `bad.yml.*2000 items`, func() files {
-		return play("  - file: {path: '/{{ item }}', state: directory}\n    loop: '{{ range(50000) }}'\n")
+	{"long loop", `bad.yml.*50000 items`, func() files {
+		return play("  - file: {path: '/{{ item }}', state: directory}\n    loop: '{{ range(60000) }}'\n")
 	}},
 	{"sequence", `bad.yml.*limit`, func() files { return play("  - file: {path: '/{{ item }}'}\n    with_sequence: end=1000000000\n") }},
 	{"nested lists", `bad.yml.*limit`, func() files {
@@ -88,7 +88,10 @@ var ansibleProjects = []project{
 			series(3, "t@.yml", "- include_tasks: t^.yml\n  loop: '{{ range(1000) }}'\n  loop_control: {loop_var: i@}\n")
 	}},
 	{"edits of one file", ``, func() files {
-		return play(numbered(5, "  - lineinfile: {path: /a, line: 'k@{{ item }}=1', regexp: 'k@{{ item }}='}\n    loop: '{{ range(2000) }}'\n"))
+		return play(numbered(5, "  - lineinfile: {path: /a, line: 'k@{{ item }}=1', regexp: '^k@{{ item }}='}\n    loop: '{{ range(2000) }}'\n"))
+	}},
+	{"demands that no search tells apart", `bad.yml.*comparisons`, func() files {
+		return play("  - file: {path: /a, owner: 'u{{ item }}'}\n    when: kind == item\n    loop: '{{ range(3000) }}'\n")
 	}},
 	{"deep includes", `t\d+.yml.*64 levels`, func() files {
 		return play("  - include_tasks: t0.yml\n").series(200, "t@.yml", "- include_tasks: t^.yml\n")
@@ -159,7 +162,7 @@ var terraformProjects = []project{
 	{"chain of locals", `main.tf.*2000 `, func() files { return locals(numbered(10_000, "v@ = local.v^\n")) }},
 	{"cycle of locals", ``, func() files { return locals("v0 = [local.v1, local.v1]\nv1 = [local.v0, local.v0]") }},
 	{"for expressions", `main.tf.*limit`, func() files { return locals("v0 = " + nest(5, "[for i in range(1000) : ", "i", "]")) }},
-	{"count", `main.tf.*1000 instances`, func() files { return files{"main.tf": "resource \"a_b\" \"c\" {\n count = 1e12\n}"} }},
+	{"count", `main.tf.*50000 instances`, func() files { return files{"main.tf": "resource \"a_b\" \"c\" {\n count = 1e12\n}"} }},
 	{"huge number", ``, func() files { return locals(`v0 = "${1e999999999}${format("%d", 1e99999999)}${pow(10, 1e9)}"`) }},
 	{"nested for_each", `main.tf.*limit`, func() files {
 		return files{"m4/main.tf": localFile}.series(4, "m@/main.tf", "module \"a\" {\n  source = \"../m^\"\n  for_each = toset([for i in range(500) : \"k${i}\"])\n}\n")

@@ -33,6 +33,8 @@ type evaluator struct {
 	// at is the task or the template file being evaluated, and defining the innermost variable, if any.
 	at       graph.Span
 	defining *vars.Def
+
+	budget
 }
 
 type evaluation struct {

@@ -43,7 +43,7 @@ func (f *taskFiles) Read(name string) graph.Value {
 	return graph.Text(file.Text)
 }
 
-func (f *taskFiles) Exceed(at graph.Span, limit string) { f.e.tree.Exceed(f.host.run.Entry, at, limit) }
+func (f *taskFiles) Exceed(at graph.Span, limit string) { f.e.exceedOn(f.host, at, limit) }
 
 func (f *taskFiles) Render(name string) graph.Value {
 	file, err := f.e.tree.Read(name)

@@ -97,7 +97,8 @@ func (h *host) selects(pattern string) *graph.Condition {
 	case selection.All:
 		return nil
 	case len(selection.Hosts) > maxListedHosts:
-		return graph.Truthy(graph.Symbol(graph.Observed, "hosts", pattern))
+		// Some of the hosts are selected and some are not, as with any fact.
+		return graph.Truthy(graph.Symbol(graph.Input, "hosts", pattern))
 	}
 	selected := graph.Never
 	for _, name := range selection.Hosts {

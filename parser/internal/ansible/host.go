@@ -41,6 +41,7 @@ type host struct {
 	// load walked.
 	sharesTasks, isFinished bool
 	steps                   int
+	metLimit                bool
 	tasks                   []*ownedTask
 	// assumed holds the truth that symbols have on the second run, and stats the tests that are yet to be decided.
 	assumed map[string]bool

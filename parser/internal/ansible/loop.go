@@ -10,8 +10,8 @@ import (
 	"github.com/driftvet/driftvet/parser/internal/jinja"
 )
 
-// maxLoopItems is where a loop is cut short, and the summary says so.
-const maxLoopItems = 2000
+// maxLoopItems is where a loop is cut short.
+const maxLoopItems = 50_000
 
 // eachItem calls do for each instance of a task: once without a loop, and else with the loop variables in sight.
 func (w *walker) eachItem(s site, task *syntax.Task, do func(site)) {

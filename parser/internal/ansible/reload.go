@@ -51,6 +51,8 @@ func (l *Loader) KeepDefinitions(changed []string) { l.loader.Keep(changed) }
 
 // Forget drops what depends on the changed paths, so that the next Load makes only that again.
 func (l *Loader) Forget(changes []source.Change) {
+	walked := maps.Clone(l.outcomes)
+	defer l.tree.RetractLimits(func(gap graph.Gap) bool { return walked[gap.Name] != l.outcomes[gap.Name] })
 	for _, change := range changes {
 		kind := l.kinds.Take(change.Path)
 		if l.previews[change.Path] != nil {

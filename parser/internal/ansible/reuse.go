@@ -20,7 +20,7 @@ func (h *host) key() hostKey { return hostKey{h.class, h.run.Hypothetical} }
 
 // keep leaves out the host's facts and tasks, which are large.
 func (f finishedHosts) keep(h *host) {
-	if !h.sharesTasks && !h.isSpent() {
+	if !h.sharesTasks && !h.metLimit {
 		f[h.key()] = &host{
 			run: h.run, inventory: h.inventory, class: h.class, inEveryGroup: h.inEveryGroup, isFinished: true,
 			groupings: h.groupings, plays: h.plays, touched: h.touched, appliedTo: h.appliedTo,

@@ -20,12 +20,12 @@ type walker struct {
 	arguments map[argumentsKey]*arguments
 	// listed holds the hosts of the playbook's inventories that have been walked.
 	listed []*host
-	// reusable holds the hosts that need no walk, and mustRedo is set if a task is now delegated to one of them.
+	// reusable holds the hosts that need no walk.
 	reusable finishedHosts
-	mustRedo bool
 	// gaveUp is set once a host has used up its steps. The playbook's other hosts would most likely do the same.
 	gaveUp bool
-	// entries holds the playbooks that it has walked.
+	// entry is the playbook being walked, and entries holds all that it has walked.
+	entry   string
 	entries map[string]bool
 }
 
@@ -217,6 +217,7 @@ func (w *walker) action(outer site, task *syntax.Task) {
 		var owned *ownedTask
 		if module != nil {
 			owned = w.own(s, task, module)
+			w.owners++
 		} else if effect != nil {
 			effect(w, s, task)
 		}

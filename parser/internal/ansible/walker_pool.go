@@ -14,18 +14,23 @@ import (
 type walkerPool struct {
 	lock sync.Mutex
 	idle []*walker
+	// heavy holds the playbooks that need a new walker. See budget.
+	heavy map[string]bool
 }
 
 // take prefers a walker that has been through the playbook before.
 func (pool *walkerPool) take(p *project, entry string) *walker {
 	pool.lock.Lock()
 	defer pool.lock.Unlock()
-	if len(pool.idle) == 0 {
-		pool.idle = append(pool.idle, p.newWalker())
+	if len(pool.idle) == 0 || pool.heavy[entry] {
+		w := p.newWalker()
+		w.entry, w.entries[entry] = entry, true
+		return w
 	}
 	i := max(0, slices.IndexFunc(pool.idle, func(w *walker) bool { return w.entries[entry] }))
 	w := pool.idle[i]
 	pool.idle = slices.Delete(pool.idle, i, i+1)
+	w.entry, w.budget = entry, budget{isWarm: true}
 	if w.entries[entry] = true; w.project != p {
 		w.project = p
 		for name, v := range w.known {
@@ -38,7 +43,12 @@ func (pool *walkerPool) take(p *project, entry string) *walker {
 func (pool *walkerPool) put(w *walker) {
 	pool.lock.Lock()
 	defer pool.lock.Unlock()
-	pool.idle = append(pool.idle, w)
+	if pool.heavy == nil {
+		pool.heavy = map[string]bool{}
+	}
+	if pool.heavy[w.entry] = w.isLastWalk; !w.isLastWalk {
+		pool.idle = append(pool.idle, w)
+	}
 }
 
 func (p *project) newWalker() *walker {

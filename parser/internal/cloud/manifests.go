@@ -9,8 +9,8 @@ import (
 	"github.com/driftvet/driftvet/internal/yaml"
 )
 
-// maxManifestParts bounds a document whose aliases would multiply when copied.
-const maxManifestParts = 100_000
+// maxManifestParts is as many values as a YAML text may stand for.
+const maxManifestParts = 1_000_000
 
 // Manifests returns the Kubernetes objects in a mapping, a list or YAML text. Text that is no YAML holds none.
 func Manifests(value graph.Value) []graph.Value {

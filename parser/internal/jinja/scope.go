@@ -8,7 +8,7 @@ import (
 
 // The budgets of one evaluation.
 const (
-	maxSteps     = 400_000
+	maxSteps     = 1_000_000
 	maxCallDepth = 24
 )
 

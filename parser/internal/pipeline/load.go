@@ -3,6 +3,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -17,8 +18,8 @@ import (
 
 // Each plan that is followed costs three runs of its pipeline. maxPlanSteps bounds those runs together.
 const (
-	maxPlans     = 100
-	maxPlanSteps = 300_000
+	maxPlans     = 1000
+	maxPlanSteps = 1_000_000
 )
 
 type loader struct {
@@ -42,6 +43,7 @@ type entry struct {
 // Load returns one run for each job, and each script that nothing calls, that has a command.
 func Load(ctx context.Context, tree *source.Tree) ([]*graph.Run, error) {
 	l := &loader{tree: tree, scripts: map[graph.Span]*script{}, relevant: map[string]bool{}}
+	tree.RetractLimits(func(gap graph.Gap) bool { return gap.Name == limitsEntry })
 	var entries []*entry
 	callers := map[string][]*entry{}
 	for _, name := range tree.Files() {
@@ -123,17 +125,16 @@ func (l *loader) runs(e *entry) []*graph.Run {
 	var runs []*graph.Run
 	byJob := map[string]*graph.Run{}
 	verdicts := map[site]*graph.Masking{}
-	var limit string
 	l.planSteps = 0
-	if e.survey.steps > maxSteps {
-		limit = fmt.Sprint(maxSteps, " steps in a pipeline")
+	isSpent := e.survey.steps > maxSteps
+	if isSpent {
+		l.exceed(cmp.Or(e.survey.stoppedAt, graph.Span{File: &graph.File{Path: e.name}}), fmt.Sprint(maxSteps, " steps in a pipeline"))
 	}
 	for _, c := range e.survey.calls {
-		if _, judged := verdicts[c.site]; c.detailed && !judged {
-			if len(verdicts) >= maxPlans || l.planSteps > maxPlanSteps {
-				limit = fmt.Sprintf("%d plans, or %d steps to follow them, in a pipeline", maxPlans, maxPlanSteps)
-			}
-			if limit == "" {
+		if _, judged := verdicts[c.site]; c.detailed && !judged && !isSpent {
+			if isSpent = len(verdicts) >= maxPlans || l.planSteps > maxPlanSteps; isSpent {
+				l.exceed(c.at, fmt.Sprintf("%d plans, or %d steps to follow them, in a pipeline", maxPlans, maxPlanSteps))
+			} else {
 				verdicts[c.site] = l.masking(e.run, c.site)
 			}
 		}
@@ -147,9 +148,6 @@ func (l *loader) runs(e *entry) []*graph.Run {
 		run.Owners = append(run.Owners, &graph.Owner{
 			Run: run, Type: c.command.Program, Name: name, Unit: name, At: c.at, Body: c.at, Via: c.via, Command: &c.command,
 		})
-	}
-	if limit != "" {
-		l.tree.Exceed(e.name, graph.Span{}, limit)
 	}
 	return runs
 }

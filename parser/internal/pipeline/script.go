@@ -80,7 +80,7 @@ func (l *loader) parsed(at graph.Span, text string, skip int) *script {
 		s.body, s.offsets = body, align(text, at, skip)
 		l.hideValues(s)
 	} else if limit, ok := errors.AsType[shellsyntax.LimitError](err); ok {
-		l.tree.Exceed(at.File.Path, at, string(limit))
+		l.exceed(at, string(limit))
 	} else if mentionsTool(text) {
 		l.tree.Gap("unparsed script", lineName(at), at)
 	}

@@ -32,7 +32,7 @@ type stepRun struct {
 
 func (c *scope) runSteps(doc *source.Document, steps *yaml.Node, on *runner) {
 	for _, step := range steps.List() {
-		if !c.spend() {
+		if !c.spendOn(doc.Span(step)) {
 			return
 		}
 		r := &stepRun{scope: *c, runner: on, outputs: map[string]value{}}

@@ -10,7 +10,7 @@ import (
 
 const (
 	// maxSteps bounds one run of a pipeline, with all its jobs.
-	maxSteps = 50_000
+	maxSteps = 150_000
 	maxDepth = 24
 )
 
@@ -33,6 +33,8 @@ type trial struct {
 	via          *graph.Step
 	steps, depth int
 	planRuns     int
+	// stoppedAt is the first command or step that was left out for lack of steps.
+	stoppedAt graph.Span
 	// guessing counts the unknown conditions around the current command.
 	guessing int
 	unsure   bool
@@ -74,9 +76,21 @@ func (t *trial) spend() bool {
 	return t.steps <= maxSteps
 }
 
+// spendOn is spend for a command or a step.
+func (t *trial) spendOn(at graph.Span) bool {
+	if t.spend() {
+		return true
+	}
+	t.stoppedAt = cmp.Or(t.stoppedAt, at)
+	return false
+}
+
+// limitsEntry stands for every pipeline in the record of limits, since all are run again on each load.
+const limitsEntry = "pipelines"
+
 func (l *loader) exceed(at graph.Span, limit string) {
 	if at.File != nil {
-		l.tree.Exceed(at.File.Path, at, limit)
+		l.tree.Exceed(limitsEntry, at, limit)
 	}
 }
 
@@ -85,7 +99,7 @@ func (t *trial) nested(label string, at graph.Span, do func()) {
 	if t.depth >= maxDepth {
 		t.exceed(at, fmt.Sprint(maxDepth, " levels of scripts, functions and workflows"))
 	}
-	if t.depth >= maxDepth || !t.spend() {
+	if t.depth >= maxDepth || !t.spendOn(at) {
 		t.unsure = true
 		return
 	}

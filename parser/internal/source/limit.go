@@ -2,18 +2,26 @@ package source
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/driftvet/driftvet/graph"
 )
 
-// Exceed records that the run which starts at entry met a limit, such as "64 levels of includes". It keeps the earliest
-// position in each file, and takes the entry for a position that has no file.
+// Exceed records that the run which starts at entry met a limit, such as "64 levels of includes". It takes the entry
+// for a position that has no file.
 func (t *Tree) Exceed(entry string, at graph.Span, limit string) {
 	if at.File == nil {
 		at.File = &graph.File{Path: entry}
 	}
-	t.addGap(gapKey{"exhausted budget", entry, limit, at.File.Path}, at)
+	t.addGap(gapKey{"exhausted budget", entry, limit, fmt.Sprint(at.File.Path, ":", at.Start)}, at)
+}
+
+// RetractLimits takes back the limits that runs met, for a parser that is about to make those runs again.
+func (t *Tree) RetractLimits(isStale func(graph.Gap) bool) {
+	t.record.mu.Lock()
+	defer t.record.mu.Unlock()
+	maps.DeleteFunc(t.record.gaps, func(_ gapKey, gap graph.Gap) bool { return gap.Limit != "" && isStale(gap) })
 }
 
 // NoteUndecidable counts an owner that the rules cannot judge, because one of its conditions is too large.

@@ -1,6 +1,9 @@
 package terraform
 
 import (
+	"encoding/json"
+	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -45,9 +48,15 @@ var library = map[string]function.Function{
 // maxLibraryWeight keeps the library's own costs small: it has no budget, and some of its functions are quadratic.
 const maxLibraryWeight = 2000
 
+// linear holds the functions whose cost is in step with their arguments, and which lists of instances are made with.
+var linear = []string{"csvdecode", "jsondecode", "jsonencode", "split", "chomp", "trimspace", "lower", "upper", "reverse"}
+
 func applyKnown(name string, args []value) value {
 	f, ok := library[name]
-	if !ok || len(args) == 0 || !isKnown(list(args)) || weight(list(args), maxLibraryWeight) > maxLibraryWeight {
+	if !ok || len(args) == 0 || !isKnown(list(args)) {
+		return undecided{}
+	}
+	if !slices.Contains(linear, name) && weight(list(args), maxLibraryWeight) > maxLibraryWeight {
 		return undecided{}
 	}
 	if layout, _ := textOf(args[0]); strings.HasPrefix(name, "format") && wideVerb().MatchString(layout) {
@@ -82,17 +91,36 @@ func (r *run) applyOnce(name string, args []value) value {
 	if name != "jsondecode" || len(args) != 1 || !is[string](args[0]) {
 		const stepsPerElement = 4 // the library's numbers are slow
 		result := applyKnown(name, args)
-		r.steps += stepsPerElement * weight(result, maxWeight)
+		r.steps += stepsPerElement * max(weight(result, maxWeight), weight(list(args), maxWeight))
 		return result
 	}
 	result, ok := r.decoded[args[0]]
 	if !ok {
+		if text, _ := textOf(args[0]); isDeepJSON(text) {
+			return r.overBudget(fmt.Sprint(maxJSONDepth, " levels of JSON"))
+		}
 		if result = applyKnown(name, args); r.decoded == nil {
 			r.decoded = map[value]value{}
 		}
 		r.decoded[args[0]] = result
 	}
 	return result
+}
+
+// maxJSONDepth is needed because the library reads a value again at each level.
+const maxJSONDepth = 100
+
+func isDeepJSON(text string) bool {
+	decoder, depth := json.NewDecoder(strings.NewReader(text)), 0
+	for token, err := decoder.Token(); err == nil && depth <= maxJSONDepth; token, err = decoder.Token() {
+		switch token {
+		case json.Delim('['), json.Delim('{'):
+			depth++
+		case json.Delim(']'), json.Delim('}'):
+			depth--
+		}
+	}
+	return depth > maxJSONDepth
 }
 
 // toCty converts a known value.

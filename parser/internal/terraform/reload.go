@@ -20,6 +20,8 @@ type outcome struct {
 // Forget drops what depends on the changed paths, so that the next Load makes only that again.
 func (l *Loader) Forget(changes []source.Change) {
 	l.templates.Clear()
+	evaluated := maps.Clone(l.outcomes)
+	defer l.tree.RetractLimits(func(gap graph.Gap) bool { return evaluated[gap.Name] != l.outcomes[gap.Name] })
 	for _, change := range changes {
 		maps.DeleteFunc(l.outcomes, func(root string, o *outcome) bool { return l.alters(change.Path, root, o) })
 		isStale := func(folder string) bool {

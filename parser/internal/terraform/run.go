@@ -10,13 +10,13 @@ import (
 	"github.com/driftvet/driftvet/parser/internal/terraform/syntax"
 )
 
-// The budgets of one run. Past one, a value becomes a symbol and the summary says so.
+// The budgets of one run. Past one, a value becomes a symbol and the limit is recorded.
 const (
 	maxSteps       = 5_000_000
 	maxDepth       = 2000    // of expressions, through references
-	maxWeight      = 100_000 // of one value
+	maxWeight      = 500_000 // of one value
 	maxOptions     = 16      // of one choice
-	maxInstances   = 1000    // of one block
+	maxInstances   = 50_000  // of one block
 	maxExpanded    = 100_000 // instances in all
 	maxModuleDepth = 32
 	maxOrigins     = 4
@@ -150,7 +150,7 @@ var (
 	moduleLimit    = fmt.Sprint(maxModuleDepth, " levels of modules")
 )
 
-// overBudget tells the summary that the argument being evaluated has met a limit.
+// overBudget records that the argument being evaluated has met a limit.
 func (r *run) overBudget(limit string) unknown {
 	var at graph.Span
 	if r.argument != nil {

@@ -153,14 +153,14 @@ func TestAssumedHostsMeetOnlyWhereTheyMust(t *testing.T) {
 	}
 }
 
-func TestASerialNumberDoesNotSplitAClass(t *testing.T) {
+func TestEveryHostKeepsItsOwnVariables(t *testing.T) {
 	var hosts strings.Builder
-	for i := range 2 * maxClasses {
+	for i := range 100 {
 		fmt.Fprintf(&hosts, "w%d id=%d odd=%d\n", i, i, i%2)
 	}
 	inventories, _ := files{"hosts": hosts.String()}.find(t, ".")
 	class := inventories[0].ClassOf("w1")
-	if len(inventories[0].Classes) != 2 || !class.PerHost["id"] || class.Vars.Defs["id"] != nil || class.Vars.Defs["odd"].Value.Value != 1 {
+	if len(inventories[0].Classes) != 100 || class.PerHost["id"] || class.Vars.Defs["id"].Value.Value != 1 || class.Vars.Defs["odd"].Value.Value != 1 {
 		t.Errorf("got %s, with %+v", labels(inventories[0].Classes), class)
 	}
 }

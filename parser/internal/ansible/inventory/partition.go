@@ -1,95 +1,33 @@
 package inventory
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/driftvet/driftvet/internal/yaml"
 )
 
-// maxClasses bounds the walks for the hosts of one set of groups.
-const maxClasses = 50
-
-// A setting is the value that one member, by index, gives a variable.
-type setting struct {
-	member int
-	value  digest
-}
-
-// partition splits the members by their own variables, leaving out those that would make more than maxClasses parts.
-// The variables with the fewest values go first, so that a serial number is given up before a switch is.
+// partition splits the members by their own variables, keeping the order in which each part first appears.
 func partition(members []member, values digests) [][]member {
-	settings := map[string][]setting{}
-	for i, m := range members {
+	var parts [][]member
+	index := map[string]int{}
+	for _, m := range members {
+		var settings []string
 		for _, def := range m.own {
 			if !isConnection(def.Name) {
-				settings[def.Name] = append(settings[def.Name], setting{i, values.of(def.Value)})
+				settings = append(settings, fmt.Sprintf("%q %s", def.Name, values.of(def.Value)))
 			}
 		}
-	}
-	variety := map[string]int{}
-	for name, list := range settings {
-		distinct := map[digest]bool{}
-		for _, s := range list {
-			distinct[s.value] = true
+		slices.Sort(settings)
+		key := strings.Join(settings, "")
+		if _, started := index[key]; !started {
+			index[key], parts = len(parts), append(parts, nil)
 		}
-		variety[name] = len(distinct)
+		parts[index[key]] = append(parts[index[key]], m)
 	}
-	p := parts{of: make([]int, len(members)), size: map[int]int{0: len(members)}}
-	for _, name := range slices.SortedFunc(maps.Keys(settings), func(a, b string) int {
-		return cmp.Or(cmp.Compare(variety[a], variety[b]), cmp.Compare(a, b))
-	}) {
-		if variety[name] <= maxClasses {
-			p.split(settings[name])
-		}
-	}
-	var result [][]member
-	index := map[int]int{}
-	for i, m := range members {
-		if _, started := index[p.of[i]]; !started {
-			index[p.of[i]], result = len(result), append(result, nil)
-		}
-		result[index[p.of[i]]] = append(result[index[p.of[i]]], m)
-	}
-	return result
-}
-
-// parts numbers the part of each member. Size has only the parts that are not empty.
-type parts struct {
-	of     []int
-	size   map[int]int
-	lastID int
-}
-
-// split moves the members that set one variable into new parts, one per old part and value, if the limit allows.
-func (p *parts) split(settings []setting) {
-	type move struct {
-		from  int
-		value digest
-	}
-	targets, size := map[move]int{}, maps.Clone(p.size)
-	for _, s := range settings {
-		m := move{p.of[s.member], s.value}
-		if targets[m] == 0 {
-			p.lastID++
-			targets[m] = p.lastID
-		}
-		size[targets[m]]++
-		if size[m.from]--; size[m.from] == 0 {
-			delete(size, m.from)
-		}
-	}
-	if len(size) > maxClasses {
-		return
-	}
-	p.size = size
-	for _, s := range settings {
-		p.of[s.member] = targets[move{p.of[s.member], s.value}]
-	}
+	return parts
 }
 
 // A digest is equal for equal values, wherever they are written.
@@ -97,6 +35,8 @@ type digest struct {
 	tag   string
 	value any
 }
+
+func (d digest) String() string { return fmt.Sprintf("%q %T %#[2]v,", d.tag, d.value) }
 
 // digests remembers containers, since aliases can make a small file hold a huge value.
 type digests map[*yaml.Node]digest
@@ -114,8 +54,7 @@ func (d digests) of(node *yaml.Node) digest {
 	}
 	text := []byte{byte(node.Kind)}
 	for _, child := range children {
-		inner := d.of(child)
-		text = fmt.Appendf(text, "%q %T %#[2]v,", inner.tag, inner.value)
+		text = append(text, d.of(child).String()...)
 	}
 	d[node] = digest{node.Tag, sha256.Sum256(text)}
 	return d[node]

@@ -65,10 +65,12 @@ func (c *call) markerLine(marker, argument, mark string) string {
 
 func (a blockArguments) editor() editor {
 	e := &blockEdit{blockArguments: a}
+	reach := graph.Reach{Rewrites: holding(a.begin, a.end), Encloses: true}
 	if a.after != "" && a.after != "EOF" || a.before != "" && a.before != "BOF" {
 		e.anchor = pyregexp.NewPattern(a.after+a.before, 0)
+		reach.Follows = e.anchor.Clues()
 	}
-	return editor{apply: e.apply}
+	return editor{apply: e.apply, reach: reach}
 }
 
 func (e *blockEdit) apply(text string) (string, bool) {

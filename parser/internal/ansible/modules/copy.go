@@ -26,7 +26,7 @@ func copyClaims(c *call) {
 		if !strings.HasSuffix(src, "/") {
 			dest.Key = path.Join(dest.Key, path.Base(src))
 		}
-		copyFolder(c, found, dest, new(maxCopiedFiles))
+		copyFolder(c, found, dest, new(freeCopiedFiles))
 		return
 	}
 	if isLocal {
@@ -103,25 +103,36 @@ func (c *call) readsAsFolder(dest, src string) bool {
 		slices.Contains(packageHomes, path.Dir(dest)) && path.Ext(strings.TrimSuffix(src, ".j2")) != ""
 }
 
-// maxCopiedFiles bounds the claims of one recursive copy.
-const maxCopiedFiles = 500
+// Each recursive copy has some files free, and maxCopiedFiles bounds the rest of all copies to one host.
+const (
+	freeCopiedFiles = 500
+	maxCopiedFiles  = 30_000
+)
 
-func copyFolder(c *call, folder string, dest graph.Resource, budget *int) {
+func copyFolder(c *call, folder string, dest graph.Resource, free *int) {
 	names, _ := c.list(folder)
 	for _, name := range names {
-		if *budget--; *budget < 0 {
-			c.exceed(fmt.Sprint(maxCopiedFiles, " files in a copied folder"))
+		if *free--; *free == -1 {
+			c.thisTaskOnly() // the files must be counted each time
+		}
+		if *free < 0 && !c.run.mayCopy() {
+			c.exceed(fmt.Sprint(maxCopiedFiles, " files in copied folders"))
 			return
 		}
 		src, file := path.Join(folder, name), c.file(path.Join(dest.Key, name))
 		if _, isFolder := c.list(src); isFolder {
-			copyFolder(c, src, file, budget)
+			copyFolder(c, src, file, free)
 			continue
 		}
 		c.apart(func(c *call) {
 			c.writeFrom(file, src, content{compute: func(files Files) graph.Value { return files.Read(src) }})
 		})
 	}
+}
+
+func (r *Run) mayCopy() bool {
+	r.copied++
+	return r.copied <= maxCopiedFiles
 }
 
 // write claims a file and its attributes, and reports whether the task also enforces its content.

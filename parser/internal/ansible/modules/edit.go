@@ -29,6 +29,15 @@ type editor struct {
 	sample string
 	// naming and part spare the rules from trying edits that keep apart. See graph.Edit.
 	naming, part string
+	reach        graph.Reach
+}
+
+// holding describes the texts that hold one of these.
+func holding(texts ...string) *graph.Clues {
+	if slices.Contains(texts, "") {
+		return nil
+	}
+	return &graph.Clues{texts}
 }
 
 // editedFile claims what a task demands of a file besides its content, and returns the file and whether the task adds

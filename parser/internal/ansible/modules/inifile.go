@@ -97,6 +97,10 @@ func (a iniArguments) editor() editor {
 		isOption:     matching(pyregexp.NewPattern(`^[ \t]*`+comment+quoted(a.option)+`[ \t]*(?:=|$)`, 0)),
 	}
 	made := editor{apply: asPythonReads(e.apply), naming: "option"}
+	made.reach = graph.Reach{Rewrites: holding(a.option), Follows: &graph.Clues{}}
+	if section := strings.TrimSpace(a.section); section != "" {
+		made.reach.Follows = holding(section)
+	}
 	if names := a.section + a.option; a.option != "" && graph.Known(names) && !strings.ContainsAny(names, "#;[] \t") {
 		made.part = a.section + "]" + a.option + "="
 	}

@@ -66,16 +66,18 @@ func lineClaims(c *call) {
 
 func (a lineArguments) editor() editor {
 	e := &lineEdit{lineArguments: a}
+	reach := graph.Reach{Rewrites: holding(a.line)}
 	if a.hasPattern {
 		e.search = pyregexp.NewPattern(a.pattern, 0)
+		reach.Rewrites = e.search.Clues()
 	}
 	if !a.isPresent {
-		return editor{apply: asPythonReads(e.remove), naming: "line", part: a.commonStart()}
+		return editor{apply: asPythonReads(e.remove), naming: "line", part: a.commonStart(), reach: reach}
 	}
-	made := editor{apply: asPythonReads(e.set), naming: "line", part: a.commonStart()}
+	made := editor{apply: asPythonReads(e.set), naming: "line", part: a.commonStart(), reach: reach}
 	if anchor := a.after + a.before; anchor != "" && anchor != "BOF" && a.after != "EOF" {
 		e.anchor = pyregexp.NewPattern(anchor, 0)
-		made.sample = e.anchor.Sample()
+		made.sample, made.reach.Follows = e.anchor.Sample(), e.anchor.Clues()
 	}
 	if a.backrefs {
 		made.sample = e.search.Sample()

@@ -52,7 +52,7 @@ func (a replaceArguments) editor() editor {
 		e.section = pyregexp.NewPattern(a.after+"(?P<subsection>"+inside+")"+a.before, pyregexp.DotAll)
 		sample = pyregexp.NewPattern(a.after, 0).Sample() + sample + pyregexp.NewPattern(a.before, 0).Sample()
 	}
-	return editor{apply: asPythonReads(e.apply), sample: sample}
+	return editor{apply: asPythonReads(e.apply), sample: sample, reach: graph.Reach{Rewrites: e.search.Clues()}}
 }
 
 func (e *replaceEdit) apply(text string) (string, bool) {

@@ -71,6 +71,7 @@ type content struct {
 // A Run is the tasks that are applied to one host.
 type Run struct {
 	folders map[graph.Resource]bool
+	copied  int
 }
 
 // MakeClaims gives each task's owner its claims. Contents stay unknown until FillContents.

@@ -1,0 +1,135 @@
+package rules
+
+import (
+	"index/suffixarray"
+	"math"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+// An editIndex finds, among the edits of one Naming, those that another edit may undo.
+type editIndex struct {
+	// members is sorted by Part.
+	members []indexedEdit
+	byPart  map[string][]int
+	// written holds what each member makes of its blank, in lower case and in the members' order.
+	written *suffixarray.Index
+}
+
+type indexedEdit struct {
+	*graph.Edit
+	camp int
+	// end is where its text ends in the index.
+	end int
+}
+
+// editIndexes returns an index for each Naming among the camps, and one of the edits that enclose others.
+func editIndexes(camps []camp) (byNaming []*editIndex, enclosing *editIndex) {
+	var namings []string
+	var enclosers []indexedEdit
+	members := map[string][]indexedEdit{}
+	for i, c := range camps {
+		edit := c[0].Edit
+		if edit == nil {
+			continue
+		}
+		if members[edit.Naming] == nil {
+			namings = append(namings, edit.Naming)
+		}
+		members[edit.Naming] = append(members[edit.Naming], indexedEdit{Edit: edit, camp: i})
+		if reachOf(edit).Encloses {
+			enclosers = append(enclosers, indexedEdit{Edit: edit, camp: i})
+		}
+	}
+	for _, naming := range namings {
+		byNaming = append(byNaming, newEditIndex(members[naming]))
+	}
+	return byNaming, newEditIndex(enclosers)
+}
+
+func reachOf(*graph.Edit) graph.Reach { return graph.Reach{} }
+
+func newEditIndex(members []indexedEdit) *editIndex {
+	slices.SortStableFunc(members, func(a, b indexedEdit) int { return strings.Compare(a.Part, b.Part) })
+	index := &editIndex{members: members, byPart: map[string][]int{}}
+	var all []byte
+	for i, edit := range members {
+		index.byPart[edit.Part] = append(index.byPart[edit.Part], edit.camp)
+		before, _ := edit.Blank.Text()
+		state, _ := edit.Apply(edit.Blank)
+		after, _ := state.Text()
+		all = append(all, strings.ToLower(before+"\n"+after+"\n")...)
+		members[i].end = len(all)
+	}
+	index.written = suffixarray.New(all)
+	return index
+}
+
+// undoneBy returns the camps whose text or part the edit may change.
+func (x *editIndex) undoneBy(edit *graph.Edit) []int {
+	isAlike := len(x.members) > 0 && x.members[0].Naming == edit.Naming
+	below := x.members
+	if isAlike {
+		below = below[sort.Search(len(below), func(i int) bool { return below[i].Part >= edit.Part }):]
+		below = below[:sort.Search(len(below), func(i int) bool { return !strings.HasPrefix(below[i].Part, edit.Part) })]
+	}
+	var above [][]int
+	count := len(below)
+	for end := 0; isAlike && end < len(edit.Part); end++ {
+		if camps := x.byPart[edit.Part[:end]]; camps != nil {
+			above, count = append(above, camps), count+len(camps)
+		}
+	}
+	if found, ok := x.search(reachOf(edit).Rewrites, count); ok {
+		return found
+	}
+	return append(campsOf(below), slices.Concat(above...)...)
+}
+
+// enclosing returns the camps whose text may hold the place where the edit inserts.
+func (x *editIndex) enclosing(edit *graph.Edit) []int {
+	follows := reachOf(edit).Follows
+	if follows == nil {
+		return nil
+	}
+	if found, ok := x.search(follows, math.MaxInt32); ok {
+		return found
+	}
+	return campsOf(x.members)
+}
+
+// search returns the camps whose text holds the rarest of the clues, or false if each occurs more often than most.
+func (x *editIndex) search(clues *graph.Clues, most int) ([]int, bool) {
+	if clues == nil {
+		return nil, false
+	}
+	// A lookup costs as much as it finds, so the bound rises only while no clue is that rare.
+	for bound := min(1, most); ; bound = min(4*bound, most) {
+		for _, alternatives := range *clues {
+			var offsets []int
+			for _, text := range alternatives {
+				offsets = append(offsets, x.written.Lookup([]byte(strings.ToLower(text)), bound+1)...)
+			}
+			if len(offsets) <= bound {
+				for i, offset := range offsets {
+					offsets[i] = x.members[sort.Search(len(x.members), func(i int) bool { return x.members[i].end > offset })].camp
+				}
+				return offsets, true
+			}
+		}
+		if bound == most {
+			return nil, false
+		}
+	}
+}
+
+func campsOf(edits []indexedEdit) []int {
+	camps := make([]int, len(edits))
+	for i, edit := range edits {
+		camps[i] = edit.camp
+	}
+	return camps
+}
