@@ -125,7 +125,8 @@ func (c comment) directives() []*Directive {
 		case match != nil:
 			ids := strings.Split(strings.Join(strings.Fields(match[1]), ""), ",")
 			// A reason may go on past a #, as in "see #12".
-			_, reason, _ := strings.Cut(c.text[strings.Index(c.text, match[0]):], "--")
+			_, rest, _ := strings.Cut(c.text, match[0])
+			_, reason, _ := strings.Cut(rest, "--")
 			for _, id := range slices.Compact(ids) {
 				found = append(found, &Directive{Rule: id, MayBeUnused: slices.Contains(ids, "unused-ignore"), reason: reason})
 			}
