@@ -110,12 +110,23 @@ type Spread struct {
 
 // spread returns what an entry reaches now and did not then.
 func (c *comparison) spread(then, now []Reach) (spread []Spread) {
+	before, mayHaveGrown := map[Reach][]Reach{}, map[Target]bool{}
+	for _, r := range then {
+		way := Reach{Target: r.Target, Through: r.Through}
+		before[way] = append(before[way], r)
+	}
 	now = slices.DeleteFunc(slices.Clone(now), func(r Reach) bool {
 		return r.Target == Target{} && slices.ContainsFunc(then, r.isNoWorseThan)
 	})
-	if slices.EqualFunc(now, then, func(n, t Reach) bool { return n.Target == t.Target && n.Through == t.Through && n.isNoWorseThan(t) }) {
-		return nil
+	for _, r := range now {
+		mayHaveGrown[r.Target] = mayHaveGrown[r.Target] || !slices.ContainsFunc(before[Reach{Target: r.Target, Through: r.Through}], r.isNoWorseThan)
 	}
+	// Most targets are reached as before, and their hosts need no look.
+	isSettled := func(r Reach) bool {
+		mayHave, isReached := mayHaveGrown[r.Target]
+		return isReached && !mayHave && r.Target.Hosts != ""
+	}
+	then, now = slices.DeleteFunc(slices.Clone(then), isSettled), slices.DeleteFunc(now, isSettled)
 	olds, had := holdsOf(then)
 	holds, has := holdsOf(now)
 	renamed := c.renamed(olds, holds)
