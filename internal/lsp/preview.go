@@ -27,6 +27,10 @@ func (p *project) preview(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	// One run cannot tell whether an unsafe fix suits the others, where the same task may name a pattern or a signal.
+	for i := range found {
+		found[i].Fixes = slices.DeleteFunc(found[i].Fixes, func(fix rules.Fix) bool { return fix.Unsafe })
+	}
 	p.noteGood(name, g)
 	p.findings = merge(p.findings, found, g.Runs, name, p.buffers[name].text)
 	return nil
