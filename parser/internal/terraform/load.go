@@ -41,7 +41,9 @@ type Loader struct {
 
 	// varFiles and calls hold, for each module's folder, its optional variable files and the folders that it calls.
 	varFiles, calls map[string][]string
-	outcomes        map[string]*outcome
+	// lastVarFiles is varFiles, and outlives Forget.
+	lastVarFiles map[string][]string
+	outcomes     map[string]*outcome
 }
 
 // NewLoader returns a loader that has read nothing yet.
@@ -59,10 +61,12 @@ func (l *Loader) Load(ctx context.Context) ([]*graph.Run, error) {
 			return nil, fmt.Errorf("cannot use the variable file: %w", err)
 		}
 	}
+	l.retractVarFiles()
 	l.given = readInputs(l.tree, nil, l.options.VarFiles...)
 	if l.varFiles == nil {
 		noteTerragrunt(l.tree)
 		l.varFiles = moduleFolders(l.tree)
+		l.lastVarFiles = l.varFiles
 	}
 	roots, err := l.findRoots(ctx, slices.Sorted(maps.Keys(l.varFiles)))
 	if err != nil {
@@ -82,6 +86,18 @@ func (l *Loader) Load(ctx context.Context) ([]*graph.Run, error) {
 		l.outcomes[root], runs = outcomes[i], append(runs, outcomes[i].runs...)
 	}
 	return runs, nil
+}
+
+// retractVarFiles takes back the faults of the optional variable files of each root that changed or went. Whether a block
+// is one depends on the root's variables.
+func (l *Loader) retractVarFiles() {
+	for root, names := range l.lastVarFiles {
+		if l.outcomes[root] == nil {
+			for _, name := range names {
+				l.tree.Retract(name)
+			}
+		}
+	}
 }
 
 // noteTerragrunt tells the summary of the inputs that are not evaluated. The modules are still checked, as roots.
