@@ -27,19 +27,24 @@ type instances struct {
 	when  uint64
 }
 
+// wholesAmong returns the whole demands. Among very many, one instance stands for those of its block that exist under
+// the same condition.
+func wholesAmong(claims []*graph.Claim) (wholes []placed) {
+	seen := map[instances]bool{}
+	for i, claim := range claims {
+		kind := instances{claim.Owner.Run, claim.Owner.At, claim.When.ID()}
+		if claim.Edit == nil && (len(wholes) < maxTried || !seen[kind]) {
+			wholes, seen[kind] = append(wholes, placed{claim, i}), true
+		}
+	}
+	return wholes
+}
+
 // conflicts pairs each claim with the whole demands that meets admits, and grades them no higher than limit.
 func (m *meetings) conflicts(limit grade, meets func(a, b *graph.Claim) bool) []conflict {
 	var found []conflict
 	for _, key := range m.targets {
-		var wholes []placed
-		seen := map[instances]bool{}
-		for i, claim := range m.claims[key] {
-			// Among very many, one instance stands for those of its block that exist under the same condition.
-			kind := instances{claim.Owner.Run, claim.Owner.At, claim.When.ID()}
-			if claim.Edit == nil && (len(wholes) < maxTried || !seen[kind]) {
-				wholes, seen[kind] = append(wholes, placed{claim, i}), true
-			}
-		}
+		wholes := wholesAmong(m.claims[key])
 		for i, claim := range m.claims[key] {
 			var rivals []rival
 			for _, whole := range wholes {
