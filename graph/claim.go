@@ -1,5 +1,7 @@
 package graph
 
+import "strings"
+
 // A Resource is something in the world. Two claims are on one resource when their Resources are equal.
 type Resource struct {
 	Kind string // such as "file", "package" or "aws_s3_bucket"
@@ -68,6 +70,8 @@ type Claim struct {
 	ForOtherTool bool
 	// When is the condition under which the claim is made. It includes the owner's.
 	When *Condition
+	// Hidden marks a resource whose name may not be printed, since a secret spells it. See Name.
+	Hidden bool
 	// Says completes a sentence about the resource: "gets mode 0644", "is removed". It holds no secret.
 	Says string
 	// Advice tells how to end a conflict with this claim, where its kind calls for advice of its own.
@@ -75,6 +79,25 @@ type Claim struct {
 	// At is the argument that makes the demand, and Origins are the variables behind it.
 	At      Span
 	Origins []Origin
+}
+
+// Name returns the resource as a message may name it.
+func (c *Claim) Name() string {
+	switch {
+	case !c.Hidden:
+		return c.Resource.String()
+	case c.Owner.Secret:
+		return "a " + c.Resource.Kind + " under no_log"
+	}
+	return "a " + c.Resource.Kind + " named by a secret"
+}
+
+// AspectName returns the aspect as a message may name it. One of several words may hold a name.
+func (c *Claim) AspectName() string {
+	if c.Hidden && strings.Contains(string(c.Aspect), " ") {
+		return "value"
+	}
+	return Display(string(c.Aspect))
 }
 
 // An Edit changes part of an aspect.

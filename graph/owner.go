@@ -30,7 +30,7 @@ type Owner struct {
 	// Churn lists the reasons for which the owner changes something on every run, whatever the others do.
 	Churn []Churn
 
-	// Secret marks a task under no_log: none of its arguments may be printed.
+	// Secret marks a task under no_log. Of its arguments, only what Claim.Name and Claim.Says tell may be printed.
 	Secret bool
 	// CheckMode is the task's own or inherited check_mode keyword: unset, "true" or "false".
 	CheckMode Value

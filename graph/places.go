@@ -8,3 +8,6 @@ const ProjectDir = "/<project>"
 // The Scope of another object that both tools can manage lists what its owner states of its place, and nothing else:
 // "profile=prod,region=eu-west-1".
 const Worldwide = "worldwide"
+
+// OutsideDir is the folder under which the files from outside the repository appear.
+const OutsideDir = "(outside)"

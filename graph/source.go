@@ -10,6 +10,8 @@ import (
 type File struct {
 	Path string // slash-separated, relative to the root of the file system that was loaded
 	Text string
+	// Untracked marks what the repository does not hold: an ignored file, one from outside, or text from the command line.
+	Untracked bool
 
 	indexOnce  sync.Once
 	lineStarts []int

@@ -5,6 +5,8 @@ import (
 	"iter"
 	"strconv"
 	"strings"
+
+	"github.com/driftvet/driftvet/internal/secret"
 )
 
 // A Variability tells how an unknown value behaves from one run to the next. A value made from several unknowns has
@@ -115,10 +117,10 @@ func NameOf(symbol string) string {
 	return symbol[len(symbolOpen)+headerLength : len(symbol)-len(symbolClose)]
 }
 
-// Display returns text with each symbol written as {{ name }}.
+// Display returns text with each symbol written as {{ name }}, and without the credentials in its URLs.
 func Display(text string) string {
 	if Known(text) {
-		return text
+		return secret.MaskURLs(text)
 	}
 	var shown strings.Builder
 	shown.Grow(len(text))
@@ -131,5 +133,5 @@ func Display(text string) string {
 			shown.WriteString(" }}")
 		}
 	}
-	return shown.String()
+	return secret.MaskURLs(shown.String())
 }

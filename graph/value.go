@@ -1,10 +1,13 @@
 package graph
 
 import (
+	"iter"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/driftvet/driftvet/internal/secret"
 )
 
 // A Value is text, a list, a map, or a choice of values under conditions. The zero Value is unset: omitted or null.
@@ -125,6 +128,24 @@ func (v Value) Variability() Variability {
 	return greatest
 }
 
+// Texts yields every scalar in the value, and every key of its maps.
+func (v Value) Texts() iter.Seq[string] {
+	return func(yield func(string) bool) { v.eachText(yield) }
+}
+
+func (v Value) eachText(yield func(string) bool) bool {
+	if text, isText := v.data.(string); isText {
+		return yield(text)
+	}
+	fields, _ := v.data.(map[string]Value)
+	for name := range fields {
+		if !yield(name) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(v.parts(), func(part Value) bool { return !part.eachText(yield) })
+}
+
 func (v Value) parts() []Value {
 	switch data := v.data.(type) {
 	case []Value:
@@ -144,7 +165,7 @@ func (v Value) parts() []Value {
 // String returns the value for a message, with secrets hidden.
 func (v Value) String() string {
 	if v.secret {
-		return "(hidden)"
+		return secret.Mask
 	}
 	var shown []string
 	switch data := v.data.(type) {

@@ -63,10 +63,10 @@ func reportForcedDeletes(pass *analysis.Pass, task *graph.Owner, forced []*graph
 		}
 		hasClaim = true
 		switch {
-		case claim.Resource.Kind == "object" && !task.Secret:
+		case claim.Resource.Kind == "object" && !claim.Hidden:
 			report(claim.Resource.Key+" runs", claim.When)
 		case !isMadeUnderCheck(claim, forced):
-			report(resourceName(claim)+" "+claim.Says, claim.When)
+			report(claim.Name()+" "+claim.Says, claim.When)
 		}
 	}
 	if !hasClaim {

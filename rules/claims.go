@@ -51,14 +51,6 @@ func foldersAbove(file graph.Resource) iter.Seq[graph.Resource] {
 	}
 }
 
-// resourceName names a claim's resource for a message. The arguments of a task under no_log spell it, so it is hidden.
-func resourceName(claim *graph.Claim) string {
-	if claim.Owner.Secret {
-		return "a " + claim.Resource.Kind + " under no_log"
-	}
-	return claim.Resource.String()
-}
-
 func locate(claim *graph.Claim) Location {
 	return Location{Span: claim.At, Label: claim.Owner.Unit, Origins: claim.Origins}
 }
@@ -85,7 +77,7 @@ func about(claim *graph.Claim, when *graph.Condition) (Finding, bool) {
 		Possible: overlap == graph.MayOverlap,
 		At:       locate(claim),
 		Notes:    []string{"it runs " + whereItRuns(claim.Owner.Run)},
-		Resource: resourceName(claim),
+		Resource: claim.Name(),
 		Owners:   []*graph.Owner{claim.Owner},
 	}, overlap != graph.Disjoint
 }

@@ -172,9 +172,9 @@ func sharedPlace(a, b string) grade {
 }
 
 func crossToolFinding(task, resource *graph.Claim, sureness grade, history *precedents) Finding {
-	name := resourceName(resource)
-	if task.Owner.Secret {
-		name = resourceName(task)
+	name := resource.Name()
+	if task.Hidden {
+		name = task.Name()
 	}
 	told := history.newestFirst(conflict{later: task, rivals: []*graph.Claim{resource}})
 	here, other := told.later, told.rivals[0]

@@ -2,10 +2,12 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/secret"
 )
 
 // A Fix is one way to remove a finding. Its edits are applied together or not at all.
@@ -75,9 +77,8 @@ func (d *driver) isOffLimits(edit Edit) bool {
 }
 
 func (d *driver) touchesSecret(edit Edit) bool {
-	return slices.ContainsFunc(d.graph.Secrets, func(secret graph.Span) bool {
-		return secret.File == edit.File && secret.Start < edit.End && edit.Start < secret.End
-	})
+	return slices.ContainsFunc(strings.Split(edit.NewText, "\n"), func(line string) bool { return secret.InLine(line) != nil }) ||
+		slices.ContainsFunc(d.graph.Secrets, func(at graph.Span) bool { return at.File == edit.File && at.Start < edit.End && edit.Start < at.End })
 }
 
 func sameFixes(a, b []Fix) bool {

@@ -35,7 +35,7 @@ func claimedBy(owner *graph.Owner) []string {
 	}
 	names := make([]string, len(owner.Claims))
 	for i, claim := range owner.Claims {
-		names[i] = resourceName(claim)
+		names[i] = claim.Name()
 	}
 	return slices.Compact(names)
 }

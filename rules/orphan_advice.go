@@ -10,9 +10,9 @@ import (
 )
 
 // identifying lists, by module, the arguments that its state: absent needs. The source is each module's documentation.
+// A module that needs free text, such as a line, is left out: that is never printed.
 var identifying = map[string]string{
-	"lineinfile": "path line", "blockinfile": "path marker marker_begin marker_end", "ini_file": "path section option",
-	"cron": "name user cron_file env", "user": "name", "group": "name", "authorized_key": "user key path",
+	"ini_file": "path section option", "cron": "name user cron_file env", "user": "name", "group": "name",
 	"apt_repository": "repo filename", "deb822_repository": "name", "yum_repository": "name file reposdir", "apt_key": "id url keyring",
 	"sysctl": "name sysctl_file", "mount": "path fstab", "docker_container": "name", "podman_container": "name",
 	"modprobe": "name", "kernel_blacklist": "name blacklist_file", "apache2_module": "name", "locale_gen": "name",
@@ -29,7 +29,7 @@ func removalAdvice(orphans []*graph.Claim) string {
 	case !ok && moduleOf(first.Owner) == "firewalld":
 		return "keep the old task, with state: disabled"
 	case !ok:
-		return "add a task that removes it, with state: absent"
+		return "keep the old task, with state: absent"
 	case len(orphans) > 1:
 		return "add a task like this for each: " + task
 	case first.Demand.Is("directory"):
@@ -59,12 +59,12 @@ func removalTask(claim *graph.Claim) (string, bool) {
 		} else if !value.IsSet() {
 			continue
 		}
-		if !isText || value.IsSecret() || !graph.Known(text) {
+		if !isText || value.IsSecret() || graph.Display(text) != text {
 			return "", false
 		}
 		fields = append(fields, name+": "+yamlScalar(name, text))
 	}
-	return "- " + module + ": {" + strings.Join(fields, ", ") + ", state: absent}", len(fields) > 0 && !claim.Owner.Secret
+	return "- " + module + ": {" + strings.Join(fields, ", ") + ", state: absent}", len(fields) > 0 && !claim.Hidden
 }
 
 var (

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
@@ -76,15 +75,14 @@ func isLoneRole(run *graph.Run) bool {
 	return run.Tool == graph.Ansible && run.Target == "" && !run.Fragment
 }
 
-// maxNamed bounds the resources that one message spells out.
-const maxNamed = 3
-
 func orphanFinding(orphans []*graph.Claim, at Location, revision string) Finding {
 	first := orphans[0]
-	var names []string
+	var items, names []string
+	isNamed := map[string]bool{}
 	for _, claim := range orphans {
-		if name := leftoverName(claim); len(names) < maxNamed && !slices.Contains(names, name) {
-			names = append(names, name)
+		items = append(items, claim.Name())
+		if name := leftoverName(claim); !isNamed[name] {
+			isNamed[name], names = true, append(names, name)
 		}
 	}
 	if more := len(orphans) - len(names); more > 0 {
@@ -100,8 +98,9 @@ func orphanFinding(orphans []*graph.Claim, at Location, revision string) Finding
 		Related:  []Location{{Span: first.Owner.At, Label: "at " + revision + ": " + first.Owner.Unit, Revision: revision}},
 		Notes:    []string{"at " + revision + " it ran " + whereItRuns(first.Owner.Run)},
 		Help:     removalAdvice(orphans),
-		Resource: resourceName(first),
+		Resource: first.Name(),
 		Owners:   []*graph.Owner{first.Owner},
+		Items:    items,
 	}
 	if at.Revision != "" {
 		finding.Related = nil // the old task is all that is left to point at
@@ -116,14 +115,14 @@ func orphanFinding(orphans []*graph.Claim, at Location, revision string) Finding
 func leftoverName(claim *graph.Claim) string {
 	switch module := moduleOf(claim.Owner); {
 	case claim.Edit == nil:
-		return resourceName(claim)
-	case module == "ini_file" && !claim.Owner.Secret:
+		return claim.Name()
+	case module == "ini_file" && !claim.Owner.Args["option"].Value.IsSecret():
 		option, _ := claim.Owner.Args["option"].Value.Text()
-		return "option " + graph.Display(option) + " in " + resourceName(claim)
+		return "option " + graph.Display(option) + " in " + claim.Name()
 	case module == "blockinfile":
-		return "a block in " + resourceName(claim)
+		return "a block in " + claim.Name()
 	}
-	return "a line in " + resourceName(claim)
+	return "a line in " + claim.Name()
 }
 
 func moduleOf(owner *graph.Owner) string { return owner.Type[strings.LastIndex(owner.Type, ".")+1:] }

@@ -48,11 +48,11 @@ func isSilenced(pass *analysis.Pass, rule string, a, b *graph.Claim) bool {
 
 func conflictFinding(c conflict) Finding {
 	later, earlier := c.later, c.rivals[0]
-	name := resourceName(later)
-	if earlier.Owner.Secret {
-		name = resourceName(earlier)
-	} else if len(earlier.Resource.Key) > len(later.Resource.Key) {
-		name = resourceName(earlier) // the later claim reaches it from a folder above
+	name := later.Name()
+	if earlier.Hidden {
+		name = earlier.Name()
+	} else if len(earlier.Resource.Key) > len(later.Resource.Key) && !later.Hidden {
+		name = earlier.Name() // the later claim reaches it from a folder above
 	}
 	finding := Finding{
 		Possible: c.grade == possible,
@@ -116,5 +116,5 @@ func conflictAdvice(later, earlier *graph.Claim) string {
 	case later.Aspect == graph.Content:
 		return "let one owner write the file, and give the other a variable or a drop-in file"
 	}
-	return "let one owner set the " + string(later.Aspect) + ", or take both values from one variable"
+	return "let one owner set the " + later.AspectName() + ", or take both values from one variable"
 }

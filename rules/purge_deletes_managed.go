@@ -54,11 +54,10 @@ func (w writtenPaths) below(folder graph.Resource) writtenPaths {
 	return w[start:end]
 }
 
-// victimsOf returns one claim of each task whose work a purge most surely undoes.
+// victimsOf returns the claims whose work a purge most surely undoes.
 func victimsOf(purge *graph.Claim, written writtenPaths) (victims []*graph.Claim, surest graph.Overlap) {
 	for _, writer := range written {
-		isKnown := slices.ContainsFunc(victims, func(old *graph.Claim) bool { return old.Owner.At == writer.Owner.At })
-		if isKnown && surest == graph.Overlaps || writer.Owner == purge.Owner || !runTogether(purge.Owner, writer.Owner) {
+		if writer.Owner == purge.Owner || !runTogether(purge.Owner, writer.Owner) {
 			continue
 		}
 		deletes := deletesWithFolders(purge, writer)
@@ -68,7 +67,7 @@ func victimsOf(purge *graph.Claim, written writtenPaths) (victims []*graph.Claim
 		switch overlap := graph.Meet(graph.And(purge.When, deletes), writer.When); {
 		case overlap > surest:
 			victims, surest = []*graph.Claim{writer}, overlap
-		case overlap == surest && overlap != graph.Disjoint && !isKnown && len(victims) < maxRivals:
+		case overlap == surest && overlap != graph.Disjoint:
 			victims = append(victims, writer)
 		}
 	}
@@ -91,9 +90,9 @@ func deletesWithFolders(purge, writer *graph.Claim) *graph.Condition {
 
 func purgedFinding(purge *graph.Claim, victims []*graph.Claim, overlap graph.Overlap) Finding {
 	writer := victims[0]
-	name, other := resourceName(writer), writer.Owner.Unit
-	if purge.Owner.Secret {
-		name = resourceName(purge)
+	name, other := writer.Name(), writer.Owner.Unit
+	if purge.Hidden {
+		name = purge.Name()
 	}
 	if other == purge.Owner.Unit {
 		other = "another task of " + other
@@ -104,11 +103,18 @@ func purgedFinding(purge *graph.Claim, victims []*graph.Claim, overlap graph.Ove
 		At:       locate(purge),
 		Notes:    []string{"both run " + whereItRuns(purge.Owner.Run)},
 		Help:     "put it on the purge's allow-list, spelled as the listing spells it, or narrow what the purge lists",
-		Resource: resourceName(purge),
+		Resource: purge.Name(),
 		Owners:   []*graph.Owner{purge.Owner, writer.Owner},
 	}
+	isRelated := map[graph.Span]bool{}
 	for _, victim := range victims {
-		finding.Related = append(finding.Related, locate(victim))
+		if !isRelated[victim.Owner.At] && len(isRelated) < maxRivals {
+			isRelated[victim.Owner.At], finding.Related = true, append(finding.Related, locate(victim))
+		}
+		if purge.Hidden {
+			victim = purge
+		}
+		finding.Items = append(finding.Items, victim.Name())
 	}
 	return finding
 }

@@ -10,11 +10,11 @@ import (
 
 var sharedOwnership = func() Rule {
 	rule := New("shared-ownership", Note, "two roles own one resource and agree today", func(pass *analysis.Pass, g *graph.Graph) {
-		// reported holds the tasks that need no further partner.
-		reported := map[graph.Span]bool{}
+		// partners holds the tasks that need no further partner, each with the one that it has.
+		partners := map[graph.Span]graph.Span{}
 		for _, run := range g.Runs {
 			if !run.Fragment {
-				reportSharedIn(pass, run, reported)
+				reportSharedIn(pass, run, partners)
 			}
 		}
 	})
@@ -23,7 +23,7 @@ var sharedOwnership = func() Rule {
 }()
 
 // reportSharedIn pairs each task with the first that agrees with it, so that n owners make n-1 findings.
-func reportSharedIn(pass *analysis.Pass, run *graph.Run, reported map[graph.Span]bool) {
+func reportSharedIn(pass *analysis.Pass, run *graph.Run, partners map[graph.Span]graph.Span) {
 	earlier := map[target][]*graph.Claim{}
 	for claim := range claimsOf(run) {
 		if claim.Owner.Role == "" || claim.Owner.Handler || isPrerequisite(claim) {
@@ -35,12 +35,14 @@ func reportSharedIn(pass *analysis.Pass, run *graph.Run, reported map[graph.Span
 			earlier[key] = append(others, claim)
 		}
 		for _, other := range others {
-			if reported[claim.Owner.At] {
-				break
+			if partner, hasOne := partners[claim.Owner.At]; hasOne && partner != other.Owner.At {
+				continue
 			}
 			if overlap := agreement(claim, other); overlap != graph.Disjoint {
 				Report(pass, sharedFinding(claim, other, overlap))
-				reported[claim.Owner.At] = overlap == graph.Overlaps && !run.Hypothetical && !isSilenced(pass, "shared-ownership", claim, other)
+				if overlap == graph.Overlaps && !run.Hypothetical && !isSilenced(pass, "shared-ownership", claim, other) {
+					partners[claim.Owner.At] = other.Owner.At
+				}
 			}
 		}
 	}
@@ -78,10 +80,10 @@ func editsAPart(owner *graph.Owner) bool {
 
 func sharedFinding(later, earlier *graph.Claim, overlap graph.Overlap) Finding {
 	shown := later
-	if earlier.Owner.Secret {
+	if earlier.Hidden {
 		shown = earlier
 	}
-	name := resourceName(shown)
+	name := shown.Name()
 	return Finding{
 		Possible: overlap == graph.MayOverlap,
 		Message:  name + " " + shown.Says + " both here and in " + earlier.Owner.Unit + ", so a change to one role starts a conflict",

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/internal/footprint"
+	"github.com/driftvet/driftvet/internal/secret"
 )
 
 // version is the newest format. Every older one must still be read.
@@ -73,7 +74,8 @@ func baselineOf(name string, entries []entry, hosts map[string][]string) (Baseli
 	}
 	b, counts := Baseline{}, map[string]int{}
 	for i, e := range entries {
-		read := footprint.Entry{Key: Key{Rule: e.Rule, Resource: e.Resource, Possible: e.Possible}}
+		// Version 1 kept the credentials in a name that is a URL.
+		read := footprint.Entry{Key: Key{Rule: e.Rule, Resource: secret.MaskURLs(e.Resource), Possible: e.Possible}}
 		if e.Rule == "" || e.Count < 1 || e.Count > maxCount || len(e.Owners) == 0 || len(e.Owners) > len(read.Owners) ||
 			slices.ContainsFunc(e.Owners, func(o footprint.Owner) bool { return o.File == "" }) {
 			return nil, fmt.Errorf("%s: entry %d needs a rule, one or two owners with a file, and a count from 1 to %d", name, i+1, maxCount)

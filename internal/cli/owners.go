@@ -61,7 +61,7 @@ func lookUp(index *ownership.Index, queries []string, inScope func(*ownership.Re
 		}
 	}
 	if hidden := index.HiddenTasks(); hidden > 0 && slices.ContainsFunc(queries, index.IsBroad) {
-		a.notes = append(a.notes, "only an exact name finds what is managed under no_log ("+report.Count(hidden, "task")+")")
+		a.notes = append(a.notes, "only an exact name finds a resource whose name is hidden ("+report.Count(hidden, "task")+")")
 	}
 	return a, nil
 }

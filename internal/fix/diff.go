@@ -8,15 +8,11 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/internal/lazy"
 	"github.com/driftvet/driftvet/internal/secret"
 	"github.com/driftvet/driftvet/rules"
 )
 
 const fullContext = 3
-
-// keyed matches a key. It covers the tasks that no run reaches, in which the graph marks nothing.
-var keyed = lazy.Regexp(`([\w.-]+)["']?[ \t]*[:=][ \t]*`)
 
 // Diff returns a plan as a patch for "git apply" or "patch -p1". Context shrinks to keep clear of secrets. A fix whose
 // own or neighbouring lines hold one is withheld, since git takes no patch without context.
@@ -65,13 +61,13 @@ func secretsIn(file *graph.File, secrets []graph.Span) []graph.Span {
 			spans = append(spans, span)
 		}
 	}
-	for _, match := range keyed().FindAllStringSubmatchIndex(file.Text, -1) {
-		if secret.IsKey(file.Text[match[2]:match[3]]) {
-			spans = append(spans, graph.Span{File: file, Start: match[0], End: match[1]})
+	// These cover the tasks that no run reaches, in which the graph marks nothing.
+	start := 0
+	for line := range strings.Lines(file.Text) {
+		for _, at := range secret.InLine(line) {
+			spans = append(spans, graph.Span{File: file, Start: start + at[0], End: start + at[1]})
 		}
-	}
-	for _, at := range secret.InURLs(file.Text) {
-		spans = append(spans, graph.Span{File: file, Start: at[0], End: at[1]})
+		start += len(line)
 	}
 	return spans
 }

@@ -40,7 +40,7 @@ func (d Disk) Allow(file *graph.File) error {
 }
 
 func (d Disk) find(file *graph.File) (found onDisk, err error) {
-	if strings.HasPrefix(file.Path, workspace.Outside+"/") {
+	if strings.HasPrefix(file.Path, workspace.Outside+"/") || workspace.InNestedRepository(d.FS(), file.Path) {
 		return found, ErrOutside
 	}
 	if found.path, err = filepath.EvalSymlinks(filepath.Join(d.Dir, filepath.FromSlash(file.Path))); err != nil {

@@ -17,7 +17,7 @@ import (
 const maxNear = 5
 
 // Find returns the resources that a user means by a path, a folder, KIND:KEY or a glob over either spelling. A path
-// that only a recursive claim or a purge reaches counts. What a task under no_log manages is found by its exact name only.
+// that only a recursive claim or a purge reaches counts. A hidden resource is found by its exact name only.
 func (x *Index) Find(query string) ([]*Resource, error) {
 	id := x.parse(query)
 	exact, isGlob := x.exact(id), isGlob(query)
@@ -60,7 +60,7 @@ func (x *Index) parse(query string) identity {
 	return identity{kind: graph.FileKind, key: path.Clean(strings.TrimPrefix(query, graph.FileKind+":"))}
 }
 
-// exact returns the resource of one name, with the claims under no_log.
+// exact returns the resource of one name, with the hidden claims.
 func (x *Index) exact(id identity) *Resource {
 	known := x.resources[id]
 	if known != nil && x.secret[id] == nil {
@@ -74,7 +74,7 @@ func (x *Index) exact(id identity) *Resource {
 }
 
 // Public returns the resource that Index.Of gives for this one's claims in the clear. That is itself, unless Find has
-// added the claims under no_log.
+// added the hidden ones.
 func (r *Resource) Public() *Resource { return cmp.Or(r.public, r) }
 
 // matches lets a glob with no slash match the last part of a key, as in .gitignore.
@@ -132,7 +132,7 @@ func (x *Index) Within(r *Resource, paths []string) bool {
 	return slices.ContainsFunc(r.claims, owned) || slices.ContainsFunc(x.fromAbove(r), func(one reached) bool { return owned(one.Claim) })
 }
 
-// HiddenTasks counts the tasks under no_log that manage something, and that only an exact name finds.
+// HiddenTasks counts the tasks that manage a hidden resource, which only an exact name finds.
 func (x *Index) HiddenTasks() int {
 	tasks := map[place]bool{}
 	for id, r := range x.resources {

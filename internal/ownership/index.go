@@ -11,16 +11,14 @@ import (
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/printable"
+	"github.com/driftvet/driftvet/internal/secret"
 )
-
-// hiddenKey stands in for a name that a task under no_log spells.
-const hiddenKey = "(hidden)"
 
 // An Index finds resources and their owners in one graph. It is for one goroutine at a time.
 type Index struct {
 	graph     *graph.Graph
 	resources map[identity]*Resource
-	// secret holds the claims under no_log by their true resource, for those who already know its name.
+	// secret holds the hidden claims by their true resource, for those who already know its name.
 	secret     map[identity][]*graph.Claim
 	conditions *conditions
 }
@@ -30,7 +28,7 @@ type Resource struct {
 	Kind, Key string
 	// Known is false if a part of the key is unknown, as in "{{ dir }}/app.conf".
 	Known bool
-	// Hidden marks what one task under no_log manages. Its key is "(hidden)".
+	// Hidden marks what one task manages under names that a secret spells. Its key is "(hidden)".
 	Hidden bool
 
 	identity identity
@@ -92,7 +90,7 @@ func (x *Index) add(claim *graph.Claim) {
 	id := identityOf(claim)
 	r := x.resources[id]
 	if r == nil {
-		r = &Resource{Kind: printable.Line(id.kind), Key: printable.Escape(id.key), Hidden: claim.Owner.Secret, identity: id}
+		r = &Resource{Kind: printable.Line(id.kind), Key: printable.Escape(id.key), Hidden: claim.Hidden, identity: id}
 		r.Known = !r.Hidden && graph.Known(claim.Resource.Key)
 		x.resources[id] = r
 	}
@@ -109,8 +107,8 @@ func (x *Index) add(claim *graph.Claim) {
 func identityOf(claim *graph.Claim) identity {
 	id := identity{kind: claim.Resource.Kind, key: graph.Display(claim.Resource.Key)}
 	switch {
-	case claim.Owner.Secret:
-		id.key, id.place = hiddenKey, placeOf(claim.Owner.At)
+	case claim.Hidden:
+		id.key, id.place = secret.Mask, placeOf(claim.Owner.At)
 	case isAnonymous(claim.Resource.Key):
 		id.place = placeOf(claim.Owner.At)
 	}

@@ -18,7 +18,7 @@ const playbook = `- hosts: all
     - name: One
       file: {path: /a, owner: root}
     - name: Quiet
-      file: {path: /a, group: root}
+      file: {path: "/{{ 'Z' | lower }}", owner: root}
       no_log: true
     - name: Unknown
       file: {path: "{{ somewhere }}", state: directory}

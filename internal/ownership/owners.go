@@ -102,16 +102,15 @@ func (x *Index) merge(claims []reached) []Owner {
 // claimsOf finds the runs of each demand, and then joins the demands that share runs and a condition.
 func (x *Index) claimsOf(group []reached) []Claim {
 	type demandKey struct {
-		aspect            graph.Aspect
-		says, when, scope string
+		aspect, says, when, scope string
 	}
 	var single []Claim
 	indexes := map[demandKey]int{}
 	for _, claim := range group {
-		key := demandKey{claim.Aspect, says(claim), x.conditions.describe(claim.when), scopeOf(claim.Claim)}
+		key := demandKey{claim.AspectName(), says(claim), x.conditions.describe(claim.when), scopeOf(claim.Claim)}
 		i, seen := indexes[key]
 		if !seen {
-			demand := Demand{printable.Line(string(key.aspect)), printable.Line(key.says), cmp.Or(claim.At, claim.Owner.At)}
+			demand := Demand{printable.Line(key.aspect), printable.Line(key.says), cmp.Or(claim.At, claim.Owner.At)}
 			i, indexes[key] = len(single), len(single)
 			single = append(single, Claim{Demands: []Demand{demand}, When: key.when, Scope: key.scope})
 		}
@@ -135,10 +134,7 @@ func (x *Index) claimsOf(group []reached) []Claim {
 }
 
 func says(claim reached) string {
-	switch {
-	case claim.Owner.Secret:
-		return "is set under no_log"
-	case claim.reach == Purge:
+	if claim.reach == Purge {
 		return "is deleted"
 	}
 	return claim.Says

@@ -21,9 +21,8 @@ var annotationLevels = map[rules.Level]string{rules.Error: "error", rules.Warnin
 
 func writeGitHub(w io.Writer, result *check.Result, _ Options) error {
 	var out strings.Builder
-	s := secretsOf(result.Graph)
 	for _, f := range result.Findings {
-		lines := slices.Concat([]string{headline(f)}, s.evidence(f), advice(f))
+		lines := slices.Concat([]string{headline(f)}, evidence(f), advice(f))
 		out.WriteString(annotation(f, f.At, lines))
 		// A pull request shows only the annotations in its diff, which may hold either owner.
 		if other, ok := otherOwner(f); ok {
@@ -70,10 +69,10 @@ func seenFromOther(f rules.Finding) string {
 }
 
 // evidence lists a finding's places that have something to say, without their source.
-func (s secrets) evidence(f rules.Finding) []string {
+func evidence(f rules.Finding) []string {
 	var lines []string
 	for i, at := range slices.Insert(placed(f.Related), 0, f.At) {
-		if label := s.labelIn(f, at); label != "" {
+		if label := labelOf(f, at); label != "" {
 			lines = append(lines, position(at.Span)+": "+label)
 		} else if i > 0 {
 			lines = append(lines, "see "+position(at.Span))

@@ -28,6 +28,7 @@ type jsonSummary struct {
 	Notes      int            `json:"notes"`
 	Read       map[string]int `json:"read"`
 	Unresolved map[string]int `json:"unresolved"`
+	Skipped    []string       `json:"skipped"`
 }
 
 type jsonFinding struct {
@@ -86,19 +87,20 @@ func writeJSON(w io.Writer, result *check.Result, options Options) error {
 	for _, finding := range result.Findings {
 		levels[finding.Level]++
 	}
-	summary := jsonSummary{levels[rules.Error], levels[rules.Warning], levels[rules.Note], map[string]int{}, map[string]int{}}
+	summary := jsonSummary{levels[rules.Error], levels[rules.Warning], levels[rules.Note], map[string]int{}, map[string]int{}, nil}
+	summary.Skipped = each(result.Graph.Skipped, printable.Line)
 	for noun, n := range result.Graph.Read {
 		summary.Read[noun] = n
 	}
 	for _, gap := range result.Graph.Gaps {
 		summary.Unresolved[gap.Kind]++
 	}
-	findings := each(result.Findings, secretsOf(result.Graph).jsonFinding)
+	findings := each(result.Findings, jsonFindingOf)
 	return encode(w, jsonReport{jsonVersion, options.Version, findings, summary})
 }
 
-func (s secrets) jsonFinding(f rules.Finding) jsonFinding {
-	locate := func(at rules.Location) jsonLocation { return jsonLocation{spanOf(at.Span), s.labelIn(f, at)} }
+func jsonFindingOf(f rules.Finding) jsonFinding {
+	locate := func(at rules.Location) jsonLocation { return jsonLocation{spanOf(at.Span), labelOf(f, at)} }
 	return jsonFinding{
 		Rule: f.Rule, Level: f.Level, Possible: f.Possible, Fingerprint: f.Fingerprint,
 		Message: printable.Line(f.Message), Resource: printable.Line(f.Resource), Help: printable.Line(f.Help),
@@ -113,12 +115,6 @@ func jsonFixOf(fix rules.Fix) jsonFix {
 	}
 	edits := each(fix.Edits, func(edit rules.Edit) jsonEdit { return jsonEdit{spanOf(edit.Span), edit.NewText} })
 	return jsonFix{printable.Line(fix.Message), fix.Unsafe, edits}
-}
-
-// labelIn returns the label that the text report gives to one of a finding's locations.
-func (s secrets) labelIn(f rules.Finding, at rules.Location) string {
-	noLog := slices.ContainsFunc(f.Owners, func(owner *graph.Owner) bool { return owner.Secret })
-	return (&textWriter{secrets: s}).label(at, noLog)
 }
 
 func placed(locations []rules.Location) []rules.Location {

@@ -5,14 +5,14 @@ import (
 	"slices"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/secret"
 )
 
-// mask stands in for a secret, as in graph.Value.String.
-const mask = "(hidden)"
+const mask = secret.Mask
 
 // secrets is the source text that must not be quoted, by path.
 type secrets struct {
-	spans map[string][]graph.Span // sorted by start
+	spans map[string][]graph.Span
 	// broken holds the files that did not parse, in which anything may be secret.
 	broken map[string]bool
 }
@@ -24,9 +24,6 @@ func secretsOf(g *graph.Graph) secrets {
 			s.spans[span.File.Path] = append(s.spans[span.File.Path], span)
 		}
 	}
-	for _, spans := range s.spans {
-		slices.SortFunc(spans, func(a, b graph.Span) int { return cmp.Compare(a.Start, b.Start) })
-	}
 	for _, problem := range g.Problems {
 		if problem.At.File != nil {
 			s.broken[problem.At.File.Path] = true
@@ -35,11 +32,16 @@ func secretsOf(g *graph.Graph) secrets {
 	return s
 }
 
-// within returns the secret parts of a span, in order, with those that meet joined.
-func (s secrets) within(at graph.Span) []graph.Span {
+// within returns the secret parts of a line, in order, with those that meet joined.
+func (s secrets) within(line graph.Span) []graph.Span {
+	all := slices.Clone(s.spans[line.File.Path])
+	for _, at := range secret.InLine(line.Text()) {
+		all = append(all, graph.Span{File: line.File, Start: line.Start + at[0], End: line.Start + at[1]})
+	}
+	slices.SortFunc(all, func(a, b graph.Span) int { return cmp.Compare(a.Start, b.Start) })
 	var parts []graph.Span
-	for _, span := range s.spans[at.File.Path] {
-		span.Start, span.End = max(span.Start, at.Start), min(span.End, at.End)
+	for _, span := range all {
+		span.Start, span.End = max(span.Start, line.Start), min(span.End, line.End)
 		switch last := len(parts) - 1; {
 		case span.Start >= span.End:
 		case last >= 0 && span.Start <= parts[last].End:
@@ -49,10 +51,4 @@ func (s secrets) within(at graph.Span) []graph.Span {
 		}
 	}
 	return parts
-}
-
-// touch reports whether any part of a span may be secret.
-func (s secrets) touch(at graph.Span) bool {
-	at.End = max(at.End, at.Start+1)
-	return at.File != nil && (s.broken[at.File.Path] || len(s.within(at)) > 0)
 }

@@ -151,7 +151,7 @@ func claimLines(c coverage, verbose bool) []string {
 	}
 	for _, claim := range c.unknown {
 		resource := claim.Resource.String()
-		if claim.Owner.Secret {
+		if claim.Hidden {
 			resource = mask
 		}
 		lines = append(lines, listed(claim.Owner.At, fmt.Sprintf("%s (%s)", resource, claim.Aspect)))

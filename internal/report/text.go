@@ -14,11 +14,6 @@ import (
 	"github.com/driftvet/driftvet/rules"
 )
 
-const (
-	maxOrigins    = 2
-	maxValueRunes = 60
-)
-
 // A style is the parameters of a terminal's colour sequence.
 type style string
 
@@ -71,10 +66,9 @@ func (t *textWriter) finding(f rules.Finding) {
 	heading := printable.Line(fmt.Sprintf("%s[%s]", f.Level, f.Rule))
 	t.line(t.paint(levelStyles[f.Level], heading), t.paint(bold, ": "+message))
 
-	noLog := slices.ContainsFunc(f.Owners, func(owner *graph.Owner) bool { return owner.Secret })
-	t.location(f.At, marking{"-->", "^", levelStyles[f.Level]}, noLog)
+	t.location(f, f.At, marking{"-->", "^", levelStyles[f.Level]})
 	for _, at := range related {
-		t.location(at, marking{":::", "-", frame}, noLog)
+		t.location(f, at, marking{":::", "-", frame})
 	}
 	for _, note := range f.Notes {
 		t.line(t.gutter, t.paint(frame, " = "), printable.Line(note))
@@ -88,7 +82,7 @@ func (t *textWriter) finding(f rules.Finding) {
 	t.line()
 }
 
-func (t *textWriter) location(at rules.Location, mark marking, noLog bool) {
+func (t *textWriter) location(f rules.Finding, at rules.Location, mark marking) {
 	number, line := at.File.Line(at.Start)
 	column := 1 + utf8.RuneCountInString(at.File.Text[line.Start:min(at.Start, line.End)])
 	place, secrets := fmt.Sprintf(" %s:%d", position(at.Span), column), t.secretsAt(at)
@@ -97,9 +91,11 @@ func (t *textWriter) location(at rules.Location, mark marking, noLog bool) {
 	}
 	t.line(t.gutter, t.paint(frame, mark.arrow), place)
 
-	label := t.label(at, noLog)
+	label := labelOf(f, at)
 	bar := t.paint(frame, " |")
-	if secrets.broken[at.File.Path] {
+	// An untracked file is quoted only as the code of an owner, such as an installed role.
+	isOwn := slices.ContainsFunc(f.Owners, func(owner *graph.Owner) bool { return owner.At.File == at.File })
+	if secrets.broken[at.File.Path] || at.File.Untracked && !isOwn {
 		if label != "" {
 			t.line(t.gutter, bar, " ", t.paint(mark.style, label))
 		}
@@ -117,44 +113,6 @@ func (t *textWriter) secretsAt(at rules.Location) secrets {
 		return t.oldSecrets
 	}
 	return t.secrets
-}
-
-// label says what a location means and where its value came from.
-func (t *textWriter) label(at rules.Location, noLog bool) string {
-	// A value may be made from any of the others, so one secret hides them all.
-	hidden := noLog || t.secretsAt(at).touch(at.Span) || slices.ContainsFunc(at.Origins, func(origin graph.Origin) bool {
-		return t.secretsAt(at).touch(origin.At)
-	})
-	var origins []string
-	for _, origin := range at.Origins {
-		if text := describe(origin, hidden); len(origins) < maxOrigins && !slices.Contains(origins, text) {
-			origins = append(origins, text)
-		}
-	}
-	if at.Label != "" {
-		origins = slices.Insert(origins, 0, at.Label)
-	}
-	return printable.Line(strings.Join(origins, "; "))
-}
-
-func describe(origin graph.Origin, hidden bool) string {
-	value := mask
-	if !hidden {
-		value = shorten(origin.Value.String())
-	}
-	if origin.At.File == nil {
-		return origin.Name + " is " + value
-	}
-	return fmt.Sprintf("%s is %s (%s)", origin.Name, value, position(origin.At))
-}
-
-func shorten(value string) string {
-	// The value of a multi-line string is often a whole file, so only its first line is shown.
-	first, _, cut := strings.Cut(value, `\n`)
-	if short := fmt.Sprintf("%.*s", maxValueRunes, first); cut || short != first {
-		return short + ellipsis
-	}
-	return value
 }
 
 func (t *textWriter) line(parts ...string) {

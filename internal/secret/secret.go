@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/internal/lazy"
+	"github.com/driftvet/driftvet/internal/parallel"
 )
 
 var (
@@ -23,7 +24,11 @@ var describing = strings.Fields(`file filename path dir directory folder dest sr
 	enabled enable disabled required lock policy method algorithm format authentication provider manager ref`)
 
 // IsKey reports whether the name of an argument, a variable or a map key marks its value as a credential.
-func IsKey(name string) bool {
+func IsKey(name string) bool { return keys.Get(name, func() bool { return isKey(name) }) }
+
+var keys parallel.Memo[string, bool]
+
+func isKey(name string) bool {
 	words := wordPattern().FindAllString(name, -1)
 	joined := strings.ToLower(strings.Join(words, "_"))
 	last := joined[strings.LastIndexByte(joined, '_')+1:]
@@ -31,9 +36,20 @@ func IsKey(name string) bool {
 	return credentialPattern().MatchString(joined) && (isKeyID || !slices.Contains(describing, last))
 }
 
+var passwordPattern = lazy.Regexp(`(?i)(password|passwd|passphrase|(^|_)pass|token|client_secret|secret_key|api_?key)$`)
+
+// IsPassword is a stricter IsKey, for a variable that a name is made from: tls_key or db_secret may well be a name.
+func IsPassword(name string) bool { return IsKey(name) && passwordPattern().MatchString(name) }
+
+// IsShort reports whether a text can be a short setting.
+func IsShort(text string) bool {
+	const maxShort = 200
+	return len(text) <= maxShort && !strings.Contains(strings.TrimSpace(text), "\n")
+}
+
 var (
-	// A password may hold an unescaped "@" or "/", and a template's braces may hold blanks.
-	userInfoPattern = lazy.Regexp(`://((?:\{\{.*?\}\}|[^\s/:"'])*(?::(?:\{\{.*?\}\}|[^\s/"'\d]|\d+[^\s/"'\d])(?:\{\{.*?\}\}|[^\s"'])*|:\d*)?)@`)
+	// A password may hold an unescaped "@", "/" or blank, and so may a template's braces.
+	userInfoPattern = lazy.Regexp(`://((?:\{\{.*?\}\}|[^\s/:"'])*(?::(?:\{\{.*?\}\}|[^\s/"'\d]|\d+[^\s/"'\d])(?:\{\{.*?\}\}|[^\s"'])*|:\d*)?|[^/@]*)@`)
 	queryPattern    = lazy.Regexp(`[?&;]([\w.-]+)=((?:\{\{.*?\}\}|[^\s&;#"'])+)`)
 	// A chat service's webhook carries its key in the path.
 	webhookPattern = lazy.Regexp(`://(?:hooks\.slack\.com/\w+|discord(?:app)?\.com/api/webhooks|api\.telegram\.org|[\w.-]*webhook\.office\.com)/([^\s"']+)`)

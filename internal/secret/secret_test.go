@@ -30,6 +30,7 @@ func TestInURLs(t *testing.T) {
 		"mail root@example.com":                              nil,
 		"https://tok@example.com/a.git":                      {"tok"},
 		"postgres://app:p@ss/w0rd@db/app":                    {"app:p@ss/w0rd"},
+		"https://me:two words\n@example.com/a":               {"me:two words\n"},
 		"redis://:1234@cache":                                {":1234"},
 		"redis://:12ab@cache":                                {":12ab"},
 		`url: "https://{{ user }}:a{{ b }}@example.com"`:     {"{{ user }}:a{{ b }}"},
@@ -43,6 +44,42 @@ func TestInURLs(t *testing.T) {
 		}
 		if !slices.Equal(got, want) {
 			t.Errorf("InURLs(%q) = %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestInLine(t *testing.T) {
+	for line, want := range map[string][]string{
+		`    password: a, b # c`:                         {"a, b # c"},
+		`- user: {name: a, password: "x\"y", shell: sh}`: {`"x\"y"`},
+		`- user: {password: x y, shell: sh}`:             {"x y"},
+		`- user: name=a password=x shell=sh`:             {"x"},
+		`  master_password = "x"`:                        {`"x"`},
+		`web1 ansible_become_pass='x y' port=22`:         {"'x y'"},
+		`  run: login --token x --user me`:               {"x"},
+		`  when: pin == '1234' and ok`:                   {"'1234'"},
+		`{"api_key":"x","b":1}`:                          {`"x"`},
+		`  password: "{{ vault_password | trim }}"`:      nil,
+		`  password = var.password`:                      nil,
+		`  run: login --token $TOKEN`:                    nil,
+		`  update_password: on_create`:                   nil,
+		`- name: Set the password of root`:               nil,
+		`  token_file: /etc/token`:                       nil,
+	} {
+		var got []string
+		for _, at := range InLine(line) {
+			got = append(got, line[at[0]:at[1]])
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("InLine(%q) = %q, want %q", line, got, want)
+		}
+	}
+}
+
+func TestMentions(t *testing.T) {
+	for part, want := range map[string]bool{"app": true, "/etc/app": true, "app.conf": true, "pp": false, "con": false, "": false} {
+		if Mentions("/etc/app.conf", part) != want {
+			t.Errorf("Mentions(%q) = %v", part, !want)
 		}
 	}
 }

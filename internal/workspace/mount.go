@@ -10,10 +10,12 @@ import (
 	"path/filepath"
 	"slices"
 	"testing/fstest"
+
+	"github.com/driftvet/driftvet/graph"
 )
 
 // Outside is the folder in which the inputs from outside the workspace appear.
-const Outside = "(outside)"
+const Outside = graph.OutsideDir
 
 // The most that one input from outside may hold.
 const (

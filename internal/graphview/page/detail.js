@@ -64,7 +64,7 @@ function drawOwner(resource, owner, conflicts) {
 function drawResource(resource) {
   const conflicts = conflictsOf(resource);
   const owners = resource.owners.toSorted((a, b) => Number(isDisputed(conflicts, b)) - Number(isDisputed(conflicts, a)));
-  const doubt = resource.key === "(hidden)" ? "A task under no_log spells this name, so it is hidden." : "Part of this name is known only when the code runs.";
+  const doubt = resource.key === "(hidden)" ? "This name may hold a secret, so it is hidden." : "Part of this name is known only when the code runs.";
   return [
     el("h1", "", resource.name),
     resource.known ? "" : el("p", "quiet", doubt),

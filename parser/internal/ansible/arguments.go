@@ -28,10 +28,11 @@ type arguments struct {
 	// isPartial tells that a mapping is unknown. Any argument may be in it, so those written out cannot be judged.
 	isPartial bool
 	// secrets lists the sources whose variables no output may quote.
-	secrets    []int
-	size       size
-	isTooLarge bool
-	precedents modules.Precedents
+	secrets     []int
+	hiddenWords []string
+	size        size
+	isTooLarge  bool
+	precedents  modules.Precedents
 }
 
 // unconverted holds the arguments that results and purges are made from, as Jinja gave them.
@@ -62,6 +63,7 @@ func (w *walker) giveArguments(owned *ownedTask, s site, task *syntax.Task) {
 		w.exceed(partsLimit)
 	}
 	owned.Owner.Args, owned.unconverted, owned.Unjudged, owned.Precedents = args.byName, &args.unconverted, args.isPartial, &args.precedents
+	owned.HiddenWords = args.hiddenWords
 }
 
 // argumentSources appends all that gives a task arguments, in rising order of precedence.
@@ -141,15 +143,27 @@ func (w *walker) setArg(task *ownedTask, a *arguments, name string, value jinja.
 	var used size
 	arg.Value = convert(value, &used)
 	a.size, a.isTooLarge = size{a.size.parts + used.parts, a.size.bytes + used.bytes}, a.isTooLarge || used.parts > maxConvertedParts
-	if task.Owner.Secret || task.Module.Hides(name) || task.Module.HidesValue(name, arg.Value) {
+	if source != noSource {
+		arg.Origins = a.sources[source].result.originList()
+	}
+	isShown, isHidden := task.Module.Shows(name), task.Module.Hides(name) || task.Module.HidesValue(name, arg.Value)
+	var hidden []string
+	if !task.Module.Hides(name) {
+		hidden = hiddenWords(task.Owner, arg.Value, a.sources, arg.Origins)
+		a.hiddenWords = append(a.hiddenWords, hidden...)
+	}
+	if !isShown {
+		arg.Origins = asSecrets(arg.Origins)
+	}
+	if isHidden || task.Owner.Secret && !isShown {
 		arg.Value = arg.Value.AsSecret()
 		w.tree.Hide(arg.ValueAt)
 		// What goes into a file is not secret for that: its variables also spell paths and owners.
 		if source != noSource && (task.Owner.Secret || name != "content" && name != "block") {
 			a.secrets = append(a.secrets, source)
 		}
-	} else if source != noSource {
-		arg.Origins = a.sources[source].result.originList()
+	} else if isShown && hidden != nil {
+		arg.Value = arg.Value.AsSecret()
 	}
 	a.byName[name] = arg
 }

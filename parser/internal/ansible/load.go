@@ -171,7 +171,7 @@ func (p *project) parseExtraVars(text string) (vars.Set, error) {
 		}
 		return p.loader.Load(name), nil
 	}
-	file := &graph.File{Path: "--extra-vars", Text: text}
+	file := &graph.File{Path: "--extra-vars", Text: text, Untracked: true}
 	if strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[") {
 		docs, err := yaml.Parse(text)
 		if err != nil || len(docs) != 1 || docs[0].Kind != yaml.Mapping {

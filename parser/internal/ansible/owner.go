@@ -25,7 +25,7 @@ func (w *walker) own(s site, task *syntax.Task, module *modules.Module) *ownedTa
 	owner := &graph.Owner{
 		Run: w.host.run, Type: module.Name, Name: task.Name,
 		Routine: s.routine, At: task.At, Body: task.Body, Via: s.via, When: s.condition(),
-		Secret:    jinja.BoolOf(w.valueOr(s.options.NoLog, false)) != graph.Never,
+		Secret:    w.isNoLog(s),
 		CheckMode: w.checkMode(s),
 	}
 	if r := s.scope.role(); r != nil {

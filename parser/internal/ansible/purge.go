@@ -46,6 +46,10 @@ func (w *walker) notePurge(s site, task *ownedTask) {
 				Subtree: found.Recurse, Origins: found.FolderOrigins,
 				Purge: &graph.Purge{Deletes: p.deletesFrom(i, folder), Narrowed: found.Narrowed(), Empty: graph.Never},
 			}
+			claim.Hidden = found.IsHidden
+			if task.Withhold(claim, ""); found.IsHidden {
+				claim.Says = "loses entries"
+			}
 			w.noteAllowList(task, p, claim.Purge, i, folder)
 			task.Owner.Claims = append(task.Owner.Claims, claim)
 		}

@@ -152,7 +152,7 @@ func TestOnlyTheInstanceWithNoLogIsSecret(t *testing.T) {
 - TOUCH /a`), Options{})
 	var secret []string
 	for _, owner := range g.Runs[0].Owners {
-		secret = append(secret, fmt.Sprint(owner.Args["path"].Value.IsSecret()))
+		secret = append(secret, fmt.Sprint(owner.Secret))
 	}
 	if got := strings.Join(secret, " "); got != "false true false" {
 		t.Errorf("secret: %s", got)

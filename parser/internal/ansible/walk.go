@@ -196,6 +196,7 @@ var effects = map[string]func(*walker, site, *syntax.Task){
 // action walks a task that calls a module.
 func (w *walker) action(outer site, task *syntax.Task) {
 	module, effect := modules.Lookup(task.Module), effects[task.Module]
+	w.hideUnderNoLog(outer, task, module)
 	isGuard := task.Module == "assert" || task.Module == "fail"
 	if module == nil && effect == nil && !isGuard && task.Register == "" && task.Notify == nil {
 		return

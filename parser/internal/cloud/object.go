@@ -3,14 +3,15 @@
 package cloud
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/secret"
 )
 
 // An Object is one resource as one owner describes it. Its methods name values by a path with dots.
@@ -55,7 +56,7 @@ func (o Object) scalar(path []string, aspect string, value graph.Value, spell Sp
 			continue
 		}
 		claim := graph.Claim{Aspect: graph.Aspect(aspect), Demand: graph.Text(text), When: c.When}
-		if claim.Says = "gets " + aspect + " " + quoted(text); c.Value.IsSecret() || !isShort(text) {
+		if claim.Says = "gets " + aspect + " " + cmp.Or(graph.Display(text), `""`); c.Value.IsSecret() || isFreeText(aspect, text) {
 			claim.Demand, claim.Says = claim.Demand.AsSecret(), "gets its "+aspect
 		}
 		o.emit(path, claim)
@@ -78,11 +79,10 @@ const maxShown = 80
 
 func isShort(text string) bool { return len(text) <= maxShown && !strings.Contains(text, "\n") }
 
-func quoted(text string) string {
-	if text == "" || strings.Contains(text, " ") {
-		return strconv.Quote(graph.Display(text))
-	}
-	return graph.Display(text)
+// isFreeText tells prose, and what its key marks as a credential, from a short setting.
+func isFreeText(aspect, text string) bool {
+	noun, _, _ := strings.Cut(aspect, " ")
+	return !isShort(text) || strings.Contains(text, " ") || secret.IsKey(aspect) || noun == "description" || noun == "annotation"
 }
 
 // Dig follows a path through maps, choices and single nested blocks. All that lies inside an unknown is unknown.

@@ -50,6 +50,7 @@ func (t *Tree) discover() {
 			}
 		}
 	}
+	t.ignored = map[string]bool{}
 	w.descend(visit{name: t.root, at: place{w.realRoot, fs.ModeDir}, ignores: t.ignoresAbove(t.root)})
 	// Links come last, so that a file is listed under its real path where it can be.
 	for i := 0; i < len(w.links); i++ {
@@ -105,10 +106,14 @@ func (w *walk) addEntries(dir visit) {
 
 func (w *walk) addEntry(dir visit, entry fs.DirEntry) {
 	v := visit{name: join(dir.name, entry.Name()), at: place{join(dir.at.path, entry.Name()), entry.Type()}, ignores: dir.ignores}
+	isIgnored := dir.isIgnored || v.ignores.match(v.name, entry.IsDir())
+	if isIgnored && !w.tree.tracked.Has(v.at.path) {
+		w.tree.ignored[v.at.path] = true
+	}
 	if slices.ContainsFunc(w.tree.exclude, func(glob string) bool { return doublestar.MatchUnvalidated(glob, v.name) }) {
 		return
 	}
-	if dir.isIgnored || v.ignores.match(v.name, entry.IsDir()) {
+	if isIgnored {
 		switch {
 		case w.focus[v.name]:
 			v.ignores = nil // they would hide everything inside what was asked for
@@ -160,4 +165,11 @@ func (t *Tree) skippedBeside(used map[string]*graph.File) (names []string) {
 
 func (w *walk) inProject(realPath string) bool {
 	return w.realRoot == "." || strings.HasPrefix(realPath, w.realRoot+"/")
+}
+
+// isUntracked reports whether git ignores a real path, or it lies outside the repository.
+func (t *Tree) isUntracked(name string) bool {
+	for ; path.Dir(name) != "." && !t.ignored[name]; name = path.Dir(name) {
+	}
+	return t.ignored[name] || name == graph.OutsideDir
 }

@@ -70,7 +70,7 @@ func (t *Tree) peek(name string) (*graph.File, error) {
 		if err != nil {
 			return content{err: readError(found.path, err)}
 		}
-		return content{file: &graph.File{Path: found.path, Text: text}}
+		return content{file: &graph.File{Path: found.path, Text: text, Untracked: t.isUntracked(found.path)}}
 	})
 	return result.file, result.err
 }

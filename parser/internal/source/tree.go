@@ -30,6 +30,8 @@ type Tree struct {
 	files []string
 	// tracked is what git knows of fsys.
 	tracked *tracked.Files
+	// ignored holds the real paths that git ignores, where discovery met them.
+	ignored map[string]bool
 	skipped []skippedFolder
 	// exclude holds the globs of what discovery skips, even under a focus path.
 	exclude []string

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/secret"
 	"github.com/driftvet/driftvet/parser/internal/cloud"
 	"github.com/driftvet/driftvet/parser/internal/terraform/providers"
 	"github.com/driftvet/driftvet/parser/internal/terraform/syntax"
@@ -76,6 +77,7 @@ func (in *instance) owner() *graph.Owner {
 	owner.Claims = providers.Claims(described)
 	owner.Sizes, owner.Store, owner.Churn = providers.Sizes(described), providers.Store(owner), in.churn(owner)
 	owner.Handles = in.handles()
+	withholdPasswords(owner.Claims)
 	// A Secret's manifest is hidden only now, since the claims need its name.
 	if arg := owner.Args["manifest"]; arg.Value.IsSet() && cloud.HoldsSecret(arg.Value) {
 		arg.Value, arg.Origins = arg.Value.AsSecret(), nil
@@ -125,4 +127,15 @@ func (in *instance) handles() []string {
 		}
 	}
 	return texts
+}
+
+// withholdPasswords rewords the claims that would show a password which nobody marked sensitive.
+func withholdPasswords(claims []*graph.Claim) {
+	for _, claim := range claims {
+		for _, origin := range claim.Origins {
+			if text, _ := origin.Value.Text(); graph.Known(text) && secret.IsPassword(origin.Name) && secret.Mentions(claim.Says, text) {
+				claim.Demand, claim.Says = claim.Demand.AsSecret(), "gets its "+claim.AspectName()
+			}
+		}
+	}
 }

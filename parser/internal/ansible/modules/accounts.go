@@ -79,10 +79,9 @@ func (c *call) password(user graph.Resource) {
 		})
 		return
 	}
-	claim := c.claim("password", graph.Claim{
+	c.claim("password", graph.Claim{
 		Resource: user, Aspect: "password", Demand: graph.Text(hash).AsSecret(), Says: "gets its password",
 	})
-	claim.Origins = nil
 }
 
 func groupClaims(c *call) {

@@ -23,6 +23,8 @@ type call struct {
 	read  int
 	// replayed is the number of picks to reach before this pass differs from the last.
 	replayed int
+	// hidesNames is set where resources are named by something other than the arguments, under no_log.
+	hidesNames bool
 }
 
 type pick struct {
@@ -145,19 +147,12 @@ func (c *call) resource(kind, key string) graph.Resource {
 	return graph.Resource{Kind: kind, Scope: c.Scope, Key: key}
 }
 
-var secretSays = map[graph.Aspect]string{
-	"mode": "gets a hidden mode", "owner": "gets a hidden owner", "group": "gets a hidden group", graph.Content: "gets hidden content",
-}
-
 // claim adds a claim that the named argument makes. An argument that is not given stands for the task itself.
 func (c *call) claim(argument string, claim graph.Claim) *graph.Claim {
 	claim.When = c.when
-	if claim.At, claim.Origins = c.position(argument); claim.Aspect == graph.Content {
-		claim.Origins = nil
-	}
-	if c.Owner.Secret {
-		claim.Demand, claim.Says = claim.Demand.AsSecret(), cmp.Or(secretSays[claim.Aspect], "is set under no_log")
-	}
+	claim.At, claim.Origins = c.position(argument)
+	claim.Hidden = c.hidesNames
+	c.Withhold(&claim, argument)
 	if !c.isRepeating() {
 		c.made.claims = append(c.made.claims, &claim)
 	}
@@ -172,6 +167,9 @@ func (c *call) position(argument string) (graph.Span, []graph.Origin) {
 	case arg.At.File == body.File && body.Start <= arg.At.Start && arg.At.End <= body.End:
 		return arg.At, arg.Origins
 	}
+	if !c.Module.Shows(argument) {
+		arg.Value = arg.Value.AsSecret()
+	}
 	// An argument from module_defaults or a YAML anchor serves many tasks, so it is only an origin.
 	return c.Owner.At, append([]graph.Origin{{Name: argument, Value: arg.Value, At: arg.At}}, arg.Origins...)
 }
@@ -182,12 +180,9 @@ func (c *call) churn(argument string, resource graph.Resource, churn graph.Churn
 	if c.isRepeating() || c.Owner.Handler || c.HasChangedWhen || graph.VariabilityOf(resource.Key) >= graph.Observed {
 		return
 	}
-	switch {
-	case resource.Kind == "":
-	case c.Owner.Secret:
-		churn.Says = "a " + resource.Kind + " under no_log " + churn.Says
-	default:
-		churn.Says = resource.String() + " " + churn.Says
+	if resource.Kind != "" {
+		named := graph.Claim{Owner: c.Owner, Resource: resource, Hidden: c.revealsHidden(resource.Key)}
+		churn.Says = named.Name() + " " + churn.Says
 	}
 	churn.When = c.when
 	churn.At, _ = c.position(argument)

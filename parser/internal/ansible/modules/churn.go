@@ -47,7 +47,7 @@ func noteVolatileDemands(task *Task) {
 			continue
 		}
 		churn := graph.Churn{
-			Says: "is changed, since its " + string(claim.Aspect) + " holds the time or a random value,",
+			Says: "is changed, since its " + claim.AspectName() + " holds the time or a random value,",
 			Help: "leave the time out, give random a seed such as inventory_hostname, and give password_hash a salt",
 		}
 		if claim.Aspect == graph.Content {

@@ -54,6 +54,7 @@ func k8sClaims(c *call) {
 		return
 	}
 	argument, manifests := c.manifests()
+	c.hidesNames = c.Owner.Secret && (argument == "src" || argument == "template")
 	for _, manifest := range manifests {
 		o := c.object(c.k8sObject(manifest))
 		if o.Resource.Key == "" {

@@ -91,7 +91,7 @@ func gitClaims(c *call) {
 	c.apart(func(c *call) {
 		if repo := strings.TrimSuffix(strings.TrimSuffix(c.text("repo"), "/"), ".git"); repo != "" {
 			aspect := graph.Aspect("remote " + c.textOr("remote", "origin"))
-			c.demand("repo", dest, aspect, repo, "is cloned from "+withoutCredentials(repo)).Origins = nil
+			c.demand("repo", dest, aspect, repo, "is cloned from "+withoutCredentials(repo))
 		}
 	})
 	version := c.textOr("version", "HEAD")

@@ -9,7 +9,7 @@ import (
 )
 
 var kernelModules = []*Module{
-	{Name: "ansible.posix.sysctl", aliases: map[string]string{"key": "name", "val": "value"}, claims: sysctlClaims},
+	{Name: "ansible.posix.sysctl", aliases: map[string]string{"key": "name", "val": "value"}, settings: []string{"value"}, claims: sysctlClaims},
 	{Name: "ansible.posix.mount", aliases: map[string]string{"name": "path"}, hidden: []string{"opts"}, claims: mountClaims},
 	{Name: "community.general.modprobe", claims: modprobeClaims},
 	{Name: "community.general.kernel_blacklist", claims: blacklistClaims},
@@ -97,7 +97,7 @@ func mountClaims(c *call) {
 		c.attribute(entry, "fstype")
 		// The module compares the options as text. They may hold a password.
 		if c.flag("boot", true) {
-			c.demand("opts", entry, "options", c.textOr("opts", "defaults"), "gets its options").Origins = nil
+			c.demand("opts", entry, "options", c.textOr("opts", "defaults"), "gets its options")
 		}
 	}
 }

@@ -62,7 +62,7 @@ func (c *call) addresses(repository graph.Resource, argument string) {
 		}
 		list := singleSpaced(strings.ReplaceAll(strings.Join(c.texts(argument), " "), ",", " "))
 		if list != "" {
-			c.demand(argument, repository, graph.Aspect(argument), list, "gets "+argument+" "+withoutCredentials(list)).Origins = nil
+			c.demand(argument, repository, graph.Aspect(argument), list, "gets "+argument+" "+withoutCredentials(list))
 		}
 	})
 }

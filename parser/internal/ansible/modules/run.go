@@ -23,6 +23,8 @@ type Task struct {
 	HasWhen, HasChangedWhen bool
 	// MayFail tells that the run goes on if the task fails.
 	MayFail bool
+	// HiddenWords are the words of its arguments that no name or setting may show.
+	HiddenWords []string
 	// Unjudged marks a task with arguments that cannot be told, which makes no claim.
 	Unjudged bool
 

@@ -17,7 +17,9 @@ type Search struct {
 	Scope         string
 	Folders       []string
 	FolderOrigins []graph.Origin
-	Recurse       bool
+	// IsHidden marks a search that a secret helps to spell.
+	IsHidden bool
+	Recurse  bool
 	// EmptyList is the patterns or excludes argument, where a variable leaves it empty and so everything is listed.
 	EmptyList *EmptyList
 

@@ -7,7 +7,7 @@ import (
 
 // newSearch returns a search for entries of any kind, in a folder that an argument names.
 func (c *call) newSearch(argument string, folders ...string) *Search {
-	return &Search{Scope: c.Scope, Folders: folders, FolderOrigins: c.Owner.Args[argument].Origins, kind: "any"}
+	return &Search{Scope: c.Scope, Folders: folders, FolderOrigins: c.Owner.Args[argument].Origins, kind: "any", IsHidden: len(c.HiddenWords) > 0}
 }
 
 var searchWords = map[string]bool{"ls": true, "find": true}

@@ -15,7 +15,7 @@ var systemModules = []*Module{
 		aliases: map[string]string{"pkg": "name", "selection": "question", "setting": "question", "answer": "value"},
 	},
 	{Name: "ansible.builtin.dpkg_selections", claims: selectionClaims},
-	{Name: "community.general.pam_limits", claims: limitClaims},
+	{Name: "community.general.pam_limits", settings: []string{"value"}, claims: limitClaims},
 	{Name: "community.general.apache2_module", claims: apacheModuleClaims},
 	{Name: "community.general.locale_gen", claims: localeClaims},
 }
@@ -46,7 +46,7 @@ func debconfClaims(c *call) {
 	if truth(answer) != "" {
 		answer = truth(answer)
 	}
-	c.demand("value", question, "answer", strings.TrimSpace(answer), "gets its answer").Origins = nil
+	c.demand("value", question, "answer", strings.TrimSpace(answer), "gets its answer")
 }
 
 // selectionClaims takes a hold for a thing that comes and goes, since roles lift it to upgrade and then put it back.

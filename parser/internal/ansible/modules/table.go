@@ -23,6 +23,8 @@ type Module struct {
 	FromEnvironment map[string]string
 	// hidden lists the arguments that hold a secret or a file's content.
 	hidden []string
+	// settings lists the arguments that are short settings here, and free text in other modules.
+	settings []string
 	// isCommand marks a module that reports a change whatever it finds.
 	isCommand bool
 	claims    func(*call)

@@ -21,7 +21,7 @@ type Settings struct {
 	// Dir is the folder of ansible.cfg, or the project root where there is none.
 	Dir                                       string
 	RolesPaths, CollectionsPaths, Inventories []string
-	MergeHashes, PrivateRoleVars              bool
+	MergeHashes, PrivateRoleVars, NoLog       bool
 }
 
 // A Reader reads each folder's settings once, however many playbooks lie below it. It is safe for concurrent use.
@@ -78,14 +78,17 @@ func read(tree *source.Tree, dir string) *Settings {
 	if collections == "" {
 		collections = value("collections_paths") // the spelling of ansible-core 2.18 and older
 	}
-	private := strings.ToLower(value("private_role_vars"))
+	isOn := func(key string) bool {
+		return slices.Contains([]string{"y", "yes", "on", "1", "true", "t"}, strings.ToLower(value(key)))
+	}
 	return &Settings{
 		Dir:              dir,
 		RolesPaths:       resolve(dir, value("roles_path"), ":"),
 		CollectionsPaths: resolve(dir, collections, ":"),
 		Inventories:      resolve(dir, value("inventory"), ","),
 		MergeHashes:      value("hash_behaviour") == "merge",
-		PrivateRoleVars:  slices.Contains([]string{"y", "yes", "on", "1", "true", "t"}, private),
+		PrivateRoleVars:  isOn("private_role_vars"),
+		NoLog:            isOn("no_log"),
 	}
 }
 
