@@ -109,6 +109,8 @@ type Edit struct {
 	// Part is the start of the name of all that the edit reads and writes, and Naming tells how parts are named. Edits
 	// with one Naming cannot affect each other unless one Part starts with the other. Both may be empty.
 	Naming, Part string
+	// Reach may be left empty, which rules out nothing.
+	Reach Reach
 }
 
 // A Purge removes the members of a folder or a set that an allow-list does not name.

@@ -50,7 +50,7 @@ func editIndexes(camps []camp) (byNaming []*editIndex, enclosing *editIndex) {
 	return byNaming, newEditIndex(enclosers)
 }
 
-func reachOf(*graph.Edit) graph.Reach { return graph.Reach{} }
+func reachOf(edit *graph.Edit) graph.Reach { return edit.Reach }
 
 func newEditIndex(members []indexedEdit) *editIndex {
 	slices.SortStableFunc(members, func(a, b indexedEdit) int { return strings.Compare(a.Part, b.Part) })

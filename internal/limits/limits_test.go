@@ -32,6 +32,9 @@ func TestProjects(t *testing.T) {
 			if strings.Contains(output, "not fully checked") && !strings.Contains(output, "limit-reached") {
 				t.Errorf("a limit is no finding in:\n%.2000s", output)
 			}
+			if n := strings.Count(output, "title=driftvet limit-reached"); n > 20 {
+				t.Errorf("one cause makes %d findings:\n%.2000s", n, output)
+			}
 			for _, limit := range namedLimit.FindAllStringSubmatch(output, -1) {
 				if !slices.Contains(documented, limit[1]) {
 					t.Errorf("docs/limits.md lacks the %s", limit[0])

@@ -88,7 +88,7 @@ var ansibleProjects = []project{
 			series(3, "t@.yml", "- include_tasks: t^.yml\n  loop: '{{ range(1000) }}'\n  loop_control: {loop_var: i@}\n")
 	}},
 	{"edits of one file", ``, func() files {
-		return play(numbered(5, "  - lineinfile: {path: /a, line: 'k@{{ item }}=1', regexp: '^k@{{ item }}='}\n    loop: '{{ range(2000) }}'\n"))
+		return play(numbered(5, "  - lineinfile: {path: /a, line: 'k@{{ item }}=1', regexp: 'k@{{ item }}='}\n    loop: '{{ range(2000) }}'\n"))
 	}},
 	{"demands that no search tells apart", `bad.yml.*comparisons`, func() files {
 		return play("  - file: {path: /a, owner: 'u{{ item }}'}\n    when: kind == item\n    loop: '{{ range(3000) }}'\n")

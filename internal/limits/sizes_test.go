@@ -38,6 +38,20 @@ var growths = []growth{
 			with(files{"bad.yml": "- hosts: all\n  tasks: [{file: {path: /a, mode: '0600'}}]\n- hosts: h*\n  tasks: [{file: {path: /a, mode: '0644'}}]\n"})
 	}},
 	farEdits("anchored lines", setPort, "lineinfile: {path: /f, regexp: '^Key@ ', line: 'Key@ yes'}", dropPort),
+	farEdits("commented lines", setPort, `lineinfile: {path: /f, regexp: '^#?\s*conf.eth@.rp_filter', line: 'conf.eth@.rp_filter 1'}`, dropPort),
+	farEdits("alternatives", setPort, "lineinfile: {path: /f, regexp: '^Key@ |^#Old@ ', line: 'Key@ yes'}", dropPort),
+	farEdits("plain lines", setPort, "lineinfile: {path: /f, line: 'Key@ yes', insertafter: '^# keys'}", dropPort),
+	farEdits("removed lines", setPort, "lineinfile: {path: /f, regexp: 'Key@ ', state: absent}", dropPort),
+	farEdits("replacements", setPort, "replace: {path: /f, regexp: 'old@;', replace: 'new@;'}", "replace: {path: /f, regexp: 'rt 22', replace: 'rt 33'}"),
+	farEdits("blocks", "blockinfile: {path: /f, block: Port 22}", "blockinfile: {path: /f, marker: '# {mark} @', block: 'Key@'}", dropPort),
+	farEdits("a line inside a block", "blockinfile: {path: /f, block: Match}", "blockinfile: {path: /f, marker: '# {mark} @', block: 'Key@'}",
+		"lineinfile: {path: /f, line: Port 22, insertafter: ^Match}"),
+	farEdits("options", "ini_file: {path: /f, section: s, option: port, value: 1}", "ini_file: {path: /f, section: s, option: 'k@', value: 1}", dropPort),
+	farEdits("sections", "ini_file: {path: /f, section: s, option: k, value: 1}", "ini_file: {path: /f, section: 's@', option: k, value: 1}",
+		"ini_file: {path: /f, section: s, option: k, value: 2}"),
+	{"additions to a set", "user:u ", func(size int) files {
+		return play("  - user: {name: u, groups: a}\n" + looped(size, "user: {name: u, groups: 'g@', append: true}"))
+	}},
 	{"loop items", "/last gets mode", func(size int) files {
 		return play(fmt.Sprintf("  - file: {path: /last, mode: '0600'}\n  - file: {path: '/{{ item }}', mode: '0644'}\n    loop: \"{{ range(%d) | list + ['last'] }}\"\n", size))
 	}},

@@ -62,6 +62,8 @@ func (p *project) rootPlaybooks(found *discovery) []*playbook {
 		}
 	}
 	books = slices.DeleteFunc(books, func(book *playbook) bool { return opener.imported[p.tree.Real(book.entry)] })
+	// An imported playbook meets its limits as part of the one that imports it.
+	p.tree.RetractLimits(func(gap graph.Gap) bool { return opener.imported[gap.Name] })
 	for _, book := range books {
 		book.given = opener.given[p.tree.Real(book.entry)]
 	}

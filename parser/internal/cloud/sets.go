@@ -135,7 +135,7 @@ func saysSet(aspect, list string, purges, isSecret bool) string {
 }
 
 func setEdit(own map[string]graph.Value, reach Reach) *graph.Edit {
-	return &graph.Edit{Blank: graph.Map(own), Apply: func(state graph.Value) (graph.Value, bool) {
+	edit := &graph.Edit{Blank: graph.Map(own), Apply: func(state graph.Value) (graph.Value, bool) {
 		before, isSet := state.Fields()
 		after := maps.Clone(own)
 		for name, member := range before {
@@ -145,4 +145,8 @@ func setEdit(own map[string]graph.Value, reach Reach) *graph.Edit {
 		}
 		return graph.Map(after), isSet
 	}}
+	if !reach.Purges {
+		edit.Reach = graph.OnlyAdds
+	}
+	return edit
 }

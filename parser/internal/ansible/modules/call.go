@@ -3,6 +3,7 @@ package modules
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
@@ -34,7 +35,7 @@ type pick struct {
 }
 
 // maxPasses bounds the combinations of alternatives that are tried for one part of a call.
-const maxPasses = 64
+const maxPasses = 1024
 
 // apart runs a part of the function whose choices do not bear on what follows it.
 func (c *call) apart(part func(*call)) {
@@ -55,6 +56,7 @@ func (c *call) apart(part func(*call)) {
 		inner.picks[last].taken++
 		inner.picks, inner.replayed = inner.picks[:last+1], last+1
 	}
+	c.exceed(strconv.Itoa(maxPasses) + " combinations of a task's arguments")
 }
 
 func (c *call) isRepeating() bool { return c.read < c.replayed || c.when == graph.Never }

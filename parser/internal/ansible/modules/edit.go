@@ -64,7 +64,7 @@ func (c *call) edit(argument string, file graph.Resource, arguments any, e edito
 	c.claim(argument, graph.Claim{
 		Resource: file, Aspect: graph.Content, Says: says,
 		Demand: graph.Text(fmt.Sprintf("%#v %t", arguments, isReadable)).AsSecret(),
-		Edit: &graph.Edit{Naming: e.naming, Part: e.part, Blank: graph.Text(e.sample).AsSecret(), Apply: func(state graph.Value) (graph.Value, bool) {
+		Edit: &graph.Edit{Naming: e.naming, Part: e.part, Reach: e.reach, Blank: graph.Text(e.sample).AsSecret(), Apply: func(state graph.Value) (graph.Value, bool) {
 			before, isText := state.Text()
 			if !isText || !isReadable {
 				return state, false

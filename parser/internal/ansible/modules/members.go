@@ -44,7 +44,7 @@ func (c *call) atLeast(argument string, resource graph.Resource, aspect graph.As
 		return
 	}
 	c.demand(argument, resource, aspect, "+"+own.String(), says).Edit = &graph.Edit{
-		Blank: graph.Text(own.String()),
+		Blank: graph.Text(own.String()), Reach: graph.OnlyAdds,
 		Apply: func(state graph.Value) (graph.Value, bool) {
 			other := membersIn(state)
 			both := membersOf(slices.Concat(own, other))

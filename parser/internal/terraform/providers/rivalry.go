@@ -168,7 +168,7 @@ func asWhole(set graph.Value) graph.Value {
 
 // addition returns an edit that changes every whole that does not hold it. It leaves other additions alone.
 func addition(isHeld func(whole graph.Value) graph.Likeness) *graph.Edit {
-	return &graph.Edit{Apply: func(whole graph.Value) (graph.Value, bool) {
+	return &graph.Edit{Reach: graph.OnlyAdds, Apply: func(whole graph.Value) (graph.Value, bool) {
 		wrapped, _ := whole.Items()
 		if len(wrapped) != 1 {
 			return whole, false
