@@ -24,14 +24,20 @@ var sharedOwnership = func() Rule {
 
 // reportSharedIn pairs each task with the first that agrees with it, so that n owners make n-1 findings.
 func reportSharedIn(pass *analysis.Pass, run *graph.Run, partners map[graph.Span]graph.Span) {
-	earlier := map[target][]*graph.Claim{}
+	type demand struct {
+		target
+		text string
+	}
+	earlier := map[demand][]*graph.Claim{}
 	for claim := range claimsOf(run) {
 		if claim.Owner.Role == "" || claim.Owner.Handler || isPrerequisite(claim) {
 			continue
 		}
-		key := target{claim.Resource, claim.Aspect}
+		text, _ := claim.Demand.Text()
+		key := demand{target{claim.Resource, claim.Aspect}, text}
 		others := earlier[key]
-		if len(others) < maxTried {
+		// Among very many, one claim stands for all under its condition.
+		if len(others) < maxTried || !slices.ContainsFunc(others, func(other *graph.Claim) bool { return other.When.ID() == claim.When.ID() }) {
 			earlier[key] = append(others, claim)
 		}
 		for _, other := range others {

@@ -51,7 +51,7 @@ func (f *checkFlags) command(env Env) *cobra.Command {
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	f.outputFlags.register(cmd)
-	flags.StringSliceVar(&f.selected, "select", nil, "run only these comma-separated `RULES`, or all, and parse-error")
+	flags.StringSliceVar(&f.selected, "select", nil, "run only these comma-separated `RULES`, or all, with parse-error and limit-reached")
 	flags.StringSliceVar(&f.ignored, "ignore", nil, "do not run these comma-separated `RULES`")
 	completeFlag(cmd, "select", completeRuleList)
 	completeFlag(cmd, "ignore", completeRuleList)

@@ -267,3 +267,9 @@ func TestCancelledWorkLeavesNoTrace(t *testing.T) {
 		}
 	}
 }
+
+func TestALimitIsShown(t *testing.T) {
+	c := start(t, conflicting(t))
+	c.open(appTasks, "- file: {path: '/srv/{{ item }}', state: directory}\n  loop: '{{ range(100000000) | list }}'\n")
+	c.expect(appTasks + ":1 limit-reached")
+}

@@ -98,6 +98,7 @@ func (t *Tree) holdsCode(dir string) bool {
 			return isTerraform(name) || path.Ext(name) == ".tfvars"
 		}
 		text, _ := readText(t.fsys, name)
-		return strings.Contains("\n"+text, "\n- ") && (path.Base(dir) == "tasks" || playStart().MatchString(text))
+		mayHavePlay := strings.Contains(text, "hosts:") || strings.Contains(text, "import_playbook:") // spares the pattern
+		return strings.Contains("\n"+text, "\n- ") && (path.Base(dir) == "tasks" || mayHavePlay && playStart().MatchString(text))
 	})
 }

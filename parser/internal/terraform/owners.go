@@ -78,6 +78,7 @@ func (in *instance) owner() *graph.Owner {
 	owner.Sizes, owner.Store, owner.Churn = providers.Sizes(described), providers.Store(owner), in.churn(owner)
 	owner.Handles = in.handles()
 	withholdPasswords(owner.Claims)
+	in.env.loader.tree.NoteUndecidable(owner)
 	// A Secret's manifest is hidden only now, since the claims need its name.
 	if arg := owner.Args["manifest"]; arg.Value.IsSet() && cloud.HoldsSecret(arg.Value) {
 		arg.Value, arg.Origins = arg.Value.AsSecret(), nil
