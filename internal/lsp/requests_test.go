@@ -93,7 +93,7 @@ func TestHoverOnAResource(t *testing.T) {
 
 func TestHoverKeepsSecretsAndMarkup(t *testing.T) {
 	const text = "- copy: {dest: /etc/a, content: CONTENT}\n" +
-		"- {lineinfile: {path: \"/etc/{{ 'terces' | reverse | upper }}\", line: SECRET}, no_log: true}\n" +
+		"- {lineinfile: {path: \"/etc/{{ 'terces' | reverse | upper }}\", line: CONTENT}, no_log: true}\n" +
 		"- file: {path: '/x` ![a](b) <b>', state: directory}\n"
 	c := start(t, conflicting(t))
 	c.open(appTasks, text)
