@@ -70,6 +70,8 @@ type Claim struct {
 	ForOtherTool bool
 	// When is the condition under which the claim is made. It includes the owner's.
 	When *Condition
+	// FirstRun is When on a host that has not run the code yet.
+	FirstRun *Condition
 	// Hidden marks a resource whose name may not be printed, since a secret spells it. See Name.
 	Hidden bool
 	// Says completes a sentence about the resource: "gets mode 0644", "is removed". It holds no secret.

@@ -73,6 +73,10 @@ type Run struct {
 	Entry string
 	// Target says what the run is applied to, such as "group web" or "prod.tfvars". It may be empty.
 	Target string
+	// Inventory is the path of the inventory, where the playbook is checked with several.
+	Inventory string
+	// VarFiles are the variable files that a root module is given, besides those that it loads by itself.
+	VarFiles []string
 	// Hosts holds the sorted names of the hosts. It is empty where no inventory lists them.
 	Hosts []string
 	// Hypothetical marks a run that needs a default to be overridden or two groups to share a host. What is found
@@ -81,6 +85,8 @@ type Run struct {
 	// Fragment marks a task file that nothing provably includes. Its context is unknown, so only rules that judge
 	// one owner by itself apply.
 	Fragment bool
+	// LoneRole marks a role that no playbook uses, and that is run by itself with its defaults.
+	LoneRole bool
 	Owners   []*Owner
 	// Pins is what the project says about the versions of the collections that this run loads.
 	Pins []Pin

@@ -1,7 +1,5 @@
 package graph
 
-import "slices"
-
 // An Owner is one instance of a task (per include path and loop item), of a Terraform resource or of a CI command.
 type Owner struct {
 	Run *Run
@@ -53,17 +51,6 @@ type Owner struct {
 	Handles []string
 }
 
-// A Churn is one reason for which an owner never settles.
-type Churn struct {
-	// Says is a clause such as "/etc/motd is touched", and Help the remedy. Neither holds a secret.
-	Says, Help string
-	// OftenMeant marks what people do on purpose, such as a command or a restart.
-	OftenMeant bool
-	// When includes the owner's condition.
-	When *Condition
-	At   Span
-}
-
 // An Arg is one evaluated argument.
 type Arg struct {
 	Value Value
@@ -78,35 +65,4 @@ type Origin struct {
 	Name  string
 	Value Value
 	At    Span
-}
-
-// A Step is one link of the chain that leads to an owner: playbook, play, role and include, or root and module.
-type Step struct {
-	Parent *Step
-	Label  string // such as "play web" or "role base"
-	At     Span
-}
-
-// Chain returns the steps that lead to the owner, outermost first.
-func (o *Owner) Chain() []*Step {
-	var chain []*Step
-	for step := o.Via; step != nil; step = step.Parent {
-		chain = append(chain, step)
-	}
-	slices.Reverse(chain)
-	return chain
-}
-
-// A Lifecycle is a Terraform resource's lifecycle block, after override files.
-type Lifecycle struct {
-	Ignored        []Ignored
-	ReplaceTrigger bool // replace_triggered_by is set
-	PreventDestroy bool
-}
-
-// Ignored is one entry of ignore_changes.
-type Ignored struct {
-	// Path holds attribute names, map keys and indexes, such as metadata, 0, annotations. It is empty for all.
-	Path []string
-	At   Span
 }

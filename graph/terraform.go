@@ -21,3 +21,17 @@ type Store struct {
 	// Unguarded is the condition under which that argument does not stop a deletion. It ignores prevent_destroy.
 	Unguarded *Condition
 }
+
+// A Lifecycle is a Terraform resource's lifecycle block, after override files.
+type Lifecycle struct {
+	Ignored        []Ignored
+	ReplaceTrigger bool // replace_triggered_by is set
+	PreventDestroy bool
+}
+
+// Ignored is one entry of ignore_changes.
+type Ignored struct {
+	// Path holds attribute names, map keys and indexes, such as metadata, 0, annotations. It is empty for all.
+	Path []string
+	At   Span
+}

@@ -104,10 +104,8 @@ func targetAcrossTools(claim *graph.Claim) (target, bool) {
 
 // besidePlaybook resolves a relative path as a local connection does, or returns "" where there is no playbook.
 func besidePlaybook(owner *graph.Owner, name string) string {
-	for step := owner.Via; step != nil && !strings.HasPrefix(name, "~"); step = step.Parent {
-		if playbook, ok := strings.CutPrefix(step.Label, "playbook "); ok {
-			return path.Join(graph.ProjectDir, path.Dir(playbook), name)
-		}
+	if playbook := owner.Innermost(graph.PlaybookStep); playbook != nil && !strings.HasPrefix(name, "~") {
+		return path.Join(graph.ProjectDir, path.Dir(playbook.Name), name)
 	}
 	return ""
 }

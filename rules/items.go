@@ -71,7 +71,7 @@ func (f Finding) otherItems() string {
 	words, seen := " "+strings.ReplaceAll(f.Message, ", ", " ")+" ", map[string]bool{"": true}
 	for _, report := range f.Reports {
 		// A role or task file by itself lacks the variables that complete a name elsewhere.
-		isIdle := len(report.Owners) > 0 && (report.Owners[0].Run.Fragment || isLoneRole(report.Owners[0].Run))
+		isIdle := len(report.Owners) > 0 && (report.Owners[0].Run.Fragment || report.Owners[0].Run.LoneRole)
 		for _, item := range report.Items {
 			if isIdle && strings.Contains(item, "{{") {
 				continue

@@ -34,10 +34,10 @@ func replacedRuns(g *graph.Graph) []*graph.Run {
 	current, loneRoles := map[*graph.Run]bool{}, map[string]bool{}
 	for _, run := range g.Runs {
 		current[run] = true
-		loneRoles[run.Entry] = loneRoles[run.Entry] || isLoneRole(run)
+		loneRoles[run.Entry] = loneRoles[run.Entry] || run.LoneRole
 	}
 	return slices.DeleteFunc(slices.Clone(g.Previous.Runs), func(run *graph.Run) bool {
-		return current[run] || run.Tool != graph.Ansible || run.Hypothetical || run.Fragment || isLoneRole(run) && !loneRoles[run.Entry]
+		return current[run] || run.Tool != graph.Ansible || run.Hypothetical || run.Fragment || run.LoneRole && !loneRoles[run.Entry]
 	})
 }
 

@@ -123,7 +123,7 @@ func (h *heirs) lookAfter(old *graph.Claim) bool {
 			return false
 		case run.Tool == graph.Terraform:
 			return old.Resource.Kind != graph.FileKind || old.Resource.Scope == controller
-		case (run.Fragment || isLoneRole(run)) && !isLoneRole(old.Owner.Run):
+		case (run.Fragment || run.LoneRole) && !old.Owner.Run.LoneRole:
 			return false
 		case isAnywhere || len(run.Hosts) == 0 || scope != "" && scope != controller:
 			return true

@@ -34,9 +34,9 @@ func findTask(marks map[landmark]graph.Span, old *graph.Owner) (graph.Span, bool
 }
 
 func stepLandmark(step *graph.Step) landmark {
-	mark := landmark{path: step.At.File.Path, label: step.Label}
-	if step.Parent != nil && strings.HasPrefix(step.Parent.Label, "play ") {
-		mark.above = step.Parent.Label
+	mark := landmark{path: step.At.File.Path, label: step.String()}
+	if step.Parent != nil && step.Parent.Kind == graph.PlayStep {
+		mark.above = step.Parent.Name
 	}
 	return mark
 }
@@ -46,7 +46,7 @@ func (s *survivors) index() {
 	seen := map[*graph.Step]bool{}
 	for _, run := range slices.Backward(s.graph.Runs) {
 		marks := s.played
-		if run.Fragment || isLoneRole(run) {
+		if run.Fragment || run.LoneRole {
 			marks = s.idle
 		}
 		for _, owner := range slices.Backward(run.Owners) {
@@ -68,7 +68,7 @@ func (s *survivors) nearest(old *graph.Owner) Location {
 		s.index()
 	}
 	marks := s.played
-	if isLoneRole(old.Run) {
+	if old.Run.LoneRole {
 		marks = s.idle
 	}
 	if at, ok := findTask(marks, old); ok {
@@ -79,7 +79,7 @@ func (s *survivors) nearest(old *graph.Owner) Location {
 			continue
 		}
 		at, ok := marks[stepLandmark(step)]
-		if !ok && strings.HasPrefix(step.Label, "play") {
+		if !ok && (step.Kind == graph.PlayStep || step.Kind == graph.PlaybookStep) {
 			at, ok = s.sameLine(step.At) // it may have no task left
 		}
 		if ok {

@@ -23,7 +23,7 @@ func (h *heirs) tearsDown(task *graph.Owner) bool {
 func (h *heirs) isTeardown(run *graph.Run) bool {
 	isMadeElsewhere := func(claim *graph.Claim) bool {
 		other := claim.Owner.Run
-		return other.Entry != run.Entry && !other.Fragment && !isLoneRole(other) && claim.When != graph.Never && !removes(claim)
+		return other.Entry != run.Entry && !other.Fragment && !other.LoneRole && claim.When != graph.Never && !removes(claim)
 	}
 	undone := map[graph.Resource]bool{}
 	for claim := range claimsOf(run) {

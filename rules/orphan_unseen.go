@@ -42,7 +42,7 @@ func cutsOff(gap graph.Gap, g *graph.Graph, old *graph.Owner) bool {
 		}
 	}
 	return slices.ContainsFunc(old.Chain(), func(step *graph.Step) bool {
-		return gap.Kind == "missing role" && step.Label == "role "+path.Base(gap.Name) ||
+		return gap.Kind == "missing role" && step.Kind == graph.RoleStep && step.Name == path.Base(gap.Name) ||
 			gap.At.File != nil && step.At.File != nil && step.At.File.Path == gap.At.File.Path && step.At.Text() == gap.At.Text()
 	})
 }

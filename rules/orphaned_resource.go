@@ -71,10 +71,6 @@ type leftover struct {
 	entry    string
 }
 
-func isLoneRole(run *graph.Run) bool {
-	return run.Tool == graph.Ansible && run.Target == "" && !run.Fragment
-}
-
 func orphanFinding(orphans []*graph.Claim, at Location, revision string) Finding {
 	first := orphans[0]
 	var items, names []string

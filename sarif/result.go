@@ -87,9 +87,9 @@ func messageOf(f rules.Finding, related []rules.Location) string {
 func flowOf(owner *graph.Owner) *gosarif.CodeFlow {
 	name := cmp.Or(owner.Name, owner.Type)
 	thread := &gosarif.ThreadFlow{}
-	for _, step := range append(owner.Chain(), &graph.Step{Label: name, At: owner.At}) {
+	for _, step := range append(owner.Chain(), &graph.Step{Name: name, At: owner.At}) {
 		if step.At.File != nil {
-			thread.Locations = append(thread.Locations, &gosarif.ThreadFlowLocation{Location: locationOf(step.At, step.Label)})
+			thread.Locations = append(thread.Locations, &gosarif.ThreadFlowLocation{Location: locationOf(step.At, step.String())})
 		}
 	}
 	return &gosarif.CodeFlow{

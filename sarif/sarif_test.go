@@ -34,11 +34,11 @@ func sample() ([]rules.Finding, sarif.Options) {
 	site := &graph.File{Path: "site.yml", Text: "- hosts: web\r\n  roles: [base, app]\r\n"}
 	app := &graph.File{Path: "roles/app/tasks/main.yml", Text: "- copy:\n    dest: /etc/a\n    mode: \"0644\"\n"}
 	base := &graph.File{Path: "a:b/é #1?%.yml", Text: "- file: {path: /etc/é😀, mode: \"0600\"}\n"}
-	play := &graph.Step{Label: "play web", At: find(site, "hosts: web")}
+	play := &graph.Step{Kind: graph.PlayStep, Name: "web", At: find(site, "hosts: web")}
 	owner := func(file *graph.File, module, role string) *graph.Owner {
 		return &graph.Owner{
 			Type: module, Unit: "role " + role, At: find(file, module),
-			Via: &graph.Step{Parent: play, Label: "role " + role, At: find(site, role)},
+			Via: &graph.Step{Parent: play, Kind: graph.RoleStep, Name: role, At: find(site, role)},
 		}
 	}
 	other := rules.Location{Span: find(base, `mode: "0600"`), Label: "role [base]"}

@@ -196,7 +196,7 @@ func (s *State) reachOf(report *rules.Finding) []Reach {
 func (s *State) callerOf(owner *graph.Owner) string {
 	var caller *graph.File
 	for step := owner.Via; step != nil; step = step.Parent {
-		if caller = cmp.Or(step.At.File, caller); strings.HasPrefix(step.Label, "play ") {
+		if caller = cmp.Or(step.At.File, caller); step.Kind == graph.PlayStep {
 			break
 		}
 	}

@@ -32,10 +32,10 @@ type anyKey struct{}
 var lastKey = lazy.Regexp(`\[(?:("(?:[^"\\]|\\.)*")|(\d+))\]$`)
 
 func (c *code) scopeOf(owner *graph.Owner) (s *scope) {
-	for _, step := range append(owner.Chain(), &graph.Step{Label: owner.Name, At: owner.At}) {
+	for _, step := range append(owner.Chain(), &graph.Step{Name: owner.Name, At: owner.At}) {
 		if step.At.File != nil {
 			s = &scope{code: c, run: owner.Run, dir: path.Dir(step.At.File.Path), block: c.blockAt(step.At), caller: s}
-			if key := lastKey().FindStringSubmatch(step.Label); key != nil {
+			if key := lastKey().FindStringSubmatch(step.Name); key != nil {
 				name, _ := strconv.Unquote(key[1])
 				s.key = name + key[2]
 			}

@@ -57,7 +57,7 @@ func (w *walker) includeTasks(s site, task *syntax.Task) {
 		if w.at = task.At; w.isExhausted() {
 			return
 		}
-		branch := s.step("include "+path.Base(file.path), task.At)
+		branch := s.step(graph.IncludeStep, path.Base(file.path), task.At)
 		if branch.when = graph.And(s.when, file.when); branch.when != graph.Never {
 			w.taskFile(branch, file.path)
 		}

@@ -73,7 +73,7 @@ func (w *walker) walkPlay(current *play, selected *graph.Condition) {
 		when:    selected,
 		via:     current.via,
 		routine: current.At.File.Path + ":" + strconv.Itoa(current.At.Start),
-	}.step("play "+cmp.Or(current.Name, current.Hosts.String()), current.At)
+	}.step(graph.PlayStep, cmp.Or(current.Name, current.Hosts.String()), current.At)
 	for _, keywords := range append(slices.Clip(current.imports), &current.Keywords) {
 		// These variables rank lower than a block's, and are already among the play's.
 		withoutVars := *keywords

@@ -53,7 +53,7 @@ func (p *project) rootPlaybooks(found *discovery) []*playbook {
 	for i, name := range found.playbooks {
 		opener.book = &playbook{entry: name, dir: path.Dir(name)}
 		opener.host = newHost(&graph.Run{Entry: name}, noInventory, noClass)
-		opener.open(name, &graph.Step{Label: "playbook " + name, At: p.tree.Use(name).Span(nil)}, nil)
+		opener.open(name, &graph.Step{Kind: graph.PlaybookStep, Name: name, At: p.tree.Use(name).Span(nil)}, nil)
 		books[i] = opener.book
 	}
 	for _, names := range p.Together {
@@ -97,7 +97,7 @@ func (i *importer) together(names []string) *playbook {
 	i.host = newHost(&graph.Run{Entry: i.book.entry}, noInventory, noClass)
 	for _, name := range names {
 		i.imported[i.tree.Real(name)] = true
-		i.open(name, &graph.Step{Label: "playbook " + name, At: i.tree.Use(name).Span(nil)}, nil)
+		i.open(name, &graph.Step{Kind: graph.PlaybookStep, Name: name, At: i.tree.Use(name).Span(nil)}, nil)
 	}
 	return i.book
 }
@@ -161,7 +161,7 @@ func (i *importer) follow(entry *play) {
 		if !i.mayNest(len(i.chain), entry.At) {
 			return
 		}
-		step := &graph.Step{Parent: entry.via, Label: "playbook " + file, At: entry.At}
+		step := &graph.Step{Parent: entry.via, Kind: graph.PlaybookStep, Name: file, At: entry.At}
 		i.open(file, step, append(slices.Clip(entry.imports), &entry.Keywords))
 	}
 }

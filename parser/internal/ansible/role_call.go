@@ -92,7 +92,7 @@ func (w *walker) runRole(outer site, call roleCall) {
 	w.host.touch(r.dir, isEntered)
 	s := w.insideRole(outer, r)
 	if call.at.File != nil {
-		s = s.step(r.unit, call.at)
+		s = s.step(graph.RoleStep, r.name, call.at)
 	}
 	if call.entry != nil && !r.meta.AllowDuplicates {
 		if s.when = w.firstTime(s, ranRole{r, call.entry.Identity}); s.when == graph.Never {

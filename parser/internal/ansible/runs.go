@@ -76,8 +76,9 @@ func (p *project) hosts(book *playbook, inv *inventory.Inventory, isOneOfSeveral
 	hosts := make([]*host, len(classes))
 	for i, class := range classes {
 		run := &graph.Run{Tool: graph.Ansible, Entry: book.entry, Target: class.Label, Hosts: class.Hosts, Fragment: book.fragment, Pins: pins}
+		run.LoneRole = inv == noInventory && !book.fragment
 		if isOneOfSeveral && !inv.Assumed {
-			run.Target += " of " + inv.Name
+			run.Inventory, run.Target = inv.Name, run.Target+" of "+inv.Name
 		}
 		hosts[i] = newHost(run, inv, class)
 		hosts[i].sealed = hosts[i].sealed || book.fragment

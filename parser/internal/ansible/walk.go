@@ -91,8 +91,8 @@ func (s site) withVars(k *syntax.Keywords) site {
 
 func (s site) isSkippedByTag() bool { return s.never && !s.always }
 
-func (s site) step(label string, at graph.Span) site {
-	s.via = &graph.Step{Parent: s.via, Label: label, At: at}
+func (s site) step(kind graph.StepKind, name string, at graph.Span) site {
+	s.via = &graph.Step{Parent: s.via, Kind: kind, Name: name, At: at}
 	return s
 }
 

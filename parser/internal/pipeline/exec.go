@@ -73,7 +73,7 @@ func (s *shell) execute(args []value, at graph.Span) {
 }
 
 func (s *shell) callFunction(f function, args []value, at graph.Span) {
-	s.nested("function "+args[0].text, at, func() {
+	s.nested(graph.FunctionStep, args[0].text, at, func() {
 		outer := s.script
 		s.script = f.script
 		s.withArguments(args[1:], func() { s.statement(f.body) })

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/yaml"
 	"github.com/driftvet/driftvet/parser/internal/source"
 )
@@ -69,7 +70,7 @@ func (w *workflowRun) runJob(pair yaml.Pair) {
 	outer, outputs, status := w.job, map[string]value{}, unknown
 	w.job.name = w.prefix + name
 	w.job.scheduled = outer.scheduled && w.allowsSchedule(condition)
-	w.nested("job "+name, w.doc.Span(pair.Key), func() { outputs, status = w.perform(c, n) })
+	w.nested(graph.JobStep, name, w.doc.Span(pair.Key), func() { outputs, status = w.perform(c, n) })
 	w.job = outer
 	status = c.tolerate(w.doc, n, status)
 	w.show(status)

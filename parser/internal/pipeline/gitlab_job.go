@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/lazy"
 	"github.com/driftvet/driftvet/internal/yaml"
 )
@@ -26,7 +27,7 @@ func (g *gitlabConfig) run(t *trial) {
 		t.job = job{name: name, inCI: true, scheduled: g.scheduled(layers)}
 		if likeness := g.likeness(layers); !seen[likeness] {
 			seen[likeness] = true
-			t.nested("job "+name, own.doc.Span(own.node), func() { g.runJob(t, layers) })
+			t.nested(graph.JobStep, name, own.doc.Span(own.node), func() { g.runJob(t, layers) })
 		}
 	}
 }

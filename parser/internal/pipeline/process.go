@@ -157,7 +157,7 @@ func (s *shell) source(args []value, at graph.Span) {
 		return
 	}
 	s.reached[name] = true
-	s.nested(name, at, func() {
+	s.nested(graph.ScriptStep, name, at, func() {
 		s.status = success
 		passed := args[1:]
 		if len(passed) == 0 {

@@ -9,6 +9,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/yaml"
 	"github.com/driftvet/driftvet/parser/internal/source"
 )
@@ -123,7 +124,7 @@ func (r *stepRun) perform(doc *source.Document, step *yaml.Node) value {
 		if name := path.Join(r.root, uses.String(), file); strings.HasPrefix(uses.String(), "./") && r.tree.IsFile(name) {
 			if action := r.document(name); action.Root.Get("runs").Get("steps") != nil {
 				status := unknown
-				r.nested("action "+uses.String(), doc.Span(uses), func() { status = r.composite(action, inputs) })
+				r.nested(graph.ActionStep, uses.String(), doc.Span(uses), func() { status = r.composite(action, inputs) })
 				return status
 			}
 		}

@@ -95,7 +95,7 @@ func (l *loader) exceed(at graph.Span, limit string) {
 }
 
 // nested runs do one level deeper, unless that would be runaway recursion.
-func (t *trial) nested(label string, at graph.Span, do func()) {
+func (t *trial) nested(kind graph.StepKind, name string, at graph.Span, do func()) {
 	if t.depth >= maxDepth {
 		t.exceed(at, fmt.Sprint(maxDepth, " levels of scripts, functions and workflows"))
 	}
@@ -104,7 +104,7 @@ func (t *trial) nested(label string, at graph.Span, do func()) {
 		return
 	}
 	outer := t.via
-	t.via = &graph.Step{Parent: outer, Label: label, At: at}
+	t.via = &graph.Step{Parent: outer, Kind: kind, Name: name, At: at}
 	t.depth++
 	do()
 	t.depth--

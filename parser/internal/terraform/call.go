@@ -25,7 +25,7 @@ func (in *instance) enter() *scope {
 	if module == nil {
 		return nil
 	}
-	via := &graph.Step{Parent: parent.via, Label: "module " + in.block.Labels[0] + graph.Display(in.suffix), At: in.block.At}
+	via := &graph.Step{Parent: parent.via, Kind: graph.ModuleStep, Name: in.block.Labels[0] + graph.Display(in.suffix), At: in.block.At}
 	in.child = parent.newScope(module, graph.And(parent.when, in.exists), via)
 	in.child.caller, in.child.prefix, in.child.calls = in, in.address()+".", parent.calls+in.block.Labels[0]+"."
 	for _, attribute := range in.block.Attributes {

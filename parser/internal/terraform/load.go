@@ -226,7 +226,7 @@ func (l *Loader) evaluateRoot(ctx context.Context, dir string, touched map[strin
 			}
 			out := &graph.Run{Tool: graph.Terraform, Entry: dir, Target: target, Hypothetical: hypothetical}
 			r := &run{ctx: ctx, loader: l, out: out, touched: touched, inputs: values, installed: installed}
-			r.newScope(module, nil, &graph.Step{Label: "root module " + dir}).addOwners()
+			r.newScope(module, nil, &graph.Step{Kind: graph.RootStep, Name: dir}).addOwners()
 			if !hypothetical || r.freed {
 				runs = append(runs, out)
 			}

@@ -2,7 +2,6 @@ package modules
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/driftvet/driftvet/graph"
 )
@@ -52,10 +51,8 @@ func isOneProcedure(first, second *graph.Owner, isHalting bool) bool {
 }
 
 func playOf(owner *graph.Owner) graph.Span {
-	for _, step := range owner.Chain() {
-		if strings.HasPrefix(step.Label, "play ") {
-			return step.At
-		}
+	if play := owner.Innermost(graph.PlayStep); play != nil {
+		return play.At
 	}
 	return owner.At
 }
