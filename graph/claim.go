@@ -1,6 +1,9 @@
 package graph
 
-import "strings"
+import (
+	"iter"
+	"strings"
+)
 
 // A Resource is something in the world. Two claims are on one resource when their Resources are equal.
 type Resource struct {
@@ -130,4 +133,23 @@ type Purge struct {
 	ListDrivesWrites bool
 	// Narrowed tells that a pattern, an age or a size limits what is listed.
 	Narrowed bool
+}
+
+// Removes reports whether the claim is that its whole resource is gone.
+func (c *Claim) Removes() bool {
+	return c.Purge == nil && c.Demand.Is(Absent) && (c.Aspect == Exists || c.Aspect == Removal)
+}
+
+// Claims yields the claims that the run can make on a settled host. What it puts at a temporary path is left out, since
+// each run gets a new one.
+func (r *Run) Claims() iter.Seq[*Claim] {
+	return func(yield func(*Claim) bool) {
+		for _, owner := range r.Owners {
+			for _, claim := range owner.Claims {
+				if claim.When != Never && (!claim.Resource.IsTemporary() || claim.Demand.Is(Absent)) && !yield(claim) {
+					return
+				}
+			}
+		}
+	}
 }

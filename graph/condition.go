@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 )
 
-// A Condition is a formula over symbols. The nil Condition always holds, and one that is plainly false is Never.
+// A Condition is a formula over symbols. One that plainly holds is Always, and one that plainly cannot is Never.
 type Condition struct {
 	atom    *atom        // a test of one subject; nil for a conjunction
 	terms   []*Condition // the conjuncts
@@ -59,6 +59,17 @@ type atom struct {
 	subjectHash uint32
 	kind        testKind
 	observed    bool
+}
+
+// Always is the condition that holds everywhere. It is nil, and so the default of every field.
+var Always *Condition
+
+// If returns Always or Never.
+func If(holds bool) *Condition {
+	if holds {
+		return Always
+	}
+	return Never
 }
 
 // Never is the condition that cannot hold.

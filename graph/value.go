@@ -118,6 +118,20 @@ func (v Value) Cases() []Case {
 	return cases
 }
 
+// When returns the condition under which the value, which may be a choice, passes a test.
+func (v Value) When(test func(Value) *Condition) *Condition {
+	when := Never
+	for _, c := range v.Cases() {
+		when = Or(when, And(c.When, test(c.Value)))
+	}
+	return when
+}
+
+// WhenIs returns the condition under which the value is exactly this text.
+func (v Value) WhenIs(text string) *Condition {
+	return v.When(func(alternative Value) *Condition { return If(alternative.Is(text)) })
+}
+
 // Variability returns the greatest variability among the value's symbols.
 func (v Value) Variability() Variability {
 	text, _ := v.Text()
