@@ -38,6 +38,8 @@ type Owner struct {
 	Handler    bool
 	NotifiedBy []*Owner
 
+	// ResourceType is set for every Terraform resource.
+	ResourceType *ResourceType
 	// Lifecycle is nil for a task and for a resource without that block.
 	Lifecycle *Lifecycle
 	// Command is nil outside a pipeline.

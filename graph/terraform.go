@@ -1,5 +1,32 @@
 package graph
 
+import (
+	"slices"
+	"strings"
+)
+
+// A ResourceType holds what rules and commands need to know of a Terraform resource type. Arguments are named without
+// the blocks that hold them. Owners share it, so do not change it.
+type ResourceType struct {
+	// Maps are arguments that hold a map, even where their value is unknown.
+	Maps []string
+	// AdvisedIgnore is a whole map that the type's page advises to ignore, as ignore_changes spells it.
+	AdvisedIgnore string
+	// Security holds the arguments that decide who can reach the object, and how it is encrypted and audited.
+	Security []string
+	// Standalone gives, for some of those, the prefixes of the types that can own the argument instead. A type that is
+	// named after this one and the argument, such as aws_s3_bucket_policy, is not listed.
+	Standalone map[string][]string
+	// Triggers are arguments that exist to force a change, and Contents those that hold a whole file.
+	Triggers, Contents []string
+	// Mirrors maps a computed attribute to the argument that it repeats with the provider's defaults added.
+	Mirrors map[string]string
+	// Untyped tells that the arguments take values of any type.
+	Untyped bool
+	// EditLooksDeleted tells that the provider reports an object that was edited as deleted.
+	EditLooksDeleted bool
+}
+
 // A Size is a count that a resource fixes or that an autoscaler moves. Within a run, two Sizes with a key in common
 // are the same count.
 type Size struct {
@@ -35,3 +62,35 @@ type Ignored struct {
 	Path []string
 	At   Span
 }
+
+// Ignoring returns the entries of ignore_changes that reach a path, each with only the steps that lie below it. The
+// path may leave out the index of a single nested block, and "*" in it stands for any index. The Lifecycle may be nil.
+func (l *Lifecycle) Ignoring(path ...string) []Ignored {
+	if l == nil {
+		return nil
+	}
+	var found []Ignored
+	for _, entry := range l.Ignored {
+		rest := path
+		for ; len(rest) > 0 && len(entry.Path) > 0; entry.Path = entry.Path[1:] {
+			if step := entry.Path[0]; step == rest[0] || rest[0] == "*" && isIndex(step) {
+				rest = rest[1:]
+			} else if step != "*" && (step != "0" || isIndex(rest[0])) {
+				break
+			}
+		}
+		if len(rest) == 0 || len(entry.Path) == 0 {
+			found = append(found, entry)
+		}
+	}
+	return found
+}
+
+// Ignores reports whether ignore_changes covers all of a path, which is spelled as for Ignoring.
+func (l *Lifecycle) Ignores(path ...string) bool {
+	return slices.ContainsFunc(l.Ignoring(path...), func(entry Ignored) bool {
+		return !slices.ContainsFunc(entry.Path, func(step string) bool { return step != "0" && step != "*" })
+	})
+}
+
+func isIndex(step string) bool { return strings.Trim(step, "0123456789") == "" }

@@ -48,6 +48,7 @@ func byType(lists ...[]row) map[string][]row {
 
 // Claims returns what an instance claims: nothing, if its type is not in the table or it is never applied.
 func Claims(in Instance) []*graph.Claim {
+	in.ResourceType = TypeOf(in.Type)
 	if in.When == graph.Never {
 		return nil
 	}

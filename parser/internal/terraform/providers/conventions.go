@@ -1,0 +1,57 @@
+package providers
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/cloud"
+)
+
+// These arguments mean the same in every type that has them. Which of them bear on security is our judgement.
+var conventional = graph.ResourceType{
+	Maps: strings.Fields("tags labels annotations app_settings resource_labels user_labels"),
+	Security: strings.Fields(`
+		ingress egress security_rule network_rules vpc_security_group_ids source_ranges publicly_accessible
+		public_network_access_enabled policy assume_role_policy managed_policy_arns inline_policy acl grant access_policy access
+		members policy_data min_tls_version minimum_tls_version kms_key_id server_side_encryption_configuration logging
+		deletion_protection`),
+	Triggers: strings.Fields("triggers triggers_replace keepers"),
+	Contents: strings.Fields("content content_base64 sensitive_content user_data user_data_base64 custom_data"),
+	Mirrors:  map[string]string{"tags_all": "tags", "effective_labels": "labels", "terraform_labels": "labels", "effective_annotations": "annotations"},
+}
+
+// HandleAttributes are those by which one resource commonly refers to another.
+var HandleAttributes = strings.Fields("id arn name bucket dataset_id key_id url self_link")
+
+// JSON writes a nested block as it writes a map, and only the provider's schema tells them apart. These are the blocks
+// that the records look into.
+var blocks = strings.Fields(`
+	accepter access access_policy assume_role attached_disk autoscaling autoscaling_policy basic condition conditions
+	cors_rule customer_managed_key default_node_pool ebs_block_device egress egress_policies endpoint enrichment entry
+	fallback_route file_upload gallery_application global_secondary_index grant hostname_configuration ingress
+	ingress_policies inline_policy kubernetes lifecycle_rule logging network_endpoints network_rules node_pool
+	object_lock_configuration replica replication_configuration requester resource_record_set route scale_target_ref
+	security_rule server_side_encryption_configuration spec status storage_data_disk subnet template versioning vpc website`)
+
+// IsWriteOnly reports whether an argument is sent to the provider and never stored or compared.
+func IsWriteOnly(argument string) bool { return strings.HasSuffix(argument, "_wo") }
+
+// HoldsSecret reports whether an argument is a manifest with the data of a Kubernetes Secret.
+func HoldsSecret(argument string, value graph.Value) bool {
+	return argument == "manifest" && cloud.HoldsSecret(value)
+}
+
+// IsBlock reports whether a name in the body of a resource of this type is that of a nested block.
+func IsBlock(resourceType, name string) bool {
+	return slices.Contains(blocks, name) || name == "settings" && resourceType == "google_sql_database_instance" ||
+		name == "metadata" && (strings.HasPrefix(resourceType, "kubernetes_") || strings.HasPrefix(resourceType, "google_cloud_run_"))
+}
+
+// TypeOf returns what rules and commands need to know of any resource type.
+func TypeOf(resourceType string) *graph.ResourceType {
+	facts := conventional
+	facts.Untyped = resourceType == "terraform_data"
+	facts.EditLooksDeleted = resourceType == "local_file" || resourceType == "local_sensitive_file"
+	return &facts
+}
