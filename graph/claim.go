@@ -71,9 +71,9 @@ type Claim struct {
 	Subtree bool
 	// ForOtherTool marks a claim of a Terraform resource that is spelled as Ansible's, and meets only those.
 	ForOtherTool bool
-	// When is the condition under which the claim is made. It includes the owner's.
+	// When is the condition under which the claim is made on a host that has run the code before. It includes the owner's.
 	When *Condition
-	// FirstRun is When on a host that has not run the code yet.
+	// FirstRun also covers a host that has not, as Owner.FirstRun does.
 	FirstRun *Condition
 	// Hidden marks a resource whose name may not be printed, since a secret spells it. See Name.
 	Hidden bool

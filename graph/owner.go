@@ -22,9 +22,14 @@ type Owner struct {
 	// Args holds the evaluated arguments under their canonical names. A nested Terraform block is a list of maps.
 	// Owners may share the map, so do not change it.
 	Args map[string]Arg
-	// When is the condition under which the instance is applied.
-	When   *Condition
-	Claims []*Claim
+	// When is the condition under which the instance is applied to a host that has run the code before. FirstRun also
+	// covers one that has not: it leaves open which paths exist and which tasks report a change.
+	When, FirstRun *Condition
+	Claims         []*Claim
+	// Unmodelled marks a task whose module has no record. It has no claims, whatever it manages.
+	Unmodelled bool
+	// ReadOnly marks such a task if it is known to manage nothing, as set_fact, assert and debug.
+	ReadOnly bool
 	// Churn lists the reasons for which the owner changes something on every run, whatever the others do.
 	Churn []Churn
 
@@ -32,6 +37,13 @@ type Owner struct {
 	Secret bool
 	// CheckMode is the task's own or inherited check_mode keyword: unset, "true" or "false".
 	CheckMode Value
+	// Tags holds the task's own and inherited tags. Owners may share the slice.
+	Tags []string
+	// Register is the variable that takes the task's result.
+	Register string
+	// Reads lists the results that its conditions, loop and arguments depend on, also through variables and facts.
+	// Template files are not searched. Owners may share the slice.
+	Reads []Result
 	// Notifies lists the names of the handlers that a change triggers.
 	Notifies []string
 	// Handler marks a handler. It runs only when one of NotifiedBy changes something.
@@ -60,6 +72,36 @@ type Arg struct {
 	At, ValueAt Span
 	// Origins lists the variables that the value was read from, nearest first.
 	Origins []Origin
+	Syntax  ArgSyntax
+}
+
+// ArgSyntax is how a task's argument is written, which a fix needs to know.
+type ArgSyntax struct {
+	Style ArgStyle
+	// Shared tells that an alias repeats the argument or its value elsewhere.
+	Shared bool
+	// InAnchor tells that the mapping which holds the argument has an anchor.
+	InAnchor bool
+	// AsJinja is set where the value is a mapping. It returns a Jinja expression of the same value and the comments
+	// that stand in the mapping, or false where no expression is sure to mean the same.
+	AsJinja func() (expression string, comments []string, ok bool)
+}
+
+// An ArgStyle is one of the ways to write an argument.
+type ArgStyle byte
+
+// The styles. An argument that is computed, or whose exact position is unknown, has none.
+const (
+	BlockStyle    ArgStyle = iota + 1 // state: latest
+	FlowStyle                         // {state: latest}
+	KeyValueStyle                     // state=latest
+)
+
+// A Result is what a task registers.
+type Result struct {
+	Name string
+	// At is that of the task's owners. A task that is always skipped has a result and no owner.
+	At Span
 }
 
 // An Origin is the definition of a variable that a value depends on.

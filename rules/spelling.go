@@ -4,85 +4,16 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/internal/lazy"
-	"github.com/driftvet/driftvet/internal/yaml"
 )
 
-// maxAnchorGap is how many bytes before a mapping are searched for its anchor.
-const maxAnchorGap = 1000
+// A spelling is an argument that a fix may edit.
+type spelling struct{ graph.Arg }
 
-var anchorBefore = lazy.Regexp(`&\S+\s*(#.*\s*)*$`)
-
-// A spelling is how one argument is written in its own task, which a fix needs and the graph does not keep.
-type spelling struct {
-	graph.Arg
-	// holder is the mapping with the pair, or the scalar with the key=value word.
-	holder *yaml.Node
-	pair   yaml.Pair
-	layout *layout
-}
-
-// A layout is the syntax of one file.
-type layout struct {
-	// uses counts the places at which a node stands, which is more than one for what an alias or a merge repeats.
-	uses map[*yaml.Node]int
-	// holders has the mapping of each key, by the key's offset.
-	holders map[int]*yaml.Node
-	// lines has the scalars that may hold key=value words.
-	lines []*yaml.Node
-}
-
-// layouts reads only the files with something to fix, once each.
-type layouts map[*graph.File]*layout
-
-func (all layouts) of(file *graph.File) *layout {
-	if all[file] == nil {
-		all[file] = &layout{uses: map[*yaml.Node]int{}, holders: map[int]*yaml.Node{}}
-		documents, _ := yaml.Parse(file.Text)
-		for _, root := range documents {
-			all[file].add(root)
-		}
-	}
-	return all[file]
-}
-
-func (l *layout) add(n *yaml.Node) {
-	if l.uses[n]++; l.uses[n] > 2 {
-		return
-	}
-	if strings.Contains(n.Text, "=") {
-		l.lines = append(l.lines, n)
-	}
-	for _, item := range n.Items {
-		l.add(item)
-	}
-	for _, pair := range n.Pairs {
-		if n.Start <= pair.Key.Start && pair.Key.End <= n.End {
-			l.holders[pair.Key.Start] = n
-		}
-		l.add(pair.Key)
-		l.add(pair.Value)
-	}
-}
-
-// spelling finds an argument that is written in the task itself and serves nothing else.
-func (all layouts) spelling(task *graph.Owner, name string) (spelling, bool) {
-	s := spelling{Arg: task.Args[name]}
-	if s.At.File == nil || s.At.File != task.Body.File || s.At.Start < task.Body.Start || s.At.End > task.Body.End {
-		return s, false
-	}
-	s.layout = all.of(s.At.File)
-	if strings.HasPrefix(s.At.Text(), name+"=") {
-		for _, line := range s.layout.lines {
-			if line.Start <= s.At.Start && s.At.End <= line.End {
-				s.holder = line
-				return s, s.layout.uses[line] == 1 && s.ValueAt.Start == s.At.Start+len(name+"=")
-			}
-		}
-	}
-	s.holder = s.layout.holders[s.At.Start]
-	s.pair = s.holder.Pair(name)
-	return s, s.pair.Key != nil && s.pair.Key.Start == s.At.Start && s.layout.uses[s.pair.Key] == 1 && s.layout.uses[s.pair.Value] == 1
+// spellingOf finds an argument that is written under this name in the task itself, and serves nothing else.
+func spellingOf(task *graph.Owner, name string) (spelling, bool) {
+	arg, body := task.Args[name], task.Body
+	isInTask := arg.At.File == body.File && body.Start <= arg.At.Start && arg.At.End <= body.End
+	return spelling{arg}, arg.Syntax.Style != 0 && !arg.Syntax.Shared && isInTask && strings.HasPrefix(strings.TrimLeft(arg.At.Text(), `"'`), name)
 }
 
 // replace rewrites a value that is one literal word, inside whatever quotes it has.
@@ -101,13 +32,13 @@ func (s spelling) follow(names []string, value string) (Edit, bool) {
 	list := func(before, between, after string) string {
 		return before + strings.Join(names, between+value+after+before) + between + value + after
 	}
-	if s.holder.Kind == yaml.Scalar {
+	if s.Syntax.Style == graph.KeyValueStyle {
 		return insertion(file, s.At.End, list(" ", "=", "")), true
 	}
-	if anchorBefore().MatchString(file.Text[max(0, s.holder.Start-maxAnchorGap):s.holder.Start]) {
+	if s.Syntax.InAnchor {
 		return Edit{}, false // a mapping that merges this one would gain the arguments too
 	}
-	if file.Text[s.holder.Start] == '{' {
+	if s.Syntax.Style == graph.FlowStyle {
 		if file.Text[s.At.Start] == '"' {
 			return insertion(file, s.At.End, list(`, "`, `": "`, `"`)), true
 		}
@@ -149,3 +80,10 @@ func lineEnd(file *graph.File, offset int) string {
 	}
 	return "\n"
 }
+
+type layouts struct{}
+
+func (layouts) spelling(task *graph.Owner, name string) (spelling, bool) {
+	return spellingOf(task, name)
+}
+func (layouts) omitOptions(task *graph.Owner) []Fix { return omitOptions(task) }

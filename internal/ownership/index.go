@@ -77,13 +77,21 @@ func New(g *graph.Graph) *Index {
 	for _, run := range g.Runs {
 		for _, owner := range run.Owners {
 			for _, claim := range owner.Claims {
-				if claim.When != graph.Never {
+				if madeWhen(claim) != graph.Never {
 					x.add(claim)
 				}
 			}
 		}
 	}
 	return x
+}
+
+// madeWhen falls back on the first run, since a task that acts only once still owns what it made.
+func madeWhen(claim *graph.Claim) *graph.Condition {
+	if claim.When == graph.Never {
+		return claim.FirstRun
+	}
+	return claim.When
 }
 
 func (x *Index) add(claim *graph.Claim) {
@@ -139,7 +147,7 @@ func compareResources(a, b *Resource) int {
 
 // Of returns the resource that a claim of the graph is on, or nil if the claim is never made.
 func (x *Index) Of(claim *graph.Claim) *Resource {
-	if claim.When == graph.Never {
+	if madeWhen(claim) == graph.Never {
 		return nil
 	}
 	return x.resources[identityOf(claim)]
@@ -162,7 +170,7 @@ func (x *Index) At(path string, offset int) []Ownership {
 			}
 			for _, claim := range owner.Claims {
 				if r := x.Of(claim); r != nil {
-					claims[r] = append(claims[r], reached{Claim: claim, when: claim.When, reach: Direct})
+					claims[r] = append(claims[r], reached{Claim: claim, when: madeWhen(claim), reach: Direct})
 				}
 			}
 		}

@@ -65,7 +65,7 @@ type reached struct {
 func (x *Index) Owners(r *Resource) []Owner {
 	claims := make([]reached, len(r.claims))
 	for i, claim := range r.claims {
-		claims[i] = reached{Claim: claim, when: claim.When, reach: Direct}
+		claims[i] = reached{Claim: claim, when: madeWhen(claim), reach: Direct}
 	}
 	return append(x.merge(claims), x.merge(x.fromAbove(r))...)
 }

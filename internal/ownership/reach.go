@@ -26,9 +26,9 @@ func (x *Index) fromAbove(r *Resource) []reached {
 			if claim.Resource.Key != above || !r.isIn(claim.Resource.Scope) {
 				continue
 			}
-			one := reached{claim, claim.When, Recursive, folder}
+			one := reached{claim, madeWhen(claim), Recursive, folder}
 			if claim.Purge != nil {
-				one.reach, one.when = Purge, graph.And(claim.When, deletes(claim, key, r.entryKind()))
+				one.reach, one.when = Purge, graph.And(one.when, deletes(claim, key, r.entryKind()))
 			}
 			if one.when != graph.Never {
 				found = append(found, one)

@@ -16,6 +16,8 @@ const (
 // A Node is one YAML value. An alias is the very node that it names, so nodes are shared and must not be changed.
 type Node struct {
 	Kind Kind
+	// Anchored marks a node that has an anchor. Shared marks one that an alias repeats, and all inside it.
+	Anchored, Shared bool
 	// Start and End are byte offsets. They include a scalar's quotes and leave out its tag and anchor.
 	Start, End int
 	// Tag is a local tag, such as "!vault" or "!unsafe".

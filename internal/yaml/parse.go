@@ -154,6 +154,7 @@ func (p *parser) value(underKey bool) *Node {
 		p.applyTag(n, label)
 	}
 	if name.kind == anchor {
+		n.Anchored = true
 		p.anchors[p.text[name.start+1:name.end]] = anchored{n, p.size - sizeBefore}
 	}
 	p.depth--

@@ -49,9 +49,24 @@ func (p *parser) alias(t token) *Node {
 	case p.expanded > maxExpansion:
 		p.fail(t.start, causeExpansion)
 	default:
+		markShared(target.node)
 		return target.node
 	}
 	return p.empty()
+}
+
+func markShared(n *Node) {
+	if n.Shared {
+		return
+	}
+	n.Shared = true
+	for _, item := range n.Items {
+		markShared(item)
+	}
+	for _, pair := range n.Pairs {
+		markShared(pair.Key)
+		markShared(pair.Value)
+	}
 }
 
 func (p *parser) addPair(pair Pair) {

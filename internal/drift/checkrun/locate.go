@@ -15,7 +15,7 @@ import (
 // A locator maps the positions of the machine that made a run onto the project.
 type locator struct {
 	files map[string]*graph.File
-	// written holds each file's tasks by line, with all their instances.
+	// written holds each file's modelled tasks by line, with all their instances.
 	written map[*graph.File]map[int][]*graph.Owner
 	// root is the project's folder on that machine, with a final slash.
 	root string
@@ -25,7 +25,7 @@ func newLocator(g *graph.Graph, run *checkRun) *locator {
 	l := &locator{files: g.Files, written: map[*graph.File]map[int][]*graph.Owner{}}
 	for _, r := range g.Runs {
 		for _, owner := range r.Owners {
-			if file := owner.At.File; r.Tool == graph.Ansible && file != nil {
+			if file := owner.At.File; r.Tool == graph.Ansible && file != nil && !owner.Unmodelled {
 				if l.written[file] == nil {
 					l.written[file] = map[int][]*graph.Owner{}
 				}

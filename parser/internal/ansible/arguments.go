@@ -1,6 +1,7 @@
 package ansible
 
 import (
+	"cmp"
 	"hash/maphash"
 	"slices"
 
@@ -40,6 +41,7 @@ type unconverted struct{ path, dest, cmd jinja.Value }
 
 type argumentsKey struct {
 	task     *syntax.Task
+	module   *modules.Module
 	isSecret bool
 	sketch   uint64
 }
@@ -47,8 +49,9 @@ type argumentsKey struct {
 func (w *walker) giveArguments(owned *ownedTask, s site, task *syntax.Task) {
 	var buffer [16]argumentSource
 	sources := w.argumentSources(buffer[:0], s, task, owned.Module)
-	key := argumentsKey{task: task, isSecret: owned.Owner.Secret}
+	key := argumentsKey{task: task, module: owned.Module, isSecret: owned.Owner.Secret}
 	for _, source := range sources {
+		owned.Owner.Reads = union(owned.Owner.Reads, source.result.registered)
 		key.sketch = maphash.Comparable(digestSeed, key.sketch+source.result.sketch())
 	}
 	args := w.arguments[key]
@@ -74,7 +77,7 @@ func (w *walker) argumentSources(sources []argumentSource, s site, task *syntax.
 		}
 	}
 	if len(s.defaults) > 0 {
-		for _, key := range append(slices.Clip(module.DefaultsFrom), module.Name) {
+		for _, key := range append(slices.Clip(module.DefaultsFrom), cmp.Or(module.Name, task.Module)) {
 			sources = w.appendSources(sources, s.defaults[key].ArgsFrom, s.defaults[key].Args)
 		}
 	}
@@ -105,7 +108,7 @@ func (w *walker) convertArguments(task *ownedTask, sources []argumentSource) *ar
 		switch dict, isDict := source.result.value.(*jinja.Dict); {
 		case source.arg != nil:
 			at.File = source.arg.At.File
-			w.setArg(task, a, source.arg.Name, source.result.value, graph.Arg{At: source.arg.At, ValueAt: at}, i)
+			w.setArg(task, a, source.arg.Name, source.result.value, graph.Arg{At: source.arg.At, ValueAt: at, Syntax: source.arg.Syntax}, i)
 		case !isDict:
 			a.isPartial = a.isPartial || !source.isEnvironment
 		case source.isEnvironment:
@@ -140,15 +143,19 @@ func (w *walker) setArg(task *ownedTask, a *arguments, name string, value jinja.
 	if name == "mode" || name == "directory_mode" {
 		value = jinja.Map(value, modeText)
 	}
-	var used size
-	arg.Value = convert(value, &used)
-	a.size, a.isTooLarge = size{a.size.parts + used.parts, a.size.bytes + used.bytes}, a.isTooLarge || used.parts > maxConvertedParts
+	if !task.Owner.Unmodelled {
+		var used size
+		arg.Value = convert(value, &used, maxConvertedParts)
+		a.size, a.isTooLarge = size{a.size.parts + used.parts, a.size.bytes + used.bytes}, a.isTooLarge || used.parts > maxConvertedParts
+	} else {
+		arg.Value = convert(value, &size{}, maxUnmodelledParts)
+	}
 	if source != noSource {
 		arg.Origins = a.sources[source].result.originList()
 	}
 	isShown, isHidden := task.Module.Shows(name), task.Module.Hides(name) || task.Module.HidesValue(name, arg.Value)
 	var hidden []string
-	if !task.Module.Hides(name) {
+	if isShown || !task.Owner.Unmodelled && !task.Module.Hides(name) {
 		hidden = hiddenWords(task.Owner, arg.Value, a.sources, arg.Origins)
 		a.hiddenWords = append(a.hiddenWords, hidden...)
 	}
@@ -162,7 +169,8 @@ func (w *walker) setArg(task *ownedTask, a *arguments, name string, value jinja.
 		if source != noSource && (task.Owner.Secret || name != "content" && name != "block") {
 			a.secrets = append(a.secrets, source)
 		}
-	} else if isShown && hidden != nil {
+	} else if isShown && hidden != nil || !isShown && task.Owner.Unmodelled {
+		// Nothing tells which free text of an unknown module is a secret.
 		arg.Value = arg.Value.AsSecret()
 	}
 	a.byName[name] = arg

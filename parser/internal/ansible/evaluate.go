@@ -46,6 +46,8 @@ type evaluation struct {
 type result struct {
 	value jinja.Value
 	reads []read
+	// registered lists the tasks' results that it depends on, even indirectly.
+	registered []graph.Result
 	// checked and epoch tell when the reads were last found to hold.
 	checked view
 	epoch   int32
@@ -147,7 +149,32 @@ func (e *evaluator) recording(compute func() jinja.Value) *result {
 		}
 	}
 	r.reads, e.reads = slices.Concat(distinct), e.reads[:start]
+	for _, used := range r.reads {
+		r.registered = union(r.registered, used.result.registered)
+	}
 	return r
+}
+
+// union changes neither list, and returns the longer one itself if that has everything.
+func union[T comparable](a, b []T) []T {
+	if len(a) < len(b) {
+		a, b = b, a
+	}
+	a = slices.Clip(a)
+	if len(b) > 0 && &a[0] == &b[0] {
+		return a
+	}
+	for _, item := range b {
+		if !slices.Contains(a, item) {
+			a = append(a, item)
+		}
+	}
+	return a
+}
+
+// with returns another value that is computed from the same variables.
+func (r *result) with(value jinja.Value) *result {
+	return &result{value: value, reads: r.reads, registered: r.registered}
 }
 
 // maxDistinctReads is where weeding out repeated reads would cost more than keeping them.
@@ -207,7 +234,8 @@ func (e *evaluator) eitherFact(v *variable, f *fact) *result {
 				jinja.Case{When: f.when, Value: now.value},
 				jinja.Case{When: graph.Not(f.when), Value: before.value},
 			),
-			reads: []read{{v, binding{fact: f}, now}, {v, f.before, before}},
+			reads:      []read{{v, binding{fact: f}, now}, {v, f.before, before}},
+			registered: union(now.registered, before.registered),
 		}
 		e.host.choices[f] = last
 	}

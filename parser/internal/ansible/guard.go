@@ -24,7 +24,7 @@ func (w *walker) guard(s site, task *syntax.Task) {
 	if s = w.decide(s); s.when == graph.Never {
 		return
 	}
-	tests := task.Arg("that").List()
+	tests := task.Expressions
 	fails := func(s site, that *yaml.Node) *graph.Condition {
 		w.look(s)
 		return graph.And(s.when, graph.Not(jinja.Truth(w.test(that).value)))

@@ -16,7 +16,7 @@ type handlerList struct {
 	tasks []*syntax.Task
 }
 
-// A notification is the owners that notify one name. A task outside the module table notifies with no owner.
+// A notification is the owners that notify one name.
 type notification struct {
 	name   string
 	owners []*graph.Owner
@@ -51,10 +51,8 @@ func (w *walker) notify(s site, task *ownedTask) {
 			w.play.notified[name] = notified
 			w.play.namesRoles = w.play.namesRoles || strings.Contains(name, roleSeparator)
 		}
-		if task != nil {
-			task.Owner.Notifies = append(task.Owner.Notifies, name)
-			notified.owners = append(notified.owners, task.Owner)
-		}
+		task.Owner.Notifies = append(task.Owner.Notifies, name)
+		notified.owners = append(notified.owners, task.Owner)
 	}
 }
 
@@ -96,7 +94,7 @@ func (w *walker) handlers(s site, tasks []*syntax.Task) {
 		default:
 			if notifiers := w.notifiersOf(s, task); notifiers != nil {
 				inner := s
-				inner.notifiers, inner.never = notifiers, false
+				inner.notifiers, inner.tags = notifiers, nil
 				w.task(inner, task)
 			}
 		}

@@ -22,7 +22,7 @@ func (w *walker) include(outer site, task *syntax.Task) {
 		}
 		inner := *s.scope
 		inner.params = inner.params.with(task.Vars)
-		s.scope, s.never, s.always = &inner, outer.never, outer.always
+		s.scope, s.tags = &inner, outer.tags
 		if task.Module != "include" {
 			s.options = outer.options
 		}

@@ -121,7 +121,7 @@ func (w *walker) afterListedRounds(s site, name string, f *fact) (*fact, bool) {
 		}
 		return jinja.Choose(jinja.Case{When: passes, Value: value.For(listing)}, jinja.Case{When: graph.Not(passes), Value: otherwise})
 	}
-	return &fact{at: f.at, result: &result{value: w.pinned(merged), reads: r.reads}}, true
+	return &fact{at: f.at, result: r.with(w.pinned(merged))}, true
 }
 
 func allPass(gates []*jinja.Deferred, listing jinja.Value) *graph.Condition {

@@ -24,7 +24,7 @@ func (w *walker) eachItem(s site, task *syntax.Task, do func(site)) {
 	}
 	w.look(s)
 	list := w.loopList(task)
-	s.loop, s.someItems = list, nil
+	s.loop, s.someItems, s.reads = list, nil, union(s.reads, list.registered)
 	w.noteWriterLoop(task, list)
 	for _, c := range jinja.CasesOf(list.value) {
 		branch := s
@@ -109,7 +109,7 @@ func searchKind(module string) string {
 
 func (w *walker) eachOf(s site, task *syntax.Task, list jinja.Value, do func(site)) {
 	with := func(s site, item, index jinja.Value) site {
-		s.scope = s.scope.withLocal(task.LoopVar, &fact{result: &result{value: item, reads: s.loop.reads}})
+		s.scope = s.scope.withLocal(task.LoopVar, &fact{result: s.loop.with(item)})
 		if task.IndexVar != "" {
 			s.scope = s.scope.withLocal(task.IndexVar, knownFact(index))
 		}

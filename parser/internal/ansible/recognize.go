@@ -48,8 +48,8 @@ func (p *project) isPlaybook(name, folder string) bool {
 	return startsWithList(text) && playKey().MatchString(text) || isDamagedAtTheStart(text)
 }
 
-// statements yields the lines that are no comment, directive or marker of a document or a merge.
-func statements(text string) iter.Seq[string] {
+// significantLines yields the lines that are no comment, directive or marker of a document or a merge.
+func significantLines(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
 			line = strings.TrimPrefix(line, "---")
@@ -62,7 +62,7 @@ func statements(text string) iter.Seq[string] {
 }
 
 func startsWithList(text string) bool {
-	for line := range statements(text) {
+	for line := range significantLines(text) {
 		return strings.ContainsAny(strings.TrimSpace(line)[:1], "-[")
 	}
 	return false
@@ -71,7 +71,7 @@ func startsWithList(text string) bool {
 // isDamagedAtTheStart reports whether all but the first line of a text would fit a list of plays.
 func isDamagedAtTheStart(text string) bool {
 	first := ""
-	for line := range statements(text) {
+	for line := range significantLines(text) {
 		if first == "" && opensMapping().MatchString(line) || first != "" && !strings.ContainsAny(line[:1], "- \t") {
 			return false
 		}

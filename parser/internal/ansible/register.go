@@ -9,7 +9,7 @@ import (
 	"github.com/driftvet/driftvet/parser/internal/jinja"
 )
 
-var skippedResult = dictOf("changed", false, "skipped", true)
+func skippedResult() jinja.Value { return dictOf("changed", false, "skipped", true) }
 
 func dictOf(namesAndValues ...jinja.Value) *jinja.Dict {
 	dict := jinja.NewDictFor(len(namesAndValues) / 2)
@@ -82,22 +82,24 @@ func (r *registration) finish() {
 	w, name := r.w, r.task.Register
 	w.view = view{scope: r.site.scope, clock: w.host.clock, when: r.site.when}
 	if r.task.Loop != nil {
-		w.setFact(name, r.site.when, r.lazily(r.loopResult))
+		w.setFact(name, r.site.when, resultFact(r.task, r.loopResult))
 		return
 	}
 	only := r.instances[0]
 	if !r.site.when.Implies(only.site.condition()) {
-		w.setFact(name, r.site.when, knownFact(skippedResult))
+		w.setFact(name, r.site.when, resultFact(r.task, skippedResult))
 	}
 	if only.site.when == graph.Never {
 		return
 	}
-	w.setFact(name, only.site.condition(), r.lazily(r.onlyResult))
+	w.setFact(name, only.site.condition(), resultFact(r.task, r.onlyResult))
 }
 
-// lazily spares making the many results that no task reads.
-func (r *registration) lazily(value func() jinja.Value) *fact {
-	return &fact{compute: func() *result { return &result{value: value()} }}
+// resultFact is lazy, since no task reads most results.
+func resultFact(task *syntax.Task, value func() jinja.Value) *fact {
+	return &fact{compute: func() *result {
+		return &result{value: value(), registered: []graph.Result{{Name: task.Register, At: task.At}}}
+	}}
 }
 
 func (r *registration) onlyResult() jinja.Value {

@@ -131,7 +131,7 @@ func (l *Loader) forgetSyntax(change source.Change) {
 		tasks = slices.Concat(tasks, play.PreTasks, play.Tasks, play.PostTasks, play.Handlers)
 	}
 	syntax.Visit(tasks, func(task *syntax.Task) {
-		stale = append(stale, l.templates.standIns.Take(task))
+		stale = append(append(stale, l.templates.standIns.Take(task)), task.Expressions...)
 		for _, arg := range task.Args {
 			stale = append(stale, arg.Value)
 		}

@@ -192,9 +192,11 @@ func (w *walker) isCovered(book *playbook, assumed *host) bool {
 }
 
 func (h *host) moduleTasks() []*modules.Task {
-	tasks := make([]*modules.Task, len(h.tasks))
-	for i, task := range h.tasks {
-		tasks[i] = &task.Task
+	tasks := make([]*modules.Task, 0, len(h.tasks))
+	for _, task := range h.tasks {
+		if !task.Owner.Unmodelled {
+			tasks = append(tasks, &task.Task)
+		}
 	}
 	return tasks
 }

@@ -1,6 +1,7 @@
 package ansible
 
 import (
+	"maps"
 	"path"
 	"slices"
 
@@ -32,21 +33,26 @@ func (w *walker) statResult(one instance, result string) jinja.Value {
 // change, and required variables are set.
 func (w *walker) judgeSecondRun() {
 	h := w.host
+	// The user sets the required variables before the first run.
+	required := maps.Clone(h.assumed)
+	maps.DeleteFunc(required, func(symbol string, _ bool) bool { return graph.VariabilityOf(symbol) != graph.Input })
 	h.decideStats()
-	settle := graph.Given(h.assumed)
+	first, settle := graph.Given(required), graph.Given(h.assumed)
 	for _, task := range h.tasks {
-		task.Owner.When = settle(task.Owner.When)
+		task.Owner.FirstRun, task.Owner.When = first(task.Owner.When), settle(task.Owner.When)
 		for i, churn := range task.Owner.Churn {
 			task.Owner.Churn[i].When = settle(churn.When)
 		}
 		for _, claim := range task.Owner.Claims {
-			claim.When = settle(claim.When)
+			claim.FirstRun, claim.When = first(claim.When), settle(claim.When)
 			if claim.Purge != nil {
 				claim.Purge.Empty = settle(claim.Purge.Empty)
 				claim.Purge.ListDrivesWrites = slices.ContainsFunc(task.listVariables, h.drivesWrites)
 			}
 		}
-		w.tree.NoteUndecidable(task.Owner)
+		if !task.Owner.Unmodelled {
+			w.tree.NoteUndecidable(task.Owner)
+		}
 	}
 }
 

@@ -90,7 +90,7 @@ func (w *walker) afterUnknownRounds(name string, f *fact) *fact {
 	if !slices.ContainsFunc(r.reads, func(used read) bool { return used.name == name }) {
 		return f
 	}
-	return knownFact(jinja.NewUnknown(graph.Observed, name, jinja.Text(r.value)))
+	return &fact{result: &result{value: jinja.NewUnknown(graph.Observed, name, jinja.Text(r.value)), registered: r.registered}}
 }
 
 func (w *walker) includeVars(s site, task *syntax.Task) {

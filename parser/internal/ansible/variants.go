@@ -69,7 +69,7 @@ func (e *evaluator) firstStale(r *result) (int, read) {
 
 // isLike also compares origins, so that a report does not depend on which of two results was computed first.
 func (r *result) isLike(other *result) bool {
-	return r.sketch() == other.sketch() && jinja.Identical(r.value, other.value) &&
+	return r.sketch() == other.sketch() && jinja.Identical(r.value, other.value) && slices.Equal(r.registered, other.registered) &&
 		slices.EqualFunc(r.originList(), other.originList(), func(a, b graph.Origin) bool {
 			return a.At == b.At && graph.Compare(a.Value, b.Value) == graph.Same
 		})

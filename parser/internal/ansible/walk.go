@@ -44,8 +44,9 @@ type site struct {
 	defaults    map[string]syntax.Defaults
 	collections []string
 	environment []*yaml.Node
-	// never and always are the tags of those names.
-	never, always bool
+	tags        []string
+	// reads lists the results that decided whether and how often the walk gets here.
+	reads []graph.Result
 	// loop is the list of the innermost loop, and someItems is set where its items are unknown.
 	loop      *result
 	someItems jinja.Value
@@ -75,8 +76,7 @@ func (s site) inside(k *syntax.Keywords) site {
 	}
 	s.collections = append(slices.Clip(k.Collections), s.collections...)
 	s.environment = append(slices.Clip(s.environment), k.Environment...)
-	s.never = s.never || slices.Contains(k.Tags, "never")
-	s.always = s.always || slices.Contains(k.Tags, "always")
+	s.tags = union(s.tags, k.Tags)
 	return s
 }
 
@@ -89,7 +89,9 @@ func (s site) withVars(k *syntax.Keywords) site {
 	return s
 }
 
-func (s site) isSkippedByTag() bool { return s.never && !s.always }
+func (s site) isSkippedByTag() bool {
+	return slices.Contains(s.tags, "never") && !slices.Contains(s.tags, "always")
+}
 
 func (s site) step(kind graph.StepKind, name string, at graph.Span) site {
 	s.via = &graph.Step{Parent: s.via, Kind: kind, Name: name, At: at}
@@ -109,7 +111,9 @@ func (w *walker) decide(s site) site {
 			break
 		}
 		w.look(s)
-		value := w.test(gate).value
+		tested := w.test(gate)
+		value := tested.value
+		s.reads = union(s.reads, tested.registered)
 		if deferred := jinja.AsDeferred(value); deferred != nil {
 			s.listed = append(slices.Clip(s.listed), w.pinned(deferred))
 			s.when = graph.And(s.when, mayPass(value))
@@ -180,27 +184,31 @@ var alwaysTrue = &yaml.Node{Text: "true", Value: true}
 func (w *walker) skip(s site, tasks []*syntax.Task) {
 	syntax.Visit(tasks, func(task *syntax.Task) {
 		if task.Register != "" {
-			w.setFact(task.Register, s.when, knownFact(skippedResult))
+			w.setFact(task.Register, s.when, resultFact(task, skippedResult))
 		}
 	})
 }
 
-// effects are the modules that change what later tasks see.
-var effects = map[string]func(*walker, site, *syntax.Task){
+// statements are the modules that only steer the run, each with its effect on what later tasks see.
+var statements = map[string]func(*walker, site, *syntax.Task){
 	"set_fact":     (*walker).setFacts,
 	"include_vars": (*walker).includeVars,
 	"group_by":     (*walker).groupBy,
 	"meta":         (*walker).meta,
+	"assert":       nil,
+	"fail":         nil,
+	"debug":        nil,
 }
 
 // action walks a task that calls a module.
 func (w *walker) action(outer site, task *syntax.Task) {
-	module, effect := modules.Lookup(task.Module), effects[task.Module]
+	name, module := task.Action, modules.Lookup(task.Module)
+	if module != nil {
+		name = module.Name
+	}
+	effect := statements[task.Module]
 	w.hideUnderNoLog(outer, task, module)
 	isGuard := task.Module == "assert" || task.Module == "fail"
-	if module == nil && effect == nil && !isGuard && task.Register == "" && task.Notify == nil {
-		return
-	}
 	s := outer.inside(&task.Keywords)
 	if s.isSkippedByTag() {
 		return
@@ -215,14 +223,14 @@ func (w *walker) action(outer site, task *syntax.Task) {
 			registration.add(s, nil)
 			return
 		}
-		var owned *ownedTask
-		if module != nil {
-			owned = w.own(s, task, module)
-			w.owners++
-		} else if effect != nil {
+		owned := w.own(s, task, name, module)
+		if effect != nil {
 			effect(w, s, task)
 		}
 		w.notify(s, owned)
+		if module == nil {
+			owned = nil
+		}
 		registration.add(s, owned)
 	})
 	registration.finish()

@@ -21,7 +21,7 @@ func (r Reader) setModule(task *Task, pair yaml.Pair) {
 		// Ansible refuses two actions, but the extra key may be a keyword newer than this program.
 		return
 	}
-	task.Module = ShortName(pair.Key.Text)
+	task.Action, task.Module = pair.Key.Text, ShortName(pair.Key.Text)
 	r.addArgs(task, pair.Value)
 }
 
@@ -35,7 +35,7 @@ func (r Reader) setAction(task *Task, action *yaml.Node) {
 	if len(words) == 0 {
 		return
 	}
-	task.Module = ShortName(words[0])
+	task.Action, task.Module = words[0], ShortName(words[0])
 	if action.Kind == yaml.Mapping {
 		r.addArgs(task, action)
 		r.addArgs(task, action.Get("args"))
@@ -49,11 +49,25 @@ func (r Reader) addArgs(task *Task, node *yaml.Node) {
 		return
 	}
 	for _, pair := range node.Pairs {
-		task.Args = append(task.Args, Arg{pair.Key.Text, pair.Value, r.pairSpan(pair)})
+		task.Args = append(task.Args, Arg{pair.Key.Text, pair.Value, r.pairSpan(pair), r.pairSyntax(node, pair)})
 	}
 	if node.Kind == yaml.Scalar {
 		r.addWords(task, node, splitWords(node.Text))
 	}
+}
+
+func (r Reader) pairSyntax(holder *yaml.Node, pair yaml.Pair) graph.ArgSyntax {
+	written := graph.ArgSyntax{Style: graph.BlockStyle, Shared: pair.Key.Shared || pair.Value.Shared, InAnchor: holder.Anchored}
+	switch {
+	case pair.Key.Start < holder.Start || pair.Key.End > holder.End:
+		written.Style = 0
+	case r.File.Text[holder.Start] == '{':
+		written.Style = graph.FlowStyle
+	}
+	if pair.Value.Kind == yaml.Mapping {
+		written.AsJinja = func() (string, []string, bool) { return asJinja(r.File, pair) }
+	}
+	return written
 }
 
 func (r Reader) pairSpan(pair yaml.Pair) graph.Span {
@@ -76,12 +90,12 @@ func (r Reader) addWords(task *Task, line *yaml.Node, words []string) {
 			continue
 		}
 		// Folding and escapes can make a word differ from its source; it then gets the whole scalar's position.
-		at, valueStart := r.span(line), line.Start
+		at, valueStart, written := r.span(line), line.Start, graph.ArgSyntax{Shared: line.Shared}
 		if i := strings.Index(rest.Text(), word); i >= 0 {
 			at.Start, at.End = rest.Start+i, rest.Start+i+len(word)
-			valueStart, rest.Start = at.Start+len(name)+1, at.End
+			valueStart, rest.Start, written.Style = at.Start+len(name)+1, at.End, graph.KeyValueStyle
 		}
-		task.Args = append(task.Args, Arg{name, scalar(unquote(value), valueStart, at.End, line.Tag), at})
+		task.Args = append(task.Args, Arg{name, scalar(unquote(value), valueStart, at.End, line.Tag), at, written})
 	}
 	if len(bare) == 0 {
 		return
@@ -95,7 +109,7 @@ func (r Reader) addWords(task *Task, line *yaml.Node, words []string) {
 		task.ArgsFrom = append(task.ArgsFrom, node)
 		return
 	}
-	task.Args = append(task.Args, Arg{FreeForm, node, r.span(line)})
+	task.Args = append(task.Args, Arg{Name: FreeForm, Value: node, At: r.span(line)})
 }
 
 func scalar(text string, start, end int, tag string) *yaml.Node {

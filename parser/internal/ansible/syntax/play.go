@@ -54,7 +54,7 @@ var (
 // IsPlaybook tells a playbook from other YAML lists that happen to have a hosts key.
 func (r Reader) IsPlaybook(root *yaml.Node) bool {
 	return root != nil && slices.ContainsFunc(root.Items, func(entry *yaml.Node) bool {
-		hasBody, hasStrangers := false, false
+		hasBody, hasOtherKeys := false, false
 		for _, pair := range entry.Pairs {
 			switch key := ShortName(pair.Key.Text); key {
 			case "import_playbook":
@@ -62,10 +62,10 @@ func (r Reader) IsPlaybook(root *yaml.Node) bool {
 			case "tasks", "roles", "pre_tasks", "post_tasks":
 				hasBody = true
 			default:
-				hasStrangers = hasStrangers || !slices.Contains(playKeys, key) && !r.keyword(&Keywords{}, pair)
+				hasOtherKeys = hasOtherKeys || !slices.Contains(playKeys, key) && !r.keyword(&Keywords{}, pair)
 			}
 		}
-		return entry.Get("hosts") != nil && (hasBody || !hasStrangers)
+		return entry.Get("hosts") != nil && (hasBody || !hasOtherKeys)
 	})
 }
 

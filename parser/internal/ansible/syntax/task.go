@@ -14,12 +14,16 @@ type Task struct {
 	At, Body graph.Span
 	Name     string
 
-	// Module is the name as written, less ansible.builtin. or ansible.legacy. It is empty for a block.
-	Module string
+	// Action is the module's name as written, and Module is that less ansible.builtin. or ansible.legacy. Both are
+	// empty for a block.
+	Action, Module string
 	// Args are in rising precedence: args, then the module's own mapping or key=value words.
 	Args []Arg
 	// ArgsFrom holds templates that give a whole mapping of arguments. They rank below Args.
 	ArgsFrom []*yaml.Node
+
+	// Expressions holds the arguments that are Jinja without braces. They are copies, since a node has one value.
+	Expressions []*yaml.Node
 
 	Block, Rescue, Always []*Task
 
@@ -43,7 +47,8 @@ type Arg struct {
 	Name  string
 	Value *yaml.Node
 	// At runs from the name to the end of the value.
-	At graph.Span
+	At     graph.Span
+	Syntax graph.ArgSyntax
 }
 
 // Arg returns the argument that wins under any of these names, or nil.
@@ -113,12 +118,19 @@ func (r Reader) Tasks(list *yaml.Node) []*Task {
 	return tasks
 }
 
+var expressionArguments = map[string]string{"assert": "that", "debug": "var"}
+
 func (r Reader) task(node *yaml.Node) *Task {
 	task := &Task{At: r.head(node), Body: r.span(node), LoopVar: "item"}
 	r.addArgs(task, node.Get("args"))
 	for _, pair := range node.Pairs {
 		if !r.keyword(&task.Keywords, pair) && !r.taskKeyword(task, pair) {
 			r.setModule(task, pair)
+		}
+	}
+	if name, ok := expressionArguments[task.Module]; ok {
+		for _, expression := range task.Arg(name).List() {
+			task.Expressions = append(task.Expressions, new(*expression))
 		}
 	}
 	return task
