@@ -15,6 +15,10 @@ type Graph struct {
 	Read map[string]int
 	// Files holds, by path, the files that the graph was built from.
 	Files map[string]*File
+	// Content returns the Demand of one of the graph's claims on the aspect Content. The parser reads and renders only
+	// the contents that may conflict; this does so for the rest, from the files that the graph was loaded from, which
+	// must still be readable. Goroutines may share it.
+	Content func(*Claim) Value
 	// Gaps lists what could not be resolved, so that a clean result never hides that little was understood.
 	Gaps []Gap
 	// Skipped lists the folders that hold code and were not checked, such as a role's tests.
