@@ -23,26 +23,15 @@ type Graph struct {
 	Gaps []Gap
 	// Skipped lists the folders that hold code and were not checked, such as a role's tests.
 	Skipped []string
-
-	// Previous is the project at an earlier revision, if one is compared with. The two share the runs that did not change.
-	// Call its Complete before reading more than Ansible.
-	Previous *Graph
-	// Revision and Changed are set on such a graph only. Revision is its name as the user gave it. Changed holds each
-	// path that differs from the current state.
-	Revision string
-	Changed  map[string]bool
-	// Rest, if set, loads what such a graph lacks at first, since few checks need it. See Complete.
-	Rest func() *Graph
 }
 
-// Complete gives an earlier revision's graph the runs, problems and gaps of Terraform and pipelines. Until then it may
-// have only those of Ansible. Nothing else may use either graph meanwhile.
-func (g *Graph) Complete() {
-	if g.Rest != nil {
-		whole := *g.Rest()
-		whole.Revision, whole.Changed = g.Revision, g.Changed
-		*g = whole
-	}
+// A Revision is the project in an earlier state. Its graph shares the runs that did not change with today's.
+type Revision struct {
+	*Graph
+	// Name is how messages refer to it.
+	Name string
+	// Changed holds each path that differs from the current state.
+	Changed map[string]bool
 }
 
 // A Problem is a file of ours that cannot be read.

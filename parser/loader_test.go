@@ -67,18 +67,15 @@ func filesOfCase(t *testing.T, name string) fstest.MapFS {
 	return filesOf(archive)
 }
 
-// reload loads after a change of one file, which a preview or a load of history may meet first.
+// reload loads after a change of one file, which a preview may meet first.
 func reload(t *testing.T, loader *parser.Loader, files fstest.MapFS, name string, random *rand.Rand) *graph.Graph {
 	t.Helper()
 	var changed []string
 	var err error
-	switch way := random.IntN(3); {
-	case name == "" || way == 0:
+	if name == "" || random.IntN(2) == 0 {
 		changed = []string{name}
-	case way == 1:
+	} else {
 		_, err = loader.Preview(t.Context(), files, name)
-	default:
-		_, err = loader.LoadEarlier(t.Context(), files, []string{name})
 	}
 	if err != nil {
 		t.Fatal(err)

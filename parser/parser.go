@@ -62,25 +62,13 @@ func NewLoader(options Options) *Loader { return &Loader{options: options} }
 //
 // Successive graphs share the runs that did not change. Their Gaps, Read and Files may still list what an earlier state had.
 func (l *Loader) Load(ctx context.Context, fsys fs.FS, changed []string) (*graph.Graph, error) {
-	return l.load(ctx, fsys, changed, graph.Ansible, graph.Terraform, graph.Pipeline)
-}
-
-// LoadEarlier is a cheaper Load, for a state that is only compared with the last one. It leaves out Terraform and
-// pipelines, which a later Load adds. From then on, an Origin that has not changed may lie in the last state's file.
-func (l *Loader) LoadEarlier(ctx context.Context, fsys fs.FS, changed []string) (*graph.Graph, error) {
-	if l.ansible != nil {
-		l.ansible.KeepDefinitions(changed)
-	}
-	return l.load(ctx, fsys, changed, graph.Ansible)
-}
-
-func (l *Loader) load(ctx context.Context, fsys fs.FS, changed []string, tools ...graph.Tool) (*graph.Graph, error) {
 	if l.tree != nil {
 		l.forget(fsys, changed)
 	} else if err := l.open(fsys); err != nil {
 		return nil, err
 	}
 	// Each loader has stretches that use one core, which the others fill.
+	tools := []graph.Tool{graph.Ansible, graph.Terraform, graph.Pipeline}
 	runs, errs := make([][]*graph.Run, len(tools)), make([]error, len(tools))
 	err := parallel.Each(ctx, tools, func(i int, tool graph.Tool) {
 		switch tool {

@@ -3,56 +3,24 @@ package rules
 import (
 	"iter"
 	"strconv"
-	"strings"
 
 	"github.com/driftvet/driftvet/graph"
 )
 
-// claimsOf yields the claims that a run can make on a settled host.
-func claimsOf(run *graph.Run) iter.Seq[*graph.Claim] {
-	return func(yield func(*graph.Claim) bool) {
-		for _, owner := range run.Owners {
-			for _, claim := range owner.Claims {
-				if claim.When != graph.Never && !yield(claim) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// allClaims yields the claims of every run.
-func allClaims(g *graph.Graph) iter.Seq[*graph.Claim] {
-	return func(yield func(*graph.Claim) bool) {
-		for _, run := range g.Runs {
-			for claim := range claimsOf(run) {
-				if !yield(claim) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// foldersAbove yields the folders that hold a file, the nearest first.
-func foldersAbove(file graph.Resource) iter.Seq[graph.Resource] {
-	return func(yield func(graph.Resource) bool) {
-		for folder := file; folder.Kind == graph.FileKind && folder.Key != "/" && folder.Key != "."; {
-			// The key is clean, which spares the cleaning of path.Dir.
-			if slash := strings.LastIndexByte(folder.Key, '/'); slash < 0 {
-				folder.Key = "."
-			} else {
-				folder.Key = folder.Key[:max(slash, 1)]
-			}
-			if !yield(folder) {
-				return
-			}
-		}
-	}
-}
-
 func locate(claim *graph.Claim) Location {
 	return Location{Span: claim.At, Label: claim.Owner.Unit, Origins: claim.Origins}
+}
+
+// locateTasks returns the places of a few claims, each of another task.
+func locateTasks(claims []*graph.Claim) (places []Location) {
+	const maxRelated = 4
+	isPlaced := map[graph.Span]bool{}
+	for _, claim := range claims {
+		if !isPlaced[claim.Owner.At] && len(places) < maxRelated {
+			isPlaced[claim.Owner.At], places = true, append(places, locate(claim))
+		}
+	}
+	return places
 }
 
 // whereItRuns completes "it runs ..." with the hosts and the entry point.
@@ -72,7 +40,7 @@ func whereItRuns(run *graph.Run) string {
 
 // about starts a finding on one claim, under a condition that the caller has not checked yet.
 func about(claim *graph.Claim, when *graph.Condition) (Finding, bool) {
-	overlap := graph.Meet(nil, when)
+	overlap := graph.Meet(graph.Always, when)
 	return Finding{
 		Possible: overlap == graph.MayOverlap,
 		At:       locate(claim),
@@ -91,3 +59,8 @@ func firing(owners ...*graph.Owner) string {
 	}
 	return ""
 }
+
+// TEMP
+var loginUser = graph.LoginUser
+
+func claimsOf(run *graph.Run) iter.Seq[*graph.Claim] { return run.Claims() }

@@ -1,20 +1,26 @@
 package rules
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/internal/parallel"
+	"github.com/driftvet/driftvet/internal/analysis/conflict"
+	"github.com/driftvet/driftvet/internal/analysis/input"
 )
 
 var limitReached = New("limit-reached", Warning, "code was left unchecked because it is past one of driftvet's limits",
 	func(pass *analysis.Pass, g *graph.Graph) {
 		limits := map[graph.Span][]string{}
 		var places []graph.Span
-		for _, gap := range slices.Concat(g.Gaps, parallel.Collect(g.Runs, uncomparedIn)) {
+		gaps := slices.Clone(g.Gaps)
+		for _, claim := range input.ResultOf[*conflict.Result](pass, conflict.Analyzer).Uncompared {
+			gaps = append(gaps, graph.Gap{At: claim.Owner.At, Limit: fmt.Sprint(conflict.MaxComparisons, " comparisons on one resource")})
+		}
+		for _, gap := range gaps {
 			if gap.Limit == "" {
 				continue
 			}
@@ -31,7 +37,7 @@ var limitReached = New("limit-reached", Warning, "code was left unchecked becaus
 				Help:    limitAdvice(limit) + "; to leave it unchecked, add an ignore comment or list the file under exclude",
 			})
 		}
-	})
+	}, conflict.Analyzer)
 
 // limitAdvice goes by the words in a limit's name.
 func limitAdvice(limit string) string {

@@ -7,71 +7,27 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/analysis/change"
+	"github.com/driftvet/driftvet/internal/analysis/input"
 )
 
 var orphanedResource = New("orphaned-resource", Warning, "a change leaves a resource on the hosts with no owner (needs --since)",
-	func(pass *analysis.Pass, g *graph.Graph) {
-		if g.Previous == nil {
-			return
-		}
-		lines, reported := &survivors{graph: g}, map[leftover]bool{}
-		certain, possible := orphansIn(g)
-		for i, orphans := range [][]*graph.Claim{certain, possible} {
-			for _, ofTask := range byOldTask(orphans, reported) {
-				finding := orphanFinding(ofTask, lines.nearest(ofTask[0].Owner), g.Previous.Revision)
-				finding.Possible = i > 0
+	func(pass *analysis.Pass, _ *graph.Graph) {
+		if diff := input.ResultOf[*change.Diff](pass, change.Analyzer); diff != nil {
+			for _, orphan := range diff.Orphans() {
+				finding := orphanFinding(orphan.Claims, diff.Anchor(orphan.Claims[0].Owner), diff.Then.Name)
+				finding.Possible = orphan.Possible
 				Report(pass, finding)
 			}
 		}
-	})
+	}, change.Analyzer)
 
-// orphansIn returns the revision's claims that nothing looks after. The possible ones were made only if unknowns coincided.
-func orphansIn(g *graph.Graph) (certain, possible []*graph.Claim) {
-	dropped := droppedClaims(g)
-	if len(dropped) == 0 {
-		return nil, nil
-	}
-	g.Previous.Complete()
-	heirs := heirsIn(g)
-	for _, claim := range dropped {
-		if heirs.lookAfter(claim) || mayBeUnseen(g, claim) {
-			continue
-		}
-		if overlap := graph.Meet(nil, claim.When); overlap == graph.Overlaps {
-			certain = append(certain, claim)
-		} else if overlap == graph.MayOverlap {
-			possible = append(possible, claim)
-		}
-	}
-	return certain, possible
+var fateLabels = map[change.Fate]string{
+	change.StillRuns: "no longer makes it", change.CutOff: "no longer leads to the task", change.Unused: "no playbook runs this any more",
+	change.Gone: "the task is gone", change.Lost: "the task is gone",
 }
 
-// byOldTask groups the orphans that are not yet reported, and marks them.
-func byOldTask(orphans []*graph.Claim, reported map[leftover]bool) (groups [][]*graph.Claim) {
-	index := map[graph.Span]int{}
-	for _, claim := range orphans {
-		left := leftover{claim.Resource, addedText(claim)}
-		if reported[left] {
-			continue
-		}
-		reported[left] = true
-		i, ok := index[claim.Owner.At]
-		if !ok {
-			i, groups = len(groups), append(groups, nil)
-			index[claim.Owner.At] = i
-		}
-		groups[i] = append(groups[i], claim)
-	}
-	return groups
-}
-
-// A leftover is a resource, or an entry in one. It is reported once, however many tasks made it.
-type leftover struct {
-	resource graph.Resource
-	entry    string
-}
-
-func orphanFinding(orphans []*graph.Claim, at Location, revision string) Finding {
+func orphanFinding(orphans []*graph.Claim, at change.Anchor, revision string) Finding {
 	first := orphans[0]
 	var items, names []string
 	isNamed := map[string]bool{}
@@ -90,7 +46,7 @@ func orphanFinding(orphans []*graph.Claim, at Location, revision string) Finding
 	}
 	finding := Finding{
 		Message:  message,
-		At:       at,
+		At:       Location{Span: at.Span, Label: fateLabels[at.Fate]},
 		Related:  []Location{{Span: first.Owner.At, Label: "at " + revision + ": " + first.Owner.Unit, Revision: revision}},
 		Notes:    []string{"at " + revision + " it ran " + whereItRuns(first.Owner.Run)},
 		Help:     removalAdvice(orphans),
@@ -98,8 +54,8 @@ func orphanFinding(orphans []*graph.Claim, at Location, revision string) Finding
 		Owners:   []*graph.Owner{first.Owner},
 		Items:    items,
 	}
-	if at.Revision != "" {
-		finding.Related = nil // the old task is all that is left to point at
+	if at.Fate == change.Lost {
+		finding.At.Revision, finding.Related = revision, nil // the old task is all that is left to point at
 	}
 	if first.Resource.Kind == "package" {
 		finding.Level = Note // it often came with the system, or another package needs it

@@ -1,120 +1,172 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/internal/parallel"
+	"github.com/driftvet/driftvet/internal/analysis/change"
+	"github.com/driftvet/driftvet/internal/analysis/conflict"
+	"github.com/driftvet/driftvet/internal/analysis/input"
 )
 
 var ownershipConflict = New("ownership-conflict", Error, "two owners demand different things of one resource",
-	func(pass *analysis.Pass, g *graph.Graph) {
-		history := &precedents{previous: g.Previous, claims: map[string]map[string][]*graph.Claim{}}
-		reportAcrossTools(pass, g, history)
-		for _, found := range conflictsAcrossRoots(g.Runs) {
-			reportConflict(pass, found, history)
-		}
-		known := &knownClashes{}
-		conflicts := parallel.Collect(g.Runs, func(run *graph.Run) []conflict {
-			if run.Fragment {
-				return nil
+	func(pass *analysis.Pass, _ *graph.Graph) {
+		diff := input.ResultOf[*change.Diff](pass, change.Analyzer)
+		for _, c := range input.ResultOf[*conflict.Result](pass, conflict.Analyzer).Conflicts {
+			for _, rivals := range causesOf(pass, c) {
+				Report(pass, conflictFinding(c.Claim, rivals, diff))
 			}
-			return append(conflictsIn(run, known), conflictsAcrossScopes(run)...)
-		})
-		for _, found := range conflicts {
-			reportConflict(pass, found, history)
 		}
-	})
+	}, conflict.Analyzer, change.Analyzer)
 
-// reportConflict leaves out the rivals that are silenced, so that none of them hides the rest.
-func reportConflict(pass *analysis.Pass, c conflict, history *precedents) {
-	heard := slices.DeleteFunc(slices.Clone(c.candidates), func(r rival) bool {
-		return isSilenced(pass, "ownership-conflict", c.later, r.Claim)
-	})
-	if len(heard) > 0 && len(heard) < len(c.candidates) {
-		c = conflictWith(c.later, heard)
+// causesOf returns the rivals to report, a list for each finding. One that is silenced must not hide the rest.
+func causesOf(pass *analysis.Pass, c conflict.Conflict) [][]conflict.Rival {
+	if c.Claim.Owner.Run.Tool != c.Rivals[0].Owner.Run.Tool {
+		return slices.Collect(slices.Chunk(c.Rivals, 1))
 	}
-	Report(pass, conflictFinding(history.newestFirst(c)))
+	rivals := slices.DeleteFunc(slices.Clone(c.Rivals), func(r conflict.Rival) bool { return isSilenced(pass, c.Claim, r.Claim) })
+	if len(rivals) == 0 {
+		rivals = c.Rivals
+	}
+	if first := rivals[0]; first.Owner.Run != c.Claim.Owner.Run || first.Resource.Scope != c.Claim.Resource.Scope {
+		rivals = rivals[:1]
+	}
+	return [][]conflict.Rival{rivals}
 }
 
-// isSilenced reports whether a rule's finding on two claims would be left out.
-func isSilenced(pass *analysis.Pass, rule string, a, b *graph.Claim) bool {
-	silenced := driverOf(pass).silenced
-	return silenced != nil && silenced(Finding{Rule: rule, At: Location{Span: a.At}, Owners: []*graph.Owner{a.Owner, b.Owner}})
-}
-
-func conflictFinding(c conflict) Finding {
-	later, earlier := c.later, c.rivals[0]
-	name := later.Name()
-	if earlier.Hidden {
-		name = earlier.Name()
-	} else if len(earlier.Resource.Key) > len(later.Resource.Key) && !later.Hidden {
-		name = earlier.Name() // the later claim reaches it from a folder above
+func conflictFinding(claim *graph.Claim, rivals []conflict.Rival, diff *change.Diff) Finding {
+	here, other, grade := claim, rivals[0].Claim, rivals[0].Grade
+	// A pull request shows an alert only on the lines in its diff, so the owner that changed comes first.
+	if diff.Novelty(other) > diff.Novelty(here) {
+		here, other, rivals = other, here, []conflict.Rival{{Claim: claim, Grade: grade, IsUndecided: rivals[0].IsUndecided}}
+	}
+	named := here
+	if other.Hidden || len(other.Resource.Key) > len(here.Resource.Key) && !here.Hidden {
+		named = other // this claim reaches it from a folder above
 	}
 	finding := Finding{
-		Possible: c.grade == possible,
-		Message:  name + " " + bothDemands(later, earlier) + ", so " + consequence(c),
-		At:       locate(later),
-		Notes:    []string{"both run " + whereItRuns(later.Owner.Run)},
-		Help:     conflictAdvice(later, earlier),
-		Resource: name,
-		Owners:   []*graph.Owner{later.Owner, earlier.Owner},
+		Possible: grade == conflict.Possible,
+		At:       locate(here),
+		Help:     conflictAdvice(here, other),
+		Resource: named.Name(),
+		Owners:   []*graph.Owner{here.Owner, other.Owner},
 	}
-	if c.grade == likely {
+	if grade == conflict.Likely {
 		finding.Level = Warning
 	}
-	for _, rival := range c.rivals {
-		finding.Related = append(finding.Related, locate(rival))
+	var related []*graph.Claim
+	for _, rival := range rivals {
+		if rival.Grade == grade {
+			related = append(related, rival.Claim)
+		}
 	}
-	if later.Owner.Run.Tool == graph.Terraform && earlier.Owner.Run.Tool == graph.Terraform {
-		return inTerraformWords(finding, c)
+	finding.Related = locateTasks(related)
+	unless := ""
+	if rivals[0].IsUndecided {
+		unless = " unless the two come out equal"
+	}
+	switch tool := here.Owner.Run.Tool; {
+	case tool != other.Owner.Run.Tool:
+		wordForBothTools(&finding, here, other)
+	case tool == graph.Terraform:
+		wordForTerraform(&finding, here, other, unless)
+	default:
+		finding.Message = finding.Resource + " " + bothDemands(here, other) + ", so every run changes it" + firing(here.Owner, other.Owner) + unless
+		finding.Notes = []string{"both run " + whereItRuns(here.Owner.Run)}
 	}
 	return finding
 }
 
 // bothDemands leaves out the words that the second demand shares with the first: "gets mode 0644 here and 0600 from role base".
-func bothDemands(later, earlier *graph.Claim) string {
-	other := earlier.Owner.Unit
+func bothDemands(here, other *graph.Claim) string {
+	unit := other.Owner.Unit
 	switch {
-	case later.Owner.At == earlier.Owner.At:
-		other = "another instance of this one"
-	case other == later.Owner.Unit && earlier.Owner.Role != "":
-		other = "another task of " + other
-	case other == later.Owner.Unit:
-		other = "another " + other
+	case here.Owner.At == other.Owner.At:
+		unit = "another instance of this one"
+	case unit == here.Owner.Unit && other.Owner.Role != "":
+		unit = "another task of " + unit
+	case unit == here.Owner.Unit:
+		unit = "another " + unit
 	}
-	shared := later.Says[:strings.LastIndex(later.Says, " ")+1]
-	rest, isAlike := strings.CutPrefix(earlier.Says, shared)
-	switch {
-	case later.Says == earlier.Says:
-		return later.Says + " here, and differently in " + other
-	case isAlike && strings.HasPrefix(shared, "gets ") && !strings.HasSuffix(shared, " from ") && !strings.Contains(rest, " "):
-		return later.Says + " here and " + rest + " from " + other
+	shared := here.Says[:strings.LastIndex(here.Says, " ")+1]
+	rest, isAlike := strings.CutPrefix(other.Says, shared)
+	if isAlike && here.Says != other.Says && strings.HasPrefix(shared, "gets ") && !strings.HasSuffix(shared, " from ") && !strings.Contains(rest, " ") {
+		return here.Says + " here and " + rest + " from " + unit
 	}
-	return later.Says + " here but " + earlier.Says + " in " + other
+	return eachDemand(here, other, unit)
 }
 
-func consequence(c conflict) string {
-	changes := "every run changes it" + firing(c.later.Owner, c.rivals[0].Owner)
-	if c.isUndecided {
-		return changes + " unless the two come out equal"
+func eachDemand(here, other *graph.Claim, unit string) string {
+	if here.Says == other.Says {
+		return here.Says + " here, and differently in " + unit
 	}
-	return changes
+	return here.Says + " here but " + other.Says + " in " + unit
 }
 
-func conflictAdvice(later, earlier *graph.Claim) string {
+func conflictAdvice(here, other *graph.Claim) string {
 	switch {
-	case later.Owner.At == earlier.Owner.At:
+	case here.Owner.At == other.Owner.At:
 		return "give each instance a resource of its own, or let only one of them run"
-	case later.Aspect == graph.Exists:
+	case here.Aspect == graph.Exists:
 		return "decide whether it should exist, and put one of the two under a condition"
-	case later.Subtree || earlier.Subtree:
+	case here.Subtree || other.Subtree:
 		return "drop the recursion, or give the folder and what is in it values that agree"
-	case later.Aspect == graph.Content:
+	case here.Aspect == graph.Content && here.Owner.Run.Tool == graph.Terraform:
+		return "let one resource write the file, or give each a file of its own"
+	case here.Aspect == graph.Content:
 		return "let one owner write the file, and give the other a variable or a drop-in file"
 	}
-	return "let one owner set the " + later.AspectName() + ", or take both values from one variable"
+	return "let one owner set the " + here.AspectName() + ", or take both values from one variable"
+}
+
+func wordForBothTools(finding *Finding, here, other *graph.Claim) {
+	task, resource := here, other
+	if task.Owner.Run.Tool == graph.Terraform {
+		task, resource = other, here
+	}
+	if !task.Hidden {
+		finding.Resource = resource.Name()
+	}
+	finding.Message = finding.Resource + " " + bothDemands(here, other) + ", so it never satisfies both Ansible and Terraform"
+	finding.Notes = []string{"Ansible runs " + whereItRuns(task.Owner.Run) + ", and Terraform " + whereItRuns(resource.Owner.Run)}
+	finding.Help = "let one tool own it: drop the argument from the task, or hand it to Ansible with ignore_changes"
+	if task.Aspect == graph.Exists || task.Resource.Kind == graph.FileKind {
+		finding.Help = "let one tool own it, and have the other only read it"
+	}
+	if finding.Level == Warning {
+		finding.Notes = append(finding.Notes, "nothing says that they use different accounts or clusters")
+	}
+}
+
+func wordForTerraform(finding *Finding, here, other *graph.Claim, unless string) {
+	unit, result := other.Owner.Unit, "every apply changes it"+unless
+	finding.Notes = []string{"both are applied " + whereItRuns(here.Owner.Run)}
+	if a, b := here.Owner.Run, other.Owner.Run; a != b {
+		unit += " of the root module " + b.Entry
+		finding.Notes = []string{"one is applied " + whereItRuns(a) + " and the other " + whereItRuns(b)}
+	} else if here.Resource.Scope != other.Resource.Scope {
+		finding.Notes = append(finding.Notes, "they meet only if "+graph.Display(here.Resource.Scope)+" is the same for both")
+	}
+	if here.Aspect == graph.Declaration {
+		result = "the second to be created fails or every apply changes it"
+	}
+	finding.Message = terraformName(here.Resource) + " " + eachDemand(here, other, unit) + ", so " + result
+	finding.Help = cmp.Or(other.Advice, here.Advice, finding.Help)
+	if here.Owner.At == other.Owner.At && here.Owner.Via == other.Owner.Via && here.Advice != "" {
+		finding.Help = "give each instance an object of its own, or make one resource that holds what they all set"
+	}
+}
+
+// terraformName calls an object that has only a generated name by the address of its resource.
+func terraformName(resource graph.Resource) string {
+	name := resource.String()
+	if reference, ok := strings.CutPrefix(name, resource.Kind+":{{ "+resource.Kind+"."); ok && strings.Index(reference, " }}") == len(reference)-len(" }}") {
+		label, _, _ := strings.Cut(reference, ".")
+		return resource.Kind + "." + label
+	}
+	return name
 }

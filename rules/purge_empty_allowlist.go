@@ -4,15 +4,17 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/analysis/input"
+	"github.com/driftvet/driftvet/internal/analysis/purge"
 )
 
-var purgeEmptyAllowlist = newSweepRule("purge-empty-allowlist", Error, "a purge runs with an empty allow-list and deletes everything",
-	func(pass *analysis.Pass, claims []*graph.Claim) {
-		for _, claim := range claims {
+var purgeEmptyAllowlist = New("purge-empty-allowlist", Error, "a purge runs with an empty allow-list and deletes everything",
+	func(pass *analysis.Pass, _ *graph.Graph) {
+		for _, claim := range input.ResultOf[[]purge.BulkDelete](pass, purge.Analyzer) {
 			if claim.Purge == nil || claim.Purge.Empty == graph.Never {
 				continue
 			}
-			finding, ok := about(claim, graph.And(claim.When, claim.Purge.Empty))
+			finding, ok := about(claim.Claim, graph.And(claim.When, claim.Purge.Empty))
 			if !ok {
 				continue
 			}
@@ -29,4 +31,4 @@ var purgeEmptyAllowlist = newSweepRule("purge-empty-allowlist", Error, "a purge 
 			}
 			Report(pass, finding)
 		}
-	})
+	}, purge.Analyzer)

@@ -1,59 +1,47 @@
 package rules
 
 import (
-	"path"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/analysis/input"
+	"github.com/driftvet/driftvet/internal/analysis/purge"
 	"github.com/driftvet/driftvet/internal/lazy"
 )
 
-var (
-	// vitalFolders are never emptied on purpose.
-	vitalFolders = strings.Fields(`/ /bin /boot /dev /etc /home /lib /lib64 /opt /proc /root /run /sbin /srv /sys /usr /var
-		/usr/bin /usr/lib /usr/lib64 /usr/local /usr/sbin /usr/share /var/lib`)
-	// commonFolders serve many programs too, but people do clean them out.
-	commonFolders = strings.Fields(`/media /mnt /tmp /usr/src /usr/local/bin /usr/local/etc /usr/local/lib /usr/local/sbin
-		/usr/local/share /var/backups /var/cache /var/log /var/opt /var/run /var/spool /var/tmp /var/www /etc/cron.d
-		/etc/default /etc/ssh /etc/ssl /etc/sysconfig /etc/systemd /etc/systemd/system /lib/systemd/system /usr/lib/systemd/system`)
-	// An undefined variable has no origin to show.
-	emptyDefault = lazy.Regexp(`\|\s*d(efault)?\(\s*(''|"")`)
-)
+// An undefined variable has no origin to show.
+var emptyDefault = lazy.Regexp(`\|\s*d(efault)?\(\s*(''|"")`)
 
-var purgeTooBroad = newSweepRule("purge-too-broad", Error, "a purge or a delete reaches all of / or of a system folder",
-	func(pass *analysis.Pass, claims []*graph.Claim) {
-		for _, claim := range claims {
+var purgeTooBroad = New("purge-too-broad", Error, "a purge or a delete reaches all of / or of a system folder",
+	func(pass *analysis.Pass, _ *graph.Graph) {
+		for _, claim := range input.ResultOf[[]purge.BulkDelete](pass, purge.Analyzer) {
 			if claim.Resource.Kind != graph.FileKind {
 				continue
 			}
 			isPurge := claim.Purge != nil && claim.Purge.Deletes != nil && !claim.Purge.Narrowed
 			if isPurge || claim.Subtree && claim.Demand.Is(graph.Absent) {
-				if finding, ok := tooBroad(claim); ok {
+				if finding, ok := tooBroad(claim.Claim); ok {
 					Report(pass, finding)
 				}
 			}
 		}
-	})
+	}, purge.Analyzer)
 
 func tooBroad(claim *graph.Claim) (Finding, bool) {
-	isVital := slices.Contains(vitalFolders, claim.Resource.Key)
-	if !isVital && !slices.Contains(commonFolders, claim.Resource.Key) {
+	if !graph.IsSharedFolder(claim.Resource.Key) {
 		return Finding{}, false
 	}
 	at, when := locate(claim), claim.When
 	if claim.Purge != nil {
-		when = graph.And(when, deletesStrangers(claim))
+		when = graph.And(when, purge.DeletesUnlisted(claim))
 	} else if arg, ok := claim.Owner.Args["path"]; ok {
 		at.Origins = arg.Origins
 	}
-	empty := slices.IndexFunc(at.Origins, func(origin graph.Origin) bool {
-		return slices.ContainsFunc(origin.Value.Cases(), func(c graph.Case) bool { return c.Value.Is("") })
-	})
+	empty := slices.IndexFunc(at.Origins, func(origin graph.Origin) bool { return origin.Value.WhenIs("") != graph.Never })
 	isCollapsed := empty >= 0 || emptyDefault().MatchString(claim.Owner.Args["path"].ValueAt.Text()+claim.Owner.Args["cmd"].ValueAt.Text())
-	if !isCollapsed && (!isVital || claim.Purge == nil) {
+	if !isCollapsed && (!graph.IsVitalFolder(claim.Resource.Key) || claim.Purge == nil) {
 		return Finding{}, false
 	}
 	finding, ok := about(claim, when)
@@ -70,13 +58,4 @@ func tooBroad(claim *graph.Claim) (Finding, bool) {
 		finding.Help = "stop the run first with an assert that " + name + " is not empty, or skip this task when it is"
 	}
 	return finding, ok
-}
-
-// deletesStrangers returns the condition that a purge deletes an entry that nobody thought of, as a deny-list does not.
-func deletesStrangers(purge *graph.Claim) *graph.Condition {
-	deletes := graph.Never
-	for _, kind := range []string{"file", "directory"} {
-		deletes = graph.Or(deletes, purge.Purge.Deletes(path.Join(purge.Resource.Key, "\uFFFC"), kind))
-	}
-	return deletes
 }

@@ -2,11 +2,12 @@
 package rules
 
 import (
-	"reflect"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/analysis/input"
 )
 
 // A Rule is an id and a default level around an analyzer that requires Graph.
@@ -38,26 +39,16 @@ func (l Level) AtLeast(other Level) bool {
 }
 
 // Graph is the analyzer that rules require. Its result is the *graph.Graph given to Run.
-var Graph = &analysis.Analyzer{
-	Name:       "graph",
-	Doc:        "provides the resource-ownership graph",
-	ResultType: reflect.TypeFor[*graph.Graph](),
-	Run:        func(*analysis.Pass) (any, error) { return nil, errNoDriver },
-}
+var Graph = input.Graph
 
-// New returns a rule whose analyzer calls check with the graph. Check reports through Report or pass.Report.
-func New(id string, level Level, summary string, check func(*analysis.Pass, *graph.Graph)) Rule {
-	return Rule{ID: id, Level: level, Analyzer: &analysis.Analyzer{
-		Name:     analyzerName(id),
-		Doc:      summary,
-		Requires: []*analysis.Analyzer{Graph},
-		Run: func(pass *analysis.Pass) (any, error) {
-			g, ok := pass.ResultOf[Graph].(*graph.Graph)
-			if !ok {
-				return nil, errNoDriver
-			}
-			check(pass, g)
-			return nil, nil
-		},
-	}}
+// New returns a rule whose analyzer calls check with the graph, once the analyzers that it requires have run. Check
+// reports through Report or pass.Report.
+func New(id string, level Level, summary string, check func(*analysis.Pass, *graph.Graph), requires ...*analysis.Analyzer) Rule {
+	// An analyzer's name is a Go identifier.
+	analyzer := input.NewAnalyzer(strings.ReplaceAll(id, "-", "_"), summary, func(pass *analysis.Pass, g *graph.Graph) any {
+		check(pass, g)
+		return nil
+	}, requires...)
+	analyzer.ResultType = nil
+	return Rule{ID: id, Level: level, Analyzer: analyzer}
 }

@@ -1,17 +1,14 @@
 package rules
 
 import (
-	"errors"
 	"fmt"
 	"go/token"
-	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/analysis/input"
 )
-
-var errNoDriver = errors.New("driftvet's analyzers run only under rules.Run")
 
 // Run applies the rules to a graph and returns one finding per cause, ordered by file, position and rule.
 // Possible findings are included and marked.
@@ -20,23 +17,44 @@ func Run(g *graph.Graph, rules []Rule) ([]Finding, error) { return RunExcept(g, 
 // RunExcept is Run without the reports for which silenced returns true. It is asked before reports are merged, so for
 // each host and loop item, and for each rival in a conflict. Only Rule, At, Related and Owners are sure to be set.
 func RunExcept(g *graph.Graph, rules []Rule, silenced func(Finding) bool) ([]Finding, error) {
+	findings, _, err := RunWith(g, rules, Options{Silenced: silenced})
+	return findings, err
+}
+
+// Options are what the driftvet command knows besides the graph.
+type Options struct {
+	// Since is the revision to compare with, if any.
+	Since *graph.Revision
+	// Silenced is that of RunExcept.
+	Silenced func(Finding) bool
+	// UnusedComments returns the ignore comments that have silenced nothing. It is asked after the other rules have run.
+	UnusedComments func() []Comment
+}
+
+// RunWith is Run with options. It also returns the reports that were silenced.
+func RunWith(g *graph.Graph, rules []Rule, options Options) (findings, silenced []Finding, err error) {
 	if err := validate(rules); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	d := &driver{
-		silenced: silenced,
-		graph:    g,
-		fset:     token.NewFileSet(),
-		tokens:   map[*graph.File]*token.File{},
-		sources:  map[*token.File]*graph.File{},
-		results:  map[*analysis.Analyzer]any{Graph: g},
+		Options: options,
+		graph:   g,
+		fset:    token.NewFileSet(),
+		tokens:  map[*graph.File]*token.File{},
+		sources: map[*token.File]*graph.File{},
+		results: map[*analysis.Analyzer]any{Graph: g, input.Revision: options.Since},
 	}
-	for _, rule := range rules {
-		if err := d.run(rule.Analyzer, rule); err != nil {
-			return nil, fmt.Errorf("rule %s: %w", rule.ID, err)
+	for _, isLast := range []bool{false, true} {
+		for _, d.rule = range rules {
+			if isLast != (d.rule.ID == unusedIgnoreID) {
+				continue
+			}
+			if err := d.run(d.rule.Analyzer); err != nil {
+				return nil, nil, fmt.Errorf("rule %s: %w", d.rule.ID, err)
+			}
 		}
 	}
-	return withReports(onePerCause(d.findings), d.findings), nil
+	return withReports(onePerCause(d.findings), d.findings), d.silenced, nil
 }
 
 func validate(rules []Rule) error {
@@ -52,18 +70,17 @@ func validate(rules []Rule) error {
 	return analysis.Validate(analyzers)
 }
 
-// analyzerName spells an id as the Go identifier that go/analysis wants.
-func analyzerName(id string) string { return strings.ReplaceAll(id, "-", "_") }
-
 // driver runs analyzers over a graph. The stock drivers need Go packages on disk.
 type driver struct {
-	fset     *token.FileSet
-	tokens   map[*graph.File]*token.File
-	sources  map[*token.File]*graph.File
-	results  map[*analysis.Analyzer]any
-	findings []Finding
-	silenced func(Finding) bool
-	graph    *graph.Graph
+	Options
+	// rule is the one that is running.
+	rule               Rule
+	fset               *token.FileSet
+	tokens             map[*graph.File]*token.File
+	sources            map[*token.File]*graph.File
+	results            map[*analysis.Analyzer]any
+	findings, silenced []Finding
+	graph              *graph.Graph
 	// installed holds the files of third-party code, once a fix has asked.
 	installed map[*graph.File]bool
 	// detail carries what a Diagnostic has no field for, from Report to the pass's callback.
@@ -73,13 +90,13 @@ type driver struct {
 // driverKey finds the driver in a pass's ResultOf.
 var driverKey = &analysis.Analyzer{Name: "driver"}
 
-func (d *driver) run(analyzer *analysis.Analyzer, rule Rule) error {
+func (d *driver) run(analyzer *analysis.Analyzer) error {
 	if _, done := d.results[analyzer]; done {
 		return nil
 	}
 	inputs := map[*analysis.Analyzer]any{driverKey: d}
 	for _, required := range analyzer.Requires {
-		if err := d.run(required, rule); err != nil {
+		if err := d.run(required); err != nil {
 			return err
 		}
 		inputs[required] = d.results[required]
@@ -88,7 +105,7 @@ func (d *driver) run(analyzer *analysis.Analyzer, rule Rule) error {
 		Analyzer: analyzer,
 		Fset:     d.fset,
 		ResultOf: inputs,
-		Report:   func(diagnostic analysis.Diagnostic) { d.record(rule, diagnostic) },
+		Report:   d.record,
 	})
 	d.results[analyzer] = result
 	return err
@@ -116,15 +133,15 @@ func Pos(pass *analysis.Pass, span graph.Span) token.Pos {
 func driverOf(pass *analysis.Pass) *driver {
 	d, ok := pass.ResultOf[driverKey].(*driver)
 	if !ok {
-		panic(errNoDriver)
+		panic(input.ErrNoDriver)
 	}
 	return d
 }
 
-func (d *driver) record(rule Rule, diagnostic analysis.Diagnostic) {
+func (d *driver) record(diagnostic analysis.Diagnostic) {
 	finding := d.detail
 	d.detail = Finding{}
-	finding.Rule, finding.Message = rule.ID, diagnostic.Message
+	finding.Rule, finding.Message = d.rule.ID, diagnostic.Message
 	finding.At.Span = d.span(diagnostic.Pos, diagnostic.End)
 	finding.Fixes = d.fixesOf(finding, diagnostic.SuggestedFixes)
 	if finding.Related == nil {
@@ -141,12 +158,22 @@ func (d *driver) record(rule Rule, diagnostic analysis.Diagnostic) {
 	case finding.Possible:
 		finding.Level = Note
 	case finding.Level == "":
-		finding.Level = rule.Level
+		finding.Level = d.rule.Level
 	}
-	if finding.At.File != nil && isOwnCode && (d.silenced == nil || !d.silenced(finding)) {
+	switch {
+	case finding.At.File == nil || !isOwnCode:
+	case d.Silenced != nil && d.Silenced(finding):
+		d.silenced = append(d.silenced, finding)
+	default:
 		finding.Items = itemsOf(finding)
 		d.findings = append(d.findings, finding)
 	}
+}
+
+// isSilenced reports whether the running rule's finding on two claims would be left out.
+func isSilenced(pass *analysis.Pass, a, b *graph.Claim) bool {
+	d := driverOf(pass)
+	return d.Silenced != nil && d.Silenced(Finding{Rule: d.rule.ID, At: Location{Span: a.At}, Owners: []*graph.Owner{a.Owner, b.Owner}})
 }
 
 func (d *driver) positions(span graph.Span) (pos, end token.Pos) {

@@ -6,6 +6,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/analysis/conflict"
 )
 
 var sharedOwnership = func() Rule {
@@ -25,19 +26,21 @@ var sharedOwnership = func() Rule {
 // reportSharedIn pairs each task with the first that agrees with it, so that n owners make n-1 findings.
 func reportSharedIn(pass *analysis.Pass, run *graph.Run, partners map[graph.Span]graph.Span) {
 	type demand struct {
-		target
-		text string
+		resource graph.Resource
+		aspect   graph.Aspect
+		text     string
 	}
 	earlier := map[demand][]*graph.Claim{}
-	for claim := range claimsOf(run) {
+	for _, claim := range conflict.Standing(run) {
 		if claim.Owner.Role == "" || claim.Owner.Handler || isPrerequisite(claim) {
 			continue
 		}
 		text, _ := claim.Demand.Text()
-		key := demand{target{claim.Resource, claim.Aspect}, text}
+		key := demand{claim.Resource, claim.Aspect, text}
 		others := earlier[key]
 		// Among very many, one claim stands for all under its condition.
-		if len(others) < maxTried || !slices.ContainsFunc(others, func(other *graph.Claim) bool { return other.When.ID() == claim.When.ID() }) {
+		const few = 32
+		if len(others) < few || !slices.ContainsFunc(others, func(other *graph.Claim) bool { return other.When.ID() == claim.When.ID() }) {
 			earlier[key] = append(others, claim)
 		}
 		for _, other := range others {
@@ -46,7 +49,7 @@ func reportSharedIn(pass *analysis.Pass, run *graph.Run, partners map[graph.Span
 			}
 			if overlap := agreement(claim, other); overlap != graph.Disjoint {
 				Report(pass, sharedFinding(claim, other, overlap))
-				if overlap == graph.Overlaps && !run.Hypothetical && !isSilenced(pass, "shared-ownership", claim, other) {
+				if overlap == graph.Overlaps && !run.Hypothetical && !isSilenced(pass, claim, other) {
 					partners[claim.Owner.At] = other.Owner.At
 				}
 			}
@@ -56,7 +59,7 @@ func reportSharedIn(pass *analysis.Pass, run *graph.Run, partners map[graph.Span
 
 // isPrerequisite reports whether a claim only needs something to be there, or gone, and says nothing of how it is.
 func isPrerequisite(claim *graph.Claim) bool {
-	return isRemoval(claim) || claim.Aspect == graph.Running ||
+	return claim.Purge != nil || claim.Demand.Is(graph.Absent) || claim.Aspect == graph.Running ||
 		claim.Aspect == graph.Exists && !claim.Demand.Is("file") || claim.Demand.Is(graph.Latest)
 }
 
@@ -72,7 +75,7 @@ func agreement(a, b *graph.Claim) graph.Overlap {
 	for _, x := range a.Owner.Claims {
 		for _, y := range b.Owner.Claims {
 			if x.Resource == a.Resource && y.Resource == a.Resource && x.Aspect == y.Aspect &&
-				graph.And(x.When, y.When) != graph.Never && len(clashesOf(x, y)) > 0 {
+				graph.And(x.When, y.When) != graph.Never && conflict.Clash(x, y) {
 				return graph.Disjoint
 			}
 		}

@@ -20,9 +20,9 @@ func (r *Result) inBaseline(now *footprint.State) matched {
 
 // stale returns the baseline's entries whose findings are gone.
 func (r *Result) stale(known matched) (keys []baseline.Key) {
-	heirs := known.byEarlier()
+	successors := known.byEarlier()
 	for _, e := range r.judge.Baseline {
-		if heirs[e.Entry] == nil && r.speaksFor(e.Entry) {
+		if successors[e.Entry] == nil && r.speaksFor(e.Entry) {
 			keys = append(keys, e.Key)
 		}
 	}
@@ -35,7 +35,7 @@ func (r *Result) Accept() (next baseline.Baseline) {
 	j := r.judge
 	now := footprint.Of(r.Graph, r.found, j.Load.Root)
 	known := r.inBaseline(now)
-	heirs := known.byEarlier()
+	successors := known.byEarlier()
 	isHere := func(e *footprint.Entry) bool { return !j.isElsewhere(*e.Finding) }
 	for _, e := range now.Entries {
 		if !isHere(e) {
@@ -47,7 +47,7 @@ func (r *Result) Accept() (next baseline.Baseline) {
 		next = append(next, baseline.Entry{Entry: e, Targets: now.Targets})
 	}
 	for _, e := range j.Baseline {
-		if heirs := heirs[e.Entry]; heirs == nil && !r.speaksFor(e.Entry) || slices.ContainsFunc(heirs, func(e *footprint.Entry) bool { return !isHere(e) }) {
+		if successors := successors[e.Entry]; successors == nil && !r.speaksFor(e.Entry) || slices.ContainsFunc(successors, func(e *footprint.Entry) bool { return !isHere(e) }) {
 			next = append(next, baseline.Entry{Entry: e.Entry, Targets: now.Targets})
 		}
 	}
@@ -59,7 +59,7 @@ func (r *Result) Accept() (next baseline.Baseline) {
 // speaksFor reports whether this check would have shown an entry's finding, were it still there.
 func (r *Result) speaksFor(e *footprint.Entry) bool {
 	j := r.judge
-	if !j.ran(e.Rule, r.Graph) || e.Possible && !j.Load.Possible ||
+	if !j.ran(e.Rule) || e.Possible && !j.Load.Possible ||
 		slices.ContainsFunc(e.Reach, func(reach footprint.Reach) bool { return r.isUnread(reach.Through) }) {
 		return false
 	}

@@ -28,7 +28,9 @@ type Options struct {
 
 // A Result is one check of one project.
 type Result struct {
-	Graph    *graph.Graph
+	Graph *graph.Graph
+	// Since is the revision that the project was compared with, if any.
+	Since    *graph.Revision
 	Rules    []rules.Rule
 	Findings []rules.Finding
 	// OutOfScope counts the findings that the scope left out.

@@ -38,7 +38,7 @@ func runStaged(ctx context.Context, work fs.FS, options Options) (*Result, error
 	return result, nil
 }
 
-// runSince checks a project whose graph has that of the revision as its Previous.
+// runSince checks a project against a revision.
 func runSince(ctx context.Context, fsys fs.FS, options Options) (*Result, error) {
 	// Git lists the revision while the work tree loads, and a revision that it lacks ends the load.
 	loading, stop := context.WithCancel(ctx)
@@ -62,43 +62,17 @@ func runSince(ctx context.Context, fsys fs.FS, options Options) (*Result, error)
 		return nil, err
 	}
 	// The loader can remember only what it opened, and gets the rest from the revision.
-	earlier := earlierState{loader: loader, files: old}
-	var result *Result
-	if g.Previous = earlier.load(ctx, g, old.Changes(seen)); earlier.err == nil {
-		g.Previous.Revision = old.Label
-		result, err = Judge(fsys, g, options)
-	}
-	g.Previous.Rest = nil
-	if failure := cmp.Or(ctx.Err(), old.Close(), earlier.err); failure != nil {
-		return nil, fmt.Errorf("--since: %w", failure)
-	}
-	return result, err
-}
-
-// An earlierState loads a revision with the loader of the work tree. Rules may ask for more of it, and cannot take an
-// error, so that is kept for afterwards.
-type earlierState struct {
-	loader *parser.Loader
-	files  fs.FS
-	err    error
-}
-
-func (s *earlierState) load(ctx context.Context, now *graph.Graph, changed []string) *graph.Graph {
-	previous := new(*now)
-	if len(changed) > 0 {
-		previous = s.orEmpty(s.loader.LoadEarlier(ctx, s.files, changed))
-		previous.Rest = func() *graph.Graph { return s.orEmpty(s.loader.Load(ctx, s.files, nil)) }
-	}
-	previous.Changed = map[string]bool{}
+	since, changed := &graph.Revision{Graph: g, Name: old.Label, Changed: map[string]bool{}}, old.Changes(seen)
 	for _, name := range changed {
-		previous.Changed[name] = true
+		since.Changed[name] = true
 	}
-	return previous
-}
-
-func (s *earlierState) orEmpty(g *graph.Graph, err error) *graph.Graph {
-	s.err = cmp.Or(s.err, err)
-	return cmp.Or(g, &graph.Graph{})
+	if len(changed) > 0 {
+		since.Graph, err = loader.Load(ctx, old, changed)
+	}
+	if err := cmp.Or(ctx.Err(), old.Close(), err); err != nil {
+		return nil, fmt.Errorf("--since: %w", err)
+	}
+	return judge{options, fsys, since}.check(g)
 }
 
 // namedInputs returns the files that the options name, without which the revision could not be loaded.

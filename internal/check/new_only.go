@@ -14,18 +14,18 @@ type matched map[*footprint.Entry]footprint.Match
 
 // byEarlier returns, for each earlier entry, today's that match it.
 func (m matched) byEarlier() map[*footprint.Entry][]*footprint.Entry {
-	heirs := map[*footprint.Entry][]*footprint.Entry{}
+	successors := map[*footprint.Entry][]*footprint.Entry{}
 	for e, match := range m {
-		heirs[match.Then] = append(heirs[match.Then], e)
+		successors[match.Then] = append(successors[match.Then], e)
 	}
-	return heirs
+	return successors
 }
 
 // keepNew shows the findings in scope that neither the baseline nor, with NewOnly, the revision has in full, and counts
 // the rest. All findings take part in the matching, or a copy could pass for an original that is hidden.
 func (r *Result) keepNew() error {
 	j := r.judge
-	isNewOnly := j.History.NewOnly && r.Graph.Previous != nil
+	isNewOnly := j.History.NewOnly && r.Since != nil
 	now := &footprint.State{}
 	if isNewOnly || len(j.Baseline) > 0 {
 		now = footprint.Of(r.Graph, r.found, j.Load.Root)
@@ -54,7 +54,7 @@ func (r *Result) keepNew() error {
 			return err
 		}
 		r.Old = len(fresh)
-		fresh = slices.DeleteFunc(fresh, func(g *growth) bool { return !g.narrow(old, "; new since "+r.Graph.Previous.Revision+": ") })
+		fresh = slices.DeleteFunc(fresh, func(g *growth) bool { return !g.narrow(old, "; new since "+r.Since.Name+": ") })
 		r.Old -= len(fresh)
 	}
 	for _, g := range fresh {
@@ -65,18 +65,17 @@ func (r *Result) keepNew() error {
 
 // inRevision returns what the same options make of the revision.
 func (r *Result) inRevision(now *footprint.State, fresh []*growth) (matched, error) {
-	previous, then := r.Graph.Previous, now
-	if len(previous.Changed) > 0 {
-		previous.Complete()
+	then := now
+	if len(r.Since.Changed) > 0 {
 		// A rule that found nothing has nothing to excuse.
 		fired := slices.DeleteFunc(slices.Clone(r.Rules), func(rule rules.Rule) bool {
 			return !slices.ContainsFunc(fresh, func(g *growth) bool { return g.finding.Rule == rule.ID })
 		})
-		found, _, err := r.judge.find(previous, fired)
+		found, _, err := judge{Options: r.judge.Options, fsys: r.judge.fsys}.find(r.Since.Graph, fired)
 		if err != nil {
 			return nil, err
 		}
-		then = footprint.Of(previous, slices.DeleteFunc(found, r.judge.isHidden), r.judge.Load.Root)
+		then = footprint.Of(r.Since.Graph, slices.DeleteFunc(found, r.judge.isHidden), r.judge.Load.Root)
 	}
 	return footprint.Compare(then, now, r.isUnread), nil
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/driftvet/driftvet/internal/analysis/change"
 	"github.com/driftvet/driftvet/internal/lazy"
 )
 
@@ -34,7 +35,7 @@ func Compare(then, now *State, isUnread func(file string) bool) map[*Entry]Match
 			})
 		}
 	}
-	partners, paired := Pair(then.Entries, now.Entries, keys...), map[*Entry]bool{}
+	partners, paired := change.Pair(then.Entries, now.Entries, keys...), map[*Entry]bool{}
 	for _, old := range partners {
 		paired[old] = true
 	}

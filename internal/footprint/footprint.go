@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/internal/lazy"
+	"github.com/driftvet/driftvet/internal/analysis/change"
 	"github.com/driftvet/driftvet/rules"
 )
 
@@ -35,11 +35,10 @@ type Key struct {
 	Possible bool
 }
 
-// An Owner is a task, block or command.
+// An Owner is the part of a change.Identity that a baseline stores.
 type Owner struct {
 	// File is relative to the project root.
 	File string `json:"file"`
-	// Type is a module's short name, which stays when a later release learns its collection, or a resource type.
 	Type string `json:"type,omitempty"`
 	Name string `json:"name,omitempty"`
 }
@@ -96,13 +95,7 @@ func (s *State) add(f *rules.Finding) {
 		run  *graph.Run
 	}
 	entries, inRun, counts := map[item]*Entry{}, map[*graph.Run]*Entry{}, map[itemInRun]int{}
-	key, text := s.KeyOf(f), textOf(f)
-	for i, owner := range key.Owners {
-		if strings.Contains(owner.Name, owner.Type+".") {
-			key.Owners[i].Name = blockOf(owner)
-		}
-	}
-	slices.SortFunc(key.Owners[:min(len(f.Owners), len(key.Owners))], Owner.Compare)
+	key, text := s.keyWith(f, func(owner *graph.Owner) string { return change.IdentityOf(owner).Name }), textOf(f)
 	for _, report := range f.Reports {
 		owner, reach := &graph.Owner{}, s.reachOf(report)
 		if len(report.Owners) > 0 {
@@ -129,21 +122,20 @@ func (s *State) add(f *rules.Finding) {
 
 // KeyOf returns the key of a report, with its Resource and the full names of its owners.
 func (s *State) KeyOf(f *rules.Finding) Key {
+	return s.keyWith(f, func(owner *graph.Owner) string { return owner.Name })
+}
+
+func (s *State) keyWith(f *rules.Finding, nameOf func(*graph.Owner) string) Key {
 	key := Key{Rule: f.Rule, Resource: Clean(f.Resource), Possible: f.Possible}
 	key.Owners[0].File = s.relative(f.At.File.Path)
 	owners := key.Owners[:min(len(f.Owners), len(key.Owners))]
 	for i := range owners {
-		owner := f.Owners[i]
-		owners[i] = Owner{s.relative(owner.At.File.Path), Clean(owner.Type[strings.LastIndex(owner.Type, ".")+1:]), Clean(owner.Name)}
+		id := change.IdentityOf(f.Owners[i])
+		owners[i] = Owner{s.relative(id.File), Clean(id.Type), Clean(nameOf(f.Owners[i]))}
 	}
 	slices.SortFunc(owners, Owner.Compare)
 	return key
 }
-
-var callsAndKeys = lazy.Regexp(`module\.[\w-]+(\[("(\\.|[^"])*"|[^]]*)])?\.|\[.*`)
-
-// blockOf returns a resource's address without module calls and instance keys, which belong to the item.
-func blockOf(owner Owner) string { return callsAndKeys().ReplaceAllString(owner.Name, "") }
 
 func textOf(f *rules.Finding) string {
 	if len(f.Owners) == 0 {
@@ -152,13 +144,7 @@ func textOf(f *rules.Finding) string {
 	}
 	texts := make([]string, len(f.Owners))
 	for i, owner := range f.Owners {
-		text := owner.Body.Text()
-		if owner.Run.Tool == graph.Terraform {
-			_, text, _ = strings.Cut(text, "{")
-		} else if before, after, isNamed := strings.Cut(text, "name:"); isNamed && owner.Run.Tool == graph.Ansible {
-			text = before + strings.TrimPrefix(strings.TrimLeft(after, ` "'`), owner.Name)
-		}
-		texts[i] = strings.Join(strings.Fields(text), " ")
+		texts[i] = change.IdentityOf(owner).Text
 	}
 	slices.Sort(texts)
 	return strings.Join(texts, "\n")

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/analysis/change"
 )
 
 // A Target is what a run is applied to: a class of hosts, a root module with its variables, or a CI job.
@@ -187,7 +188,7 @@ func (c *comparison) standIn(h *hold, had, has map[place]*hold) *hold {
 func (c *comparison) renamed(then, now []*hold) map[*hold]*hold {
 	gone := slices.DeleteFunc(slices.Clone(then), func(h *hold) bool { return c.placesNow[h.place] || h.name == "" })
 	come := slices.DeleteFunc(slices.Clone(now), func(h *hold) bool { return c.placesThen[h.place] })
-	return Pair(gone, come,
+	return change.Pair(gone, come,
 		func(h *hold) (any, bool) { return h.name, true },
 		func(h *hold) (any, bool) { return h.group(), true },
 		func(h *hold) (any, bool) {

@@ -28,7 +28,7 @@ func Edit(g *graph.Graph, f rules.Finding, reason string) (rules.Edit, bool) {
 		newline = "\r\n"
 	}
 	line, _ := at.File.Line(at.Start)
-	isPipeline, rows := New(g).isPipeline(at.File), lineSpans(at.File)
+	isPipeline, rows := New(g, nil).isPipeline(at.File), lineSpans(at.File)
 	for _, l := range layoutsOf(at.File, isPipeline) {
 		for _, u := range slices.Backward(l.units) {
 			if !u.hold(line) || u.isMidLine {

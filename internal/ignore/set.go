@@ -13,13 +13,14 @@ type Set struct {
 	byPath    map[string][]*Directive
 	pipelines map[string]bool
 	graph     *graph.Graph
+	since     *graph.Revision
 	// spent is nil until a comment on a rule that compares revisions is met.
 	spent map[*Directive]*Directive
 }
 
-// New returns the comments in the files of a graph.
-func New(g *graph.Graph) *Set {
-	s := &Set{byPath: map[string][]*Directive{}, pipelines: map[string]bool{}, graph: g}
+// New returns the comments in the files of a graph. Since may be nil.
+func New(g *graph.Graph, since *graph.Revision) *Set {
+	s := &Set{byPath: map[string][]*Directive{}, pipelines: map[string]bool{}, graph: g, since: since}
 	for _, run := range g.Runs {
 		if run.Tool != graph.Pipeline {
 			continue
@@ -55,7 +56,7 @@ func (s *Set) in(file *graph.File) []*Directive {
 
 // Silences reports whether a comment covers a report, and marks all that do as used.
 func (s *Set) Silences(f rules.Finding) bool {
-	if f.Rule == "parse-error" {
+	if f.Rule == "parse-error" || f.Rule == "unused-ignore" {
 		return false
 	}
 	silenced := false

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/driftvet/driftvet/internal/footprint"
+	"github.com/driftvet/driftvet/internal/analysis/change"
 	"github.com/driftvet/driftvet/rules"
 )
 
@@ -15,15 +15,14 @@ func ComparesRevisions(rule string) bool { return rule == "orphaned-resource" }
 
 // isSpent reports whether a comment accepted an earlier change: the revision has it too, in any file, with the same reason.
 func (s *Set) isSpent(d *Directive) bool {
-	if !ComparesRevisions(d.Rule) || s.graph.Previous == nil {
+	if !ComparesRevisions(d.Rule) || s.since == nil {
 		return false
 	}
 	if s.spent == nil {
-		s.graph.Previous.Complete()
 		like := func(d *Directive, file, code string) (any, bool) {
 			return [4]string{d.Rule, strings.Join(strings.Fields(d.reason), " "), file, code}, true
 		}
-		s.spent = footprint.Pair(New(s.graph.Previous).onChanges(), s.onChanges(),
+		s.spent = change.Pair(New(s.since.Graph, nil).onChanges(), s.onChanges(),
 			func(d *Directive) (any, bool) { return like(d, d.At.File.Path, d.code()) },
 			func(d *Directive) (any, bool) { return like(d, "", d.code()) },
 			func(d *Directive) (any, bool) { return like(d, d.At.File.Path, "") },

@@ -60,7 +60,7 @@ func findingsLine(result *check.Result) string {
 		line += " (and " + strings.Join(silenced, ", ") + ")"
 	}
 	if result.Old > 0 {
-		line += fmt.Sprintf(" (and %s already at %s)", Count(result.Old, "hidden finding"), result.Graph.Previous.Revision)
+		line += fmt.Sprintf(" (and %s already at %s)", Count(result.Old, "hidden finding"), result.Since.Name)
 	}
 	if result.OutOfScope > 0 {
 		line += fmt.Sprintf(" (and %s elsewhere in the project)", Count(result.OutOfScope, "finding"))

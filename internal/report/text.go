@@ -41,8 +41,8 @@ type textWriter struct {
 
 func writeText(w io.Writer, result *check.Result, options Options) error {
 	t := &textWriter{secrets: secretsOf(result.Graph), color: options.Color}
-	if previous := result.Graph.Previous; previous != nil {
-		t.oldSecrets = secretsOf(previous)
+	if result.Since != nil {
+		t.oldSecrets = secretsOf(result.Since.Graph)
 	}
 	for _, finding := range result.Findings {
 		t.finding(finding)

@@ -1,4 +1,4 @@
-package rules
+package change
 
 import (
 	"slices"
@@ -8,18 +8,18 @@ import (
 )
 
 // droppedClaims returns what the revision's runs left on their hosts, and the same runs no longer claim. Most changes
-// drop nothing, which spares the search for heirs.
-func droppedClaims(g *graph.Graph) []*graph.Claim {
-	successors := map[[2]string]*graph.Run{}
-	for _, run := range g.Runs {
+// drop nothing, which spares the search for successors.
+func (d *Diff) droppedClaims() []*graph.Claim {
+	byTarget := map[[2]string]*graph.Run{}
+	for _, run := range d.Now.Runs {
 		if run.Tool == graph.Ansible && !run.Hypothetical && !run.Fragment {
-			successors[[2]string{run.Entry, run.Target}] = run
+			byTarget[[2]string{run.Entry, run.Target}] = run
 		}
 	}
-	replaced := replacedRuns(g)
+	replaced := d.replacedRuns()
 	dropped := make([][]*graph.Claim, len(replaced))
 	parallel.All(replaced, func(i int, old *graph.Run) {
-		if now := successors[[2]string{old.Entry, old.Target}]; now == nil || !slices.Equal(now.Hosts, old.Hosts) {
+		if now := byTarget[[2]string{old.Entry, old.Target}]; now == nil || !slices.Equal(now.Hosts, old.Hosts) {
 			dropped[i] = leftBy(old)
 		} else if gone := goneFrom(old, now); len(gone) > 0 {
 			dropped[i] = slices.DeleteFunc(leftBy(old), func(claim *graph.Claim) bool { return !gone[claim] })
@@ -30,13 +30,13 @@ func droppedClaims(g *graph.Graph) []*graph.Claim {
 
 // replacedRuns returns the Ansible runs of the revision that were really applied, and that may be different now. A
 // role that no playbook used counts only while it is still offered by itself.
-func replacedRuns(g *graph.Graph) []*graph.Run {
+func (d *Diff) replacedRuns() []*graph.Run {
 	current, loneRoles := map[*graph.Run]bool{}, map[string]bool{}
-	for _, run := range g.Runs {
+	for _, run := range d.Now.Runs {
 		current[run] = true
 		loneRoles[run.Entry] = loneRoles[run.Entry] || run.LoneRole
 	}
-	return slices.DeleteFunc(slices.Clone(g.Previous.Runs), func(run *graph.Run) bool {
+	return slices.DeleteFunc(slices.Clone(d.Then.Runs), func(run *graph.Run) bool {
 		return current[run] || run.Tool != graph.Ansible || run.Hypothetical || run.Fragment || run.LoneRole && !loneRoles[run.Entry]
 	})
 }
@@ -55,14 +55,14 @@ func goneFrom(old, now *graph.Run) map[*graph.Claim]bool {
 		return creation{claim.Resource, edit}, isText
 	}
 	repeated := make(map[creation]bool, len(now.Owners))
-	for claim := range claimsOf(now) {
+	for claim := range now.Claims() {
 		if mayCreate(claim) {
 			made, isComparable := creationOf(claim)
 			repeated[made] = isComparable
 		}
 	}
 	gone := map[*graph.Claim]bool{}
-	for claim := range claimsOf(old) {
+	for claim := range old.Claims() {
 		if mayCreate(claim) {
 			if made, isComparable := creationOf(claim); !isComparable || !repeated[made] {
 				gone[claim] = true

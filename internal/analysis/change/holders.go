@@ -1,10 +1,11 @@
-package rules
+package change
 
 import (
 	"slices"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/analysis/purge"
 )
 
 // A holder is a folder, a file, a list or an account that takes a resource with it when it goes or is replaced.
@@ -14,8 +15,8 @@ type holder struct {
 	whole graph.Aspect
 }
 
-func (h holder) isClearedBy(heir *graph.Claim) bool {
-	return removes(heir) || heir.Aspect == h.whole && heir.Edit == nil
+func (h holder) isClearedBy(next *graph.Claim) bool {
+	return next.Removes() || next.Aspect == h.whole && next.Edit == nil
 }
 
 func holdersOf(old *graph.Claim) []holder {
@@ -36,27 +37,27 @@ func holdersOf(old *graph.Claim) []holder {
 		}
 	}
 	for _, inner := range append(slices.Clip(holders), holder{resource: unscoped(old.Resource)}) {
-		for folder := range foldersAbove(inner.resource) {
+		for folder := range inner.resource.Parents() {
 			holders = append(holders, holder{resource: folder})
 		}
 	}
 	return holders
 }
 
-func mayPurge(purge, old *graph.Claim) bool {
-	if purge.Purge.Deletes == nil {
-		return purge.Resource.Kind == old.Resource.Kind
+func mayPurge(claim, old *graph.Claim) bool {
+	if claim.Purge.Deletes == nil {
+		return claim.Resource.Kind == old.Resource.Kind
 	}
 	// An entry goes with the file that holds it.
 	return slices.ContainsFunc(old.Owner.Claims, func(own *graph.Claim) bool {
 		if own.Resource.Kind != graph.FileKind || old.Resource.Kind == graph.FileKind && own.Resource != old.Resource {
 			return false
 		}
-		file := graph.Claim{Resource: own.Resource, Demand: graph.Text("file")}
+		kind := "file"
 		if old.Resource.Kind == graph.FileKind && old.Edit == nil {
-			file.Demand = old.Demand
+			kind, _ = old.Demand.Text()
 		}
-		return strings.HasPrefix(own.Resource.Key, strings.TrimSuffix(purge.Resource.Key, "/")+"/") && deletesWithFolders(purge, &file) != graph.Never
+		return strings.HasPrefix(own.Resource.Key, strings.TrimSuffix(claim.Resource.Key, "/")+"/") && purge.Deletes(claim, own.Resource.Key, kind) != graph.Never
 	})
 }
 

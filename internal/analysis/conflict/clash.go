@@ -1,4 +1,4 @@
-package rules
+package conflict
 
 import (
 	"strings"
@@ -14,32 +14,35 @@ type clash struct {
 	isUndecided bool
 }
 
-// knownClashes keeps what edits make of a file, since trying them is slow and most hosts meet the same pairs.
-type knownClashes struct {
-	demands parallel.Memo[textDemand, *knownDemand]
+// A clashCache keeps what edits make of a file, since trying them is slow and most hosts meet the same pairs.
+type clashCache struct {
+	demands parallel.Memo[textDemand, *cachedDemand]
 }
 
-// A knownDemand holds the clashes with each demand that came before it.
-type knownDemand struct {
-	with parallel.Memo[*knownDemand, []clash]
+// A cachedDemand holds the clashes with each demand that came before it.
+type cachedDemand struct {
+	with parallel.Memo[*cachedDemand, []clash]
 }
 
-// among returns a function that gives the clashes of two camps, by their indexes.
-func (k *knownClashes) among(camps []camp) func(earlier, later int) []clash {
-	demands := make([]*knownDemand, len(camps))
-	for i, c := range camps {
+// among returns a function that gives the clashes of two groups, by their indexes.
+func (k *clashCache) among(groups []demandGroup) func(earlier, later int) []clash {
+	demands := make([]*cachedDemand, len(groups))
+	for i, c := range groups {
 		if text, isText := textDemandOf(c[0].Claim); isText && text.aspect == graph.Content {
-			demands[i] = k.demands.Get(text, func() *knownDemand { return &knownDemand{} })
+			demands[i] = k.demands.Get(text, func() *cachedDemand { return &cachedDemand{} })
 		}
 	}
 	return func(earlier, later int) []clash {
-		a, b := camps[earlier][0].Claim, camps[later][0].Claim
-		if demands[earlier] == nil || demands[later] == nil || a.Edit == nil && b.Edit == nil || keepApart(a.Edit, b.Edit) {
+		a, b := groups[earlier][0].Claim, groups[later][0].Claim
+		if demands[earlier] == nil || demands[later] == nil || a.Edit == nil && b.Edit == nil || areIndependent(a.Edit, b.Edit) {
 			return clashesOf(a, b)
 		}
 		return demands[later].with.Get(demands[earlier], func() []clash { return clashesOf(a, b) })
 	}
 }
+
+// Clash reports whether two demands on one aspect can fail to be met together, whoever makes them.
+func Clash(a, b *graph.Claim) bool { return len(clashesOf(a, b)) > 0 }
 
 // clashesOf compares what two claims demand, whoever makes them.
 func clashesOf(a, b *graph.Claim) []clash {
@@ -84,11 +87,11 @@ func editClashes(edit *graph.Edit, whole graph.Value) []clash {
 
 // editsFight reports whether two edits that each settle by themselves keep changing what the other made.
 func editsFight(a, b *graph.Edit) bool {
-	return !keepApart(a, b) && stillChanges(a, b) && !stillChanges(a) && !stillChanges(b)
+	return !areIndependent(a, b) && stillChanges(a, b) && !stillChanges(a) && !stillChanges(b)
 }
 
-// keepApart reports whether there are two edits, which name different parts.
-func keepApart(a, b *graph.Edit) bool {
+// areIndependent reports whether there are two edits, which name different parts.
+func areIndependent(a, b *graph.Edit) bool {
 	return a != nil && b != nil && a.Naming == b.Naming && !strings.HasPrefix(a.Part, b.Part) && !strings.HasPrefix(b.Part, a.Part)
 }
 

@@ -1,4 +1,4 @@
-package rules
+package conflict
 
 import (
 	"index/suffixarray"
@@ -21,17 +21,17 @@ type editIndex struct {
 
 type indexedEdit struct {
 	*graph.Edit
-	camp int
+	group int
 	// end is where its text ends in the index.
 	end int
 }
 
-// editIndexes returns an index for each Naming among the camps, and one of the edits that enclose others.
-func editIndexes(camps []camp) (byNaming []*editIndex, enclosing *editIndex) {
+// editIndexes returns an index for each Naming among the groups, and one of the edits that enclose others.
+func editIndexes(groups []demandGroup) (byNaming []*editIndex, enclosing *editIndex) {
 	var namings []string
 	var enclosers []indexedEdit
 	members := map[string][]indexedEdit{}
-	for i, c := range camps {
+	for i, c := range groups {
 		edit := c[0].Edit
 		if edit == nil {
 			continue
@@ -39,9 +39,9 @@ func editIndexes(camps []camp) (byNaming []*editIndex, enclosing *editIndex) {
 		if members[edit.Naming] == nil {
 			namings = append(namings, edit.Naming)
 		}
-		members[edit.Naming] = append(members[edit.Naming], indexedEdit{Edit: edit, camp: i})
-		if reachOf(edit).Encloses {
-			enclosers = append(enclosers, indexedEdit{Edit: edit, camp: i})
+		members[edit.Naming] = append(members[edit.Naming], indexedEdit{Edit: edit, group: i})
+		if edit.Reach.Encloses {
+			enclosers = append(enclosers, indexedEdit{Edit: edit, group: i})
 		}
 	}
 	for _, naming := range namings {
@@ -50,14 +50,12 @@ func editIndexes(camps []camp) (byNaming []*editIndex, enclosing *editIndex) {
 	return byNaming, newEditIndex(enclosers)
 }
 
-func reachOf(edit *graph.Edit) graph.Reach { return edit.Reach }
-
 func newEditIndex(members []indexedEdit) *editIndex {
 	slices.SortStableFunc(members, func(a, b indexedEdit) int { return strings.Compare(a.Part, b.Part) })
 	index := &editIndex{members: members, byPart: map[string][]int{}}
 	var all []byte
 	for i, edit := range members {
-		index.byPart[edit.Part] = append(index.byPart[edit.Part], edit.camp)
+		index.byPart[edit.Part] = append(index.byPart[edit.Part], edit.group)
 		before, _ := edit.Blank.Text()
 		state, _ := edit.Apply(edit.Blank)
 		after, _ := state.Text()
@@ -68,7 +66,7 @@ func newEditIndex(members []indexedEdit) *editIndex {
 	return index
 }
 
-// undoneBy returns the camps whose text or part the edit may change.
+// undoneBy returns the groups whose text or part the edit may change.
 func (x *editIndex) undoneBy(edit *graph.Edit) []int {
 	isAlike := len(x.members) > 0 && x.members[0].Naming == edit.Naming
 	below := x.members
@@ -79,29 +77,29 @@ func (x *editIndex) undoneBy(edit *graph.Edit) []int {
 	var above [][]int
 	count := len(below)
 	for end := 0; isAlike && end < len(edit.Part); end++ {
-		if camps := x.byPart[edit.Part[:end]]; camps != nil {
-			above, count = append(above, camps), count+len(camps)
+		if groups := x.byPart[edit.Part[:end]]; groups != nil {
+			above, count = append(above, groups), count+len(groups)
 		}
 	}
-	if found, ok := x.search(reachOf(edit).Rewrites, count); ok {
+	if found, ok := x.search(edit.Reach.Rewrites, count); ok {
 		return found
 	}
-	return append(campsOf(below), slices.Concat(above...)...)
+	return append(groupsOf(below), slices.Concat(above...)...)
 }
 
-// enclosing returns the camps whose text may hold the place where the edit inserts.
+// enclosing returns the groups whose text may hold the place where the edit inserts.
 func (x *editIndex) enclosing(edit *graph.Edit) []int {
-	follows := reachOf(edit).Follows
+	follows := edit.Reach.Follows
 	if follows == nil {
 		return nil
 	}
 	if found, ok := x.search(follows, math.MaxInt32); ok {
 		return found
 	}
-	return campsOf(x.members)
+	return groupsOf(x.members)
 }
 
-// search returns the camps whose text holds the rarest of the clues, or false if each occurs more often than most.
+// search returns the groups whose text holds the rarest of the clues, or false if each occurs more often than most.
 func (x *editIndex) search(clues *graph.Clues, most int) ([]int, bool) {
 	if clues == nil {
 		return nil, false
@@ -115,7 +113,7 @@ func (x *editIndex) search(clues *graph.Clues, most int) ([]int, bool) {
 			}
 			if len(offsets) <= bound {
 				for i, offset := range offsets {
-					offsets[i] = x.members[sort.Search(len(x.members), func(i int) bool { return x.members[i].end > offset })].camp
+					offsets[i] = x.members[sort.Search(len(x.members), func(i int) bool { return x.members[i].end > offset })].group
 				}
 				return offsets, true
 			}
@@ -126,10 +124,10 @@ func (x *editIndex) search(clues *graph.Clues, most int) ([]int, bool) {
 	}
 }
 
-func campsOf(edits []indexedEdit) []int {
-	camps := make([]int, len(edits))
+func groupsOf(edits []indexedEdit) []int {
+	groups := make([]int, len(edits))
 	for i, edit := range edits {
-		camps[i] = edit.camp
+		groups[i] = edit.group
 	}
-	return camps
+	return groups
 }

@@ -1,4 +1,4 @@
-package rules
+package change
 
 import (
 	"path"
@@ -9,19 +9,19 @@ import (
 )
 
 // mayBeUnseen reports whether code that cannot be read or followed any more may still own an old claim's resource.
-func mayBeUnseen(g *graph.Graph, old *graph.Claim) bool {
+func (d *Diff) mayBeUnseen(old *graph.Claim) bool {
 	// The task may have moved into any file that the change broke.
 	isNewlyBroken := func(problem graph.Problem) bool {
 		if problem.At.File == nil || isTerraformFile(problem.At.File.Path) && !isCloudTask(old.Owner) {
 			return false
 		}
-		isChanged := g.Previous.Changed[problem.At.File.Path]
-		return isChanged && !slices.ContainsFunc(g.Previous.Problems, func(before graph.Problem) bool {
+		isChanged := d.Then.Changed[problem.At.File.Path]
+		return isChanged && !slices.ContainsFunc(d.Then.Problems, func(before graph.Problem) bool {
 			return before.Cause == problem.Cause && before.At.File != nil && before.At.File.Path == problem.At.File.Path
 		})
 	}
-	return slices.ContainsFunc(g.Problems, isNewlyBroken) || slices.ContainsFunc(g.Gaps, func(gap graph.Gap) bool {
-		return cutsOff(gap, g, old.Owner) || isNewGap(gap, g.Previous) && mayLieBehind(gap, g.Previous, old.Owner)
+	return slices.ContainsFunc(d.Now.Problems, isNewlyBroken) || slices.ContainsFunc(d.Now.Gaps, func(gap graph.Gap) bool {
+		return d.cutsOff(gap, old.Owner) || isNewGap(gap, d.Then.Graph) && mayLieBehind(gap, d.Then.Graph, old.Owner)
 	})
 }
 
@@ -30,13 +30,13 @@ func isTerraformFile(name string) bool {
 }
 
 // cutsOff reports whether a gap lies on the way that led to an old task, or took away variables that it may have read.
-func cutsOff(gap graph.Gap, g *graph.Graph, old *graph.Owner) bool {
+func (d *Diff) cutsOff(gap graph.Gap, old *graph.Owner) bool {
 	switch gap.Kind {
 	case "exhausted budget":
 		return gap.Name == old.Run.Entry || gap.Name == old.At.File.Path
 	case "missing variable file":
-		for name := range g.Previous.Changed {
-			if g.Files[name] == nil && path.Base(name) == path.Base(gap.Name) {
+		for name := range d.Then.Changed {
+			if d.Now.Files[name] == nil && path.Base(name) == path.Base(gap.Name) {
 				return true
 			}
 		}

@@ -1,4 +1,4 @@
-package footprint
+package change
 
 // Pair matches things of now with things of then, one to one, and returns the partner of each that has one. The keys are
 // tried in turn, so the strictest comes first. A key that returns false leaves that thing to the later keys.

@@ -1,0 +1,126 @@
+// Package change compares a graph with that of an earlier revision. Identity is the one way in which a task or a block
+// is told again in another state, be that a revision, a baseline, an editor's buffer or the record of a real run.
+package change
+
+import (
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/analysis/input"
+)
+
+// Analyzer's result is a *Diff, which is nil if there is no revision to compare with.
+var Analyzer = input.NewAnalyzer("change", "compares the graph with that of an earlier revision",
+	func(pass *analysis.Pass, g *graph.Graph) *Diff {
+		if then := input.ResultOf[*graph.Revision](pass, input.Revision); then != nil {
+			return &Diff{Now: g, Then: then, isOld: map[graph.Span]bool{}, claims: map[string]map[string][]*graph.Claim{}}
+		}
+		return nil
+	}, input.Revision)
+
+// A Diff answers questions about a change. Most changes raise none, so it indexes the graphs only when asked.
+type Diff struct {
+	Now  *graph.Graph
+	Then *graph.Revision
+
+	oldTasks *Index
+	isOld    map[graph.Span]bool
+	// claims holds the revision's claims by entry point and key.
+	claims map[string]map[string][]*graph.Claim
+	// played holds what playbooks reach now, and idle what only roles and task files by themselves do.
+	played, idle *positions
+}
+
+// A Novelty tells how much of a claim came with the change.
+type Novelty int
+
+// The novelties, in rising order.
+const (
+	Unchanged Novelty = iota
+	// Reached is an old task or block that makes this claim only now, through a variable or a new include.
+	Reached
+	Written
+)
+
+// Novelty accepts a nil Diff, to which all is unchanged.
+func (d *Diff) Novelty(claim *graph.Claim) Novelty {
+	if d == nil || slices.Contains(d.Then.Runs, claim.Owner.Run) {
+		return Unchanged
+	}
+	if !d.existed(claim.Owner) {
+		return Written
+	}
+	if slices.ContainsFunc(d.claimsThrough(claim.Owner.Run.Entry)[claim.Resource.Key], func(old *graph.Claim) bool {
+		return old.Says == claim.Says && old.Owner.Body.Text() == claim.Owner.Body.Text()
+	}) {
+		return Unchanged
+	}
+	return Reached
+}
+
+// existed reports whether the revision has a task or block with this name and text, in any file.
+func (d *Diff) existed(owner *graph.Owner) bool {
+	isOld, isKnown := d.isOld[owner.At]
+	if !isKnown {
+		if d.oldTasks == nil {
+			d.oldTasks = NewIndex(d.Then.Runs, func(*graph.Run) bool { return true })
+		}
+		id := IdentityOf(owner)
+		isOld = slices.ContainsFunc(d.oldTasks.byText[id.Text], func(old *Task) bool { return old.Name == id.Name })
+		d.isOld[owner.At] = isOld
+	}
+	return isOld
+}
+
+func (d *Diff) claimsThrough(entry string) map[string][]*graph.Claim {
+	if d.claims[entry] == nil {
+		d.claims[entry] = map[string][]*graph.Claim{}
+		for _, run := range d.Then.Runs {
+			if run.Entry == entry {
+				for old := range run.Claims() {
+					d.claims[entry][old.Resource.Key] = append(d.claims[entry][old.Resource.Key], old)
+				}
+			}
+		}
+	}
+	return d.claims[entry]
+}
+
+// An Orphan is what one task of the revision left on the hosts, and nothing looks after now.
+type Orphan struct {
+	Claims []*graph.Claim
+	// Possible tells that the task made them only if unknowns coincided.
+	Possible bool
+}
+
+// Orphans returns each thing that is left behind once, however many tasks made it.
+func (d *Diff) Orphans() (orphans []*Orphan) {
+	dropped := d.droppedClaims()
+	if len(dropped) == 0 {
+		return nil
+	}
+	successors := d.successors()
+	dropped = slices.DeleteFunc(dropped, func(claim *graph.Claim) bool { return successors.lookAfter(claim) || d.mayBeUnseen(claim) })
+	type leftover struct {
+		resource graph.Resource
+		entry    string
+	}
+	isListed := map[leftover]bool{}
+	for _, overlap := range []graph.Overlap{graph.Overlaps, graph.MayOverlap} {
+		byTask := map[graph.Span]*Orphan{}
+		for _, claim := range dropped {
+			left, at := leftover{claim.Resource, addedText(claim)}, claim.Owner.At
+			if isListed[left] || graph.Meet(graph.Always, claim.When) != overlap {
+				continue
+			}
+			if isListed[left] = true; byTask[at] == nil {
+				byTask[at] = &Orphan{Possible: overlap == graph.MayOverlap}
+				orphans = append(orphans, byTask[at])
+			}
+			byTask[at].Claims = append(byTask[at].Claims, claim)
+		}
+	}
+	return orphans
+}

@@ -1,0 +1,210 @@
+package change
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/parallel"
+)
+
+// successors indexes the current claims that may own or remove what the revision made. Resources are listed without scope.
+type successors struct {
+	*Diff
+	on map[graph.Resource][]*graph.Claim
+	// using holds, for a folder or an account, the claims on what lies in it or belongs to it.
+	using  map[graph.Resource][]*graph.Claim
+	purges []*graph.Claim
+	// removals holds those that came with the change.
+	removals []*graph.Claim
+	// vague holds the claims whose resource is not known in full, and silent the tasks that claim none.
+	vague  []*graph.Claim
+	silent []*graph.Owner
+	hosts  map[string]bool
+	// teardowns tells which runs take a host apart, which nobody applies to clean up after a change.
+	teardowns map[*graph.Run]bool
+	// oldVague holds the text of the revision's tasks with the names that they left open.
+	oldVague map[[2]string]bool
+}
+
+func (d *Diff) successors() *successors {
+	s := &successors{
+		Diff: d, on: map[graph.Resource][]*graph.Claim{}, using: map[graph.Resource][]*graph.Claim{},
+		hosts: map[string]bool{}, teardowns: map[*graph.Run]bool{}, oldVague: map[[2]string]bool{},
+	}
+	parallel.All([]func(){s.noteOld, s.addRuns}, func(_ int, index func()) { index() })
+	s.removals = slices.DeleteFunc(s.removals, func(claim *graph.Claim) bool { return d.existed(claim.Owner) })
+	return s
+}
+
+func (s *successors) noteOld() {
+	for _, run := range s.Then.Runs {
+		for _, owner := range run.Owners {
+			for i, claim := range owner.Claims {
+				if !graph.Known(claim.Resource.Key) && (i == 0 || claim.Resource != owner.Claims[i-1].Resource) {
+					s.oldVague[vagueName(claim)] = true
+				}
+			}
+		}
+	}
+}
+
+func (s *successors) addRuns() {
+	for _, run := range s.Now.Runs {
+		if !run.Hypothetical {
+			s.addRun(run)
+		}
+	}
+}
+
+func vagueName(claim *graph.Claim) [2]string {
+	return [2]string{claim.Owner.Body.Text(), graph.Display(claim.Resource.Key)}
+}
+
+func (s *successors) addRun(run *graph.Run) {
+	for _, host := range run.Hosts {
+		s.hosts[host] = true
+	}
+	for _, owner := range run.Owners {
+		if len(owner.Claims) == 0 && run.Tool == graph.Ansible {
+			s.silent = append(s.silent, owner)
+		}
+		// A claim that never holds on a settled host, such as a download that runs once, still has an owner.
+		for _, claim := range owner.Claims {
+			if !claim.Resource.IsTemporary() || claim.Removes() {
+				s.add(claim)
+			}
+		}
+	}
+}
+
+func (s *successors) add(claim *graph.Claim) {
+	resource := unscoped(claim.Resource)
+	switch {
+	case claim.Purge != nil:
+		s.purges = append(s.purges, claim)
+	case !graph.Known(resource.Key):
+		s.vague = append(s.vague, claim)
+	}
+	s.on[resource] = append(s.on[resource], claim)
+	if claim.Removes() {
+		s.removals = append(s.removals, claim)
+		return
+	}
+	for folder := range resource.Parents() {
+		users := s.using[folder]
+		if len(users) > 0 && users[len(users)-1].Owner.Run == claim.Owner.Run {
+			break
+		}
+		s.using[folder] = append(users, claim)
+	}
+	if kind := accountKinds[claim.Aspect]; kind != "" {
+		name, _ := claim.Demand.Text()
+		account := graph.Resource{Kind: kind, Key: name}
+		s.using[account] = append(s.using[account], claim)
+	}
+}
+
+var accountKinds = map[graph.Aspect]string{"owner": "user", "group": "group"}
+
+func unscoped(resource graph.Resource) graph.Resource {
+	resource.Scope = ""
+	return resource
+}
+
+// lookAfter reports whether every host on which an old claim was made still has an owner or a remover for it.
+func (s *successors) lookAfter(old *graph.Claim) bool {
+	left := slices.DeleteFunc(slices.Clone(old.Owner.Run.Hosts), func(host string) bool { return !s.hosts[host] })
+	// A host that is gone from the inventory may have been renamed.
+	isAnywhere := len(left) == 0 || old.Resource.Scope != "" || isCloudTask(old.Owner)
+	settles := func(next *graph.Owner, scope string) bool {
+		run := next.Run
+		switch {
+		case run.Entry != old.Owner.Run.Entry && s.tearsDown(next):
+			return false
+		case run.Tool == graph.Terraform:
+			return old.Resource.Kind != graph.FileKind || old.Resource.Scope == graph.Controller
+		case (run.Fragment || run.LoneRole) && !old.Owner.Run.LoneRole:
+			return false
+		case isAnywhere || len(run.Hosts) == 0 || scope != "" && scope != graph.Controller:
+			return true
+		}
+		left = slices.DeleteFunc(left, func(host string) bool {
+			_, isReached := slices.BinarySearch(run.Hosts, host)
+			return isReached
+		})
+		return len(left) == 0
+	}
+	some := func(claims []*graph.Claim, fits func(*graph.Claim) bool) bool {
+		return slices.ContainsFunc(claims, func(next *graph.Claim) bool { return fits(next) && settles(next.Owner, next.Resource.Scope) })
+	}
+	resource := unscoped(old.Resource)
+	takesOver := func(next *graph.Claim) bool { return old.Edit == nil || takesOverEntry(next, old) }
+	if some(s.on[resource], takesOver) || some(s.using[resource], func(*graph.Claim) bool { return true }) {
+		return true
+	}
+	for _, holder := range holdersOf(old) {
+		if some(s.on[holder.resource], holder.isClearedBy) {
+			return true
+		}
+	}
+	return some(s.purges, func(purge *graph.Claim) bool { return mayPurge(purge, old) }) ||
+		some(s.removals, func(removal *graph.Claim) bool { return mayBeStoredIn(removal.Resource, old) }) ||
+		some(s.vague, func(next *graph.Claim) bool { return s.mayStandFor(next, old) && takesOver(next) }) ||
+		slices.ContainsFunc(s.silent, func(next *graph.Owner) bool { return s.mayHandle(next, old) && settles(next, "") })
+}
+
+func isCloudTask(owner *graph.Owner) bool {
+	return slices.ContainsFunc([]string{"amazon.", "community.aws.", "azure.", "kubernetes.", "community.kubernetes."}, func(prefix string) bool {
+		return strings.HasPrefix(owner.Type, prefix)
+	})
+}
+
+// takesOverEntry reports whether a claim on a file keeps, replaces or removes the text that an old edit put there.
+func takesOverEntry(next, old *graph.Claim) bool {
+	if next.Aspect != graph.Content || next.Edit == nil {
+		return next.Removes() || writesWhole(next) || next.Demand.Is("link")
+	}
+	if graph.Compare(next.Demand, old.Demand) == graph.Same {
+		return true
+	}
+	entry := addedText(old)
+	after, isKnown := applied(next, entry)
+	own, _ := applied(next, "")
+	return !isKnown || !strings.Contains(after, entry) || strings.Contains("\n"+own, "\n"+strings.TrimLeft(entry, "\n"))
+}
+
+// mayStandFor reports whether a resource that is not known in full may be an old one. A name that says next to nothing
+// counts only if the change brought it, or one such task would silence the rule for good.
+func (s *successors) mayStandFor(next, old *graph.Claim) bool {
+	key := next.Resource.Key
+	mayBe := func(resource graph.Resource) bool {
+		return graph.Compare(graph.Text(key), graph.Text(resource.Key)) != graph.Different
+	}
+	if next.Resource.Kind != old.Resource.Kind {
+		return false
+	}
+	holds := old.Demand.Is("directory") && graph.Compare(graph.Text(key), graph.Text(old.Resource.Key+"/"+graph.LoginUser)) != graph.Different
+	if !mayBe(old.Resource) && !holds && (!next.Removes() || !slices.ContainsFunc(slices.Collect(old.Resource.Parents()), mayBe)) {
+		return false
+	}
+	return !s.oldVague[vagueName(next)] || next.Owner.Body.Text() == old.Owner.Body.Text() ||
+		next.Removes() && strings.HasPrefix(key, "/") && graph.Known(key[:min(len(key), len("/etc/x"))])
+}
+
+// mayHandle reports whether a task that claims nothing is the old one, or is new and names its resource.
+func (s *successors) mayHandle(next *graph.Owner, old *graph.Claim) bool {
+	if next.Name != "" && next.Name == old.Owner.Name && next.Type == old.Owner.Type && IdentityOf(next).Likeness(IdentityOf(old.Owner)) >= Edited {
+		return true
+	}
+	if s.existed(next) {
+		return false
+	}
+	name, _, _ := strings.Cut(old.Resource.Key, " in ")
+	for _, arg := range next.Args {
+		if strings.Contains(arg.Value.String(), name) {
+			return true
+		}
+	}
+	return strings.Contains(next.Body.Text(), name) && old.Resource.Kind == graph.FileKind
+}

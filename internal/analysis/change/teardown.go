@@ -1,0 +1,37 @@
+package change
+
+import (
+	"slices"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+// tearsDown reports whether a task is a teardown's removal. One that the change wrote or edited is meant as a cleanup.
+func (s *successors) tearsDown(task *graph.Owner) bool {
+	if !slices.ContainsFunc(task.Claims, (*graph.Claim).Removes) || !s.existed(task) {
+		return false
+	}
+	is, isJudged := s.teardowns[task.Run]
+	if !isJudged {
+		is = task.Run.Tool == graph.Ansible && s.isTeardown(task.Run)
+		s.teardowns[task.Run] = is
+	}
+	return is
+}
+
+// isTeardown tells a playbook, such as a reset.yml, that removes more of what other playbooks make than it makes.
+func (s *successors) isTeardown(run *graph.Run) bool {
+	isMadeElsewhere := func(claim *graph.Claim) bool {
+		other := claim.Owner.Run
+		return other.Entry != run.Entry && !other.Fragment && !other.LoneRole && claim.When != graph.Never && !claim.Removes()
+	}
+	undone := map[graph.Resource]bool{}
+	for claim := range run.Claims() {
+		resource := unscoped(claim.Resource)
+		if claim.Removes() && (resource.Kind != graph.FileKind || !isScratch(resource.Key)) &&
+			(slices.ContainsFunc(s.on[resource], isMadeElsewhere) || slices.ContainsFunc(s.using[resource], isMadeElsewhere)) {
+			undone[resource] = true
+		}
+	}
+	return len(undone) > 0 && len(undone) > len(leftBy(run))
+}

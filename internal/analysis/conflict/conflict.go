@@ -1,0 +1,114 @@
+// Package conflict finds the claims that undo each other. One engine serves tasks, resources and both together: a
+// search says which claims may meet, and the engine groups them by demand and compares the groups.
+package conflict
+
+import (
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/analysis/input"
+	"github.com/driftvet/driftvet/internal/parallel"
+)
+
+// Analyzer's result is a *Result.
+var Analyzer = input.NewAnalyzer("conflict", "finds the claims that undo each other", find)
+
+// A Result is all that the searches of one graph found.
+type Result struct {
+	Conflicts []Conflict
+	// Uncompared holds the claims at which the work on one resource went past MaxComparisons.
+	Uncompared []*graph.Claim
+}
+
+// A Conflict is a claim and those that it undoes, the surest first.
+type Conflict struct {
+	Claim  *graph.Claim
+	Rivals []Rival
+}
+
+// A Rival is the other side of a conflict.
+type Rival struct {
+	*graph.Claim
+	Grade Grade
+	// IsUndecided tells that the two demands cannot be computed in full, and may yet be equal.
+	IsUndecided bool
+	order       int
+}
+
+// A Grade is how sure a conflict is.
+type Grade int
+
+// The grades, in rising order.
+const (
+	None Grade = iota
+	Possible
+	Likely
+	Certain
+)
+
+func find(_ *analysis.Pass, g *graph.Graph) *Result {
+	searches := []func() search{func() search { return acrossTools(g.Runs) }, func() search { return acrossRoots(g.Runs) }}
+	for _, run := range g.Runs {
+		if !run.Fragment {
+			searches = append(searches, func() search { return withinRun(run) })
+		}
+		if run.Tool == graph.Terraform {
+			searches = append(searches, func() search { return acrossScopes(run) })
+		}
+	}
+	all, cache := &Result{}, &clashCache{}
+	for _, found := range parallel.Collect(searches, func(next func() search) []Result { return []Result{next().run(cache)} }) {
+		all.Conflicts, all.Uncompared = append(all.Conflicts, found.Conflicts...), append(all.Uncompared, found.Uncompared...)
+	}
+	return all
+}
+
+// A search says which claims may meet, and where.
+type search struct {
+	// claims are in order. A conflict belongs to the later of its two claims.
+	claims []*graph.Claim
+	// key is equal for claims that may be on one object.
+	key func(*graph.Claim) graph.Resource
+	// ceiling is the best grade that the search gives, and sameObject how surely two claims with one key do meet.
+	ceiling    Grade
+	sameObject func(later, earlier *graph.Claim) Grade
+	// isUnordered marks owners that do not run one after the other. The first then counts as the original.
+	isUnordered bool
+}
+
+func (s search) run(cache *clashCache) (result Result) {
+	found := pairings{}
+	for _, resource := range s.contested() {
+		for aspect, groups := range resource.groups {
+			p := pairer{search: &s, found: found}
+			if len(groups) > 1 {
+				p.pairGroups(groups, cache.among(groups))
+			}
+			for _, above := range resource.subtrees {
+				p.pairSubtrees(above.groups[aspect], groups)
+			}
+			if p.uncompared != nil {
+				result.Uncompared = append(result.Uncompared, p.uncompared)
+			}
+		}
+	}
+	for order := 0; len(result.Conflicts) < len(found); order++ {
+		if rivals := found[order]; rivals != nil {
+			slices.SortFunc(rivals, s.compareRivals)
+			result.Conflicts = append(result.Conflicts, Conflict{s.claims[order], rivals})
+		}
+	}
+	return result
+}
+
+func (s search) compareRivals(a, b Rival) int {
+	switch {
+	case s.isUnordered:
+		return a.order - b.order
+	case a.Grade != b.Grade:
+		return int(b.Grade - a.Grade)
+	}
+	return b.order - a.order
+}

@@ -1,0 +1,55 @@
+package conflict
+
+import (
+	"slices"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+// judge grades the conflict of two claims whose demands clash.
+func (s *search) judge(later, earlier indexedClaim, clashes []clash) Rival {
+	best, ceiling := Rival{Claim: earlier.Claim, order: earlier.order}, s.ceiling
+	if s.sameObject != nil {
+		ceiling = min(ceiling, s.sameObject(later.Claim, earlier.Claim))
+	}
+	if ceiling == None || later.Owner == earlier.Owner || isDeliberate(later.Claim, earlier.Claim) || !RunTogether(later.Owner, earlier.Owner) {
+		return best
+	}
+	// Demands that cannot be computed are unlikely to be equal only if one tool makes them from different sources.
+	areUnrelated := later.Source != "" && earlier.Source != "" && later.Source != earlier.Source && later.Owner.Run.Tool == earlier.Owner.Run.Tool
+	for _, c := range clashes {
+		if c.isUndecided && !areUnrelated {
+			continue
+		}
+		found := None
+		switch graph.Meet(graph.And(later.When, c.when), graph.And(earlier.When, c.when)) {
+		case graph.Overlaps:
+			if found = Certain; c.isUndecided {
+				found = Likely
+			}
+		case graph.MayOverlap:
+			// One task that runs twice mostly renders the same text, whatever the unknowns in it are.
+			if later.Owner.At != earlier.Owner.At || later.Aspect != graph.Content {
+				found = Possible
+			}
+		case graph.Disjoint:
+		}
+		if found > best.Grade {
+			best.Grade, best.IsUndecided = found, c.isUndecided
+		}
+	}
+	best.Grade = min(best.Grade, ceiling)
+	return best
+}
+
+// isDeliberate reports whether two steps of one role or task list make something come and go.
+func isDeliberate(a, b *graph.Claim) bool {
+	isCalledTwice := a.Owner.At == b.Owner.At && a.Owner.Via != b.Owner.Via
+	return (a.Aspect == graph.Exists || a.Aspect == graph.Running) &&
+		a.Owner.Routine != "" && a.Owner.Routine == b.Owner.Routine && !isCalledTwice
+}
+
+// RunTogether holds a handler only against the task that notifies it: no other can make it run again.
+func RunTogether(a, b *graph.Owner) bool {
+	return !a.Handler && !b.Handler || slices.Contains(a.NotifiedBy, b) || slices.Contains(b.NotifiedBy, a)
+}

@@ -1,0 +1,54 @@
+package conflict
+
+import (
+	"slices"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+// Standing returns a run's claims, less those that hold a service down only until later in the same procedure. These
+// say how an upgrade is done, and not what state the service should have.
+func Standing(run *graph.Run) []*graph.Claim {
+	const usualClaims = 2
+	claims := slices.AppendSeq(make([]*graph.Claim, 0, usualClaims*len(run.Owners)), run.Claims())
+	if !slices.ContainsFunc(claims, takesDown) {
+		return claims
+	}
+	type serviceAspect struct {
+		service graph.Resource
+		aspect  graph.Aspect
+	}
+	comebacks, isOutage := map[serviceAspect][]*graph.Claim{}, map[*graph.Claim]bool{}
+	for _, claim := range slices.Backward(claims) {
+		switch key := (serviceAspect{claim.Resource, claim.Aspect}); {
+		case !isService(claim):
+		case takesDown(claim):
+			isOutage[claim] = slices.ContainsFunc(comebacks[key], func(later *graph.Claim) bool {
+				return graph.And(claim.When, later.When) != graph.Never && isOneProcedure(claim.Owner, later.Owner)
+			})
+		default:
+			comebacks[key] = append(comebacks[key], claim)
+		}
+	}
+	return slices.DeleteFunc(claims, func(claim *graph.Claim) bool { return isOutage[claim] })
+}
+
+func isService(claim *graph.Claim) bool {
+	return (claim.Resource.Kind == "service" || claim.Resource.Kind == "container") && !claim.Owner.Handler
+}
+
+func takesDown(claim *graph.Claim) bool {
+	return isService(claim) && (claim.Aspect == graph.Running && claim.Demand.Is("stopped") ||
+		claim.Aspect == "enabled" && claim.Demand.Is("false") || claim.Aspect == "masked" && claim.Demand.Is("true"))
+}
+
+// isOneProcedure reports whether the second task is in the first one's own list, or in a role that its play calls.
+func isOneProcedure(first, second *graph.Owner) bool {
+	if first.Routine == second.Routine {
+		// Merely to disable and to enable is a disagreement, and so are two calls of one task.
+		halts := slices.ContainsFunc(first.Claims, func(c *graph.Claim) bool { return c.Aspect != "enabled" && takesDown(c) })
+		return halts && first.At != second.At
+	}
+	play, other := first.Innermost(graph.PlayStep), second.Innermost(graph.PlayStep)
+	return first.Role == "" && second.Role != "" && play != nil && other != nil && play.At == other.At
+}

@@ -1,0 +1,191 @@
+package conflict
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+func exact(claim *graph.Claim) graph.Resource { return claim.Resource }
+
+func unscoped(claim *graph.Claim) graph.Resource {
+	return graph.Resource{Kind: claim.Resource.Kind, Key: claim.Resource.Key}
+}
+
+func gradeIf(holds bool) Grade {
+	if holds {
+		return Certain
+	}
+	return None
+}
+
+func withinRun(run *graph.Run) search {
+	claims := slices.DeleteFunc(Standing(run), func(claim *graph.Claim) bool { return claim.ForOtherTool })
+	return search{claims: claims, key: exact, ceiling: Certain}
+}
+
+// acrossScopes finds what conflicts within a root module if two accounts, regions or clusters turn out to be one.
+func acrossScopes(run *graph.Run) search {
+	claims, first, hasSeveral := objectClaims(nil, run), map[graph.Resource]string{}, map[graph.Resource]bool{}
+	for _, claim := range claims {
+		if scope, isSeen := first[unscoped(claim)]; !isSeen {
+			first[unscoped(claim)] = claim.Resource.Scope
+		} else if scope != claim.Resource.Scope {
+			hasSeveral[unscoped(claim)] = true
+		}
+	}
+	claims = slices.DeleteFunc(claims, func(claim *graph.Claim) bool { return !hasSeveral[unscoped(claim)] })
+	return amongResources(claims, unscoped, Possible, func(a, b *graph.Claim) bool {
+		return graph.Compare(graph.Text(a.Resource.Scope), graph.Text(b.Resource.Scope)) == graph.Undecided
+	})
+}
+
+// acrossRoots finds the conflicts on objects whose name and scope are known in full. They are only likely, since
+// nothing in the repository proves that both roots are applied.
+func acrossRoots(runs []*graph.Run) search {
+	var claims []*graph.Claim
+	for _, run := range appliedRoots(runs) {
+		if !run.Hypothetical {
+			claims = objectClaims(claims, run)
+		}
+	}
+	claims = slices.DeleteFunc(claims, func(claim *graph.Claim) bool { return !graph.Known(claim.Resource.Key + claim.Resource.Scope) })
+	return amongResources(claims, exact, Likely, func(a, b *graph.Claim) bool { return a.Owner.Run.Entry != b.Owner.Run.Entry })
+}
+
+// amongResources holds each claim against the whole demands, which therefore come first.
+func amongResources(claims []*graph.Claim, key func(*graph.Claim) graph.Resource, ceiling Grade, meet func(a, b *graph.Claim) bool) search {
+	isEdit := func(claim *graph.Claim) bool { return claim.Edit != nil }
+	wholes := slices.DeleteFunc(slices.Clone(claims), isEdit)
+	return search{
+		claims: append(wholes, slices.DeleteFunc(claims, func(claim *graph.Claim) bool { return !isEdit(claim) })...),
+		key:    key, ceiling: ceiling, isUnordered: true,
+		sameObject: func(later, earlier *graph.Claim) Grade { return gradeIf(!isEdit(earlier) && meet(later, earlier)) },
+	}
+}
+
+// objectClaims appends a run's claims on what a provider manages elsewhere.
+func objectClaims(claims []*graph.Claim, run *graph.Run) []*graph.Claim {
+	for claim := range run.Claims() {
+		if claim.Resource.Kind != graph.FileKind && !claim.ForOtherTool {
+			claims = append(claims, claim)
+		}
+	}
+	return claims
+}
+
+// appliedRoots leaves out the bare defaults of a root that has variable files of its own.
+func appliedRoots(runs []*graph.Run) []*graph.Run {
+	hasVarFiles := map[string]bool{}
+	for _, run := range runs {
+		if run.Tool == graph.Terraform && run.Target != "" && !run.Hypothetical {
+			hasVarFiles[run.Entry] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(runs), func(run *graph.Run) bool {
+		return run.Tool != graph.Terraform || run.Fragment || run.Target == "" && hasVarFiles[run.Entry]
+	})
+}
+
+// acrossTools finds the tasks that demand something else of an object than a Terraform resource does.
+func acrossTools(runs []*graph.Run) search {
+	var resources []*graph.Claim
+	managed := map[graph.Resource]bool{} // with the folders above each file
+	for _, run := range appliedRoots(runs) {
+		for claim := range run.Claims() {
+			isFile := claim.Resource.Kind == graph.FileKind
+			if key := sharedKey(claim); key.Key != "" && (isFile && !ignoresMode(claim) || claim.ForOtherTool) {
+				resources, managed[key] = append(resources, claim), true
+				for folder := range key.Parents() {
+					managed[folder] = true
+				}
+			}
+		}
+	}
+	tasks, touched := taskClaimsOn(runs, managed), map[graph.Resource]bool{}
+	for _, claim := range tasks {
+		touched[sharedKey(claim)] = true
+	}
+	resources = slices.DeleteFunc(resources, func(claim *graph.Claim) bool {
+		return claim.Resource.Kind != graph.FileKind && !touched[sharedKey(claim)]
+	})
+	return search{claims: append(resources, tasks...), key: sharedKey, ceiling: Certain, isUnordered: true, sameObject: sharedPlace}
+}
+
+// ignoresMode reports whether ignore_changes hands over the mode. It cannot hand over the content: the provider
+// takes a file that was changed for one that is gone.
+func ignoresMode(claim *graph.Claim) bool {
+	return claim.Aspect == "mode" && claim.Owner.Lifecycle != nil && slices.ContainsFunc(claim.Owner.Lifecycle.Ignored, func(ignored graph.Ignored) bool {
+		return len(ignored.Path) == 0 || ignored.Path[0] == "file_permission"
+	})
+}
+
+// sharedKey returns the resource as both tools spell it. Its Key is empty where the other tool cannot mean it.
+func sharedKey(claim *graph.Claim) graph.Resource {
+	key := unscoped(claim)
+	isFile := key.Kind == graph.FileKind
+	if isFile && claim.Resource.Scope != graph.Controller || !graph.Known(key.Key) {
+		return graph.Resource{}
+	}
+	if isFile && !path.IsAbs(key.Key) {
+		// A local connection starts in the playbook's folder.
+		playbook := claim.Owner.Innermost(graph.PlaybookStep)
+		if playbook == nil || strings.HasPrefix(key.Key, "~") {
+			return graph.Resource{}
+		}
+		key.Key = path.Join(graph.ProjectDir, path.Dir(playbook.Name), key.Key)
+	}
+	return key
+}
+
+// taskClaimsOn returns the tasks' claims on some resources, without the removals and stops that a run takes back.
+func taskClaimsOn(runs []*graph.Run, resources map[graph.Resource]bool) (all []*graph.Claim) {
+	type demand struct {
+		resource graph.Resource
+		aspect   graph.Aspect
+	}
+	for _, run := range runs {
+		if len(resources) == 0 || run.Tool != graph.Ansible || run.Fragment {
+			continue
+		}
+		start, last := len(all), map[demand]*graph.Claim{}
+		for _, claim := range slices.Backward(Standing(run)) {
+			key := demand{claim.Resource, claim.Aspect}
+			if later := last[key]; resources[sharedKey(claim)] && (later == nil || !isDeliberate(claim, later) || !claim.When.Implies(later.When)) {
+				all, last[key] = append(all, claim), claim
+			}
+		}
+		slices.Reverse(all[start:])
+	}
+	return all
+}
+
+// sharedPlace tells how surely a task and a resource act in one place. What only one side states, the other is taken to share.
+func sharedPlace(task, resource *graph.Claim) Grade {
+	a, b := task.Resource.Scope, resource.Resource.Scope
+	switch {
+	case task.Owner.Run.Tool == resource.Owner.Run.Tool:
+		return None
+	case a == graph.Worldwide || b == graph.Worldwide || a == graph.Controller || b == graph.Controller:
+		return gradeIf(a == b)
+	}
+	grade := Likely
+	for own := range strings.SplitSeq(a, ",") {
+		name, _, _ := strings.Cut(own, "=")
+		for other := range strings.SplitSeq(b, ",") {
+			if !strings.HasPrefix(other, name+"=") {
+				continue
+			}
+			switch graph.Compare(graph.Text(own), graph.Text(other)) {
+			case graph.Different:
+				return None
+			case graph.Undecided:
+				grade = Possible
+			case graph.Same:
+			}
+		}
+	}
+	return grade
+}

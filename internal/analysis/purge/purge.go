@@ -1,0 +1,116 @@
+// Package purge finds the claims that delete what is in a folder or a set, and whose work each one deletes.
+package purge
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/analysis/conflict"
+	"github.com/driftvet/driftvet/internal/analysis/input"
+	"github.com/driftvet/driftvet/internal/parallel"
+)
+
+// Analyzer's result is a []BulkDelete.
+var Analyzer = input.NewAnalyzer("purge", "finds the claims that delete what is in a folder or a set",
+	func(_ *analysis.Pass, g *graph.Graph) []BulkDelete {
+		all, written := parallel.Collect(g.Runs, bulkDeletesIn), map[*graph.Run]writtenPaths{}
+		for i, found := range all {
+			if run := found.Owner.Run; found.Purge != nil && found.Purge.Deletes != nil {
+				if written[run] == nil {
+					written[run] = pathsWrittenIn(run)
+				}
+				all[i].findVictims(written[run].below(found.Resource))
+			}
+		}
+		return all
+	})
+
+// A BulkDelete is a purge, or the removal of a whole folder.
+type BulkDelete struct {
+	*graph.Claim
+	// Victims are the claims whose work a purge most surely undoes, and Overlap is how surely.
+	Victims []*graph.Claim
+	Overlap graph.Overlap
+}
+
+func bulkDeletesIn(run *graph.Run) (found []BulkDelete) {
+	// A fragment's caller may well set the folder and the allow-list.
+	if run.Fragment {
+		return nil
+	}
+	for claim := range run.Claims() {
+		if claim.Purge != nil || claim.Subtree && claim.Demand.Is(graph.Absent) {
+			found = append(found, BulkDelete{Claim: claim})
+		}
+	}
+	return found
+}
+
+func (d *BulkDelete) findVictims(written writtenPaths) {
+	for _, writer := range written {
+		if writer.Owner == d.Owner || !conflict.RunTogether(d.Owner, writer.Owner) {
+			continue
+		}
+		kind, _ := writer.Demand.Text()
+		switch overlap := graph.Meet(graph.And(d.When, Deletes(d.Claim, writer.Resource.Key, kind)), writer.When); {
+		case overlap > d.Overlap:
+			d.Victims, d.Overlap = []*graph.Claim{writer}, overlap
+		case overlap == d.Overlap && overlap != graph.Disjoint:
+			d.Victims = append(d.Victims, writer)
+		}
+	}
+}
+
+// Deletes returns the condition that a purge deletes a path, or a folder on the way to it. Kind is the demand by which
+// the path exists.
+func Deletes(purge *graph.Claim, file, kind string) *graph.Condition {
+	if purge.Purge.Deletes == nil {
+		return graph.Never
+	}
+	if kind == graph.Present {
+		kind = "file"
+	}
+	when := purge.Purge.Deletes(file, kind)
+	for end := strings.LastIndexByte(file, '/'); end > len(purge.Resource.Key); end = strings.LastIndexByte(file[:end], '/') {
+		when = graph.Or(when, purge.Purge.Deletes(file[:end], "directory"))
+	}
+	return when
+}
+
+// DeletesUnlisted returns the condition that a purge deletes an entry that nobody thought of, as a deny-list does not.
+func DeletesUnlisted(purge *graph.Claim) *graph.Condition {
+	unlisted := path.Join(purge.Resource.Key, "\uFFFC")
+	return graph.Or(Deletes(purge, unlisted, "file"), Deletes(purge, unlisted, "directory"))
+}
+
+// writtenPaths holds the claims that create a path, sorted so that those below one folder are neighbours.
+type writtenPaths []*graph.Claim
+
+func pathsWrittenIn(run *graph.Run) writtenPaths {
+	written := writtenPaths{}
+	for claim := range run.Claims() {
+		if claim.Resource.Kind == graph.FileKind && claim.Aspect == graph.Exists && !claim.Demand.Is(graph.Absent) {
+			written = append(written, claim)
+		}
+	}
+	slices.SortStableFunc(written, func(a, b *graph.Claim) int { return comparePathOf(a, b.Resource) })
+	return written
+}
+
+func comparePathOf(claim *graph.Claim, file graph.Resource) int {
+	return cmp.Or(cmp.Compare(claim.Resource.Scope, file.Scope), cmp.Compare(claim.Resource.Key, file.Key))
+}
+
+func (w writtenPaths) below(folder graph.Resource) writtenPaths {
+	stem := strings.TrimSuffix(folder.Key, "/")
+	folder.Key = stem + "/"
+	start, _ := slices.BinarySearchFunc(w, folder, comparePathOf)
+	folder.Key = stem + string('/'+rune(1))
+	end, _ := slices.BinarySearchFunc(w, folder, comparePathOf)
+	return w[start:end]
+}
