@@ -18,8 +18,7 @@ var sudoersOwner = rules.New("sudoers-owner", rules.Error, "only the role sudo m
 	func(pass *analysis.Pass, g *graph.Graph) {
 		for _, run := range g.Runs {
 			for _, owner := range run.Owners {
-				// The arguments of a task under no_log must stay out of messages.
-				if owner.Role != "sudo" && !owner.Secret {
+				if owner.Role != "sudo" {
 					checkSudoers(pass, owner)
 				}
 			}
@@ -31,13 +30,13 @@ func checkSudoers(pass *analysis.Pass, owner *graph.Owner) {
 		if claim.Resource.Kind != graph.FileKind || !strings.HasPrefix(claim.Resource.Key, "/etc/sudoers.d/") {
 			continue
 		}
-		if overlap := graph.Meet(nil, claim.When); overlap != graph.Disjoint {
+		if overlap := graph.Meet(graph.Always, claim.When); overlap != graph.Disjoint {
 			rules.Report(pass, rules.Finding{
 				Possible: overlap == graph.MayOverlap,
-				Message:  fmt.Sprintf("%s is managed by %s, outside the role sudo", claim.Resource, owner.Unit),
+				Message:  fmt.Sprintf("%s is managed by %s, outside the role sudo", claim.Name(), owner.Unit),
 				At:       rules.Location{Span: owner.At},
 				Help:     "add the entry to the variables of the role sudo",
-				Resource: claim.Resource.String(),
+				Resource: claim.Name(),
 				Owners:   []*graph.Owner{owner},
 			})
 			return

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -45,7 +46,9 @@ func TestEveryRuleHasCases(t *testing.T) {
 	t.Parallel()
 	for _, rule := range rules.All() {
 		t.Run(rule.ID, func(t *testing.T) {
-			glob(t, "cases/"+rule.ID+"/bad-*.txtar")
+			if !slices.ContainsFunc(glob(t, "cases/"+rule.ID+"/bad-*.txtar"), func(file string) bool { return readCase(t, file).message != "" }) {
+				t.Error("no case checks a message")
+			}
 			glob(t, "cases/"+rule.ID+"/ok-*.txtar")
 		})
 	}
@@ -90,7 +93,7 @@ func runCase(t *testing.T, c testCase) {
 	}
 }
 
-var headerField = regexp.MustCompile(`(?m)^(judge|flags|count|allow|hidden|force-add):(.*)$`)
+var headerField = regexp.MustCompile(`(?m)^(judge|flags|message|count|allow|hidden|force-add):(.*)$`)
 
 func readCase(t *testing.T, file string) testCase {
 	t.Helper()
@@ -105,6 +108,8 @@ func readCase(t *testing.T, file string) testCase {
 			c.judged = listed(value)
 		case "flags":
 			c.flags = strings.Fields(value)
+		case "message":
+			c.message = value
 		case "count":
 			c.count = value
 		case "allow":

@@ -13,6 +13,8 @@ type testCase struct {
 	judged, flags []string
 	files         map[string]string
 	wants         []want
+	// message is that of one of the findings, if it matters.
+	message string
 	// count is the number of findings, if it matters. allowed is a level that is not judged.
 	count, allowed string
 	// hidden is text that no report may show. forced are files that git tracks although they are ignored.
@@ -88,6 +90,9 @@ func (c *testCase) judge(results []result) []string {
 	results = slices.DeleteFunc(slices.Clone(results), func(r result) bool {
 		return r.rule != "parse-error" && !slices.Contains(c.judged, r.rule) || r.level == c.allowed
 	})
+	if c.message != "" && !slices.ContainsFunc(results, func(r result) bool { return r.message == c.message }) {
+		faults = append(faults, "no finding says: "+c.message)
+	}
 	if c.count != "" && c.count != fmt.Sprint(len(results)) {
 		faults = append(faults, fmt.Sprintf("%d findings where %s will do", len(results), c.count))
 	}
