@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/analysis/change"
 	"github.com/driftvet/driftvet/internal/check"
 	"github.com/driftvet/driftvet/rules"
 )
@@ -115,12 +116,13 @@ func (m merger) isMended(was *graph.Owner) bool {
 	})
 }
 
+// isSameTask goes by position for the task that is being typed in, whose text and name may both differ.
 func (m merger) isSameTask(was, is *graph.Owner) bool {
 	if was.At.File.Path != is.At.File.Path {
 		return false
 	}
 	at := m.edits.carry(was.At, is.At.File)
-	return at.Start < is.At.End && is.At.Start < at.End
+	return at.Start < is.At.End && is.At.Start < at.End || change.IdentityOf(was).Likeness(change.IdentityOf(is)) >= change.Renamed
 }
 
 // isSameCause tells whether two findings of one rule are on the same tasks, in any order.
