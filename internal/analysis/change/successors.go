@@ -66,7 +66,7 @@ func (s *successors) addRun(run *graph.Run) {
 		s.hosts[host] = true
 	}
 	for _, owner := range run.Owners {
-		if len(owner.Claims) == 0 && run.Tool == graph.Ansible {
+		if len(owner.Claims) == 0 && run.Tool == graph.Ansible && !owner.ReadOnly {
 			s.silent = append(s.silent, owner)
 		}
 		// A claim that never holds on a settled host, such as a download that runs once, still has an owner.
@@ -202,9 +202,12 @@ func (s *successors) mayHandle(next *graph.Owner, old *graph.Claim) bool {
 	}
 	name, _, _ := strings.Cut(old.Resource.Key, " in ")
 	for _, arg := range next.Args {
-		if strings.Contains(arg.Value.String(), name) {
-			return true
+		for text := range arg.Value.Texts() {
+			// A command may mention the name anywhere. Of an unknown module, only a whole argument tells what it manages.
+			if text == name || !next.Unmodelled && strings.Contains(text, name) {
+				return true
+			}
 		}
 	}
-	return strings.Contains(next.Body.Text(), name) && old.Resource.Kind == graph.FileKind
+	return !next.Unmodelled && strings.Contains(next.Body.Text(), name) && old.Resource.Kind == graph.FileKind
 }
