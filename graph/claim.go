@@ -67,6 +67,8 @@ type Claim struct {
 	Edit *Edit
 	// Purge is set where the owner removes whatever it does not list.
 	Purge *Purge
+	// Place may be set on a claim that a resource exists.
+	Place *Place
 	// Subtree extends the claim to everything below a path.
 	Subtree bool
 	// ForOtherTool marks a claim of a Terraform resource that is spelled as Ansible's, and meets only those.
@@ -114,6 +116,8 @@ type Edit struct {
 	// Part is the start of the name of all that the edit reads and writes, and Naming tells how parts are named. Edits
 	// with one Naming cannot affect each other unless one Part starts with the other. Both may be empty.
 	Naming, Part string
+	// Entry is a noun for what the edit adds to a file, such as "a line". It is empty where that cannot be told again.
+	Entry string
 	// Reach may be left empty, which rules out nothing.
 	Reach Reach
 }

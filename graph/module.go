@@ -1,12 +1,86 @@
 package graph
 
-// A Churn is one reason for which an owner never settles.
+// A Module holds the facts of an Ansible module's record that analyses and rules need.
+type Module struct {
+	Traits Trait
+	// Identity lists the arguments that a task needs to remove what another made. It is empty where one of them is
+	// free text, which is never printed.
+	Identity []string
+	// Flags are the booleans among them.
+	Flags []string
+	// RemovedBy is the argument that asks for a removal, where that is not "state: absent".
+	RemovedBy string
+}
+
+// A Trait is one thing that is true of a module.
+type Trait uint
+
+// The traits of modules.
+const (
+	OwnsFile           Trait = 1 << iota // a path that it creates is its own, and no mere home for an entry
+	ManagesCloud                         // its objects belong to no host
+	RunsCommand                          // it takes a command line, and reports a change whatever it finds
+	MakesTemporary                       // it creates a path with a new name on each run
+	ReadsTimes                           // its result holds the times of its path
+	ChecksOut                            // its version is a revision in a repository
+	TakesDeleteOptions                   // it sends delete_options to a Kubernetes server
+	TakesExtras                          // a package's name may end in extras, as in flask[async]
+	TakesScopes                          // a package's name may start with a scope, as in @types/node
+)
+
+// Has reports whether the module has a trait. A nil module has none.
+func (m *Module) Has(trait Trait) bool { return m != nil && m.Traits&trait != 0 }
+
+// A Place tells where a resource is kept. The resource goes when its file, folder or account does.
+type Place struct {
+	// Name is the resource's key less the place: "flask" for "flask in /opt/venv".
+	Name string
+	// Path and User may be empty. PathPrefix starts the path where the module chooses the file's name.
+	Path, PathPrefix, User string
+}
+
+// LocalName returns the resource's key less its place.
+func (c *Claim) LocalName() string {
+	if c.Place == nil {
+		return c.Resource.Key
+	}
+	return c.Place.Name
+}
+
+// A Churn is one reason for which an owner is not idempotent.
 type Churn struct {
-	// Says is a clause such as "/etc/motd is touched", and Help the remedy. Neither holds a secret.
+	Kind ChurnKind
+	// Resource is zero where the change is to no known one. Hidden is as in a Claim.
+	Resource Resource
+	Hidden   bool
+	// Argument causes the change. Aspect is set for VolatileDemand, and Action, such as "restarted", for RepeatedAction.
+	Argument, Action string
+	Aspect           Aspect
+	// Says, Help and OftenMeant are set only where Kind is not.
 	Says, Help string
-	// OftenMeant marks what people do on purpose, such as a command or a restart.
 	OftenMeant bool
 	// When includes the owner's condition.
 	When *Condition
 	At   Span
 }
+
+// A ChurnKind is a way in which an owner changes something on every run.
+type ChurnKind int
+
+// The kinds of churn. A volatile value holds the time or is random.
+const (
+	BareCommand      ChurnKind = iota + 1 // a command with neither creates nor removes
+	RepeatedAction                        // a restart, a reinstall or the like
+	Touch                                 // a file gets new times
+	VolatileDemand                        // the whole of an aspect is volatile
+	VolatileEdit                          // an edit writes a volatile value
+	VolatilePassword                      // a password is hashed with a random salt
+	VolatileArgument                      // a Terraform argument is volatile
+	VolatileTrigger                       // so is one that exists to force a change
+	EqualMarkers                          // a block's two markers are the same
+	MultilineMarker                       // a block's marker holds a newline
+	MultilineOption                       // an INI value holds a newline
+	MultilineLine                         // a line holds a newline
+	RematchedLine                         // a rewritten line matches its pattern again
+	RematchedText                         // so does replaced text
+)

@@ -26,6 +26,8 @@ type Owner struct {
 	// covers one that has not: it leaves open which paths exist and which tasks report a change.
 	When, FirstRun *Condition
 	Claims         []*Claim
+	// Module is set for a task whose module has a record.
+	Module *Module
 	// Unmodelled marks a task whose module has no record. It has no claims, whatever it manages.
 	Unmodelled bool
 	// ReadOnly marks such a task if it is known to manage nothing, as set_fact, assert and debug.
@@ -37,6 +39,8 @@ type Owner struct {
 	Secret bool
 	// CheckMode is the task's own or inherited check_mode keyword: unset, "true" or "false".
 	CheckMode Value
+	// HasWhen and HasChangedWhen tell that the author has said when the task runs, or when it counts as a change.
+	HasWhen, HasChangedWhen bool
 	// Tags holds the task's own and inherited tags. Owners may share the slice.
 	Tags []string
 	// Register is the variable that takes the task's result.

@@ -84,7 +84,7 @@ func isMadeUnderCheck(deleted *graph.Claim, forced []*graph.Owner) bool {
 		switch {
 		case maker.At == deleted.Owner.At:
 			return false
-		case maker.Type == "ansible.builtin.tempfile" || strings.Contains(line, "mktemp"):
+		case maker.Module.Has(graph.MakesTemporary) || strings.Contains(line, "mktemp"):
 			return graph.VariabilityOf(key) >= graph.Observed && deleted.Purge == nil || !strings.HasPrefix(key, "/") && !graph.Known(key)
 		case isTemporary && !slices.ContainsFunc(maker.Claims, isRemoval) && strings.Contains(line+" "+dest, key):
 			return true

@@ -40,13 +40,12 @@ func selectsPackages(task *graph.Owner) bool {
 			return true
 		}
 	}
-	module := task.Type[strings.LastIndexByte(task.Type, '.')+1:]
 	return slices.ContainsFunc(possibleTexts(task.Args["name"].Value), func(names string) bool {
-		if slices.Contains([]string{"pip", "pipx", "easy_install"}, module) {
+		if task.Module.Has(graph.TakesExtras) {
 			names = pipExtras().ReplaceAllString(names, "")
 		}
 		return !graph.Known(names) || slices.ContainsFunc(strings.Split(names, ","), func(name string) bool {
-			if name = strings.TrimSpace(name); slices.Contains([]string{"npm", "pnpm", "yarn"}, module) {
+			if name = strings.TrimSpace(name); task.Module.Has(graph.TakesScopes) {
 				name = npmScope().ReplaceAllString(name, "$1")
 			}
 			return name != "" && (!onePackage().MatchString(name) || manyPackages().MatchString(name))

@@ -15,7 +15,7 @@ func tasksWithDeleteOptions(g *graph.Graph) iter.Seq[*graph.Owner] {
 	return func(yield func(*graph.Owner) bool) {
 		for _, run := range g.Runs {
 			for _, owner := range run.Owners {
-				if owner.Type == "kubernetes.core.k8s" && owner.Args[deleteOptions].Value.IsSet() && !yield(owner) {
+				if owner.Module.Has(graph.TakesDeleteOptions) && owner.Args[deleteOptions].Value.IsSet() && !yield(owner) {
 					return
 				}
 			}

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"golang.org/x/tools/go/analysis"
@@ -14,12 +15,12 @@ var neverConverges = New("never-converges", Warning, "one owner changes somethin
 		sources, watched := layouts{}, sync.OnceValue(func() map[graph.Span]bool { return watchedTouches(g) })
 		for _, run := range g.Runs {
 			for _, owner := range run.Owners {
-				for _, churn := range owner.Churn {
+				for _, churn := range unexcused(owner) {
 					finding, ok := churnFinding(owner, churn)
 					switch {
 					case !ok:
 						continue
-					case !isTouch(owner, churn):
+					case churn.Kind != graph.Touch || churn.At != owner.Args["state"].At:
 					case isSignal(owner):
 						finding.Level, finding.Help = Note, "touch it in a handler, so that the signal is given only after a change"
 					case watched()[churn.At]:
@@ -33,21 +34,93 @@ var neverConverges = New("never-converges", Warning, "one owner changes somethin
 		}
 	})
 
+// A churnWording follows the resource's name. ARG stands for the argument, and WHAT for the action or the aspect.
+type churnWording struct {
+	says, help string
+	// oftenMeant marks what people do on purpose.
+	oftenMeant bool
+}
+
+var churnWordings = map[graph.ChurnKind]churnWording{
+	graph.BareCommand: {
+		"this command has no guard and reports a change",
+		"add creates, removes or when so that it runs only if needed, or changed_when if it only reads", true,
+	},
+	graph.RepeatedAction: {"is WHAT", "move it to a handler, and notify that from the tasks that make it necessary", true},
+	graph.Touch:          {"is touched and gets new times", "add modification_time: preserve and access_time: preserve", false},
+	graph.VolatileDemand: {
+		"is changed, since its WHAT holds the time or a random value,",
+		"leave the time out, give random a seed such as inventory_hostname, and give password_hash a salt", false,
+	},
+	graph.VolatileEdit:     {"is edited with a new time or random value", "take the changing value out of ARG, or give the random value a seed", false},
+	graph.VolatilePassword: {"gets a new password hash", "give password_hash a fixed salt, or set update_password: on_create", false},
+	graph.VolatileArgument: {
+		"gets a new value for ARG, so it changes",
+		"keep the value in a time_static or random_* resource, or list the argument in ignore_changes", false,
+	},
+	graph.VolatileTrigger: {"gets a new value for ARG, so it changes", "trigger on what should cause the change, such as a file's hash", true},
+	graph.EqualMarkers:    {"gets another copy of a block with two equal markers", "put {mark} in marker, and let marker_begin and marker_end differ", false},
+	graph.MultilineMarker: {"gets another copy of a block with a newline in its marker", "keep marker to one line, with no final newline", false},
+	graph.MultilineOption: {"has an option rewritten with a newline in its value", "keep the value to one line, with no final newline (|- in place of |)", false},
+	graph.MultilineLine: {
+		"gets another copy of a line with a newline in it",
+		"use blockinfile for several lines; for one line, drop the final newline (|- in place of |)", false,
+	},
+	graph.RematchedLine: {"has its rewritten line matched and changed again", "narrow regexp so that it does not match the finished line", false},
+	graph.RematchedText: {"has its replaced text matched and changed again", "anchor or narrow regexp so that it does not match the replacement", false},
+}
+
+// unexcused drops the churn for which the author has said when the task runs, or when it counts as a change.
+func unexcused(owner *graph.Owner) (left []graph.Churn) {
+	if owner.Handler || owner.HasChangedWhen {
+		return nil
+	}
+	for _, churn := range owner.Churn {
+		switch {
+		case owner.HasWhen && churnWordings[churn.Kind].oftenMeant:
+		case graph.VariabilityOf(churn.Resource.Key) >= graph.Observed: // it may be a new resource each time
+		case churn.Kind == graph.VolatileDemand && len(left) > 0: // one reason is enough
+		default:
+			left = append(left, churn)
+		}
+	}
+	return left
+}
+
+func wordingOf(owner *graph.Owner, churn graph.Churn) churnWording {
+	wording, subject := churnWordings[churn.Kind], &graph.Claim{Owner: owner, Resource: churn.Resource, Aspect: churn.Aspect, Hidden: churn.Hidden}
+	if churn.Kind == 0 {
+		return churnWording{churn.Says, churn.Help, churn.OftenMeant}
+	}
+	if churn.Aspect == graph.Content {
+		wording.says = "gets content that holds the time or a random value, and is rewritten"
+		wording.help += "; or write the file once, with force: false"
+	}
+	fill := strings.NewReplacer("ARG", churn.Argument, "WHAT", churn.Action+subject.AspectName()).Replace
+	wording.says, wording.help = fill(wording.says), fill(wording.help)
+	if churn.Resource.Kind != "" {
+		wording.says = subject.Name() + " " + wording.says
+	} else if owner.Run.Tool == graph.Terraform {
+		wording.says = owner.Name + " " + wording.says
+	}
+	return wording
+}
+
 func churnFinding(owner *graph.Owner, churn graph.Churn) (Finding, bool) {
-	overlap := graph.Meet(nil, churn.When)
+	wording, overlap := wordingOf(owner, churn), graph.Meet(graph.Always, churn.When)
 	// A restart that waits for something seen at run time is how people write a handler by hand.
-	if overlap == graph.Disjoint || churn.OftenMeant && overlap != graph.Overlaps || !churn.OftenMeant && isRemovedAgain(owner) {
+	if overlap == graph.Disjoint || wording.oftenMeant && overlap != graph.Overlaps || !wording.oftenMeant && isRemovedAgain(owner) {
 		return Finding{}, false
 	}
 	finding := Finding{
 		Possible: overlap == graph.MayOverlap,
-		Message:  churn.Says + " on every run" + firing(owner),
+		Message:  wording.says + " on every run" + firing(owner),
 		At:       Location{Span: churn.At, Label: owner.Unit},
 		Notes:    []string{"it runs " + whereItRuns(owner.Run)},
-		Help:     churn.Help,
+		Help:     wording.help,
 		Owners:   []*graph.Owner{owner},
 	}
-	if churn.OftenMeant {
+	if wording.oftenMeant {
 		finding.Level = Note
 	}
 	return finding, true
@@ -55,7 +128,7 @@ func churnFinding(owner *graph.Owner, churn graph.Churn) (Finding, bool) {
 
 // isRemovedAgain reports whether the owner's role or play removes again what the owner creates.
 func isRemovedAgain(owner *graph.Owner) bool {
-	for removal := range claimsOf(owner.Run) {
+	for removal := range owner.Run.Claims() {
 		if removal.Aspect == graph.Exists && removal.Demand.Is(graph.Absent) && removal.Owner.Routine == owner.Routine &&
 			removal.Owner != owner && slices.ContainsFunc(owner.Claims, func(made *graph.Claim) bool {
 			return made.Resource == removal.Resource && graph.Meet(made.When, removal.When) == graph.Overlaps

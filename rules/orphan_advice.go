@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,27 +10,13 @@ import (
 	"github.com/driftvet/driftvet/internal/lazy"
 )
 
-// identifying lists, by module, the arguments that its state: absent needs. The source is each module's documentation.
-// A module that needs free text, such as a line, is left out: that is never printed.
-var identifying = map[string]string{
-	"ini_file": "path section option", "cron": "name user cron_file env", "user": "name", "group": "name",
-	"apt_repository": "repo filename", "deb822_repository": "name", "yum_repository": "name file reposdir", "apt_key": "id url keyring",
-	"sysctl": "name sysctl_file", "mount": "path fstab", "docker_container": "name", "podman_container": "name",
-	"modprobe": "name", "kernel_blacklist": "name blacklist_file", "apache2_module": "name", "locale_gen": "name",
-	"pip": "name virtualenv executable", "npm": "name path global", "gem": "name user_install install_dir",
-}
-
 // removalAdvice gives the task that removes what one old task left.
 func removalAdvice(orphans []*graph.Claim) string {
 	first := orphans[0]
 	task, ok := removalTask(first)
 	switch {
-	case !ok && moduleOf(first.Owner) == "ufw":
-		return "keep the old task, with delete: true"
-	case !ok && moduleOf(first.Owner) == "firewalld":
-		return "keep the old task, with state: disabled"
 	case !ok:
-		return "keep the old task, with state: absent"
+		return "keep the old task, with " + cmp.Or(first.Owner.Module.RemovedBy, "state: absent")
 	case len(orphans) > 1:
 		return "add a task like this for each: " + task
 	case first.Demand.Is("directory"):
@@ -39,16 +26,12 @@ func removalAdvice(orphans []*graph.Claim) string {
 }
 
 func removalTask(claim *graph.Claim) (string, bool) {
-	module, key := claim.Owner.Type, claim.Resource.Key
-	names := strings.Fields(identifying[moduleOf(claim.Owner)])
-	given := map[string]string{}
-	switch kind := claim.Resource.Kind; {
-	case kind == graph.FileKind && claim.Edit == nil:
-		module, names, given["path"] = "ansible.builtin.file", []string{"path"}, strings.Replace(key, "~"+loginUser, "~", 1)
-	case kind == "package":
-		names, given["name"] = []string{"name"}, key
-	case slices.Contains([]string{"pip", "npm", "gem"}, kind):
-		given["name"], _, _ = strings.Cut(key, " in ")
+	module, facts, given := claim.Owner.Type, claim.Owner.Module, map[string]string{}
+	names := facts.Identity
+	if claim.Resource.Kind == graph.FileKind && claim.Edit == nil {
+		module, names, given["path"] = "ansible.builtin.file", []string{"path"}, strings.Replace(claim.Resource.Key, "~"+graph.LoginUser, "~", 1)
+	} else if claim.Place != nil {
+		given["name"] = claim.Place.Name // the task may list several
 	}
 	var fields []string
 	for _, name := range names {
@@ -62,7 +45,7 @@ func removalTask(claim *graph.Claim) (string, bool) {
 		if !isText || value.IsSecret() || graph.Display(text) != text {
 			return "", false
 		}
-		fields = append(fields, name+": "+yamlScalar(name, text))
+		fields = append(fields, name+": "+yamlScalar(text, slices.Contains(facts.Flags, name)))
 	}
 	return "- " + module + ": {" + strings.Join(fields, ", ") + ", state: absent}", len(fields) > 0 && !claim.Hidden
 }
@@ -74,8 +57,7 @@ var (
 )
 
 // yamlScalar spells an argument so that Ansible reads this very text.
-func yamlScalar(name, text string) string {
-	isFlag := slices.Contains([]string{"env", "global", "user_install"}, name)
+func yamlScalar(text string, isFlag bool) string {
 	switch {
 	case plainScalar().MatchString(text) && (isFlag || !typedWord().MatchString(text)):
 		return text

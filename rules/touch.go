@@ -24,10 +24,6 @@ var (
 	watchOption = lazy.Regexp(`\b(touch-[a-z-]+|PathChanged|PathModified)\b.*`)
 )
 
-func isTouch(owner *graph.Owner, churn graph.Churn) bool {
-	return owner.Type == "ansible.builtin.file" && churn.At == owner.Args["state"].At
-}
-
 // isSignal reports whether the path that a task touches shows that the new time is the point.
 func isSignal(task *graph.Owner) bool {
 	return !slices.ContainsFunc(possibleTexts(task.Args["path"].Value), func(file string) bool {
@@ -70,7 +66,7 @@ func servesTimes(task *graph.Owner, file string) bool {
 	isEarlier := true
 	for _, other := range task.Run.Owners {
 		isEarlier = isEarlier && other != task
-		if other.Type == "ansible.builtin.stat" && other.Args["path"].Value.Is(file) && strings.Contains(other.At.File.Text, "time") {
+		if other.Module.Has(graph.ReadsTimes) && other.Args["path"].Value.Is(file) && strings.Contains(other.At.File.Text, "time") {
 			return true
 		}
 		if isEarlier && slices.ContainsFunc(other.Claims, func(c *graph.Claim) bool {

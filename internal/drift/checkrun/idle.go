@@ -91,7 +91,8 @@ func (t *task) alwaysReportsChange(r result, item fields, documents map[*graph.F
 	if changedWhen := written.Get("changed_when"); changedWhen != nil {
 		return changedWhen.Value == true
 	}
-	// The graph holds a churn for a command that nothing guards, not even the include that leads to it.
-	return slices.Contains([]string{"command", "shell", "raw", "script"}, r.module()) &&
-		slices.ContainsFunc(t.owners, func(o *graph.Owner) bool { return len(o.Churn) > 0 && o.CheckMode.Is("false") })
+	// A when guards a command, even one on the include that leads to it.
+	return slices.ContainsFunc(t.owners, func(o *graph.Owner) bool {
+		return o.Module.Has(graph.RunsCommand) && len(o.Churn) > 0 && !o.HasWhen && !o.Handler && o.CheckMode.Is("false")
+	})
 }

@@ -11,30 +11,31 @@ import (
 
 var accountModules = []*Module{
 	{
-		Name: "ansible.builtin.user", aliases: map[string]string{"user": "name", "createhome": "create_home"},
-		hidden: []string{"password", "ssh_key_passphrase"}, claims: userClaims,
+		Name: "ansible.builtin.user", aliases: map[string]string{"user": "name", "createhome": "create_home"}, identity: "name",
+		shows: "name state group groups append shell home uid force profile", secrets: "password ssh_key_passphrase",
+		manages: entry{kind: "user", name: "name", created: "is created", more: userClaims, settings: []setting{
+			{argument: "shell"}, // compared with /etc/passwd as text, so /sbin/nologin is not /usr/sbin/nologin
+			{argument: "comment"},
+			{argument: "uid", normalise: decimal},
+			{argument: "home", normalise: absolutePath},
+			{argument: "password_lock", on: "is locked", off: "is unlocked"},
+		}},
 	},
-	{Name: "ansible.builtin.group", claims: groupClaims},
-	{Name: "ansible.posix.authorized_key", claims: authorizedKeyClaims},
+	{
+		Name: "ansible.builtin.group", shows: "name state gid force", identity: "name",
+		manages: entry{kind: "group", name: "name", created: "is created", settings: []setting{{argument: "gid", normalise: decimal}}},
+	},
+	{Name: "ansible.posix.authorized_key", shows: "user path state follow", manages: custom(authorizedKeyClaims)},
 }
 
-func userClaims(c *call) {
-	user, ok := c.named("user", "name")
-	if !ok || !c.state(user, "is created") {
-		return
+func absolutePath(written string) string {
+	if !path.IsAbs(written) {
+		return ""
 	}
-	// The module compares these with /etc/passwd as text, so /sbin/nologin is not /usr/sbin/nologin.
-	for _, argument := range []string{"shell", "comment"} {
-		c.attribute(user, argument)
-	}
-	c.setting(user, "uid", decimal)
-	c.setting(user, "home", func(home string) string {
-		if !strings.HasPrefix(home, "/") {
-			return ""
-		}
-		return path.Clean(home)
-	})
-	c.toggle(user, "password_lock", "password_lock", "is locked", "is unlocked")
+	return path.Clean(written)
+}
+
+func userClaims(c *call, user graph.Resource) {
 	c.apart(func(c *call) {
 		if group := c.text("group"); group != "" {
 			claim := c.demand("group", user, "primary group", group, "gets primary group "+graph.Display(group))
@@ -74,20 +75,12 @@ func (c *call) password(user graph.Resource) {
 		return
 	}
 	if graph.VariabilityOf(hash) == graph.Volatile {
-		c.churn("password", user, graph.Churn{
-			Says: "gets a new password hash", Help: "give password_hash a fixed salt, or set update_password: on_create",
-		})
+		c.churn(graph.VolatilePassword, "password", user)
 		return
 	}
 	c.claim("password", graph.Claim{
 		Resource: user, Aspect: "password", Demand: graph.Text(hash).AsSecret(), Says: "gets its password",
 	})
-}
-
-func groupClaims(c *call) {
-	if group, ok := c.named("group", "name"); ok && c.state(group, "is created") {
-		c.setting(group, "gid", decimal)
-	}
 }
 
 func authorizedKeyClaims(c *call) {
@@ -107,7 +100,8 @@ func authorizedKeyClaims(c *call) {
 	comments := publicKeys(strings.Join(c.texts("key"), "\n"))
 	keys := members(slices.Sorted(maps.Keys(comments)))
 	for _, name := range keys {
-		key := c.resource("authorized_key", within(name, file.Key))
+		key := c.within(c.resource("authorized_key", name), file.Key)
+		c.made.places[key].User = c.text("user")
 		// The comment is no part of the key's identity, but the module rewrites the line for it.
 		if c.state(key, "is authorized") && graph.Known(name) {
 			c.demand("key", key, "comment", c.textOr("comment", comments[name]), "gets its comment")

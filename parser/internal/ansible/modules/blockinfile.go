@@ -33,6 +33,7 @@ func blockClaims(c *call) {
 		a.blankAbove, a.blankBelow = c.flag("prepend_newline", false), c.flag("append_newline", false)
 	}
 	e := a.editor()
+	e.entry = c.entryNoun("a block", "marker", "marker_begin", "marker_end")
 	if a.begin != a.end && graph.Known(marker) && !c.has("marker_begin") && !c.has("marker_end") {
 		e.naming, e.part = "block", a.begin
 	}
@@ -44,15 +45,9 @@ func blockClaims(c *call) {
 	switch {
 	case c.churnIfVolatile("block", file, a.block), c.churnIfVolatile("marker", file, a.begin, a.end):
 	case a.begin == a.end && graph.Known(marker):
-		c.churn("marker", file, graph.Churn{
-			Says: "gets another copy of a block with two equal markers",
-			Help: "put {mark} in marker, and let marker_begin and marker_end differ",
-		})
+		c.churn(graph.EqualMarkers, "marker", file)
 	case strings.Count(a.begin+a.end, "\n") > 2:
-		c.churn("marker", file, graph.Churn{
-			Says: "gets another copy of a block with a newline in its marker",
-			Help: "keep marker to one line, with no final newline",
-		})
+		c.churn(graph.MultilineMarker, "marker", file)
 	}
 }
 

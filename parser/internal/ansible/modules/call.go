@@ -176,31 +176,7 @@ func (c *call) position(argument string) (graph.Span, []graph.Origin) {
 	return c.Owner.At, append([]graph.Origin{{Name: argument, Value: arg.Value, At: arg.At}}, arg.Origins...)
 }
 
-// churn records that the named argument makes the task change a resource on every run. A resource that is named at
-// run time may be a new one each time.
-func (c *call) churn(argument string, resource graph.Resource, churn graph.Churn) {
-	if c.isRepeating() || c.Owner.Handler || c.HasChangedWhen || graph.VariabilityOf(resource.Key) >= graph.Observed {
-		return
-	}
-	if resource.Kind != "" {
-		named := graph.Claim{Owner: c.Owner, Resource: resource, Hidden: c.revealsHidden(resource.Key)}
-		churn.Says = named.Name() + " " + churn.Says
-	}
-	churn.When = c.when
-	churn.At, _ = c.position(argument)
-	c.made.churn = append(c.made.churn, churn)
-}
-
 // demand claims that an aspect of a resource has this text.
 func (c *call) demand(argument string, resource graph.Resource, aspect graph.Aspect, text, says string) *graph.Claim {
 	return c.claim(argument, graph.Claim{Resource: resource, Aspect: aspect, Demand: graph.Text(text), Says: says})
-}
-
-// attribute claims the aspect that an argument of the same name sets, if it is given.
-func (c *call) attribute(resource graph.Resource, argument string) {
-	c.apart(func(c *call) {
-		if text := c.text(argument); text != "" {
-			c.demand(argument, resource, graph.Aspect(argument), text, "gets "+argument+" "+graph.Display(text))
-		}
-	})
 }

@@ -2,63 +2,32 @@ package modules
 
 import "github.com/driftvet/driftvet/graph"
 
-var commandAliases = map[string]string{"_raw_params": "cmd"}
-
-var commands = []*Module{
-	{Name: "ansible.builtin.command", aliases: commandAliases, isCommand: true, claims: commandClaims},
-	{Name: "ansible.builtin.shell", aliases: commandAliases, isCommand: true, claims: commandClaims},
-	{Name: "ansible.builtin.raw", aliases: commandAliases, isCommand: true, claims: commandClaims},
-	{Name: "ansible.builtin.script", aliases: commandAliases, isCommand: true, claims: commandClaims},
-}
-
-func commandClaims(c *call) {
-	if !c.HasWhen && !c.has("creates") && !c.has("removes") {
-		c.churn("", graph.Resource{}, graph.Churn{
-			Says:       "this command has no guard and reports a change",
-			Help:       "add creates, removes or when so that it runs only if needed, or changed_when if it only reads",
-			OftenMeant: true,
-		})
+// churn records that the named argument makes the task change a resource on every run.
+func (c *call) churn(kind graph.ChurnKind, argument string, resource graph.Resource) *graph.Churn {
+	churn := graph.Churn{Kind: kind, Resource: resource, Hidden: c.revealsHidden(resource.Key), Argument: argument, When: c.when}
+	if churn.At, _ = c.position(argument); c.isRepeating() {
+		return &churn
 	}
+	c.made.churn = append(c.made.churn, churn)
+	return &c.made.churn[len(c.made.churn)-1]
 }
 
-func noteTouch(c *call, file graph.Resource) {
-	// A given time settles as well as preserve does.
-	if c.textOr("modification_time", "now") == "now" || c.textOr("access_time", "now") == "now" {
-		c.churn("state", file, graph.Churn{
-			Says: "is touched and gets new times",
-			Help: "add modification_time: preserve and access_time: preserve",
-		})
-	}
+// repeats records an action, such as "restarted", that happens on every run.
+func (c *call) repeats(argument string, resource graph.Resource, action string) {
+	c.churn(graph.RepeatedAction, argument, resource).Action = action
 }
 
-// noteVolatileDemands finds whole demands that hold the time or a random value, where the row has not said so itself.
-func noteVolatileDemands(task *Task) {
-	for _, claim := range task.Owner.Claims {
-		if claim.Edit != nil || len(task.Owner.Churn) > 0 {
+// noteVolatileDemands finds the whole demands that hold the time or a random value.
+func noteVolatileDemands(owner *graph.Owner) {
+	for _, claim := range owner.Claims {
+		if claim.Edit != nil || claim.Demand.Variability() != graph.Volatile {
 			continue
 		}
-		varies := graph.Never
-		for _, c := range claim.Demand.Cases() {
-			if c.Value.Variability() == graph.Volatile {
-				varies = graph.Or(varies, c.When)
-			}
-		}
-		if varies == graph.Never {
-			continue
-		}
-		churn := graph.Churn{
-			Says: "is changed, since its " + claim.AspectName() + " holds the time or a random value,",
-			Help: "leave the time out, give random a seed such as inventory_hostname, and give password_hash a salt",
-		}
-		if claim.Aspect == graph.Content {
-			churn.Says = "gets content that holds the time or a random value, and is rewritten"
-			churn.Help += "; or write the file once, with force: false"
-		}
-		c := &call{Task: task, made: &outcome{}, when: graph.And(claim.When, varies)}
-		c.churn("", claim.Resource, churn)
-		task.adopt(c.made)
-		for i := range task.Owner.Churn {
-			task.Owner.Churn[i].At = claim.At
+		varies := claim.Demand.When(func(v graph.Value) *graph.Condition { return graph.If(v.Variability() == graph.Volatile) })
+		if when := graph.And(claim.When, varies); when != graph.Never {
+			owner.Churn = append(owner.Churn, graph.Churn{
+				Kind: graph.VolatileDemand, Resource: claim.Resource, Hidden: claim.Hidden, Aspect: claim.Aspect, When: when, At: claim.At,
+			})
 		}
 	}
 }

@@ -1,28 +1,80 @@
 package modules
 
 import (
-	"maps"
-	"slices"
+	"cmp"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/parser/internal/cloud"
 )
 
-var cloudModules = slices.Concat(awsModules, azureModules, kubernetesModules)
-
-// withAliases adds a module's own aliases to those of its collection.
-func withAliases(common, own map[string]string) map[string]string {
-	all := maps.Clone(common)
-	maps.Copy(all, own)
-	return all
+// A cloudObject is the common shape of what a module manages outside any host.
+type cloudObject struct {
+	kind string
+	// name is the argument that names it, unless key spells the name. state is set where that argument has another name.
+	name, state string
+	key         func(*call) string
+	// scope lists the arguments that state its place. Where they state none, the name may be unique worldwide.
+	scope       []string
+	isWorldwide bool
+	fields      []field
 }
 
-// together returns the function that makes the claims of all parts.
-func together(parts ...func(*call)) func(*call) {
-	return func(c *call) {
-		for _, part := range parts {
-			c.apart(part)
+// A field is an argument that sets an aspect of a cloud object: a scalar, unless member, isMap or isRules is set.
+type field struct {
+	// path names a nested argument with dots, and aspect is empty where it equals the path.
+	path, aspect string
+	spell        cloud.Spelling
+	// member names what an item adds to a set. isRules marks Azure's security rules.
+	member         func(graph.Value) []string
+	isMap, isRules bool
+	// purges reports whether what the task does not list is removed. isAllowList marks where an empty list is a hazard.
+	purges      func(*call) bool
+	isAllowList bool
+	// applies may be nil.
+	applies func(*call) bool
+}
+
+func flagged(argument string, byDefault bool) func(*call) bool {
+	return func(c *call) bool { return c.flag(argument, byDefault) }
+}
+
+func (d cloudObject) claim(c *call) {
+	for _, f := range d.fields {
+		if f.isAllowList {
+			c.apart(func(c *call) {
+				if c.text("state") != graph.Absent && c.has(f.path) && f.purges(c) {
+					c.purgeList(graph.Resource{Kind: d.kind, Key: c.text(d.name)}, f.path)
+				}
+			})
 		}
+	}
+	resource := graph.Resource{Kind: d.kind, Key: c.text(d.name), Scope: c.scopeOf(d.scope...)}
+	if d.key != nil {
+		resource.Key = d.key(c)
+	}
+	if d.isWorldwide && resource.Scope == "" {
+		resource.Scope = graph.Worldwide
+	}
+	if o, isKept := c.managed(resource, cmp.Or(d.state, "state")); isKept {
+		for _, f := range d.fields {
+			f.claim(c, o)
+		}
+	}
+}
+
+func (f field) claim(c *call, o cloud.Object) {
+	if f.applies != nil && !f.applies(c) {
+		return
+	}
+	switch aspect, reach := cmp.Or(f.aspect, f.path), (cloud.Reach{Purges: f.purges != nil && f.purges(c)}); {
+	case f.member != nil:
+		o.Members(f.path, aspect, o.Get(f.path), f.member, reach)
+	case f.isMap:
+		o.Entries(f.path, aspect, o.Get(f.path), reach)
+	case f.isRules:
+		o.SecurityRules(f.path, o.Get(f.path), reach)
+	default:
+		o.Setting(f.path, aspect, f.spell)
 	}
 }
 
@@ -61,25 +113,4 @@ func (c *call) managed(resource graph.Resource, stateArgument string) (cloud.Obj
 		return o, true
 	}
 	return o, false
-}
-
-// A listPurge is an argument that replaces a whole set while a flag is on.
-type listPurge struct {
-	list, flag string
-	byDefault  bool
-}
-
-func listPurges(kind string, purges ...listPurge) func(*call) {
-	return func(c *call) {
-		if c.text("state") == graph.Absent {
-			return
-		}
-		for _, purge := range purges {
-			c.apart(func(c *call) {
-				if c.has(purge.list) && c.flag(purge.flag, purge.byDefault) {
-					c.purgeList(graph.Resource{Kind: kind, Key: c.text("name")}, purge.list)
-				}
-			})
-		}
-	}
 }

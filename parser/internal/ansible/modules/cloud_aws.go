@@ -9,117 +9,121 @@ import (
 	"github.com/driftvet/driftvet/parser/internal/cloud"
 )
 
-var (
-	awsDefaults = []string{"group/aws", "group/amazon.aws.aws"}
-	awsAliases  = map[string]string{
+var awsCollection = Module{
+	source: "amazon.aws 10.2", traits: graph.ManagesCloud, DefaultsFrom: []string{"group/aws", "group/amazon.aws.aws"},
+	shows: "name state region profile", secrets: "access_key secret_key session_token",
+	aliases: map[string]string{
 		"aws_region": "region", "ec2_region": "region", "aws_profile": "profile", "resource_tags": "tags",
 		"aws_endpoint_url": "endpoint_url", "s3_url": "endpoint_url", "aws_access_key": "access_key", "aws_access_key_id": "access_key",
 		"aws_secret_key": "secret_key", "aws_secret_access_key": "secret_key", "aws_session_token": "session_token",
-	}
-	awsEnvironment = map[string]string{
+	},
+	FromEnvironment: map[string]string{
 		"AWS_PROFILE": "profile", "AWS_DEFAULT_PROFILE": "profile", "AWS_REGION": "region", "AWS_DEFAULT_REGION": "region", "AWS_URL": "endpoint_url",
-	}
+	},
+}
+
+var (
 	iamAliases = map[string]string{
 		"managed_policy": "managed_policies", "purge_policy": "purge_policies", "purge_managed_policies": "purge_policies",
 		"group_name": "name", "role_name": "name", "user_name": "name",
 	}
 	inAccount = []string{"profile"}
 	inRegion  = []string{"profile", "region"}
+	awsTags   = field{path: "tags", aspect: "tag", isMap: true, purges: func(c *call) bool { return c.has("tags") && c.flag("purge_tags", true) }}
 )
 
-// The source of each row is the module's page in amazon.aws 10.2.
 var awsModules = []*Module{
-	awsModule("s3_bucket", nil, awsObject("aws_s3_bucket", "name", nil, func(_ *call, o cloud.Object) {
-		o.Setting("versioning", "versioning", cloud.Switch)
-		o.Setting("encryption", "encryption", nil)
-		for _, name := range []string{"block_public_acls", "block_public_policy", "ignore_public_acls", "restrict_public_buckets"} {
-			o.Setting("public_access."+name, name, cloud.Switch)
-		}
-		o.Setting("object_ownership", "object ownership", nil)
-	})),
-	awsModule("ec2_security_group", map[string]string{"egress_rules": "rules_egress", "purge_egress_rules": "purge_rules_egress"}, together(
-		listPurges("aws_security_group",
-			listPurge{list: "rules", flag: "purge_rules", byDefault: true},
-			listPurge{list: "rules_egress", flag: "purge_rules_egress", byDefault: true}),
-		awsObject("aws_security_group", "name", []string{"profile", "region", "vpc_id"}, func(c *call, o cloud.Object) {
-			o.Members("rules", "ingress rules", o.Get("rules"), groupRule, cloud.Reach{Purges: c.flag("purge_rules", true)})
-			o.Members("rules_egress", "egress rules", o.Get("rules_egress"), groupRule, cloud.Reach{Purges: c.flag("purge_rules_egress", true)})
-		})), "amazon.aws.ec2_group"),
-	awsModule("iam_group", iamAliases, together(
-		listPurges("aws_iam_group", listPurge{list: "users", flag: "purge_users"}, listPurge{list: "managed_policies", flag: "purge_policies"}),
-		awsObject("aws_iam_group", "name", inAccount, func(c *call, o cloud.Object) {
-			c.policies(o, false)
-			o.Members("users", "users", o.Get("users"), cloud.Named(cloud.Verbatim), cloud.Reach{Purges: c.flag("purge_users", false)})
-		}))),
-	awsModule("iam_role", iamAliases, together(
-		listPurges("aws_iam_role", listPurge{list: "managed_policies", flag: "purge_policies", byDefault: true}),
-		awsObject("aws_iam_role", "name", inAccount, func(c *call, o cloud.Object) {
-			c.policies(o, true)
-			o.Setting("description", "description", nil)
-			o.Setting("max_session_duration", "session duration", cloud.Number)
-		}))),
-	awsModule("iam_user", iamAliases, together(
-		listPurges("aws_iam_user", listPurge{list: "managed_policies", flag: "purge_policies"}),
-		awsObject("aws_iam_user", "name", inAccount, func(c *call, o cloud.Object) { c.policies(o, false) }))),
-	awsModule("route53", map[string]string{"command": "state"}, route53Record),
-	awsModule("rds_instance", map[string]string{
-		"instance_id": "db_instance_identifier", "id": "db_instance_identifier", "class": "db_instance_class", "instance_type": "db_instance_class",
-	}, awsObject("aws_db_instance", "db_instance_identifier", inRegion, func(_ *call, o cloud.Object) {
-		o.Setting("db_instance_class", "instance class", nil)
-		o.Setting("allocated_storage", "storage", cloud.Number)
-		o.Setting("backup_retention_period", "backup retention", cloud.Number)
-		for _, name := range []string{"multi_az", "publicly_accessible", "deletion_protection"} {
-			o.Setting(name, name, cloud.Switch)
-		}
-	})),
-	awsModule("autoscaling_group", map[string]string{"group_name": "name"},
-		awsObject("aws_autoscaling_group", "name", inRegion, func(_ *call, o cloud.Object) {
-			for _, name := range []string{"min_size", "max_size", "desired_capacity"} {
-				o.Setting(name, name, cloud.Number)
-			}
-		}), "community.aws.ec2_asg"),
-	awsModule("lambda", nil, awsObject("aws_lambda_function", "name", inRegion, func(_ *call, o cloud.Object) {
-		o.Setting("runtime", "runtime", nil)
-		o.Setting("handler", "handler", nil)
-		o.Setting("memory_size", "memory", cloud.Number)
-		o.Setting("timeout", "timeout", cloud.Number)
-	})),
-	awsModule("cloudwatchlogs_log_group", nil, awsObject("aws_cloudwatch_log_group", "log_group_name", inRegion, func(_ *call, o cloud.Object) {
-		o.Setting("retention", "retention", cloud.Number)
-	})),
-	awsModule("ec2_key", nil, awsObject("aws_key_pair", "name", inRegion, func(c *call, o cloud.Object) {
-		if c.flag("force", true) {
-			o.Setting("key_material", "public key", cloud.PublicKey)
-		}
-	})),
+	{
+		Name: "amazon.aws.s3_bucket", shows: "force encryption object_ownership versioning",
+		// Other services speak the same protocol, with names of their own.
+		manages: cloudObject{kind: "aws_s3_bucket", name: "name", scope: []string{"endpoint_url"}, isWorldwide: true, fields: []field{
+			{path: "versioning", spell: cloud.Switch}, {path: "encryption"},
+			publicAccess("block_public_acls"), publicAccess("block_public_policy"),
+			publicAccess("ignore_public_acls"), publicAccess("restrict_public_buckets"),
+			{path: "object_ownership", aspect: "object ownership"}, awsTags,
+		}},
+	},
+	{
+		Name: "amazon.aws.ec2_security_group", needsCollection: true, redirects: []string{"amazon.aws.ec2_group", "ansible.builtin.ec2_group"},
+		aliases: map[string]string{"egress_rules": "rules_egress", "purge_egress_rules": "purge_rules_egress"},
+		manages: cloudObject{kind: "aws_security_group", name: "name", scope: []string{"profile", "region", "vpc_id"}, fields: []field{
+			{path: "rules", aspect: "ingress rules", member: groupRule, purges: flagged("purge_rules", true), isAllowList: true},
+			{path: "rules_egress", aspect: "egress rules", member: groupRule, purges: flagged("purge_rules_egress", true), isAllowList: true},
+			awsTags,
+		}},
+	},
+	{
+		Name: "amazon.aws.iam_group", redirects: []string{"community.aws.iam_group"}, aliases: iamAliases, shows: "path",
+		manages: cloudObject{kind: "aws_iam_group", name: "name", scope: inAccount, fields: []field{
+			policies(false), {path: "users", member: cloud.Named(cloud.Verbatim), purges: flagged("purge_users", false), isAllowList: true}, awsTags,
+		}},
+	},
+	{
+		Name: "amazon.aws.iam_role", redirects: []string{"community.aws.iam_role"}, aliases: iamAliases, shows: "path max_session_duration",
+		manages: cloudObject{kind: "aws_iam_role", name: "name", scope: inAccount, fields: []field{
+			policies(true), {path: "description"}, {path: "max_session_duration", aspect: "session duration", spell: cloud.Number}, awsTags,
+		}},
+	},
+	{
+		Name: "amazon.aws.iam_user", redirects: []string{"community.aws.iam_user"}, aliases: iamAliases, shows: "path", secrets: "password",
+		manages: cloudObject{kind: "aws_iam_user", name: "name", scope: inAccount, fields: []field{policies(false), awsTags}},
+	},
+	{
+		Name: "amazon.aws.route53", redirects: []string{"community.aws.route53"}, aliases: map[string]string{"command": "state"},
+		shows: "zone record type ttl", manages: custom(route53Record),
+	},
+	{
+		Name: "amazon.aws.rds_instance", redirects: []string{"community.aws.rds_instance"}, secrets: "password master_user_password",
+		aliases: map[string]string{
+			"instance_id": "db_instance_identifier", "id": "db_instance_identifier", "class": "db_instance_class", "instance_type": "db_instance_class",
+		},
+		shows: `db_instance_identifier db_instance_class allocated_storage backup_retention_period multi_az publicly_accessible
+			deletion_protection port zone domain`,
+		manages: cloudObject{kind: "aws_db_instance", name: "db_instance_identifier", scope: inRegion, fields: []field{
+			{path: "db_instance_class", aspect: "instance class"}, {path: "allocated_storage", aspect: "storage", spell: cloud.Number},
+			{path: "backup_retention_period", aspect: "backup retention", spell: cloud.Number}, {path: "multi_az", spell: cloud.Switch},
+			{path: "publicly_accessible", spell: cloud.Switch}, {path: "deletion_protection", spell: cloud.Switch}, awsTags,
+		}},
+	},
+	{
+		Name: "amazon.aws.autoscaling_group", needsCollection: true,
+		redirects: []string{"community.aws.autoscaling_group", "amazon.aws.ec2_asg", "community.aws.ec2_asg", "ansible.builtin.ec2_asg"},
+		aliases:   map[string]string{"group_name": "name"}, shows: "min_size max_size desired_capacity",
+		manages: cloudObject{kind: "aws_autoscaling_group", name: "name", scope: inRegion, fields: []field{
+			{path: "min_size", spell: cloud.Number}, {path: "max_size", spell: cloud.Number}, {path: "desired_capacity", spell: cloud.Number}, awsTags,
+		}},
+	},
+	{
+		Name: "amazon.aws.lambda", redirects: []string{"community.aws.lambda"},
+		shows: "src runtime handler memory_size timeout", secrets: "environment_variables",
+		manages: cloudObject{kind: "aws_lambda_function", name: "name", scope: inRegion, fields: []field{
+			{path: "runtime"}, {path: "handler"}, {path: "memory_size", aspect: "memory", spell: cloud.Number},
+			{path: "timeout", spell: cloud.Number}, awsTags,
+		}},
+	},
+	{
+		Name: "amazon.aws.cloudwatchlogs_log_group", redirects: []string{"community.aws.cloudwatchlogs_log_group"}, shows: "log_group_name retention",
+		manages: cloudObject{kind: "aws_cloudwatch_log_group", name: "log_group_name", scope: inRegion, fields: []field{
+			{path: "retention", spell: cloud.Number}, awsTags,
+		}},
+	},
+	{
+		Name: "amazon.aws.ec2_key", shows: "force",
+		manages: cloudObject{kind: "aws_key_pair", name: "name", scope: inRegion, fields: []field{
+			{path: "key_material", aspect: "public key", spell: cloud.PublicKey, applies: flagged("force", true)}, awsTags,
+		}},
+	},
 }
 
-func awsModule(name string, aliases map[string]string, claims func(*call), otherNames ...string) *Module {
-	return &Module{
-		Name: "amazon.aws." + name, otherNames: append(otherNames, "community.aws."+name),
-		aliases: withAliases(awsAliases, aliases), DefaultsFrom: awsDefaults, FromEnvironment: awsEnvironment, claims: claims,
-		hidden: []string{"access_key", "secret_key", "session_token", "password", "master_user_password", "environment_variables"},
+func publicAccess(name string) field {
+	return field{path: "public_access." + name, aspect: name, spell: cloud.Switch}
+}
+
+func policies(purgesByDefault bool) field {
+	return field{
+		path: "managed_policies", aspect: "policies", member: cloud.Named(cloud.LastName),
+		purges: flagged("purge_policies", purgesByDefault), isAllowList: true,
 	}
-}
-
-// awsObject claims an object and its tags. With no arguments for its scope, its name is global.
-func awsObject(kind, nameArgument string, scope []string, settings func(*call, cloud.Object)) func(*call) {
-	return func(c *call) {
-		resource := graph.Resource{Kind: kind, Key: c.text(nameArgument), Scope: c.scopeOf(scope...)}
-		if scope == nil {
-			// Other services speak the same protocol, with names of their own.
-			resource.Scope = cmp.Or(c.scopeOf("endpoint_url"), graph.Worldwide)
-		}
-		if o, isKept := c.managed(resource, "state"); isKept {
-			settings(c, o)
-			o.Entries("tags", "tag", o.Get("tags"), cloud.Reach{Purges: c.has("tags") && c.flag("purge_tags", true)})
-		}
-	}
-}
-
-func (c *call) policies(o cloud.Object, purgesByDefault bool) {
-	reach := cloud.Reach{Purges: c.flag("purge_policies", purgesByDefault)}
-	o.Members("managed_policies", "policies", o.Get("managed_policies"), cloud.Named(cloud.LastName), reach)
 }
 
 func groupRule(rule graph.Value) []string {

@@ -8,60 +8,54 @@ import (
 	"github.com/driftvet/driftvet/parser/internal/cloud"
 )
 
-// The source of each row is the module's page in azure.azcollection 3.14.
+var azureCollection = Module{
+	source: "azure.azcollection 3.14", traits: graph.ManagesCloud, DefaultsFrom: []string{"group/azure", "group/azure.azcollection.all"},
+	shows: "name state resource_group profile", secrets: "password secret", aliases: map[string]string{"resource_group_name": "resource_group"},
+	FromEnvironment: map[string]string{"AZURE_SUBSCRIPTION_ID": "subscription_id"},
+}
+
+var (
+	inSubscription = []string{"subscription_id"}
+	azureTags      = field{path: "tags", aspect: "tag", isMap: true, purges: func(c *call) bool { return !c.flag("append_tags", true) }}
+)
+
 var azureModules = []*Module{
-	azureModule("resourcegroup", func(c *call) {
-		c.azureObject("azurerm_resource_group", cloud.Folded(c.text("name")), c.scopeOf("subscription_id"))
-	}),
-	azureModule("storageaccount", func(c *call) {
-		if o, isKept := c.azureObject("azurerm_storage_account", c.text("name"), graph.Worldwide); isKept {
-			o.Setting("access_tier", "access tier", nil)
-			o.Setting("minimum_tls_version", "minimum TLS", nil)
-			o.Setting("https_only", "https_only", cloud.Switch)
-		}
-	}),
-	azureModule("securitygroup", together(
-		listPurges("azurerm_network_security_group", listPurge{list: "rules", flag: "purge_rules"}),
-		func(c *call) {
-			if o, isKept := c.inResourceGroup("azurerm_network_security_group", c.text("name")); isKept {
-				o.SecurityRules("rules", o.Get("rules"), cloud.Reach{Purges: c.flag("purge_rules", false)})
-			}
-		})),
-	azureModule("virtualnetwork", func(c *call) {
-		if o, isKept := c.inResourceGroup("azurerm_virtual_network", c.text("name")); isKept {
-			reach := cloud.Reach{Purges: c.flag("purge_address_prefixes", false)}
-			o.Members("address_prefixes_cidr", "address ranges", o.Get("address_prefixes_cidr"), cloud.Named(cloud.Network), reach)
-		}
-	}),
-	azureModule("dnsrecordset", azureRecord),
+	{
+		Name: "azure.azcollection.azure_rm_resourcegroup", shows: "force",
+		manages: cloudObject{kind: "azurerm_resource_group", name: "name", key: foldedName, scope: inSubscription, fields: []field{azureTags}},
+	},
+	{
+		Name: "azure.azcollection.azure_rm_storageaccount", shows: "force kind type access_tier minimum_tls_version https_only",
+		manages: cloudObject{kind: "azurerm_storage_account", name: "name", isWorldwide: true, fields: []field{
+			azureTags, {path: "access_tier", aspect: "access tier"}, {path: "minimum_tls_version", aspect: "minimum TLS"},
+			{path: "https_only", spell: cloud.Switch},
+		}},
+	},
+	{
+		Name: "azure.azcollection.azure_rm_securitygroup",
+		manages: cloudObject{kind: "azurerm_network_security_group", name: "name", key: inResourceGroup, scope: inSubscription, fields: []field{
+			azureTags, {path: "rules", isRules: true, purges: flagged("purge_rules", false), isAllowList: true},
+		}},
+	},
+	{
+		Name:    "azure.azcollection.azure_rm_virtualnetwork",
+		aliases: map[string]string{"address_prefixes": "address_prefixes_cidr", "purge": "purge_address_prefixes"},
+		manages: cloudObject{kind: "azurerm_virtual_network", name: "name", key: inResourceGroup, scope: inSubscription, fields: []field{
+			azureTags,
+			{path: "address_prefixes_cidr", aspect: "address ranges", member: cloud.Named(cloud.Network), purges: flagged("purge_address_prefixes", false)},
+		}},
+	},
+	{Name: "azure.azcollection.azure_rm_dnsrecordset", shows: "time_to_live", manages: custom(azureRecord)},
 }
 
-func azureModule(name string, claims func(*call)) *Module {
-	return &Module{
-		Name: "azure.azcollection.azure_rm_" + name, DefaultsFrom: []string{"group/azure", "group/azure.azcollection.all"},
-		aliases: map[string]string{
-			"resource_group_name": "resource_group", "address_prefixes": "address_prefixes_cidr", "purge": "purge_address_prefixes",
-		},
-		FromEnvironment: map[string]string{"AZURE_SUBSCRIPTION_ID": "subscription_id"},
-		hidden:          []string{"password", "secret"}, claims: claims,
-	}
-}
+func foldedName(c *call) string { return cloud.Folded(c.text("name")) }
 
-func (c *call) azureObject(kind, key, scope string) (cloud.Object, bool) {
-	o, isKept := c.managed(graph.Resource{Kind: kind, Scope: scope, Key: key}, "state")
-	if isKept && kind != "azurerm_dns_record" {
-		o.Entries("tags", "tag", o.Get("tags"), cloud.Reach{Purges: !c.flag("append_tags", true)})
-	}
-	return o, isKept
-}
-
-func (c *call) inResourceGroup(kind, name string) (cloud.Object, bool) {
-	return c.azureObject(kind, cloud.AzureKey(c.text("resource_group"), name), c.scopeOf("subscription_id"))
-}
+func inResourceGroup(c *call) string { return cloud.AzureKey(c.text("resource_group"), c.text("name")) }
 
 func azureRecord(c *call) {
 	kind := strings.ToUpper(c.text("record_type"))
-	o, isKept := c.inResourceGroup("azurerm_dns_record", cloud.RecordKey(c.text("relative_name"), c.text("zone_name"), c.text("record_type"), ""))
+	key := cloud.AzureKey(c.text("resource_group"), cloud.RecordKey(c.text("relative_name"), c.text("zone_name"), c.text("record_type"), ""))
+	o, isKept := c.managed(graph.Resource{Kind: "azurerm_dns_record", Scope: c.scopeOf(inSubscription...), Key: key}, "state")
 	if !isKept {
 		return
 	}

@@ -2,50 +2,52 @@ package modules
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/parser/internal/cloud"
 )
 
+var kubernetesCollection = Module{
+	source: "kubernetes.core 6.3", traits: graph.ManagesCloud, shows: "context force", secrets: "api_key password kubeconfig",
+	FromEnvironment: map[string]string{
+		"K8S_AUTH_CONTEXT": "context", "K8S_AUTH_HOST": "host", "K8S_AUTH_KUBECONFIG": "kubeconfig", "KUBECONFIG": "kubeconfig",
+	},
+}
+
 var (
 	k8sDefaults = []string{"group/k8s", "group/kubernetes.core.k8s", "group/community.okd.okd"}
-	k8sAliases  = map[string]string{
-		"resource_definition": "definition", "inline": "definition", "api": "api_version", "version": "api_version",
-	}
-	k8sEnvironment = map[string]string{
-		"K8S_AUTH_CONTEXT": "context", "K8S_AUTH_HOST": "host", "K8S_AUTH_KUBECONFIG": "kubeconfig", "KUBECONFIG": "kubeconfig",
-	}
-	k8sHidden = []string{"api_key", "password", "kubeconfig"}
-	inCluster = []string{"context", "host", "kubeconfig"}
+	k8sAliases  = map[string]string{"resource_definition": "definition", "inline": "definition", "api": "api_version", "version": "api_version"}
+	inCluster   = []string{"context", "host", "kubeconfig"}
 )
 
-// The source of each row is the module's page in kubernetes.core 6.3.
 var kubernetesModules = []*Module{
 	{
-		Name:       "kubernetes.core.k8s",
-		otherNames: []string{"community.kubernetes.k8s", "community.okd.k8s", "redhat.openshift.k8s"},
-		aliases:    k8sAliases, DefaultsFrom: k8sDefaults, FromEnvironment: k8sEnvironment, hidden: k8sHidden, claims: k8sClaims,
+		// OpenShift's modules are built on this one.
+		Name: "kubernetes.core.k8s", redirects: []string{"community.kubernetes.k8s", "community.okd.k8s", "redhat.openshift.k8s"},
+		aliases: k8sAliases, DefaultsFrom: k8sDefaults, shows: "name state kind api_version namespace src", manifest: "definition",
+		manages: custom(k8sClaims), traits: graph.TakesDeleteOptions,
 	},
 	{
-		Name: "kubernetes.core.k8s_scale", otherNames: []string{"community.kubernetes.k8s_scale"},
-		aliases: k8sAliases, DefaultsFrom: k8sDefaults, FromEnvironment: k8sEnvironment, hidden: k8sHidden, claims: k8sScale,
+		Name: "kubernetes.core.k8s_scale", redirects: []string{"community.kubernetes.k8s_scale"},
+		aliases: k8sAliases, DefaultsFrom: k8sDefaults, shows: "name kind api_version namespace src replicas", manifest: "definition",
+		manages: custom(k8sScale),
 	},
 	{
-		Name: "kubernetes.core.helm", otherNames: []string{"community.kubernetes.helm"},
+		Name: "kubernetes.core.helm", needsCollection: true, redirects: []string{"community.kubernetes.helm"},
 		aliases: map[string]string{
 			"name": "release_name", "namespace": "release_namespace", "state": "release_state", "values": "release_values",
 			"kube_context": "context", "kubeconfig_path": "kubeconfig",
 		},
-		DefaultsFrom: []string{"group/helm", "group/kubernetes.core.helm"}, FromEnvironment: k8sEnvironment,
-		hidden: []string{"api_key", "kubeconfig", "release_values", "set_values"},
-		claims: func(c *call) {
-			key := cloud.HelmRelease(c.text("release_namespace"), c.text("release_name"))
-			if o, isKept := c.managed(graph.Resource{Kind: "helm_release", Scope: c.scopeOf(inCluster...), Key: key}, "release_state"); isKept {
-				o.Setting("chart_version", "chart version", cloud.ChartVersion)
-			}
-		},
+		DefaultsFrom: []string{"group/helm", "group/kubernetes.core.helm"},
+		shows:        "release_name release_namespace release_state chart_version timeout", secrets: "release_values set_values",
+		manages: cloudObject{kind: "helm_release", name: "release_name", key: releaseKey, state: "release_state", scope: inCluster, fields: []field{
+			{path: "chart_version", aspect: "chart version", spell: cloud.ChartVersion},
+		}},
 	},
+}
+
+func releaseKey(c *call) string {
+	return cloud.HelmRelease(c.text("release_namespace"), c.text("release_name"))
 }
 
 func k8sClaims(c *call) {
@@ -115,9 +117,4 @@ func (c *call) manifests() (argument string, manifests []graph.Value) {
 		return "template", manifests
 	}
 	return "name", []graph.Value{{}}
-}
-
-// HidesValue reports whether no output may quote an argument because of what it holds.
-func (m *Module) HidesValue(argument string, value graph.Value) bool {
-	return argument == "definition" && strings.HasPrefix(m.Name, "kubernetes.core.") && cloud.HoldsSecret(value)
 }

@@ -8,7 +8,9 @@ import (
 )
 
 var cronModules = []*Module{{
-	Name: "ansible.builtin.cron", aliases: map[string]string{"value": "job", "dom": "day", "dow": "weekday"}, claims: cronClaims,
+	Name: "ansible.builtin.cron", aliases: map[string]string{"value": "job", "dom": "day", "dow": "weekday"},
+	shows:   "name state user backup cron_file env minute hour day month weekday special_time",
+	manages: custom(cronClaims), identity: "name user cron_file env", flags: "env",
 }}
 
 func cronClaims(c *call) {
@@ -25,9 +27,12 @@ func cronClaims(c *call) {
 	default:
 		table = path.Join("/etc/cron.d", table)
 	}
-	entry := c.resource("cron", within(name, table))
+	entry := c.resource("cron", name)
 	if isVariable {
 		entry.Kind = "cron_variable"
+	}
+	if entry = c.within(entry, table); !isFileOfItsOwn {
+		c.made.places[entry].User = c.text("user")
 	}
 	if !c.state(entry, "is added") {
 		return

@@ -10,11 +10,15 @@ import (
 var downloadModules = []*Module{
 	{
 		Name: "ansible.builtin.get_url", aliases: map[string]string{"password": "url_password", "username": "url_username"},
-		hidden: []string{"url_password", "headers"}, claims: getURLClaims,
+		shows: "dest url checksum force backup timeout " + fileAttributes, secrets: "url_password headers",
+		manages: custom(getURLClaims), intoFolders: true, traits: graph.OwnsFile, WritesFiles: true,
 	},
-	{Name: "ansible.builtin.unarchive", claims: unarchiveClaims},
-	{Name: "ansible.builtin.assemble", claims: assembleClaims},
-	{Name: "ansible.builtin.git", aliases: map[string]string{"name": "repo"}, claims: gitClaims},
+	{Name: "ansible.builtin.unarchive", shows: "dest src creates " + fileAttributes, manages: custom(unarchiveClaims)},
+	{Name: "ansible.builtin.assemble", shows: "dest src backup " + fileAttributes, manages: custom(assembleClaims), traits: graph.OwnsFile},
+	{
+		Name: "ansible.builtin.git", aliases: map[string]string{"name": "repo"}, shows: "dest repo remote version force executable",
+		manages: custom(gitClaims), traits: graph.OwnsFile | graph.ChecksOut,
+	},
 }
 
 var (

@@ -8,17 +8,25 @@ import (
 	"github.com/driftvet/driftvet/graph"
 )
 
+const editArguments = "path state create backup " + fileAttributes
+
 var editModules = []*Module{
-	{Name: "ansible.builtin.lineinfile", claims: lineClaims, aliases: map[string]string{
-		"dest": "path", "destfile": "path", "name": "path", "regex": "regexp", "value": "line",
-	}},
-	{Name: "ansible.builtin.blockinfile", claims: blockClaims, hidden: []string{"block"}, aliases: map[string]string{
-		"dest": "path", "destfile": "path", "name": "path", "content": "block",
-	}},
-	{Name: "ansible.builtin.replace", claims: replaceClaims, aliases: map[string]string{
-		"dest": "path", "destfile": "path", "name": "path",
-	}},
-	{Name: "community.general.ini_file", claims: iniClaims, aliases: map[string]string{"dest": "path"}},
+	{
+		Name: "ansible.builtin.lineinfile", shows: editArguments, manages: custom(lineClaims), throughLinks: []graph.Aspect{graph.Content},
+		aliases: map[string]string{"dest": "path", "destfile": "path", "name": "path", "regex": "regexp", "value": "line"},
+	},
+	{
+		Name: "ansible.builtin.blockinfile", shows: editArguments, manages: custom(blockClaims), throughLinks: []graph.Aspect{graph.Content},
+		aliases: map[string]string{"dest": "path", "destfile": "path", "name": "path", "content": "block"}, content: "block",
+	},
+	{
+		Name: "ansible.builtin.replace", shows: editArguments, manages: custom(replaceClaims), throughLinks: []graph.Aspect{graph.Content},
+		aliases: map[string]string{"dest": "path", "destfile": "path", "name": "path"},
+	},
+	{
+		Name: "community.general.ini_file", shows: "section option follow " + editArguments, manages: custom(iniClaims),
+		aliases: map[string]string{"dest": "path"}, identity: "path section option",
+	},
 }
 
 // An editor is what one task does to a file's text.
@@ -27,9 +35,9 @@ type editor struct {
 	apply func(text string) (string, bool)
 	// sample is text that the task presumes to be in the file. Without it, an edit that only rewrites would do nothing.
 	sample string
-	// naming and part spare the rules from trying edits that keep apart. See graph.Edit.
-	naming, part string
-	reach        graph.Reach
+	// These are as in graph.Edit.
+	naming, part, entry string
+	reach               graph.Reach
 }
 
 // holding describes the texts that hold one of these.
@@ -61,21 +69,30 @@ func (c *call) editedFile(creates func(*call) bool) (file graph.Resource, isPres
 // edit claims an edit of a file's content. The arguments are a struct of plain values that identifies it.
 func (c *call) edit(argument string, file graph.Resource, arguments any, e editor, says string) {
 	isReadable := slices.Contains([]string{"utf-8", "utf8"}, strings.ToLower(c.textOr("encoding", "utf-8")))
+	apply := func(state graph.Value) (graph.Value, bool) {
+		before, isText := state.Text()
+		if !isText || !isReadable {
+			return state, false
+		}
+		after, ok := e.apply(before)
+		if !ok || after == before {
+			return state, ok
+		}
+		return graph.Text(after).AsSecret(), true
+	}
 	c.claim(argument, graph.Claim{
 		Resource: file, Aspect: graph.Content, Says: says,
 		Demand: graph.Text(fmt.Sprintf("%#v %t", arguments, isReadable)).AsSecret(),
-		Edit: &graph.Edit{Naming: e.naming, Part: e.part, Reach: e.reach, Blank: graph.Text(e.sample).AsSecret(), Apply: func(state graph.Value) (graph.Value, bool) {
-			before, isText := state.Text()
-			if !isText || !isReadable {
-				return state, false
-			}
-			after, ok := e.apply(before)
-			if !ok || after == before {
-				return state, ok
-			}
-			return graph.Text(after).AsSecret(), true
-		}},
+		Edit:   &graph.Edit{Naming: e.naming, Part: e.part, Entry: e.entry, Reach: e.reach, Blank: graph.Text(e.sample).AsSecret(), Apply: apply},
 	})
+}
+
+// entryNoun returns the noun if the arguments that identify an entry are known, so that it can be told again.
+func (c *call) entryNoun(noun string, arguments ...string) string {
+	if slices.ContainsFunc(arguments, func(name string) bool { return c.Owner.Args[name].Value.Variability() != graph.Constant }) {
+		return ""
+	}
+	return noun
 }
 
 // keepsChanging reports whether the edit is known to change its sample on each of several runs.
@@ -96,10 +113,7 @@ func (e editor) keepsChanging() bool {
 func (c *call) churnIfVolatile(argument string, file graph.Resource, written ...string) bool {
 	isVolatile := graph.VariabilityOf(strings.Join(written, "")) == graph.Volatile
 	if isVolatile {
-		c.churn(argument, file, graph.Churn{
-			Says: "is edited with a new time or random value",
-			Help: "take the changing value out of " + argument + ", or give the random value a seed",
-		})
+		c.churn(graph.VolatileEdit, argument, file)
 	}
 	return isVolatile
 }

@@ -8,10 +8,24 @@ import (
 	"github.com/driftvet/driftvet/graph"
 )
 
+const fileAttributes = "mode owner group"
+
 var fileModules = []*Module{
-	{Name: "ansible.builtin.file", aliases: map[string]string{"dest": "path", "name": "path"}, claims: fileClaims},
-	{Name: "ansible.builtin.copy", aliases: map[string]string{"thirsty": "force"}, hidden: []string{"content"}, claims: copyClaims},
-	{Name: "ansible.builtin.template", claims: templateClaims},
+	{
+		Name: "ansible.builtin.file", aliases: map[string]string{"dest": "path", "name": "path"},
+		shows:   "path src state recurse follow force " + fileAttributes,
+		manages: custom(fileClaims), throughLinks: []graph.Aspect{modeAspect, "owner", "group"}, traits: graph.OwnsFile,
+		Result: PathResult, WritesFiles: true, RemovesPath: true,
+	},
+	{
+		Name: "ansible.builtin.copy", aliases: map[string]string{"thirsty": "force"}, content: "content",
+		shows:   "dest src directory_mode follow force backup checksum " + fileAttributes,
+		manages: custom(copyClaims), intoFolders: true, traits: graph.OwnsFile, Result: DestResult, WritesFiles: true,
+	},
+	{
+		Name: "ansible.builtin.template", shows: "dest src follow force backup " + fileAttributes, SourceFolder: "templates",
+		manages: custom(templateClaims), intoFolders: true, traits: graph.OwnsFile, Result: DestResult, WritesFiles: true,
+	},
 }
 
 // The demands of graph.Exists on a path.
@@ -69,7 +83,10 @@ func fileClaims(c *call) {
 	case state == "touch":
 		c.exists("state", file, graph.Present)
 		c.fileAttributes(file, false)
-		noteTouch(c, file)
+		// A given time settles as well as preserve does.
+		if c.textOr("modification_time", "now") == "now" || c.textOr("access_time", "now") == "now" {
+			c.churn(graph.Touch, "state", file)
+		}
 	case state == "" || state == isFile:
 		c.fileAttributes(file, false)
 	}

@@ -7,11 +7,18 @@ import (
 )
 
 var firewallModules = []*Module{
-	{Name: "ansible.posix.firewalld", claims: firewalldClaims},
-	{Name: "community.general.ufw", claims: ufwClaims, aliases: map[string]string{
-		"policy": "default", "if": "interface", "if_in": "interface_in", "if_out": "interface_out", "from": "from_ip", "src": "from_ip",
-		"dest": "to_ip", "to": "to_ip", "port": "to_port", "protocol": "proto", "app": "name",
-	}},
+	{
+		Name: "ansible.posix.firewalld", shows: "state service port protocol rich_rule source interface icmp_block zone timeout",
+		manages: custom(firewalldClaims), removedBy: "state: disabled",
+	},
+	{
+		Name: "community.general.ufw", shows: "name state interface logging default rule direction",
+		manages: custom(ufwClaims), removedBy: "delete: true",
+		aliases: map[string]string{
+			"policy": "default", "if": "interface", "if_in": "interface_in", "if_out": "interface_out", "from": "from_ip", "src": "from_ip",
+			"dest": "to_ip", "to": "to_ip", "port": "to_port", "protocol": "proto", "app": "name",
+		},
+	},
 }
 
 // described lists the given arguments with their values, leaving out those that say "any".
@@ -37,7 +44,7 @@ func firewalldClaims(c *call) {
 	if state != "enabled" && state != "disabled" {
 		return
 	}
-	resource := c.resource("firewalld", within(rule, c.described("zone")))
+	resource := c.within(c.resource("firewalld", rule), c.described("zone"))
 	isPermanent := c.flag("permanent", false)
 	if isPermanent {
 		c.presence("state", resource, state == "enabled", "is enabled")
@@ -61,10 +68,10 @@ func ufwClaims(c *call) {
 		case "enabled", "disabled":
 			c.demand("state", firewall, graph.Running, startedIf(state == "enabled"), "is "+state)
 		case "reloaded", "reset":
-			c.repeats("state", firewall, "is "+state)
+			c.repeats("state", firewall, state)
 		}
 	})
-	c.setting(firewall, "logging", func(level string) string {
+	c.set(firewall, setting{argument: "logging", normalise: func(level string) string {
 		if truth(level) == "false" {
 			return "off"
 		}
@@ -72,12 +79,12 @@ func ufwClaims(c *call) {
 			return "" // "on" keeps whatever level is set
 		}
 		return level
-	})
+	}})
 	direction := c.textOr("direction", "in")
 	if direction == "incoming" || direction == "outgoing" {
 		direction = strings.TrimSuffix(strings.TrimSuffix(direction, "coming"), "going")
 	}
-	c.attribute(c.resource("ufw", "policy "+direction), "default")
+	c.set(c.resource("ufw", "policy "+direction), setting{argument: "default"})
 	if action := c.text("rule"); action != "" {
 		c.ufwRule(action, direction)
 	}
@@ -93,6 +100,6 @@ func (c *call) ufwRule(action, direction string) {
 	isKept := !c.flag("delete", false)
 	c.presence("rule", c.resource("ufw", action+" "+traffic), isKept, "is added")
 	if isKept && !c.has("insert") {
-		c.attribute(c.resource("ufw", traffic), "rule")
+		c.set(c.resource("ufw", traffic), setting{argument: "rule"})
 	}
 }

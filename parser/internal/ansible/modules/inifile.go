@@ -57,12 +57,14 @@ func iniClaims(c *call) {
 		return
 	}
 	e := a.editor()
+	if option := c.Owner.Args["option"].Value; option.IsSecret() {
+		e.entry = c.entryNoun("a line", "section", "option")
+	} else if option.IsSet() {
+		e.entry = c.entryNoun("option "+graph.Display(c.text("option")), "section", "option")
+	}
 	c.edit(argument, file, a, e, what+" set")
 	if a.option != "" && !c.churnIfVolatile(argument, file, a.values...) && strings.Contains(strings.Join(a.values, ""), "\n") && e.keepsChanging() {
-		c.churn(argument, file, graph.Churn{
-			Says: "has an option rewritten with a newline in its value",
-			Help: "keep the value to one line, with no final newline (|- in place of |)",
-		})
+		c.churn(graph.MultilineOption, argument, file)
 	}
 }
 

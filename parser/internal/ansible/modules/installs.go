@@ -10,9 +10,9 @@ import (
 )
 
 // installs claims the packages that a task installs or removes.
-func (c *call) installs(kind string) {
-	state := c.text("state")
-	if state == "" && c.Module.Name != "ansible.builtin.apt" && c.flag("autoremove", false) {
+func (c *call) installs(p packages) {
+	kind, state := p.kind, c.text("state")
+	if state == "" && p.autoremoveOnly && c.flag("autoremove", false) {
 		return
 	}
 	isRemoved := state == graph.Absent || state == "removed"
@@ -22,12 +22,12 @@ func (c *call) installs(kind string) {
 	}
 	place := c.installPlace(kind)
 	c.eachName(func(c *call, written string) {
-		wanted, ok := c.requirement(kind, written)
+		wanted, ok := c.requirement(p, written)
 		// A removal that names a version leaves the other versions.
 		if !ok || isRemoved && wanted.isBounded && kind != "pip" {
 			return
 		}
-		resource := c.resource(kind, within(wanted.name, place))
+		resource := c.within(c.resource(kind, wanted.name), place)
 		c.presence("name", resource, !isRemoved, "is installed")
 		switch {
 		case isRemoved:
@@ -77,7 +77,7 @@ var (
 	pipSeparators    = lazy.Regexp(`[-_.]+`)
 )
 
-func (c *call) requirement(kind, written string) (requirement, bool) {
+func (c *call) requirement(p packages, written string) (requirement, bool) {
 	parts := requirementParts().FindStringSubmatch(written)
 	if parts == nil {
 		// An unknown name still equals itself.
@@ -85,17 +85,17 @@ func (c *call) requirement(kind, written string) (requirement, bool) {
 		return requirement{name: written, isBounded: c.has("version")}, !graph.Known(written) && isPlain
 	}
 	name, operator, version := parts[1], parts[2], cmp.Or(parts[3], c.text("version"))
-	if rpm := rpmVersion().FindStringSubmatch(name); rpm != nil && strings.Contains(c.Module.Name, ".dnf") && c.flag("allow_downgrade", false) {
+	if rpm := rpmVersion().FindStringSubmatch(name); rpm != nil && p.versionInName && c.flag("allow_downgrade", false) {
 		// Without allow_downgrade, dnf is content with any newer version.
 		name, version = rpm[1], rpm[2]
 	}
-	if kind == "pip" {
+	if p.kind == "pip" {
 		name = pipSeparators().ReplaceAllString(strings.ToLower(name), "-")
 	}
 	wanted := requirement{name: name, isBounded: version != ""}
 	isExact := slices.Contains([]string{"", "=", "==", "@"}, operator) && !strings.ContainsAny(graph.Display(version), "<>,^")
 	// gem keeps versions side by side.
-	if isExact && kind != "gem" && version != graph.Latest && version != "*" {
+	if isExact && p.kind != "gem" && version != graph.Latest && version != "*" {
 		wanted.version = version
 	}
 	return wanted, !packageFile().MatchString(name)

@@ -9,12 +9,24 @@ import (
 )
 
 var kernelModules = []*Module{
-	{Name: "ansible.posix.sysctl", aliases: map[string]string{"key": "name", "val": "value"}, settings: []string{"value"}, claims: sysctlClaims},
-	{Name: "ansible.posix.mount", aliases: map[string]string{"name": "path"}, hidden: []string{"opts"}, claims: mountClaims},
-	{Name: "community.general.modprobe", claims: modprobeClaims},
-	{Name: "community.general.kernel_blacklist", claims: blacklistClaims},
-	{Name: "ansible.posix.seboolean", claims: sebooleanClaims},
-	{Name: "ansible.posix.selinux", aliases: map[string]string{"conf": "configfile", "file": "configfile"}, claims: selinuxClaims},
+	{
+		Name: "ansible.posix.sysctl", aliases: map[string]string{"key": "name", "val": "value"}, shows: "name state value sysctl_file",
+		manages: custom(sysctlClaims), identity: "name sysctl_file",
+	},
+	{
+		Name: "ansible.posix.mount", aliases: map[string]string{"name": "path"}, shows: "path src state backup fstab fstype", secrets: "opts",
+		manages: custom(mountClaims), identity: "path fstab",
+	},
+	{Name: "community.general.modprobe", shows: "name state persistent", manages: custom(modprobeClaims), identity: "name"},
+	{
+		Name: "community.general.kernel_blacklist", shows: "name state blacklist_file", identity: "name blacklist_file",
+		manages: entry{kind: "kernel_blacklist", name: "name", place: "blacklist_file", created: "is added"},
+	},
+	{Name: "ansible.posix.seboolean", shows: "name state persistent", manages: entry{kind: "seboolean", name: "name", more: sebooleanClaims}},
+	{
+		Name: "ansible.posix.selinux", aliases: map[string]string{"conf": "configfile", "file": "configfile"}, shows: "state policy configfile",
+		manages: entry{kind: "selinux", name: "configfile", defaultName: "/etc/selinux/config", settings: []setting{{argument: "state"}, {argument: "policy"}}},
+	},
 }
 
 const sysctlFile = "/etc/sysctl.conf"
@@ -22,10 +34,7 @@ const sysctlFile = "/etc/sysctl.conf"
 func sysctlClaims(c *call) {
 	parameter, ok := c.named("sysctl", "name")
 	file := c.file(c.textOr("sysctl_file", sysctlFile))
-	entry := parameter
-	if file.Key != sysctlFile {
-		entry.Key = within(entry.Key, file.Key)
-	}
+	entry := c.within(parameter, unusual(file.Key, sysctlFile))
 	if !ok || !c.state(entry, "is set") {
 		return
 	}
@@ -75,10 +84,7 @@ func mountClaims(c *call) {
 	if mount.Key = path.Clean(mount.Key); mount.Key == "none" {
 		mount.Key += " from " + c.text("src") // swap areas share this mount point
 	}
-	entry := mount
-	if table := c.textOr("fstab", "/etc/fstab"); table != "/etc/fstab" {
-		entry.Key = within(entry.Key, table)
-	}
+	entry := c.within(mount, unusual(c.text("fstab"), "/etc/fstab"))
 	state := c.text("state")
 	switch state {
 	case "mounted", "ephemeral":
@@ -86,15 +92,14 @@ func mountClaims(c *call) {
 	case "unmounted", graph.Absent:
 		c.demand("state", mount, graph.Running, stopped, "is unmounted")
 	case "remounted":
-		c.repeats("state", mount, "is remounted")
+		c.repeats("state", mount, state)
 	}
 	switch state {
 	case graph.Absent, "absent_from_fstab":
 		c.presence("state", entry, false, "")
 	case "mounted", graph.Present:
 		c.presence("state", entry, true, "is listed in fstab")
-		c.attribute(entry, "src")
-		c.attribute(entry, "fstype")
+		c.set(entry, setting{argument: "src"}, setting{argument: "fstype"})
 		// The module compares the options as text. They may hold a password.
 		if c.flag("boot", true) {
 			c.demand("opts", entry, "options", c.textOr("opts", "defaults"), "gets its options")
@@ -102,46 +107,24 @@ func mountClaims(c *call) {
 	}
 }
 
-// kernelModule returns a module by its name, in which the kernel reads a dash as an underscore.
-func (c *call) kernelModule(kind string) (graph.Resource, bool) {
-	module, ok := c.named(kind, "name")
-	module.Key = inKnown(module.Key, func(name string) string { return strings.ReplaceAll(name, "-", "_") })
-	return module, ok
-}
-
 func modprobeClaims(c *call) {
-	module, ok := c.kernelModule("kernel_module")
+	module, ok := c.named("kernel_module", "name")
 	if !ok {
 		return
 	}
+	// The kernel reads a dash as an underscore.
+	module.Key = inKnown(module.Key, func(name string) string { return strings.ReplaceAll(name, "-", "_") })
 	c.apart(func(c *call) { c.state(module, "is loaded") })
 	if c.text("persistent") != "disabled" {
-		c.attribute(module, "persistent")
+		c.set(module, setting{argument: "persistent"})
 	}
 }
 
-func blacklistClaims(c *call) {
-	if entry, ok := c.named("kernel_blacklist", "name"); ok {
-		entry.Key = within(entry.Key, c.text("blacklist_file"))
-		c.state(entry, "is added")
-	}
-}
-
-func sebooleanClaims(c *call) {
-	boolean, ok := c.named("seboolean", "name")
-	if !ok {
-		return
-	}
+func sebooleanClaims(c *call, boolean graph.Resource) {
 	// A persistent task looks only at the stored value, and any other only at the live one.
 	aspect := graph.Aspect("live value")
 	if c.flag("persistent", false) {
 		aspect = "stored value"
 	}
-	c.toggle(boolean, aspect, "state", "is switched on", "is switched off")
-}
-
-func selinuxClaims(c *call) {
-	config := c.resource("selinux", c.textOr("configfile", "/etc/selinux/config"))
-	c.attribute(config, "state")
-	c.attribute(config, "policy")
+	setting{argument: "state", on: "is switched on", off: "is switched off"}.claim(c, boolean, aspect)
 }

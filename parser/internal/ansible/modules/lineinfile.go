@@ -48,19 +48,14 @@ func lineClaims(c *call) {
 		return
 	}
 	e := a.editor()
+	e.entry = c.entryNoun("a line", "line")
 	c.edit("line", file, a, e, "has a line set")
 	switch {
 	case c.churnIfVolatile("line", file, a.line):
 	case a.backrefs && e.keepsChanging():
-		c.churn("regexp", file, graph.Churn{
-			Says: "has its rewritten line matched and changed again",
-			Help: "narrow regexp so that it does not match the finished line",
-		})
+		c.churn(graph.RematchedLine, "regexp", file)
 	case strings.Contains(a.line, "\n") && e.keepsChanging():
-		c.churn("line", file, graph.Churn{
-			Says: "gets another copy of a line with a newline in it",
-			Help: "use blockinfile for several lines; for one line, drop the final newline (|- in place of |)",
-		})
+		c.churn(graph.MultilineLine, "line", file)
 	}
 }
 

@@ -39,15 +39,9 @@ func followLinks(tasks []*Task) {
 	}
 }
 
-// followsLink reports whether the task sets this aspect on a link's target. copy and template replace the link instead.
+// followsLink reports whether the task sets this aspect on a link's target, and does not replace the link.
 func (t *Task) followsLink(aspect graph.Aspect) bool {
-	switch t.Module.Name {
-	case "ansible.builtin.file":
-		follow := t.Owner.Args["follow"].Value
-		text, _ := follow.Text()
-		return (!follow.IsSet() || isYes(text)) && slices.Contains([]graph.Aspect{modeAspect, "owner", "group"}, aspect)
-	case "ansible.builtin.lineinfile", "ansible.builtin.blockinfile", "ansible.builtin.replace":
-		return aspect == graph.Content
-	}
-	return false
+	follow := t.Owner.Args["follow"].Value
+	text, _ := follow.Text()
+	return (!follow.IsSet() || isYes(text)) && slices.Contains(t.Module.throughLinks, aspect)
 }

@@ -8,52 +8,73 @@ import (
 	"github.com/driftvet/driftvet/internal/lazy"
 )
 
-var nameAliases = map[string]string{"pkg": "name", "package": "name"}
-
-// systemPackages is a row for a manager of the host's own packages. They are all one kind of resource.
-func systemPackages(name string, otherNames ...string) *Module {
-	return &Module{Name: name, otherNames: otherNames, aliases: nameAliases, claims: packageClaims("package")}
-}
-
-func languagePackages(name, kind string) *Module {
-	return &Module{Name: name, aliases: nameAliases, claims: packageClaims(kind)}
+// packages is the shape of a package manager. Those of the host's own packages all have the kind "package".
+type packages struct {
+	kind string
+	// autoremoveOnly tells that with autoremove and no state, the named packages are not installed.
+	autoremoveOnly bool
+	// versionInName tells that a name such as httpd-2.4.57 carries a version, as with RPM.
+	versionInName bool
+	// upgrades, if set, replaces the usual meaning of "state: latest".
+	upgrades func(*call)
 }
 
 var packageModules = []*Module{
-	{Name: "ansible.builtin.package", aliases: nameAliases, DefaultsFrom: []string{"ansible.builtin.apt", "ansible.builtin.dnf"}, claims: packageClaims("package")},
-	{Name: "ansible.builtin.apt", aliases: nameAliases, claims: aptClaims},
-	systemPackages("ansible.builtin.dnf", "ansible.builtin.yum"),
-	systemPackages("ansible.builtin.dnf5"),
-	systemPackages("community.general.apk"),
-	systemPackages("community.general.apt_rpm"),
-	systemPackages("community.general.homebrew"),
-	systemPackages("community.general.openbsd_pkg"),
-	systemPackages("community.general.pacman"),
-	systemPackages("community.general.pkgng"),
-	systemPackages("community.general.portage"),
-	systemPackages("community.general.slackpkg"),
-	systemPackages("community.general.xbps"),
-	systemPackages("community.general.zypper"),
-	systemPackages("chocolatey.chocolatey.win_chocolatey"),
-	{Name: "ansible.builtin.pip", claims: pipClaims},
-	languagePackages("community.general.bower", "bower"),
-	languagePackages("community.general.cargo", "cargo"),
-	languagePackages("community.general.easy_install", "pip"),
-	languagePackages("community.general.flatpak", "flatpak"),
-	languagePackages("community.general.gem", "gem"),
-	languagePackages("community.general.npm", "npm"),
-	languagePackages("community.general.pear", "pear"),
-	languagePackages("community.general.pipx", "pipx"),
-	languagePackages("community.general.pnpm", "pnpm"),
-	languagePackages("community.general.yarn", "yarn"),
+	systemManager(Module{Name: "ansible.builtin.package", DefaultsFrom: []string{"ansible.builtin.apt", "ansible.builtin.dnf"}}),
+	systemManager(Module{Name: "ansible.builtin.apt", manages: packages{kind: "package", upgrades: aptUpgrades}}),
+	systemManager(Module{Name: "ansible.builtin.dnf", redirects: []string{"ansible.builtin.yum"}, manages: rpmPackages}),
+	systemManager(Module{Name: "ansible.builtin.dnf5", manages: rpmPackages}),
+	systemManager(Module{Name: "community.general.apk"}),
+	systemManager(Module{Name: "community.general.apt_rpm"}),
+	systemManager(Module{Name: "community.general.homebrew", shows: "path"}),
+	systemManager(Module{Name: "community.general.openbsd_pkg"}),
+	systemManager(Module{Name: "community.general.pacman"}),
+	systemManager(Module{Name: "community.general.pkgng"}),
+	systemManager(Module{Name: "community.general.portage"}),
+	systemManager(Module{Name: "community.general.slackpkg"}),
+	systemManager(Module{Name: "community.general.xbps", shows: "recurse"}),
+	systemManager(Module{Name: "community.general.zypper", shows: "type"}),
+	systemManager(Module{Name: "chocolatey.chocolatey.win_chocolatey", shows: "checksum source timeout"}),
+	{
+		Name: "ansible.builtin.pip", shows: "name state version chdir virtualenv executable", identity: "name virtualenv executable",
+		manages: packages{kind: "pip", upgrades: pipUpgrades}, traits: graph.TakesExtras,
+	},
+	manager("bower", Module{Name: "community.general.bower", shows: "path"}),
+	manager("cargo", Module{Name: "community.general.cargo", needsCollection: true, shows: "path"}),
+	manager("pip", Module{Name: "community.general.easy_install", shows: "virtualenv", traits: graph.TakesExtras}),
+	manager("flatpak", Module{Name: "community.general.flatpak", shows: "remote"}),
+	manager("gem", Module{
+		Name: "community.general.gem", shows: "source user_install install_dir", identity: "name user_install install_dir", flags: "user_install",
+	}),
+	manager("npm", Module{Name: "community.general.npm", shows: "path global", identity: "name path global", flags: "global", traits: graph.TakesScopes}),
+	manager("pear", Module{Name: "community.general.pear"}),
+	manager("pipx", Module{Name: "community.general.pipx", needsCollection: true, shows: "source global", traits: graph.TakesExtras}),
+	manager("pnpm", Module{Name: "community.general.pnpm", needsCollection: true, shows: "path global", traits: graph.TakesScopes}),
+	manager("yarn", Module{Name: "community.general.yarn", shows: "path global", traits: graph.TakesScopes}),
 }
 
-func packageClaims(kind string) func(*call) {
-	return func(c *call) {
-		c.apart(func(c *call) { c.installs(kind) })
-		if c.text("state") == graph.Latest {
-			c.latestPackages(kind, "state")
-		}
+var rpmPackages = packages{kind: "package", autoremoveOnly: true, versionInName: true}
+
+// manager adds to a record what package managers have in common.
+func manager(kind string, m Module) *Module {
+	m.aliases, m.shows = map[string]string{"pkg": "name", "package": "name"}, "name state version force executable "+m.shows
+	if m.manages == nil {
+		m.manages = packages{kind: kind, autoremoveOnly: true}
+	}
+	return &m
+}
+
+func systemManager(m Module) *Module {
+	m.shows, m.identity = "update_cache upgrade installroot "+m.shows, "name installroot"
+	return manager("package", m)
+}
+
+func (p packages) claim(c *call) {
+	c.apart(func(c *call) { c.installs(p) })
+	if p.upgrades != nil {
+		p.upgrades(c)
+	} else if c.text("state") == graph.Latest {
+		c.latestPackages(p.kind, "state")
 	}
 }
 
@@ -79,19 +100,22 @@ func (c *call) latest(argument string, resource graph.Resource, says string) {
 	c.demand(argument, resource, graph.Version, graph.Latest, says)
 }
 
-func aptClaims(c *call) {
-	c.apart(packageClaims("package"))
+func aptUpgrades(c *call) {
+	c.apart(func(c *call) {
+		if c.text("state") == graph.Latest {
+			c.latestPackages("package", "state")
+		}
+	})
 	if slices.Contains([]string{"dist", "full", "safe", "yes", "true"}, c.text("upgrade")) {
 		c.latest("upgrade", c.resource("package", "*"), "is upgraded to the newest version")
 	}
 }
 
-func pipClaims(c *call) {
-	c.apart(func(c *call) { c.installs("pip") })
+func pipUpgrades(c *call) {
 	words := strings.Fields(c.text("extra_args"))
 	switch state := c.textOr("state", graph.Present); {
 	case state == "forcereinstall":
-		c.eachName(func(c *call, name string) { c.repeats("state", c.resource("pip", addressKey(name)), "is reinstalled") })
+		c.eachName(func(c *call, name string) { c.repeats("state", c.resource("pip", addressKey(name)), "reinstalled") })
 	case state == graph.Latest:
 		c.latestPackages("pip", "state")
 	case state == graph.Present && (slices.Contains(words, "--upgrade") || slices.Contains(words, "-U")):

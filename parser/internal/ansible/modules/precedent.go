@@ -27,18 +27,19 @@ type outcome struct {
 	contents []content
 	seeds    []seed
 	searches []*Search
+	places   map[graph.Resource]*graph.Place
 }
 
 // circumstances is all that a module's function reads of a task, besides its arguments and its place in the source.
 type circumstances struct {
-	when                        uint64
-	scope, user                 string
-	hasWhen, mayFail, isHandler bool
+	when        uint64
+	scope, user string
+	mayFail     bool
 }
 
 // outcomeOf runs a module's function, unless a precedent tells what would come of it.
 func (t *Task) outcomeOf(function func(*call), run *Run, when *graph.Condition, precedents *[]*outcome) *outcome {
-	now := circumstances{when.ID(), t.Scope, t.User, t.HasWhen, t.MayFail, t.Owner.Handler}
+	now := circumstances{when.ID(), t.Scope, t.User, t.MayFail}
 	for _, earlier := range *precedents {
 		if earlier.circumstances == now && earlier.holds(t.Files, run) {
 			return earlier

@@ -10,6 +10,28 @@ import (
 	"github.com/driftvet/driftvet/internal/lazy"
 )
 
+var commandModules = []*Module{
+	commandModule("ansible.builtin.command", false),
+	commandModule("ansible.builtin.shell", true),
+	commandModule("ansible.builtin.raw", false),
+	commandModule("ansible.builtin.script", false),
+	{Name: "ansible.windows.win_command", traits: graph.RunsCommand},
+	{Name: "ansible.windows.win_shell", traits: graph.RunsCommand},
+}
+
+func commandModule(name string, usesShell bool) *Module {
+	return &Module{
+		Name: name, aliases: map[string]string{"_raw_params": "cmd"}, shows: "creates removes chdir executable",
+		manages: custom(commandClaims), lists: (*call).commandSearch, usesShell: usesShell, traits: graph.RunsCommand,
+	}
+}
+
+func commandClaims(c *call) {
+	if !c.has("creates") && !c.has("removes") {
+		c.churn(graph.BareCommand, "", graph.Resource{})
+	}
+}
+
 // deleteVerbs holds the subcommands that delete something, from each program's own help.
 var deleteVerbs = map[string][]string{
 	"kubectl": {"delete"}, "oc": {"delete"}, "helm": {"uninstall", "delete"},
@@ -29,7 +51,7 @@ var (
 
 // ClaimRemovals gives a command or shell task a claim for each thing that it plainly deletes.
 func ClaimRemovals(task *Task) {
-	if task.Module.isCommand && !task.Unjudged {
+	if task.Module.Facts.Has(graph.RunsCommand) && task.Module.manages != nil && !task.Unjudged {
 		task.adopt(task.outcomeOf(removalClaims, nil, task.Applies(), &task.Precedents.removals))
 	}
 }
@@ -49,24 +71,16 @@ func removalClaims(c *call) {
 }
 
 // mentions spares parsing the many commands that hold none of some words.
-func mentions(line string, words map[string]bool) bool {
+func mentions(line string, words []string) bool {
 	for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return r < 'a' || r > 'z' }) {
-		if words[word] {
+		if slices.Contains(words, word) {
 			return true
 		}
 	}
 	return false
 }
 
-var deleteWords = func() map[string]bool {
-	words := map[string]bool{}
-	for _, list := range append(slices.Collect(maps.Values(deleteVerbs)), deletePrograms, []string{"rmdir", "unlink"}) {
-		for _, word := range list {
-			words[word] = true
-		}
-	}
-	return words
-}()
+var deleteWords = slices.Concat(append(slices.Collect(maps.Values(deleteVerbs)), deletePrograms, []string{"rmdir", "unlink"})...)
 
 func (c *call) removalsOf(command simpleCommand) {
 	options, operands := command.split()

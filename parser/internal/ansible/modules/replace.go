@@ -24,10 +24,7 @@ func replaceClaims(c *call) {
 	e := a.editor()
 	c.edit("regexp", file, a, e, "has text replaced")
 	if e.keepsChanging() {
-		c.churn("regexp", file, graph.Churn{
-			Says: "has its replaced text matched and changed again",
-			Help: "anchor or narrow regexp so that it does not match the replacement",
-		})
+		c.churn(graph.RematchedText, "regexp", file)
 	} else if graph.VariabilityOf(a.replacement) == graph.Volatile && a.matchesItsOutput(e) {
 		c.churnIfVolatile("replace", file, a.replacement)
 	}

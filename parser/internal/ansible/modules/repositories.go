@@ -9,10 +9,25 @@ import (
 )
 
 var repositoryModules = []*Module{
-	{Name: "ansible.builtin.apt_repository", claims: aptRepositoryClaims},
-	{Name: "ansible.builtin.deb822_repository", claims: deb822Claims},
-	{Name: "ansible.builtin.yum_repository", hidden: []string{"password", "proxy_password"}, claims: yumRepositoryClaims},
-	{Name: "ansible.builtin.apt_key", hidden: []string{"data"}, claims: aptKeyClaims},
+	{
+		Name: "ansible.builtin.apt_repository", shows: "repo filename state mode update_cache", identity: "repo filename",
+		manages: custom(aptRepositoryClaims), store: "/etc/apt/sources.list",
+	},
+	{
+		Name: "ansible.builtin.deb822_repository", shows: "name state mode enabled uris suites components types architectures", identity: "name",
+		manages: entry{kind: "deb822_repository", name: "name", created: "is added", more: deb822File, settings: []setting{
+			{argument: "uris", isList: true}, {argument: "suites", isList: true}, {argument: "components", isList: true},
+			{argument: "types", isList: true}, {argument: "architectures", isList: true}, enabled,
+		}},
+	},
+	{
+		Name: "ansible.builtin.yum_repository", secrets: "password proxy_password", identity: "name file reposdir",
+		shows: "name state enabled baseurl mirrorlist metalink gpgkey file reposdir timeout " + fileAttributes, manages: custom(yumRepositoryClaims),
+	},
+	{
+		Name: "ansible.builtin.apt_key", shows: "id url file keyring state", secrets: "data", identity: "id url keyring",
+		manages: custom(aptKeyClaims), store: "/etc/apt/trusted.gpg",
+	},
 }
 
 const aptSources = "/etc/apt/sources.list.d/"
@@ -32,7 +47,7 @@ func addressKey(text string) string {
 
 func aptRepositoryClaims(c *call) {
 	line := addressKey(c.text("repo"))
-	if line != "" && c.state(c.resource("apt_repository", line), "is added") && c.text("filename") != "" {
+	if line != "" && c.state(c.within(c.resource("apt_repository", line), ""), "is added") && c.text("filename") != "" {
 		c.exists("filename", c.file(aptSources+c.text("filename")+".list"), graph.Present)
 	}
 }
@@ -40,49 +55,24 @@ func aptRepositoryClaims(c *call) {
 // plainName matches the names that every version of deb822_repository takes for the file's name unchanged.
 var plainName = lazy.Regexp(`^[a-z0-9-]+$`)
 
-func deb822Claims(c *call) {
-	repository, ok := c.named("deb822_repository", "name")
-	if !ok || !c.state(repository, "is added") {
-		return
-	}
-	for _, argument := range []string{"uris", "suites", "components", "types", "architectures"} {
-		c.addresses(repository, argument)
-	}
-	c.toggle(repository, "enabled", "enabled", "is enabled", "is disabled")
+func deb822File(c *call, repository graph.Resource) {
 	if plainName().MatchString(repository.Key) {
 		c.exists("name", c.file(aptSources+repository.Key+".sources"), isFile)
 	}
-}
-
-// addresses claims a list that is written out in its order.
-func (c *call) addresses(repository graph.Resource, argument string) {
-	c.apart(func(c *call) {
-		if !c.has(argument) {
-			return
-		}
-		list := singleSpaced(strings.ReplaceAll(strings.Join(c.texts(argument), " "), ",", " "))
-		if list != "" {
-			c.demand(argument, repository, graph.Aspect(argument), list, "gets "+argument+" "+withoutCredentials(list))
-		}
-	})
 }
 
 func yumRepositoryClaims(c *call) {
 	repository, ok := c.named("yum_repository", "name")
 	file := c.file(path.Join(c.textOr("reposdir", "/etc/yum.repos.d"), c.textOr("file", repository.Key)+".repo"))
 	section := "[" + repository.Key + "]"
-	if file.Key != "/etc/yum.repos.d/"+repository.Key+".repo" {
-		repository.Key = within(repository.Key, file.Key)
-	}
+	repository = c.within(repository, unusual(file.Key, "/etc/yum.repos.d/"+repository.Key+".repo"))
 	if !ok || !c.state(repository, "is added") {
 		return
 	}
 	for _, argument := range []string{"baseurl", "mirrorlist", "metalink", "gpgkey"} {
-		c.addresses(repository, argument)
+		c.set(repository, setting{argument: argument, isList: true})
 	}
-	c.attribute(repository, "description")
-	c.toggle(repository, "enabled", "enabled", "is enabled", "is disabled")
-	c.toggle(repository, "gpgcheck", "gpgcheck", "gets gpgcheck on", "gets gpgcheck off")
+	c.set(repository, setting{argument: "description"}, enabled, setting{argument: "gpgcheck", on: "gets gpgcheck on", off: "gets gpgcheck off"})
 	c.exists("name", file, isFile)
 	c.fileAttributes(file, false)
 	c.editsFile("name", file, section, "gets the section "+graph.Display(section), withLineStarting(section))
@@ -100,6 +90,6 @@ func aptKeyClaims(c *call) {
 		name = addressKey(c.text("url"))
 	}
 	if name != "" {
-		c.state(c.resource("apt_key", within(name, c.text("keyring"))), "is trusted")
+		c.state(c.within(c.resource("apt_key", name), c.text("keyring")), "is trusted")
 	}
 }

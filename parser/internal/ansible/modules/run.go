@@ -2,6 +2,7 @@ package modules
 
 import (
 	"io/fs"
+	"iter"
 	"path"
 	"slices"
 
@@ -37,15 +38,7 @@ type Task struct {
 func (t *Task) Applies() *graph.Condition { return graph.And(t.Owner.When, graph.Not(t.Rehearses())) }
 
 // Rehearses returns the condition under which the task's own check_mode is true.
-func (t *Task) Rehearses() *graph.Condition {
-	when := graph.Never
-	for _, c := range t.Owner.CheckMode.Cases() {
-		if c.Value.Is("true") {
-			when = graph.Or(when, c.When)
-		}
-	}
-	return when
-}
+func (t *Task) Rehearses() *graph.Condition { return t.Owner.CheckMode.WhenIs("true") }
 
 // Files is the controller's files as one task sees them.
 type Files interface {
@@ -82,18 +75,16 @@ func MakeClaims(tasks []*Task) {
 	// What copy does with a dest depends on whether it is a folder, which the other modules tell.
 	for _, isWriter := range []bool{false, true} {
 		for _, task := range tasks {
-			if task.Module.claims != nil && !task.Unjudged && writesIntoFolders(task.Module) == isWriter {
-				task.adopt(task.outcomeOf(task.Module.claims, run, task.Applies(), &task.Precedents.claims))
+			task.Owner.Module = task.Module.Facts
+			task.Owner.HasWhen, task.Owner.HasChangedWhen = task.Owner.HasWhen || task.HasWhen, task.Owner.HasChangedWhen || task.HasChangedWhen
+			if task.Module.manages != nil && !task.Unjudged && task.Module.intoFolders == isWriter {
+				task.adopt(task.outcomeOf(task.Module.manages.claim, run, task.Applies(), &task.Precedents.claims))
 			}
 		}
 	}
 	dropTemporary(tasks)
 	dropOutages(tasks)
 	followLinks(tasks)
-}
-
-func writesIntoFolders(m *Module) bool {
-	return m.Name == "ansible.builtin.copy" || m.Name == "ansible.builtin.template" || m.Name == "ansible.builtin.get_url"
 }
 
 // FillContents reads and renders the contents that rules will need.
@@ -108,19 +99,31 @@ func FillContents(tasks []*Task) {
 	}
 	seedEdits(tasks, writers)
 	for _, task := range tasks {
-		for _, c := range task.contents {
-			if c.matters(writers[c.claim.Resource]) {
+		task.contents = slices.DeleteFunc(task.contents, func(c content) bool {
+			isNeeded := c.matters(writers[c.claim.Resource])
+			if isNeeded {
 				c.claim.Demand = c.compute(task.Files).AsSecret()
 			}
+			return isNeeded
+		})
+		noteVolatileDemands(task.Owner)
+	}
+}
+
+// Unrendered yields the claims whose content FillContents left unknown, and the function that computes it.
+func (t *Task) Unrendered() iter.Seq2[*graph.Claim, func(Files) graph.Value] {
+	return func(yield func(*graph.Claim, func(Files) graph.Value) bool) {
+		for _, c := range t.contents {
+			if !yield(c.claim, c.compute) {
+				return
+			}
 		}
-		task.contents = nil
-		noteVolatileDemands(task)
 	}
 }
 
 func (c content) matters(writers []*graph.Claim) bool {
 	// A file on the controller may meet a Terraform resource.
-	if c.mayVary || c.claim.Resource.Scope == Controller {
+	if c.mayVary || c.claim.Resource.Scope == graph.Controller {
 		return true
 	}
 	// Two rounds of a loop over a list that cannot be computed only seem to write one file.
@@ -134,23 +137,8 @@ func (c content) matters(writers []*graph.Claim) bool {
 // Controller is the scope of the machine that runs Ansible and Terraform.
 const Controller = "localhost"
 
-// systemFolders are folders wherever they exist, so a dest that names one takes the file inside it.
-var systemFolders = []string{
-	"/", "/bin", "/boot", "/etc", "/home", "/lib", "/mnt", "/opt", "/root", "/run", "/sbin", "/srv", "/tmp", "/usr", "/var",
-	"/usr/bin", "/usr/lib", "/usr/sbin", "/usr/share", "/usr/src", "/usr/local", "/usr/local/bin", "/usr/local/etc",
-	"/usr/local/lib", "/usr/local/sbin", "/usr/local/share", "/usr/local/src", "/var/lib", "/var/log", "/var/tmp", "/var/www",
-	"/etc/default", "/etc/sysconfig", "/etc/ssh", "/etc/ssl", "/etc/ssl/certs", "/etc/ssl/private", "/etc/security",
-	"/etc/cron.hourly", "/etc/cron.daily", "/etc/cron.weekly", "/etc/cron.monthly", "/etc/apt", "/etc/systemd",
-	"/etc/systemd/system", "/lib/systemd/system", "/usr/lib/systemd/system", "/usr/local/share/ca-certificates",
-	"/etc/pki", "/etc/pki/rpm-gpg", "/etc/pki/tls/certs", "/etc/pki/tls/private", "/etc/pki/ca-trust/source/anchors",
-	"/etc/apt/keyrings", "/usr/share/keyrings", "/etc/init", "/etc/skel", "/etc/systemd/network", "/etc/systemd/user",
-	"/etc/sysconfig/network-scripts", "/etc/httpd/conf", "/var/www/html", "/usr/libexec", "/usr/local/libexec",
-	"/etc/nginx/sites-available", "/etc/nginx/sites-enabled", "/etc/nginx/snippets",
-	"/etc/apache2/sites-available", "/etc/apache2/sites-enabled", "/etc/apache2/conf-available", "/etc/apache2/mods-available",
-}
-
 func (r *Run) isFolder(file graph.Resource) bool {
-	return r.folders[file] || path.Ext(file.Key) == ".d" || slices.Contains(systemFolders, file.Key)
+	return r.folders[file] || path.Ext(file.Key) == ".d" || graph.IsSystemFolder(file.Key)
 }
 
 // noteParents records the folders that must exist for a path to.

@@ -43,7 +43,7 @@ var workingFolder = graph.Symbol(graph.Observed, "working folder")
 
 // simpleCommands returns the programs that a task starts, in order, or nil where the line is no valid shell.
 func (c *call) simpleCommands() []simpleCommand {
-	s := &script{isShell: c.Module.Name == "ansible.builtin.shell", dir: c.textOr("chdir", workingFolder)}
+	s := &script{isShell: c.Module.usesShell, dir: c.textOr("chdir", workingFolder)}
 	if items, isList := c.value("argv").Items(); isList {
 		words := make([]shellWord, len(items))
 		for i, text := range texts(c.value("argv")) {

@@ -40,15 +40,11 @@ type EmptyList struct {
 
 // SearchesOf returns what a task lists: one search for each alternative of its arguments.
 func SearchesOf(task *Task) []*Search {
-	read := (*call).findSearch
-	if task.Module.isCommand {
-		read = (*call).commandSearch
-	}
-	if task.Unjudged || !task.Module.isCommand && task.Module.Name != "ansible.builtin.find" {
+	if task.Unjudged || task.Module.lists == nil {
 		return nil
 	}
 	return task.outcomeOf(func(c *call) {
-		if s := read(c); s != nil && !c.isRepeating() {
+		if s := task.Module.lists(c); s != nil && !c.isRepeating() {
 			s.When = c.when
 			c.made.searches = append(c.made.searches, s)
 		}

@@ -10,7 +10,7 @@ func (c *call) newSearch(argument string, folders ...string) *Search {
 	return &Search{Scope: c.Scope, Folders: folders, FolderOrigins: c.Owner.Args[argument].Origins, kind: "any", IsHidden: len(c.HiddenWords) > 0}
 }
 
-var searchWords = map[string]bool{"ls": true, "find": true}
+var searchWords = []string{"ls", "find"}
 
 // commandSearch reads a line that is one ls or one find.
 func (c *call) commandSearch() *Search {

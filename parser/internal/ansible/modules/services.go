@@ -9,44 +9,48 @@ import (
 var serviceAliases = map[string]string{"service": "name", "unit": "name"}
 
 var serviceModules = []*Module{
-	{Name: "ansible.builtin.service", DefaultsFrom: []string{"ansible.builtin.systemd", "ansible.builtin.systemd_service"}, claims: serviceClaims},
-	{Name: "ansible.builtin.systemd_service", otherNames: []string{"ansible.builtin.systemd"}, aliases: serviceAliases, claims: serviceClaims},
-	{Name: "ansible.builtin.sysvinit", aliases: serviceAliases, claims: serviceClaims},
 	{
-		Name: "community.docker.docker_container", DefaultsFrom: []string{"group/docker", "group/community.docker.docker"},
-		hidden: []string{"env"}, claims: containerClaims,
+		Name: "ansible.builtin.service", DefaultsFrom: []string{"ansible.builtin.systemd", "ansible.builtin.systemd_service"},
+		shows: "name state enabled scope masked", manages: services,
 	},
 	{
-		Name: "containers.podman.podman_container", aliases: map[string]string{"force_restart": "restart"},
-		hidden: []string{"env"}, claims: containerClaims,
+		Name: "ansible.builtin.systemd_service", redirects: []string{"ansible.builtin.systemd"}, aliases: serviceAliases,
+		shows: "name state enabled scope masked force", manages: services,
+	},
+	{Name: "ansible.builtin.sysvinit", aliases: serviceAliases, shows: "name state enabled", manages: services},
+	{
+		Name: "community.docker.docker_container", redirects: []string{"community.general.docker_container"},
+		shows: "name state image user groups runtime timeout", secrets: "env", manages: custom(containerClaims), identity: "name",
+	},
+	{
+		Name: "containers.podman.podman_container", needsCollection: true, aliases: map[string]string{"force_restart": "restart"},
+		shows: "name state image user groups executable timeout", secrets: "env", manages: custom(containerClaims), identity: "name",
 	},
 }
 
-func serviceClaims(c *call) {
-	service, ok := c.named("service", "name")
-	if !ok {
-		return
-	}
+var services = entry{kind: "service", name: "name", more: serviceClaims}
+
+func serviceClaims(c *call, service graph.Resource) {
 	service.Key = strings.TrimSuffix(service.Key, ".service")
 	switch scope := c.textOr("scope", "system"); scope {
 	case "system":
 	case "user":
 		service.Key += " of " + c.User
 	default:
-		service.Key = within(service.Key, "scope "+scope)
+		service = c.within(service, "scope "+scope)
 	}
 	c.apart(func(c *call) {
 		switch state := c.text("state"); state {
 		case started, stopped:
 			c.running("state", service, state)
 		case "restarted", "reloaded":
-			c.repeats("state", service, "is "+state)
+			c.repeats("state", service, state)
 		}
 	})
 	if !c.has("runlevel") && !c.has("runlevels") {
-		c.toggle(service, "enabled", "enabled", "is enabled", "is disabled")
+		c.set(service, enabled)
 	}
-	c.toggle(service, "masked", "masked", "is masked", "is unmasked")
+	c.set(service, setting{argument: "masked", on: "is masked", off: "is unmasked"})
 }
 
 func (c *call) running(argument string, resource graph.Resource, state string) {
@@ -55,9 +59,7 @@ func (c *call) running(argument string, resource graph.Resource, state string) {
 
 func containerClaims(c *call) {
 	container, ok := c.named("container", "name")
-	if host := c.text("docker_host"); host != "" {
-		container.Key = within(container.Key, host)
-	}
+	container = c.within(container, c.text("docker_host"))
 	state := c.textOr("state", started)
 	if state != graph.Absent {
 		c.apart(func(c *call) { c.latestImage(container) })
@@ -80,9 +82,9 @@ func containerClaims(c *call) {
 		c.running("state", container, started)
 	}
 	if !c.has("comparisons") {
-		c.setting(container, "image", imageName)
+		c.set(container, setting{argument: "image", normalise: imageName})
 	}
-	for _, action := range [][2]string{{"recreate", "is recreated"}, {"restart", "is restarted"}} {
+	for _, action := range [][2]string{{"recreate", "recreated"}, {"restart", "restarted"}} {
 		c.apart(func(c *call) {
 			if isYes(c.text(action[0])) {
 				c.repeats(action[0], container, action[1])

@@ -19,21 +19,37 @@ func (c *call) named(kind, argument string) (graph.Resource, bool) {
 	return c.resource(kind, name), name != ""
 }
 
-// within returns the key of something that is unique only in one place. The usual place is left empty.
-func within(name, place string) string {
-	if place == "" {
-		return name
+// within returns a resource whose name is unique only in one place. The usual place is left empty.
+func (c *call) within(resource graph.Resource, where string) graph.Resource {
+	place := &graph.Place{Name: resource.Key, PathPrefix: c.Module.store}
+	if where != "" {
+		resource.Key += " in " + where
 	}
-	return name + " in " + place
+	if strings.HasPrefix(where, "/") {
+		place.Path = where
+	}
+	if c.made.places == nil {
+		c.made.places = map[graph.Resource]*graph.Place{}
+	}
+	c.made.places[resource] = place
+	return resource
+}
+
+// unusual returns a place, or "" if it is the usual one.
+func unusual(where, usual string) string {
+	if where == usual {
+		return ""
+	}
+	return where
 }
 
 // presence claims that a resource exists or does not.
 func (c *call) presence(argument string, resource graph.Resource, isPresent bool, says string) {
-	if isPresent {
-		c.demand(argument, resource, graph.Exists, graph.Present, says)
-	} else {
-		c.demand(argument, resource, graph.Exists, graph.Absent, "is removed")
+	demand := graph.Present
+	if !isPresent {
+		demand, says = graph.Absent, "is removed"
 	}
+	c.demand(argument, resource, graph.Exists, demand, says).Place = c.made.places[resource]
 }
 
 // state claims what the usual state argument asks for, and reports whether the resource is known to be present.
@@ -43,28 +59,6 @@ func (c *call) state(resource graph.Resource, says string) bool {
 		c.presence("state", resource, state == graph.Present, says)
 	}
 	return state == graph.Present
-}
-
-// setting claims the aspect that an argument of the same name sets. The function gives the value's one spelling, or ""
-// where it has none.
-func (c *call) setting(resource graph.Resource, argument string, canonical func(string) string) {
-	c.apart(func(c *call) {
-		if text := canonical(c.text(argument)); text != "" {
-			c.demand(argument, resource, graph.Aspect(argument), text, "gets "+argument+" "+graph.Display(text))
-		}
-	})
-}
-
-// toggle claims an aspect that a boolean argument switches, if it is given and known.
-func (c *call) toggle(resource graph.Resource, aspect graph.Aspect, argument, saysOn, saysOff string) {
-	c.apart(func(c *call) {
-		switch truth(c.text(argument)) {
-		case "true":
-			c.demand(argument, resource, aspect, "true", saysOn)
-		case "false":
-			c.demand(argument, resource, aspect, "false", saysOff)
-		}
-	})
 }
 
 // truth returns "true" or "false" for the spellings of a boolean, and "" for any other text.
@@ -123,14 +117,5 @@ func withLineStarting(start string) func(lines []string) []string {
 			return lines
 		}
 		return append(lines, start)
-	}
-}
-
-// repeats records an action that people ask for on purpose, although it happens on every run.
-func (c *call) repeats(argument string, resource graph.Resource, says string) {
-	if !c.HasWhen {
-		c.churn(argument, resource, graph.Churn{
-			Says: says, Help: "move it to a handler, and notify that from the tasks that make it necessary", OftenMeant: true,
-		})
 	}
 }

@@ -7,40 +7,42 @@ import (
 )
 
 var systemModules = []*Module{
-	{Name: "ansible.builtin.hostname", claims: func(c *call) { c.attribute(c.resource("system", "hostname"), "name") }},
-	{Name: "community.general.timezone", claims: timezoneClaims},
-	{Name: "community.general.alternatives", claims: alternativesClaims},
+	{Name: "ansible.builtin.hostname", shows: "name", manages: entry{kind: "system", defaultName: "hostname", settings: []setting{{argument: "name"}}}},
 	{
-		Name: "ansible.builtin.debconf", hidden: []string{"value"}, claims: debconfClaims,
+		Name: "community.general.timezone", shows: "name",
+		manages: entry{kind: "system", defaultName: "timezone", settings: []setting{{argument: "name", normalise: zoneName}}},
+	},
+	{Name: "community.general.alternatives", shows: "name path state", manages: entry{kind: "alternatives", name: "name", more: alternativesClaims}},
+	{
+		Name: "ansible.builtin.debconf", shows: "name question", secrets: "value", manages: entry{kind: "debconf", name: "question", more: debconfClaims},
 		aliases: map[string]string{"pkg": "name", "selection": "question", "setting": "question", "answer": "value"},
 	},
-	{Name: "ansible.builtin.dpkg_selections", claims: selectionClaims},
-	{Name: "community.general.pam_limits", settings: []string{"value"}, claims: limitClaims},
-	{Name: "community.general.apache2_module", claims: apacheModuleClaims},
-	{Name: "community.general.locale_gen", claims: localeClaims},
+	{Name: "ansible.builtin.dpkg_selections", shows: "name selection", manages: entry{kind: "package_hold", name: "name", more: selectionClaims}},
+	{Name: "community.general.pam_limits", shows: "domain limit_type limit_item value dest backup", manages: custom(limitClaims)},
+	{
+		Name: "community.general.apache2_module", shows: "name state force", identity: "name",
+		manages: entry{kind: "apache2_module", name: "name", created: "is enabled"},
+	},
+	{Name: "community.general.locale_gen", shows: "name state", manages: custom(localeClaims), identity: "name"},
 }
 
-func timezoneClaims(c *call) {
-	c.setting(c.resource("system", "timezone"), "name", func(zone string) string { return strings.TrimPrefix(zone, "Etc/") })
-}
+func zoneName(zone string) string { return strings.TrimPrefix(zone, "Etc/") }
 
-func alternativesClaims(c *call) {
-	group, ok := c.named("alternatives", "name")
+func alternativesClaims(c *call, group graph.Resource) {
 	program, state := c.text("path"), c.textOr("state", "selected")
-	if !ok || program == "" || !graph.Known(state) {
+	if program == "" || !graph.Known(state) {
 		return
 	}
-	c.presence("state", c.resource(group.Kind, within(program, group.Key)), state != graph.Absent, "is installed")
+	c.presence("state", c.within(c.resource(group.Kind, program), group.Key), state != graph.Absent, "is installed")
 	if state == "selected" {
-		c.attribute(group, "path")
+		c.set(group, setting{argument: "path"})
 	}
 }
 
-func debconfClaims(c *call) {
-	question, ok := c.named("debconf", "question")
+func debconfClaims(c *call, question graph.Resource) {
 	answer, isText := c.value("value").Text()
 	// A password cannot be read back, and the order of a multiselect does not count.
-	if kind := c.text("vtype"); !ok || !isText || kind == "password" || kind == "multiselect" || !graph.Known(kind) {
+	if kind := c.text("vtype"); !isText || kind == "password" || kind == "multiselect" || !graph.Known(kind) {
 		return
 	}
 	if truth(answer) != "" {
@@ -50,8 +52,8 @@ func debconfClaims(c *call) {
 }
 
 // selectionClaims takes a hold for a thing that comes and goes, since roles lift it to upgrade and then put it back.
-func selectionClaims(c *call) {
-	if hold, ok := c.named("package_hold", "name"); ok && graph.Known(c.text("selection")) {
+func selectionClaims(c *call, hold graph.Resource) {
+	if graph.Known(c.text("selection")) {
 		c.presence("selection", hold, c.text("selection") == "hold", "is set")
 	}
 }
@@ -60,25 +62,17 @@ const limitsFile = "/etc/security/limits.conf"
 
 func limitClaims(c *call) {
 	limit := c.resource("pam_limit", c.text("domain")+" "+c.text("limit_type")+" "+c.text("limit_item"))
-	if file := c.file(c.textOr("dest", limitsFile)); file.Key != limitsFile {
-		limit.Key = within(limit.Key, file.Key)
-	}
+	limit = c.within(limit, unusual(c.file(c.textOr("dest", limitsFile)).Key, limitsFile))
 	c.presence("limit_item", limit, true, "is set")
 	if c.flag("use_max", false) || c.flag("use_min", false) {
 		return
 	}
-	c.setting(limit, "value", func(value string) string {
+	c.set(limit, setting{argument: "value", normalise: func(value string) string {
 		if value == "infinity" || value == "-1" {
 			return "unlimited"
 		}
 		return value
-	})
-}
-
-func apacheModuleClaims(c *call) {
-	if module, ok := c.named("apache2_module", "name"); ok {
-		c.state(module, "is enabled")
-	}
+	}})
 }
 
 func localeClaims(c *call) {

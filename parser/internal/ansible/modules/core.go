@@ -1,0 +1,27 @@
+package modules
+
+import "github.com/driftvet/driftvet/graph"
+
+// coreModules claim nothing. The walk needs their results and effects.
+var coreModules = []*Module{
+	{
+		Name: "ansible.builtin.stat", aliases: map[string]string{"dest": "path", "name": "path"}, shows: "path follow",
+		Result: StatResult, traits: graph.ReadsTimes,
+	},
+	{Name: "ansible.builtin.tempfile", shows: "path state", Result: TemporaryResult, traits: graph.MakesTemporary},
+	{
+		Name: "ansible.builtin.find", shows: "paths mode recurse follow patterns excludes file_type", lists: (*call).findSearch,
+		aliases: map[string]string{"path": "paths", "name": "paths", "pattern": "patterns", "exclude": "excludes"},
+	},
+	{Name: "ansible.builtin.set_fact", Effect: SetsFacts},
+	{Name: "ansible.builtin.include_vars", Effect: LoadsVars, SourceFolder: "vars"},
+	{Name: "ansible.builtin.group_by", Effect: GroupsHosts},
+	{Name: "ansible.builtin.meta", Effect: ControlsPlay},
+	{Name: "ansible.builtin.assert", Effect: Asserts},
+	{Name: "ansible.builtin.fail", Effect: Fails},
+}
+
+// otherCoreModules are those of ansible-core that have no record.
+const otherCoreModules = `add_host async_status debug expect fetch gather_facts getent import_playbook import_role import_tasks
+	include_role include_tasks iptables known_hosts mount_facts package_facts pause ping reboot rpm_key service_facts set_stats
+	setup slurp subversion uri validate_argument_spec wait_for wait_for_connection`

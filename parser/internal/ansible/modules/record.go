@@ -1,0 +1,206 @@
+// Package modules knows what each Ansible module claims. One record holds every fact about a module.
+package modules
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+// A Module is the record of one module. Lists of arguments are separated by blanks, and use the canonical names.
+type Module struct {
+	// Name is the full name, and redirects are other full names.
+	Name      string
+	redirects []string
+	// needsCollection marks a module whose short name ansible-core does not redirect.
+	needsCollection bool
+	// source is the release whose documentation, code and behaviour the facts come from.
+	source string
+
+	// aliases maps other spellings of arguments to the canonical one.
+	aliases map[string]string
+	// DefaultsFrom lists further keys of module_defaults that apply: action groups, and modules it hands over to.
+	DefaultsFrom []string
+	// FromEnvironment maps environment variables to the arguments that they stand in for.
+	FromEnvironment map[string]string
+	// shows lists the names and short settings, whose evaluated values may be printed. Any other argument is free text.
+	shows string
+	// No output may quote the secrets, a file's content, or a manifest that holds a Secret.
+	secrets, content, manifest string
+
+	// manages is nil for a module that claims nothing, and lists for one that lists no folder.
+	manages shape
+	lists   func(*call) *Search
+	// throughLinks lists the aspects that it sets on a link's target, unless follow is off.
+	throughLinks []graph.Aspect
+	// intoFolders marks a module whose dest may be a folder, and usesShell one whose command line a shell expands.
+	intoFolders, usesShell bool
+	// store starts the path of the file that holds an entry, where the module chooses the file's name.
+	store string
+
+	// Result and Effect tell what later tasks see of a call.
+	Result Result
+	Effect Effect
+	// SourceFolder is where a relative source is looked for, if that is not "files".
+	SourceFolder string
+	// WritesFiles marks a module that people loop over a list to fill a folder, and RemovesPath one that empties it.
+	WritesFiles, RemovesPath bool
+
+	// Facts is made from the fields below it. See graph.Module.
+	Facts                      *graph.Module
+	traits                     graph.Trait
+	identity, flags, removedBy string
+}
+
+// A shape makes a task's claims. It is data (an entry, packages or a cloudObject) unless the module is special.
+type shape interface{ claim(*call) }
+
+type custom func(*call)
+
+func (f custom) claim(c *call) { f(c) }
+
+// A Result tells what a registered result holds besides the usual fields.
+type Result int
+
+// The kinds of results.
+const (
+	StatResult      Result = iota + 1 // stat describes the path argument
+	TemporaryResult                   // path is a new temporary one
+	PathResult                        // path and dest are the path argument
+	DestResult                        // path and dest are the dest argument, unless that is a folder
+)
+
+// An Effect is what a module does to the play, and not to a host.
+type Effect int
+
+// The effects.
+const (
+	SetsFacts Effect = iota + 1
+	LoadsVars
+	GroupsHosts
+	ControlsPlay
+	Asserts
+	Fails
+)
+
+// collections holds what all the records of a collection share.
+var collections = map[string]Module{
+	"ansible.builtin":       {source: "ansible-core 2.20"},
+	"ansible.posix":         {source: "ansible.posix 2.1"},
+	"ansible.windows":       {source: "ansible.windows 3.3"},
+	"chocolatey.chocolatey": {source: "chocolatey.chocolatey 1.5"},
+	"community.docker":      {source: "community.docker 5.0", DefaultsFrom: []string{"group/docker", "group/community.docker.docker"}},
+	"community.general":     {source: "community.general 12.4"},
+	"containers.podman":     {source: "containers.podman 1.19"},
+	"amazon.aws":            awsCollection,
+	"azure.azcollection":    azureCollection,
+	"kubernetes.core":       kubernetesCollection,
+}
+
+var records = slices.Concat(
+	coreModules, fileModules, editModules, downloadModules, commandModules, packageModules, repositoryModules, serviceModules,
+	accountModules, cronModules, kernelModules, firewallModules, systemModules, awsModules, azureModules, kubernetesModules,
+)
+
+var byName = index(records)
+
+func index(records []*Module) map[string]*Module {
+	all := map[string]*Module{}
+	for _, m := range records {
+		m.complete()
+		for _, name := range m.names() {
+			if all[name] != nil {
+				panic(name + " names both " + all[name].Name + " and " + m.Name)
+			}
+			all[name] = m
+		}
+	}
+	return all
+}
+
+// complete adds what the record shares with its collection, and makes Facts.
+func (m *Module) complete() {
+	shared := collections[m.Name[:strings.LastIndexByte(m.Name, '.')]]
+	aliases := map[string]string{}
+	maps.Copy(aliases, shared.aliases)
+	maps.Copy(aliases, m.aliases)
+	m.source, m.aliases, m.FromEnvironment = shared.source, aliases, shared.FromEnvironment
+	m.shows, m.secrets = m.shows+" "+shared.shows, m.secrets+" "+shared.secrets
+	m.DefaultsFrom = slices.Concat(shared.DefaultsFrom, m.DefaultsFrom)
+	m.Facts = &graph.Module{
+		Traits: m.traits | shared.traits, Identity: strings.Fields(m.identity), Flags: strings.Fields(m.flags), RemovedBy: m.removedBy,
+	}
+}
+
+const builtin = "ansible.builtin."
+
+// names returns every full name. ansible-core redirects the names of the modules that it once held.
+func (m *Module) names() []string {
+	names := append([]string{m.Name}, m.redirects...)
+	if !m.needsCollection && !strings.HasPrefix(m.Name, builtin) {
+		names = append(names, builtin+m.Name[strings.LastIndexByte(m.Name, '.')+1:])
+	}
+	return names
+}
+
+// Resolve finds a module as Ansible does: a short name in the given collections, in order, and then in ansible-core.
+// Without a record, it returns the full name where that can be told, and else the name as written.
+func Resolve(written string, collections []string) (fullName string, m *Module) {
+	name := strings.TrimPrefix(written, "ansible.legacy.")
+	if !strings.Contains(written, ".") {
+		for _, collection := range collections {
+			if m = byName[collection+"."+name]; m != nil {
+				return m.Name, m
+			}
+		}
+	}
+	if !strings.Contains(name, ".") {
+		name = builtin + name
+	}
+	if m = byName[name]; m != nil {
+		return m.Name, m
+	}
+	if hasWord(otherCoreModules, strings.TrimPrefix(name, builtin)) {
+		return name, nil
+	}
+	return written, nil
+}
+
+// Lookup returns the module of a short or full name, or nil for one that claims nothing.
+func Lookup(name string) *Module {
+	_, m := Resolve(name, []string{"containers.podman", "amazon.aws", "kubernetes.core", "community.general"})
+	if m == nil || m.Effect != 0 || m.manages == nil && m.traits == graph.RunsCommand {
+		return nil
+	}
+	return m
+}
+
+// TakesCommandLine reports whether a module's free-form argument is a command, and no list of key=value.
+func TakesCommandLine(name string) bool {
+	_, m := Resolve(name, nil)
+	return m != nil && m.Facts.Has(graph.RunsCommand)
+}
+
+// Canonical returns the name under which an argument is kept.
+func (m *Module) Canonical(argument string) string {
+	if canonical, ok := m.aliases[argument]; ok {
+		return canonical
+	}
+	return argument
+}
+
+// Settles reports whether the module is known to change nothing on a host that is already right.
+func (m *Module) Settles() bool {
+	return m.Facts != nil && !m.Facts.Has(graph.RunsCommand) && m.Effect == 0
+}
+
+func hasWord(list, word string) bool {
+	for own := range strings.FieldsSeq(list) {
+		if own == word {
+			return true
+		}
+	}
+	return false
+}
