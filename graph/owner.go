@@ -7,6 +7,8 @@ type Owner struct {
 	Type string
 	// Name is the task's name as written, or the resource's address with its module path and instance key.
 	Name string
+	// Address is that of a Terraform resource, and nil for any other owner.
+	Address Address
 	// Unit is how a message refers to the owner from elsewhere: "role base", `task "Set up"`, "module.web.aws_vpc.this".
 	Unit string
 	// Role is the Ansible role that holds the task, if any.

@@ -11,7 +11,9 @@ type Step struct {
 	Kind   StepKind
 	// Name is a playbook's, root's or script's path, an included file's base name, or else the name as written.
 	Name string
-	At   Span
+	// Address is that of a module call.
+	Address Address
+	At      Span
 }
 
 // A StepKind is the word for a kind of step. A script has none.

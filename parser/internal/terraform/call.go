@@ -25,9 +25,9 @@ func (in *instance) enter() *scope {
 	if module == nil {
 		return nil
 	}
-	via := &graph.Step{Parent: parent.via, Kind: graph.ModuleStep, Name: in.block.Labels[0] + graph.Display(in.suffix), At: in.block.At}
+	via := &graph.Step{Parent: parent.via, Kind: graph.ModuleStep, Name: in.block.Labels[0] + graph.Display(in.part.Suffix()), Address: in.address(), At: in.block.At}
 	in.child = parent.newScope(module, graph.And(parent.when, in.exists), via)
-	in.child.caller, in.child.prefix, in.child.calls = in, in.address()+".", parent.calls+in.block.Labels[0]+"."
+	in.child.caller, in.child.prefix, in.child.calls = in, in.id()+".", parent.calls+in.block.Labels[0]+"."
 	for _, attribute := range in.block.Attributes {
 		if module.Declared["var."+attribute.Name].IsSensitive() {
 			parent.loader.tree.Hide(attribute.ValueAt())
@@ -108,7 +108,7 @@ func (in *instance) providerSetting(argument string) graph.Value {
 	block := s.module.Declared["provider."+name]
 	switch {
 	case name == "": // one of OpenTofu's provider instances, chosen by a key
-		return export(s.symbol(in.address() + " provider." + argument))
+		return export(s.symbol(in.id() + " provider." + argument))
 	case block == nil && strings.Contains(name, "."): // an alias that a caller must pass
 		return export(s.symbol(name + "." + argument))
 	case block == nil:

@@ -1,8 +1,6 @@
 package terraform
 
 import (
-	"strconv"
-
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/parser/internal/terraform/syntax"
 )
@@ -19,9 +17,9 @@ type expander struct {
 	*scope
 	block *syntax.Block
 	from  *slot
-	// members holds, for each key, the conditions under which it exists and its each.value there.
-	members map[string][]option
-	byKey   map[string]*instance
+	// members holds, for each instance, the conditions under which it exists and its each.value there.
+	members map[*instance][]option
+	byKey   map[graph.AddressPart]*instance
 	order   []*instance
 }
 
@@ -31,7 +29,7 @@ func (s *scope) expand(block *syntax.Block) *expansion {
 	}
 	result := &expansion{value: failure{}} // what a cycle sees
 	s.expansions[block] = result
-	x := &expander{scope: s, block: block, members: map[string][]option{}, byKey: map[string]*instance{}}
+	x := &expander{scope: s, block: block, members: map[*instance][]option{}, byKey: map[graph.AddressPart]*instance{}}
 	switch count, forEach, enabled := block.Attribute("count"), block.Attribute("for_each"), block.Block("lifecycle").Attribute("enabled"); {
 	case count != nil:
 		result.value = x.over(count, x.counted)
@@ -85,7 +83,7 @@ func (x *expander) bind(name string, fields func(*instance) object) {
 }
 
 func (x *expander) memberOf(in *instance) value {
-	members := x.members[in.suffix]
+	members := x.members[in]
 	if len(members) == 1 {
 		return members[0].value
 	}
@@ -94,29 +92,18 @@ func (x *expander) memberOf(in *instance) value {
 
 // add returns what a reference to the instance with this key gives.
 func (x *expander) add(key, member value, when *graph.Condition) value {
-	suffix := keySuffix(key)
-	in := x.byKey[suffix]
+	part := x.block.Part()
+	part.Key, _ = textOf(key)
+	part.Quoted = is[string](key)
+	in := x.byKey[part]
 	if in == nil {
-		in = &instance{env: env{scope: x.scope}, block: x.block, key: key, suffix: suffix, exists: graph.Never}
-		x.byKey[suffix], x.order = in, append(x.order, in)
+		in = &instance{env: env{scope: x.scope}, block: x.block, key: key, part: part, exists: graph.Never}
+		x.byKey[part], x.order = in, append(x.order, in)
 		x.expanded++
 	}
 	in.exists = graph.Or(in.exists, when)
-	x.members[suffix] = append(x.members[suffix], option{when, member})
+	x.members[in] = append(x.members[in], option{when, member})
 	return in
-}
-
-func keySuffix(key value) string {
-	text, ok := textOf(key)
-	switch {
-	case !ok:
-		return ""
-	case !is[string](key):
-		return "[" + text + "]"
-	case graph.Known(text):
-		return "[" + strconv.Quote(text) + "]"
-	}
-	return `["` + text + `"]`
 }
 
 func (x *expander) fits(count float64) bool {

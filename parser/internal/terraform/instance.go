@@ -13,7 +13,7 @@ type instance struct {
 	env    env
 	block  *syntax.Block
 	key    value
-	suffix string           // the key as an address shows it
+	part   graph.AddressPart
 	exists *graph.Condition // within its module instance
 
 	arguments map[string]*slot
@@ -26,14 +26,17 @@ type instance struct {
 // metaArguments steer Terraform and never reach the provider.
 var metaArguments = []string{"count", "for_each", "provider", "depends_on", "lifecycle", "provisioner", "connection"}
 
-func (in *instance) address() string { return in.env.prefix + in.block.Address() + in.suffix }
+func (in *instance) address() graph.Address { return append(slices.Clip(in.env.via.Address), in.part) }
+
+// id is the address as text that keeps its symbols.
+func (in *instance) id() string { return in.env.prefix + in.block.Address() + in.part.Suffix() }
 
 func (in *instance) symbol() unknown { return in.symbolFor("") }
 
 // symbolFor returns the symbol for a part of the object. What a data source or a module that cannot be read will give
 // is only observed while running.
 func (in *instance) symbolFor(part string) unknown {
-	variability, address := graph.Observed, in.address()+part
+	variability, address := graph.Observed, in.id()+part
 	if in.block.Type == "resource" {
 		variability = graph.Input
 	}

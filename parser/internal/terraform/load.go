@@ -219,12 +219,12 @@ func (l *Loader) evaluateRoot(ctx context.Context, dir string, touched map[strin
 	module, installed := l.module(dir), installedModules(l.tree, dir)
 	defer l.forget(dir)
 	var runs []*graph.Run
-	evaluate := func(target string, values inputs) {
+	evaluate := func(target string, values inputs, varFiles ...string) {
 		for _, hypothetical := range []bool{false, true} {
 			if hypothetical && !l.options.Possible {
 				continue
 			}
-			out := &graph.Run{Tool: graph.Terraform, Entry: dir, Target: target, Hypothetical: hypothetical}
+			out := &graph.Run{Tool: graph.Terraform, Entry: dir, Target: target, VarFiles: varFiles, Hypothetical: hypothetical}
 			r := &run{ctx: ctx, loader: l, out: out, touched: touched, inputs: values, installed: installed}
 			r.newScope(module, nil, &graph.Step{Kind: graph.RootStep, Name: dir}).addOwners()
 			if !hypothetical || r.freed {
@@ -237,13 +237,13 @@ func (l *Loader) evaluateRoot(ctx context.Context, dir string, touched map[strin
 		base = base.overlaid(readInputs(l.tree, nil, name), l.tree, module)
 	}
 	if len(l.options.VarFiles) > 0 {
-		evaluate(strings.Join(l.options.VarFiles, ", "), base.overlaid(l.given, l.tree, module))
+		evaluate(strings.Join(l.options.VarFiles, ", "), base.overlaid(l.given, l.tree, module), l.options.VarFiles...)
 		return runs
 	}
 	evaluate("", base)
 	for _, name := range l.varFiles[dir] {
 		if extra := readInputs(l.tree, module, name); extra.concerns(module) {
-			evaluate(strings.TrimPrefix(name, dir+"/"), base.overlaid(extra, l.tree, module))
+			evaluate(strings.TrimPrefix(name, dir+"/"), base.overlaid(extra, l.tree, module), name)
 		}
 	}
 	return runs

@@ -231,7 +231,7 @@ module "mapped" {
 	})
 	l := NewLoader(tree, Options{})
 	r := &run{ctx: t.Context(), loader: l, touched: map[string]bool{}, out: &graph.Run{Entry: "."}}
-	root := r.newScope(l.module("."), nil, nil)
+	root := r.newScope(l.module("."), nil, &graph.Step{})
 	for i, want := range []string{"home", "away"} {
 		child := root.expand(root.module.Applied[i]).instances[0].enter()
 		if got := child.expand(child.module.Applied[0]).instances[0].providerSetting("region"); !got.Is(want) {

@@ -32,9 +32,9 @@ func (in *instance) describe() providers.Instance {
 	if in.described.Owner != nil {
 		return in.described
 	}
-	s, block, address := in.env.scope, in.block, graph.Display(in.address())
+	s, block, address := in.env.scope, in.block, graph.Display(in.id())
 	owner := &graph.Owner{
-		Run: s.out, Type: block.Labels[0], Name: address, Unit: address,
+		Run: s.out, Type: block.Labels[0], Name: address, Unit: address, Address: in.address(),
 		At: block.At, Body: block.Body, Via: s.via,
 		Args:      make(map[string]graph.Arg, len(block.Attributes)),
 		When:      graph.And(s.when, in.exists),

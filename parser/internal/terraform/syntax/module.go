@@ -9,6 +9,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/parser/internal/source"
 )
 
@@ -149,6 +150,17 @@ func (b *Block) Address() string {
 		}
 	}
 	return b.Type + "." + name
+}
+
+// Part returns the block as a part of an address, without a key.
+func (b *Block) Part() graph.AddressPart {
+	switch b.Type {
+	case "resource":
+		return graph.AddressPart{Type: b.Labels[0], Name: b.Labels[1]}
+	case "data", "ephemeral":
+		return graph.AddressPart{Type: b.Type + "." + b.Labels[0], Name: b.Labels[1]}
+	}
+	return graph.AddressPart{Type: b.Type, Name: strings.Join(b.Labels, ".")}
 }
 
 // Source returns where a module call points, and whether that is a path relative to the caller.

@@ -1,0 +1,84 @@
+package graph
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/driftvet/driftvet/internal/lazy"
+)
+
+// An Address names a Terraform block within its root module: the module calls that lead to it, and then the block.
+type Address []AddressPart
+
+// An AddressPart is one block of an address, or one instance of it.
+type AddressPart struct {
+	// Type is a resource type, ModuleCall, or "data." and a data source's type.
+	Type, Name string
+	// Key is the index of count or, with Quoted, the key of for_each. It may hold symbols, and one that is wholly unknown
+	// is not Quoted.
+	Key    string
+	Quoted bool
+}
+
+// ModuleCall is the Type of a module block.
+const ModuleCall = "module"
+
+var (
+	addressPart = lazy.Regexp(`^((?:data\.)?[^.\[\s]+)\.([^.\[\s]+)(?:\[(?:("(?:[^"\\]|\\.)*")|(\d+|\{\{.*?\}\}))\])?(?:\.|$)`)
+	// Terraform doubles the sign that would open a template.
+	templateEscapes = strings.NewReplacer("$${", "${", "%%{", "%{")
+)
+
+// ParseAddress reads an address as Terraform or String writes it. It returns nil for any other text.
+func ParseAddress(text string) (address Address) {
+	for text != "" {
+		match := addressPart().FindStringSubmatch(text)
+		if match == nil || len(address) > 0 && address.Last().Type != ModuleCall {
+			return nil
+		}
+		key, _ := strconv.Unquote(match[3])
+		address = append(address, AddressPart{match[1], match[2], templateEscapes.Replace(key) + match[4], match[3] != ""})
+		text = text[len(match[0]):]
+	}
+	return address
+}
+
+// String returns the address for a message, such as module.web["eu"].aws_instance.this[0].
+func (a Address) String() string {
+	parts := make([]string, len(a))
+	for i, part := range a {
+		parts[i] = part.Type + "." + part.Name + part.Suffix()
+	}
+	return Display(strings.Join(parts, "."))
+}
+
+// Last returns the block that the address ends in. It is zero for an empty address.
+func (a Address) Last() AddressPart {
+	if len(a) == 0 {
+		return AddressPart{}
+	}
+	return a[len(a)-1]
+}
+
+// WithoutKeys returns the address of the block, which all its instances share.
+func (a Address) WithoutKeys() Address {
+	a = slices.Clone(a)
+	for i := range a {
+		a[i].Key, a[i].Quoted = "", false
+	}
+	return a
+}
+
+// Suffix returns the key in its brackets, with its symbols, or "" if there is none.
+func (p AddressPart) Suffix() string {
+	switch {
+	case p.Quoted && Known(p.Key):
+		return "[" + strconv.Quote(p.Key) + "]"
+	case p.Quoted:
+		return `["` + p.Key + `"]`
+	case p.Key != "":
+		return "[" + p.Key + "]"
+	}
+	return ""
+}
