@@ -2,13 +2,11 @@ package rules
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/analysis/change"
 )
 
 // cause is what makes two reports one finding: the rule and the tasks or blocks involved, in any order.
@@ -35,7 +33,7 @@ func causeOf(f Finding) cause {
 // onePerCause keeps the most serious report of each cause, the earliest among equals, and sorts and fingerprints them.
 func onePerCause(reports []Finding) []Finding {
 	var findings []Finding
-	index, variants := map[cause]int{}, variantSet{}
+	index := map[cause]int{}
 	for _, report := range reports {
 		c := causeOf(report)
 		i, seen := index[c]
@@ -45,10 +43,8 @@ func onePerCause(reports []Finding) []Finding {
 			findings = append(findings, report)
 		case outranks(report, findings[i]):
 			findings[i] = report
-			delete(variants, c)
 		case len(report.Owners) > 0 && !outranks(findings[i], report):
 			findings[i].Instances = append(findings[i].Instances, report.Owners[0])
-			variants.add(&findings[i], report)
 			if !sameFixes(findings[i].Fixes, report.Fixes) {
 				findings[i].Fixes = nil
 			}
@@ -57,31 +53,11 @@ func onePerCause(reports []Finding) []Finding {
 	slices.SortStableFunc(findings, func(a, b Finding) int {
 		return cmp.Or(compareSpans(a.At.Span, b.At.Span), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Message, b.Message))
 	})
-	occurrences := map[string]int{}
-	for i := range findings {
-		identity := identityOf(findings[i])
-		occurrences[identity]++
-		sum := sha256.Sum256([]byte(identity + "\x00" + strconv.Itoa(occurrences[identity])))
-		findings[i].Fingerprint = hex.EncodeToString(sum[:16])
+	fingerprints := change.Fingerprints{}
+	for i, f := range findings {
+		findings[i].Fingerprint = fingerprints.Next(identityOf(f))
 	}
 	return findings
-}
-
-// A variantSet holds the identities of each cause's variants.
-type variantSet map[cause]map[string]bool
-
-func (s variantSet) add(first *Finding, report Finding) {
-	if report.Resource == first.Resource &&
-		slices.EqualFunc(report.Owners, first.Owners, func(a, b *graph.Owner) bool { return a.Name == b.Name }) {
-		return
-	}
-	c := causeOf(report)
-	if s[c] == nil {
-		s[c] = map[string]bool{identityOf(*first): true}
-	}
-	if identity := identityOf(report); !s[c][identity] {
-		s[c][identity], first.Variants = true, append(first.Variants, report)
-	}
 }
 
 func outranks(a, b Finding) bool {

@@ -33,9 +33,6 @@ type Finding struct {
 	// Instances holds the first owner of every other report of this cause, such as those through other playbooks. Run
 	// fills it in.
 	Instances []*graph.Owner
-	// Variants holds one more report of this cause for each other resource and each other name of its owners, such as
-	// the further items of a loop. Run fills it in.
-	Variants []Finding
 	// Fingerprint identifies the finding by rule, resource and owners, never by line. Run fills it in.
 	Fingerprint string
 }

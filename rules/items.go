@@ -60,7 +60,6 @@ func (f Finding) ToldBy(report *Finding) Finding {
 	told := *report
 	told.Reports, told.Fingerprint, told.Fixes = f.Reports, f.Fingerprint, f.Fixes
 	told.Instances = slices.Concat(f.Owners[:min(1, len(f.Owners))], f.Instances)
-	told.Variants = f.Variants
 	told.Message += told.otherItems()
 	return told
 }

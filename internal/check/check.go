@@ -8,18 +8,14 @@ import (
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/baseline"
+	"github.com/driftvet/driftvet/internal/config"
 	"github.com/driftvet/driftvet/parser"
 	"github.com/driftvet/driftvet/rules"
 )
 
 // Options says what to load, which rules to run and what to report.
 type Options struct {
-	Load  parser.Options
-	Rules []rules.Rule
-	// Policy says where each rule applies, and at which level.
-	Policy Policy
-	// Baseline holds the findings that are accepted.
-	Baseline baseline.Baseline
+	config.Config
 	// Scope narrows what is reported to these files and folders. Empty means everything.
 	Scope []string
 	// History compares with an earlier revision.

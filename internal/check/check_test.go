@@ -11,6 +11,7 @@ import (
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/check"
+	"github.com/driftvet/driftvet/internal/config"
 	"github.com/driftvet/driftvet/parser"
 	"github.com/driftvet/driftvet/rules"
 )
@@ -41,7 +42,7 @@ func TestWhatIsShown(t *testing.T) {
 		{"site.yml", false, 1, 0},
 		{"role", false, 0, 1},
 	} {
-		options := check.Options{Rules: rule, Scope: strings.Fields(test.scope), Load: parser.Options{Possible: test.possible}}
+		options := check.Options{Config: config.Config{Rules: rule, Load: parser.Options{Possible: test.possible}}, Scope: strings.Fields(test.scope)}
 		result, err := check.Run(t.Context(), fstest.MapFS{}, options)
 		if err != nil {
 			t.Fatal(err)
@@ -53,7 +54,7 @@ func TestWhatIsShown(t *testing.T) {
 }
 
 func TestAPanicIsAnError(t *testing.T) {
-	_, err := check.Run(t.Context(), fstest.MapFS{}, check.Options{Rules: only(func(*analysis.Pass) { panic("oops") })})
+	_, err := check.Run(t.Context(), fstest.MapFS{}, check.Options{Config: config.Config{Rules: only(func(*analysis.Pass) { panic("oops") })}})
 	if err == nil || !strings.Contains(err.Error(), "internal error") {
 		t.Errorf("got %v", err)
 	}
@@ -66,33 +67,7 @@ func TestCancellingDoesNotWaitForARule(t *testing.T) {
 		cancel()
 		<-t.Context().Done()
 	})
-	if _, err := check.Run(ctx, fstest.MapFS{}, check.Options{Rules: stuck}); !errors.Is(err, context.Canceled) {
+	if _, err := check.Run(ctx, fstest.MapFS{}, check.Options{Config: config.Config{Rules: stuck}}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
-	}
-}
-
-func TestSelect(t *testing.T) {
-	known := []rules.Rule{{ID: "state-latest"}, {ID: "shared-ownership", OffByDefault: true}, {ID: "parse-error"}}
-	for _, test := range []struct{ selected, ignored, want string }{
-		{"", "", "state-latest parse-error"},
-		{"", "state-latest", "parse-error"},
-		{"shared-ownership", "", "shared-ownership parse-error"},
-		{"all", "parse-error", "state-latest shared-ownership"},
-		{"state-latest", "state-latest", "every selected rule is also ignored, so there is nothing to run"},
-		{"State_Lates", "", `unknown rule "State_Lates"; did you mean "state-latest"?`},
-		{"", "ownership", `unknown rule "ownership"; did you mean "shared-ownership"?`},
-		{"xyz", "", `unknown rule "xyz"; "driftvet rules" lists them`},
-	} {
-		chosen, err := check.Select(known, strings.Fields(test.selected), strings.Fields(test.ignored))
-		var got []string
-		for _, rule := range chosen {
-			got = append(got, rule.ID)
-		}
-		if err != nil {
-			got = append(got, err.Error())
-		}
-		if strings.Join(got, " ") != test.want {
-			t.Errorf("%+v: got %q", test, got)
-		}
 	}
 }

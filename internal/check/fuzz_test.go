@@ -14,6 +14,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/driftvet/driftvet/internal/check"
+	"github.com/driftvet/driftvet/internal/config"
 	"github.com/driftvet/driftvet/internal/report"
 	"github.com/driftvet/driftvet/parser"
 	"github.com/driftvet/driftvet/rules"
@@ -35,7 +36,7 @@ func FuzzCheck(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, archive []byte) {
 		// Whatever is wrong with a file is a finding, so the only error left is a recovered panic.
-		result, err := check.Run(t.Context(), project(archive), check.Options{Rules: rules.All(), Load: parser.Options{Possible: true}})
+		result, err := check.Run(t.Context(), project(archive), check.Options{Config: config.Config{Rules: rules.All(), Load: parser.Options{Possible: true}}})
 		if err != nil {
 			t.Fatal(err)
 		}

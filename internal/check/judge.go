@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/config"
 	"github.com/driftvet/driftvet/internal/ignore"
 	"github.com/driftvet/driftvet/rules"
 )
@@ -82,8 +83,8 @@ func (j judge) find(g *graph.Graph, wanted []rules.Rule) (found, ignored []rules
 // unusedComments leaves out those whose rule had no say where they stand.
 func (j judge) unusedComments(g *graph.Graph, comments *ignore.Set) (unused []rules.Comment) {
 	for _, d := range comments.Unused() {
-		_, unknown := Find(slices.Concat(rules.All(), j.Rules), d.Rule)
-		if unknown != nil || d.Rule == parseError || j.ran(d.Rule) && j.setting(d.Rule, d.At.File.Path) != Off && len(g.Problems) == 0 {
+		_, unknown := config.Find(slices.Concat(rules.All(), j.Rules), d.Rule)
+		if unknown != nil || d.Rule == "parse-error" || j.ran(d.Rule) && j.setting(d.Rule, d.At.File.Path) != config.Off && len(g.Problems) == 0 {
 			unused = append(unused, rules.Comment{At: d.At, Rule: d.Rule, Unknown: unknown})
 		}
 	}

@@ -74,21 +74,21 @@ func suggestCommand(cmd *cobra.Command, paths []string, err error) error {
 	for _, sub := range cmd.Commands() {
 		names = append(names, sub.Name())
 	}
-	if nearest, ok := check.Nearest(paths[0], names); ok {
+	if nearest, ok := config.Nearest(paths[0], names); ok {
 		return fmt.Errorf(`%q is neither a command nor a path; did you mean "driftvet %s"?`, paths[0], nearest)
 	}
 	return err
 }
 
 func (f *checkFlags) run(ctx context.Context, env Env, w *workspace.Workspace, paths []string) error {
-	c, err := f.config(w, len(paths) > 0)
+	options, err := f.options(w, len(paths) > 0)
 	if err != nil {
 		return err
 	}
 	var unstaged []string
 	result, err := f.runFixes(env, w, func() (*check.Result, error) {
 		defer env.showProgress(w)()
-		result, err := check.Run(ctx, w.FS(), c.Options)
+		result, err := check.Run(ctx, w.FS(), *options)
 		if err == nil && w.Staged {
 			unstaged = holdUnstaged(w, result)
 		}
@@ -119,7 +119,7 @@ func (f *checkFlags) run(ctx context.Context, env Env, w *workspace.Workspace, p
 	return nil
 }
 
-func (f *checkFlags) config(w *workspace.Workspace, narrow bool) (*config.Config, error) {
+func (f *checkFlags) options(w *workspace.Workspace, narrow bool) (*check.Options, error) {
 	flags, err := f.configFlags(w)
 	if err != nil {
 		return nil, err
@@ -136,14 +136,15 @@ func (f *checkFlags) config(w *workspace.Workspace, narrow bool) (*config.Config
 		return nil, err
 	}
 	f.failOn, f.baseline = c.FailOn, c.BaselineFile
-	if c.History, err = f.history(w); err != nil {
+	options := &check.Options{Config: *c}
+	if options.History, err = f.history(w); err != nil {
 		return nil, err
 	}
 	if narrow {
 		// No PATH can name a mounted input, and a fault in one must still show.
-		c.Scope = append(slices.Clone(w.Paths), workspace.Outside)
+		options.Scope = append(slices.Clone(w.Paths), workspace.Outside)
 	}
-	return c, f.checkBaselineFlags(w)
+	return options, f.checkBaselineFlags(w)
 }
 
 func (f *checkFlags) fails(finding rules.Finding) bool {

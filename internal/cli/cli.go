@@ -14,6 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/driftvet/driftvet/internal/check"
+	"github.com/driftvet/driftvet/internal/config"
 	"github.com/driftvet/driftvet/internal/printable"
 )
 
@@ -94,7 +95,7 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
 		var names []string
 		cmd.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
-		if nearest, ok := check.Nearest(unknown.GetSpecifiedName(), names); ok {
+		if nearest, ok := config.Nearest(unknown.GetSpecifiedName(), names); ok {
 			return fmt.Errorf("%w; did you mean --%s?", err, nearest)
 		}
 	}

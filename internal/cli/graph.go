@@ -115,7 +115,7 @@ func (f *graphFlags) check(ctx context.Context, env Env, w *workspace.Workspace,
 		return nil, err
 	}
 	defer env.showProgress(w)()
-	result, err := check.Run(ctx, w.FS(), c.Options)
+	result, err := check.Run(ctx, w.FS(), check.Options{Config: *c})
 	if err != nil {
 		return nil, err
 	}

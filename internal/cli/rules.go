@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/driftvet/driftvet/docs"
-	"github.com/driftvet/driftvet/internal/check"
+	"github.com/driftvet/driftvet/internal/config"
 	"github.com/driftvet/driftvet/internal/drift"
 	"github.com/driftvet/driftvet/rules"
 )
@@ -49,7 +49,7 @@ func explainCommand() *cobra.Command {
 			if len(args) != 1 {
 				return errors.New(`explain takes one rule; "driftvet rules" lists them`)
 			}
-			rule, err := check.Find(append(rules.All(), drift.Rules()...), args[0])
+			rule, err := config.Find(append(rules.All(), drift.Rules()...), args[0])
 			if err != nil {
 				return err
 			}

@@ -12,8 +12,8 @@ import (
 	"slices"
 
 	"github.com/driftvet/driftvet/internal/baseline"
-	"github.com/driftvet/driftvet/internal/check"
 	"github.com/driftvet/driftvet/internal/workspace"
+	"github.com/driftvet/driftvet/parser"
 	"github.com/driftvet/driftvet/rules"
 )
 
@@ -37,14 +37,19 @@ type Flags struct {
 
 // A Config is the file and the flags together.
 type Config struct {
-	check.Options
+	Load parser.Options
+	// Rules are those that run, and Policy says where each applies and at which level.
+	Rules  []rules.Rule
+	Policy Policy
+	// Baseline holds the findings that are accepted.
+	Baseline baseline.Baseline
 	// FailOn is a level or "never".
 	FailOn string
 	// BaselineFile is a path on disk, absolute or as the user typed it, or empty.
 	BaselineFile string
 }
 
-// Load returns the options for checking a workspace, with no scope and no history.
+// Load returns a workspace's configuration.
 func Load(w *workspace.Workspace, flags Flags) (*Config, error) {
 	c, err := read(w, flags.File)
 	if err != nil {

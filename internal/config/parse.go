@@ -10,7 +10,6 @@ import (
 	"github.com/agext/levenshtein"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/internal/check"
 	"github.com/driftvet/driftvet/internal/workspace"
 	"github.com/driftvet/driftvet/internal/yaml"
 	"github.com/driftvet/driftvet/rules"
@@ -69,7 +68,7 @@ func (r *reader) config(root *yaml.Node) *Config {
 	c.Policy.Rules = r.rules(root.Get("rules"))
 	for _, item := range r.list(root.Get("overrides"), "overrides") {
 		r.keys(item, "an override", overrideKeys)
-		override := check.Override{Paths: r.each(item.Get("paths"), "paths", r.glob), Rules: r.rules(item.Get("rules"))}
+		override := Override{Paths: r.each(item.Get("paths"), "paths", r.glob), Rules: r.rules(item.Get("rules"))}
 		if len(override.Paths) == 0 || item.Get("rules").IsNull() {
 			r.fail(item, "an override needs paths and rules")
 		}
@@ -123,20 +122,20 @@ func (r *reader) version(node *yaml.Node) {
 	}
 }
 
-func (r *reader) rules(node *yaml.Node) map[string]check.Setting {
-	found := map[string]check.Setting{}
+func (r *reader) rules(node *yaml.Node) map[string]Setting {
+	found := map[string]Setting{}
 	for _, pair := range r.pairs(node, "rules") {
 		id := pair.Key.Text
-		if _, err := check.Find(rules.All(), id); err != nil {
+		if _, err := Find(rules.All(), id); err != nil {
 			r.fail(pair.Key, "%v", err)
 		}
 		switch pair.Value.Value { // YAML 1.1 reads on and off as booleans
 		case true:
-			found[id] = check.On
+			found[id] = On
 		case false:
-			found[id] = check.Off
+			found[id] = Off
 		default:
-			found[id] = check.Setting(r.oneOf(pair.Value, id, settings))
+			found[id] = Setting(r.oneOf(pair.Value, id, settings))
 		}
 	}
 	return found
@@ -148,7 +147,7 @@ func (r *reader) keys(node *yaml.Node, what string, known []string) {
 		if slices.Contains(known, key) {
 			continue
 		}
-		if nearest, ok := check.Nearest(key, known); ok {
+		if nearest, ok := Nearest(key, known); ok {
 			r.fail(pair.Key, "unknown key %q; did you mean %q?", key, nearest)
 		}
 		nearest := slices.MinFunc(known, func(a, b string) int {

@@ -3,12 +3,10 @@ package drift
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
-	"fmt"
 	"slices"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/analysis/change"
 	"github.com/driftvet/driftvet/internal/check"
 	"github.com/driftvet/driftvet/rules"
 )
@@ -64,12 +62,9 @@ func (r *Report) Result(g *graph.Graph) *check.Result {
 	slices.SortStableFunc(findings, func(a, b rules.Finding) int {
 		return cmp.Or(cmp.Compare(a.At.File.Path, b.At.File.Path), cmp.Compare(a.At.Start, b.At.Start))
 	})
-	occurrences := map[string]int{}
+	fingerprints := change.Fingerprints{}
 	for i, f := range findings {
-		identity := f.Rule + "\x00" + f.Resource + "\x00" + f.At.File.Path
-		occurrences[identity]++
-		sum := sha256.Sum256(fmt.Appendf(nil, "%s\x00%d", identity, occurrences[identity]))
-		findings[i].Fingerprint = hex.EncodeToString(sum[:16])
+		findings[i].Fingerprint = fingerprints.Next(f.Rule + "\x00" + f.Resource + "\x00" + f.At.File.Path)
 	}
 	guarded := *g
 	guarded.Secrets = slices.Concat(g.Secrets, r.Secrets)

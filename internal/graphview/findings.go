@@ -31,15 +31,15 @@ func (d *Document) addFindings(findings []rules.Finding, index *ownership.Index,
 	}
 	for _, cause := range findings {
 		seen := map[int]bool{}
-		for _, report := range append([]rules.Finding{cause}, cause.Variants...) {
+		for _, report := range append([]*rules.Finding{&cause}, cause.Reports...) {
 			next := len(d.Findings)
-			for _, claim := range claimsIn(report) {
+			for _, claim := range claimsIn(*report) {
 				i, isShown := indexes[index.Of(claim)]
 				if !isShown || seen[i] {
 					continue
 				}
 				if seen[i] = true; next == len(d.Findings) {
-					d.Findings = append(d.Findings, findingOf(cause, report))
+					d.Findings = append(d.Findings, findingOf(cause, *report))
 				}
 				d.Resources[i].Findings = append(d.Resources[i].Findings, next)
 			}

@@ -14,6 +14,7 @@ import (
 	"unicode"
 
 	"github.com/driftvet/driftvet/internal/check"
+	"github.com/driftvet/driftvet/internal/config"
 	"github.com/driftvet/driftvet/internal/ownership"
 	"github.com/driftvet/driftvet/internal/printable"
 	"github.com/driftvet/driftvet/rules"
@@ -31,11 +32,11 @@ func awkwardProject() fs.FS {
 
 func documentOf(t *testing.T, fsys fs.FS) *Document {
 	t.Helper()
-	chosen, err := check.Select(rules.All(), nil, nil)
+	chosen, err := config.Select(rules.All(), nil, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	result, err := check.Run(t.Context(), fsys, check.Options{Rules: chosen})
+	result, err := check.Run(t.Context(), fsys, check.Options{Config: config.Config{Rules: chosen}})
 	if err != nil {
 		t.Fatal(err)
 	}

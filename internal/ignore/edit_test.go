@@ -10,13 +10,14 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/driftvet/driftvet/internal/check"
+	"github.com/driftvet/driftvet/internal/config"
 	"github.com/driftvet/driftvet/internal/ignore"
 	"github.com/driftvet/driftvet/rules"
 )
 
 func checkAll(t *testing.T, files fstest.MapFS) *check.Result {
 	t.Helper()
-	result, err := check.Run(t.Context(), files, check.Options{Rules: rules.All()})
+	result, err := check.Run(t.Context(), files, check.Options{Config: config.Config{Rules: rules.All()}})
 	if err != nil {
 		t.Fatal(err)
 	}

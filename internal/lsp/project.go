@@ -60,7 +60,7 @@ func (p *project) configure() {
 	if c.BaselineFile != "" {
 		p.configFiles[c.BaselineFile] = statOrNil(c.BaselineFile)
 	}
-	p.options, p.loader, p.isStale = c.Options, parser.NewLoader(c.Load), true
+	p.options, p.loader, p.isStale = check.Options{Config: *c}, parser.NewLoader(c.Load), true
 }
 
 // rescan takes note of what has changed on disk.

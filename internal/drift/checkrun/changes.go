@@ -25,11 +25,10 @@ func causesIn(g *graph.Graph) (map[*graph.Owner][]rules.Finding, error) {
 	explaining := slices.DeleteFunc(rules.All(), func(rule rules.Rule) bool { return verdicts[rule.ID] == "" })
 	findings, err := rules.Run(g, explaining)
 	for _, finding := range findings {
-		for _, report := range append([]rules.Finding{finding}, finding.Variants...) {
-			report.Rule = finding.Rule
-			for _, owner := range slices.Concat(report.Owners, report.Instances) {
+		for _, report := range finding.Reports {
+			for _, owner := range report.Owners {
 				if !report.Possible {
-					causes[owner] = append(causes[owner], report)
+					causes[owner] = append(causes[owner], *report)
 				}
 			}
 		}
