@@ -103,11 +103,10 @@ func namesHazard(noqa string, task *graph.Owner) bool {
 	if task == nil {
 		return false
 	}
-	module := task.Type[strings.LastIndex(task.Type, ".")+1:]
 	if noqa == "no-changed-when" {
-		return slices.Contains([]string{"command", "shell", "raw", "script", "win_command", "win_shell"}, module)
+		return task.Module.Has(graph.RunsCommand)
 	}
-	return (noqa == "latest") == (module == "git" || module == "hg")
+	return (noqa == "latest") == task.Module.Has(graph.ChecksOut)
 }
 
 // Unused returns driftvet's own directives that have silenced nothing so far, in the project's own files.

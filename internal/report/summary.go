@@ -85,24 +85,24 @@ func skippedLines(folders []string, verbose bool) []string {
 	return []string{fmt.Sprintf("%s%s and %d more (-v lists them)", line, strings.Join(folders[:maxSkippedNames], ", "), len(folders)-maxSkippedNames)}
 }
 
-// maxStaleLines keeps the summary on one screen after a large clean-up.
-const maxStaleLines = 10
+// shortened keeps a list on one screen. More counts what it leaves out.
+func shortened(lines []string, verbose bool, more string) []string {
+	const maxLines = 10
+	if verbose || len(lines) <= maxLines {
+		return lines
+	}
+	return append(lines[:maxLines], fmt.Sprintf(more+" (-v lists them)", len(lines)-maxLines))
+}
 
 func staleLines(stale []baseline.Key, verbose bool) []string {
 	if len(stale) == 0 {
 		return nil
 	}
-	lines := []string{Count(len(stale), "stale baseline entry") + " (--write-baseline updates the file)"}
-	for i, key := range stale {
-		if i == maxStaleLines && !verbose {
-			return append(lines, fmt.Sprintf("  and %d more (-v lists them)", len(stale)-i))
-		}
-		lines = append(lines, strings.TrimRight(fmt.Sprintf("  %s: %s %s", key.Owners[0].File, key.Rule, key.Resource), " "))
-	}
-	return lines
+	lines := each(stale, func(key baseline.Key) string {
+		return strings.TrimRight(fmt.Sprintf("  %s: %s %s", key.Owners[0].File, key.Rule, key.Resource), " ")
+	})
+	return append([]string{Count(len(stale), "stale baseline entry") + " (--write-baseline updates the file)"}, shortened(lines, verbose, "  and %d more")...)
 }
-
-const maxLimitLines = 10
 
 // limitLines names each file and the limit that it is past, however many runs met it.
 func limitLines(gaps []graph.Gap, verbose bool) []string {
@@ -111,14 +111,10 @@ func limitLines(gaps []graph.Gap, verbose bool) []string {
 		return cmp.Or(cmp.Compare(a.At.File.Path, b.At.File.Path), cmp.Compare(a.Limit, b.Limit), cmp.Compare(a.At.Start, b.At.Start))
 	})
 	gaps = slices.CompactFunc(gaps, func(a, b graph.Gap) bool { return a.At.File.Path == b.At.File.Path && a.Limit == b.Limit })
-	var lines []string
-	for i, gap := range gaps {
-		if i == maxLimitLines && !verbose {
-			return append(lines, fmt.Sprintf("and %d more past a limit (-v lists them)", len(gaps)-i))
-		}
-		lines = append(lines, position(gap.At)+": not fully checked: past the limit of "+gap.Limit)
-	}
-	return lines
+	lines := each(gaps, func(gap graph.Gap) string {
+		return position(gap.At) + ": not fully checked: past the limit of " + gap.Limit
+	})
+	return shortened(lines, verbose, "and %d more past a limit")
 }
 
 func gapLines(gaps []graph.Gap, verbose bool) []string {
@@ -150,11 +146,7 @@ func claimLines(c coverage, verbose bool) []string {
 		return lines
 	}
 	for _, claim := range c.unknown {
-		resource := claim.Resource.String()
-		if claim.Hidden {
-			resource = mask
-		}
-		lines = append(lines, listed(claim.Owner.At, fmt.Sprintf("%s (%s)", resource, claim.Aspect)))
+		lines = append(lines, listed(claim.Owner.At, claim.Name()+" ("+claim.AspectName()+")"))
 	}
 	return append(lines, fmt.Sprintf("file claims: %d known, %d part-known, %d unknown",
 		c.files[known], c.files[partKnown], c.files[unknown]))

@@ -40,19 +40,8 @@ func causesIn(g *graph.Graph) (map[*graph.Owner][]rules.Finding, error) {
 func (t *task) causeOn(host string, causes map[*graph.Owner][]rules.Finding) (rules.Finding, bool) {
 	listed := slices.ContainsFunc(t.owners, func(o *graph.Owner) bool { return slices.Contains(o.Run.Hosts, host) })
 	for _, owner := range t.owners {
-		if listed && !slices.Contains(owner.Run.Hosts, host) {
-			continue
-		}
-		if found := causes[owner]; found != nil {
+		if found := causes[owner]; found != nil && (!listed || slices.Contains(owner.Run.Hosts, host)) {
 			return found[0], true
-		}
-		// Merged reports keep only the first owner of each instance, so a rival is matched through its run.
-		for _, other := range t.owners {
-			for _, cause := range causes[other] {
-				if cause.Owners[0].At != t.at && slices.ContainsFunc(cause.Instances, func(o *graph.Owner) bool { return o.Run == owner.Run }) {
-					return cause, true
-				}
-			}
 		}
 	}
 	return rules.Finding{}, false
