@@ -24,10 +24,29 @@ type Command struct {
 
 // A Masking says what becomes of the exit code by which a plan reports drift.
 type Masking struct {
-	// Says is a clause such as "the pipe takes its last command's status", and Help the remedy.
-	Says, Help string
+	Kind MaskingKind
 	// At is where the code is lost, if that is not the command itself.
 	At Span
 	// Test is the test for drift that can never be true, if there is one.
 	Test Span
 }
+
+// A MaskingKind is a way in which an exit code gets lost.
+type MaskingKind int
+
+// The kinds of masking.
+const (
+	Overwritten      MaskingKind = iota // a later command replaces the status
+	OrList                              // the command after || replaces it
+	Negated                             // ! turns it into 0
+	Errexit                             // the shell runs with -e, and stops before the test
+	EarlierBranch                       // a branch before the test takes every code but 0
+	NoPipefail                          // a pipe takes the status of its last command
+	Wrapper                             // the setup action's wrapper replaces it
+	LaterWrappedCall                    // and a later call overwrites the wrapper's output too
+	NeverStored                         // the test reads an output that nothing sets
+	ContinueOnError                     // the step or job has continue-on-error
+	StepFails                           // the step fails, so the one with the test is skipped
+	AllowFailure                        // the GitLab job has allow_failure
+	AfterScript                         // the plan is in GitLab's after_script
+)

@@ -1,5 +1,7 @@
 package graph
 
+import "iter"
+
 // An Owner is one instance of a task (per include path and loop item), of a Terraform resource or of a CI command.
 type Owner struct {
 	Run *Run
@@ -69,6 +71,19 @@ type Owner struct {
 	// Handles are the texts by which other resources refer to this one. They may hold symbols and secrets, so they
 	// are compared and never shown.
 	Handles []string
+}
+
+// Owners yields the owners of every run.
+func (g *Graph) Owners() iter.Seq[*Owner] {
+	return func(yield func(*Owner) bool) {
+		for _, run := range g.Runs {
+			for _, owner := range run.Owners {
+				if !yield(owner) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // An Arg is one evaluated argument.

@@ -29,25 +29,17 @@ var checkModeOverride = New("check-mode-override", Warning, "check_mode: false m
 
 // ignoresCheckMode returns the condition under which a task runs for real under --check.
 func ignoresCheckMode(task *graph.Owner) *graph.Condition {
-	if !task.CheckMode.IsSet() {
-		return graph.Never
-	}
-	return whenValue(task.CheckMode, func(value graph.Value) *graph.Condition {
-		if value.Is("false") {
-			return nil
-		}
-		return graph.Never
-	}).Assuming(graph.CheckMode, true)
+	return task.CheckMode.WhenIs("false").Assuming(graph.CheckMode, true)
 }
 
 func reportForcedDeletes(pass *analysis.Pass, task *graph.Owner, forced []*graph.Owner) {
 	report := func(what string, when *graph.Condition) {
-		if graph.Meet(nil, graph.And(when.Assuming(graph.CheckMode, true), ignoresCheckMode(task))) == graph.Disjoint {
+		if graph.Meet(graph.Always, graph.And(when.Assuming(graph.CheckMode, true), ignoresCheckMode(task))) == graph.Disjoint {
 			return
 		}
 		Report(pass, Finding{
 			// A task that only waits for a result deletes whenever it runs, but an unknown keyword may be true.
-			Possible: ignoresCheckMode(task) != nil,
+			Possible: ignoresCheckMode(task) != graph.Always,
 			Message:  what + " even under --check, because check_mode is false for this task",
 			At:       Location{Span: task.At, Label: task.Unit},
 			Notes:    []string{"it runs " + whereItRuns(task.Run)},
@@ -70,7 +62,7 @@ func reportForcedDeletes(pass *analysis.Pass, task *graph.Owner, forced []*graph
 		}
 	}
 	if !hasClaim {
-		report("state absent deletes", graph.And(task.When, whenValue(task.Args["state"].Value, isAbsentState)))
+		report("state absent deletes", graph.And(task.When, task.Args["state"].Value.WhenIs(graph.Absent)))
 	}
 }
 
@@ -91,7 +83,7 @@ func isMadeUnderCheck(deleted *graph.Claim, forced []*graph.Owner) bool {
 		}
 		return slices.ContainsFunc(maker.Claims, func(made *graph.Claim) bool {
 			isNested := strings.HasPrefix(made.Resource.Key, key+"/") || strings.HasPrefix(key, made.Resource.Key+"/")
-			return made.Aspect == graph.Exists && !isRemoval(made) && made.Resource.Scope == deleted.Resource.Scope &&
+			return made.Aspect == graph.Exists && !isRemoval(made) && !made.Resource.IsTemporary() && made.Resource.Scope == deleted.Resource.Scope &&
 				(made.Resource == deleted.Resource && deleted.Purge == nil || isTemporary && (isNested || made.Resource == deleted.Resource))
 		})
 	})

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"iter"
 	"strconv"
 
 	"github.com/driftvet/driftvet/graph"
@@ -59,8 +58,3 @@ func firing(owners ...*graph.Owner) string {
 	}
 	return ""
 }
-
-// TEMP
-var loginUser = graph.LoginUser
-
-func claimsOf(run *graph.Run) iter.Seq[*graph.Claim] { return run.Claims() }

@@ -1,12 +1,10 @@
 package rules
 
 import (
-	"slices"
-
-	"github.com/hashicorp/go-version"
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/analysis/collections"
 )
 
 var collectionVersionSkew = New("collection-version-skew", Warning, "the copy of a collection that loads is not the pinned one",
@@ -15,38 +13,15 @@ var collectionVersionSkew = New("collection-version-skew", Warning, "the copy of
 		judged := map[[2]graph.Pin]bool{}
 		for _, run := range g.Runs {
 			for _, pin := range run.Pins {
-				loaded, ok := loadedInsteadOf(pin, run.Pins)
+				loaded, ok := collections.LoadedInsteadOf(pin, run.Pins)
 				if pair := [2]graph.Pin{pin, loaded}; ok && !judged[pair] {
-					if judged[pair] = true; !mayAgree(pin, loaded) {
+					if judged[pair] = true; !collections.MayAgree(pin, loaded) {
 						Report(pass, skewFinding(run, pin, loaded))
 					}
 				}
 			}
 		}
 	})
-
-// loadedInsteadOf returns the copy that Ansible finds whatever is installed for a requirement.
-func loadedInsteadOf(required graph.Pin, pins []graph.Pin) (graph.Pin, bool) {
-	i := slices.IndexFunc(pins, func(other graph.Pin) bool {
-		return required.Source == graph.Required && other.Collection == required.Collection &&
-			(other.Source == graph.Vendored || other.Source == graph.Bundled && required.StrayInstall.File != nil)
-	})
-	if i < 0 {
-		return graph.Pin{}, false
-	}
-	return pins[i], true
-}
-
-// mayAgree reports whether some release satisfies both pins. A copy whose version cannot be read may be any.
-func mayAgree(required, loaded graph.Pin) bool {
-	if loaded.Source == graph.Vendored {
-		release, err := version.NewVersion(loaded.Versions)
-		return err != nil || admits(required.Versions, release.Core())
-	}
-	return slices.ContainsFunc(candidateCores([]graph.Pin{required, loaded}), func(release *version.Version) bool {
-		return admits(required.Versions, release) && admits(loaded.Versions, release)
-	})
-}
 
 func skewFinding(run *graph.Run, required, loaded graph.Pin) Finding {
 	finding := Finding{

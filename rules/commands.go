@@ -9,11 +9,9 @@ import (
 // allCommands yields the owners that are commands of a pipeline.
 func allCommands(g *graph.Graph) iter.Seq[*graph.Owner] {
 	return func(yield func(*graph.Owner) bool) {
-		for _, run := range g.Runs {
-			for _, owner := range run.Owners {
-				if owner.Command != nil && !yield(owner) {
-					return
-				}
+		for owner := range g.Owners() {
+			if owner.Command != nil && !yield(owner) {
+				return
 			}
 		}
 	}

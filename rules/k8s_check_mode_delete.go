@@ -7,15 +7,18 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/analysis/collections"
 )
 
 var k8sCheckModeDelete = New("k8s-check-mode-delete", Error,
 	"a Kubernetes delete with delete_options is real under --check",
 	func(pass *analysis.Pass, g *graph.Graph) {
-		sources := layouts{}
-		for task := range tasksWithDeleteOptions(g) {
+		for task := range g.Owners() {
+			if !hasDeleteOptions(task) {
+				continue
+			}
 			if finding, ok := checkModeDelete(task); ok {
-				finding.Fixes = sources.omitOptions(task)
+				finding.Fixes = omitOptions(task)
 				Report(pass, finding)
 			}
 		}
@@ -23,52 +26,69 @@ var k8sCheckModeDelete = New("k8s-check-mode-delete", Error,
 
 func checkModeDelete(task *graph.Owner) (Finding, bool) {
 	options := task.Args[deleteOptions]
-	hazard := graph.And(inCheckMode(task), graph.And(
-		whenValue(task.Args["state"].Value, isAbsentState),
-		whenValue(options.Value, isAcceptedBody)))
+	hazard := graph.And(task.CheckMode.When(inCheckMode), graph.And(task.Args["state"].Value.WhenIs(graph.Absent), options.Value.When(isAcceptedBody)))
 	mode, overlap := strongestMode(graph.And(task.When, hazard), true)
 	if overlap == graph.Disjoint {
 		return Finding{}, false
 	}
-	core := loadedCore(task.Run.Pins)
-	if !core.mayDelete {
+	core := collections.LoadedCore(task.Run.Pins)
+	if !core.MayDelete {
 		return Finding{}, false
 	}
+	cause := "and nothing rules out kubernetes.core " + collections.AffectedCores
+	if core.Deletes {
+		cause = "since the project uses a kubernetes.core older than " + collections.FixedCore
+	}
+	evidence, upgrade := describePins(core.Pins)
 	finding := Finding{
-		Message:  "delete_options makes this delete real under --check, " + core.says,
+		Message:  "delete_options makes this delete real under --check, " + cause,
 		At:       Location{Span: task.At, Label: "deletes in check mode", Origins: task.Args["state"].Origins},
-		Related:  append([]Location{{Span: options.At, Label: "sent as a body, so the server ignores the dry run", Origins: options.Origins}}, core.evidence...),
-		Help:     `skip the task with "when: not ansible_check_mode", write ` + omitInCheckMode + ", or " + core.upgrade,
+		Related:  append([]Location{{Span: options.At, Label: "sent as a body, so the server ignores the dry run", Origins: options.Origins}}, evidence...),
+		Help:     `skip the task with "when: not ansible_check_mode", write ` + omitInCheckMode + ", or " + upgrade,
 		Resource: deleteOptions,
 		Items:    claimedBy(task),
 		Owners:   []*graph.Owner{task},
 		// A task that only waits for a result, as one after k8s_info does, deletes whenever it runs.
-		Possible: graph.Meet(nil, hazard.Assuming(graph.CheckMode, mode)) != graph.Overlaps,
+		Possible: graph.Meet(graph.Always, hazard.Assuming(graph.CheckMode, mode)) != graph.Overlaps,
 	}
 	if task.CheckMode.Is("true") || !mode {
-		finding.Message = "delete_options makes this delete real in spite of check_mode, " + core.says
-		finding.Help = "remove delete_options, or " + core.upgrade + "; the check_mode keyword does not set ansible_check_mode, so a guard on that does not help"
+		finding.Message = "delete_options makes this delete real in spite of check_mode, " + cause
+		finding.Help = "remove delete_options, or " + upgrade + "; the check_mode keyword does not set ansible_check_mode, so a guard on that does not help"
 	}
-	if !core.deletes || overlap != graph.Overlaps {
+	if !core.Deletes || overlap != graph.Overlaps {
 		finding.Level = Warning
 	}
 	return finding, true
 }
 
-// inCheckMode returns the condition under which the module is told to change nothing.
-func inCheckMode(task *graph.Owner) *graph.Condition {
-	when := graph.Never
-	for _, c := range task.CheckMode.Cases() {
-		switch text, _ := c.Value.Text(); {
-		case !c.Value.IsSet():
-			when = graph.Or(when, graph.And(c.When, graph.Truthy(graph.CheckMode)))
-		case text == "true":
-			when = graph.Or(when, c.When)
-		case !graph.Known(text):
-			when = graph.Or(when, graph.And(c.When, graph.Truthy(text)))
+func describePins(pins []graph.Pin) (evidence []Location, upgrade string) {
+	upgrade = "require kubernetes.core >=" + collections.FixedCore
+	for _, pin := range pins {
+		label := "admits kubernetes.core " + pin.Versions
+		switch {
+		case pin.Source == graph.Vendored:
+			label = "this copy of kubernetes.core loads before any other"
+			upgrade = "replace the vendored kubernetes.core with " + collections.FixedCore + " or later"
+		case pin.Source == graph.Bundled:
+			label = "bundles kubernetes.core " + pin.Versions
+			upgrade += " (ansible 11.6 bundles it)"
+		case pin.Versions == "*":
+			label = "admits any kubernetes.core"
 		}
+		evidence = append(evidence, Location{Span: pin.At, Label: label})
 	}
-	return when
+	return evidence, upgrade
+}
+
+// inCheckMode returns the condition under which a check_mode keyword tells the module to change nothing.
+func inCheckMode(keyword graph.Value) *graph.Condition {
+	switch text, _ := keyword.Text(); {
+	case !keyword.IsSet():
+		return graph.Truthy(graph.CheckMode)
+	case !graph.Known(text):
+		return graph.Truthy(text)
+	}
+	return graph.If(keyword.Is("true"))
 }
 
 // isAcceptedBody returns the condition under which options are a mapping that passes validation. Even an empty one
@@ -78,18 +98,11 @@ func isAcceptedBody(options graph.Value) *graph.Condition {
 	if !isMapping {
 		return graph.Never
 	}
-	var accepted *graph.Condition
+	accepted := graph.Always
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		if name != "propagationPolicy" && name != "gracePeriodSeconds" && name != "preconditions" {
-			accepted = graph.And(accepted, graph.Not(whenValue(fields[name], isGiven)))
+			accepted = graph.And(accepted, graph.Not(whenSet(fields[name])))
 		}
 	}
 	return accepted
-}
-
-func isAbsentState(state graph.Value) *graph.Condition {
-	if state.Is(graph.Absent) {
-		return nil
-	}
-	return graph.Never
 }

@@ -10,7 +10,7 @@ import (
 var k8sFile = &graph.File{Path: "site.yml", Text: "- k8s: {}\n"}
 
 func k8sTask(pins ...graph.Pin) *graph.Owner {
-	task := &graph.Owner{Type: "kubernetes.core.k8s", At: graph.Span{File: k8sFile, End: 5}, Args: map[string]graph.Arg{
+	task := &graph.Owner{Module: &graph.Module{Traits: graph.TakesDeleteOptions}, At: graph.Span{File: k8sFile, End: 5}, Args: map[string]graph.Arg{
 		"state":       {Value: graph.Text("absent")},
 		deleteOptions: {Value: graph.Map(nil), At: graph.Span{File: k8sFile, Start: 7, End: 9}},
 	}}

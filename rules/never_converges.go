@@ -8,28 +8,27 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/analysis/churn"
 )
 
 var neverConverges = New("never-converges", Warning, "one owner changes something on every run",
 	func(pass *analysis.Pass, g *graph.Graph) {
-		sources, watched := layouts{}, sync.OnceValue(func() map[graph.Span]bool { return watchedTouches(g) })
-		for _, run := range g.Runs {
-			for _, owner := range run.Owners {
-				for _, churn := range unexcused(owner) {
-					finding, ok := churnFinding(owner, churn)
-					switch {
-					case !ok:
-						continue
-					case churn.Kind != graph.Touch || churn.At != owner.Args["state"].At:
-					case isSignal(owner):
-						finding.Level, finding.Help = Note, "touch it in a handler, so that the signal is given only after a change"
-					case watched()[churn.At]:
-						finding.Help += ", unless something depends on the touch; then make it a handler"
-					default:
-						finding.Fixes = sources.preserveTimes(owner)
-					}
-					Report(pass, finding)
+		watched := sync.OnceValue(func() map[graph.Span]bool { return churn.WatchedTouches(g) })
+		for owner := range g.Owners() {
+			for _, reason := range unexcused(owner) {
+				finding, ok := churnFinding(owner, reason)
+				switch {
+				case !ok:
+					continue
+				case reason.Kind != graph.Touch || reason.At != owner.Args["state"].At:
+				case churn.IsSignal(owner):
+					finding.Level, finding.Help = Note, "touch it in a handler, so that the signal is given only after a change"
+				case watched()[reason.At]:
+					finding.Help += ", unless something depends on the touch; then make it a handler"
+				default:
+					finding.Fixes = preserveTimes(owner)
 				}
+				Report(pass, finding)
 			}
 		}
 	})
@@ -75,30 +74,30 @@ func unexcused(owner *graph.Owner) (left []graph.Churn) {
 	if owner.Handler || owner.HasChangedWhen {
 		return nil
 	}
-	for _, churn := range owner.Churn {
+	for _, reason := range owner.Churn {
 		switch {
-		case owner.HasWhen && churnWordings[churn.Kind].oftenMeant:
-		case graph.VariabilityOf(churn.Resource.Key) >= graph.Observed: // it may be a new resource each time
-		case churn.Kind == graph.VolatileDemand && len(left) > 0: // one reason is enough
+		case owner.HasWhen && churnWordings[reason.Kind].oftenMeant:
+		case graph.VariabilityOf(reason.Resource.Key) >= graph.Observed: // it may be a new resource each time
+		case reason.Kind == graph.VolatileDemand && len(left) > 0: // one reason is enough
 		default:
-			left = append(left, churn)
+			left = append(left, reason)
 		}
 	}
 	return left
 }
 
-func wordingOf(owner *graph.Owner, churn graph.Churn) churnWording {
-	wording, subject := churnWordings[churn.Kind], &graph.Claim{Owner: owner, Resource: churn.Resource, Aspect: churn.Aspect, Hidden: churn.Hidden}
-	if churn.Kind == 0 {
-		return churnWording{churn.Says, churn.Help, churn.OftenMeant}
+func wordingOf(owner *graph.Owner, reason graph.Churn) churnWording {
+	wording, subject := churnWordings[reason.Kind], &graph.Claim{Owner: owner, Resource: reason.Resource, Aspect: reason.Aspect, Hidden: reason.Hidden}
+	if reason.Kind == 0 {
+		return churnWording{reason.Says, reason.Help, reason.OftenMeant}
 	}
-	if churn.Aspect == graph.Content {
+	if reason.Aspect == graph.Content {
 		wording.says = "gets content that holds the time or a random value, and is rewritten"
 		wording.help += "; or write the file once, with force: false"
 	}
-	fill := strings.NewReplacer("ARG", churn.Argument, "WHAT", churn.Action+subject.AspectName()).Replace
+	fill := strings.NewReplacer("ARG", reason.Argument, "WHAT", reason.Action+subject.AspectName()).Replace
 	wording.says, wording.help = fill(wording.says), fill(wording.help)
-	if churn.Resource.Kind != "" {
+	if reason.Resource.Kind != "" {
 		wording.says = subject.Name() + " " + wording.says
 	} else if owner.Run.Tool == graph.Terraform {
 		wording.says = owner.Name + " " + wording.says
@@ -106,16 +105,16 @@ func wordingOf(owner *graph.Owner, churn graph.Churn) churnWording {
 	return wording
 }
 
-func churnFinding(owner *graph.Owner, churn graph.Churn) (Finding, bool) {
-	wording, overlap := wordingOf(owner, churn), graph.Meet(graph.Always, churn.When)
+func churnFinding(owner *graph.Owner, reason graph.Churn) (Finding, bool) {
+	wording, overlap := wordingOf(owner, reason), graph.Meet(graph.Always, reason.When)
 	// A restart that waits for something seen at run time is how people write a handler by hand.
-	if overlap == graph.Disjoint || wording.oftenMeant && overlap != graph.Overlaps || !wording.oftenMeant && isRemovedAgain(owner) {
+	if overlap == graph.Disjoint || wording.oftenMeant && overlap != graph.Overlaps || !wording.oftenMeant && churn.IsRemovedAgain(owner) {
 		return Finding{}, false
 	}
 	finding := Finding{
 		Possible: overlap == graph.MayOverlap,
 		Message:  wording.says + " on every run" + firing(owner),
-		At:       Location{Span: churn.At, Label: owner.Unit},
+		At:       Location{Span: reason.At, Label: owner.Unit},
 		Notes:    []string{"it runs " + whereItRuns(owner.Run)},
 		Help:     wording.help,
 		Owners:   []*graph.Owner{owner},
@@ -126,15 +125,20 @@ func churnFinding(owner *graph.Owner, churn graph.Churn) (Finding, bool) {
 	return finding, true
 }
 
-// isRemovedAgain reports whether the owner's role or play removes again what the owner creates.
-func isRemovedAgain(owner *graph.Owner) bool {
-	for removal := range owner.Run.Claims() {
-		if removal.Aspect == graph.Exists && removal.Demand.Is(graph.Absent) && removal.Owner.Routine == owner.Routine &&
-			removal.Owner != owner && slices.ContainsFunc(owner.Claims, func(made *graph.Claim) bool {
-			return made.Resource == removal.Resource && graph.Meet(made.When, removal.When) == graph.Overlaps
-		}) {
-			return true
+func preserveTimes(task *graph.Owner) []Fix {
+	var missing []string
+	for _, name := range []string{"modification_time", "access_time"} {
+		switch given := task.Args[name].Value; {
+		case !given.IsSet() && !strings.Contains(task.Body.Text(), name):
+			missing = append(missing, name)
+		case !given.IsSet() || slices.ContainsFunc(given.Cases(), func(c graph.Case) bool { return !c.Value.IsSet() || c.Value.Is("now") }):
+			return nil // the author chose it
 		}
 	}
-	return false
+	if state, ok := spellingOf(task, "state"); ok && len(missing) > 0 {
+		if edit, ok := state.follow(missing, "preserve"); ok {
+			return []Fix{{Message: "preserve the file's times", Edits: []Edit{edit}, Unsafe: true}}
+		}
+	}
+	return nil
 }

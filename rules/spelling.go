@@ -80,10 +80,3 @@ func lineEnd(file *graph.File, offset int) string {
 	}
 	return "\n"
 }
-
-type layouts struct{}
-
-func (layouts) spelling(task *graph.Owner, name string) (spelling, bool) {
-	return spellingOf(task, name)
-}
-func (layouts) omitOptions(task *graph.Owner) []Fix { return omitOptions(task) }

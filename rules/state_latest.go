@@ -1,21 +1,24 @@
 package rules
 
 import (
+	"slices"
+	"strings"
 	"sync"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/lazy"
 	"github.com/driftvet/driftvet/internal/parallel"
 )
 
 var stateLatest = New("state-latest", Warning, "a task follows the newest version, so hosts drift apart",
 	func(pass *analysis.Pass, g *graph.Graph) {
-		sources, patterns := layouts{}, sync.OnceValue(func() map[graph.Span]bool { return statesWhere(g, graph.Latest, selectsPackages) })
+		patterns := sync.OnceValue(func() map[graph.Span]bool { return selectingStates(g) })
 		// A package's condition can be long, and slow to solve.
 		for _, found := range parallel.Collect(g.Runs, upgradesIn) {
 			if claim := found.claim; claim.At == claim.Owner.Args["state"].At && !patterns()[claim.At] {
-				found.Fixes = sources.latestToPresent(claim.Owner)
+				found.Fixes = latestToPresent(claim.Owner)
 			}
 			Report(pass, found.Finding)
 		}
@@ -27,7 +30,7 @@ type upgrade struct {
 }
 
 func upgradesIn(run *graph.Run) (found []upgrade) {
-	for claim := range claimsOf(run) {
+	for claim := range run.Claims() {
 		if claim.Aspect != graph.Version || !claim.Demand.Is(graph.Latest) {
 			continue
 		}
@@ -56,4 +59,56 @@ func pinningAdvice(kind string) string {
 		return "name the image by a version tag or a digest"
 	}
 	return "use state: present, with a version where it matters, and upgrade in a task tagged never or a playbook of its own"
+}
+
+var (
+	// onePackage matches a name, with a tap, category or architecture and a version. It leaves out what any manager
+	// takes for a glob, a regular expression, a group, a set or a task, such as php7?, ^php, @world and lamp-server^.
+	onePackage = lazy.Regexp(`^[\w/][\w.+/:@-]*( *[<>=!~]?=? *\d[\w.:+~-]*)?$`)
+	// manyPackages matches the words for everything, of Chocolatey and Portage, and zypper's kinds of collection.
+	manyPackages = lazy.Regexp(`(?i)^(all|world|system)$|^(pattern|patch|product):`)
+	// These only look like patterns: npm's scopes and pip's extras.
+	npmScope, pipExtras = lazy.Regexp(`^@([\w.-]+/)`), lazy.Regexp(`\[[\w, .-]*\]`)
+)
+
+// selectingStates finds the state arguments whose task selects packages on any host or loop item, since an edit there
+// reaches every instance.
+func selectingStates(g *graph.Graph) map[graph.Span]bool {
+	states := map[graph.Span]bool{}
+	for task := range g.Owners() {
+		if state := task.Args["state"]; state.Value.Is(graph.Latest) && !states[state.At] {
+			states[state.At] = selectsPackages(task)
+		}
+	}
+	return states
+}
+
+// selectsPackages reports whether a task may pick among packages, and does not name each. There latest upgrades what
+// is installed, but present would install all that matches, or fail.
+func selectsPackages(task *graph.Owner) bool {
+	for _, filter := range []string{"security", "bugfix", "update_only", "only_upgrade", "upgrade_all", "type"} {
+		if given := task.Args[filter].Value; given.IsSet() && !slices.ContainsFunc([]string{"false", "no", "package"}, given.Is) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(slices.Collect(task.Args["name"].Value.Texts()), func(names string) bool {
+		if task.Module.Has(graph.TakesExtras) {
+			names = pipExtras().ReplaceAllString(names, "")
+		}
+		return !graph.Known(names) || slices.ContainsFunc(strings.Split(names, ","), func(name string) bool {
+			if name = strings.TrimSpace(name); task.Module.Has(graph.TakesScopes) {
+				name = npmScope().ReplaceAllString(name, "$1")
+			}
+			return name != "" && (!onePackage().MatchString(name) || manyPackages().MatchString(name))
+		})
+	})
+}
+
+func latestToPresent(task *graph.Owner) []Fix {
+	if state, ok := spellingOf(task, "state"); ok {
+		if edit, ok := state.replace(graph.Latest, graph.Present); ok {
+			return []Fix{{Message: "use state: present", Edits: []Edit{edit}, Unsafe: true}}
+		}
+	}
+	return nil
 }

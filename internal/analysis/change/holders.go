@@ -29,12 +29,12 @@ func holdersOf(old *graph.Claim) []holder {
 				holders = append(holders, holder{unscoped(sibling.Resource), graph.Content})
 			}
 		}
-		if _, place, ok := strings.Cut(old.Resource.Key, " in /"); ok {
-			holders = append(holders, holder{graph.Resource{Kind: graph.FileKind, Key: "/" + place}, graph.Content})
-		}
-		if user, ok := old.Owner.Args["user"].Value.Text(); ok && !old.Owner.Args["cron_file"].Value.IsSet() {
-			holders = append(holders, holder{resource: graph.Resource{Kind: "user", Key: user}})
-		}
+	}
+	if place := old.Place; place != nil && place.Path != "" {
+		holders = append(holders, holder{graph.Resource{Kind: graph.FileKind, Key: place.Path}, graph.Content})
+	}
+	if place := old.Place; place != nil && place.User != "" {
+		holders = append(holders, holder{resource: graph.Resource{Kind: "user", Key: place.User}})
 	}
 	for _, inner := range append(slices.Clip(holders), holder{resource: unscoped(old.Resource)}) {
 		for folder := range inner.resource.Parents() {
@@ -61,10 +61,6 @@ func mayPurge(claim, old *graph.Claim) bool {
 	})
 }
 
-// stores gives, by kind, the start of the paths in which a module keeps its entries under a name of its own choice.
-var stores = map[string]string{"apt_repository": "/etc/apt/sources.list", "apt_key": "/etc/apt/trusted.gpg"}
-
 func mayBeStoredIn(file graph.Resource, old *graph.Claim) bool {
-	store := stores[old.Resource.Kind]
-	return store != "" && file.Kind == graph.FileKind && strings.HasPrefix(file.Key, store)
+	return old.Place != nil && old.Place.PathPrefix != "" && file.Kind == graph.FileKind && strings.HasPrefix(file.Key, old.Place.PathPrefix)
 }

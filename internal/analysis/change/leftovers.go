@@ -47,9 +47,6 @@ func isRemovedWith(resource graph.Resource, removed map[graph.Resource]bool) boo
 	return removed[resource]
 }
 
-// fileMakers are the modules whose file is their own. Others create one only to put an entry into it.
-var fileMakers = []string{"file", "copy", "template", "assemble", "get_url", "git"}
-
 func mayCreate(claim *graph.Claim) bool {
 	return claim.Edit == nil && claim.Aspect == graph.Exists || claim.Edit != nil && claim.Aspect == graph.Content
 }
@@ -62,30 +59,12 @@ func creates(claim *graph.Claim) bool {
 	case claim.Edit != nil:
 		return addedText(claim) != ""
 	}
-	return !isFile || slices.Contains(fileMakers, moduleOf(claim.Owner))
+	return !isFile || claim.Owner.Module.Has(graph.OwnsFile)
 }
 
 // addedText returns what a line, a block or an option makes of an empty file, where the entry can be told again.
 func addedText(claim *graph.Claim) string {
-	if claim.Edit == nil {
-		return ""
-	}
-	args := claim.Owner.Args
-	isKnown := func(name string) bool { return args[name].Value.Variability() == graph.Constant }
-	switch moduleOf(claim.Owner) {
-	case "lineinfile":
-		if !isKnown("line") {
-			return ""
-		}
-	case "blockinfile":
-		if !isKnown("marker") || !isKnown("marker_begin") || !isKnown("marker_end") {
-			return ""
-		}
-	case "ini_file":
-		if !isKnown("section") || !isKnown("option") || !args["option"].Value.IsSet() {
-			return ""
-		}
-	default:
+	if claim.Edit == nil || claim.Edit.Entry == "" {
 		return ""
 	}
 	text, _ := applied(claim, "")
@@ -135,5 +114,3 @@ func belongsToSystem(resource graph.Resource, packages map[string]bool) bool {
 	}
 	return false
 }
-
-func moduleOf(owner *graph.Owner) string { return owner.Type[strings.LastIndex(owner.Type, ".")+1:] }

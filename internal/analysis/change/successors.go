@@ -116,7 +116,7 @@ func unscoped(resource graph.Resource) graph.Resource {
 func (s *successors) lookAfter(old *graph.Claim) bool {
 	left := slices.DeleteFunc(slices.Clone(old.Owner.Run.Hosts), func(host string) bool { return !s.hosts[host] })
 	// A host that is gone from the inventory may have been renamed.
-	isAnywhere := len(left) == 0 || old.Resource.Scope != "" || isCloudTask(old.Owner)
+	isAnywhere := len(left) == 0 || old.Resource.Scope != "" || old.Owner.Module.Has(graph.ManagesCloud)
 	settles := func(next *graph.Owner, scope string) bool {
 		run := next.Run
 		switch {
@@ -152,12 +152,6 @@ func (s *successors) lookAfter(old *graph.Claim) bool {
 		some(s.removals, func(removal *graph.Claim) bool { return mayBeStoredIn(removal.Resource, old) }) ||
 		some(s.vague, func(next *graph.Claim) bool { return s.mayStandFor(next, old) && takesOver(next) }) ||
 		slices.ContainsFunc(s.silent, func(next *graph.Owner) bool { return s.mayHandle(next, old) && settles(next, "") })
-}
-
-func isCloudTask(owner *graph.Owner) bool {
-	return slices.ContainsFunc([]string{"amazon.", "community.aws.", "azure.", "kubernetes.", "community.kubernetes."}, func(prefix string) bool {
-		return strings.HasPrefix(owner.Type, prefix)
-	})
 }
 
 // takesOverEntry reports whether a claim on a file keeps, replaces or removes the text that an old edit put there.
@@ -200,7 +194,7 @@ func (s *successors) mayHandle(next *graph.Owner, old *graph.Claim) bool {
 	if s.existed(next) {
 		return false
 	}
-	name, _, _ := strings.Cut(old.Resource.Key, " in ")
+	name := old.LocalName()
 	for _, arg := range next.Args {
 		for text := range arg.Value.Texts() {
 			// A command may mention the name anywhere. Of an unknown module, only a whole argument tells what it manages.

@@ -12,7 +12,7 @@ import (
 func (d *Diff) mayBeUnseen(old *graph.Claim) bool {
 	// The task may have moved into any file that the change broke.
 	isNewlyBroken := func(problem graph.Problem) bool {
-		if problem.At.File == nil || isTerraformFile(problem.At.File.Path) && !isCloudTask(old.Owner) {
+		if problem.At.File == nil || isTerraformFile(problem.At.File.Path) && !old.Owner.Module.Has(graph.ManagesCloud) {
 			return false
 		}
 		isChanged := d.Then.Changed[problem.At.File.Path]
@@ -55,7 +55,7 @@ func isNewGap(gap graph.Gap, previous *graph.Graph) bool {
 func mayLieBehind(gap graph.Gap, previous *graph.Graph, old *graph.Owner) bool {
 	name := gap.At.File.Path
 	if isTerraformFile(name) {
-		return isCloudTask(old)
+		return old.Module.Has(graph.ManagesCloud)
 	}
 	if previous.Files[name] == nil || gap.Kind == "vaulted file" || gap.Kind == "dynamic inventory" {
 		return true

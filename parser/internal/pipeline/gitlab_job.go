@@ -58,7 +58,7 @@ func (g *gitlabConfig) runJob(t *trial, layers []located) {
 	g.runLines(s, slices.Concat(g.section(layers, "before_script"), g.section(layers, "script")))
 	result := t.result(s.status)
 	if allow := last(layers, "allow_failure"); allow.node != nil && allow.node.Value == true {
-		t.lose(s.status, allowedToFail, allow.doc.Span(allow.node))
+		t.lose(s.status, graph.AllowFailure, allow.doc.Span(allow.node))
 	} else {
 		t.show(result)
 	}
@@ -69,7 +69,7 @@ func (g *gitlabConfig) runJob(t *trial, layers []located) {
 	after := t.shell(g.root, env)
 	after.errexit, after.pipefail = true, true
 	g.runLines(after, g.section(layers, "after_script"))
-	t.lose(after.status, afterScript, t.plan.at)
+	t.lose(after.status, graph.AfterScript, t.plan.at)
 }
 
 func (g *gitlabConfig) runLines(s *shell, lines []located) {

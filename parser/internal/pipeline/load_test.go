@@ -99,18 +99,18 @@ func TestMaskingNamesItsCause(t *testing.T) {
 		setup = "{uses: hashicorp/setup-terraform@v3}, "
 		test  = ", {if: steps.p.outputs.exitcode == 2, run: notify}"
 	)
-	for steps, want := range map[string]graph.Masking{
-		setup + "{run: " + plan + "}":                                             wrapped,
-		setup + "{id: p, run: " + plan + "; terraform show}" + test:               calledAgain,
-		"{id: p, continue-on-error: true, run: " + plan + "}" + test:              neverStored,
-		"{uses: hashicorp/setup-terraform@v1}, {id: p, run: " + plan + "}" + test: skipsTheRest,
-		"{run: '" + plan + "; test $? = 2 && notify'}":                            errexit,
-		"{run: " + plan + " | tee}":                                               piped,
-		"{continue-on-error: true, run: " + plan + "}":                            continued,
+	for steps, want := range map[string]graph.MaskingKind{
+		setup + "{run: " + plan + "}":                                             graph.Wrapper,
+		setup + "{id: p, run: " + plan + "; terraform show}" + test:               graph.LaterWrappedCall,
+		"{id: p, continue-on-error: true, run: " + plan + "}" + test:              graph.NeverStored,
+		"{uses: hashicorp/setup-terraform@v1}, {id: p, run: " + plan + "}" + test: graph.StepFails,
+		"{run: '" + plan + "; test $? = 2 && notify'}":                            graph.Errexit,
+		"{run: " + plan + " | tee}":                                               graph.NoPipefail,
+		"{continue-on-error: true, run: " + plan + "}":                            graph.ContinueOnError,
 	} {
 		g := load(t, ".github/workflows/a.yml", "jobs: {a: {steps: ["+steps+"]}}")
-		if got := g.Runs[0].Owners[0].Command.Masked; got == nil || got.Says != want.Says {
-			t.Errorf("%s: got %v, want %q", steps, got, want.Says)
+		if got := g.Runs[0].Owners[0].Command.Masked; got == nil || got.Kind != want {
+			t.Errorf("%s: got %v, want kind %d", steps, got, want)
 		}
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/driftvet/driftvet/graph"
 )
 
 const maxIterations = 8
@@ -94,7 +96,7 @@ func (s *shell) statement(stmt *syntax.Stmt) {
 	case stmt.Negated:
 		s.condition(func() { s.command(stmt) })
 		if s.flow == onward {
-			s.lose(s.status, inverted, s.script.span(stmt))
+			s.lose(s.status, graph.Negated, s.script.span(stmt))
 			s.status = negated(s.status)
 		}
 	default:
@@ -157,7 +159,7 @@ func (s *shell) finish(parts ...value) {
 	if s.status.fromPlan && (s.trapped || s.errexit && !s.status.known()) {
 		s.show(s.status)
 	}
-	if s.errexit && s.status.failed() && s.stops(s.status, errexit) {
+	if s.errexit && s.status.failed() && s.stops(s.status, graph.Errexit) {
 		s.flow = leaveShell
 	}
 }
@@ -186,7 +188,7 @@ func (s *shell) binary(c *syntax.BinaryCmd) {
 		s.branch(s.status, right, func(*shell) {})
 		return
 	}
-	s.lose(s.status, discarded, s.script.span(c.Y))
+	s.lose(s.status, graph.OrList, s.script.span(c.Y))
 	s.branch(s.status, func(*shell) {}, right)
 }
 
@@ -197,7 +199,7 @@ func (s *shell) pipe(c *syntax.BinaryCmd) {
 	}
 	for _, part := range parts[:len(parts)-1] {
 		if !s.pipefail {
-			s.lose(part, piped, s.script.span(c.Y))
+			s.lose(part, graph.NoPipefail, s.script.span(c.Y))
 		}
 	}
 	s.finish(parts...)

@@ -89,14 +89,14 @@ func (c *scope) tolerate(doc *source.Document, n *yaml.Node, status value) value
 	if !tolerated.known() || tolerated.failed() {
 		return status
 	}
-	c.lose(status, continued, doc.Span(pair.Key))
+	c.lose(status, graph.ContinueOnError, doc.Span(pair.Key))
 	return success
 }
 
 func (c *scope) fail(status value) {
 	switch {
 	case c.surveying():
-	case status.failed() && c.stops(status, skipsTheRest):
+	case status.failed() && c.stops(status, graph.StepFails):
 		c.failed = value{text: success.text, fromPlan: status.fromPlan}
 	case status.fromPlan && !status.known():
 		c.failed = anyOf(c.failed, status)

@@ -126,24 +126,23 @@ func (t *trial) compared(a, b value, at graph.Span) {
 	if a.fromPlan && b.text == driftCode {
 		t.codeTest.at = cmp.Or(t.codeTest.at, at)
 		if a.text == "" {
-			t.loss = &neverStored
+			t.loss = &graph.Masking{Kind: graph.NeverStored}
 		}
 		t.codeTest.seesDrift = t.codeTest.seesDrift || a.text == driftCode || !a.known()
 	}
 }
 
 // lose records the first reason for which a status may not get through.
-func (t *trial) lose(status value, reason graph.Masking, at graph.Span) {
+func (t *trial) lose(status value, kind graph.MaskingKind, at graph.Span) {
 	if status.fromPlan && status.failed() && t.loss == nil {
-		reason.At = at
-		t.loss = &reason
+		t.loss = &graph.Masking{Kind: kind, At: at}
 	}
 }
 
 // stops reports whether a failed status ends the script or job.
-func (t *trial) stops(status value, reason graph.Masking) bool {
+func (t *trial) stops(status value, kind graph.MaskingKind) bool {
 	if status.fromPlan && !t.codeTest.seesDrift && !t.failureTest.seesDrift {
-		t.stop = &reason
+		t.stop = &graph.Masking{Kind: kind}
 	}
 	return !status.fromPlan || !t.unstopped
 }
@@ -166,21 +165,19 @@ func (l *loader) masking(run func(*trial), plan site) *graph.Masking {
 		}
 	}
 	if missed.File == nil && !drift.codeTest.seesDrift && !drift.failureTest.seesDrift && clean.codeTest.at.File != nil {
-		reason := bypassed
-		reason.Test = clean.codeTest.at
-		return &reason
+		return &graph.Masking{Kind: graph.EarlierBranch, Test: clean.codeTest.at}
 	}
 	if missed.File == nil && !slices.Equal(drift.trace, clean.trace) {
 		return nil
 	}
-	reason := *cmp.Or(drift.loss, &overwritten)
+	reason := cmp.Or(drift.loss, &graph.Masking{Kind: graph.Overwritten})
 	if drift.stop != nil && beyond.stop != nil && (beyond.codeTest.seesDrift || beyond.failureTest.seesDrift) {
-		reason = *beyond.stop
-	} else if beyond.loss == &neverStored {
-		reason = neverStored
+		reason = beyond.stop
+	} else if beyond.loss != nil && beyond.loss.Kind == graph.NeverStored {
+		reason = beyond.loss
 	}
 	reason.Test = missed
-	return &reason
+	return reason
 }
 
 func (l *loader) trial(plan site, code string) *trial {

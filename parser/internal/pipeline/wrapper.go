@@ -78,7 +78,7 @@ func (r *stepRun) throughWrapper(program string, status value) value {
 		if earlier := r.outputs["exitcode"]; w.onDrift.text != "" && earlier.fromPlan {
 			// A call under a condition of its own may never happen.
 			r.unsure = r.unsure || r.guessing > r.planGuesses
-			r.loss = &calledAgain
+			r.loss = &graph.Masking{Kind: graph.LaterWrappedCall}
 			r.outputs["exitcode"] = value{text: success.text, fromPlan: true}
 		}
 		return status
@@ -91,7 +91,7 @@ func (r *stepRun) throughWrapper(program string, status value) value {
 	r.unsure = r.unsure || !w.onDrift.known()
 	r.outputs["exitcode"] = status
 	if status.failed() {
-		r.lose(status, wrapped, w.at)
+		r.lose(status, graph.Wrapper, w.at)
 		status.text = w.onDrift.text
 	}
 	return status

@@ -23,7 +23,8 @@ func followLinks(tasks []*Task) {
 	links := map[graph.Resource][]*graph.Claim{}
 	for _, task := range tasks {
 		for _, claim := range task.Owner.Claims {
-			if claim.Aspect == targetAspect && claim.Resource.Kind == graph.FileKind && !claim.Hidden && !claim.Demand.IsSecret() {
+			if claim.Aspect == targetAspect && claim.Resource.Kind == graph.FileKind && !claim.Resource.IsTemporary() &&
+				!claim.Hidden && !claim.Demand.IsSecret() {
 				links[claim.Resource] = append(links[claim.Resource], claim)
 			}
 		}

@@ -82,8 +82,6 @@ func MakeClaims(tasks []*Task) {
 			}
 		}
 	}
-	dropTemporary(tasks)
-	dropOutages(tasks)
 	followLinks(tasks)
 }
 
@@ -122,6 +120,9 @@ func (t *Task) Unrendered() iter.Seq2[*graph.Claim, func(Files) graph.Value] {
 }
 
 func (c content) matters(writers []*graph.Claim) bool {
+	if c.claim.Resource.IsTemporary() {
+		return false
+	}
 	// A file on the controller may meet a Terraform resource.
 	if c.mayVary || c.claim.Resource.Scope == graph.Controller {
 		return true
@@ -133,6 +134,9 @@ func (c content) matters(writers []*graph.Claim) bool {
 		return !isSameTask && graph.And(other.When, c.claim.When) != graph.Never
 	})
 }
+
+// TemporaryPath is graph.TemporaryPath.
+var TemporaryPath = graph.TemporaryPath
 
 // Controller is the scope of the machine that runs Ansible and Terraform.
 const Controller = "localhost"

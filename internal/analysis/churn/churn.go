@@ -1,4 +1,5 @@
-package rules
+// Package churn tells which changes on every run serve a purpose.
+package churn
 
 import (
 	"path"
@@ -24,9 +25,9 @@ var (
 	watchOption = lazy.Regexp(`\b(touch-[a-z-]+|PathChanged|PathModified)\b.*`)
 )
 
-// isSignal reports whether the path that a task touches shows that the new time is the point.
-func isSignal(task *graph.Owner) bool {
-	return !slices.ContainsFunc(possibleTexts(task.Args["path"].Value), func(file string) bool {
+// IsSignal reports whether the path that a task touches shows that the new time is the point.
+func IsSignal(task *graph.Owner) bool {
+	return !slices.ContainsFunc(slices.Collect(task.Args["path"].Value.Texts()), func(file string) bool {
 		return !signalPath().MatchString(spelledOut(file)) || plainPath().MatchString(file)
 	})
 }
@@ -41,24 +42,33 @@ func spelledOut(text string) (known string) {
 	return known
 }
 
-// watchedTouches finds the state arguments of the touches that something may depend on, so that preserving the times
+// WatchedTouches finds the state arguments of the touches that something may depend on, so that preserving the times
 // could break it.
-func watchedTouches(g *graph.Graph) map[graph.Span]bool {
+func WatchedTouches(g *graph.Graph) map[graph.Span]bool {
 	var watching strings.Builder
 	for _, file := range g.Files {
 		if strings.Contains(file.Text, "touch-") || strings.Contains(file.Text, "PathChanged") || strings.Contains(file.Text, "PathModified") {
 			watching.WriteString(strings.Join(watchOption().FindAllString(file.Text, -1), "\n") + "\n")
 		}
 	}
-	return statesWhere(g, "touch", func(task *graph.Owner) bool {
-		waitsForRun := graph.Meet(nil, task.When) == graph.MayOverlap
-		return task.Handler || len(task.Notifies) > 0 || waitsForRun || followUp().MatchString(task.Body.Text()) ||
-			slices.ContainsFunc(possibleTexts(task.Args["path"].Value), func(file string) bool {
-				name := path.Base(file)
-				mayBeSignal := !graph.Known(name) || signalPath().MatchString(spelledOut(file)) || stampPath().MatchString(spelledOut(file))
-				return mayBeSignal && !plainPath().MatchString(name) || strings.Contains(watching.String(), "/"+name) || servesTimes(task, file)
-			})
-	})
+	// An edit of the argument reaches every instance of the task.
+	watched := map[graph.Span]bool{}
+	for task := range g.Owners() {
+		if state := task.Args["state"]; state.Value.Is("touch") && !watched[state.At] {
+			watched[state.At] = isWatched(task, watching.String())
+		}
+	}
+	return watched
+}
+
+func isWatched(task *graph.Owner, watchOptions string) bool {
+	waitsForRun := graph.Meet(graph.Always, task.When) == graph.MayOverlap
+	return task.Handler || len(task.Notifies) > 0 || waitsForRun || followUp().MatchString(task.Body.Text()) ||
+		slices.ContainsFunc(slices.Collect(task.Args["path"].Value.Texts()), func(file string) bool {
+			name := path.Base(file)
+			mayBeSignal := !graph.Known(name) || signalPath().MatchString(spelledOut(file)) || stampPath().MatchString(spelledOut(file))
+			return mayBeSignal && !plainPath().MatchString(name) || strings.Contains(watchOptions, "/"+name) || servesTimes(task, file)
+		})
 }
 
 // servesTimes reports whether the run reads the file's time, or has made the file already and so needs no touch for that.
@@ -71,6 +81,19 @@ func servesTimes(task *graph.Owner, file string) bool {
 		}
 		if isEarlier && slices.ContainsFunc(other.Claims, func(c *graph.Claim) bool {
 			return c.Resource.Key == path.Clean(file) && c.Aspect == graph.Exists && !c.Demand.Is(graph.Absent) && !other.Args["state"].Value.Is("touch")
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+// IsRemovedAgain reports whether the owner's role or play removes again what the owner creates.
+func IsRemovedAgain(owner *graph.Owner) bool {
+	for removal := range owner.Run.Claims() {
+		if removal.Aspect == graph.Exists && removal.Demand.Is(graph.Absent) && removal.Owner.Routine == owner.Routine &&
+			removal.Owner != owner && slices.ContainsFunc(owner.Claims, func(made *graph.Claim) bool {
+			return made.Resource == removal.Resource && graph.Meet(made.When, removal.When) == graph.Overlaps
 		}) {
 			return true
 		}

@@ -1,4 +1,5 @@
-package rules
+// Package collections tells from a project's pins which release of an Ansible collection loads.
+package collections
 
 import (
 	"fmt"
@@ -14,8 +15,8 @@ import (
 // (ansible-collections/kubernetes.core pull request 892). No older line has the fix.
 const (
 	firstAffectedCore = "2.3.0"
-	fixedCore         = "5.3.0"
-	affectedCores     = ">=" + firstAffectedCore + ",<" + fixedCore
+	FixedCore         = "5.3.0"
+	AffectedCores     = ">=" + firstAffectedCore + ",<" + FixedCore
 )
 
 // coreReleases holds every affected tag, and stand-ins for the releases before and after them.
@@ -23,42 +24,19 @@ var coreReleases = strings.Fields(`0.0.1 2.2.3
 	2.3.0 2.3.1 2.3.2 2.4.0 2.4.1 2.4.2 3.0.0 3.0.1 3.1.0 3.2.0 3.3.0 3.3.1 4.0.0 5.0.0 5.1.0 5.2.0
 	5.3.0 5.4.0 6.0.0 9999.0.0`)
 
-// A coreVerdict is what the pins of a run say about the kubernetes.core that it loads.
-type coreVerdict struct {
-	// mayDelete tells that an affected release is admitted, and deletes that an installer would choose one.
-	mayDelete, deletes bool
-	// says ends a message, and upgrade a help text.
-	says, upgrade string
-	evidence      []Location
+// A Core is what the pins of a run say about the kubernetes.core that it loads.
+type Core struct {
+	// MayDelete tells that an affected release is admitted, and Deletes that an installer would choose one.
+	MayDelete, Deletes bool
+	// Pins are those that decide.
+	Pins []graph.Pin
 }
 
-func loadedCore(all []graph.Pin) coreVerdict {
+// LoadedCore judges the pins of a run.
+func LoadedCore(all []graph.Pin) Core {
 	pins, releases := decidingPins(all)
-	verdict := coreVerdict{
-		mayDelete: slices.ContainsFunc(releases, isAffectedCore),
-		upgrade:   "require kubernetes.core >=" + fixedCore,
-		says:      "and nothing rules out kubernetes.core " + affectedCores,
-	}
-	if verdict.deletes = verdict.mayDelete && isAffectedCore(slices.MaxFunc(releases, (*version.Version).Compare)); verdict.deletes {
-		verdict.says = "since the project uses a kubernetes.core older than " + fixedCore
-	}
-	for _, pin := range pins {
-		label := "admits kubernetes.core " + pin.Versions
-		switch pin.Source {
-		case graph.Vendored:
-			label = "this copy of kubernetes.core loads before any other"
-			verdict.upgrade = "replace the vendored kubernetes.core with " + fixedCore + " or later"
-		case graph.Bundled:
-			label = "bundles kubernetes.core " + pin.Versions
-			verdict.upgrade += " (ansible 11.6 bundles it)"
-		case graph.Required:
-			if pin.Versions == "*" {
-				label = "admits any kubernetes.core"
-			}
-		}
-		verdict.evidence = append(verdict.evidence, Location{Span: pin.At, Label: label})
-	}
-	return verdict
+	mayDelete := slices.ContainsFunc(releases, isAffectedCore)
+	return Core{mayDelete, mayDelete && isAffectedCore(slices.MaxFunc(releases, (*version.Version).Compare)), pins}
 }
 
 // decidingPins returns the pins that choose the loaded copy, and the releases that it may be.
@@ -67,7 +45,7 @@ func decidingPins(all []graph.Pin) (deciding []graph.Pin, releases []*version.Ve
 		return pin.Collection != "kubernetes.core" || pin.StrayInstall.File != nil
 	})
 	slices.SortStableFunc(pins, func(a, b graph.Pin) int { return int(a.Source - b.Source) })
-	releases = candidateCores(pins)
+	releases = candidateReleases(pins)
 	for _, pin := range pins {
 		// A pin that contradicts an earlier one describes a copy that is not loaded. A bundle that satisfies the
 		// requirements is loaded, since ansible-galaxy then installs nothing.
@@ -82,8 +60,8 @@ func decidingPins(all []graph.Pin) (deciding []graph.Pin, releases []*version.Ve
 	return deciding, releases
 }
 
-// candidateCores adds the versions that pins name to the known releases, so that a pin on any other is understood.
-func candidateCores(pins []graph.Pin) []*version.Version {
+// candidateReleases adds the versions that pins name to the known releases, so that a pin on any other is understood.
+func candidateReleases(pins []graph.Pin) []*version.Version {
 	names := slices.Clone(coreReleases)
 	for _, pin := range pins {
 		for clause := range strings.SplitSeq(pin.Versions, ",") {
@@ -115,4 +93,27 @@ func admits(versions string, release *version.Version) bool {
 	return true
 }
 
-func isAffectedCore(release *version.Version) bool { return admits(affectedCores, release) }
+func isAffectedCore(release *version.Version) bool { return admits(AffectedCores, release) }
+
+// LoadedInsteadOf returns the copy that Ansible finds whatever is installed for a requirement.
+func LoadedInsteadOf(required graph.Pin, pins []graph.Pin) (graph.Pin, bool) {
+	i := slices.IndexFunc(pins, func(other graph.Pin) bool {
+		return required.Source == graph.Required && other.Collection == required.Collection &&
+			(other.Source == graph.Vendored || other.Source == graph.Bundled && required.StrayInstall.File != nil)
+	})
+	if i < 0 {
+		return graph.Pin{}, false
+	}
+	return pins[i], true
+}
+
+// MayAgree reports whether some release satisfies both pins. A copy whose version cannot be read may be any.
+func MayAgree(required, loaded graph.Pin) bool {
+	if loaded.Source == graph.Vendored {
+		release, err := version.NewVersion(loaded.Versions)
+		return err != nil || admits(required.Versions, release.Core())
+	}
+	return slices.ContainsFunc(candidateReleases([]graph.Pin{required, loaded}), func(release *version.Version) bool {
+		return admits(required.Versions, release) && admits(loaded.Versions, release)
+	})
+}
