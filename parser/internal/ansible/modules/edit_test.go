@@ -39,7 +39,8 @@ func editOwner(module string, args editArgs) *graph.Owner {
 	for name, written := range args {
 		owner.Args[name] = graph.Arg{Value: editValue(written)}
 	}
-	MakeClaims([]*Task{{Owner: owner, Module: Lookup(module), Precedents: &Precedents{}}})
+	_, record := Resolve(module, nil)
+	MakeClaims([]*Task{{Owner: owner, Module: record, Precedents: &Precedents{}}})
 	return owner
 }
 

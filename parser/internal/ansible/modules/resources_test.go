@@ -11,10 +11,10 @@ import (
 	"github.com/driftvet/driftvet/rules"
 )
 
-// A rivalry is a task, one that fights it, and a look-alike that does not.
-type rivalry struct{ task, rival, friend string }
+// A conflictCase is a task, one that conflicts with it, and a look-alike that does not.
+type conflictCase struct{ task, conflicting, compatible string }
 
-var rivalries = []rivalry{
+var conflictCases = []conflictCase{
 	{`package: {name: [curl, telnet]}`, `apt: pkg=rsh,telnet state=absent`, `apt: {name: "telnet*", state: absent}`},
 	{`yum: {name: httpd}`, `dnf: {name: httpd, state: removed}`, `dnf: {name: "@httpd", state: absent}`},
 	{`apt: {name: a, state: absent}`, `apt: {name: a=1.0}`, `apt: {name: a, state: latest, only_upgrade: yes}`},
@@ -30,7 +30,7 @@ var rivalries = []rivalry{
 	{`service: {name: a, enabled: yes}`, `sysvinit: {name: a, enabled: "no"}`, `systemd: {name: a, enabled: no, scope: user}`},
 	{`systemd_service: {name: a, masked: yes}`, `systemd: {name: a, masked: no}`, `systemd: name=a masked=True`},
 	{`docker_container: {name: a, image: nginx}`, `docker_container: {name: a, image: "nginx:1"}`, `docker_container: {name: a, image: "docker.io/library/nginx:latest"}`},
-	{`podman_container: {name: a}`, `podman_container: {name: a, state: stopped}`, `podman_container: {name: a, state: present}`},
+	{`containers.podman.podman_container: {name: a}`, `containers.podman.podman_container: {name: a, state: stopped}`, `containers.podman.podman_container: {name: a, state: present}`},
 
 	{`user: {name: a}`, `user: {user: a, state: absent}`, `group: {name: a, state: absent}`},
 	{`user: {name: a, shell: /bin/sh}`, `user: {name: a, shell: /bin/bash}`, `user: {name: a, comment: A}`},
@@ -87,17 +87,17 @@ var rivalries = []rivalry{
 	{`apt_key: {id: "0x00112233aabbccdd"}`, `apt_key: {id: AABBCCDD, state: absent}`, `apt_key: {id: AABBCCDD, state: absent, keyring: /k}`},
 }
 
-func TestRivalries(t *testing.T) {
+func TestConflicts(t *testing.T) {
 	t.Parallel()
-	for _, r := range rivalries {
+	for _, r := range conflictCases {
 		t.Run(r.task, func(t *testing.T) {
 			t.Parallel()
-			for _, order := range [][]string{{r.task, r.rival}, {r.rival, r.task}} {
+			for _, order := range [][]string{{r.task, r.conflicting}, {r.conflicting, r.task}} {
 				if found := conflictsOf(t, order...); len(found) != 1 || strings.Contains(found[0], "hunter") {
 					t.Errorf("%q: got %q, want one conflict and no secret", order, found)
 				}
 			}
-			for _, order := range [][]string{{r.task, r.friend}, {r.friend, r.task}, {r.task, r.task}} {
+			for _, order := range [][]string{{r.task, r.compatible}, {r.compatible, r.task}, {r.task, r.task}} {
 				if found := conflictsOf(t, order...); len(found) != 0 {
 					t.Errorf("%q: got %q, want none", order, found)
 				}
@@ -109,14 +109,14 @@ func TestRivalries(t *testing.T) {
 func TestTasksThatNeverSettle(t *testing.T) {
 	t.Parallel()
 	for restless, settled := range map[string]string{
-		`service: {name: a, state: restarted}`:                     `service: {name: a, state: started}`,
-		`systemd: {name: a, state: reloaded}`:                      `systemd: {daemon_reload: yes}`,
-		`docker_container: {name: a, recreate: yes}`:               `docker_container: {name: a, recreate: no}`,
-		`podman_container: {name: a, force_restart: yes}`:          `podman_container: {name: a, restart_policy: always}`,
-		`mount: {path: /m, state: remounted}`:                      `mount: {path: /m, state: mounted}`,
-		`ufw: {state: reset}`:                                      `ufw: {state: enabled}`,
-		`pip: {name: a, state: forcereinstall}`:                    `pip: {name: a}`,
-		`user: {name: a, password: "{{ 'x' | password_hash() }}"}`: `user: {name: a, password: "{{ 'x' | password_hash() }}", update_password: on_create}`,
+		`service: {name: a, state: restarted}`:                              `service: {name: a, state: started}`,
+		`systemd: {name: a, state: reloaded}`:                               `systemd: {daemon_reload: yes}`,
+		`docker_container: {name: a, recreate: yes}`:                        `docker_container: {name: a, recreate: no}`,
+		`containers.podman.podman_container: {name: a, force_restart: yes}`: `containers.podman.podman_container: {name: a, restart_policy: always}`,
+		`mount: {path: /m, state: remounted}`:                               `mount: {path: /m, state: mounted}`,
+		`ufw: {state: reset}`:                                               `ufw: {state: enabled}`,
+		`pip: {name: a, state: forcereinstall}`:                             `pip: {name: a}`,
+		`user: {name: a, password: "{{ 'x' | password_hash() }}"}`:          `user: {name: a, password: "{{ 'x' | password_hash() }}", update_password: on_create}`,
 	} {
 		owners := inRoles(t, restless, settled).Runs[0].Owners
 		if len(owners[0].Churn) != 1 || len(owners[1].Churn) != 0 {

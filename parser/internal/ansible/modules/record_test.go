@@ -1,0 +1,141 @@
+package modules
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestResolve(t *testing.T) {
+	for _, row := range []struct{ written, collections, want string }{
+		{"copy", "", "ansible.builtin.copy"},
+		{"ansible.legacy.copy", "", "ansible.builtin.copy"},
+		{"copy", "community.general", "ansible.builtin.copy"},
+		{"yum", "", "ansible.builtin.dnf"},
+		{"ansible.builtin.ufw", "", "community.general.ufw"},
+		{"ec2_group", "", "amazon.aws.ec2_security_group"},
+		{"community.general.docker_container", "", "community.docker.docker_container"},
+		{"podman_container", "acme.tools containers.podman", "containers.podman.podman_container"},
+		{"iam_role", "community.aws", "amazon.aws.iam_role"},
+		{"debug", "", "ansible.builtin.debug, no record"},
+		{"ansible.legacy.uri", "", "ansible.builtin.uri, no record"},
+		{"podman_container", "", "podman_container, no record"},
+		{"ansible.legacy.pipx", "community.general", "ansible.legacy.pipx, no record"},
+		{"acme.tools.copy", "", "acme.tools.copy, no record"},
+	} {
+		got, record := Resolve(row.written, strings.Fields(row.collections))
+		if record == nil {
+			got += ", no record"
+		}
+		if got != row.want {
+			t.Errorf("%s in [%s] is %s, want %s", row.written, row.collections, got, row.want)
+		}
+	}
+}
+
+func TestADuplicateNameIsRefused(t *testing.T) {
+	defer func() {
+		if got, want := recover(), "ansible.builtin.user names both ansible.builtin.user and acme.tools.user"; got != want {
+			t.Errorf("got %v, want %q", got, want)
+		}
+	}()
+	index([]*Module{{Name: "ansible.builtin.user"}, {Name: "acme.tools.user"}})
+}
+
+func TestRecordsAreConsistent(t *testing.T) {
+	for _, m := range records {
+		if m.source == "" {
+			t.Errorf("%s: its collection has no source", m.Name)
+		}
+		for _, argument := range strings.Fields(m.shows + " " + m.secrets) {
+			if m.Canonical(argument) != argument || m.Shows(argument) && m.Hides(argument) {
+				t.Errorf("%s: %s is an alias, or both shown and secret", m.Name, argument)
+			}
+		}
+		for _, argument := range m.Facts.Identity {
+			if !m.Shows(argument) {
+				t.Errorf("%s: advice would print %s, which is free text", m.Name, argument)
+			}
+		}
+	}
+}
+
+// A Sample is what the tests in package modules_test make of a record.
+type Sample struct {
+	Name, Source    string
+	Redirects       []string
+	NeedsCollection bool
+	// IsSpecial marks a record that has code of its own, and ClaimsNothing one with no shape.
+	IsSpecial, ClaimsNothing bool
+	// Args are those of a task that sets all that the data describes. Each of Changes, in key=value form, conflicts with it.
+	Args    map[string]string
+	Changes [][]string
+	// Sets names the aspects that are lists or maps, which Args leaves out.
+	Sets []string
+}
+
+func Samples() (samples []Sample) {
+	for _, m := range records {
+		s := Sample{Name: m.Name, Source: m.source, Redirects: m.redirects, NeedsCollection: m.needsCollection, Args: map[string]string{}}
+		switch shape := m.manages.(type) {
+		case nil:
+			s.ClaimsNothing = true
+		case custom:
+			s.IsSpecial = true
+		case packages:
+			s.Args["name"], s.Changes = "name", [][]string{{"name=name", "state=absent"}}
+			if shape.kind != "gem" { // it keeps versions side by side
+				s.Args["name"], s.Changes = "name==1", append(s.Changes, []string{"name=name==2"})
+			}
+		case entry:
+			s.addEntry(shape)
+		case cloudObject:
+			s.addCloudObject(shape)
+		}
+		samples = append(samples, s)
+	}
+	return samples
+}
+
+func (s *Sample) addEntry(e entry) {
+	s.IsSpecial = e.more != nil
+	for _, argument := range []string{e.name, e.place} {
+		if argument != "" {
+			s.Args[argument] = strings.ToUpper(argument)
+		}
+	}
+	if e.created != "" {
+		s.Changes = append(s.Changes, []string{"state=absent"})
+	}
+	for _, setting := range e.settings {
+		s.vary(setting.argument, setting.normalise, setting.on != "")
+	}
+}
+
+func (s *Sample) addCloudObject(o cloudObject) {
+	s.Args[o.name], s.Changes = "NAME", [][]string{{cmp.Or(o.state, "state") + "=absent"}}
+	if o.key != nil {
+		s.Args["resource_group"] = "GROUP"
+	}
+	for _, f := range o.fields {
+		if f.member != nil || f.isMap || f.isRules {
+			s.Sets = append(s.Sets, cmp.Or(f.aspect, f.path))
+		} else {
+			s.vary(f.path, f.spell, false)
+		}
+	}
+}
+
+// vary gives an argument one value and a change another, of the first type that it takes.
+func (s *Sample) vary(argument string, normalise func(string) string, isBoolean bool) {
+	pairs := [][2]string{{"yes", "no"}, {"10", "20"}, {"1.0.0", "2.0.0"}, {"/a", "/b"}, {"ssh-rsa AAAA", "ssh-rsa BBBB"}}
+	i := slices.IndexFunc(pairs, func(p [2]string) bool {
+		return isBoolean || normalise == nil || normalise(p[0]) != "" && normalise(p[0]) != normalise(p[1])
+	})
+	if i < 0 {
+		panic(fmt.Sprintf("%s: no sample value fits %s", s.Name, argument))
+	}
+	s.Args[argument], s.Changes = pairs[i][0], append(s.Changes, []string{argument + "=" + pairs[i][1]})
+}
