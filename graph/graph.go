@@ -70,6 +70,12 @@ type Run struct {
 	Inventory string
 	// VarFiles are the variable files that a root module is given, besides those that it loads by itself.
 	VarFiles []string
+	// These are set for a root module only. The blocks come from all its modules, and their addresses start at the root.
+	Moved    []Moved
+	Removed  []Removed
+	Imports  []Import
+	Backend  *Backend
+	Resolver Resolver
 	// Hosts holds the sorted names of the hosts. It is empty where no inventory lists them.
 	Hosts []string
 	// Hypothetical marks a run that needs a default to be overridden or two groups to share a host. What is found

@@ -82,3 +82,36 @@ func (p AddressPart) Suffix() string {
 	}
 	return ""
 }
+
+// Moved is a moved block, in one instance of its module. An address that cannot be read is nil, here and below.
+type Moved struct {
+	From, To Address
+	At       Span
+}
+
+// Removed is a removed block, in one instance of its module.
+type Removed struct {
+	From Address
+	// Forgets tells that the block says destroy = false, so the object stays.
+	Forgets bool
+	At      Span
+}
+
+// An Import is one instance of an import block.
+type Import struct {
+	To Address
+	// ID is the id or the identity. For some types it is a secret, so it is compared and never shown.
+	ID   Value
+	When *Condition
+	At   Span
+}
+
+// A Backend is where a root module keeps its state. What is given at init is not among its Args.
+type Backend struct {
+	Type string // the label of a backend block, or "cloud"
+	Args map[string]Arg
+	At   Span
+}
+
+// TerragruntGap is the Kind of the gap for a Terragrunt file, whose source and inputs are not evaluated.
+const TerragruntGap = "Terragrunt input set"

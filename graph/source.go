@@ -48,3 +48,8 @@ func (s Span) Text() string {
 	}
 	return s.File.Text[s.Start:s.End]
 }
+
+// Contains reports whether another span lies within this one. Files are compared by path, since each load has its own.
+func (s Span) Contains(inner Span) bool {
+	return s.File != nil && inner.File != nil && s.File.Path == inner.File.Path && s.Start <= inner.Start && inner.End <= s.End
+}

@@ -28,6 +28,7 @@ func (in *instance) enter() *scope {
 	via := &graph.Step{Parent: parent.via, Kind: graph.ModuleStep, Name: in.block.Labels[0] + graph.Display(in.part.Suffix()), Address: in.address(), At: in.block.At}
 	in.child = parent.newScope(module, graph.And(parent.when, in.exists), via)
 	in.child.caller, in.child.prefix, in.child.calls = in, in.id()+".", parent.calls+in.block.Labels[0]+"."
+	parent.modules[in.child.calls] = module.Reread
 	for _, attribute := range in.block.Attributes {
 		if module.Declared["var."+attribute.Name].IsSensitive() {
 			parent.loader.tree.Hide(attribute.ValueAt())

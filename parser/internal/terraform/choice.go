@@ -56,7 +56,7 @@ func plainlySame(a, b value) bool {
 // either evaluates the branches that a condition leaves open.
 func (r *run) either(when *graph.Condition, yes, no func() value) value {
 	switch when {
-	case nil:
+	case graph.Always:
 		return yes()
 	case graph.Never:
 		return no()
@@ -112,8 +112,8 @@ func (r *run) spread(operands []value, operation func([]value) value) value {
 
 // boolean returns the value that is true when the condition holds.
 func boolean(when *graph.Condition) value {
-	if when == nil || when == graph.Never {
-		return when == nil
+	if when == graph.Always || when == graph.Never {
+		return when == graph.Always
 	}
 	return choice{{when, true}, {graph.Not(when), false}}
 }
@@ -129,7 +129,7 @@ func (r *run) truth(v value) *graph.Condition {
 	}
 	switch text, _ := textOf(v); {
 	case text == "true" || text == "1":
-		return nil
+		return graph.Always
 	case text == "false" || text == "0":
 		return graph.Never
 	case !graph.Known(text):
@@ -141,7 +141,7 @@ func (r *run) truth(v value) *graph.Condition {
 // attempt evaluates an argument of try or can, and returns the condition under which that succeeds.
 func (r *run) attempt(compute func() value) (value, *graph.Condition) {
 	trying, before := r.trace.trying, r.trace.succeeds
-	r.trace.trying, r.trace.succeeds = true, nil
+	r.trace.trying, r.trace.succeeds = true, graph.Always
 	v := compute()
 	succeeds := r.trace.succeeds
 	r.trace.trying, r.trace.succeeds = trying, before

@@ -9,11 +9,9 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/terraform/providers"
 	"github.com/driftvet/driftvet/parser/internal/terraform/syntax"
 )
-
-// triggerArguments exist to force a change, in terraform_data, null_resource, random_* and others.
-var triggerArguments = []string{"triggers", "triggers_replace", "keepers"}
 
 // churn returns the arguments that a volatile value reaches and ignore_changes does not cover.
 func (in *instance) churn(owner *graph.Owner) []graph.Churn {
@@ -22,17 +20,13 @@ func (in *instance) churn(owner *graph.Owner) []graph.Churn {
 	}
 	var found []graph.Churn
 	for _, name := range slices.Sorted(maps.Keys(owner.Args)) {
-		when := graph.And(owner.When, varies(in.argument(name).value, in.ignoredIn(name)))
-		if when == graph.Never || strings.HasSuffix(name, "_wo") { // a write-only argument is never compared
+		when := graph.And(owner.When, varies(in.argument(name).value, in.ignoredIn(name, owner.ResourceType.Untyped)))
+		if when == graph.Never || providers.IsWriteOnly(name) {
 			continue
 		}
-		churn := graph.Churn{
-			Says: owner.Name + " gets a new value for " + name + ", so it changes",
-			Help: "keep the value in a time_static or random_* resource, or list the argument in ignore_changes",
-			When: when, At: owner.Args[name].At,
-		}
-		if slices.Contains(triggerArguments, name) {
-			churn.OftenMeant, churn.Help = true, "trigger on what should cause the change, such as a file's hash"
+		churn := graph.Churn{Kind: graph.VolatileArgument, Argument: name, When: when, At: owner.Args[name].At}
+		if slices.Contains(owner.ResourceType.Triggers, name) {
+			churn.Kind = graph.VolatileTrigger
 		}
 		found = append(found, churn)
 	}
@@ -40,27 +34,16 @@ func (in *instance) churn(owner *graph.Owner) []graph.Churn {
 }
 
 // ignoredIn returns the ignored paths within an argument. An empty path is all of it.
-func (in *instance) ignoredIn(name string) [][]string {
-	if in.block.Lifecycle == nil {
-		return nil
-	}
-	var paths [][]string
-	for _, ignored := range in.block.Lifecycle.Ignored {
-		switch path := ignored.Path; {
-		case len(path) == 0:
-			paths = append(paths, nil)
-		case path[0] != name:
-		case len(path) == 1 || in.block.Labels[0] != "terraform_data":
-			paths = append(paths, path[1:])
-		default:
-			// Its arguments take any type. ["k"] on an object ignores the whole object, and .k on a map nothing.
-			byKey := strings.HasSuffix(strings.TrimSuffix(ignored.At.Text(), `"`), `"]`)
-			isMap := len(path) == 2 && in.env.isMap(in.block.Attribute(name), maxModuleDepth)
-			if byKey && !isMap {
-				paths = append(paths, path[1:len(path)-1])
-			} else if byKey || !isMap {
-				paths = append(paths, path[1:])
-			}
+func (in *instance) ignoredIn(name string, isUntyped bool) (paths [][]string) {
+	for _, ignored := range in.block.Lifecycle.Ignoring(name) {
+		path := ignored.Path
+		byKey := strings.HasSuffix(strings.TrimSuffix(ignored.At.Text(), `"`), `"]`)
+		// Where an argument takes any type, ["k"] on an object ignores the whole object, and .k on a map nothing.
+		switch isMap := len(path) == 1 && in.env.isMap(in.block.Attribute(name), maxModuleDepth); {
+		case !isUntyped || len(path) == 0 || byKey == isMap:
+			paths = append(paths, path)
+		case byKey:
+			paths = append(paths, path[:len(path)-1])
 		}
 	}
 	return paths
@@ -107,7 +90,7 @@ func varies(v value, ignored [][]string) *graph.Condition {
 	default:
 		// In a value of unknown shape, the ignored part may be the volatile one.
 		if text, _ := textOf(v); len(ignored) == 0 && graph.VariabilityOf(text) == graph.Volatile {
-			return nil
+			return graph.Always
 		}
 	}
 	return when

@@ -40,7 +40,7 @@ func (s *scope) expand(block *syntax.Block) *expansion {
 	case enabled != nil:
 		result.value = x.over(enabled, x.enabled)
 	default:
-		result.value = x.add(nil, nil, nil)
+		result.value = x.add(nil, nil, graph.Always)
 	}
 	result.instances = x.order
 	return result
@@ -92,9 +92,7 @@ func (x *expander) memberOf(in *instance) value {
 
 // add returns what a reference to the instance with this key gives.
 func (x *expander) add(key, member value, when *graph.Condition) value {
-	part := x.block.Part()
-	part.Key, _ = textOf(key)
-	part.Quoted = is[string](key)
+	part := withKey(x.block.Part(), key)
 	in := x.byKey[part]
 	if in == nil {
 		in = &instance{env: env{scope: x.scope}, block: x.block, key: key, part: part, exists: graph.Never}

@@ -87,7 +87,7 @@ func (r *run) templateFile(symbol unknown, name string, variables value) value {
 		}
 		r.rendering = true
 		defer func() { r.rendering = false }()
-		e := env{scope: r.newScope(&syntax.Module{Dir: r.out.Entry}, nil, nil), file: file}
+		e := env{scope: r.newScope(&syntax.Module{Dir: r.out.Entry}, graph.Always, nil), file: file}
 		for _, key := range slices.Sorted(maps.Keys(fields)) {
 			e = e.with(key, fields[key])
 		}

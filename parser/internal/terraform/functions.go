@@ -24,7 +24,7 @@ var builtins map[string]builtin
 func init() {
 	builtins = map[string]builtin{
 		"abspath":         {1, abspath},
-		"alltrue":         {1, fold(nil, graph.And)},
+		"alltrue":         {1, fold(graph.Always, graph.And)},
 		"anytrue":         {1, fold(graph.Never, graph.Or)},
 		"base64decode":    {1, base64Decode},
 		"base64encode":    {1, base64Encode},
@@ -171,7 +171,7 @@ func coalesce(r *run, args []value) value {
 		return failure{}
 	}
 	empty := graph.Or(equal(args[0], nil), equal(args[0], ""))
-	if len(args) > maxOptions && empty != nil && empty != graph.Never {
+	if len(args) > maxOptions && empty != graph.Always && empty != graph.Never {
 		return derive("coalesce(...)", args...)
 	}
 	return r.either(empty, func() value { return coalesce(r, args[1:]) }, func() value { return args[0] })

@@ -58,8 +58,7 @@ func defaultVarFiles(tree *source.Tree, root string) []string {
 
 // overlaid returns the inputs with stronger ones on top, and hides those that the root module declares sensitive.
 func (in inputs) overlaid(stronger inputs, tree *source.Tree, root *syntax.Module) inputs {
-	values := map[string]*syntax.Attribute{}
-	maps.Copy(values, in.values)
+	values := maps.Clone(in.values)
 	for name, attribute := range stronger.values {
 		values[name] = attribute
 		if root.Declared["var."+name].IsSensitive() {

@@ -56,7 +56,7 @@ func (in *instance) attribute(name string) value {
 		}
 	case in.block.Type == "resource" && providers.EndsInName(in.block.Labels[0], name):
 		return r.spread([]value{in.symbolFor("." + name), "/", in.attribute("name")}, r.concatenate)
-	case in.block.Attribute(name) != nil && !slices.Contains(metaArguments, name) && !in.ignores(name):
+	case in.block.Attribute(name) != nil && !slices.Contains(metaArguments, name) && in.block.Lifecycle.Ignoring(name) == nil:
 		if argument := in.argument(name); argument.done && isSteadyScalar(argument.value) {
 			return r.read(argument)
 		}
@@ -68,12 +68,6 @@ func isSteadyScalar(v value) bool {
 	return !slices.ContainsFunc(optionsOf(v), func(o option) bool {
 		text, ok := textOf(o.value)
 		return !ok || graph.VariabilityOf(text) == graph.Volatile
-	})
-}
-
-func (in *instance) ignores(name string) bool {
-	return in.block.Lifecycle != nil && slices.ContainsFunc(in.block.Lifecycle.Ignored, func(ignored graph.Ignored) bool {
-		return len(ignored.Path) == 0 || ignored.Path[0] == name
 	})
 }
 

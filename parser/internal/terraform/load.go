@@ -17,6 +17,7 @@ import (
 	"github.com/driftvet/driftvet/internal/lazy"
 	"github.com/driftvet/driftvet/internal/parallel"
 	"github.com/driftvet/driftvet/parser/internal/source"
+	"github.com/driftvet/driftvet/parser/internal/terraform/resolve"
 	"github.com/driftvet/driftvet/parser/internal/terraform/syntax"
 )
 
@@ -105,7 +106,7 @@ func noteTerragrunt(tree *source.Tree) {
 	for _, name := range tree.Files() {
 		if base := strings.TrimSuffix(path.Base(name), ".json"); base == "terragrunt.hcl" || base == "terragrunt.stack.hcl" {
 			tree.Count("Terragrunt file", name)
-			tree.Gap("Terragrunt input set", name, graph.Span{})
+			tree.Gap(graph.TerragruntGap, name, graph.Span{})
 		}
 	}
 }
@@ -219,20 +220,23 @@ func (l *Loader) evaluateRoot(ctx context.Context, dir string, touched map[strin
 	module, installed := l.module(dir), installedModules(l.tree, dir)
 	defer l.forget(dir)
 	var runs []*graph.Run
+	modules := map[string]func() *syntax.Module{"": module.Reread}
 	evaluate := func(target string, values inputs, varFiles ...string) {
 		for _, hypothetical := range []bool{false, true} {
 			if hypothetical && !l.options.Possible {
 				continue
 			}
 			out := &graph.Run{Tool: graph.Terraform, Entry: dir, Target: target, VarFiles: varFiles, Hypothetical: hypothetical}
-			r := &run{ctx: ctx, loader: l, out: out, touched: touched, inputs: values, installed: installed}
-			r.newScope(module, nil, &graph.Step{Kind: graph.RootStep, Name: dir}).addOwners()
+			r := &run{ctx: ctx, loader: l, out: out, touched: touched, inputs: values, installed: installed, modules: modules}
+			root := r.newScope(module, graph.Always, &graph.Step{Kind: graph.RootStep, Name: dir})
+			root.addOwners()
+			out.Backend, out.Resolver = root.backend(), &resolve.Resolver{Run: out, Modules: modules, Inputs: values.values}
 			if !hypothetical || r.freed {
 				runs = append(runs, out)
 			}
 		}
 	}
-	var base inputs
+	base := inputs{values: map[string]*syntax.Attribute{}}
 	for _, name := range defaultVarFiles(l.tree, dir) {
 		base = base.overlaid(readInputs(l.tree, nil, name), l.tree, module)
 	}

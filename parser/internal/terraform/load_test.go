@@ -10,6 +10,7 @@ import (
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/parser/internal/source"
+	"github.com/driftvet/driftvet/parser/internal/terraform/syntax"
 )
 
 type files map[string]string
@@ -230,7 +231,7 @@ module "mapped" {
 		"m/main.tf": `resource "aws_vpc" "this" {}`,
 	})
 	l := NewLoader(tree, Options{})
-	r := &run{ctx: t.Context(), loader: l, touched: map[string]bool{}, out: &graph.Run{Entry: "."}}
+	r := &run{modules: map[string]func() *syntax.Module{}, ctx: t.Context(), loader: l, touched: map[string]bool{}, out: &graph.Run{Entry: "."}}
 	root := r.newScope(l.module("."), nil, &graph.Step{})
 	for i, want := range []string{"home", "away"} {
 		child := root.expand(root.module.Applied[i]).instances[0].enter()

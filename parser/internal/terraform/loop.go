@@ -82,7 +82,7 @@ func (e env) turn(expr *hclsyntax.ForExpr, member entry) (y yield, ok bool) {
 		}
 		return e.eval(expr.ValExpr)
 	})
-	if is[failure](y.value) && y.when != nil {
+	if is[failure](y.value) && y.when != graph.Always {
 		y.value = e.mayFail(e.opaque("element"))
 	}
 	return y, !is[failure](y.value)

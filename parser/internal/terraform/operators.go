@@ -85,13 +85,6 @@ func isExact(number float64) bool {
 	return math.Abs(number) < 1<<53 && number*fractions == math.Trunc(number*fractions)
 }
 
-func holds(truth bool) *graph.Condition {
-	if truth {
-		return nil
-	}
-	return graph.Never
-}
-
 func less(a, b value) *graph.Condition {
 	x, knownX := numberOf(a)
 	y, knownY := numberOf(b)
@@ -99,7 +92,7 @@ func less(a, b value) *graph.Condition {
 	right, _ := textOf(b)
 	switch {
 	case knownX && knownY:
-		return holds(x < y)
+		return graph.If(x < y)
 	case knownY && !graph.Known(left):
 		return graph.Below(left, right)
 	case knownX && !graph.Known(right):
@@ -120,13 +113,13 @@ func equal(a, b value) *graph.Condition {
 	case b == nil && is[unknown](a):
 		return graph.Truthy(string(derive("is null", a)))
 	case b == nil:
-		return holds(a == nil)
+		return graph.If(a == nil)
 	case isScalar && bothScalar:
 		switch {
 		case graph.Known(left) && graph.Known(right):
-			return holds(a == b)
+			return graph.If(a == b)
 		case left == right:
-			return nil
+			return graph.Always
 		case graph.Compare(graph.Text(left), graph.Text(right)) == graph.Different:
 			return graph.Never
 		case graph.Known(right):

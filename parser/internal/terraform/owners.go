@@ -6,20 +6,21 @@ import (
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/secret"
-	"github.com/driftvet/driftvet/parser/internal/cloud"
 	"github.com/driftvet/driftvet/parser/internal/terraform/providers"
 	"github.com/driftvet/driftvet/parser/internal/terraform/syntax"
 )
 
-// addOwners adds the resource instances of a module instance and of those it calls.
+// addOwners adds the resource instances and state blocks of a module instance and of those it calls.
 func (s *scope) addOwners() {
-	for _, block := range s.module.Applied {
+	for _, block := range slices.Concat(s.module.Applied, s.module.StateBlocks) {
 		for _, in := range s.expand(block).instances {
 			switch {
 			case s.ctx.Err() != nil:
 				return
 			case block.Type == "resource":
 				s.out.Owners = append(s.out.Owners, in.owner())
+			case block.Type != graph.ModuleCall:
+				in.addStateBlock()
 			case in.enter() != nil:
 				in.child.addOwners()
 			}
@@ -36,19 +37,10 @@ func (in *instance) describe() providers.Instance {
 	owner := &graph.Owner{
 		Run: s.out, Type: block.Labels[0], Name: address, Unit: address, Address: in.address(),
 		At: block.At, Body: block.Body, Via: s.via,
-		Args:      make(map[string]graph.Arg, len(block.Attributes)),
+		Args:      in.args(func(name string) bool { return providers.IsSecret(block.Labels[0], name) }),
 		When:      graph.And(s.when, in.exists),
-		Lifecycle: block.Lifecycle,
+		Lifecycle: block.Lifecycle, ResourceType: providers.TypeOf(block.Labels[0]),
 		Installed: strings.Contains("/"+s.module.Dir, "/.terraform/"),
-	}
-	for _, attribute := range block.Attributes {
-		in.addArg(owner, attribute.Name, attribute.At(), attribute.ValueAt())
-	}
-	for i, nested := range block.Blocks {
-		kind := nested.Generates()
-		if slices.IndexFunc(block.Blocks, func(b *syntax.Block) bool { return b.Generates() == kind }) == i {
-			in.addArg(owner, kind, nested.Body, nested.Body)
-		}
 	}
 	in.described = providers.Instance{
 		Owner: owner,
@@ -77,27 +69,47 @@ func (in *instance) owner() *graph.Owner {
 	owner.Claims = providers.Claims(described)
 	owner.Sizes, owner.Store, owner.Churn = providers.Sizes(described), providers.Store(owner), in.churn(owner)
 	owner.Handles = in.handles()
-	withholdPasswords(owner.Claims)
+	owner.FirstRun = owner.When
+	for _, claim := range owner.Claims {
+		claim.FirstRun = claim.When
+		withholdPassword(claim)
+	}
 	in.env.loader.tree.NoteUndecidable(owner)
 	// A Secret's manifest is hidden only now, since the claims need its name.
-	if arg := owner.Args["manifest"]; arg.Value.IsSet() && cloud.HoldsSecret(arg.Value) {
-		arg.Value, arg.Origins = arg.Value.AsSecret(), nil
-		owner.Args["manifest"] = arg
-		in.env.hide([]*slot{in.argument("manifest")})
+	for name, arg := range owner.Args {
+		if providers.HoldsSecret(name, arg.Value) {
+			arg.Value, arg.Origins = arg.Value.AsSecret(), nil
+			owner.Args[name] = arg
+			in.env.hide([]*slot{in.argument(name)})
+		}
 	}
 	return owner
 }
 
-func (in *instance) addArg(owner *graph.Owner, name string, at, valueAt graph.Span) {
-	if slices.Contains(metaArguments, name) {
-		return
+// args evaluates the attributes and nested blocks, less the meta-arguments.
+func (in *instance) args(isSecret func(name string) bool) map[string]graph.Arg {
+	args := make(map[string]graph.Arg, len(in.block.Attributes))
+	for _, attribute := range in.block.Attributes {
+		if name := attribute.Name; !slices.Contains(metaArguments, name) {
+			args[name] = in.arg(name, attribute.At(), attribute.ValueAt(), isSecret(name))
+		}
 	}
+	for _, nested := range in.block.Blocks {
+		name := nested.Generates()
+		if _, isDone := args[name]; isDone || slices.Contains(metaArguments, name) {
+			continue
+		}
+		// A dynamic block that generates nothing is as good as not written.
+		if items, ok := in.argument(name).value.(list); !ok || len(items) > 0 {
+			args[name] = in.arg(name, nested.Body, nested.Body, isSecret(name))
+		}
+	}
+	return args
+}
+
+func (in *instance) arg(name string, at, valueAt graph.Span, isSecret bool) graph.Arg {
 	argument := in.argument(name)
-	if items, ok := argument.value.(list); ok && len(items) == 0 && in.block.Attribute(name) == nil {
-		return // a dynamic block that generates nothing is as good as not written
-	}
 	arg := graph.Arg{Value: argument.export(), At: at, ValueAt: valueAt}
-	isSecret := providers.IsSecret(owner.Type, name)
 	if isSecret {
 		arg.Value = export(in.env.opened(argument.value)).AsSecret()
 		in.env.hide([]*slot{argument})
@@ -109,7 +121,7 @@ func (in *instance) addArg(owner *graph.Owner, name string, at, valueAt graph.Sp
 		}
 		arg.Origins = append(arg.Origins, origin)
 	}
-	owner.Args[name] = arg
+	return arg
 }
 
 // handles returns what references to the instance give. Only the types on which the module ignores something need them.
@@ -120,7 +132,7 @@ func (in *instance) handles() []string {
 		return nil
 	}
 	var texts []string
-	for _, name := range []string{"id", "arn", "name", "bucket", "dataset_id", "key_id", "url", "self_link"} {
+	for _, name := range providers.HandleAttributes {
 		for _, o := range optionsOf(in.env.fill(&slot{}, func() value { return in.attribute(name) }).value) {
 			if text, ok := textOf(o.value); ok {
 				texts = append(texts, text)
@@ -130,13 +142,11 @@ func (in *instance) handles() []string {
 	return texts
 }
 
-// withholdPasswords rewords the claims that would show a password which nobody marked sensitive.
-func withholdPasswords(claims []*graph.Claim) {
-	for _, claim := range claims {
-		for _, origin := range claim.Origins {
-			if text, _ := origin.Value.Text(); graph.Known(text) && secret.IsPassword(origin.Name) && secret.Mentions(claim.Says, text) {
-				claim.Demand, claim.Says = claim.Demand.AsSecret(), "gets its "+claim.AspectName()
-			}
+// withholdPassword rewords a claim that would show a password which nobody marked sensitive.
+func withholdPassword(claim *graph.Claim) {
+	for _, origin := range claim.Origins {
+		if text, _ := origin.Value.Text(); graph.Known(text) && secret.IsPassword(origin.Name) && secret.Mentions(claim.Says, text) {
+			claim.Demand, claim.Says = claim.Demand.AsSecret(), "gets its "+claim.AspectName()
 		}
 	}
 }

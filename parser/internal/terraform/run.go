@@ -32,6 +32,8 @@ type run struct {
 	touched map[string]bool
 	// installed gives the folders of the modules that init fetched, by the dotted names of the calls.
 	installed map[string]string
+	// modules collects what the calls lead to, for the resolver.
+	modules   map[string]func() *syntax.Module
 	referents map[unknown]referent
 
 	trace                           trace
@@ -191,9 +193,9 @@ func (r *run) mayFail(result unknown) unknown {
 // under evaluates something that Terraform reaches only when a condition holds.
 func (r *run) under(when *graph.Condition, compute func() value) value {
 	before := r.trace.succeeds
-	r.trace.succeeds = nil
+	r.trace.succeeds = graph.Always
 	v := compute()
-	if r.trace.succeeds != nil {
+	if r.trace.succeeds != graph.Always {
 		before = graph.And(before, graph.Or(graph.Not(when), r.trace.succeeds))
 	}
 	r.trace.succeeds = before

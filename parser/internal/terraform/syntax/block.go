@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/driftvet/driftvet/graph"
 )
@@ -38,7 +39,7 @@ func Constant(expr hclsyntax.Expression) string {
 		return text
 	}
 	traversal, _ := hcl.AbsTraversalForExpr(expr)
-	return strings.Join(stepNames(traversal), ".")
+	return strings.Join(Steps(traversal), ".")
 }
 
 func literalText(expr hclsyntax.Expression) (string, bool) {
@@ -59,7 +60,17 @@ func literalText(expr hclsyntax.Expression) (string, bool) {
 	return "", false
 }
 
-func stepNames(traversal hcl.Traversal) []string {
+// Key returns the text of a map's key or of an index, if that needs no reference and no call.
+func Key(expr hclsyntax.Expression) (string, bool) {
+	key, faults := expr.Value(nil)
+	if key, err := convert.Convert(key, cty.String); err == nil && !faults.HasErrors() && key.IsKnown() && !key.IsNull() {
+		return key.AsString(), true
+	}
+	return "", false
+}
+
+// Steps returns the names and keys of a traversal.
+func Steps(traversal hcl.Traversal) []string {
 	var names []string
 	for _, step := range traversal {
 		switch s := step.(type) {
@@ -72,7 +83,7 @@ func stepNames(traversal hcl.Traversal) []string {
 			case cty.String:
 				names = append(names, s.Key.AsString())
 			case cty.Number:
-				names = append(names, s.Key.AsBigFloat().String())
+				names = append(names, s.Key.AsBigFloat().Text('g', 20))
 			}
 		}
 	}

@@ -3,6 +3,7 @@ package syntax
 import (
 	"encoding/json"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -11,15 +12,20 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/terraform/providers"
 )
 
 // nestedBlocks lists the blocks that JSON can be known to hold without a provider's schema, with the number of their
 // labels. Any other nested block reads as an argument, unless isProviderBlock knows it.
 var nestedBlocks = map[string]map[string]int{
-	"resource": {"lifecycle": 0, "dynamic": 1, "provisioner": 1, "connection": 0},
-	"module":   {"lifecycle": 0},
-	"dynamic":  {"content": 0},
-	"content":  {"dynamic": 1},
+	"resource":  {"lifecycle": 0, "dynamic": 1, "provisioner": 1, "connection": 0},
+	"module":    {"lifecycle": 0},
+	"terraform": {"backend": 1, "cloud": 0},
+	"backend":   {"workspaces": 0},
+	"cloud":     {"workspaces": 0},
+	"removed":   {"lifecycle": 0},
+	"dynamic":   {"content": 0},
+	"content":   {"dynamic": 1},
 }
 
 func parseJSON(file *graph.File, convert func(hcl.Expression) (*hclsyntax.Body, hcl.Diagnostics)) (*hclsyntax.Body, hcl.Diagnostics) {
@@ -83,6 +89,21 @@ func (c *converter) body(object hcl.Expression, kind string, blocks map[string]i
 		}
 	}
 	return body
+}
+
+// isProviderBlock reports whether an entry in the body of a resource of this type is one nested block or several.
+func isProviderBlock(resourceType string, pair hcl.KeyValuePair) bool {
+	if resourceType == "" || !providers.IsBlock(resourceType, keyOf(pair)) {
+		return false
+	}
+	items, faults := hcl.ExprList(pair.Value)
+	if faults != nil {
+		items = []hcl.Expression{pair.Value}
+	}
+	return len(items) > 0 && !slices.ContainsFunc(items, func(item hcl.Expression) bool {
+		_, faults := hcl.ExprMap(item)
+		return faults != nil
+	})
 }
 
 // blocks descends one object for each label. An array may stand for several objects at any level.

@@ -6,7 +6,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/parser/internal/source"
 )
 
 // replacesLifecycleArgument follows Terraform 1.15 and OpenTofu 1.11: an empty list keeps the base's, and all survives.
@@ -28,7 +27,7 @@ func (a *Attribute) IsTrue() bool {
 	return ok && literal.Val.RawEquals(cty.True) || a.Constant() == "true"
 }
 
-func lifecycleOf(tree *source.Tree, resource *Block) *graph.Lifecycle {
+func lifecycleOf(tree Files, resource *Block) *graph.Lifecycle {
 	block := resource.Block("lifecycle")
 	if block == nil {
 		return nil
@@ -44,7 +43,7 @@ func lifecycleOf(tree *source.Tree, resource *Block) *graph.Lifecycle {
 	return lifecycle
 }
 
-func ignoredBy(tree *source.Tree, attribute *Attribute) []graph.Ignored {
+func ignoredBy(tree Files, attribute *Attribute) []graph.Ignored {
 	if attribute.Constant() == "all" {
 		return []graph.Ignored{{At: attribute.ValueAt()}}
 	}
@@ -62,7 +61,7 @@ func ignoredBy(tree *source.Tree, attribute *Attribute) []graph.Ignored {
 		case text == "*":
 			ignored = append(ignored, graph.Ignored{At: at})
 		case traversal != nil:
-			ignored = append(ignored, graph.Ignored{Path: stepNames(traversal), At: at})
+			ignored = append(ignored, graph.Ignored{Path: Steps(traversal), At: at})
 		case !quoted: // releases before 0.12 took other spellings in quotes, such as "tags.%"
 			tree.Report(at, "an entry of ignore_changes must be a fixed path to an attribute")
 		}

@@ -1,11 +1,13 @@
 package syntax
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -21,12 +23,21 @@ type Module struct {
 	// Applied holds the resources and module calls, in the order of the source.
 	Applied []*Block
 	Locals  map[string]*Attribute
+	// StateBlocks holds the moved, removed and import blocks. Backend is the backend or cloud block, or nil.
+	StateBlocks []*Block
+	Backend     *Block
+	Files       []*graph.File
+	// Reread parses the same text once more, when first called. It keeps only the files, which are far smaller.
+	Reread func() *Module
 	// BrokenOverride tells that any declaration may really be different.
 	BrokenOverride bool
 }
 
 // labelCounts lists the blocks that are read.
-var labelCounts = map[string]int{"resource": 2, "data": 2, "ephemeral": 2, "module": 1, "variable": 1, "output": 1, "provider": 1, "locals": 0}
+var labelCounts = map[string]int{
+	"resource": 2, "data": 2, "ephemeral": 2, "module": 1, "variable": 1, "output": 1, "provider": 1,
+	"locals": 0, "terraform": 0, "moved": 0, "removed": 0, "import": 0,
+}
 
 // IsConfig reports whether Terraform or OpenTofu would read a file of this name as part of a module.
 func IsConfig(name string) bool {
@@ -60,9 +71,20 @@ func ConfigFiles(tree *source.Tree, dir string) []string {
 
 // ReadModule parses a folder. A file with invalid syntax is reported and left out.
 func ReadModule(tree *source.Tree, dir string) *Module {
+	names, snapshot := ConfigFiles(tree, dir), Snapshot{}
+	for _, name := range names {
+		file, _ := tree.Read(name) // parse reports the error
+		snapshot[name] = cmp.Or(file, &graph.File{Path: name})
+	}
+	m := readModule(tree, dir, names)
+	m.Reread = sync.OnceValue(func() *Module { return readModule(snapshot, dir, names) })
+	return m
+}
+
+func readModule(tree Files, dir string, names []string) *Module {
 	m := &Module{Dir: dir, Declared: map[string]*Block{}, Locals: map[string]*Attribute{}}
 	var overrides []string
-	for _, name := range ConfigFiles(tree, dir) {
+	for _, name := range names {
 		if base := stem(path.Base(name)); base == "override" || strings.HasSuffix(base, "_override") {
 			overrides = append(overrides, name)
 		} else {
@@ -88,9 +110,9 @@ func (b *Block) IsSensitive() bool {
 	return b.Attribute("sensitive").IsTrue() || b.Attribute("ephemeral").IsTrue()
 }
 
-func (m *Module) addFile(tree *source.Tree, name string, isOverride bool) {
+func (m *Module) addFile(tree Files, name string, isOverride bool) {
 	file, body := parse(tree, name, configFromJSON)
-	if body == nil {
+	if m.Files = append(m.Files, file); body == nil {
 		m.BrokenOverride = m.BrokenOverride || isOverride
 		return
 	}
@@ -104,13 +126,18 @@ func (m *Module) addFile(tree *source.Tree, name string, isOverride bool) {
 			tree.Report(Span(file, parsed.DefRange()), fmt.Sprintf("wrong number of labels: a %s block takes %d", parsed.Type, labels))
 		case parsed.Type == "locals":
 			m.addLocals(tree, attributesOf(file, parsed.Body), isOverride)
+		case parsed.Type == "terraform":
+			settings := newBlock(file, parsed)
+			m.Backend = cmp.Or(settings.Block("backend"), settings.Block("cloud"), m.Backend)
+		case labels == 0:
+			m.StateBlocks = append(m.StateBlocks, newBlock(file, parsed))
 		default:
 			m.declare(tree, newBlock(file, parsed), isOverride)
 		}
 	}
 }
 
-func (m *Module) addLocals(tree *source.Tree, locals []*Attribute, isOverride bool) {
+func (m *Module) addLocals(tree Files, locals []*Attribute, isOverride bool) {
 	for _, local := range locals {
 		if old := m.Locals[local.Name]; old != nil && !isOverride {
 			tree.Report(Span(local.File, local.NameRange), "local."+local.Name+" is already declared in "+path.Base(old.File.Path))
@@ -120,7 +147,7 @@ func (m *Module) addLocals(tree *source.Tree, locals []*Attribute, isOverride bo
 	}
 }
 
-func (m *Module) declare(tree *source.Tree, block *Block, isOverride bool) {
+func (m *Module) declare(tree Files, block *Block, isOverride bool) {
 	address := block.Address()
 	switch old := m.Declared[address]; {
 	case old != nil && isOverride:
@@ -160,7 +187,8 @@ func (b *Block) Part() graph.AddressPart {
 	case "data", "ephemeral":
 		return graph.AddressPart{Type: b.Type + "." + b.Labels[0], Name: b.Labels[1]}
 	}
-	return graph.AddressPart{Type: b.Type, Name: strings.Join(b.Labels, ".")}
+	kind, name, _ := strings.Cut(b.Address(), ".")
+	return graph.AddressPart{Type: kind, Name: name}
 }
 
 // Source returns where a module call points, and whether that is a path relative to the caller.
@@ -181,7 +209,7 @@ var backendBlocks = []string{"workspaces", "assume_role", "assume_role_with_web_
 // ReadValues parses a file of variable values. It reports a fault and returns false if the file is broken.
 //
 // A file that merely lies near a module may be meant for -backend-config, which allows blocks. Such a file has no values.
-func ReadValues(tree *source.Tree, name string, near *Module) ([]*Attribute, bool) {
+func ReadValues(tree Files, name string, near *Module) ([]*Attribute, bool) {
 	file, body := parse(tree, name, valuesFromJSON)
 	switch {
 	case body == nil:

@@ -20,25 +20,43 @@ const maxNesting = 5000
 // maxWords bounds the words and signs of a file.
 const maxWords = 500_000
 
+// Files gives the text to parse, and takes note of its faults and secrets.
+type Files interface {
+	Read(name string) (*graph.File, error)
+	Report(at graph.Span, cause string)
+	Hide(at graph.Span)
+}
+
+// A Snapshot holds files that were parsed before, so their faults and secrets are known.
+type Snapshot map[string]*graph.File
+
+// Read returns a file that the snapshot holds.
+func (s Snapshot) Read(name string) (*graph.File, error) { return s[name], nil }
+
+// Report does nothing.
+func (Snapshot) Report(graph.Span, string) {}
+
+// Hide does nothing.
+func (Snapshot) Hide(graph.Span) {}
+
 // Span returns where a range of this file lies.
 func Span(file *graph.File, at hcl.Range) graph.Span {
 	start := min(at.Start.Byte, len(file.Text))
 	return graph.Span{File: file, Start: start, End: min(max(at.End.Byte, start), len(file.Text))}
 }
 
-// parse returns the body of a file, or reports its first fault and returns nil. An encrypted file has neither.
-func parse(tree *source.Tree, name string, fromJSON func(hcl.Expression) (*hclsyntax.Body, hcl.Diagnostics)) (*graph.File, *hclsyntax.Body) {
+// parse returns a file with its body, or reports its first fault and gives no body. An encrypted file has neither.
+func parse(tree Files, name string, fromJSON func(hcl.Expression) (*hclsyntax.Body, hcl.Diagnostics)) (*graph.File, *hclsyntax.Body) {
 	file, err := tree.Read(name)
-	if errors.Is(err, source.ErrEncrypted) {
-		return nil, nil
-	}
 	if err != nil {
-		tree.Report(graph.Span{File: &graph.File{Path: name}}, fmt.Sprintf("cannot %v", err))
-		return nil, nil
+		if file = (&graph.File{Path: name}); !errors.Is(err, source.ErrEncrypted) {
+			tree.Report(graph.Span{File: file}, fmt.Sprintf("cannot %v", err))
+		}
+		return file, nil
 	}
 	if err := source.CheckDensity(file.Text, maxWords); err != nil {
 		tree.Report(graph.Span{File: file}, err.Error())
-		return nil, nil
+		return file, nil
 	}
 	var (
 		body   *hclsyntax.Body
@@ -52,7 +70,7 @@ func parse(tree *source.Tree, name string, fromJSON func(hcl.Expression) (*hclsy
 	for _, fault := range faults {
 		if fault.Severity == hcl.DiagError {
 			report(tree, file, fault)
-			return nil, nil
+			return file, nil
 		}
 	}
 	return file, body
@@ -68,7 +86,7 @@ func parseNative(file *graph.File) (*hclsyntax.Body, hcl.Diagnostics) {
 	return body, faults
 }
 
-func report(tree *source.Tree, file *graph.File, fault *hcl.Diagnostic) {
+func report(tree Files, file *graph.File, fault *hcl.Diagnostic) {
 	at := graph.Span{File: file}
 	if fault.Subject != nil {
 		at = Span(file, *fault.Subject)
