@@ -1,11 +1,12 @@
 package tfplan
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"path"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/drift"
@@ -43,7 +44,7 @@ func Accept(input []byte, g *graph.Graph, options drift.Options, addresses []str
 		edits = append(edits, made.Edits...)
 	}
 	if edits != nil {
-		if err := p.doubt(options, addresses, edits); err != nil {
+		if err := p.confirmEnvironment(options, addresses, edits); err != nil {
 			return nil, fmt.Errorf("--accept: %w", err)
 		}
 	}
@@ -60,8 +61,8 @@ func (a *Acceptance) add(o *object) {
 			continue
 		}
 		if err := o.accept(c, e); err != nil {
-			a.Refused = append(a.Refused, fmt.Sprintf("%s of %s: %v", c.route, o.address, err))
-		} else if slices.Contains(contents, c.route[0]) {
+			a.Refused = append(a.Refused, fmt.Sprintf("%s of %s: %v", c.path, o.address, err))
+		} else if slices.Contains(o.facts.Contents, c.path.argument()) {
 			made.Secret = true
 		}
 	}
@@ -71,55 +72,52 @@ func (a *Acceptance) add(o *object) {
 }
 
 func (o *object) accept(c change, e *editor) error {
-	at := c.place
+	at := c.definition
+	holder, inBlock := cmp.Or(at.Block, at.ValueAt), at.Block.File != nil
 	switch items, _ := c.now.([]any); {
 	case o.isSecret(c):
 		return errors.New("it is sensitive")
 	case o.owner == nil || o.owner.Installed:
 		return errors.New("its block is not in the project's own code")
-	case o.owner.Name != o.address:
+	case !o.isListed():
 		return errors.New("the instances of its block cannot be listed")
-	case at.expr == nil && at.block == nil, at.block != nil && (slices.ContainsFunc(items, isObject) || slices.ContainsFunc(at.rest, isIndex)):
+	case holder.File == nil || path.Ext(holder.File.Path) == ".json", inBlock && (slices.ContainsFunc(items, isObject) || slices.ContainsFunc(at.Rest, isIndex)):
 		return errors.New("it lies in a JSON file or a dynamic block, or needs other nested blocks")
-	case mirrors[c.route[0]] != "":
+	case o.facts.Mirrors[c.path.argument()] != "":
 		return errors.New("the provider sets it")
 	case !survivesSpelling(c.now):
 		return errors.New("HCL cannot spell it")
-	case !at.unset:
+	case !at.Unset:
 		return o.rewrite(c, e)
 	case c.now == nil:
 		return nil
-	case at.block != nil && o.next == nil:
+	case inBlock && o.next == nil:
 		return errors.New("a -refresh-only plan does not show whether the code may set it")
-	case slices.ContainsFunc(at.rest, isIndex):
+	case slices.ContainsFunc(at.Rest, isIndex):
 		return errors.New("the list that would hold it is not in the code")
-	}
-	var holder graph.Span
-	if at.block == nil {
-		holder = o.plan.code.span(at.expr.Range())
-	} else if holder = o.plan.code.span(at.block.Body.Range()); !closesAlone(holder) {
+	case inBlock && !closesAlone(holder):
 		return errors.New("its block is written on one line")
 	}
-	if err := o.refuseShared(c, closingBrace(holder)); err != nil {
+	if err := o.refuseShared(c, graph.Span{File: holder.File, Start: holder.End - 1, End: holder.End}); err != nil {
 		return err
 	}
-	e.add(holder, at.rest, c.now)
+	e.add(holder, at.Rest, c.now)
 	return nil
 }
 
 // rewrite replaces a literal, or removes the entry of a key that is gone.
 func (o *object) rewrite(c change, e *editor) error {
-	written, isLiteral := literal(c.place.expr)
-	target, isGone := o.plan.code.span(c.place.expr.Range()), c.now == nil && c.place.isKey
+	written := decode(c.definition.Literal)
+	target, isGone := c.definition.ValueAt, c.now == nil && c.definition.IsKey
 	if isGone {
-		target = c.place.entry
+		target = c.definition.Entry
 	}
 	switch {
-	case !isLiteral || len(c.place.rest) > 0:
+	case c.definition.Literal == "" || len(c.definition.Rest) > 0:
 		return errors.New("an expression, or a variable given outside the code, decides it")
 	case reflect.DeepEqual(written, c.now):
 		return nil
-	case !same(written, c.was) || o.next != nil && !same(written, c.route.in(o.next.After)):
+	case !same(written, c.was) || o.next != nil && !same(written, c.path.in(o.next.After)):
 		return errors.New("the code's value is not the one that was applied and planned")
 	case target.File == nil:
 		return errors.New("the key is gone, and more than one map may give it")
@@ -133,13 +131,6 @@ func (o *object) rewrite(c change, e *editor) error {
 		e.remove(target)
 	} else {
 		e.replace(target, c.now)
-	}
-	return nil
-}
-
-func (o *object) refuseShared(c change, target graph.Span) error {
-	if others := o.sharers(c.route, target); len(others) > 0 {
-		return fmt.Errorf("that line would also change %s", strings.Join(others, ", "))
 	}
 	return nil
 }

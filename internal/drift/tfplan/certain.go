@@ -16,9 +16,9 @@ func describe(run *graph.Run) string {
 	return strings.TrimSpace("root module " + run.Entry + " " + run.Target)
 }
 
-// doubt says why the edits might land in another environment than the planned one. The best fit is not enough: once the
+// confirmEnvironment says why the edits might land in another environment than the planned one. The best fit is not enough: once the
 // planned code is edited, as by an earlier --accept, its twin fits better.
-func (p *plan) doubt(options drift.Options, addresses []string, edits []rules.Edit) error {
+func (p *plan) confirmEnvironment(options drift.Options, addresses []string, edits []rules.Edit) error {
 	own := p.fit(p.run)
 	var twins []string
 	for _, run := range p.code.Runs {
@@ -41,39 +41,38 @@ func (p *plan) doubt(options drift.Options, addresses []string, edits []rules.Ed
 	if len(options.VarFiles) > 0 {
 		return nil
 	}
-	return p.doubtVariableFile(edits)
+	return p.confirmVarFile(edits)
 }
 
 // mayDeclare also counts a file that does not parse, if it has the block's name.
 func (p *plan) mayDeclare(run *graph.Run, address string) bool {
-	block := withoutKeys(address)
-	names := strings.Split(block, ".")
-	return p.index(run)[block] != nil || p.opens(run, block) || slices.ContainsFunc(p.code.folders[run.Entry], func(file string) bool {
-		return p.code.isBroken(file) && strings.Contains(p.code.Files[file].Text, names[min(1, len(names)-1)])
+	parsed := graph.ParseAddress(address)
+	return declares(run, parsed) || slices.ContainsFunc(p.brokenFiles(run), func(file *graph.File) bool {
+		return path.Dir(file.Path) == run.Entry && strings.Contains(file.Text, parsed[0].Name)
 	})
 }
 
-// doubtVariableFile wants the plan's variables to confirm the chosen file and to rule out each other one.
-func (p *plan) doubtVariableFile(edits []rules.Edit) error {
+// confirmVarFile wants the plan's variables to confirm the chosen file and to rule out each other one.
+func (p *plan) confirmVarFile(edits []rules.Edit) error {
 	agreeing, differing := p.compareVariables(p.run)
 	for _, name := range slices.Sorted(maps.Keys(differing)) {
-		if file := differing[name].SrcRange.Filename; slices.Contains(p.code.varFiles[p.run], file) {
+		if file := differing[name].File.Path; slices.Contains(p.run.VarFiles, file) {
 			return fmt.Errorf("the plan got another %s than %s gives; name its variable file with --var-file FILE", name, file)
 		}
 	}
 	for _, run := range p.code.Runs {
-		if run == p.run || run.Entry != p.run.Entry || run.Target == "" {
+		if run == p.run || run.Entry != p.run.Entry || run.VarFiles == nil {
 			continue
 		}
 		_, against := p.compareVariables(run)
 		for name, definition := range agreeing {
 			// The variable that is being accepted proves nothing: the other file may have had the same value until lately.
-			if p.run.Target != "" && slices.ContainsFunc(edits, func(e rules.Edit) bool { return contains(p.code.span(definition.SrcRange), e.Span) }) {
+			if p.run.VarFiles != nil && slices.ContainsFunc(edits, func(e rules.Edit) bool { return definition.Contains(e.Span) }) {
 				delete(against, name)
 			}
 		}
 		if len(against) == 0 {
-			return fmt.Errorf("the plan may have been made with %s; name its variable file with --var-file FILE", path.Join(run.Entry, run.Target))
+			return fmt.Errorf("the plan may have been made with %s; name its variable file with --var-file FILE", run.VarFiles[0])
 		}
 	}
 	return nil

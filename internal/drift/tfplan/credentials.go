@@ -1,13 +1,11 @@
 package tfplan
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
+	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/drift"
 	"github.com/driftvet/driftvet/internal/secret"
 )
@@ -17,15 +15,16 @@ func (o *object) isCredential(c change) bool {
 	if !mayBeCredential(c.was) && !mayBeCredential(c.now) {
 		return false
 	}
-	for i, step := range c.route {
+	for i, step := range c.path {
 		for _, side := range []any{o.refresh.Before, o.refresh.After} {
-			if holder, _ := c.route[:i].in(side).(map[string]any); marksField(holder, fmt.Sprint(step)) {
+			if holder, _ := c.path[:i].in(side).(map[string]any); marksField(holder, fmt.Sprint(step)) {
 				return true
 			}
 		}
 	}
 	both := []any{c.was, c.now}
-	return credentialsIn(both) != nil || slices.ContainsFunc(textsIn(both), drift.HoldsCredential) || slices.ContainsFunc(o.plan.code.namesAt(c.place), secret.IsKey)
+	return credentialsIn(both) != nil || slices.ContainsFunc(textsIn(both), drift.HoldsCredential) ||
+		!c.definition.Unset && slices.ContainsFunc(c.definition.Via, func(origin graph.Origin) bool { return secret.IsKey(origin.Name) })
 }
 
 // mayBeCredential leaves out switches, such as manage_master_user_password.
@@ -50,13 +49,12 @@ func marksField(holder map[string]any, field string) bool {
 
 // credentialsIn returns the parts of a value that a key or a URL marks. It looks into JSON text too.
 func credentialsIn(value any) (found []any) {
-	for _, r := range credentialRoutes(value, nil) {
+	for _, r := range credentialPaths(value, nil) {
 		found = append(found, r.in(value))
 	}
 	for _, text := range textsIn(value) {
-		var decoded any
-		if strings.ContainsAny(text, "{[") && json.Unmarshal([]byte(text), &decoded) == nil {
-			found = append(found, credentialsIn(decoded)...)
+		if strings.ContainsAny(text, "{[") {
+			found = append(found, credentialsIn(decode(text))...)
 		}
 		for _, at := range secret.InURLs(text) {
 			found = append(found, text[at[0]:at[1]])
@@ -65,40 +63,19 @@ func credentialsIn(value any) (found []any) {
 	return found
 }
 
-// credentialRoutes returns the routes to the fields that a key marks.
-func credentialRoutes(value any, at route) (found []route) {
+// credentialPaths returns the paths to the fields that a key marks.
+func credentialPaths(value any, at valuePath) (found []valuePath) {
 	items, _ := value.([]any)
 	for i, item := range items {
-		found = append(found, credentialRoutes(item, at.then(i))...)
+		found = append(found, credentialPaths(item, at.then(i))...)
 	}
 	fields, _ := value.(map[string]any)
 	for name, field := range fields {
 		if marksField(fields, name) && mayBeCredential(field) {
 			found = append(found, at.then(name))
 		} else {
-			found = append(found, credentialRoutes(field, at.then(name))...)
+			found = append(found, credentialPaths(field, at.then(name))...)
 		}
 	}
 	return found
-}
-
-// namesAt returns the variable, local or module argument whose definition holds a place.
-func (c *code) namesAt(at place) (names []string) {
-	if at.at.File == nil || at.unset {
-		return nil
-	}
-	bodies := []*hclsyntax.Body{c.body(at.at.File.Path)}
-	if block := c.blockAt(at.at); block != nil && block.Type == "variable" {
-		return block.Labels
-	} else if block != nil {
-		bodies = append(bodies, block.Body)
-	}
-	for _, body := range bodies {
-		for name, attribute := range body.Attributes {
-			if attribute.SrcRange.ContainsOffset(at.at.Start) {
-				names = append(names, name)
-			}
-		}
-	}
-	return names
 }

@@ -1,6 +1,7 @@
 package tfplan
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -8,6 +9,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/rules"
@@ -37,7 +40,7 @@ func (e *editor) remove(entry graph.Span) {
 	e.edits = append(e.edits, rules.Edit{Span: entry})
 }
 
-func (e *editor) add(holder graph.Span, r route, value any) {
+func (e *editor) add(holder graph.Span, r valuePath, value any) {
 	if e.added[holder] == nil {
 		e.added[holder] = map[string]any{}
 	}
@@ -71,11 +74,6 @@ func (e *editor) finish() []rules.Edit {
 	return e.edits
 }
 
-func closingBrace(holder graph.Span) graph.Span {
-	holder.Start = holder.End - 1
-	return holder
-}
-
 func closesAlone(holder graph.Span) bool {
 	_, line := holder.File.Line(holder.End - 1)
 	return strings.TrimSpace(holder.File.Text[line.Start:holder.End]) == "}"
@@ -92,8 +90,18 @@ func survivesSpelling(value any) bool {
 	if problems.HasErrors() {
 		return false
 	}
-	read, ok := literal(expr)
-	return ok && same(read, value)
+	read, problems := expr.Value(nil)
+	text, _ := ctyjson.SimpleJSONValue{Value: read}.MarshalJSON()
+	return !problems.HasErrors() && same(decode(string(text)), value)
+}
+
+// literalText spells a value of the plan in HCL.
+func literalText(value any) string {
+	var converted ctyjson.SimpleJSONValue
+	if text, err := json.Marshal(value); err != nil || converted.UnmarshalJSON(text) != nil {
+		return "null"
+	}
+	return string(hclwrite.TokensForValue(converted.Value).Bytes())
 }
 
 func keyText(key string) string {

@@ -25,14 +25,11 @@ var outcomes = map[verdict]string{
 	destroyed: "the code no longer declares the object",
 }
 
-// contents are the attributes that hold a whole file.
-var contents = []any{"content", "content_base64", "sensitive_content", "user_data", "user_data_base64", "custom_data"}
-
 func (o *object) finding(resource, message string, level rules.Level) rules.Finding {
 	f := rules.Finding{Rule: drift.TerraformDrift, Level: level, Resource: resource, Message: message, At: rules.Location{Span: o.at}}
 	if o.owner != nil {
 		f.Owners = []*graph.Owner{o.owner}
-	} else if o.plan.declaration(o.address) != nil {
+	} else if o.plan.declaration(o.parsed) != nil {
 		f.Notes = []string{"its block is not among the files that were read; terraform init installs a remote module"}
 	}
 	if level == rules.Note {
@@ -62,14 +59,14 @@ func (o *object) findings(showValues bool) (found []rules.Finding) {
 
 func (o *object) deletion() rules.Finding {
 	message := o.address + " was deleted outside Terraform, and "
-	isDeclared := o.owner != nil || o.plan.declaration(o.address) != nil
+	isDeclared := o.owner != nil || o.plan.declaration(o.parsed) != nil
 	isPlanned := len(o.plan.ResourceChanges) > 0 && !o.plan.errored
 	if o.next == nil && (isPlanned || !isDeclared) || o.next != nil && o.next.After == nil {
 		return o.finding(o.address, message+"the next apply does not recreate it", rules.Note)
 	}
 	f := o.finding(o.address, message+"the next apply recreates it", rules.Warning)
 	f.Help = "let the apply recreate it, restore and import it, or drop the block and then run " + refreshOnly
-	if strings.Contains(o.address, "local_file.") || strings.Contains(o.address, "local_sensitive_file.") {
+	if o.facts.EditLooksDeleted {
 		f.Notes = append(f.Notes, "this provider reports an edited file as deleted")
 	}
 	o.warnOfLoss(&f)
@@ -81,15 +78,15 @@ func (o *object) edit(c change, showValues bool) rules.Finding {
 	if c.verdict == reverted || c.verdict == replaced {
 		level = rules.Warning
 	}
-	message := fmt.Sprintf("%s of %s was changed outside Terraform, and %s", c.route, o.address, outcomes[c.verdict])
-	f := o.finding(o.address+"."+c.route.String(), message, level)
-	if c.place.unset {
-		f.At.Label = "does not set " + c.route.String()
-	} else if f.At.Span = c.place.at; o.owner != nil && !contains(o.owner.Body, f.At.Span) {
+	message := fmt.Sprintf("%s of %s was changed outside Terraform, and %s", c.path, o.address, outcomes[c.verdict])
+	f := o.finding(o.address+"."+c.path.String(), message, level)
+	if c.definition.Unset {
+		f.At.Label = "does not set " + c.path.String()
+	} else if f.At.Span = c.definition.At; o.owner != nil && !o.owner.Body.Contains(f.At.Span) {
 		f.Related = []rules.Location{{Span: o.at, Label: "the resource"}}
 	}
 	if c.verdict == ignored {
-		f.Related = append(f.Related, rules.Location{Span: o.ignoredAt(c.route), Label: "ignored here"})
+		f.Related = append(f.Related, rules.Location{Span: o.ignoredAt(c.path), Label: "ignored here"})
 	}
 	if showValues {
 		f.Notes = append(f.Notes, o.values(c))
@@ -101,13 +98,13 @@ func (o *object) edit(c change, showValues bool) rules.Finding {
 	}
 	if level != rules.Note {
 		f.Help = fmt.Sprintf("let the apply revert it; or put it in the code (--accept '%s'), add %s to ignore_changes, or drop the block, and then run %s",
-			strings.ReplaceAll(o.address, "'", `'\''`), o.ignorable(c.route).entry(), refreshOnly)
+			strings.ReplaceAll(o.address, "'", `'\''`), o.ignorable(c.path).entry(), refreshOnly)
 	}
 	return f
 }
 
-// ignorable cuts a route at a list of several blocks, which may be a set: ignore_changes cannot index one.
-func (o *object) ignorable(r route) route {
+// ignorable cuts a path at a list of several blocks, which may be a set: ignore_changes cannot index one.
+func (o *object) ignorable(r valuePath) valuePath {
 	for i := range r {
 		if items, _ := r[:i].in(o.refresh.After).([]any); len(items) > 1 {
 			return r[:i]
@@ -122,14 +119,10 @@ func (o *object) values(c change) string {
 	}
 	show := func(value any) string {
 		text, err := json.Marshal(value)
-		if err != nil || len(text) > maxValueLength || strings.Contains(string(text), `\n`) || slices.Contains(contents, c.route[0]) {
+		if err != nil || len(text) > maxValueLength || strings.Contains(string(text), `\n`) || slices.Contains(o.facts.Contents, c.path.argument()) {
 			return "(hidden)"
 		}
 		return string(text)
 	}
 	return fmt.Sprintf("was %s, is now %s", show(c.was), show(c.now))
-}
-
-func contains(outer, inner graph.Span) bool {
-	return outer.File != nil && inner.File != nil && outer.File.Path == inner.File.Path && outer.Start <= inner.Start && inner.End <= outer.End
 }

@@ -3,9 +3,6 @@ package tfplan
 import (
 	"cmp"
 	"slices"
-	"strings"
-
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/driftvet/driftvet/graph"
 )
@@ -33,29 +30,30 @@ func (f fit) compare(other fit) int {
 }
 
 func (p *plan) fit(run *graph.Run) fit {
-	f, owners, shared := fit{run: run}, p.index(run), map[string]bool{}
+	f, owners, shared := fit{run: run}, index(run), map[string]bool{}
 	for i, change := range slices.Concat(p.ResourceChanges, p.ResourceDrift) {
-		block, applied := withoutKeys(change.Address), change.Change.After
+		address := graph.ParseAddress(change.Address)
+		block, applied := address.WithoutKeys().String(), change.Change.After
 		if i >= len(p.ResourceChanges) {
 			applied = change.Change.Before
 		}
-		if owners[block] != nil || p.opens(run, block) {
+		if declares(run, address) {
 			shared[block] = true
 		}
-		if owner := owners[change.Address]; owner != nil {
+		if owner := owners[address.String()]; owner != nil {
 			f.compareValues(owner, applied)
 		} else if owners[block] != nil && owners[block].Name != block && applied != nil {
 			f.contradictions++ // the block has other instances
 		}
 	}
 	f.shared = len(shared)
-	for address := range owners {
-		if address == withoutKeys(address) && p.Config != nil && p.declaration(address) == nil {
+	for name, owner := range owners {
+		if name == owner.Address.WithoutKeys().String() && p.Config != nil && p.declaration(owner.Address) == nil {
 			f.extra++
 		}
 	}
 	for name := range p.Variables {
-		if len(p.code.blocks(run.Entry, "variable", name)) > 0 {
+		if _, declared := run.Resolver.Variable(name); declared {
 			f.values++
 		} else {
 			f.contradictions++
@@ -66,21 +64,18 @@ func (p *plan) fit(run *graph.Run) fit {
 	return f
 }
 
-// opens reports whether a root module has the resource or the module call that an address starts with.
-func (p *plan) opens(run *graph.Run, block string) bool {
-	names := strings.Split(block, ".")
-	if len(names) > 2 {
-		return len(p.code.blocks(run.Entry, names[0], names[1])) > 0
-	}
-	return len(p.code.blocks(run.Entry, "resource", names...)) > 0
+// declares reports whether a root module has the resource or the module call that an address starts with.
+func declares(run *graph.Run, address graph.Address) bool {
+	_, found := run.Resolver.Find(address[:1])
+	return found
 }
 
 func (f *fit) compareValues(owner *graph.Owner, applied any) {
 	f.values++
 	for name := range owner.Args {
-		switch value, isKnown := evaluated(owner, route{name}); {
-		case !isKnown || route{name}.in(applied) == nil:
-		case contradicts(value, route{name}.in(applied)):
+		switch value, isKnown := evaluated(owner, valuePath{name}); {
+		case !isKnown || valuePath{name}.in(applied) == nil:
+		case contradicts(value, valuePath{name}.in(applied)):
 			f.contradictions++
 		default:
 			f.values++
@@ -93,7 +88,7 @@ func contradicts(written, applied any) bool {
 	switch written := written.(type) {
 	case map[string]any:
 		for name, inner := range written {
-			if contradicts(inner, route{name}.in(applied)) {
+			if contradicts(inner, valuePath{name}.in(applied)) {
 				return true
 			}
 		}
@@ -108,16 +103,15 @@ func contradicts(written, applied any) bool {
 }
 
 // compareVariables returns, by name, the run's definitions that give what the plan got, and those that do not.
-func (p *plan) compareVariables(run *graph.Run) (agreeing, differing map[string]*hclsyntax.Attribute) {
-	agreeing, differing = map[string]*hclsyntax.Attribute{}, map[string]*hclsyntax.Attribute{}
-	root := &scope{code: p.code, run: run, dir: run.Entry}
+func (p *plan) compareVariables(run *graph.Run) (agreeing, differing map[string]graph.Span) {
+	agreeing, differing = map[string]graph.Span{}, map[string]graph.Span{}
 	for name, given := range p.Variables {
-		if definition, _, _ := root.definition(route{"var", name}); definition != nil && given != nil {
-			if value, ok := literal(definition.Expr); ok && same(value, given.Value) {
-				agreeing[name] = definition
-			} else if ok {
-				differing[name] = definition
-			}
+		switch definition, _ := run.Resolver.Variable(name); {
+		case definition.Literal == "" || given == nil:
+		case same(decode(definition.Literal), given.Value):
+			agreeing[name] = definition.At
+		default:
+			differing[name] = definition.At
 		}
 	}
 	return agreeing, differing

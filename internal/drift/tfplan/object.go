@@ -9,6 +9,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser"
 )
 
 // A verdict says what becomes of an outside change.
@@ -24,39 +25,35 @@ const (
 	destroyed
 )
 
-// mirrors are computed attributes that repeat another with the provider's defaults added.
-var mirrors = map[any]string{"tags_all": "tags", "effective_labels": "labels", "terraform_labels": "labels", "effective_annotations": "annotations"}
-
 // An object is one resource instance that the refresh changed.
 type object struct {
-	plan    *plan
+	plan *plan
+	// address is as the plan writes it.
 	address string
+	parsed  graph.Address
+	facts   *graph.ResourceType
 	// next is nil where the plan says nothing of the next apply.
 	refresh, next *tfjson.Change
-	// owner and scope are nil where the code is not at hand.
+	// owner is nil where the code is not at hand, and another instance where the graph could not list them.
 	owner     *graph.Owner
-	scope     *scope
 	at        graph.Span
-	sensitive []route
+	sensitive []valuePath
 }
 
 // A change is a difference with its place in the code and its fate.
 type change struct {
 	difference
-	place   place
-	verdict verdict
+	definition graph.Definition
+	verdict    verdict
 }
 
 func (p *plan) object(entry, next *tfjson.ResourceChange) *object {
 	o := &object{plan: p, address: cmp.Or(next, entry).Address, refresh: entry.Change, next: cmp.Or(next, &tfjson.ResourceChange{}).Change}
-	if o.owner = cmp.Or(p.owners[o.address], p.owners[withoutKeys(o.address)]); o.owner == nil {
-		o.at = p.nearest(o.address)
-	} else if o.at, o.scope = o.owner.At, p.code.scopeOf(o.owner); o.owner.Name != o.address {
-		for s := o.scope; s != nil; s = s.caller {
-			s.key = "" // it is another instance's
-		}
-	}
-	o.sensitive = sensitiveRoutes(o.refresh, o.next)
+	o.parsed = graph.ParseAddress(o.address)
+	o.owner = cmp.Or(p.owners[o.parsed.String()], p.owners[o.parsed.WithoutKeys().String()])
+	o.at, _ = p.run.Resolver.Find(o.parsed)
+	o.facts = parser.ResourceType(o.parsed.Last().Type)
+	o.sensitive = sensitivePaths(o.refresh, o.next)
 	return o
 }
 
@@ -67,11 +64,11 @@ func (o *object) changes() (found []change) {
 	all := differences(o.refresh.Before, o.refresh.After, nil, o.sensitive)
 	for _, d := range all {
 		if slices.ContainsFunc(all, func(other difference) bool {
-			return other.route[0] == mirrors[d.route[0]] && meets(other.route[1:], d.route[1:])
+			return other.path.argument() == o.facts.Mirrors[d.path.argument()] && overlaps(other.path[1:], d.path[1:])
 		}) {
 			continue
 		}
-		c := change{difference: d, place: o.locate(d.route)}
+		c := change{difference: d, definition: o.locate(d.path)}
 		if c.verdict = o.judge(c); c.verdict != notDrift {
 			found = append(found, c)
 		}
@@ -79,62 +76,80 @@ func (o *object) changes() (found []change) {
 	return found
 }
 
-func (o *object) locate(r route) place {
-	if o.scope != nil {
-		return o.scope.locate(o.owner, r, o.refresh.Before)
+func (o *object) isListed() bool { return slices.Equal(o.owner.Address, o.parsed) }
+
+// query asks for a value of the planned run, with what the plan knows of the object and the variables.
+func (o *object) query(r valuePath) graph.Query {
+	q := graph.Query{Address: o.parsed, Path: r}
+	if !o.isListed() {
+		q.Address = o.parsed.WithoutKeys()
+	}
+	q.Holds = func(at []any, literal string) bool { return same(decode(literal), valuePath(at).in(o.refresh.Before)) }
+	q.Overridden = func(name string, at []any, literal string) bool {
+		given := o.plan.Variables[name] // it may come from -var or the environment
+		return given != nil && !same(valuePath(at).in(given.Value), valuePath(at).in(decode(literal)))
+	}
+	return q
+}
+
+func (o *object) locate(r valuePath) graph.Definition {
+	if o.owner != nil {
+		return o.plan.run.Resolver.Define(o.query(r))
 	}
 	var expression *tfjson.Expression
-	if declared := o.plan.declaration(o.address); declared != nil {
-		expression = declared.Expressions[fmt.Sprint(r[0])]
+	if declared := o.plan.declaration(o.parsed); declared != nil {
+		expression = declared.Expressions[r.argument()]
 	}
 	for rest := r[1:]; len(rest) > 1 && expression != nil && expression.ExpressionData != nil && len(expression.NestedBlocks) > 0; rest = rest[2:] {
 		expression = expression.NestedBlocks[0][fmt.Sprint(rest[1])]
 	}
-	return place{at: o.at, rest: r, unset: expression == nil}
+	return graph.Definition{At: o.at, Rest: r, Unset: expression == nil}
 }
 
-func (o *object) ignoredAt(r route) graph.Span {
-	if o.owner != nil && o.owner.Lifecycle != nil {
-		for _, entry := range o.owner.Lifecycle.Ignored {
-			if len(entry.Path) <= len(r) && meets(r, entry.Path) {
-				return entry.At
-			}
+func (o *object) ignoredAt(r valuePath) graph.Span {
+	steps := make([]string, len(r))
+	for i, step := range r {
+		steps[i] = fmt.Sprint(step)
+	}
+	for _, entry := range cmp.Or(o.owner, &graph.Owner{}).Lifecycle.Ignoring(steps...) {
+		if len(entry.Path) == 0 {
+			return entry.At
 		}
 	}
 	return graph.Span{}
 }
 
-func (o *object) forcesReplacement(r route) bool {
+func (o *object) forcesReplacement(r valuePath) bool {
 	return o.next.Actions.Replace() && slices.ContainsFunc(o.next.ReplacePaths, func(steps any) bool {
 		list, ok := steps.([]any)
-		return ok && meets(r, list)
+		return ok && overlaps(r, list)
 	})
 }
 
 func (o *object) judge(c change) verdict {
-	isIgnored, isLeftOut := o.ignoredAt(c.route).File != nil, c.place.unset && c.place.expr == nil
+	isIgnored, isLeftOut := o.ignoredAt(c.path).File != nil, c.definition.Unset && c.definition.ValueAt.File == nil
 	if o.next == nil {
 		return o.predict(c, isIgnored, isLeftOut)
 	}
-	planned, isUnknown := c.route.in(o.next.After), c.route.marked(o.next.AfterUnknown)
+	planned, isUnknown := c.path.in(o.next.After), c.path.marked(o.next.AfterUnknown)
 	stays := same(planned, c.now) && !isUnknown || o.next.Actions.NoOp()
 	switch {
-	case c.faint && (planned == nil || stays && reflect.DeepEqual(planned, c.now) || !reflect.DeepEqual(planned, c.was)):
+	case c.cosmetic && (planned == nil || stays && reflect.DeepEqual(planned, c.now) || !reflect.DeepEqual(planned, c.was)):
 		return notDrift
 	case o.next.After == nil:
 		return destroyed
-	case !stays && o.forcesReplacement(c.route):
+	case !stays && o.forcesReplacement(c.path):
 		return replaced
-	case isLeftOut && (isUnknown || stays) && (!isIgnored || c.was != nil && len(c.place.rest) == 1):
+	case isLeftOut && (isUnknown || stays) && (!isIgnored || c.was != nil && len(c.definition.Rest) == 1):
 		return notDrift // the provider computes it
-	case !stays && !c.faint && isIgnored && isUnknown, stays && isIgnored:
+	case !stays && !c.cosmetic && isIgnored && isUnknown, stays && isIgnored:
 		return ignored
-	case !stays || c.faint:
+	case !stays || c.cosmetic:
 		return reverted
 	case o.owner == nil:
 		return kept
 	}
-	if value, isKnown := evaluated(o.owner, c.route); isKnown && !same(value, c.now) || c.place.unset && c.now != nil {
+	if value, isKnown := evaluated(o.owner, c.path); isKnown && !same(value, c.now) || c.definition.Unset && c.now != nil {
 		return kept
 	}
 	return inCode
@@ -143,14 +158,14 @@ func (o *object) judge(c change) verdict {
 // predict judges by the code alone. A value that it leaves out and that was there before is taken for computed.
 func (o *object) predict(c change, isIgnored, isLeftOut bool) verdict {
 	switch {
-	case c.faint, isLeftOut && c.was != false && canonical(c.was) != "":
+	case c.cosmetic, isLeftOut && c.was != false && canonical(c.was) != "":
 		return notDrift
 	case isIgnored:
 		return ignored
 	case o.owner == nil:
 		return reverted
 	}
-	if value, isKnown := evaluated(o.owner, c.route); isKnown && same(value, c.now) {
+	if value, isKnown := evaluated(o.owner, c.path); isKnown && same(value, c.now) {
 		return inCode
 	}
 	return reverted

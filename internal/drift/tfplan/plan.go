@@ -17,7 +17,8 @@ import (
 
 type plan struct {
 	tfjson.Plan
-	code    *code
+	// code is all the Terraform of the project, and run the part that was planned.
+	code    *graph.Graph
 	run     *graph.Run
 	owners  map[string]*graph.Owner
 	errored bool
@@ -30,7 +31,7 @@ type plan struct {
 
 // open returns the objects that the refresh changed, in the code's terms.
 func open(input []byte, g *graph.Graph, options drift.Options) (*plan, []*object, error) {
-	code, candidates := newCode(g, options)
+	code, candidates := survey(g, options)
 	p := &plan{code: code}
 	p.UseJSONNumber(true)
 	var status struct{ Errored bool } // terraform-json leaves it out
@@ -38,7 +39,9 @@ func open(input []byte, g *graph.Graph, options drift.Options) (*plan, []*object
 		return nil, nil, fmt.Errorf("cannot read the plan: %w; make one with: %s", err, drift.MakePlan)
 	}
 	p.errored = status.Errored
-	if slices.ContainsFunc(slices.Concat(p.ResourceDrift, p.ResourceChanges), func(c *tfjson.ResourceChange) bool { return c == nil || c.Change == nil || c.Address == "" }) {
+	if slices.ContainsFunc(slices.Concat(p.ResourceDrift, p.ResourceChanges), func(c *tfjson.ResourceChange) bool {
+		return c == nil || c.Change == nil || graph.ParseAddress(c.Address) == nil
+	}) {
 		return nil, nil, errors.New("cannot read the plan: an entry has no address or no change; make one with: " + drift.MakePlan)
 	}
 	p.secrets = p.markedTexts()
@@ -51,7 +54,7 @@ func open(input []byte, g *graph.Graph, options drift.Options) (*plan, []*object
 		return nil, nil, err
 	}
 	g = cmp.Or(candidates[p.run], g)
-	code.adopt(g)
+	p.adopt(g)
 	p.problems = g.Problems
 	next := map[string]*tfjson.ResourceChange{}
 	for _, change := range p.ResourceChanges {
@@ -60,7 +63,6 @@ func open(input []byte, g *graph.Graph, options drift.Options) (*plan, []*object
 	for _, change := range p.ResourceChanges {
 		next[change.Address] = change
 	}
-	p.code.planned, p.code.variables, p.hidden = p.run, p.Variables, code.Secrets
 	var objects []*object
 	for _, entry := range p.ResourceDrift {
 		o := p.object(entry, next[entry.Address])

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -13,12 +12,7 @@ import (
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/drift"
-	"github.com/driftvet/driftvet/internal/lazy"
 )
-
-var instanceKeys = lazy.Regexp(`\[("(?:[^"\\]|\\.)*"|[^\]]*)\]`)
-
-func withoutKeys(address string) string { return instanceKeys().ReplaceAllString(address, "") }
 
 // chooseRun finds the root module and variable files that were planned, since a plan names no folder.
 func (p *plan) chooseRun(candidates map[*graph.Run]*graph.Graph, options drift.Options) error {
@@ -27,11 +21,11 @@ func (p *plan) chooseRun(candidates map[*graph.Run]*graph.Graph, options drift.O
 		if candidates[run] == nil || options.Root != "" && run.Entry != options.Root {
 			continue
 		}
-		switch f, rivals := p.fit(run), best[run.Entry]; {
-		case rivals == nil || f.compare(rivals[0]) > 0:
+		switch f, tied := p.fit(run), best[run.Entry]; {
+		case tied == nil || f.compare(tied[0]) > 0:
 			best[run.Entry] = []fit{f}
-		case f.compare(rivals[0]) == 0:
-			best[run.Entry] = append(rivals, f)
+		case f.compare(tied[0]) == 0:
+			best[run.Entry] = append(tied, f)
 		}
 	}
 	if options.Root != "" && best[options.Root] == nil {
@@ -54,7 +48,7 @@ func (p *plan) chooseRun(candidates map[*graph.Run]*graph.Graph, options drift.O
 		return fmt.Errorf("the plan fits the variable files %s of %s; name one with --var-file FILE", strings.Join(targets, ", "), root)
 	}
 	p.run = best[root][0].run
-	p.owners = p.index(p.run)
+	p.owners = index(p.run)
 	return nil
 }
 
@@ -83,51 +77,27 @@ func chooseRoot(best map[string][]fit, home string) (string, error) {
 }
 
 // index holds the owners by address. The address without keys stands for instances that the graph could not list.
-func (p *plan) index(run *graph.Run) map[string]*graph.Owner {
+func index(run *graph.Run) map[string]*graph.Owner {
 	owners := map[string]*graph.Owner{}
 	for _, owner := range slices.Backward(run.Owners) {
-		owners[withoutKeys(owner.Name)], owners[owner.Name] = owner, owner
+		owners[owner.Address.WithoutKeys().String()], owners[owner.Address.String()] = owner, owner
 	}
 	return owners
 }
 
 // declaration returns the plan's own record of a resource block.
-func (p *plan) declaration(address string) *tfjson.ConfigResource {
+func (p *plan) declaration(address graph.Address) *tfjson.ConfigResource {
 	if p.Config == nil {
 		return nil
 	}
-	module, names := p.Config.RootModule, strings.Split(withoutKeys(address), ".")
-	for ; module != nil && len(names) > 2 && module.ModuleCalls[names[1]] != nil; names = names[2:] {
-		module = module.ModuleCalls[names[1]].Module
+	module := cmp.Or(p.Config.RootModule, &tfjson.ConfigModule{})
+	for _, call := range address[:len(address)-1] {
+		module = cmp.Or(cmp.Or(module.ModuleCalls[call.Name], &tfjson.ModuleCall{}).Module, &tfjson.ConfigModule{})
 	}
-	for _, resource := range cmp.Or(module, &tfjson.ConfigModule{}).Resources {
-		if resource != nil && resource.Address == strings.Join(names, ".") {
+	for _, resource := range module.Resources {
+		if resource != nil && resource.Address == address.Last().Type+"."+address.Last().Name {
 			return resource
 		}
 	}
 	return nil
-}
-
-// nearest stands in for a resource that the graph lacks: its block, the last call on the way, or the root's first file.
-func (p *plan) nearest(address string) (at graph.Span) {
-	dir, names := p.run.Entry, strings.Split(withoutKeys(address), ".")
-	for _, name := range slices.Backward(p.code.folders[dir]) {
-		if at.File == nil || IsConfig(name) {
-			at.File = p.code.Files[name]
-		}
-	}
-	for ; len(names) > 2; names = names[2:] {
-		calls := p.code.blocks(dir, "module", names[1])
-		source := lastAttribute(calls, "source")
-		if source == nil {
-			return at
-		}
-		at = p.code.span(calls[0].DefRange())
-		folder, _ := literal(source.Expr)
-		dir = path.Join(dir, fmt.Sprint(folder))
-	}
-	if blocks := p.code.blocks(dir, "resource", names...); len(blocks) > 0 {
-		return p.code.span(blocks[0].DefRange())
-	}
-	return at
 }

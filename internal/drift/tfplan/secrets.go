@@ -1,11 +1,9 @@
 package tfplan
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/driftvet/driftvet/graph"
@@ -17,21 +15,21 @@ const minSecretLength = 4
 // minCopyLength is the same for what only a key marks, which is often a word such as "optional" or "default".
 const minCopyLength = 12
 
-// sensitiveRoutes returns what either side of any change marks.
-func sensitiveRoutes(changes ...*tfjson.Change) (routes []route) {
+// sensitivePaths returns what either side of any change marks.
+func sensitivePaths(changes ...*tfjson.Change) (paths []valuePath) {
 	for _, c := range changes {
 		if c != nil {
-			routes = slices.Concat(routes, markedRoutes(c.BeforeSensitive, nil), markedRoutes(c.AfterSensitive, nil))
+			paths = slices.Concat(paths, markedPaths(c.BeforeSensitive, nil), markedPaths(c.AfterSensitive, nil))
 		}
 	}
-	return routes
+	return paths
 }
 
 // markedTexts returns every text that the plan or a key marks anywhere, since Terraform does not always mark a copy.
 func (p *plan) markedTexts() []string {
 	var values, keyed []any
 	add := func(c *tfjson.Change) {
-		for _, r := range sensitiveRoutes(c) {
+		for _, r := range sensitivePaths(c) {
 			values = append(values, r.in(c.Before), r.in(c.After))
 		}
 	}
@@ -84,10 +82,10 @@ func (o *object) isSecret(c change) bool {
 	if o.isCredential(c) {
 		return true
 	}
-	if o.owner != nil && o.owner.Args[fmt.Sprint(c.route[0])].Value.IsSecret() || slices.ContainsFunc(o.sensitive, func(r route) bool { return meets(r, c.route) }) {
+	if o.owner != nil && o.owner.Args[c.path.argument()].Value.IsSecret() || slices.ContainsFunc(o.sensitive, func(r valuePath) bool { return overlaps(r, c.path) }) {
 		return true
 	}
-	if c.place.expr != nil && !c.place.unset && slices.ContainsFunc(o.plan.hidden, func(hidden graph.Span) bool { return contains(hidden, o.plan.code.span(c.place.expr.Range())) }) {
+	if !c.definition.Unset && slices.ContainsFunc(o.plan.hidden, func(hidden graph.Span) bool { return hidden.Contains(c.definition.ValueAt) }) {
 		return true
 	}
 	return slices.ContainsFunc(textsIn([]any{c.was, c.now}), func(text string) bool {
@@ -99,37 +97,22 @@ func (o *object) isSecret(c change) bool {
 
 // markedCode returns the code behind the values that the plan marks in one resource.
 func (o *object) markedCode() (spans []graph.Span) {
-	marked := append(credentialRoutes(o.refresh.Before, nil), o.sensitive...)
+	marked := append(credentialPaths(o.refresh.Before, nil), o.sensitive...)
 	for _, c := range o.changes() {
 		if o.isCredential(c) {
-			marked = append(marked, c.route)
+			marked = append(marked, c.path)
 		}
 	}
 	for _, r := range marked {
-		if len(r) == 0 || o.scope == nil {
+		if len(r) == 0 || o.owner == nil {
 			continue
 		}
 		switch found := o.locate(r); {
-		case found.unset:
-		case found.expr == nil:
-			spans = append(spans, found.at)
+		case found.Unset:
+		case found.Sources == nil:
+			spans = append(spans, found.At)
 		default:
-			spans = append(spans, found.scope.sources(found.expr, spans)...)
-		}
-	}
-	return spans
-}
-
-// sources returns an expression and the definitions that it is made from, less those that are known.
-func (s *scope) sources(expr hclsyntax.Expression, known []graph.Span) []graph.Span {
-	at := s.span(expr.Range())
-	if slices.Contains(known, at) {
-		return nil
-	}
-	spans := []graph.Span{at}
-	for _, traversal := range expr.Variables() {
-		if found := s.reference(traversal, place{}); found.expr != nil {
-			spans = append(spans, found.scope.sources(found.expr, slices.Concat(known, spans))...)
+			spans = append(spans, found.Sources...)
 		}
 	}
 	return spans

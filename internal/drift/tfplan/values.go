@@ -6,26 +6,31 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/driftvet/driftvet/graph"
 )
 
-// A route leads into a value. Its steps are names (string) and indexes (int).
-type route []any
+// A valuePath leads into a value. Its steps are names (string) and indexes (int).
+type valuePath []any
 
-func (r route) then(step any) route { return append(slices.Clone(r), step) }
+func (r valuePath) argument() string { return fmt.Sprint(r[0]) }
 
-func (r route) String() string {
+func (r valuePath) then(step any) valuePath { return append(slices.Clone(r), step) }
+
+func (r valuePath) String() string {
 	return r.spell(func(i int) bool { return hclsyntax.ValidIdentifier(fmt.Sprint(r[i])) })
 }
 
-// entry spells the route for ignore_changes. A name that follows a name is a map key.
-func (r route) entry() string {
+// entry spells the path for ignore_changes. A name that follows a name is a map key.
+func (r valuePath) entry() string {
 	return r.spell(func(i int) bool { _, afterIndex := r[i-1].(int); return afterIndex })
 }
 
-func (r route) spell(dotted func(i int) bool) string {
+func (r valuePath) spell(dotted func(i int) bool) string {
 	var text strings.Builder
 	for i, step := range r {
 		switch name, isName := step.(string); {
@@ -40,8 +45,8 @@ func (r route) spell(dotted func(i int) bool) string {
 	return text.String()
 }
 
-// meets reports whether one route starts with the other.
-func meets[T any](r route, other []T) bool {
+// overlaps reports whether one path starts with the other.
+func overlaps[T any](r valuePath, other []T) bool {
 	for i := range min(len(r), len(other)) {
 		if fmt.Sprint(r[i]) != fmt.Sprint(other[i]) {
 			return false
@@ -50,38 +55,36 @@ func meets[T any](r route, other []T) bool {
 	return true
 }
 
-func (r route) in(value any) any {
+func (r valuePath) in(value any) any {
 	for _, step := range r {
 		fields, _ := value.(map[string]any)
 		items, _ := value.([]any)
-		value = nil
-		if i, isIndex := step.(int); !isIndex {
-			value = fields[fmt.Sprint(step)]
-		} else if i < len(items) {
+		value = fields[fmt.Sprint(step)]
+		if i, err := strconv.Atoi(fmt.Sprint(step)); err == nil && i >= 0 && i < len(items) {
 			value = items[i]
 		}
 	}
 	return value
 }
 
-// marked reports whether a tree of sensitive or unknown marks covers the route's value, or a part of it.
-func (r route) marked(marks any) bool {
-	return slices.ContainsFunc(markedRoutes(marks, nil), func(other route) bool { return meets(r, other) })
+// marked reports whether a tree of sensitive or unknown marks covers the path's value, or a part of it.
+func (r valuePath) marked(marks any) bool {
+	return slices.ContainsFunc(markedPaths(marks, nil), func(other valuePath) bool { return overlaps(r, other) })
 }
 
-func markedRoutes(marks any, at route) (found []route) {
+func markedPaths(marks any, at valuePath) (found []valuePath) {
 	switch marks := marks.(type) {
 	case bool:
 		if marks {
-			return []route{at}
+			return []valuePath{at}
 		}
 	case map[string]any:
 		for name, inner := range marks {
-			found = append(found, markedRoutes(inner, at.then(name))...)
+			found = append(found, markedPaths(inner, at.then(name))...)
 		}
 	case []any:
 		for i, inner := range marks {
-			found = append(found, markedRoutes(inner, at.then(i))...)
+			found = append(found, markedPaths(inner, at.then(i))...)
 		}
 	}
 	return found
@@ -95,11 +98,8 @@ func canonical(value any) string {
 	case nil:
 		return ""
 	case string:
-		var decoded any
-		decoder := json.NewDecoder(strings.NewReader(value))
-		decoder.UseNumber()
-		if strings.ContainsAny(value, "{[") && json.Valid([]byte(value)) && decoder.Decode(&decoded) == nil {
-			return "json " + canonical(decoded)
+		if strings.ContainsAny(value, "{[") && json.Valid([]byte(value)) {
+			return "json " + canonical(decode(value))
 		}
 		return value
 	case map[string]any:
@@ -119,22 +119,61 @@ func canonical(value any) string {
 	return strings.Join(parts, ",")
 }
 
+// decode returns the value of JSON text, with numbers as the plan has them, and nil for any other text.
+func decode(text string) (value any) {
+	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.UseNumber()
+	if decoder.Decode(&value) != nil {
+		return nil
+	}
+	return value
+}
+
+// evaluated returns what the graph knows of the value at a path, in the plan's terms.
+func evaluated(owner *graph.Owner, r valuePath) (_ any, isKnown bool) {
+	isKnown = true
+	var plain func(graph.Value) any
+	plain = func(value graph.Value) any {
+		if items, ok := value.Items(); ok {
+			list := make([]any, len(items))
+			for i, item := range items {
+				list[i] = plain(item)
+			}
+			return list
+		}
+		if fields, ok := value.Fields(); ok {
+			object := map[string]any{}
+			for name, field := range fields {
+				object[name] = plain(field)
+			}
+			return object
+		}
+		if text, ok := value.Text(); ok && graph.Known(text) {
+			return text
+		}
+		isKnown = isKnown && !value.IsSet()
+		return nil
+	}
+	value := plain(owner.Args[r.argument()].Value)
+	return r[1:].in(value), isKnown
+}
+
 func same(a, b any) bool { return canonical(a) == canonical(b) }
 
 // A difference is one attribute that the refresh changed.
 type difference struct {
-	route    route
+	path     valuePath
 	was, now any
-	// faint marks a new order, or null against a zero value. It is drift only if the apply undoes it.
-	faint bool
+	// cosmetic marks a new order, or null against a zero value. It is drift only if the apply undoes it.
+	cosmetic bool
 }
 
 // differences does not look inside a sensitive value, whose keys may be secret too.
-func differences(was, now any, at route, sensitive []route) (found []difference) {
+func differences(was, now any, at valuePath, sensitive []valuePath) (found []difference) {
 	if reflect.DeepEqual(was, now) {
 		return nil
 	}
-	isOpen := len(at) == 0 || !slices.ContainsFunc(sensitive, func(r route) bool { return len(r) <= len(at) && meets(r, at) })
+	isOpen := len(at) == 0 || !slices.ContainsFunc(sensitive, func(r valuePath) bool { return len(r) <= len(at) && overlaps(r, at) })
 	oldFields, wasMap := was.(map[string]any)
 	newFields, isMap := now.(map[string]any)
 	oldItems, _ := was.([]any)

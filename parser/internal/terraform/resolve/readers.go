@@ -129,8 +129,9 @@ func (q *search) whole(s selection) (n int) {
 	_ = hclsyntax.VisitAll(s.expr, func(node hclsyntax.Node) hcl.Diagnostics {
 		switch node.(type) {
 		case *hclsyntax.ScopeTraversalExpr, *hclsyntax.RelativeTraversalExpr, *hclsyntax.IndexExpr, *hclsyntax.SplatExpr:
-			if inner, _ := node.(hclsyntax.Expression); inner != s.expr && node.Range().Start.Byte >= done {
-				n, done = n+q.reads(s.to(inner, nil)), node.Range().End.Byte
+			expr, _ := node.(hclsyntax.Expression)
+			if inner := s.to(expr, nil); expr != s.expr && inner.span().Start >= done && !q.edit.Contains(inner.span()) {
+				n, done = n+q.reads(inner), inner.span().End
 			}
 		}
 		return nil
