@@ -83,7 +83,7 @@ func (l *Loader) Load(ctx context.Context, fsys fs.FS, changed []string) (*graph
 	if err = cmp.Or(err, cmp.Or(errs...)); err != nil {
 		return nil, err
 	}
-	g := &graph.Graph{Runs: slices.Concat(runs...)}
+	g := &graph.Graph{Runs: slices.Concat(runs...), Content: l.ansible.Content()}
 	l.tree.Fill(g)
 	return g, ctx.Err()
 }
@@ -99,7 +99,7 @@ func (l *Loader) Preview(ctx context.Context, fsys fs.FS, edited string) (*graph
 	if runs == nil || err != nil {
 		return nil, err
 	}
-	g := &graph.Graph{Runs: runs}
+	g := &graph.Graph{Runs: runs, Content: l.ansible.Content()}
 	l.tree.Fill(g)
 	return g, nil
 }

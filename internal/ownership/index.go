@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/printable"
@@ -186,14 +185,4 @@ func (x *Index) At(path string, offset int) []Ownership {
 
 func holds(span graph.Span, path string, offset int) bool {
 	return span.Start <= offset && offset <= span.End && span.File != nil && span.File.Path == path
-}
-
-// foldersAbove returns the folders that hold a clean path, the nearest first.
-func foldersAbove(key string) []string {
-	var folders []string
-	for slash := strings.LastIndexByte(key, '/'); slash >= 0 && key != "/"; slash = strings.LastIndexByte(key, '/') {
-		key = key[:max(slash, 1)]
-		folders = append(folders, key)
-	}
-	return folders
 }

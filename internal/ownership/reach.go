@@ -2,9 +2,9 @@ package ownership
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/analysis/purge"
 )
 
 // fromAbove returns the recursive claims and the purges that get at a path from a folder above it.
@@ -17,18 +17,18 @@ func (x *Index) fromAbove(r *Resource) []reached {
 		key = r.claims[0].Resource.Key // with its symbols
 	}
 	var found []reached
-	for _, above := range foldersAbove(key) {
-		folder := x.resources[identity{kind: graph.FileKind, key: graph.Display(above)}]
+	for above := range (graph.Resource{Kind: graph.FileKind, Key: key}).Parents() {
+		folder := x.resources[identity{kind: graph.FileKind, key: graph.Display(above.Key)}]
 		if folder == nil {
 			continue
 		}
 		for _, claim := range folder.reaching {
-			if claim.Resource.Key != above || !r.isIn(claim.Resource.Scope) {
+			if claim.Resource.Key != above.Key || !r.isIn(claim.Resource.Scope) {
 				continue
 			}
 			one := reached{claim, madeWhen(claim), Recursive, folder}
 			if claim.Purge != nil {
-				one.reach, one.when = Purge, graph.And(one.when, deletes(claim, key, r.entryKind()))
+				one.reach, one.when = Purge, graph.And(one.when, purge.Deletes(claim, key, r.entryKind()))
 			}
 			if one.when != graph.Never {
 				found = append(found, one)
@@ -51,16 +51,4 @@ func (r *Resource) entryKind() string {
 		}
 	}
 	return "file"
-}
-
-// deletes returns the condition that a purge deletes a path, or a folder on the way to it.
-func deletes(purge *graph.Claim, path, kind string) *graph.Condition {
-	if purge.Purge.Deletes == nil {
-		return graph.Never
-	}
-	when := purge.Purge.Deletes(path, kind)
-	for end := strings.LastIndexByte(path, '/'); end > len(purge.Resource.Key); end = strings.LastIndexByte(path[:end], '/') {
-		when = graph.Or(when, purge.Purge.Deletes(path[:end], "directory"))
-	}
-	return when
 }

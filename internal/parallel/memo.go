@@ -63,3 +63,10 @@ func (m *Memo[K, V]) Forget(isStale func(K) bool) {
 
 // Clear drops every key.
 func (m *Memo[K, V]) Clear() { m.cells = nil }
+
+// CopyTo gives an empty Memo the values that this one has now.
+func (m *Memo[K, V]) CopyTo(other *Memo[K, V]) {
+	m.lock.RLock()
+	defer m.lock.RUnlock()
+	other.cells = maps.Clone(m.cells)
+}

@@ -1,8 +1,6 @@
 // Package yaml is the one YAML loader. It gives the tree that Ansible reads, with exact byte spans.
 package yaml
 
-import "slices"
-
 // A Kind is the shape of a node.
 type Kind byte
 
@@ -71,13 +69,4 @@ func (n *Node) List() []*Node {
 		return n.Items
 	}
 	return []*Node{n}
-}
-
-// Equal reports whether two nodes say the same, wherever they are.
-func Equal(a, b *Node) bool {
-	if a == nil || b == nil {
-		return a == b
-	}
-	return a.Kind == b.Kind && a.Tag == b.Tag && a.Text == b.Text && a.Value == b.Value && slices.EqualFunc(a.Items, b.Items, Equal) &&
-		slices.EqualFunc(a.Pairs, b.Pairs, func(x, y Pair) bool { return Equal(x.Key, y.Key) && Equal(x.Value, y.Value) })
 }

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/internal/lazy"
+	"github.com/driftvet/driftvet/internal/analysis/change"
 )
 
 // A locator maps the positions of the machine that made a run onto the project.
@@ -124,8 +124,6 @@ func (l *locator) ownersOf(file *graph.File, r result) (owners []*graph.Owner, m
 	return owners, owners != nil
 }
 
-var templated = lazy.Regexp(`(?s)\{[{%].*[%}]\}`)
-
 // fits compares a task's module and name with a result's.
 func fits(owner *graph.Owner, r result) bool {
 	action := r.text("action")
@@ -134,12 +132,6 @@ func fits(owner *graph.Owner, r result) bool {
 
 // isNamed compares a name as written with a result's, which is rendered and may start with "ROLE : ".
 func isNamed(r result, written string) bool {
-	known := templated().Split(written, 2)
 	_, bare, _ := strings.Cut(r.task.Name, " : ")
-	return slices.ContainsFunc([]string{r.task.Name, bare}, func(name string) bool {
-		if len(known) == 1 {
-			return strings.TrimSpace(name) == strings.TrimSpace(known[0])
-		}
-		return strings.HasPrefix(name, known[0]) && strings.HasSuffix(name, known[1])
-	})
+	return change.Renders(written, r.task.Name) || change.Renders(written, bare)
 }

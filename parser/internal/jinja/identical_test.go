@@ -17,8 +17,8 @@ func TestIdenticalLooksPastTheSymbol(t *testing.T) {
 		t.Error("equal values that were made apart must be identical")
 	}
 	first, second := nested(unchanged), nested(unchanged)
-	if Sketch(first) != Sketch(second) || Sketch(first) == Sketch(dictOf("a", []Value{1})) {
-		t.Error("a sketch must follow the value, not its address")
+	if QuickHash(first) != QuickHash(second) || QuickHash(first) == QuickHash(dictOf("a", []Value{1})) {
+		t.Error("a quickHasher must follow the value, not its address")
 	}
 	for name, change := range map[string]func(*Unknown){
 		"field":           func(u *Unknown) { u.Field = func(Value) (Value, bool) { return nil, false } },

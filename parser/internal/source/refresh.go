@@ -56,6 +56,16 @@ func (t *Tree) Refresh(fsys fs.FS, paths []string) []Change {
 	return changes
 }
 
+// Snapshot returns a tree for reading the files as they are now, which no Refresh affects. It has a record of its own.
+func (t *Tree) Snapshot() *Tree {
+	s := &Tree{fsys: t.fsys, tracked: t.tracked, root: t.root, ignored: maps.Clone(t.ignored), record: newRecord()}
+	t.places.CopyTo(&s.places)
+	t.folders.CopyTo(&s.folders)
+	t.links.CopyTo(&s.links)
+	t.contents.CopyTo(&s.contents)
+	return s
+}
+
 func (t *Tree) change(name string, reshapes bool) Change {
 	return Change{Path: name, Reshapes: reshapes, WasUsed: t.record.files[name] != nil, Before: t.documents.Peek(name)}
 }

@@ -19,9 +19,9 @@ const FileName = "ansible.cfg"
 // Settings is the part of ansible.cfg that changes what a playbook means. Paths that leave the tree are dropped.
 type Settings struct {
 	// Dir is the folder of ansible.cfg, or the project root where there is none.
-	Dir                                       string
-	RolesPaths, CollectionsPaths, Inventories []string
-	MergeHashes, PrivateRoleVars, NoLog       bool
+	Dir                                                  string
+	RolesPaths, CollectionsPaths, Inventories, Libraries []string
+	MergeHashes, PrivateRoleVars, NoLog                  bool
 }
 
 // A Reader reads each folder's settings once, however many playbooks lie below it. It is safe for concurrent use.
@@ -86,6 +86,7 @@ func read(tree *source.Tree, dir string) *Settings {
 		RolesPaths:       resolve(dir, value("roles_path"), ":"),
 		CollectionsPaths: resolve(dir, collections, ":"),
 		Inventories:      resolve(dir, value("inventory"), ","),
+		Libraries:        resolve(dir, value("library"), ":"),
 		MergeHashes:      value("hash_behaviour") == "merge",
 		PrivateRoleVars:  isOn("private_role_vars"),
 		NoLog:            isOn("no_log"),

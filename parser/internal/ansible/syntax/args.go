@@ -6,15 +6,14 @@ import (
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/yaml"
+	"github.com/driftvet/driftvet/parser/internal/ansible/modules"
 )
 
 // commandOptions are the only key=value words that the command modules take out of a command line.
 var commandOptions = []string{"creates", "removes", "chdir", "executable", "warn", "stdin", "stdin_add_newline", "strip_empty_ends"}
 
-var commandModules = []string{"command", "shell", "raw", "script", "win_command", "win_shell"}
-
-// freeFormModules take a bare word, so a lone template is that word and not a mapping of arguments.
-var freeFormModules = slices.Concat(commandModules, []string{"include", "include_tasks", "import_tasks", "include_vars", "meta"})
+// freeFormStatements take a bare word, as commands do, so a lone template is that word and not a mapping of arguments.
+var freeFormStatements = []string{"include", "include_tasks", "import_tasks", "include_vars", "meta"}
 
 func (r Reader) setModule(task *Task, pair yaml.Pair) {
 	if task.Module != "" {
@@ -79,7 +78,7 @@ func (r Reader) pairSpan(pair yaml.Pair) graph.Span {
 }
 
 func (r Reader) addWords(task *Task, line *yaml.Node, words []string) {
-	isCommand := slices.Contains(commandModules, task.Module)
+	isCommand := modules.TakesCommandLine(task.Action)
 	var bare []string
 	rest := r.span(line)
 	for _, word := range words {
@@ -105,7 +104,7 @@ func (r Reader) addWords(task *Task, line *yaml.Node, words []string) {
 		text = line.Text // a script's line ends matter
 	}
 	node := scalar(text, line.Start, line.End, line.Tag)
-	if strings.HasPrefix(text, "{{") && !slices.Contains(freeFormModules, task.Module) {
+	if strings.HasPrefix(text, "{{") && !isCommand && !slices.Contains(freeFormStatements, task.Module) {
 		task.ArgsFrom = append(task.ArgsFrom, node)
 		return
 	}

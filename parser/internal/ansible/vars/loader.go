@@ -16,12 +16,10 @@ import (
 type Loader struct {
 	tree  *source.Tree
 	cache parallel.Memo[any, any]
-	// kept holds, by path, the earlier Defs that stand in for equal ones.
-	kept map[string]Set
 }
 
 // NewLoader returns a loader that has read nothing yet.
-func NewLoader(tree *source.Tree) *Loader { return &Loader{tree: tree, kept: map[string]Set{}} }
+func NewLoader(tree *source.Tree) *Loader { return &Loader{tree: tree} }
 
 // Once returns what compute gave for this key the first time. It lets other sources of variables, such as inventories,
 // keep the loader's promise. As with a context, a key should have a type of the caller's own.
@@ -42,18 +40,6 @@ func (l *Loader) Forget(isChanged func(path string) bool) {
 		return !isFile || isChanged(string(file))
 	})
 }
-
-// Keep has the present Defs of these files stand in for the equal ones of any later version.
-func (l *Loader) Keep(files []string) {
-	for _, file := range files {
-		if set, isLoaded := l.cache.Peek(fileKey(file)).(Set); isLoaded {
-			l.kept[file] = set
-		}
-	}
-}
-
-// Keeps reports whether Keep was given a file that had been loaded.
-func (l *Loader) Keeps(file string) bool { return l.kept[file].Defs != nil }
 
 // FromMapping is like the function of that name, and gives the same Defs for the same node.
 func (l *Loader) FromMapping(file *graph.File, mapping *yaml.Node) Set {
@@ -80,9 +66,6 @@ func (l *Loader) Load(file string) Set {
 			l.tree.Hide(doc.Span(doc.Root))
 			l.tree.Report(doc.Span(doc.Root), "a variables file must be a mapping of names to values")
 			return Set{Sealed: true}
-		}
-		if earlier, isKept := l.kept[doc.File.Path]; isKept {
-			return FromMapping(doc.File, doc.Root).preferring(earlier)
 		}
 		return l.FromMapping(doc.File, doc.Root)
 	})

@@ -51,16 +51,6 @@ func FromMapping(file *graph.File, mapping *yaml.Node) Set {
 	return set
 }
 
-// preferring puts the other set's Defs in place of those that say the same. Nobody else may hold the set yet.
-func (s Set) preferring(other Set) Set {
-	for name, def := range s.Defs {
-		if same := other.Defs[name]; same != nil && yaml.Equal(same.Value, def.Value) {
-			s.Defs[name] = same
-		}
-	}
-	return s
-}
-
 // Merge returns the union of the sets, in which a later definition wins.
 func Merge(sets ...Set) Set {
 	var merged Set

@@ -1,0 +1,205 @@
+package eval
+
+import (
+	"hash/maphash"
+	"slices"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/yaml"
+	"github.com/driftvet/driftvet/parser/internal/ansible/modules"
+	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
+	"github.com/driftvet/driftvet/parser/internal/jinja"
+)
+
+// An argumentSource is one evaluated argument, or a mapping that holds several.
+type argumentSource struct {
+	node   *yaml.Node
+	result *Result
+	// arg is nil for a mapping.
+	arg           *syntax.Arg
+	isEnvironment bool
+}
+
+// arguments is what the instances of a task share if their sources come out the same.
+type arguments struct {
+	sources []argumentSource
+	byName  map[string]graph.Arg
+	RawArgs
+	// isPartial tells that a mapping is unknown. Any argument may be in it, so those written out cannot be judged.
+	isPartial bool
+	// secrets lists the sources whose variables no output may quote.
+	secrets     []int
+	hiddenWords []string
+	size        size
+	isTooLarge  bool
+	precedents  modules.Precedents
+}
+
+// RawArgs holds the arguments that results and purges are made from, as Jinja gave them.
+type RawArgs struct{ Path, Dest, Cmd jinja.Value }
+
+type argumentsKey struct {
+	task     *syntax.Task
+	module   *modules.Module
+	isSecret bool
+	hash     uint64
+}
+
+// Inherited is what gives a task arguments from the plays and blocks around it.
+type Inherited struct {
+	Environment []*yaml.Node
+	Defaults    map[string]syntax.Defaults
+}
+
+// GiveArguments evaluates the arguments of one instance of a task.
+func (e *Evaluator) GiveArguments(instance *modules.Task, task *syntax.Task, from Inherited) *RawArgs {
+	var buffer [16]argumentSource
+	sources := e.argumentSources(buffer[:0], from, task, instance)
+	key := argumentsKey{task: task, module: instance.Module, isSecret: instance.Owner.Secret}
+	for _, source := range sources {
+		instance.Owner.Reads = Union(instance.Owner.Reads, source.result.Registered)
+		key.hash = maphash.Comparable(hashSeed, key.hash+source.result.quickHash())
+	}
+	args := e.converted[key]
+	if args == nil || !args.areFrom(sources) {
+		args = e.convertArguments(instance, slices.Clone(sources))
+		e.converted[key] = args
+	}
+	for _, i := range args.secrets {
+		e.hideDefinitions(sources[i].result)
+	}
+	if e.Spend(args.size.steps()); args.isTooLarge {
+		e.exceed(partsLimit)
+	}
+	instance.Owner.Args, instance.Unjudged, instance.Precedents = args.byName, args.isPartial, &args.precedents
+	instance.HiddenWords = args.hiddenWords
+	return &args.RawArgs
+}
+
+// argumentSources appends all that gives a task arguments, in rising order of precedence.
+func (e *Evaluator) argumentSources(sources []argumentSource, s Inherited, task *syntax.Task, instance *modules.Task) []argumentSource {
+	module := instance.Module
+	if module.FromEnvironment != nil {
+		for _, node := range s.Environment {
+			sources = append(sources, argumentSource{node: node, result: e.Evaluate(node), isEnvironment: true})
+		}
+	}
+	if len(s.Defaults) > 0 {
+		for _, key := range append(slices.Clip(module.DefaultsFrom), instance.Owner.Type) {
+			sources = e.appendSources(sources, s.Defaults[key].ArgsFrom, s.Defaults[key].Args)
+		}
+	}
+	return e.appendSources(sources, task.ArgsFrom, task.Args)
+}
+
+func (e *Evaluator) appendSources(sources []argumentSource, mappings []*yaml.Node, args []syntax.Arg) []argumentSource {
+	for _, node := range mappings {
+		sources = append(sources, argumentSource{node: node, result: e.Evaluate(node)})
+	}
+	for i, arg := range args {
+		sources = append(sources, argumentSource{node: arg.Value, result: e.Evaluate(arg.Value), arg: &args[i]})
+	}
+	return sources
+}
+
+func (a *arguments) areFrom(sources []argumentSource) bool {
+	return slices.EqualFunc(a.sources, sources, func(old, now argumentSource) bool {
+		return old.node == now.node && old.arg == now.arg && old.isEnvironment == now.isEnvironment &&
+			(old.result == now.result || now.result.isLike(old.result))
+	})
+}
+
+func (e *Evaluator) convertArguments(task *modules.Task, sources []argumentSource) *arguments {
+	a := &arguments{sources: sources, byName: make(map[string]graph.Arg, len(sources))}
+	for i, source := range sources {
+		at := graph.Span{File: task.Owner.At.File, Start: source.node.Start, End: source.node.End}
+		switch dict, isDict := source.result.Value.(*jinja.Dict); {
+		case source.arg != nil:
+			at.File = source.arg.At.File
+			e.setArg(task, a, source.arg.Name, source.result.Value, graph.Arg{At: source.arg.At, ValueAt: at, Syntax: source.arg.Syntax}, i)
+		case !isDict:
+			a.isPartial = a.isPartial || !source.isEnvironment
+		case source.isEnvironment:
+			for variable, value := range dict.All() {
+				if name := task.Module.FromEnvironment[jinja.Text(variable)]; name != "" {
+					e.setArg(task, a, name, value, graph.Arg{At: task.Owner.At}, noSource)
+				}
+			}
+		default:
+			if at.Start < task.Owner.Body.Start || at.End > task.Owner.Body.End {
+				at = task.Owner.At
+			}
+			for name, value := range dict.All() {
+				e.setArg(task, a, jinja.Text(name), value, graph.Arg{At: at, ValueAt: at}, i)
+			}
+		}
+	}
+	return a
+}
+
+// noSource is for an environment variable: what the whole environment read says nothing about it.
+const noSource = -1
+
+func (e *Evaluator) setArg(task *modules.Task, a *arguments, name string, value jinja.Value, arg graph.Arg, source int) {
+	name = task.Module.Canonical(name)
+	if isOmit(value) {
+		delete(a.byName, name)
+		a.keep(name, nil)
+		return
+	}
+	a.keep(name, value)
+	if name == "mode" || name == "directory_mode" {
+		value = jinja.Map(value, modeText)
+	}
+	if !task.Owner.Unmodelled {
+		var used size
+		arg.Value = convert(value, &used, maxConvertedParts)
+		a.size, a.isTooLarge = size{a.size.parts + used.parts, a.size.bytes + used.bytes}, a.isTooLarge || used.parts > maxConvertedParts
+	} else {
+		arg.Value = convert(value, &size{}, maxUnmodelledParts)
+	}
+	if source != noSource {
+		arg.Origins = a.sources[source].result.Origins()
+	}
+	isShown, isHidden := task.Module.Shows(name), task.Module.Hides(name) || task.Module.HidesValue(name, arg.Value)
+	var hidden []string
+	if !task.Owner.Unmodelled && !task.Module.Hides(name) {
+		hidden = hiddenWords(task.Owner, arg.Value, a.sources, arg.Origins)
+		a.hiddenWords = append(a.hiddenWords, hidden...)
+	}
+	if !isShown {
+		arg.Origins = asSecrets(arg.Origins)
+	}
+	if isHidden || task.Owner.Secret && !isShown {
+		arg.Value = arg.Value.AsSecret()
+		e.Tree.Hide(arg.ValueAt)
+		// What goes into a file is not secret for that: its variables also spell paths and owners.
+		if source != noSource && (task.Owner.Secret || !task.Module.IsContent(name)) {
+			a.secrets = append(a.secrets, source)
+		}
+	} else if isShown && hidden != nil || task.Owner.Unmodelled {
+		// Nothing tells which argument of an unknown module is a secret.
+		arg.Value = arg.Value.AsSecret()
+	}
+	a.byName[name] = arg
+}
+
+func (u *RawArgs) keep(name string, value jinja.Value) {
+	switch name {
+	case "path":
+		u.Path = value
+	case "dest":
+		u.Dest = value
+	case "cmd":
+		u.Cmd = value
+	}
+}
+
+// hideDefinitions keeps what a secret argument was read from out of every output.
+func (e *Evaluator) hideDefinitions(from *Result) {
+	for _, used := range from.reads {
+		if def := used.binding.def; def != nil && def.Value.Kind == yaml.Scalar {
+			e.Tree.Hide(graph.Span{File: def.File, Start: def.Value.Start, End: def.Value.End})
+		}
+	}
+}

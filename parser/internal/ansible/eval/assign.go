@@ -1,0 +1,183 @@
+package eval
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/yaml"
+	"github.com/driftvet/driftvet/parser/internal/ansible/project"
+	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
+	"github.com/driftvet/driftvet/parser/internal/ansible/vars"
+	"github.com/driftvet/driftvet/parser/internal/jinja"
+	"github.com/driftvet/driftvet/parser/internal/source"
+)
+
+// A Fact is a value that the walk gave a variable: by set_fact, register, include_vars or a loop.
+type Fact struct {
+	clock int
+	// when is the condition under which it was set; otherwise the variable keeps what it had before.
+	when    *graph.Condition
+	earlier *Fact
+	before  binding
+	// openBefore counts the facts that may be what it held before.
+	openBefore int
+	seen       factVisibility
+
+	// def is evaluated where it is read, as include_vars does. Otherwise compute runs once, to fill in result.
+	def     *vars.Def
+	compute func() *Result
+	result  *Result
+	at      graph.Span
+}
+
+// A factVisibility tells whether a fact's condition holds where another does.
+type factVisibility struct {
+	where                   *graph.Condition
+	isKnown, holds, mayHold bool
+}
+
+// seenWhere keeps its last answer, since each expression of a task asks again.
+func (f *Fact) seenWhere(where *graph.Condition) factVisibility {
+	if !f.seen.isKnown || f.seen.where != where {
+		holds := where.Implies(f.when)
+		f.seen = factVisibility{where, true, holds, holds || graph.And(where, f.when) != graph.Never}
+	}
+	return f.seen
+}
+
+// KnownFact returns a fact that depends on nothing.
+func KnownFact(value jinja.Value) *Fact { return &Fact{result: &Result{Value: value}} }
+
+// unknownFact stands for whatever a variable holds at one moment of the walk.
+func unknownFact(name string, clock int) *Fact {
+	value := jinja.NewUnknown(graph.Observed, name, "at", strconv.Itoa(clock))
+	value.MaybeUndefined = true
+	return KnownFact(value)
+}
+
+// ResultFact returns what a task registers. It is lazy, since no task reads most results.
+func ResultFact(task *syntax.Task, value func() jinja.Value) *Fact {
+	return &Fact{compute: func() *Result {
+		return &Result{Value: value(), Registered: []graph.Result{{Name: task.Register, At: task.At}}}
+	}}
+}
+
+// DerivedFact returns a fact that is computed from the same variables as a result.
+func DerivedFact(from *Result, value jinja.Value, at graph.Span) *Fact {
+	return &Fact{at: at, result: &Result{Value: value, reads: from.reads, Registered: from.Registered}}
+}
+
+// LazyFact returns a fact that is evaluated when it is first read, with the variables as they are now.
+func (e *Evaluator) LazyFact(node *yaml.Node, at graph.Span) *Fact {
+	now := e.View
+	return &Fact{at: at, compute: func() *Result { return e.in(now, func() *Result { return e.Evaluate(node) }) }}
+}
+
+// AfterUnknownRounds makes a fact unknown if it builds on its own variable, for a loop whose rounds cannot be counted.
+func (e *Evaluator) AfterUnknownRounds(name string, f *Fact) *Fact {
+	r := e.FactResult(f)
+	if !slices.ContainsFunc(r.reads, func(used read) bool { return used.name == name }) {
+		return f
+	}
+	return &Fact{result: &Result{Value: jinja.NewUnknown(graph.Observed, name, jinja.Text(r.Value)), Registered: r.Registered}}
+}
+
+// SetFact gives a variable a value from now on, under a condition.
+func (e *Evaluator) SetFact(name string, when *graph.Condition, f *Fact) {
+	e.push(e.host.facts, name, when, f)
+}
+
+// SetUnknown makes a variable unknown from now on.
+func (e *Evaluator) SetUnknown(name string, when *graph.Condition) {
+	e.SetFact(name, when, unknownFact(name, e.host.clock))
+}
+
+// Require gives a value to a variable that the user must set. It also replaces an empty parameter.
+func (e *Evaluator) Require(name string, when *graph.Condition, value jinja.Value) {
+	e.SetFact(name, when, KnownFact(value))
+	e.host.required[e.variable(name)] = true
+}
+
+// IncludeSet defines variables as include_vars does.
+func (e *Evaluator) IncludeSet(set vars.Set, when *graph.Condition) {
+	e.SealIf(set.Sealed)
+	for _, name := range slices.Sorted(maps.Keys(set.Defs)) {
+		e.push(e.host.included, name, when, &Fact{def: set.Defs[name]})
+	}
+}
+
+// IncludeAs defines one variable as a whole file. Without one the value is unknown.
+func (e *Evaluator) IncludeAs(name string, doc *source.Document, when *graph.Condition) {
+	f := KnownFact(jinja.NewUnknown(graph.Input, name))
+	if doc != nil && doc.Root != nil {
+		f = &Fact{def: &vars.Def{Name: name, File: doc.File, Value: doc.Root}}
+	}
+	e.push(e.host.included, name, when, f)
+}
+
+// Publish shows a role's variables to the rest of a play.
+func (e *Evaluator) Publish(play *PlayScope, r *project.Role) {
+	e.host.clock++
+	play.published = append(play.published, publication{e.host.clock, r})
+}
+
+// Tentatively runs f, and takes back the facts that it sets.
+func (e *Evaluator) Tentatively(f func()) {
+	start := e.host.clock
+	f()
+	for _, level := range []map[*variable]*Fact{e.host.facts, e.host.included} {
+		for v, f := range level {
+			for ; f != nil && f.clock > start; f = f.earlier {
+				level[v] = f.earlier
+			}
+		}
+	}
+}
+
+func (e *Evaluator) push(level map[*variable]*Fact, name string, when *graph.Condition, f *Fact) {
+	if when == graph.Never {
+		return
+	}
+	if set := e.host.Assigned; set != nil {
+		set[name] = true
+	}
+	v := e.variable(name)
+	if !v.hasFacts {
+		v.hasFacts = true
+		e.epoch++
+	}
+	if when != graph.Always {
+		now := e.View
+		e.View.clock, e.View.when = e.host.clock, graph.Not(when)
+		f.before = e.bindBelowParams(v)
+		e.View = now
+		f.cutLongChain(name)
+	}
+	e.host.clock++
+	// Views from before this moment still read the earlier values.
+	f.clock, f.when, f.earlier = e.host.clock, when, level[v]
+	level[v] = f
+}
+
+// maxOpenFacts bounds the choices that one read of a variable goes through.
+const maxOpenFacts = 64
+
+// cutLongChain makes what a variable held before unknown, once it has been set under that many open conditions in a row.
+func (f *Fact) cutLongChain(name string) {
+	if !f.before.unsure {
+		return
+	}
+	if f.openBefore = f.before.fact.openBefore + 1; f.openBefore == maxOpenFacts {
+		f.before, f.openBefore = binding{fact: unknownFact(name, f.before.fact.clock)}, 0
+	}
+}
+
+// SealIf notes that a file which cannot be read has come into sight.
+func (e *Evaluator) SealIf(isUnreadable bool) {
+	if isUnreadable && !e.host.Sealed {
+		e.host.Sealed = true
+		e.epoch++
+	}
+}

@@ -1,0 +1,291 @@
+package eval
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/yaml"
+	"github.com/driftvet/driftvet/parser/internal/ansible/vars"
+	"github.com/driftvet/driftvet/parser/internal/jinja"
+)
+
+// maxVariableDepth bounds a chain of variables that are defined by one another.
+const maxVariableDepth = 200
+
+// An Evaluator is the jinja.Env of one playbook. It caches each node's results with the variables it read,
+// so a result is reused across tasks, loop items and classes of hosts for as long as those mean the same.
+type Evaluator struct {
+	*Shared
+	// lock is held during a walk, and while a snapshot evaluates.
+	lock sync.Mutex
+	host *Host
+	View View
+	// epoch changes when a variable that no task had set may mean something else.
+	epoch int32
+
+	resultCache
+	known   map[string]*variable
+	proxies map[string]*jinja.Unknown
+	// reads collects what the evaluations in progress have read, and busy finds cycles among them.
+	reads         []read
+	busy          []evaluation
+	templateDepth int
+	// At is the task or the template file being evaluated, and defining the innermost variable, if any.
+	At       graph.Span
+	defining *vars.Def
+
+	Budget
+}
+
+type resultCache struct {
+	results   map[*yaml.Node]*Result
+	variants  map[variantKey]*Result
+	converted map[argumentsKey]*arguments
+}
+
+func newResultCache() resultCache {
+	return resultCache{map[*yaml.Node]*Result{}, map[variantKey]*Result{}, map[argumentsKey]*arguments{}}
+}
+
+// NewEvaluator returns an evaluator with empty caches.
+func NewEvaluator(s *Shared) *Evaluator {
+	return &Evaluator{Shared: s, resultCache: newResultCache(), known: map[string]*variable{}, proxies: map[string]*jinja.Unknown{}}
+}
+
+// Acquire takes the evaluator for one playbook, until Release. A warm one has walked before.
+func (e *Evaluator) Acquire(s *Shared, isWarm bool) {
+	e.lock.Lock()
+	e.Shared, e.Budget = s, Budget{IsWarm: isWarm}
+}
+
+// Release ends what Acquire began.
+func (e *Evaluator) Release() { e.lock.Unlock() }
+
+// DropResults forgets the results of the stale nodes.
+func (e *Evaluator) DropResults(isStale map[*yaml.Node]bool) {
+	e.lock.Lock()
+	defer e.lock.Unlock()
+	for node := range isStale {
+		delete(e.results, node)
+	}
+	maps.DeleteFunc(e.variants, func(key variantKey, _ *Result) bool { return isStale[key.node] })
+}
+
+// DropAllResults empties the caches.
+func (e *Evaluator) DropAllResults() {
+	e.lock.Lock()
+	defer e.lock.Unlock()
+	e.resultCache = newResultCache()
+}
+
+// SetHost makes variables be those of a host.
+func (e *Evaluator) SetHost(h *Host) { e.host, e.At = h, graph.Span{} }
+
+// LookFrom makes variables be read from a scope, as they are now where a condition holds.
+func (e *Evaluator) LookFrom(s *Scope, when *graph.Condition) {
+	e.View = View{scope: s, clock: e.host.clock, when: when}
+}
+
+type evaluation struct {
+	node  *yaml.Node
+	clock int
+}
+
+// A Result is a value and what it was computed from.
+type Result struct {
+	Value jinja.Value
+	reads []read
+	// Registered lists the tasks' results that it depends on, even indirectly.
+	Registered []graph.Result
+	// checked and epoch tell when the reads were last found to hold.
+	checked View
+	epoch   int32
+	// isOfNode marks the result of a node. readsFacts tells that it reads, even indirectly, a variable that tasks set.
+	isOfNode, readsFacts bool
+	// origins and hash are computed when first needed.
+	origins []graph.Origin
+	hash    uint64
+}
+
+// A read is one use of a variable.
+type read struct {
+	*variable
+	binding binding
+	result  *Result
+}
+
+// in runs f with variables read from another view.
+func (e *Evaluator) in(v View, f func() *Result) *Result {
+	outer := e.View
+	e.View = v
+	defer func() { e.View = outer }()
+	return f()
+}
+
+// Later computes a value for a host and a view that the walk has left.
+func (e *Evaluator) Later(h *Host, v View, compute func() jinja.Value) jinja.Value {
+	current := e.host
+	e.host = h
+	defer func() { e.host = current }()
+	return e.in(v, func() *Result { return e.recording(compute) }).Value
+}
+
+// Evaluate returns the value of a YAML node, with the templates in it evaluated.
+func (e *Evaluator) Evaluate(node *yaml.Node) *Result {
+	return e.cached(node, (*Evaluator).nodeValue)
+}
+
+// Test returns the value of a bare expression, as in when.
+func (e *Evaluator) Test(node *yaml.Node) *Result {
+	return e.cached(node, (*Evaluator).expressionValue)
+}
+
+func (e *Evaluator) cached(node *yaml.Node, compute func(*Evaluator, *yaml.Node) jinja.Value) *Result {
+	last := e.results[node]
+	if last != nil && e.isChecked(last) {
+		return last
+	}
+	now := evaluation{node, e.View.clock}
+	if e.isTooDeep() || slices.Contains(e.busy, now) {
+		return &Result{Value: jinja.NewUnknown(graph.Observed, "recursive variable", node.Text)}
+	}
+	e.busy = append(e.busy, now)
+	r := e.current(node, last, compute)
+	if r != last {
+		e.results[node] = r
+	}
+	e.busy = e.busy[:len(e.busy)-1]
+	e.noteChecked(r)
+	return r
+}
+
+// isChecked reports whether a node's result is known to hold in this view, without a look at what it read.
+func (e *Evaluator) isChecked(r *Result) bool {
+	switch then, now := r.checked, e.View; {
+	case len(r.reads) == 0:
+		return true
+	case then.scope != now.scope || r.epoch != e.epoch:
+		return false
+	case r.readsFacts:
+		return then == now
+	default:
+		published := now.scope.Play.published
+		return then.clock == now.clock || len(published) == 0 || published[len(published)-1].clock <= min(then.clock, now.clock)
+	}
+}
+
+func (e *Evaluator) noteChecked(r *Result) {
+	r.checked, r.epoch, r.isOfNode = e.View, e.epoch, true
+	r.readsFacts = slices.ContainsFunc(r.reads, func(used read) bool { return used.hasFacts || used.result.readsFacts })
+}
+
+func (e *Evaluator) isTooDeep() bool {
+	if len(e.busy) <= maxVariableDepth {
+		return false
+	}
+	e.exceed(fmt.Sprint(maxVariableDepth, " variables defined by one another"))
+	return true
+}
+
+// recording returns what compute gives and the variables it read.
+func (e *Evaluator) recording(compute func() jinja.Value) *Result {
+	start := len(e.reads)
+	r := &Result{Value: compute()}
+	distinct := e.reads[start:start]
+	for _, used := range e.reads[start:] {
+		if len(distinct) > maxDistinctReads || !slices.Contains(distinct, used) {
+			distinct = append(distinct, used)
+		}
+	}
+	r.reads, e.reads = slices.Concat(distinct), e.reads[:start]
+	for _, used := range r.reads {
+		r.Registered = Union(r.Registered, used.result.Registered)
+	}
+	return r
+}
+
+// Union changes neither list, and returns the longer one itself if that has everything.
+func Union[T comparable](a, b []T) []T {
+	if len(a) < len(b) {
+		a, b = b, a
+	}
+	a = slices.Clip(a)
+	if len(b) > 0 && &a[0] == &b[0] {
+		return a
+	}
+	for _, item := range b {
+		if !slices.Contains(a, item) {
+			a = append(a, item)
+		}
+	}
+	return a
+}
+
+// maxDistinctReads is where weeding out repeated reads would cost more than keeping them.
+const maxDistinctReads = 32
+
+// Var implements jinja.Env.
+func (e *Evaluator) Var(name string) jinja.Value {
+	v := e.variable(name)
+	b := e.bind(v)
+	r := e.resultOf(v, b)
+	e.reads = append(e.reads, read{v, b, r})
+	return r.Value
+}
+
+func (e *Evaluator) resultOf(v *variable, b binding) *Result {
+	switch {
+	case b.unsure:
+		return e.eitherFact(v, b.fact)
+	case b.fact != nil:
+		return e.FactResult(b.fact)
+	case e.host.OverridesDefaults && e.isSwitch(b):
+		return e.host.input(v.name).result
+	}
+	return e.definition(b.def)
+}
+
+func (e *Evaluator) definition(def *vars.Def) *Result {
+	outer := e.defining
+	e.defining = def
+	r := e.Evaluate(def.Value)
+	e.defining = outer
+	return r
+}
+
+// FactResult computes a fact, if that has not happened yet.
+func (e *Evaluator) FactResult(f *Fact) *Result {
+	if f.def != nil {
+		return e.definition(f.def)
+	}
+	if f.result == nil {
+		f.result = &Result{Value: jinja.NewUnknown(graph.Observed, "recursive fact")}
+		if !e.isTooDeep() {
+			e.busy = append(e.busy, evaluation{})
+			f.result, f.compute = f.compute(), nil
+			e.busy = e.busy[:len(e.busy)-1]
+		}
+	}
+	return f.result
+}
+
+// eitherFact returns the choice between a fact and what its variable held before.
+func (e *Evaluator) eitherFact(v *variable, f *Fact) *Result {
+	now, before := e.FactResult(f), e.resultOf(v, f.before)
+	last := e.host.choices[f]
+	if last == nil || last.reads[0].result != now || last.reads[1].result != before {
+		last = &Result{
+			Value: jinja.Choose(
+				jinja.Case{When: f.when, Value: now.Value},
+				jinja.Case{When: graph.Not(f.when), Value: before.Value},
+			),
+			reads:      []read{{v, binding{fact: f}, now}, {v, f.before, before}},
+			Registered: Union(now.Registered, before.Registered),
+		}
+		e.host.choices[f] = last
+	}
+	return last
+}

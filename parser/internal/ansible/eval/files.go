@@ -1,0 +1,76 @@
+package eval
+
+import (
+	"io/fs"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/yaml"
+	"github.com/driftvet/driftvet/parser/internal/jinja"
+)
+
+// TaskFiles implements modules.Files for one point of the walk.
+type TaskFiles struct {
+	e    *Evaluator
+	host *Host
+	view View
+}
+
+// Files returns the files as the current task sees them.
+func (e *Evaluator) Files() *TaskFiles { return &TaskFiles{e, e.host, e.View} }
+
+// Find implements modules.Files.
+func (f *TaskFiles) Find(kind, name string) (string, bool) {
+	if !graph.Known(name) {
+		return "", false
+	}
+	found, ok := f.e.Find(f.view.scope, kind, name)
+	if ok {
+		f.host.Touch(f.e.Tree.Real(found), Read)
+	}
+	return found, ok
+}
+
+// List implements modules.Files.
+func (f *TaskFiles) List(name string) ([]string, bool) {
+	if name == "" || !f.e.Tree.IsDir(name) {
+		return nil, false
+	}
+	return f.e.Tree.List(name), true
+}
+
+// Perm implements modules.Files.
+func (f *TaskFiles) Perm(name string) (fs.FileMode, bool) { return f.e.Tree.Perm(name) }
+
+// Read implements modules.Files.
+func (f *TaskFiles) Read(name string) graph.Value {
+	file, err := f.e.Tree.Read(name)
+	if err != nil || isVaulted(file) {
+		return graph.Text(graph.Symbol(graph.Input, "content", name))
+	}
+	return graph.Text(file.Text)
+}
+
+// Exceed implements modules.Files.
+func (f *TaskFiles) Exceed(at graph.Span, limit string) { f.e.exceedOn(f.host, at, limit) }
+
+// Render implements modules.Files.
+func (f *TaskFiles) Render(name string) graph.Value {
+	file, err := f.e.Tree.Read(name)
+	if err != nil || isVaulted(file) || f.host.IsSpent() {
+		return graph.Text(graph.Symbol(graph.Input, "content", name))
+	}
+	return GraphValue(f.e.Later(f.host, f.view, func() jinja.Value {
+		template := f.e.templateIn(file)
+		if template == nil {
+			return graph.Symbol(graph.Input, "content", name)
+		}
+		f.e.At = graph.Span{File: file}
+		return f.e.cached(f.e.templates.syntheticNode(template), func(e *Evaluator, _ *yaml.Node) jinja.Value { return template.Render(e) }).Value
+	}))
+}
+
+// MayVary implements modules.Files.
+func (f *TaskFiles) MayVary(name string) bool {
+	file, err := f.e.Tree.Read(name)
+	return err == nil && f.e.volatile.areIn(name, file.Text)
+}

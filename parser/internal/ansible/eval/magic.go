@@ -1,0 +1,113 @@
+package eval
+
+import (
+	"path"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/ansible/project"
+	"github.com/driftvet/driftvet/parser/internal/jinja"
+)
+
+// magic returns a variable that Ansible itself provides, or else an undefined one.
+func (e *Evaluator) magic(v *variable) *Fact {
+	name := v.name
+	if place, ok := e.place(name); ok {
+		return e.host.implicitFact(name, place, func() jinja.Value { return place })
+	}
+	if e.lookInPlay(v).isPerHost {
+		return e.host.input(name)
+	}
+	if ofHost := hostVariable(name); ofHost != nil {
+		return e.host.implicitFact(name, "", func() jinja.Value { return ofHost(e) })
+	}
+	f := &v.unset
+	if e.host.Sealed {
+		f = &v.sealed
+	}
+	if *f == nil {
+		*f = KnownFact(unsetValue(name, e.host.Sealed))
+	}
+	return *f
+}
+
+// hostVariable returns how to compute one of the variables that Ansible gives each host, or nil.
+func hostVariable(name string) func(*Evaluator) jinja.Value {
+	switch name {
+	case "inventory_hostname":
+		return func(e *Evaluator) jinja.Value { return e.host.Name() }
+	case "group_names":
+		return (*Evaluator).groupNames
+	case "groups":
+		return (*Evaluator).groups
+	case "hostvars":
+		return (*Evaluator).hostvars
+	case "inventory_dir":
+		return (*Evaluator).inventoryDir
+	case "vars":
+		return func(e *Evaluator) jinja.Value { return e.variables(name) }
+	}
+	return nil
+}
+
+// place returns the variables that depend on where the walk is.
+func (e *Evaluator) place(name string) (string, bool) {
+	s := e.View.scope
+	switch {
+	case name == "playbook_dir":
+		return project.ControllerPath(s.Play.Dir), true
+	case len(s.Roles) == 0:
+		return "", false
+	case name == "role_path":
+		return project.ControllerPath(s.Roles[0].Dir), true
+	case name == "role_name" || name == "ansible_role_name":
+		return s.Roles[0].Name, true
+	}
+	return "", false
+}
+
+func unsetValue(name string, sealed bool) jinja.Value {
+	switch name {
+	case "omit":
+		return jinja.Omit{}
+	case "ansible_check_mode":
+		return jinja.FromCondition(graph.Truthy(graph.CheckMode))
+	case "ansible_managed":
+		return "Ansible managed"
+	case "ansible_run_tags":
+		return []jinja.Value{"all"}
+	case "ansible_skip_tags":
+		return []jinja.Value{}
+	case "ansible_facts":
+		return gatheredFacts
+	case "inventory_hostname_short", "inventory_file", "play_hosts", "role_names", "environment", "template_path",
+		"template_host", "template_destpath", "template_fullpath", "template_uid":
+		return jinja.NewUnknown(graph.Input, name)
+	}
+	if short, isFact := strings.CutPrefix(name, "ansible_"); isFact {
+		return gatheredFact(short)
+	}
+	if sealed {
+		return maybeDefined(name)
+	}
+	return jinja.Undefined{Name: name}
+}
+
+// maybeDefined stands for a variable that a file which cannot be read may or may not set.
+func maybeDefined(name string) jinja.Value {
+	isSet := graph.Truthy(graph.Symbol(graph.Observed, name, "is defined"))
+	return jinja.Choose(
+		jinja.Case{When: isSet, Value: jinja.NewUnknown(graph.Input, name)},
+		jinja.Case{When: graph.Not(isSet), Value: jinja.Undefined{Name: name}},
+	)
+}
+
+func (e *Evaluator) inventoryDir() jinja.Value {
+	switch name := e.host.Inventory.Name; {
+	case e.Tree.IsFile(name):
+		return project.ControllerPath(path.Dir(name))
+	case name != "" && e.Tree.IsDir(name):
+		return project.ControllerPath(name)
+	}
+	return jinja.NewUnknown(graph.Input, "inventory_dir")
+}

@@ -1,0 +1,188 @@
+package eval
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/driftvet/driftvet/internal/yaml"
+	"github.com/driftvet/driftvet/parser/internal/ansible/vars"
+	"github.com/driftvet/driftvet/parser/internal/jinja"
+)
+
+// A binding is what a name means in one view. Equal bindings of equal inputs have equal values.
+type binding struct {
+	def  *vars.Def
+	fact *Fact
+	// isDefault marks a role default; unsure marks a fact whose condition the view leaves open.
+	isDefault, unsure bool
+}
+
+// A variable is one evaluator's record of a name. It keeps what each level of precedence last said, because a name is
+// resolved again for every result that read it, and mostly in the same role and play.
+type variable struct {
+	name string
+	// hasFacts is set once a task has given the variable a value, on any host.
+	hasFacts                             bool
+	params, taskVars, roleVars, defaults frameLookup
+	inPlay                               playLookup
+	// unset stands for the variable where no file defines it, and sealed where an unreadable one may.
+	unset, sealed *Fact
+	// answer is set for a question about the host or the files, which no task or file can override.
+	answer func() jinja.Value
+}
+
+func (e *Evaluator) variable(name string) *variable {
+	v := e.known[name]
+	if v == nil {
+		v = &variable{name: name}
+		e.known[name] = v
+	}
+	return v
+}
+
+type frameLookup struct {
+	from *frame
+	def  *vars.Def
+}
+
+func (last *frameLookup) find(from *frame, name string) *vars.Def {
+	if from == last.from {
+		return last.def
+	}
+	var def *vars.Def
+	for f := from; f != nil && def == nil; f = f.outer {
+		if f == last.from {
+			def = last.def
+			break
+		}
+		def = f.defs[name]
+	}
+	last.from, last.def = from, def
+	return def
+}
+
+// A playLookup is what a play and its first published roles say of a name.
+type playLookup struct {
+	play      *PlayScope
+	published int
+	// def beats role defaults, and roleDefault loses to those of the role being run.
+	def, roleDefault *vars.Def
+	isPerHost        bool
+}
+
+func (e *Evaluator) lookInPlay(v *variable) *playLookup {
+	play, last := e.View.scope.Play, &v.inPlay
+	visible := len(play.published)
+	for visible > 0 && play.published[visible-1].clock > e.View.clock {
+		visible--
+	}
+	if last.play != play || last.published > visible {
+		*last = playLookup{play: play, roleDefault: play.Defaults.Defs[v.name], isPerHost: e.host.Class.PerHost[v.name]}
+		for _, set := range [...]*vars.Set{&play.RoleVars, &play.Vars, &play.Inventory} {
+			if last.def == nil {
+				last.def = set.Defs[v.name]
+			}
+		}
+	}
+	for ; last.published < visible; last.published++ {
+		r := play.published[last.published].role
+		last.def, last.roleDefault = cmp.Or(r.Vars.Defs[v.name], last.def), cmp.Or(r.Defaults.Defs[v.name], last.roleDefault)
+	}
+	return last
+}
+
+// bind resolves a name by Ansible's precedence.
+func (e *Evaluator) bind(v *variable) binding {
+	if v.answer != nil {
+		return binding{fact: e.host.answer(v)}
+	}
+	s := e.View.scope
+	if f := s.findLocal(v.name); f != nil {
+		return binding{fact: f}
+	}
+	if def := e.Extra.Defs[v.name]; def != nil {
+		return binding{def: def}
+	}
+	if def := v.params.find(s.params, v.name); def != nil && (!e.host.required[v] || !isBlank(def)) {
+		return binding{def: def}
+	}
+	return e.bindBelowParams(v)
+}
+
+func isBlank(def *vars.Def) bool { return isEmpty(literal(def.Value, unsafeValue), true) }
+
+func (e *Evaluator) bindBelowParams(v *variable) binding {
+	if v.hasFacts {
+		if b, ok := e.bindAmongFacts(v); ok {
+			return b
+		}
+	}
+	switch b := e.bindDefinition(v); {
+	case b.def == nil:
+		return binding{fact: e.magic(v)}
+	case e.View.scope.Play.MergesHashes && e.isBlended(v, b.def):
+		return binding{fact: e.host.input(v.name)}
+	default:
+		return b
+	}
+}
+
+func (e *Evaluator) bindAmongFacts(v *variable) (binding, bool) {
+	if b, ok := e.bindFact(e.host.facts[v]); ok {
+		return b, true
+	}
+	if b, ok := e.bindFact(e.host.included[v]); ok {
+		return b, true
+	}
+	if f := e.host.grouped[v]; f != nil {
+		if b := e.bindDefinition(v); b.def == nil || b.isDefault || b.def == e.View.scope.Play.Inventory.Defs[v.name] {
+			return e.bindFact(f)
+		}
+	}
+	return binding{}, false
+}
+
+// isBlended reports whether hash_behaviour = merge mixes a mapping with another definition of its name.
+func (e *Evaluator) isBlended(v *variable, def *vars.Def) bool {
+	s := e.View.scope
+	others := []*vars.Def{v.defaults.find(s.defaults, v.name), s.Play.Defaults.Defs[v.name], s.Play.Inventory.Defs[v.name], s.Play.Vars.Defs[v.name]}
+	return def.Value.Kind == yaml.Mapping && slices.ContainsFunc(others, func(other *vars.Def) bool { return other != nil && other != def })
+}
+
+func (e *Evaluator) bindFact(f *Fact) (binding, bool) {
+	for ; f != nil; f = f.earlier {
+		if f.clock > e.View.clock {
+			continue
+		}
+		if seen := f.seenWhere(e.View.when); seen.mayHold {
+			return binding{fact: f, unsure: !seen.holds}, true
+		}
+		e.Spend(1)
+	}
+	return binding{}, false
+}
+
+func (e *Evaluator) bindDefinition(v *variable) binding {
+	s := e.View.scope
+	if def := v.taskVars.find(s.taskVars, v.name); def != nil {
+		return binding{def: def}
+	}
+	if def := v.roleVars.find(s.roleVars, v.name); def != nil {
+		return binding{def: def}
+	}
+	inPlay := e.lookInPlay(v)
+	if inPlay.def != nil || inPlay.isPerHost {
+		return binding{def: inPlay.def}
+	}
+	def := cmp.Or(v.defaults.find(s.defaults, v.name), inPlay.roleDefault)
+	return binding{def: def, isDefault: def != nil}
+}
+
+// Overridden returns a connection variable that a task, block or include sets, or else the keyword that it beats.
+func (e *Evaluator) Overridden(s *Scope, keyword *yaml.Node, name string) *yaml.Node {
+	v := e.variable(name)
+	if def := cmp.Or(v.params.find(s.params, name), v.taskVars.find(s.taskVars, name)); def != nil {
+		return def.Value
+	}
+	return keyword
+}

@@ -1,0 +1,101 @@
+package eval
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/secret"
+)
+
+// hiddenWords returns the words of an argument that even a name or a short setting may not show. Under no_log they are
+// all that tracked source does not spell out. Elsewhere they are those of a password that the argument was made from.
+func hiddenWords(owner *graph.Owner, value graph.Value, sources []argumentSource, origins []graph.Origin) (hidden []string) {
+	var passwords []string
+	for _, origin := range origins {
+		if text, _ := origin.Value.Text(); graph.Known(text) && secret.IsPassword(origin.Name) {
+			passwords = slices.AppendSeq(passwords, secret.Words(text))
+		}
+	}
+	if !owner.Secret && passwords == nil {
+		return nil
+	}
+	for word := range wordsOf(value, map[string]bool{}) {
+		switch {
+		case word == "true" || word == "false":
+		case slices.ContainsFunc(passwords, func(password string) bool { return strings.Contains(word, password) }),
+			owner.Secret && !isSpelledOut(word, owner, sources):
+			hidden = append(hidden, word)
+		}
+	}
+	return hidden
+}
+
+// wordsOf adds the words of a value's known text to a set.
+func wordsOf(value graph.Value, words map[string]bool) map[string]bool {
+	for text := range value.Texts() {
+		for piece, variability := range graph.Pieces(text) {
+			if variability == graph.Constant {
+				for word := range secret.Words(piece) {
+					words[word] = true
+				}
+			}
+		}
+	}
+	return words
+}
+
+// isSpelledOut reports whether a word stands in a task, or in a definition that its arguments read. What a file gives to
+// a lookup, and what a filter computes, is in neither.
+func isSpelledOut(word string, owner *graph.Owner, sources []argumentSource) bool {
+	seen := map[*Result]bool{}
+	var isBehind func(r *Result) bool
+	isBehind = func(r *Result) bool {
+		if seen[r] {
+			return false
+		}
+		seen[r] = true
+		return slices.ContainsFunc(r.reads, func(used read) bool {
+			return used.answer == nil && !secret.IsKey(used.name) && (used.spells(word) || isBehind(used.result))
+		})
+	}
+	return spanSpells(owner.Body, word) || slices.ContainsFunc(sources, func(source argumentSource) bool {
+		return source.arg != nil && spanSpells(source.arg.At, word) || isBehind(source.result)
+	})
+}
+
+func (r read) spells(word string) bool {
+	if at := r.binding.at(); at.File != nil {
+		return !at.File.Untracked && spanSpells(at, word)
+	}
+	// What has no definition and reads nothing is a magic variable, or an item of a list that is written out.
+	return len(r.result.reads) == 0 && valueSpells(GraphValue(r.result.Value), word)
+}
+
+func spanSpells(at graph.Span, word string) bool {
+	for offset := range secret.Occurrences(at.Text(), word) {
+		if !secret.IsMarked(at.File.Text, at.Start+offset) {
+			return true
+		}
+	}
+	return false
+}
+
+func valueSpells(value graph.Value, word string) bool {
+	fields, isMap := value.Fields()
+	for name, field := range fields {
+		if !secret.IsKey(name) && valueSpells(field, word) {
+			return true
+		}
+	}
+	return !isMap && wordsOf(value, map[string]bool{})[word]
+}
+
+// asSecrets returns origins whose names and positions may be shown, and whose values may not.
+func asSecrets(origins []graph.Origin) []graph.Origin {
+	origins = slices.Clone(origins)
+	for i := range origins {
+		origins[i].Value = origins[i].Value.AsSecret()
+	}
+	return origins
+}

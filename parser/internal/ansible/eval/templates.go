@@ -1,0 +1,98 @@
+package eval
+
+import (
+	"errors"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/parallel"
+	"github.com/driftvet/driftvet/internal/yaml"
+	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
+	"github.com/driftvet/driftvet/parser/internal/jinja"
+	"github.com/driftvet/driftvet/parser/internal/source"
+)
+
+// Templates holds parsed Jinja. It outlives a project, and is safe for concurrent use.
+type Templates struct {
+	values         parallel.Memo[*yaml.Node, parsed]
+	expressions    parallel.Memo[string, parsed]
+	syntheticNodes parallel.Memo[any, *yaml.Node]
+	files          parallel.Memo[*graph.File, parsed]
+	// lookedUp holds the files that expressions read. Results are shared, so no one playbook is known to need them.
+	lookedUp parallel.Memo[string, bool]
+}
+
+// IsLookedUp reports whether some expression has read a file.
+func (t *Templates) IsLookedUp(name string) bool { return t.lookedUp.Peek(name) }
+
+// Forget drops what was parsed from a file's old text and tasks, which would else pile up with each edit. It returns
+// their nodes.
+func (t *Templates) Forget(before *source.Document, tasks []*syntax.Task) map[*yaml.Node]bool {
+	stale := map[*yaml.Node]bool{}
+	var add func(node *yaml.Node)
+	add = func(node *yaml.Node) {
+		if node == nil || stale[node] {
+			return
+		}
+		stale[node] = true
+		t.values.Take(node)
+		for _, item := range node.Items {
+			add(item)
+		}
+		for _, pair := range node.Pairs {
+			add(pair.Value)
+		}
+	}
+	syntax.Visit(tasks, func(task *syntax.Task) {
+		add(t.syntheticNodes.Take(task))
+		for _, expression := range task.Expressions {
+			add(expression)
+		}
+		for _, arg := range task.Args {
+			add(arg.Value)
+		}
+	})
+	if before != nil {
+		add(before.Root)
+	}
+	return stale
+}
+
+func (t *Templates) value(node *yaml.Node) parsed {
+	return t.values.Get(node, func() parsed { return parsedOf(jinja.Parse(node.Text)) })
+}
+
+func (t *Templates) expression(text string) parsed {
+	return t.expressions.Get(text, func() parsed { return parsedOf(jinja.ParseExpr(text)) })
+}
+
+func (t *Templates) file(file *graph.File) parsed {
+	return t.files.Get(file, func() parsed { return parsedOf(jinja.ParseFile(file.Text)) })
+}
+
+// syntheticNode returns a node under which an evaluator can remember a value that is not written as one.
+func (t *Templates) syntheticNode(of any) *yaml.Node {
+	return t.syntheticNodes.Get(of, func() *yaml.Node { return &yaml.Node{} })
+}
+
+// A parsed has no template for text that does not parse: Ansible fails only if it evaluates that text.
+type parsed struct {
+	template *jinja.Template
+	// limit is set where the text may be valid, but is past that limit.
+	limit string
+}
+
+func parsedOf(template *jinja.Template, err error) parsed {
+	if fault, ok := errors.AsType[*jinja.Error](err); ok {
+		return parsed{limit: fault.Limit()}
+	}
+	return parsed{template: template}
+}
+
+// templateIn returns nil for a file that does not parse.
+func (e *Evaluator) templateIn(file *graph.File) *jinja.Template {
+	p := e.templates.file(file)
+	if p.limit != "" {
+		e.ExceedAt(graph.Span{File: file}, p.limit)
+	}
+	return p.template
+}

@@ -1,0 +1,146 @@
+package project
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/ansible/settings"
+	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
+	"github.com/driftvet/driftvet/parser/internal/ansible/vars"
+)
+
+// A Role is a role's folder with its variables read.
+type Role struct {
+	Dir, Name string
+	// Unit is how messages refer to the role.
+	Unit           string
+	Defaults, Vars vars.Set
+	Meta           syntax.RoleMeta
+	// Installed marks a role that ansible-galaxy put there.
+	Installed bool
+	// SearchList is where its tasks look for short module names: its own collection, and those that it lists.
+	SearchList []string
+}
+
+// A RoleKey is a role's folder and the files that an include picks instead of main.
+type RoleKey struct {
+	Dir, DefaultsFrom, VarsFrom string
+}
+
+// Role reads a role once.
+func (p *Project) Role(key RoleKey) *Role {
+	key.Dir = p.Tree.Real(key.Dir)
+	return p.roles.Get(key, func() *Role {
+		r := &Role{
+			Dir:      key.Dir,
+			Name:     path.Base(key.Dir),
+			Defaults: p.roleVariables(path.Join(key.Dir, "defaults"), key.DefaultsFrom),
+			Vars:     p.roleVariables(path.Join(key.Dir, "vars"), key.VarsFrom),
+			Installed: p.Tree.IsFile(path.Join(key.Dir, "meta/.galaxy_install_info")) ||
+				p.Tree.IsFile(path.Join(key.Dir, "../../MANIFEST.json")),
+		}
+		if file, ok := p.RoleFile(key.Dir, "meta", "main"); ok {
+			reader, root := p.syntaxOf(file)
+			r.Meta = reader.RoleMeta(root)
+		}
+		r.SearchList = append(p.collectionOf(key.Dir), r.Meta.Collections...)
+		if r.Name == "." {
+			r.Name = "at the root"
+		}
+		r.Unit = "role " + r.Name
+		p.Tree.Count("role", key.Dir)
+		return r
+	})
+}
+
+func (p *Project) roleVariables(dir, from string) vars.Set {
+	if file := path.Join(dir, from); from != "" && p.Tree.IsFile(file) {
+		return p.VarFiles.Load(file)
+	}
+	return p.VarFiles.Find(dir, cmp.Or(from, "main"))
+}
+
+// RoleFile returns a role's file of this name, under any suffix that Ansible tries.
+func (p *Project) RoleFile(dir, folder, name string) (string, bool) {
+	found := p.roleFiles.Get(fileSearch{dir, folder, name}, func() string {
+		for _, suffix := range []string{".yml", ".yaml", ".json", ""} {
+			if file := path.Join(dir, folder, name+suffix); p.Tree.IsFile(file) {
+				return file
+			}
+		}
+		return ""
+	})
+	return found, found != ""
+}
+
+// A roleSearch is a role's name and everything that decides where it is looked for.
+type roleSearch struct {
+	name, playDir, callerDir, collections string
+}
+
+// FindRole returns the folder of a role that a play or another role names.
+func (p *Project) FindRole(name, playDir string, caller *Role, collections []string) (string, bool) {
+	search := roleSearch{name: name, playDir: playDir, collections: strings.Join(collections, " ")}
+	if caller != nil {
+		search.callerDir = caller.Dir
+	}
+	dir := p.roleSearches.Get(search, func() string {
+		if name == "" || !graph.Known(name) {
+			return ""
+		}
+		for _, dir := range p.roleCandidates(search) {
+			if p.Tree.IsDir(dir) {
+				return dir
+			}
+		}
+		return ""
+	})
+	return dir, dir != ""
+}
+
+func (p *Project) roleCandidates(search roleSearch) []string {
+	if inTree, inside := TreePath(search.name); inside {
+		return []string{inTree}
+	}
+	var dirs []string
+	for _, collection := range append([]string{""}, strings.Fields(search.collections)...) {
+		if dir, rest, ok := p.InCollection(strings.TrimPrefix(collection+"."+search.name, "."), search.playDir); ok {
+			dirs = append(dirs, path.Join(dir, "roles", rest))
+		}
+	}
+	folders := slices.Concat([]string{path.Join(search.playDir, "roles")}, p.RolesPaths, p.Settings.For(search.playDir).RolesPaths)
+	if search.callerDir != "" {
+		folders = append(folders, path.Dir(search.callerDir))
+	}
+	folders = append(folders, search.playDir)
+	// The path is often set in the environment or by a wrapper, and then names a roles folder further up.
+	for _, dir := range settings.Upward(p.Tree, search.playDir) {
+		folders = append(folders, path.Join(dir, "roles"))
+	}
+	for _, folder := range folders {
+		dirs = append(dirs, path.Join(folder, search.name))
+	}
+	return dirs
+}
+
+// InCollection splits a full name into its collection's folder and the path that the rest of it spells.
+func (p *Project) InCollection(name, playDir string) (dir, rest string, ok bool) {
+	parts := strings.SplitN(name, ".", 3)
+	if len(parts) < 3 || strings.Contains(parts[0]+parts[1], "/") {
+		return "", "", false
+	}
+	rest = strings.ReplaceAll(parts[2], ".", "/")
+	if dir, ok := p.collections[parts[0]+"."+parts[1]]; ok {
+		return dir, rest, true
+	}
+	for _, root := range append([]string{path.Join(playDir, "collections")}, p.Settings.For(playDir).CollectionsPaths...) {
+		root = strings.TrimSuffix(root, "/ansible_collections")
+		if dir := path.Join(root, "ansible_collections", parts[0], parts[1]); p.Tree.IsDir(dir) {
+			return dir, rest, true
+		}
+	}
+	return "", "", false
+}

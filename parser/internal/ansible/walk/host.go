@@ -1,0 +1,94 @@
+package walk
+
+import (
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/ansible/eval"
+	"github.com/driftvet/driftvet/parser/internal/ansible/inventory"
+	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
+	"github.com/driftvet/driftvet/parser/internal/jinja"
+)
+
+// A host is what the walk of one run keeps track of, besides variables.
+type host struct {
+	*eval.Host
+	tasks []*ownedTask
+	// registered counts how often each task has registered its result.
+	registered map[*syntax.Task]int
+	// appliedTo holds the task files that no condition switches off, each with the run's target.
+	appliedTo map[string]string
+	// plays lists, by index, the plays that the host is surely in.
+	plays []int
+	// sharesTasks is set for a host that delegates to another, or is delegated to. isFinished marks one that an earlier
+	// load walked.
+	sharesTasks, isFinished bool
+	// assumed holds the truth that symbols have on the second run, and stats the tests that are yet to be decided.
+	assumed map[string]bool
+	stats   []stat
+	// loops holds the variables that looped writers read their items from.
+	loops  map[string]bool
+	doubts doubts
+	// unrendered holds the contents that no conflict needed.
+	unrendered map[*graph.Claim]content
+	// localModules are the modules in the libraries of the folders so far.
+	localModules []string
+	libraries    map[string]bool
+}
+
+func newHost(run *graph.Run, inv *inventory.Inventory, class *inventory.Class) *host {
+	return &host{
+		Host: eval.NewHost(run, inv, class), registered: map[*syntax.Task]int{}, appliedTo: map[string]string{}, assumed: map[string]bool{},
+		loops: map[string]bool{}, doubts: doubts{setBy: map[string][]string{}}, libraries: map[string]bool{},
+	}
+}
+
+func (w *walker) enter(h *host) {
+	w.host = h
+	w.SetHost(h.Host)
+}
+
+// ownScope returns the scope of the host's own resources.
+func (h *host) ownScope() string {
+	if len(h.Class.Hosts) == 1 && isController(h.Class.Hosts[0]) {
+		return graph.Controller
+	}
+	return ""
+}
+
+func isController(name string) bool {
+	return name == "localhost" || name == "127.0.0.1" || name == "::1"
+}
+
+// isStandIn reports whether an assumed host is in a play only through a group_by that cannot be decided. The class
+// that is assumed for the play's own group walks it instead.
+func (h *host) isStandIn(pattern string, selected *graph.Condition) bool {
+	return h.IsAssumed() && !h.InEveryGroup && h.Selects(pattern) == graph.Never && graph.Meet(graph.Always, selected) != graph.Overlaps
+}
+
+// hostPattern spells the value of hosts as a pattern. An unknown part counts as a group of its own, named after
+// its variable: plays that share it meet, and it meets all.
+func hostPattern(value jinja.Value) string {
+	if items, isList := value.([]jinja.Value); isList {
+		terms := make([]string, len(items))
+		for i, item := range items {
+			terms[i] = hostPattern(item)
+		}
+		return strings.Join(terms, ",")
+	}
+	var pattern strings.Builder
+	for piece, variability := range graph.Pieces(jinja.Text(value)) {
+		if variability != graph.Constant {
+			piece = "{{" + strings.Map(plainRune, strings.Trim(graph.Display(piece), "{ }")) + "}}"
+		}
+		pattern.WriteString(piece)
+	}
+	return pattern.String()
+}
+
+func plainRune(r rune) rune {
+	if strings.ContainsRune(":&!*?[]~", r) {
+		return '_'
+	}
+	return r
+}

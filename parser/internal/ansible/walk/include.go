@@ -1,0 +1,82 @@
+package walk
+
+import (
+	"path"
+	"slices"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/ansible/eval"
+	"github.com/driftvet/driftvet/parser/internal/ansible/modules"
+	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
+)
+
+// include walks a dynamic include. Its condition is decided once, its variables beat set_fact, and its other
+// keywords stop at the include itself unless they are under apply.
+func (w *walker) include(outer site, task *syntax.Task) {
+	own := outer.inside(&task.Keywords)
+	if own.isSkippedByTag() {
+		return
+	}
+	// A looped include may be what writes a folder's files.
+	statement := &modules.Module{SourceFolder: "tasks", WritesFiles: task.Module != "include"}
+	w.eachItem(own, task, statement, func(s site) {
+		if s = w.decide(s); s.when == graph.Never {
+			return
+		}
+		s.scope, s.tags = s.scope.WithParams(task.Vars), outer.tags
+		if task.Module != "include" {
+			s.options = outer.options
+		}
+		if apply := task.Arg("apply"); apply != nil {
+			s = s.inside(syntax.Reader{File: task.At.File, Report: w.Tree.Report}.Keywords(apply))
+		}
+		if task.Module == "include_role" {
+			w.includeRole(s, task)
+		} else {
+			w.includeTasks(s, task)
+		}
+	})
+}
+
+func (w *walker) includeTasks(s site, task *syntax.Task) {
+	written := task.Arg("file", syntax.FreeForm)
+	if written == nil {
+		return
+	}
+	w.look(s)
+	name := w.Evaluate(written).Value
+	var files []eval.Candidate
+	if text, isText := name.(string); !isText || !graph.Known(text) {
+		files = w.Candidates(s.scope.SearchPath("tasks"), name)
+	} else if file, ok := w.Find(s.scope, "tasks", text); ok && w.Tree.IsFile(file) {
+		files = []eval.Candidate{{Path: file}}
+	}
+	if len(files) == 0 {
+		w.Tree.Gap("unresolved include", written.Text, task.At)
+	}
+	for _, file := range files {
+		if w.At = task.At; w.isExhausted() {
+			return
+		}
+		branch := s.step(graph.IncludeStep, path.Base(file.Path), task.At)
+		if branch.when = graph.And(s.when, file.When); branch.when != graph.Never {
+			w.taskFile(branch, file.Path)
+		}
+	}
+}
+
+// taskFile walks a file unless it is already being included: a file that includes itself is a loop of unknown length.
+func (w *walker) taskFile(s site, name string) {
+	realPath := w.Tree.Real(name)
+	if slices.Contains(s.files, realPath) || !w.mayNest(len(s.files), w.At) {
+		return
+	}
+	w.host.Touch(realPath, eval.Entered)
+	w.noteApplied(s, realPath)
+	s.scope, s.files = s.scope.InFile(name), append(slices.Clip(s.files), realPath)
+	if w.host.isDoubtful(s.when) {
+		w.doubtfulFile(s, realPath)
+	} else {
+		w.tasks(s, w.TasksIn(realPath))
+	}
+}

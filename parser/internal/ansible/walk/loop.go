@@ -1,0 +1,110 @@
+package walk
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/ansible/eval"
+	"github.com/driftvet/driftvet/parser/internal/ansible/modules"
+	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
+	"github.com/driftvet/driftvet/parser/internal/jinja"
+)
+
+// maxLoopItems is where a loop is cut short.
+const maxLoopItems = 50_000
+
+// eachItem calls do for each instance of a task: once without a loop, and else with the loop variables in sight.
+func (w *walker) eachItem(s site, task *syntax.Task, module *modules.Module, do func(site)) {
+	if task.Loop == nil {
+		do(s)
+		return
+	}
+	if w.isOffForEveryItem(s, task) {
+		return
+	}
+	w.look(s)
+	list := w.LoopList(task, cmp.Or(module.SourceFolder, "files"))
+	s.loop, s.someItems, s.reads = list, nil, eval.Union(s.reads, list.Registered)
+	if module.WritesFiles {
+		w.noteWriterLoop(task, list)
+	}
+	for _, c := range jinja.CasesOf(list.Value) {
+		branch := s
+		if branch.when = graph.And(s.when, c.When); branch.when != graph.Never {
+			w.eachOf(branch, task, c.Value, do)
+		}
+	}
+}
+
+// isOffForEveryItem spares evaluating the lists of the many tasks that a switch turns off.
+func (w *walker) isOffForEveryItem(s site, task *syntax.Task) bool {
+	s.scope = s.scope.WithLocal(task.LoopVar, eval.AnyItem)
+	if task.IndexVar != "" {
+		s.scope = s.scope.WithLocal(task.IndexVar, eval.AnyItem)
+	}
+	w.look(s)
+	for _, gate := range s.gates {
+		if startsWithName(gate.Text, task.LoopVar) {
+			break
+		}
+		if r := w.Test(gate); r.DependsOnAnyItem() {
+			break
+		} else if graph.And(s.when, jinja.Truth(r.Value)) == graph.Never {
+			return true
+		}
+	}
+	return false
+}
+
+// startsWithName reports whether an expression plainly reads a variable first.
+func startsWithName(expression, name string) bool {
+	rest, ok := strings.CutPrefix(strings.TrimLeft(strings.TrimPrefix(expression, "not "), "( "), name)
+	return ok && (rest == "" || eval.IsNotInName(rune(rest[0])))
+}
+
+func (w *walker) eachOf(s site, task *syntax.Task, list jinja.Value, do func(site)) {
+	with := func(s site, item, index jinja.Value) site {
+		s.scope = s.scope.WithLocal(task.LoopVar, eval.DerivedFact(s.loop, item, graph.Span{}))
+		if task.IndexVar != "" {
+			s.scope = s.scope.WithLocal(task.IndexVar, eval.KnownFact(index))
+		}
+		return s
+	}
+	switch list := list.(type) {
+	case []jinja.Value:
+		for i, item := range list {
+			if i == maxLoopItems {
+				w.ExceedAt(task.At, fmt.Sprint(maxLoopItems, " items in a loop"))
+			}
+			if i == maxLoopItems || w.isExhausted() {
+				return
+			}
+			do(with(s, item, i))
+		}
+	case *jinja.Deferred:
+		list = w.Pinned(list)
+		s.listed = append(s.listed[:len(s.listed):len(s.listed)], list)
+		do(with(s, firstItem(list), jinja.Derive("index", list.Symbol)))
+	default:
+		// One item stands for all. Two loops over one list share it.
+		if symbol := jinja.Text(list); eval.IsOneSymbol(symbol) {
+			s.when, s.someItems = graph.And(s.when, graph.Truthy(symbol)), list
+			do(with(s, jinja.Derive("item", list), jinja.Derive("index", list)))
+		}
+	}
+}
+
+// firstItem returns the item that a loop over a listing sees when the folder holds one entry.
+func firstItem(list *jinja.Deferred) *jinja.Deferred {
+	symbol := graph.Symbol(graph.Observed, "item", list.Symbol)
+	return &jinja.Deferred{Source: list.Source, Symbol: symbol, Lists: list.Lists, For: func(listing jinja.Value) jinja.Value {
+		return jinja.Map(list.For(listing), func(value jinja.Value) jinja.Value {
+			if items, _ := value.([]jinja.Value); len(items) > 0 {
+				return items[0]
+			}
+			return &jinja.Unknown{Symbol: symbol}
+		})
+	}}
+}

@@ -1,0 +1,96 @@
+package walk
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/yaml"
+	"github.com/driftvet/driftvet/parser/internal/ansible/eval"
+	"github.com/driftvet/driftvet/parser/internal/ansible/modules"
+	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
+	"github.com/driftvet/driftvet/parser/internal/jinja"
+)
+
+// An ownedTask is a task instance that became an owner.
+type ownedTask struct {
+	modules.Task
+	play    int
+	runOnce bool
+	files   *eval.TaskFiles
+	*eval.RawArgs
+	// listVariables are the variables behind the allow-list of a purge.
+	listVariables []string
+}
+
+// own makes the owner of one instance of a task, at a decided site.
+func (w *walker) own(s site, task *syntax.Task, name string, module *modules.Module) *ownedTask {
+	owner := &graph.Owner{
+		Run: w.host.Run, Type: name, Name: task.Name,
+		Routine: s.routine, At: task.At, Body: task.Body, Via: s.via, When: s.condition(),
+		Secret:    w.isNoLog(s),
+		CheckMode: w.checkMode(s),
+		Module:    module.Facts, Unmodelled: module == noRecord || module.Effect != 0, ReadOnly: module.Effect != 0,
+		HasWhen: s.hasWhen, HasChangedWhen: task.ChangedWhen != nil && task.ChangedWhen.Value != true,
+		Tags: s.tags, Register: task.Register, Reads: s.reads,
+	}
+	if r := s.scope.Role(); r != nil {
+		owner.Role, owner.Unit, owner.Installed = r.Name, r.Unit, r.Installed
+	} else {
+		owner.Unit = "task " + strconv.Quote(cmp.Or(task.Name, task.Module))
+	}
+	if s.notifiers != nil {
+		owner.Handler, owner.NotifiedBy = true, s.notifiers.owners
+	}
+	owned := &ownedTask{Task: modules.Task{Owner: owner, Module: module}, play: w.play.index}
+	w.owners++
+	owned.RawArgs = w.GiveArguments(&owned.Task, task, s.Inherited)
+	w.host.tasks = append(w.host.tasks, owned)
+	for _, expression := range task.Expressions {
+		owner.Reads = eval.Union(owner.Reads, w.Test(expression).Registered)
+	}
+	if owner.Unmodelled {
+		return owned
+	}
+	w.Spend(stepsPerOwner)
+	owned.files = w.Files()
+	owned.Scope, owned.User, owned.Files = w.target(s, task), w.user(s), owned.files
+	owned.MayFail = s.options.IgnoreErrors != nil && s.options.IgnoreErrors.Value != false
+	owned.runOnce = s.options.RunOnce != nil
+	w.notePurge(s, owned)
+	return owned
+}
+
+func (w *walker) checkMode(s site) graph.Value {
+	if s.options.CheckMode == nil {
+		return graph.Value{}
+	}
+	return eval.GraphValue(jinja.FromCondition(jinja.BoolOf(w.Evaluate(s.options.CheckMode).Value)))
+}
+
+func (w *walker) isNoLog(s site) bool {
+	return jinja.BoolOf(w.ValueOr(s.options.NoLog, w.Settings.For(s.scope.Play.Dir).NoLog)) != graph.Never
+}
+
+// hideUnderNoLog keeps all of a task that may be under no_log out of excerpts, except for its names and short settings.
+func (w *walker) hideUnderNoLog(s site, task *syntax.Task, module *modules.Module) {
+	noLog := s.options.NoLog
+	if noLog == nil && !w.Settings.For(s.scope.Play.Dir).NoLog || noLog != nil && noLog.Value == false {
+		return
+	}
+	nodes := slices.Concat(task.Environment, task.ArgsFrom, []*yaml.Node{task.Loop})
+	for _, def := range task.Vars.Defs {
+		nodes = append(nodes, def.Value)
+	}
+	for _, arg := range task.Args {
+		if !module.Shows(module.Canonical(arg.Name)) {
+			nodes = append(nodes, arg.Value)
+		}
+	}
+	for _, node := range nodes {
+		if node != nil {
+			w.Tree.Hide(graph.Span{File: task.At.File, Start: node.Start, End: node.End})
+		}
+	}
+}

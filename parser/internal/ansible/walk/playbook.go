@@ -1,0 +1,179 @@
+package walk
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/ansible/eval"
+	"github.com/driftvet/driftvet/parser/internal/ansible/project"
+	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
+	"github.com/driftvet/driftvet/parser/internal/ansible/vars"
+	"github.com/driftvet/driftvet/parser/internal/jinja"
+)
+
+// A Playbook is what starts a run: a file of plays with its imports opened, a role by itself, or a task file.
+type Playbook struct {
+	project.EntryPoint
+	plays []*play
+	// files holds the playbook and those it imports.
+	files []string
+	// opened counts its plays and imports.
+	opened int
+	// given names the variables that other playbooks pass when they import this one.
+	given []string
+	// A preview walks only the run with this target.
+	isPreview bool
+	target    string
+}
+
+// A play is one play of a playbook, with what is the same for every host worked out.
+type play struct {
+	*syntax.Play
+	dir string
+	via *graph.Step
+	// imports holds the keywords of the import_playbook entries that led here, outermost first.
+	imports []*syntax.Keywords
+	pattern string
+	vars    vars.Set
+	// defaults and roleVars merge those of the play's roles. They are set when the play is first walked.
+	defaults, roleVars vars.Set
+	rolesMerged        bool
+}
+
+// maxPlays ends a playbook whose imports multiply.
+const maxPlays = 10_000
+
+// RootPlaybooks returns the playbooks that no other imports as they are.
+func RootPlaybooks(p *eval.Shared, found *project.Discovery) []*Playbook {
+	opener := &importer{walker: newWalker(p), imported: map[string]bool{}, given: map[string][]string{}}
+	books := make([]*Playbook, len(found.Playbooks))
+	for i, name := range found.Playbooks {
+		opener.book = &Playbook{EntryPoint: project.EntryPoint{Entry: name, Dir: path.Dir(name)}}
+		opener.enter(newHost(&graph.Run{Entry: name}, eval.NoInventory, noClass))
+		opener.open(name, &graph.Step{Kind: graph.PlaybookStep, Name: name, At: p.Tree.Use(name).Span(nil)}, nil)
+		books[i] = opener.book
+	}
+	for _, names := range p.Together {
+		if names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !p.Tree.IsFile(name) }); len(names) > 1 {
+			books = append(books, opener.together(names))
+		}
+	}
+	books = slices.DeleteFunc(books, func(book *Playbook) bool { return opener.imported[p.Tree.Real(book.Entry)] })
+	// An imported playbook meets its limits as part of the one that imports it.
+	p.Tree.RetractLimits(func(gap graph.Gap) bool { return opener.imported[gap.Name] })
+	for _, book := range books {
+		book.given = opener.given[p.Tree.Real(book.Entry)]
+	}
+	firstWith := map[*syntax.Play]*Playbook{}
+	return slices.DeleteFunc(books, func(book *Playbook) bool {
+		if len(book.plays) == 0 {
+			return false
+		}
+		last := book.plays[len(book.plays)-1].Play
+		if first := firstWith[last]; first != nil && book.isAliasOf(first) && !p.Tree.IsFocus(book.Entry) {
+			return true
+		}
+		firstWith[last] = book
+		return false
+	})
+}
+
+// Alone returns a playbook for each role or task file that runs by itself.
+func Alone(entries []project.EntryPoint) []*Playbook {
+	books := make([]*Playbook, len(entries))
+	for i, entry := range entries {
+		books[i] = &Playbook{EntryPoint: entry}
+	}
+	return books
+}
+
+// Size is the number of plays.
+func (b *Playbook) Size() int { return len(b.plays) }
+
+// isAliasOf reports whether two playbooks only import the same plays, as one kept under an old name does.
+func (b *Playbook) isAliasOf(other *Playbook) bool {
+	keywords := func(p *play) []*syntax.Keywords {
+		return slices.DeleteFunc(slices.Clone(p.imports), isPlain)
+	}
+	return b.Dir == other.Dir && slices.EqualFunc(b.plays, other.plays, func(x, y *play) bool {
+		return x.Play == y.Play && slices.Equal(keywords(x), keywords(y))
+	})
+}
+
+// together returns a playbook that imports the named ones. Its entry is no path, so it has an outcome of its own.
+func (i *importer) together(names []string) *Playbook {
+	i.book = &Playbook{EntryPoint: project.EntryPoint{Entry: strings.Join(names, " + "), Dir: path.Dir(names[0])}}
+	i.enter(newHost(&graph.Run{Entry: i.book.Entry}, eval.NoInventory, noClass))
+	for _, name := range names {
+		i.imported[i.Tree.Real(name)] = true
+		i.open(name, &graph.Step{Kind: graph.PlaybookStep, Name: name, At: i.Tree.Use(name).Span(nil)}, nil)
+	}
+	return i.book
+}
+
+// An importer opens import_playbook entries, which Ansible does before it knows any host.
+type importer struct {
+	*walker
+	book  *Playbook
+	chain []string
+	// imported holds the playbooks that some import runs as they would run by themselves.
+	imported map[string]bool
+	given    map[string][]string
+}
+
+func (i *importer) open(name string, via *graph.Step, imports []*syntax.Keywords) {
+	i.chain, i.book.files = append(i.chain, i.Tree.Real(name)), append(i.book.files, i.Tree.Real(name))
+	defer func() { i.chain = i.chain[:len(i.chain)-1] }()
+	for _, keywords := range imports {
+		for variable := range keywords.Vars.Defs {
+			if given := i.given[i.Tree.Real(name)]; !slices.Contains(given, variable) {
+				i.given[i.Tree.Real(name)] = append(given, variable)
+			}
+		}
+	}
+	for _, entry := range i.PlaysIn(name) {
+		current := &play{Play: entry, dir: path.Dir(name), via: via, imports: imports, vars: entry.Vars}
+		// An import's variables beat the play's own.
+		for _, keywords := range slices.Backward(imports) {
+			if len(keywords.Vars.Defs) > 0 || keywords.Vars.Sealed {
+				current.vars = vars.Merge(current.vars, keywords.Vars)
+			}
+		}
+		i.LookFrom(eval.NewScope(&eval.PlayScope{Dir: current.dir, Vars: current.vars}), graph.Always)
+		i.At = entry.At
+		switch i.book.opened++; {
+		case i.book.opened > maxPlays:
+			i.ExceedAt(graph.Span{}, fmt.Sprint(maxPlays, " plays and imports in a playbook"))
+			return
+		case entry.Import != nil:
+			i.follow(current)
+		default:
+			current.pattern = hostPattern(i.Evaluate(entry.Hosts).Value)
+			i.book.plays = append(i.book.plays, current)
+		}
+	}
+}
+
+func (i *importer) follow(entry *play) {
+	written := jinja.Text(i.Evaluate(entry.Import).Value)
+	file, found := i.Locate([]string{entry.dir}, written)
+	if dir, rest, inCollection := i.InCollection(written, entry.dir); inCollection && !found {
+		file, found = i.RoleFile(dir, "playbooks", rest)
+	}
+	switch realPath := i.Tree.Real(file); {
+	case !found || !i.Tree.IsFile(file):
+		i.Tree.Gap("missing playbook", graph.Display(written), entry.At)
+	case slices.Contains(i.chain, realPath):
+		i.Tree.Report(entry.At, "this import leads back to the playbook that holds it")
+	default:
+		i.imported[realPath] = i.imported[realPath] || isPlain(&entry.Keywords) && !i.hasOwnVariables(path.Dir(file), entry.dir)
+		if !i.mayNest(len(i.chain), entry.At) {
+			return
+		}
+		step := &graph.Step{Parent: entry.via, Kind: graph.PlaybookStep, Name: file, At: entry.At}
+		i.open(file, step, append(slices.Clip(entry.imports), &entry.Keywords))
+	}
+}

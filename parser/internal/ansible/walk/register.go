@@ -1,0 +1,216 @@
+package walk
+
+import (
+	"strconv"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/ansible/eval"
+	"github.com/driftvet/driftvet/parser/internal/ansible/modules"
+	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
+	"github.com/driftvet/driftvet/parser/internal/jinja"
+)
+
+func skippedResult() jinja.Value { return dictOf("changed", false, "skipped", true) }
+
+func dictOf(namesAndValues ...jinja.Value) *jinja.Dict {
+	dict := jinja.NewDictFor(len(namesAndValues) / 2)
+	for i := 0; i < len(namesAndValues); i += 2 {
+		dict.Set(namesAndValues[i], namesAndValues[i+1])
+	}
+	return dict
+}
+
+// A registration builds the value of a task's register variable, as the second run would see it.
+type registration struct {
+	w *walker
+	// host is the task's own. Results are made lazily, when the walker may be on another.
+	host *host
+	site registerSite
+	task *syntax.Task
+	// ordinal counts the earlier registrations of the task. Unlike the clock, it is mostly the same on other hosts, which
+	// can then share what follows from the result.
+	ordinal int
+	// instances holds each item's outcome.
+	instances []instance
+}
+
+// A registerSite is the little of a site that a result depends on.
+type registerSite struct {
+	scope  *eval.Scope
+	when   *graph.Condition
+	listed []*jinja.Deferred
+	// isListUnknown marks a loop whose items cannot all be told.
+	isListUnknown, ignoresErrors bool
+}
+
+func (s *site) forRegister() registerSite {
+	isListUnknown := s.someItems != nil || s.loop != nil && len(jinja.CasesOf(s.loop.Value)) > 1
+	return registerSite{s.scope, s.when, s.listed, isListUnknown, s.options.IgnoreErrors != nil}
+}
+
+func (s registerSite) condition() *graph.Condition { return withListed(s.when, s.listed) }
+
+type instance struct {
+	site registerSite
+	// owned is nil for a skipped instance.
+	owned *ownedTask
+	// view is the variables as the instance saw them.
+	view eval.View
+}
+
+// settles reports whether the instance reports no change on the second run. A rehearsal changes nothing, so it may.
+func (i instance) settles() bool {
+	return i.owned != nil && i.owned.Module.Settles() && i.owned.Rehearses() == graph.Never
+}
+
+// newRegistration returns nil, which ignores all calls, for a task that registers nothing.
+func (w *walker) newRegistration(s site, task *syntax.Task) *registration {
+	if task.Register == "" {
+		return nil
+	}
+	w.host.registered[task]++
+	return &registration{w: w, host: w.host, site: s.forRegister(), task: task, ordinal: w.host.registered[task] - 1}
+}
+
+func (r *registration) add(s site, owned *ownedTask) {
+	if r != nil {
+		r.instances = append(r.instances, instance{s.forRegister(), owned, r.w.View})
+	}
+}
+
+func (r *registration) finish() {
+	if r == nil {
+		return
+	}
+	w, name := r.w, r.task.Register
+	w.LookFrom(r.site.scope, r.site.when)
+	if r.task.Loop != nil {
+		w.SetFact(name, r.site.when, eval.ResultFact(r.task, r.loopResult))
+		return
+	}
+	only := r.instances[0]
+	if !r.site.when.Implies(only.site.condition()) {
+		w.SetFact(name, r.site.when, eval.ResultFact(r.task, skippedResult))
+	}
+	if only.site.when == graph.Never {
+		return
+	}
+	w.SetFact(name, only.site.condition(), eval.ResultFact(r.task, r.onlyResult))
+}
+
+func (r *registration) onlyResult() jinja.Value {
+	value := r.result(r.instances[0], 0)
+	if listing := newListing(r); listing != nil {
+		return listing.deferred(jinja.Text(value))
+	}
+	return value
+}
+
+func (r *registration) symbol(index int) string {
+	at := r.task.At
+	return graph.Symbol(graph.Observed, r.task.Register, at.File.Path, strconv.Itoa(at.Start), strconv.Itoa(r.ordinal), strconv.Itoa(index))
+}
+
+func (r *registration) loopResult() jinja.Value {
+	whole := &jinja.Unknown{Symbol: r.symbol(-1)}
+	if listing := newListing(r); listing != nil {
+		return listing.deferred(whole.Symbol)
+	}
+	results := []jinja.Value{}
+	isListKnown := true
+	for i, one := range r.instances {
+		isListKnown = isListKnown && !one.site.isListUnknown && len(one.site.listed) == len(r.site.listed)
+		skipped := dictOf("changed", false, "skipped", true, r.task.LoopVar, one.site.scope.Local(r.task.LoopVar))
+		results = append(results, jinja.Choose(
+			jinja.Case{When: relativeTo(r.site.when, one.site.when), Value: r.result(one, i)},
+			jinja.Case{When: graph.Not(relativeTo(r.site.when, one.site.when)), Value: skipped},
+		))
+	}
+	changed := r.changed(whole.Symbol, len(r.instances) > 0 && r.instances[0].settles())
+	if whole.Fields = dictOf("changed", changed); len(results) == 0 {
+		whole.Fields = dictOf("changed", false, "skipped", true)
+	}
+	if isListKnown {
+		whole.Fields.Set("results", results)
+	}
+	return whole
+}
+
+// relativeTo returns a condition as seen from where another already holds.
+func relativeTo(holds, condition *graph.Condition) *graph.Condition {
+	if holds.Implies(condition) {
+		return graph.Always
+	}
+	return condition
+}
+
+// changed stays a symbol during the walk, so that the tasks it guards are owners too.
+func (r *registration) changed(result string, settles bool) jinja.Value {
+	if when := r.task.ChangedWhen; when != nil {
+		if always, isLiteral := when.Value.(bool); isLiteral {
+			return always
+		}
+		settles = false
+	}
+	symbol := graph.Symbol(graph.Observed, r.task.Register+".changed", result)
+	if settles {
+		r.host.assumed[symbol] = false
+	}
+	return jinja.FromCondition(graph.Truthy(symbol))
+}
+
+func (r *registration) result(one instance, index int) jinja.Value {
+	const usualFields = 4
+	fields := jinja.NewDictFor(usualFields)
+	result := &jinja.Unknown{Symbol: r.symbol(index), Fields: fields}
+	fields.Set("skipped", jinja.Undefined{Name: r.task.Register + ".skipped"})
+	if r.task.Loop != nil {
+		fields.Set(r.task.LoopVar, one.site.scope.Local(r.task.LoopVar))
+	}
+	if settles := one.settles(); r.task.Loop == nil || !settles {
+		fields.Set("changed", r.changed(result.Symbol, settles))
+	} else {
+		fields.Set("changed", false)
+	}
+	if !one.site.ignoresErrors {
+		fields.Set("failed", false)
+	}
+	if one.owned != nil {
+		r.host.addModuleFields(fields, one, result.Symbol)
+	}
+	if one.owned != nil && one.owned.Module.Effect == modules.SetsFacts {
+		result.Field = func(key jinja.Value) (jinja.Value, bool) {
+			if key != "ansible_facts" {
+				return nil, false
+			}
+			return r.w.Later(r.host.Host, one.view, r.factsSet), true
+		}
+	}
+	return result
+}
+
+// factsSet returns what a set_fact reports. Its results are a common way to build a list.
+func (r *registration) factsSet() jinja.Value {
+	facts := jinja.NewDict()
+	for _, arg := range r.task.Args {
+		facts.Set(arg.Name, r.w.Evaluate(arg.Value).Value)
+	}
+	return facts
+}
+
+func (h *host) addModuleFields(fields *jinja.Dict, one instance, result string) {
+	switch one.owned.Module.Result {
+	case modules.StatResult:
+		fields.Set("stat", h.statResult(one, result))
+	case modules.TemporaryResult:
+		fields.Set("path", graph.TemporaryPath(result))
+	case modules.PathResult:
+		fields.Set("path", one.owned.Path)
+		fields.Set("dest", one.owned.Path)
+	case modules.DestResult:
+		if dest, isText := one.owned.Dest.(string); isText && dest != "" && dest[len(dest)-1] != '/' {
+			fields.Set("path", dest)
+			fields.Set("dest", dest)
+		}
+	}
+}

@@ -1,0 +1,203 @@
+package walk
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"hash/maphash"
+	"path"
+	"slices"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/ansible/eval"
+	"github.com/driftvet/driftvet/parser/internal/ansible/inventory"
+	"github.com/driftvet/driftvet/parser/internal/ansible/modules"
+	"github.com/driftvet/driftvet/parser/internal/ansible/settings"
+)
+
+var noClass = &inventory.Class{}
+
+// Walk walks a playbook for each class of hosts in each inventory. It reuses the hosts that are left in an earlier
+// outcome, which may be nil.
+func (pool *Pool) Walk(ctx context.Context, p *eval.Shared, book *Playbook, earlier *Outcome) (*Outcome, error) {
+	out := &Outcome{
+		book: book, hosts: finishedHosts{}, Touched: map[string]eval.Use{}, appliedTo: map[string]string{},
+		unrendered: map[*graph.Run]map[*graph.Claim]content{},
+	}
+	for _, name := range book.files {
+		out.Touched[name] = eval.Read
+	}
+	inventories := []*inventory.Inventory{eval.NoInventory}
+	if book.plays != nil {
+		var err error
+		if inventories, err = inventory.Find(p.VarFiles, p.Tree, book.Dir, p.Settings.For(book.Dir), p.Inventories); err != nil {
+			return nil, err
+		}
+	} else if book.Lone == nil && !book.Fragment {
+		return out, nil
+	}
+	w := pool.take(p, book.Entry)
+	if w.done, w.reusable = ctx.Done(), nil; earlier != nil {
+		w.reusable = earlier.hosts
+	}
+	w.walkInventories(book, inventories, out)
+	mustRedo := w.MustRedo
+	if pool.put(w, book.Entry); mustRedo {
+		return pool.Walk(ctx, p, book, nil)
+	}
+	return out, nil
+}
+
+func (w *walker) walkInventories(book *Playbook, inventories []*inventory.Inventory, out *Outcome) {
+	w.listed, w.gaveUp, w.owners = nil, false, 0
+	walked := map[string]bool{}
+	for _, inv := range inventories {
+		hosts := slices.DeleteFunc(w.hosts(book, inv, len(inventories) > 1), func(h *host) bool { return isRepeat(h, walked) })
+		if book.isPreview {
+			w.previewHost(book, hosts, out)
+			continue
+		}
+		w.walkHosts(book, hosts, out)
+		if w.Possible && !book.Fragment {
+			w.walkHosts(book, hypothetical(hosts, inv), out)
+		}
+	}
+}
+
+func (w *walker) hosts(book *Playbook, inv *inventory.Inventory, isOneOfSeveral bool) []*host {
+	var classes []*inventory.Class
+	if inv == eval.NoInventory {
+		classes = append(classes, w.anyHostNear(book.Dir))
+	} else {
+		var patterns []string
+		for _, play := range book.plays {
+			patterns = append(patterns, play.pattern)
+		}
+		classes = inv.ClassesFor(patterns)
+	}
+	pins := w.Settings.Pins(book.Dir)
+	hosts := make([]*host, len(classes))
+	for i, class := range classes {
+		run := &graph.Run{Tool: graph.Ansible, Entry: book.Entry, Target: class.Label, Hosts: class.Hosts, Fragment: book.Fragment, Pins: pins}
+		run.LoneRole = inv == eval.NoInventory && !book.Fragment
+		if isOneOfSeveral && !inv.Assumed {
+			run.Inventory, run.Target = inv.Name, run.Target+" of "+inv.Name
+		}
+		hosts[i] = newHost(run, inv, class)
+		hosts[i].Sealed = hosts[i].Sealed || book.Fragment
+	}
+	return hosts
+}
+
+// anyHostNear returns a class with what group_vars/all gives to every playbook that could run a role.
+func (w *walker) anyHostNear(role string) *inventory.Class {
+	for _, dir := range settings.Upward(w.Tree, role) {
+		if set := w.VarFiles.Find(path.Join(dir, "group_vars"), "all"); len(set.Defs) > 0 || set.Sealed {
+			return &inventory.Class{Vars: set}
+		}
+	}
+	return noClass
+}
+
+// isRepeat reports whether another inventory, which shares its group_vars, has had this group assumed for it too.
+func isRepeat(h *host, walked map[string]bool) bool {
+	if !h.IsAssumed() {
+		return false
+	}
+	var digest uint64
+	for _, def := range h.Class.Vars.Defs {
+		digest += maphash.Comparable(definitionSeed, def)
+	}
+	key := fmt.Sprint(h.Class.Groups, digest)
+	defer func() { walked[key] = true }()
+	return walked[key]
+}
+
+var definitionSeed = maphash.MakeSeed()
+
+// hypothetical returns the hosts again, with the switches among role defaults overridden. Where no inventory says
+// otherwise, one more is in several groups at once.
+func hypothetical(hosts []*host, inv *inventory.Inventory) []*host {
+	var copies []*host
+	again := func(of *host, class *inventory.Class) *host {
+		run := *of.Run
+		run.Hypothetical, run.Owners = true, nil
+		copies = append(copies, newHost(&run, inv, class))
+		return copies[len(copies)-1]
+	}
+	for _, h := range hosts {
+		again(h, h.Class).OverridesDefaults = true
+	}
+	if inv.Assumed && len(hosts) > 1 {
+		mixed := again(hosts[0], &inventory.Class{Vars: inv.GroupVars(nil)})
+		mixed.InEveryGroup, mixed.Run.Target = true, "a host that is in several groups"
+	}
+	return copies
+}
+
+// walkHosts walks the hosts of one inventory, which meet where one delegates to another.
+func (w *walker) walkHosts(book *Playbook, candidates []*host, out *Outcome) {
+	var hosts []*host
+	for _, h := range candidates {
+		if w.gaveUp || w.isCovered(book, h) {
+			continue
+		}
+		if h = cmp.Or(w.reusable[h.key()], h); !h.isFinished {
+			w.enter(h)
+			w.playbook(book)
+			w.gaveUp = h.IsSpent()
+			modules.MakeClaims(h.moduleTasks())
+		}
+		if hosts = append(hosts, h); !h.IsAssumed() {
+			w.listed = append(w.listed, h)
+		}
+	}
+	if !moveDelegated(hosts) {
+		w.MustRedo = true
+		return
+	}
+	for _, h := range hosts {
+		if !h.isFinished {
+			w.enter(h)
+			modules.FillContents(h.moduleTasks())
+			w.judgeSecondRun()
+			h.finish()
+		}
+		out.add(h)
+	}
+}
+
+// isCovered reports whether a host is assumed for a group that its inventory never mentions, and would add nothing to
+// a listed host that is in the same plays.
+func (w *walker) isCovered(book *Playbook, assumed *host) bool {
+	if !assumed.IsAssumed() || assumed.InEveryGroup || len(assumed.Class.Groups) == 0 || len(w.listed) == 0 {
+		return false
+	}
+	var withVars []string
+	for _, group := range assumed.Class.Groups {
+		if _, isDeclared := assumed.Inventory.Groups[group]; isDeclared {
+			return false
+		}
+		if _, hasVars := assumed.Inventory.OwnVars()[group]; hasVars {
+			withVars = append(withVars, group)
+		}
+	}
+	return slices.ContainsFunc(w.listed, func(listed *host) bool {
+		for i, p := range book.plays {
+			if !slices.Contains(listed.plays, i) && assumed.Selects(p.pattern) != graph.Never {
+				return false
+			}
+		}
+		return !slices.ContainsFunc(withVars, func(group string) bool { return listed.Matches(group) != graph.Always })
+	})
+}
+
+func (h *host) moduleTasks() []*modules.Task {
+	tasks := make([]*modules.Task, 0, len(h.tasks))
+	for _, task := range h.tasks {
+		if !task.Owner.Unmodelled {
+			tasks = append(tasks, &task.Task)
+		}
+	}
+	return tasks
+}

@@ -1,0 +1,225 @@
+// Package walk is an abstract interpreter of playbooks. It walks each one in execution order, once per class of
+// hosts, and turns the tasks it meets into owners.
+package walk
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/yaml"
+	"github.com/driftvet/driftvet/parser/internal/ansible/eval"
+	"github.com/driftvet/driftvet/parser/internal/ansible/modules"
+	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
+	"github.com/driftvet/driftvet/parser/internal/jinja"
+)
+
+// A walker goes through one playbook, for one host after another. Branches merge under conditions and never fork it.
+type walker struct {
+	*eval.Evaluator
+	done <-chan struct{}
+	play *playState
+	host *host
+	// owners counts those of the playbook, on all its hosts.
+	owners int
+	// listed holds the hosts of the playbook's inventories that have been walked.
+	listed []*host
+	// reusable holds the hosts that need no walk.
+	reusable finishedHosts
+	// gaveUp is set once a host has used up its steps. The playbook's other hosts would most likely do the same.
+	gaveUp bool
+	// entries holds all the playbooks that it has walked.
+	entries map[string]bool
+}
+
+// A site is what the tasks at one place inherit from the plays, roles, blocks and includes around them.
+type site struct {
+	scope *eval.Scope
+	// when is settled: the host pattern, and the conditions of dynamic includes.
+	when *graph.Condition
+	// gates are inherited when expressions, which Ansible evaluates anew for each task.
+	gates   []*yaml.Node
+	hasWhen bool
+	// listed holds the conditions that depend on a folder's listing.
+	listed []*jinja.Deferred
+
+	options syntax.Options
+	eval.Inherited
+	// collections is where roles are looked for, and searchList where modules are.
+	collections, searchList []string
+	tags                    []string
+	// reads lists the results that decided whether and how often the walk gets here.
+	reads []graph.Result
+	// loop is the list of the innermost loop, and someItems is set where its items are unknown.
+	loop      *eval.Result
+	someItems jinja.Value
+
+	via     *graph.Step
+	routine string
+	// files are the task files being included.
+	files []string
+	// notifiers is set inside a handler.
+	notifiers *notification
+}
+
+// inside returns the site of the tasks that these keywords apply to.
+func (s site) inside(k *syntax.Keywords) site {
+	s.scope = s.scope.WithVars(k.Vars)
+	s.gates = append(slices.Clip(s.gates), k.When...)
+	s.hasWhen = s.hasWhen || len(k.When) > 0
+	s.options.Override(&k.Options)
+	s.searchList = append(slices.Clip(k.Collections), s.searchList...)
+	if len(k.ModuleDefaults) > 0 {
+		s.Defaults = maps.Clone(s.Defaults)
+		if s.Defaults == nil {
+			s.Defaults = map[string]syntax.Defaults{}
+		}
+		for name, defaults := range k.ModuleDefaults {
+			fullName, _ := modules.Resolve(name, s.searchList)
+			s.Defaults[fullName] = defaults
+		}
+	}
+	s.collections = append(slices.Clip(k.Collections), s.collections...)
+	s.Environment = append(slices.Clip(s.Environment), k.Environment...)
+	s.tags = eval.Union(s.tags, k.Tags)
+	return s
+}
+
+func (s site) isSkippedByTag() bool {
+	return slices.Contains(s.tags, "never") && !slices.Contains(s.tags, "always")
+}
+
+func (s site) step(kind graph.StepKind, name string, at graph.Span) site {
+	s.via = &graph.Step{Parent: s.via, Kind: kind, Name: name, At: at}
+	return s
+}
+
+// look makes variables be read from a site, as they are now.
+func (w *walker) look(s site) { w.LookFrom(s.scope, s.when) }
+
+// decide evaluates the site's gates, and returns the site with them settled.
+func (w *walker) decide(s site) site {
+	s.when = graph.And(s.when, w.play.running)
+	for _, gate := range s.gates {
+		if s.when == graph.Never {
+			break
+		}
+		w.look(s)
+		tested := w.Test(gate)
+		value := tested.Value
+		s.reads = eval.Union(s.reads, tested.Registered)
+		if deferred := jinja.AsDeferred(value); deferred != nil {
+			s.listed = append(slices.Clip(s.listed), w.Pinned(deferred))
+			s.when = graph.And(s.when, mayPass(value))
+		} else {
+			s.when = graph.And(s.when, holds(value))
+		}
+	}
+	s.gates = nil
+	w.look(s)
+	return s
+}
+
+// holds returns the condition of a when. Text fails the task from ansible-core 2.19 on, and older releases took it for
+// true or for another expression, so nothing is built on it.
+func holds(value jinja.Value) *graph.Condition {
+	if text, isText := value.(string); isText && text != "" && graph.Known(text) {
+		return graph.Truthy(graph.Symbol(graph.Observed, "text as a condition", text))
+	}
+	return jinja.Truth(value)
+}
+
+// condition returns all that must hold at a decided site.
+func (s site) condition() *graph.Condition { return withListed(s.when, s.listed) }
+
+func withListed(when *graph.Condition, listed []*jinja.Deferred) *graph.Condition {
+	for _, deferred := range listed {
+		when = graph.And(when, graph.Truthy(deferred.Symbol))
+	}
+	return when
+}
+
+func (w *walker) tasks(s site, tasks []*syntax.Task) {
+	for _, task := range tasks {
+		if w.isExhausted() {
+			return
+		}
+		w.task(s, task)
+	}
+}
+
+func (w *walker) task(outer site, task *syntax.Task) {
+	w.At = task.At
+	switch task.Module {
+	case "":
+		s := outer.inside(&task.Keywords)
+		rescued := s
+		if len(task.Rescue) > 0 {
+			// A failure here does not stop the run, so it guards nothing.
+			rescued.options.IgnoreErrors = alwaysTrue
+		}
+		w.tasks(rescued, task.Block)
+		w.skip(s, task.Rescue)
+		w.tasks(s, task.Always)
+	case "import_tasks":
+		w.includeTasks(outer.inside(&task.Keywords), task)
+	case "import_role":
+		w.includeRole(outer.inside(&task.Keywords), task)
+	case "include", "include_tasks", "include_role":
+		w.include(outer, task)
+	default:
+		w.action(outer, task)
+	}
+}
+
+var alwaysTrue = &yaml.Node{Text: "true", Value: true}
+
+// skip gives the tasks that do not run their results.
+func (w *walker) skip(s site, tasks []*syntax.Task) {
+	syntax.Visit(tasks, func(task *syntax.Task) {
+		if task.Register != "" {
+			w.SetFact(task.Register, s.when, eval.ResultFact(task, skippedResult))
+		}
+	})
+}
+
+// action walks a task that calls a module.
+func (w *walker) action(outer site, task *syntax.Task) {
+	s := outer.inside(&task.Keywords)
+	name, module := w.resolve(s, task.Action)
+	module = cmp.Or(module, noRecord)
+	w.hideUnderNoLog(s, task, module)
+	if s.isSkippedByTag() {
+		return
+	}
+	registration := w.newRegistration(s, task)
+	w.eachItem(s, task, module, func(undecided site) {
+		if module.Effect == modules.Asserts || module.Effect == modules.Fails {
+			w.guard(undecided, task, module.Effect)
+		}
+		s := w.decide(undecided)
+		if s.when == graph.Never {
+			registration.add(s, nil)
+			return
+		}
+		owned := w.own(s, task, name, module)
+		if effect := effects[module.Effect]; effect != nil {
+			effect(w, s, task)
+		}
+		w.notify(s, owned)
+		registration.add(s, owned)
+	})
+	registration.finish()
+}
+
+// noRecord stands in for the record of a module that has none.
+var noRecord = &modules.Module{}
+
+// effects change what later tasks see.
+var effects = map[modules.Effect]func(*walker, site, *syntax.Task){
+	modules.SetsFacts:    (*walker).setFacts,
+	modules.LoadsVars:    (*walker).includeVars,
+	modules.GroupsHosts:  (*walker).groupBy,
+	modules.ControlsPlay: (*walker).meta,
+}
