@@ -97,6 +97,33 @@ func firstPiece(text string) (string, Variability) {
 	return text[:end+len(symbolClose)], min(max(Variability(text[len(symbolOpen)]-'0'), Input), Volatile)
 }
 
+// MapKnown changes the known stretches of a text, and leaves its symbols whole.
+func MapKnown(text string, change func(string) string) string { return mapPieces(text, true, change) }
+
+// MapSymbols replaces each symbol in a text.
+func MapSymbols(text string, replace func(string) string) string {
+	return mapPieces(text, false, replace)
+}
+
+// ReplaceSymbols puts one text in place of every symbol.
+func ReplaceSymbols(text, with string) string {
+	return MapSymbols(text, func(string) string { return with })
+}
+
+func mapPieces(text string, ofKnown bool, change func(string) string) string {
+	var changed strings.Builder
+	for piece, variability := range Pieces(text) {
+		if (variability == Constant) == ofKnown {
+			piece = change(piece)
+		}
+		changed.WriteString(piece)
+	}
+	return changed.String()
+}
+
+// StartsWithSymbol reports whether the start of a text is unknown.
+func StartsWithSymbol(text string) bool { return strings.HasPrefix(text, symbolOpen) }
+
 // VariabilityOf returns the greatest variability among the symbols in text: Constant when all of it is known.
 func VariabilityOf(text string) Variability {
 	greatest := Constant
@@ -119,19 +146,8 @@ func NameOf(symbol string) string {
 
 // Display returns text with each symbol written as {{ name }}, and without the credentials in its URLs.
 func Display(text string) string {
-	if Known(text) {
-		return secret.MaskURLs(text)
+	if !Known(text) {
+		text = MapSymbols(text, func(symbol string) string { return "{{ " + NameOf(symbol) + " }}" })
 	}
-	var shown strings.Builder
-	shown.Grow(len(text))
-	for piece, variability := range Pieces(text) {
-		if variability == Constant {
-			shown.WriteString(piece)
-		} else {
-			shown.WriteString("{{ ")
-			shown.WriteString(NameOf(piece))
-			shown.WriteString(" }}")
-		}
-	}
-	return secret.MaskURLs(shown.String())
+	return secret.MaskURLs(text)
 }

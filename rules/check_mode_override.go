@@ -12,17 +12,9 @@ import (
 var checkModeOverride = New("check-mode-override", Warning, "check_mode: false makes a delete real under --check",
 	func(pass *analysis.Pass, g *graph.Graph) {
 		for _, run := range g.Runs {
-			// forced holds the tasks of each role or play that run for real under --check.
-			forced := map[string][]*graph.Owner{}
-			for _, task := range run.Owners {
-				if ignoresCheckMode(task) != graph.Never {
-					forced[task.Routine] = append(forced[task.Routine], task)
-				}
-			}
-			for _, task := range run.Owners {
-				if ignoresCheckMode(task) != graph.Never {
-					reportForcedDeletes(pass, task, forced[task.Routine])
-				}
+			forced := slices.DeleteFunc(slices.Clone(run.Owners), func(task *graph.Owner) bool { return ignoresCheckMode(task) == graph.Never })
+			for _, task := range forced {
+				reportForcedDeletes(pass, task, forced)
 			}
 		}
 	})
@@ -66,7 +58,7 @@ func reportForcedDeletes(pass *analysis.Pass, task *graph.Owner, forced []*graph
 	}
 }
 
-// isMadeUnderCheck reports whether a deleted path is one that a neighbour makes under --check too.
+// isMadeUnderCheck reports whether a deleted path is one that its role or play makes under --check too.
 func isMadeUnderCheck(deleted *graph.Claim, forced []*graph.Owner) bool {
 	key := deleted.Resource.Key
 	isTemporary := strings.HasPrefix(key, "/tmp/") || strings.HasPrefix(key, "/var/tmp/") || strings.HasPrefix(key, "/dev/shm/")
@@ -74,7 +66,7 @@ func isMadeUnderCheck(deleted *graph.Claim, forced []*graph.Owner) bool {
 		line, _ := maker.Args["cmd"].Value.Text()
 		dest, _ := maker.Args["dest"].Value.Text()
 		switch {
-		case maker.At == deleted.Owner.At:
+		case maker.At == deleted.Owner.At || maker.Routine != deleted.Owner.Routine:
 			return false
 		case maker.Module.Has(graph.MakesTemporary) || strings.Contains(line, "mktemp"):
 			return graph.VariabilityOf(key) >= graph.Observed && deleted.Purge == nil || !strings.HasPrefix(key, "/") && !graph.Known(key)

@@ -131,14 +131,7 @@ func isCopied(name string, read *graph.Graph) bool {
 		for _, owner := range run.Owners {
 			for _, c := range slices.Concat(owner.Args["src"].Value.Cases(), owner.Args["source"].Value.Cases()) {
 				text, _ := c.Value.Text()
-				pattern := ""
-				for piece, variability := range graph.Pieces(text) {
-					if variability != graph.Constant {
-						piece = "*"
-					}
-					pattern += piece
-				}
-				patterns[path.Base(pattern)] = true
+				patterns[path.Base(graph.ReplaceSymbols(text, "*"))] = true
 			}
 		}
 	}

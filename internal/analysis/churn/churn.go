@@ -33,14 +33,7 @@ func IsSignal(task *graph.Owner) bool {
 }
 
 // spelledOut drops the symbols, whose names say nothing of their values.
-func spelledOut(text string) (known string) {
-	for piece, variability := range graph.Pieces(text) {
-		if variability == graph.Constant {
-			known += piece
-		}
-	}
-	return known
-}
+func spelledOut(text string) string { return graph.ReplaceSymbols(text, "") }
 
 // WatchedTouches finds the state arguments of the touches that something may depend on, so that preserving the times
 // could break it.

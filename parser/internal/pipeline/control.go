@@ -62,9 +62,7 @@ func (s *shell) merge(other *shell) {
 			s.vars[name] = eitherList(ours, nil)
 		}
 	}
-	for name, f := range other.functions {
-		s.functions[name] = f
-	}
+	maps.Copy(s.functions, other.functions)
 }
 
 // eitherList keeps the words with which both lists begin, so that flags added under a condition spoil only the rest.

@@ -25,16 +25,16 @@ func (g *gitlabConfig) run(t *trial) {
 			g.exceed(own.doc.Span(own.node), fmt.Sprint(maxLayers, " definitions that a GitLab job extends"))
 		}
 		t.job = job{name: name, inCI: true, scheduled: g.scheduled(layers)}
-		if likeness := g.likeness(layers); !seen[likeness] {
-			seen[likeness] = true
+		if signature := g.signature(layers); !seen[signature] {
+			seen[signature] = true
 			t.nested(graph.JobStep, name, own.doc.Span(own.node), func() { g.runJob(t, layers) })
 		}
 	}
 }
 
-// likeness is equal for jobs that run the same commands, such as hundreds made from one template. Their variables
+// signature is equal for jobs that run the same commands, such as hundreds made from one template. Their variables
 // decide no test, so only those count that could spell a command.
-func (g *gitlabConfig) likeness(layers []located) string {
+func (g *gitlabConfig) signature(layers []located) string {
 	parts := []any{g.scheduled(layers)}
 	for _, key := range []string{"before_script", "script", "after_script", "allow_failure", "inherit"} {
 		parts = append(parts, fmt.Sprintf("%p", last(layers, key).node))

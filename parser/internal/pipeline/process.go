@@ -110,13 +110,11 @@ func (s *shell) executable(args []value, at graph.Span) {
 
 // dispatch surveys every function, as a script that ends in "$@" may run any of them.
 func (s *shell) dispatch(at graph.Span) {
-	if s.depth > 1 || s.job.inCI {
+	if s.depth > 1 || s.job.inCI || !s.surveying() {
 		return
 	}
 	for _, name := range sortedKeys(s.functions) {
-		if s.surveying() {
-			s.subshell(func(child *shell) { child.callFunction(s.functions[name], []value{{text: name}, unknown}, at) })
-		}
+		s.subshell(func(child *shell) { child.callFunction(s.functions[name], []value{{text: name}, unknown}, at) })
 	}
 }
 

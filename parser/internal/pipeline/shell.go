@@ -64,7 +64,7 @@ func (s *shell) clone() *shell {
 func (s *shell) run(code *script) {
 	if code == nil || code.body == nil {
 		// It may read any variable, so what they hold is no longer hidden.
-		for _, name := range slices.Sorted(maps.Keys(s.vars)) {
+		for _, name := range sortedKeys(s.vars) {
 			s.show(s.vars[name]...)
 		}
 		s.status = unknown

@@ -191,19 +191,13 @@ func (m *mask) hide(text string) string {
 	if graph.Known(text) {
 		return text
 	}
-	var hidden strings.Builder
-	for piece, variability := range graph.Pieces(text) {
-		if variability == graph.Constant {
-			hidden.WriteString(piece)
-			continue
-		}
-		i := slices.Index(*m, piece)
+	return graph.MapSymbols(text, func(symbol string) string {
+		i := slices.Index(*m, symbol)
 		if i < 0 {
-			i, *m = len(*m), append(*m, piece)
+			i, *m = len(*m), append(*m, symbol)
 		}
-		hidden.WriteRune(firstMasked + rune(i))
-	}
-	return hidden.String()
+		return string(firstMasked + rune(i))
+	})
 }
 
 func (m mask) show(text string) string {

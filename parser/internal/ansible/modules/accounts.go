@@ -1,6 +1,7 @@
 package modules
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -57,7 +58,7 @@ func (c *call) userGroups(user graph.Resource) {
 	if !c.has("groups") {
 		return
 	}
-	groups := membersOf(strings.FieldsFunc(strings.Join(c.texts("groups"), ","), func(r rune) bool { return r == ',' || r == ' ' }))
+	groups := membersOf(c.words("groups"))
 	switch shown := graph.Display(groups.String()); {
 	case c.flag("append", false):
 		c.atLeast("groups", user, "groups", groups, "is added to "+shown)
@@ -97,7 +98,8 @@ func authorizedKeyClaims(c *call) {
 	if file.Key == "" {
 		return
 	}
-	comments := publicKeys(strings.Join(c.texts("key"), "\n"))
+	// A key's options may hold commas.
+	comments := publicKeys(cmp.Or(c.text("key"), strings.Join(c.texts("key", "key"), "\n")))
 	keys := members(slices.Sorted(maps.Keys(comments)))
 	for _, name := range keys {
 		key := c.within(c.resource("authorized_key", name), file.Key)

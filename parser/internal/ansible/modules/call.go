@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/cloud"
 )
 
 // A call is a task whose claims are being made.
@@ -123,19 +124,39 @@ func (c *call) either(name string, condition *graph.Condition) bool {
 	})).Is("true")
 }
 
-func isYes(text string) bool {
-	return slices.Contains([]string{"true", "yes", "on", "1", "y", "t"}, strings.ToLower(text))
+// items returns the items of an argument that is a list, or text with commas.
+func (c *call) items(argument string) []graph.Value {
+	text, isText := c.value(argument).Text()
+	if !isText {
+		return cloud.ItemsOf(c.value(argument))
+	}
+	var items []graph.Value
+	for item := range strings.SplitSeq(text, ",") {
+		items = append(items, graph.Text(item))
+	}
+	return items
 }
 
-// eachName runs part for every item of the name argument, which is a list or text with commas.
-func (c *call) eachName(part func(c *call, name string)) {
-	items, isList := c.value("name").Items()
-	if !isList {
-		for item := range strings.SplitSeq(c.text("name"), ",") {
-			items = append(items, graph.Text(item))
+// texts is items as text. An item that is a choice is a symbol with the given name.
+func (c *call) texts(argument, unknown string) (texts []string) {
+	for _, item := range c.items(argument) {
+		text, isText := item.Text()
+		if !isText {
+			text = graph.Symbol(graph.Observed, unknown, item.String())
 		}
+		texts = append(texts, text)
 	}
-	for _, item := range items {
+	return texts
+}
+
+// words splits the items of an argument further, at blanks and commas.
+func (c *call) words(argument string) []string {
+	return strings.Fields(strings.ReplaceAll(strings.Join(c.texts(argument, argument), " "), ",", " "))
+}
+
+// eachName runs part for every item of the name argument.
+func (c *call) eachName(part func(c *call, name string)) {
+	for _, item := range c.items("name") {
 		c.apart(func(c *call) {
 			if text, _ := c.choose("name[]", item).Text(); strings.TrimSpace(text) != "" {
 				part(c, strings.TrimSpace(text))

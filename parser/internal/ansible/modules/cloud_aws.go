@@ -154,12 +154,8 @@ func route53Record(c *call) {
 		return
 	}
 	values := c.value("value")
-	if text, isText := values.Text(); isText {
-		var items []graph.Value
-		for item := range strings.SplitSeq(text, ",") {
-			items = append(items, graph.Text(item))
-		}
-		values = graph.List(items)
+	if _, isText := values.Text(); isText {
+		values = graph.List(c.items("value"))
 	}
 	o.Members("value", "values", values, cloud.Named(cloud.RecordValue(c.text("type"))), cloud.Reach{Purges: true})
 	o.Setting("ttl", "TTL", cloud.Number)

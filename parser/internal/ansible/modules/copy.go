@@ -115,7 +115,10 @@ func copyFolder(c *call, folder string, dest graph.Resource, free *int) {
 		if *free--; *free == -1 {
 			c.thisTaskOnly() // the files must be counted each time
 		}
-		if *free < 0 && !c.run.mayCopy() {
+		if *free < 0 {
+			c.run.copied++
+		}
+		if *free < 0 && c.run.copied > maxCopiedFiles {
 			c.exceed(fmt.Sprint(maxCopiedFiles, " files in copied folders"))
 			return
 		}
@@ -128,11 +131,6 @@ func copyFolder(c *call, folder string, dest graph.Resource, free *int) {
 			c.writeFrom(file, src, content{compute: func(files Files) graph.Value { return files.Read(src) }})
 		})
 	}
-}
-
-func (r *Run) mayCopy() bool {
-	r.copied++
-	return r.copied <= maxCopiedFiles
 }
 
 // write claims a file and its attributes, and reports whether the task also enforces its content.

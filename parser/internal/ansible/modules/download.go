@@ -46,7 +46,7 @@ func getURLClaims(c *call) {
 
 func (c *call) download(dest graph.Resource) {
 	// Otherwise a server that answers "not modified" ends the task, before the attributes too.
-	url, checksum := c.text("url"), inKnown(c.text("checksum"), strings.ToLower)
+	url, checksum := c.text("url"), graph.MapKnown(c.text("checksum"), strings.ToLower)
 	if checksum == "" && !c.flag("force", false) {
 		return
 	}

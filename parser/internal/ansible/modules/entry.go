@@ -12,7 +12,7 @@ type entry struct {
 	kind string
 	// name is the argument that names it, and defaultName applies without that.
 	name, defaultName string
-	// place is the argument that names the file which holds it, if that can vary.
+	// place is the argument that tells where it is kept, if that can vary.
 	place string
 	// created is what "state: present" does, such as "is added". It is empty where state means something else.
 	created  string
@@ -65,8 +65,8 @@ func (s setting) claim(c *call, resource graph.Resource, aspect graph.Aspect) {
 	switch {
 	case s.on != "":
 		text = truth(text)
-	case s.isList && c.has(s.argument):
-		text, show = singleSpaced(strings.ReplaceAll(strings.Join(c.texts(s.argument), " "), ",", " ")), withoutCredentials
+	case s.isList:
+		text, show = strings.Join(c.words(s.argument), " "), withoutCredentials
 	case s.normalise != nil:
 		text = s.normalise(text)
 	}

@@ -136,10 +136,7 @@ func (c *call) account(argument string, file graph.Resource, recurse bool) {
 		claim.Subtree = recurse
 		if isNumber(name) {
 			// A number and a name may be one account.
-			claim.Edit = &graph.Edit{Blank: claim.Demand, Apply: func(state graph.Value) (graph.Value, bool) {
-				other, _ := state.Text()
-				return claim.Demand, isNumber(other) || other == "root"
-			}}
+			comparableIf(claim, func(other string) bool { return isNumber(other) || other == "root" })
 		}
 	})
 }

@@ -36,8 +36,8 @@ func firewalldClaims(c *call) {
 	rule := c.described("service", "port", "protocol", "rich_rule", "source", "interface", "icmp_block")
 	state := c.text("state")
 	if rule == "" {
-		if zone, ok := c.named("firewalld_zone", "zone"); ok && !c.has("target") {
-			c.state(zone, "is created")
+		if !c.has("target") {
+			entry{kind: "firewalld_zone", name: "zone", created: "is created"}.claim(c)
 		}
 		return
 	}
@@ -50,15 +50,8 @@ func firewalldClaims(c *call) {
 		c.presence("state", resource, state == "enabled", "is enabled")
 	}
 	if !isPermanent || c.flag("immediate", false) {
-		c.demand("state", resource, graph.Running, startedIf(state == "enabled"), "is "+state)
+		c.running(resource, state == "enabled", "is "+state)
 	}
-}
-
-func startedIf(isOn bool) string {
-	if isOn {
-		return started
-	}
-	return stopped
 }
 
 func ufwClaims(c *call) {
@@ -66,28 +59,27 @@ func ufwClaims(c *call) {
 	c.apart(func(c *call) {
 		switch state := c.text("state"); state {
 		case "enabled", "disabled":
-			c.demand("state", firewall, graph.Running, startedIf(state == "enabled"), "is "+state)
+			c.running(firewall, state == "enabled", "is "+state)
 		case "reloaded", "reset":
 			c.repeats("state", firewall, state)
 		}
 	})
-	c.set(firewall, setting{argument: "logging", normalise: func(level string) string {
-		if truth(level) == "false" {
-			return "off"
-		}
-		if isYes(level) {
-			return "" // "on" keeps whatever level is set
-		}
-		return level
-	}})
-	direction := c.textOr("direction", "in")
-	if direction == "incoming" || direction == "outgoing" {
-		direction = strings.TrimSuffix(strings.TrimSuffix(direction, "coming"), "going")
-	}
+	c.set(firewall, setting{argument: "logging", normalise: loggingLevel})
+	direction := graph.MapKnown(c.textOr("direction", "in"), shortDirections.Replace)
 	c.set(c.resource("ufw", "policy "+direction), setting{argument: "default"})
 	if action := c.text("rule"); action != "" {
 		c.ufwRule(action, direction)
 	}
+}
+
+var shortDirections = strings.NewReplacer("incoming", "in", "outgoing", "out")
+
+// loggingLevel has no spelling for "on", which keeps whatever level is set.
+func loggingLevel(written string) string {
+	if truth(written) != "" {
+		return map[string]string{"false": "off"}[truth(written)]
+	}
+	return written
 }
 
 // ufwRule claims a rule. A new action replaces the old one for the same traffic, but a delete must name the action.

@@ -70,16 +70,11 @@ func iniClaims(c *call) {
 
 // iniValues returns the distinct values. An unknown list is one value that may hold any lines.
 func (c *call) iniValues() []string {
-	items, isList := c.value("values").Items()
-	if text := c.text("values"); !isList && !graph.Known(text) {
+	if text := c.text("values"); !graph.Known(text) {
 		return []string{"\n" + text}
-	} else if !isList {
-		for item := range strings.SplitSeq(text, ",") {
-			items = append(items, graph.Text(item))
-		}
 	}
 	var values []string
-	for i, item := range items {
+	for i, item := range c.items("values") {
 		text := pythonText(c.choose("values "+strconv.Itoa(i), item), c.Owner.Args["values"])
 		if !slices.Contains(values, text) {
 			values = append(values, text)

@@ -1,6 +1,7 @@
 package modules
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -11,13 +12,13 @@ import (
 var kernelModules = []*Module{
 	{
 		Name: "ansible.posix.sysctl", aliases: map[string]string{"key": "name", "val": "value"}, shows: "name state value sysctl_file",
-		manages: custom(sysctlClaims), identity: "name sysctl_file",
+		manages: entry{kind: "sysctl", name: "name", more: sysctlClaims}, identity: "name sysctl_file",
 	},
 	{
 		Name: "ansible.posix.mount", aliases: map[string]string{"name": "path"}, shows: "path src state backup fstab fstype", secrets: "opts",
-		manages: custom(mountClaims), identity: "path fstab",
+		manages: entry{kind: "mount", name: "path", more: mountClaims}, identity: "path fstab",
 	},
-	{Name: "community.general.modprobe", shows: "name state persistent", manages: custom(modprobeClaims), identity: "name"},
+	{Name: "community.general.modprobe", shows: "name state persistent", manages: entry{kind: "kernel_module", name: "name", more: modprobeClaims}, identity: "name"},
 	{
 		Name: "community.general.kernel_blacklist", shows: "name state blacklist_file", identity: "name blacklist_file",
 		manages: entry{kind: "kernel_blacklist", name: "name", place: "blacklist_file", created: "is added"},
@@ -31,14 +32,14 @@ var kernelModules = []*Module{
 
 const sysctlFile = "/etc/sysctl.conf"
 
-func sysctlClaims(c *call) {
-	parameter, ok := c.named("sysctl", "name")
+func sysctlClaims(c *call, parameter graph.Resource) {
 	file := c.file(c.textOr("sysctl_file", sysctlFile))
 	entry := c.within(parameter, unusual(file.Key, sysctlFile))
-	if !ok || !c.state(entry, "is set") {
+	if !c.state(entry, "is set") {
 		return
 	}
-	value := sysctlValue(c.text("value"))
+	value := singleSpaced(c.text("value"))
+	value = cmp.Or(map[string]string{"true": "1", "false": "0"}[truth(value)], value)
 	if value == "" {
 		return
 	}
@@ -51,16 +52,6 @@ func sysctlClaims(c *call) {
 	if c.flag("reload", true) || c.flag("sysctl_set", false) {
 		c.demand("value", parameter, "live value", value, says)
 	}
-}
-
-func sysctlValue(written string) string {
-	switch written = singleSpaced(written); truth(written) {
-	case "true":
-		return "1"
-	case "false":
-		return "0"
-	}
-	return written
 }
 
 // withParameter returns the lines of a sysctl file in which the last word on a parameter is this value.
@@ -76,11 +67,7 @@ func withParameter(lines []string, name, value string) []string {
 	return append(lines, name+"="+value)
 }
 
-func mountClaims(c *call) {
-	mount, ok := c.named("mount", "path")
-	if !ok {
-		return
-	}
+func mountClaims(c *call, mount graph.Resource) {
 	if mount.Key = path.Clean(mount.Key); mount.Key == "none" {
 		mount.Key += " from " + c.text("src") // swap areas share this mount point
 	}
@@ -88,9 +75,9 @@ func mountClaims(c *call) {
 	state := c.text("state")
 	switch state {
 	case "mounted", "ephemeral":
-		c.demand("state", mount, graph.Running, started, "is mounted")
+		c.running(mount, true, "is mounted")
 	case "unmounted", graph.Absent:
-		c.demand("state", mount, graph.Running, stopped, "is unmounted")
+		c.running(mount, false, "is unmounted")
 	case "remounted":
 		c.repeats("state", mount, state)
 	}
@@ -107,13 +94,9 @@ func mountClaims(c *call) {
 	}
 }
 
-func modprobeClaims(c *call) {
-	module, ok := c.named("kernel_module", "name")
-	if !ok {
-		return
-	}
+func modprobeClaims(c *call, module graph.Resource) {
 	// The kernel reads a dash as an underscore.
-	module.Key = inKnown(module.Key, func(name string) string { return strings.ReplaceAll(name, "-", "_") })
+	module.Key = graph.MapKnown(module.Key, func(name string) string { return strings.ReplaceAll(name, "-", "_") })
 	c.apart(func(c *call) { c.state(module, "is loaded") })
 	if c.text("persistent") != "disabled" {
 		c.set(module, setting{argument: "persistent"})

@@ -36,15 +36,7 @@ func (r *reading) last(lines []string, test lineTest) int {
 
 // isOpen reports whether a line is only symbols and blanks, and so may stand for any lines.
 func isOpen(line string) bool {
-	if graph.Known(line) {
-		return false
-	}
-	for piece, variability := range graph.Pieces(line) {
-		if variability == graph.Constant && strings.TrimSpace(piece) != "" {
-			return false
-		}
-	}
-	return true
+	return !graph.Known(line) && strings.TrimSpace(graph.ReplaceSymbols(line, "")) == ""
 }
 
 func matching(pattern *pyregexp.Pattern) lineTest {
@@ -70,16 +62,7 @@ func sameText(a, b string) pyregexp.Verdict {
 }
 
 // quoted returns a pattern for literal text, whose symbols stay as they are.
-func quoted(text string) string {
-	var pattern strings.Builder
-	for piece, variability := range graph.Pieces(text) {
-		if variability == graph.Constant {
-			piece = pyregexp.Escape(piece)
-		}
-		pattern.WriteString(piece)
-	}
-	return pattern.String()
-}
+func quoted(text string) string { return graph.MapKnown(text, pyregexp.Escape) }
 
 var lineFeeds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 

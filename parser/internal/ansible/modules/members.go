@@ -12,8 +12,7 @@ type members []string
 
 func membersOf(names []string) members { return slices.Compact(slices.Sorted(slices.Values(names))) }
 
-func membersIn(state graph.Value) members {
-	text, _ := state.Text()
+func membersIn(text string) members {
 	return strings.FieldsFunc(text, func(r rune) bool { return r == ',' })
 }
 
@@ -31,11 +30,9 @@ func (m members) surelyLacks(names members) bool {
 
 // exactly claims that an aspect has these members and no other.
 func (c *call) exactly(argument string, resource graph.Resource, aspect graph.Aspect, own members, says string) {
-	claim := c.demand(argument, resource, aspect, own.String(), says)
-	claim.Edit = &graph.Edit{Blank: claim.Demand, Apply: func(state graph.Value) (graph.Value, bool) {
-		other := membersIn(state)
-		return claim.Demand, slices.Equal(own, other) || own.surelyLacks(other) || other.surelyLacks(own)
-	}}
+	comparableIf(c.demand(argument, resource, aspect, own.String(), says), func(other string) bool {
+		return own.surelyLacks(membersIn(other)) || membersIn(other).surelyLacks(own)
+	})
 }
 
 // atLeast claims that an aspect has these members, and leaves the others.
@@ -46,25 +43,10 @@ func (c *call) atLeast(argument string, resource graph.Resource, aspect graph.As
 	c.demand(argument, resource, aspect, "+"+own.String(), says).Edit = &graph.Edit{
 		Blank: graph.Text(own.String()), Reach: graph.OnlyAdds,
 		Apply: func(state graph.Value) (graph.Value, bool) {
-			other := membersIn(state)
+			text, _ := state.Text()
+			other := membersIn(text)
 			both := membersOf(slices.Concat(own, other))
 			return graph.Text(both.String()), len(both) == len(other) || other.surelyLacks(own)
 		},
 	}
-}
-
-// texts returns the items of an argument that is a list, or the one that is text. An item that is a choice is unknown.
-func (c *call) texts(argument string) []string {
-	items, isList := c.value(argument).Items()
-	if !isList {
-		items = []graph.Value{c.value(argument)}
-	}
-	texts := make([]string, len(items))
-	for i, item := range items {
-		var isText bool
-		if texts[i], isText = item.Text(); !isText {
-			texts[i] = graph.Symbol(graph.Observed, argument, item.String())
-		}
-	}
-	return texts
 }

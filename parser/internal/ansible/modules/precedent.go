@@ -1,6 +1,7 @@
 package modules
 
 import (
+	"path"
 	"slices"
 
 	"github.com/driftvet/driftvet/graph"
@@ -121,13 +122,19 @@ func (c *call) mayVary(template string) bool {
 func (c *call) exceed(limit string) { c.thisTaskOnly().Exceed(c.Owner.At, limit) }
 
 func (c *call) isFolder(file graph.Resource) bool {
-	return ask(c, func(_ Files, run *Run) bool { return run.isFolder(file) })
+	return path.Ext(file.Key) == ".d" || graph.IsSystemFolder(file.Key) || ask(c, func(_ Files, run *Run) bool { return run.folders[file] })
 }
 
 // noteExists tells the run of a path, and so of the folders above it.
 func (c *call) noteExists(file graph.Resource, isFolder bool) {
 	ask(c, func(_ Files, run *Run) bool {
-		if run.noteParents(file); isFolder {
+		for folder := range file.Parents() {
+			if run.folders[folder] {
+				break
+			}
+			run.folders[folder] = true
+		}
+		if isFolder {
 			run.folders[file] = true
 		}
 		return true

@@ -11,8 +11,10 @@ func (c *call) purgeList(resource graph.Resource, argument string) {
 	arg := c.Owner.Args[argument]
 	purge := &graph.Purge{Empty: graph.Never, List: argument, ListOrigins: arg.Origins}
 	// An empty list that is written out is a request, and no accident.
-	if isEmpty(c.value(argument)) && strings.Contains(arg.ValueAt.Text(), "{") {
-		purge.Empty = nil
+	items, isList := c.value(argument).Items()
+	text, isText := c.value(argument).Text()
+	if (isList && len(items) == 0 || isText && strings.TrimSpace(text) == "") && strings.Contains(arg.ValueAt.Text(), "{") {
+		purge.Empty = graph.Always
 	}
 	if len(arg.Origins) > 0 {
 		purge.List = arg.Origins[0].Name
@@ -21,10 +23,4 @@ func (c *call) purgeList(resource graph.Resource, argument string) {
 		Resource: resource, Aspect: graph.Aspect(argument + " purge"), Purge: purge,
 		Says: "loses every entry of " + strings.ReplaceAll(argument, "_", " "),
 	})
-}
-
-func isEmpty(value graph.Value) bool {
-	items, isList := value.Items()
-	text, isText := value.Text()
-	return isList && len(items) == 0 || isText && strings.TrimSpace(text) == ""
 }

@@ -22,7 +22,7 @@ var repositoryModules = []*Module{
 	},
 	{
 		Name: "ansible.builtin.yum_repository", secrets: "password proxy_password", identity: "name file reposdir",
-		shows: "name state enabled baseurl mirrorlist metalink gpgkey file reposdir timeout " + fileAttributes, manages: custom(yumRepositoryClaims),
+		shows: "name state enabled baseurl mirrorlist metalink gpgkey file reposdir timeout " + fileAttributes, manages: entry{kind: "yum_repository", name: "name", more: yumRepositoryClaims},
 	},
 	{
 		Name: "ansible.builtin.apt_key", shows: "id url file keyring state", secrets: "data", identity: "id url keyring",
@@ -61,12 +61,11 @@ func deb822File(c *call, repository graph.Resource) {
 	}
 }
 
-func yumRepositoryClaims(c *call) {
-	repository, ok := c.named("yum_repository", "name")
+func yumRepositoryClaims(c *call, repository graph.Resource) {
 	file := c.file(path.Join(c.textOr("reposdir", "/etc/yum.repos.d"), c.textOr("file", repository.Key)+".repo"))
 	section := "[" + repository.Key + "]"
 	repository = c.within(repository, unusual(file.Key, "/etc/yum.repos.d/"+repository.Key+".repo"))
-	if !ok || !c.state(repository, "is added") {
+	if !c.state(repository, "is added") {
 		return
 	}
 	for _, argument := range []string{"baseurl", "mirrorlist", "metalink", "gpgkey"} {

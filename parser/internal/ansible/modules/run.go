@@ -3,7 +3,6 @@ package modules
 import (
 	"io/fs"
 	"iter"
-	"path"
 	"slices"
 
 	"github.com/driftvet/driftvet/graph"
@@ -140,14 +139,3 @@ var TemporaryPath = graph.TemporaryPath
 
 // Controller is the scope of the machine that runs Ansible and Terraform.
 const Controller = "localhost"
-
-func (r *Run) isFolder(file graph.Resource) bool {
-	return r.folders[file] || path.Ext(file.Key) == ".d" || graph.IsSystemFolder(file.Key)
-}
-
-// noteParents records the folders that must exist for a path to.
-func (r *Run) noteParents(file graph.Resource) {
-	for file.Key = path.Dir(file.Key); !r.folders[file]; file.Key = path.Dir(file.Key) {
-		r.folders[file] = true
-	}
-}

@@ -44,24 +44,20 @@ var workingFolder = graph.Symbol(graph.Observed, "working folder")
 // simpleCommands returns the programs that a task starts, in order, or nil where the line is no valid shell.
 func (c *call) simpleCommands() []simpleCommand {
 	s := &script{isShell: c.Module.usesShell, dir: c.textOr("chdir", workingFolder)}
-	if items, isList := c.value("argv").Items(); isList {
-		words := make([]shellWord, len(items))
-		for i, text := range texts(c.value("argv")) {
-			words[i].text = text
+	if _, isList := c.value("argv").Items(); isList {
+		var words []shellWord
+		for _, text := range c.texts("argv", "one of several") {
+			words = append(words, shellWord{text: text})
 		}
-		s.add(words, nil)
+		s.add(words, graph.Always)
 		return s.found
 	}
-	var line strings.Builder
 	var symbols []string
-	for piece, variability := range graph.Pieces(c.text("cmd")) {
-		if variability != graph.Constant {
-			standIn := "\uFFFC" + strconv.Itoa(len(symbols)) + "\uFFFC"
-			symbols, piece = append(symbols, standIn, piece), standIn
-		}
-		line.WriteString(piece)
-	}
-	file, err := shell.Parse(line.String(), false)
+	file, err := shell.Parse(graph.MapSymbols(c.text("cmd"), func(symbol string) string {
+		standIn := "\uFFFC" + strconv.Itoa(len(symbols)) + "\uFFFC"
+		symbols = append(symbols, standIn, symbol)
+		return standIn
+	}), false)
 	if limit, ok := errors.AsType[shell.LimitError](err); ok {
 		c.exceed(string(limit))
 	}
@@ -82,11 +78,10 @@ func (s *script) statement(statement *syntax.Stmt) {
 	switch command := statement.Cmd.(type) {
 	case nil:
 	case *syntax.CallExpr:
-		s.add(s.words(command), nil)
+		s.add(s.words(command), graph.Always)
 	case *syntax.BinaryCmd:
 		s.statement(command.X)
-		if first, isCall := command.X.Cmd.(*syntax.CallExpr); command.Op == syntax.OrStmt || command.X.Negated ||
-			isCall && len(first.Args) > 0 && slices.Contains([]string{"[", "test"}, first.Args[0].Lit()) || isTestClause(command.X) {
+		if command.Op == syntax.OrStmt || isTest(command.X) {
 			s.branch(command.Y)
 		} else {
 			s.statement(command.Y)
@@ -96,9 +91,10 @@ func (s *script) statement(statement *syntax.Stmt) {
 	}
 }
 
-func isTestClause(statement *syntax.Stmt) bool {
-	_, is := statement.Cmd.(*syntax.TestClause)
-	return is
+func isTest(statement *syntax.Stmt) bool {
+	_, isClause := statement.Cmd.(*syntax.TestClause)
+	call, isCall := statement.Cmd.(*syntax.CallExpr)
+	return statement.Negated || isClause || isCall && len(call.Args) > 0 && slices.Contains([]string{"[", "test"}, call.Args[0].Lit())
 }
 
 // branch adds the commands that may or may not run.
@@ -121,7 +117,7 @@ func (s *script) add(words []shellWord, when *graph.Condition) {
 	}
 	command := simpleCommand{program: path.Base(words[0].text), args: words[1:], dir: s.dir, when: when}
 	if slices.Contains([]string{"cd", "pushd", "popd"}, command.program) {
-		if s.dir = workingFolder; len(words) == 2 && when == nil {
+		if s.dir = workingFolder; len(words) == 2 && when == graph.Always {
 			s.dir = command.resolve(words[1].text)
 		}
 	}
@@ -154,11 +150,8 @@ func (s *script) spell(into *shellWord, parts []syntax.WordPart, expands bool) {
 
 // resolve returns a path as seen from the working folder. A symbol in front is taken to be absolute.
 func (c simpleCommand) resolve(written string) string {
-	for first := range graph.Pieces(written) {
-		if !graph.Known(first) || first[0] == '/' || first[0] == '~' {
-			return written
-		}
-		break
+	if graph.StartsWithSymbol(written) || path.IsAbs(written) || strings.HasPrefix(written, "~") {
+		return written
 	}
 	return c.dir + "/" + written
 }

@@ -1,6 +1,7 @@
 package modules
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -48,13 +49,13 @@ func SearchesOf(task *Task) []*Search {
 			s.When = c.when
 			c.made.searches = append(c.made.searches, s)
 		}
-	}, nil, nil, &task.Precedents.searches).searches
+	}, nil, graph.Always, &task.Precedents.searches).searches
 }
 
 func (c *call) findSearch() *Search {
 	s := c.newSearch("paths")
 	s.kind = isFile
-	for _, folder := range texts(c.value("paths")) {
+	for _, folder := range c.texts("paths", "one of several") {
 		// An empty path lists nothing, unlike an empty variable in front of a slash.
 		if folder != "" {
 			s.Folders = append(s.Folders, CleanPath(folder, c.User))
@@ -66,9 +67,9 @@ func (c *call) findSearch() *Search {
 		switch name {
 		case "paths", "follow", "get_checksum", "checksum_algorithm":
 		case "patterns":
-			s.patterns = texts(value)
+			s.patterns = c.texts(name, name)
 		case "excludes":
-			s.excludes = texts(value)
+			s.excludes = c.texts(name, name)
 		case "file_type":
 			s.kind = text
 		case "recurse":
@@ -95,25 +96,6 @@ func (s *Search) noteEmptyList(c *call) {
 	}
 }
 
-// texts returns the items of a list or of text with commas. An item that is neither is a symbol.
-func texts(value graph.Value) []string {
-	if text, isText := value.Text(); isText {
-		return strings.Split(text, ",")
-	}
-	items, isList := value.Items()
-	if !isList && value.IsSet() {
-		items = []graph.Value{value}
-	}
-	all := make([]string, len(items))
-	for i, item := range items {
-		var isText bool
-		if all[i], isText = item.Text(); !isText {
-			all[i] = graph.Symbol(graph.Observed, "one of several", item.String())
-		}
-	}
-	return all
-}
-
 // Printed returns the line that an ls prints for an entry.
 func (s *Search) Printed(entry string) string {
 	if s.printsNames {
@@ -132,10 +114,7 @@ func (s *Search) Kind() string {
 
 // Noun names what is listed, for a message.
 func (s *Search) Noun() string {
-	noun := map[string]string{isFile: "file", isDirectory: "folder", isLink: "link"}[s.kind]
-	if noun == "" {
-		noun = "entry"
-	}
+	noun := cmp.Or(map[string]string{isFile: "file", isDirectory: "folder", isLink: "link"}[s.kind], "entry")
 	if s.Narrowed() {
 		return "matching " + noun
 	}
@@ -171,7 +150,7 @@ func (s *Search) Lists(folder, entry, kind string) *graph.Condition {
 	if s.isLimited {
 		return graph.Truthy(graph.Symbol(graph.Observed, "listed", entry))
 	}
-	return nil
+	return graph.Always
 }
 
 func (s *Search) matches(pattern, name string) (matched, known bool) {
@@ -190,13 +169,4 @@ func (s *Search) matches(pattern, name string) (matched, known bool) {
 }
 
 // opaque puts a character in place of each symbol that only a wildcard matches.
-func opaque(text string) string {
-	var plain strings.Builder
-	for piece, variability := range graph.Pieces(text) {
-		if variability != graph.Constant {
-			piece = "\uFFFC"
-		}
-		plain.WriteString(piece)
-	}
-	return plain.String()
-}
+func opaque(text string) string { return graph.ReplaceSymbols(text, "\uFFFC") }

@@ -3,6 +3,8 @@ package modules
 import (
 	"path"
 	"strings"
+
+	"github.com/driftvet/driftvet/graph"
 )
 
 // newSearch returns a search for entries of any kind, in a folder that an argument names.
@@ -21,7 +23,7 @@ func (c *call) commandSearch() *Search {
 	if len(commands) == 2 && commands[1].program == "true" {
 		commands = commands[:1]
 	}
-	if len(commands) != 1 || commands[0].when != nil {
+	if len(commands) != 1 || commands[0].when != graph.Always {
 		return nil
 	}
 	switch command := commands[0]; command.program {

@@ -42,7 +42,7 @@ func serviceClaims(c *call, service graph.Resource) {
 	c.apart(func(c *call) {
 		switch state := c.text("state"); state {
 		case started, stopped:
-			c.running("state", service, state)
+			c.running(service, state == started, "is "+state)
 		case "restarted", "reloaded":
 			c.repeats("state", service, state)
 		}
@@ -53,18 +53,14 @@ func serviceClaims(c *call, service graph.Resource) {
 	c.set(service, setting{argument: "masked", on: "is masked", off: "is unmasked"})
 }
 
-func (c *call) running(argument string, resource graph.Resource, state string) {
-	c.demand(argument, resource, graph.Running, state, "is "+state)
-}
-
 func containerClaims(c *call) {
-	container, ok := c.named("container", "name")
-	container = c.within(container, c.text("docker_host"))
+	name := strings.TrimSpace(c.text("name"))
+	container := c.within(c.resource("container", name), c.text("docker_host"))
 	state := c.textOr("state", started)
 	if state != graph.Absent {
 		c.apart(func(c *call) { c.latestImage(container) })
 	}
-	if !ok || !graph.Known(state) || state == "quadlet" {
+	if name == "" || !graph.Known(state) || state == "quadlet" {
 		return
 	}
 	// A container that the task waits for is a command: it is gone or stopped when the task ends.
@@ -76,10 +72,10 @@ func containerClaims(c *call) {
 	case graph.Absent:
 		return
 	case stopped:
-		c.running("state", container, stopped)
+		c.running(container, false, "is stopped")
 		return
 	case started, "healthy":
-		c.running("state", container, started)
+		c.running(container, true, "is started")
 	}
 	if !c.has("comparisons") {
 		c.set(container, setting{argument: "image", normalise: imageName})

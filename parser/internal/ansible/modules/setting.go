@@ -13,12 +13,6 @@ const (
 	stopped = "stopped"
 )
 
-// named returns the resource that an argument names.
-func (c *call) named(kind, argument string) (graph.Resource, bool) {
-	name := strings.TrimSpace(c.text(argument))
-	return c.resource(kind, name), name != ""
-}
-
 // within returns a resource whose name is unique only in one place. The usual place is left empty.
 func (c *call) within(resource graph.Resource, where string) graph.Resource {
 	place := &graph.Place{Name: resource.Key, PathPrefix: c.Module.store}
@@ -62,37 +56,38 @@ func (c *call) state(resource graph.Resource, says string) bool {
 }
 
 // truth returns "true" or "false" for the spellings of a boolean, and "" for any other text.
-func truth(text string) string {
-	switch {
-	case isYes(text):
-		return "true"
-	case slices.Contains([]string{"false", "no", "off", "0", "n", "f"}, strings.ToLower(text)):
-		return "false"
-	}
-	return ""
+func truth(text string) string { return booleans[strings.ToLower(text)] }
+
+var booleans = map[string]string{
+	"true": "true", "yes": "true", "on": "true", "1": "true", "y": "true", "t": "true",
+	"false": "false", "no": "false", "off": "false", "0": "false", "n": "false", "f": "false",
 }
+
+func isYes(text string) bool { return truth(text) == "true" }
 
 func singleSpaced(text string) string { return strings.Join(strings.Fields(text), " ") }
 
-// inKnown changes the known stretches of a text and leaves its symbols whole.
-func inKnown(text string, change func(string) string) string {
-	var changed strings.Builder
-	for piece, variability := range graph.Pieces(text) {
-		if variability == graph.Constant {
-			piece = change(piece)
-		}
-		changed.WriteString(piece)
-	}
-	return changed.String()
-}
-
-// unless limits a claim whose demand has several spellings: it meets another only where the two cannot be alike.
-func unless(claim *graph.Claim, mayBeAlike func(a, b string) bool) {
-	own, _ := claim.Demand.Text()
+// comparableIf limits a claim whose demand has several spellings: it meets only the demands that pass a test.
+func comparableIf(claim *graph.Claim, test func(other string) bool) {
 	claim.Edit = &graph.Edit{Blank: claim.Demand, Apply: func(state graph.Value) (graph.Value, bool) {
 		other, _ := state.Text()
-		return claim.Demand, other == own || graph.Known(own) && graph.Known(other) && !mayBeAlike(own, other)
+		return claim.Demand, claim.Demand.Is(other) || test(other)
 	}}
+}
+
+// unless makes a claim meet another only where the two are known and cannot be alike.
+func unless(claim *graph.Claim, mayBeAlike func(a, b string) bool) {
+	own, _ := claim.Demand.Text()
+	comparableIf(claim, func(other string) bool { return graph.Known(own) && graph.Known(other) && !mayBeAlike(own, other) })
+}
+
+// running claims what the state argument asks of a resource: that it runs, or that it does not.
+func (c *call) running(resource graph.Resource, isRunning bool, says string) {
+	demand := stopped
+	if isRunning {
+		demand = started
+	}
+	c.demand("state", resource, graph.Running, demand, says)
 }
 
 // editsFile claims that a module keeps an entry in a file, which a writer of the whole file may undo. Entries meet each

@@ -1,6 +1,7 @@
 package modules
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
@@ -45,10 +46,7 @@ func debconfClaims(c *call, question graph.Resource) {
 	if kind := c.text("vtype"); !isText || kind == "password" || kind == "multiselect" || !graph.Known(kind) {
 		return
 	}
-	if truth(answer) != "" {
-		answer = truth(answer)
-	}
-	c.demand("value", question, "answer", strings.TrimSpace(answer), "gets its answer")
+	c.demand("value", question, "answer", cmp.Or(truth(answer), strings.TrimSpace(answer)), "gets its answer")
 }
 
 // selectionClaims takes a hold for a thing that comes and goes, since roles lift it to upgrade and then put it back.
