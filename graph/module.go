@@ -56,9 +56,6 @@ type Churn struct {
 	// Argument causes the change. Aspect is set for VolatileDemand, and Action, such as "restarted", for RepeatedAction.
 	Argument, Action string
 	Aspect           Aspect
-	// Says, Help and OftenMeant are set only where Kind is not.
-	Says, Help string
-	OftenMeant bool
 	// When includes the owner's condition.
 	When *Condition
 	At   Span
@@ -69,18 +66,18 @@ type ChurnKind int
 
 // The kinds of churn. A volatile value holds the time or is random.
 const (
-	BareCommand      ChurnKind = iota + 1 // a command with neither creates nor removes
-	RepeatedAction                        // a restart, a reinstall or the like
-	Touch                                 // a file gets new times
-	VolatileDemand                        // the whole of an aspect is volatile
-	VolatileEdit                          // an edit writes a volatile value
-	VolatilePassword                      // a password is hashed with a random salt
-	VolatileArgument                      // a Terraform argument is volatile
-	VolatileTrigger                       // so is one that exists to force a change
-	EqualMarkers                          // a block's two markers are the same
-	MultilineMarker                       // a block's marker holds a newline
-	MultilineOption                       // an INI value holds a newline
-	MultilineLine                         // a line holds a newline
-	RematchedLine                         // a rewritten line matches its pattern again
-	RematchedText                         // so does replaced text
+	BareCommand      ChurnKind = iota // a command with neither creates nor removes
+	RepeatedAction                    // a restart, a reinstall or the like
+	Touch                             // a file gets new times
+	VolatileDemand                    // the whole of an aspect is volatile
+	VolatileEdit                      // an edit writes a volatile value
+	VolatilePassword                  // a password is hashed with a random salt
+	VolatileArgument                  // a Terraform argument is volatile
+	VolatileTrigger                   // so is one that exists to force a change
+	EqualMarkers                      // a block's two markers are the same
+	MultilineMarker                   // a block's marker holds a newline
+	MultilineOption                   // an INI value holds a newline
+	MultilineLine                     // a line holds a newline
+	RematchedLine                     // a rewritten line matches its pattern again
+	RematchedText                     // so does replaced text
 )

@@ -88,9 +88,6 @@ func unexcused(owner *graph.Owner) (left []graph.Churn) {
 
 func wordingOf(owner *graph.Owner, reason graph.Churn) churnWording {
 	wording, subject := churnWordings[reason.Kind], &graph.Claim{Owner: owner, Resource: reason.Resource, Aspect: reason.Aspect, Hidden: reason.Hidden}
-	if reason.Kind == 0 {
-		return churnWording{reason.Says, reason.Help, reason.OftenMeant}
-	}
 	if reason.Aspect == graph.Content {
 		wording.says = "gets content that holds the time or a random value, and is rewritten"
 		wording.help += "; or write the file once, with force: false"

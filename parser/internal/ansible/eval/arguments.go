@@ -32,7 +32,7 @@ type arguments struct {
 	hiddenWords []string
 	size        size
 	isTooLarge  bool
-	precedents  modules.Precedents
+	cache       modules.ClaimCache
 }
 
 // RawArgs holds the arguments that results and purges are made from, as Jinja gave them.
@@ -71,7 +71,7 @@ func (e *Evaluator) GiveArguments(instance *modules.Task, task *syntax.Task, fro
 	if e.Spend(args.size.steps()); args.isTooLarge {
 		e.exceed(partsLimit)
 	}
-	instance.Owner.Args, instance.Unjudged, instance.Precedents = args.byName, args.isPartial, &args.precedents
+	instance.Owner.Args, instance.Unjudged, instance.Cache = args.byName, args.isPartial, &args.cache
 	instance.HiddenWords = args.hiddenWords
 	return &args.RawArgs
 }

@@ -40,7 +40,7 @@ const maxPasses = 1024
 
 // apart runs a part of the function whose choices do not bear on what follows it.
 func (c *call) apart(part func(*call)) {
-	if c.isRepeating() {
+	if c.isReplaying() {
 		return
 	}
 	inner := &call{Task: c.Task, made: c.made, run: c.run, picks: slices.Clone(c.picks[:c.read])}
@@ -60,7 +60,8 @@ func (c *call) apart(part func(*call)) {
 	c.exceed(strconv.Itoa(maxPasses) + " combinations of a task's arguments")
 }
 
-func (c *call) isRepeating() bool { return c.read < c.replayed || c.when == graph.Never }
+// isReplaying reports whether claims are to be dropped: an earlier pass made them, or their condition cannot hold.
+func (c *call) isReplaying() bool { return c.read < c.replayed || c.when == graph.Never }
 
 // value returns an argument, which is never a choice.
 func (c *call) value(name string) graph.Value { return c.choose(name, c.Owner.Args[name].Value) }
@@ -176,7 +177,7 @@ func (c *call) claim(argument string, claim graph.Claim) *graph.Claim {
 	claim.At, claim.Origins = c.position(argument)
 	claim.Hidden = c.hidesNames
 	c.Withhold(&claim, argument)
-	if !c.isRepeating() {
+	if !c.isReplaying() {
 		c.made.claims = append(c.made.claims, &claim)
 	}
 	return &claim

@@ -5,7 +5,7 @@ import "github.com/driftvet/driftvet/graph"
 // churn records that the named argument makes the task change a resource on every run.
 func (c *call) churn(kind graph.ChurnKind, argument string, resource graph.Resource) *graph.Churn {
 	churn := graph.Churn{Kind: kind, Resource: resource, Hidden: c.revealsHidden(resource.Key), Argument: argument, When: c.when}
-	if churn.At, _ = c.position(argument); c.isRepeating() {
+	if churn.At, _ = c.position(argument); c.isReplaying() {
 		return &churn
 	}
 	c.made.churn = append(c.made.churn, churn)

@@ -101,7 +101,7 @@ func (c *call) manifests() (argument string, manifests []graph.Value) {
 		return "definition", cloud.Manifests(c.value("definition"))
 	case c.has("src"):
 		if found, ok := c.find("files", c.text("src")); ok && !c.flag("remote_src", false) {
-			manifests = cloud.Manifests(c.thisTaskOnly().Read(found))
+			manifests = cloud.Manifests(c.uncached().Read(found))
 		}
 		return "src", manifests
 	case c.has("template"):
@@ -111,7 +111,7 @@ func (c *call) manifests() (argument string, manifests []graph.Value) {
 				template = options["path"]
 			}
 			if found, ok := c.find("templates", cloud.TextOf(template)); ok && cloud.TextOf(template) != "" {
-				manifests = append(manifests, cloud.Manifests(c.choose("template "+found, c.thisTaskOnly().Render(found)))...)
+				manifests = append(manifests, cloud.Manifests(c.choose("template "+found, c.uncached().Render(found)))...)
 			}
 		}
 		return "template", manifests

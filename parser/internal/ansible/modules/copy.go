@@ -113,7 +113,7 @@ func copyFolder(c *call, folder string, dest graph.Resource, free *int) {
 	names, _ := c.list(folder)
 	for _, name := range names {
 		if *free--; *free == -1 {
-			c.thisTaskOnly() // the files must be counted each time
+			c.uncached() // the files must be counted each time
 		}
 		if *free < 0 {
 			c.run.copied++
@@ -150,13 +150,13 @@ func (c *call) writeFrom(file graph.Resource, source string, from content) {
 		return
 	}
 	if c.Owner.Args["mode"].Value.Is("preserve") {
-		if perm, ok := c.thisTaskOnly().Perm(source); ok {
+		if perm, ok := c.uncached().Perm(source); ok {
 			c.mode("mode", octal(uint64(perm)), file, false)
 		}
 	}
 	from.claim = c.demand("src", file, graph.Content, graph.Symbol(graph.Input, "content", source), "gets its content from "+path.Base(source))
 	from.claim.Source = source
-	if !c.isRepeating() {
+	if !c.isReplaying() {
 		c.made.contents = append(c.made.contents, from)
 	}
 }

@@ -19,9 +19,13 @@ var coreModules = []*Module{
 	{Name: "ansible.builtin.meta", Effect: ControlsPlay},
 	{Name: "ansible.builtin.assert", Effect: Asserts},
 	{Name: "ansible.builtin.fail", Effect: Fails},
+	{Name: "ansible.builtin.debug", Effect: Observes},
+	{Name: "ansible.builtin.pause", Effect: Observes},
+	{Name: "ansible.builtin.ping", Effect: Observes},
+	{Name: "ansible.builtin.setup", Effect: Observes},
 }
 
 // otherCoreModules are those of ansible-core that have no record.
-const otherCoreModules = `add_host async_status debug expect fetch gather_facts getent import_playbook import_role import_tasks
-	include_role include_tasks iptables known_hosts mount_facts package_facts pause ping reboot rpm_key service_facts set_stats
-	setup slurp subversion uri validate_argument_spec wait_for wait_for_connection`
+const otherCoreModules = `add_host async_status expect fetch gather_facts getent import_playbook import_role import_tasks
+	include_role include_tasks iptables known_hosts mount_facts package_facts reboot rpm_key service_facts set_stats
+	slurp subversion uri validate_argument_spec wait_for wait_for_connection`

@@ -40,7 +40,7 @@ func editOwner(module string, args editArgs) *graph.Owner {
 		owner.Args[name] = graph.Arg{Value: editValue(written)}
 	}
 	_, record := Resolve(module, nil)
-	MakeClaims([]*Task{{Owner: owner, Module: record, Precedents: &Precedents{}}})
+	MakeClaims([]*Task{{Owner: owner, Module: record, Cache: &ClaimCache{}}})
 	return owner
 }
 

@@ -83,6 +83,7 @@ const (
 	ControlsPlay
 	Asserts
 	Fails
+	Observes // it only prints, waits or gathers
 )
 
 // collections holds what all the records of a collection share.
@@ -166,15 +167,6 @@ func Resolve(written string, collections []string) (fullName string, m *Module) 
 		return name, nil
 	}
 	return written, nil
-}
-
-// Lookup returns the module of a short or full name, or nil for one that claims nothing.
-func Lookup(name string) *Module {
-	_, m := Resolve(name, []string{"containers.podman", "amazon.aws", "kubernetes.core", "community.general"})
-	if m == nil || m.Effect != 0 || m.manages == nil && m.traits == graph.RunsCommand {
-		return nil
-	}
-	return m
 }
 
 // TakesCommandLine reports whether a module's free-form argument is a command, and no list of key=value.

@@ -19,7 +19,7 @@ func TestResolve(t *testing.T) {
 		{"community.general.docker_container", "", "community.docker.docker_container"},
 		{"podman_container", "acme.tools containers.podman", "containers.podman.podman_container"},
 		{"iam_role", "community.aws", "amazon.aws.iam_role"},
-		{"debug", "", "ansible.builtin.debug, no record"},
+		{"reboot", "", "ansible.builtin.reboot, no record"},
 		{"ansible.legacy.uri", "", "ansible.builtin.uri, no record"},
 		{"podman_container", "", "podman_container, no record"},
 		{"ansible.legacy.pipx", "community.general", "ansible.legacy.pipx, no record"},

@@ -52,7 +52,7 @@ var (
 // ClaimRemovals gives a command or shell task a claim for each thing that it plainly deletes.
 func ClaimRemovals(task *Task) {
 	if task.Module.Facts.Has(graph.RunsCommand) && task.Module.manages != nil && !task.Unjudged {
-		task.adopt(task.outcomeOf(removalClaims, nil, task.Applies(), &task.Precedents.removals))
+		task.adopt(task.outcomeOf(removalClaims, nil, task.Applies(), &task.Cache.removals))
 	}
 }
 

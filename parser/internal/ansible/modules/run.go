@@ -17,10 +17,8 @@ type Task struct {
 	// User is the account that the task runs as. It may be a symbol.
 	User  string
 	Files Files
-	// Precedents is shared by the instances of the task that have the same arguments.
-	Precedents *Precedents
-	// HasWhen and HasChangedWhen tell that the author has said when the task runs, or when it counts as a change.
-	HasWhen, HasChangedWhen bool
+	// Cache is shared by the instances of the task that have the same arguments.
+	Cache *ClaimCache
 	// MayFail tells that the run goes on if the task fails.
 	MayFail bool
 	// HiddenWords are the words of its arguments that no name or setting may show.
@@ -74,10 +72,8 @@ func MakeClaims(tasks []*Task) {
 	// What copy does with a dest depends on whether it is a folder, which the other modules tell.
 	for _, isWriter := range []bool{false, true} {
 		for _, task := range tasks {
-			task.Owner.Module = task.Module.Facts
-			task.Owner.HasWhen, task.Owner.HasChangedWhen = task.Owner.HasWhen || task.HasWhen, task.Owner.HasChangedWhen || task.HasChangedWhen
 			if task.Module.manages != nil && !task.Unjudged && task.Module.intoFolders == isWriter {
-				task.adopt(task.outcomeOf(task.Module.manages.claim, run, task.Applies(), &task.Precedents.claims))
+				task.adopt(task.outcomeOf(task.Module.manages.claim, run, task.Applies(), &task.Cache.claims))
 			}
 		}
 	}
@@ -133,9 +129,3 @@ func (c content) matters(writers []*graph.Claim) bool {
 		return !isSameTask && graph.And(other.When, c.claim.When) != graph.Never
 	})
 }
-
-// TemporaryPath is graph.TemporaryPath.
-var TemporaryPath = graph.TemporaryPath
-
-// Controller is the scope of the machine that runs Ansible and Terraform.
-const Controller = "localhost"

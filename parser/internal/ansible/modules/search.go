@@ -45,11 +45,11 @@ func SearchesOf(task *Task) []*Search {
 		return nil
 	}
 	return task.outcomeOf(func(c *call) {
-		if s := task.Module.lists(c); s != nil && !c.isRepeating() {
+		if s := task.Module.lists(c); s != nil && !c.isReplaying() {
 			s.When = c.when
 			c.made.searches = append(c.made.searches, s)
 		}
-	}, nil, graph.Always, &task.Precedents.searches).searches
+	}, nil, graph.Always, &task.Cache.searches).searches
 }
 
 func (c *call) findSearch() *Search {

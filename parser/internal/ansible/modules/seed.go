@@ -14,7 +14,7 @@ type seed struct {
 }
 
 func (c *call) seed(file graph.Resource, compute func(Files) graph.Value) {
-	if !c.isRepeating() {
+	if !c.isReplaying() {
 		c.made.seeds = append(c.made.seeds, seed{file, c.when, compute})
 	}
 }

@@ -7,18 +7,18 @@ import (
 	"github.com/driftvet/driftvet/graph"
 )
 
-// Precedents holds what came of earlier instances of one task with the same arguments. Most hosts and playbooks that
+// A ClaimCache holds the outcomes of earlier instances of one task with the same arguments. Most hosts and playbooks that
 // reach a task give it those, and copying claims costs far less than making them. It is not safe for concurrent use.
-type Precedents struct {
+type ClaimCache struct {
 	claims, removals, searches []*outcome
 }
 
-// maxPrecedents bounds the search among them.
-const maxPrecedents = 16
+// maxCached bounds the search among them.
+const maxCached = 16
 
 // An outcome is what a module's function made of a task. It never changes once it is complete.
 type outcome struct {
-	circumstances
+	cacheKey
 	// checks repeats, in order, what the function asked of the files and asked or told the run. Each reports whether
 	// the answer is the same.
 	checks []func(Files, *Run) bool
@@ -31,32 +31,32 @@ type outcome struct {
 	places   map[graph.Resource]*graph.Place
 }
 
-// circumstances is all that a module's function reads of a task, besides its arguments and its place in the source.
-type circumstances struct {
+// A cacheKey is all that a module's function reads of a task, besides its arguments and its place in the source.
+type cacheKey struct {
 	when        uint64
 	scope, user string
 	mayFail     bool
 }
 
-// outcomeOf runs a module's function, unless a precedent tells what would come of it.
-func (t *Task) outcomeOf(function func(*call), run *Run, when *graph.Condition, precedents *[]*outcome) *outcome {
-	now := circumstances{when.ID(), t.Scope, t.User, t.MayFail}
-	for _, earlier := range *precedents {
-		if earlier.circumstances == now && earlier.holds(t.Files, run) {
+// outcomeOf runs a module's function, unless the cache has its outcome.
+func (t *Task) outcomeOf(function func(*call), run *Run, when *graph.Condition, cached *[]*outcome) *outcome {
+	now := cacheKey{when.ID(), t.Scope, t.User, t.MayFail}
+	for _, earlier := range *cached {
+		if earlier.cacheKey == now && earlier.isValid(t.Files, run) {
 			return earlier
 		}
 	}
-	made := &outcome{circumstances: now}
+	made := &outcome{cacheKey: now}
 	(&call{Task: t, made: made, run: run, when: when}).apart(function)
-	if len(*precedents) == maxPrecedents {
-		*precedents = slices.Delete(*precedents, 0, 1)
+	if len(*cached) == maxCached {
+		*cached = slices.Delete(*cached, 0, 1)
 	}
-	*precedents = append(*precedents, made)
+	*cached = append(*cached, made)
 	return made
 }
 
-// holds stops at the first answer that differs, so the run is told only what the function would tell it again.
-func (o *outcome) holds(files Files, run *Run) bool {
+// isValid stops at the first answer that differs, so the run is told only what the function would tell it again.
+func (o *outcome) isValid(files Files, run *Run) bool {
 	return !slices.ContainsFunc(o.checks, func(isSame func(Files, *Run) bool) bool { return !isSame(files, run) })
 }
 
@@ -89,8 +89,8 @@ func ask[T comparable](c *call, question func(Files, *Run) T) T {
 	return answer
 }
 
-// thisTaskOnly returns the files for a use whose effect or answer cannot be repeated.
-func (c *call) thisTaskOnly() Files {
+// uncached returns the files for a use that cannot be checked again, and so keeps the outcome from being reused.
+func (c *call) uncached() Files {
 	c.made.checks = append(c.made.checks, func(Files, *Run) bool { return false })
 	return c.Files
 }
@@ -119,7 +119,7 @@ func (c *call) mayVary(template string) bool {
 	return ask(c, func(files Files, _ *Run) bool { return files.MayVary(template) })
 }
 
-func (c *call) exceed(limit string) { c.thisTaskOnly().Exceed(c.Owner.At, limit) }
+func (c *call) exceed(limit string) { c.uncached().Exceed(c.Owner.At, limit) }
 
 func (c *call) isFolder(file graph.Resource) bool {
 	return path.Ext(file.Key) == ".d" || graph.IsSystemFolder(file.Key) || ask(c, func(_ Files, run *Run) bool { return run.folders[file] })
