@@ -21,8 +21,8 @@ func omitOptions(task *graph.Owner) []Fix {
 		return nil
 	}
 	// Where a real run has dryRun it fails, and removing the key would turn that into a delete.
-	realDryRun := whenValue(task.Args[deleteOptions].Value, hasDryRun).Assuming(graph.CheckMode, false)
-	if graph.Meet(nil, realDryRun) != graph.Disjoint {
+	realDryRun := task.Args[deleteOptions].Value.When(hasDryRun).Assuming(graph.CheckMode, false)
+	if graph.Meet(graph.Always, realDryRun) != graph.Disjoint {
 		return nil
 	}
 	options, ok := spellingOf(task, deleteOptions)

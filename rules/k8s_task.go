@@ -13,10 +13,6 @@ func hasDeleteOptions(task *graph.Owner) bool {
 	return task.Module.Has(graph.TakesDeleteOptions) && task.Args[deleteOptions].Value.IsSet()
 }
 
-func whenValue(value graph.Value, test func(graph.Value) *graph.Condition) *graph.Condition {
-	return value.When(test)
-}
-
 func whenSet(value graph.Value) *graph.Condition {
 	return value.When(func(alternative graph.Value) *graph.Condition { return graph.If(alternative.IsSet()) })
 }

@@ -11,9 +11,9 @@ type spelling struct{ graph.Arg }
 
 // spellingOf finds an argument that is written under this name in the task itself, and serves nothing else.
 func spellingOf(task *graph.Owner, name string) (spelling, bool) {
-	arg, body := task.Args[name], task.Body
-	isInTask := arg.At.File == body.File && body.Start <= arg.At.Start && arg.At.End <= body.End
-	return spelling{arg}, arg.Syntax.Style != 0 && !arg.Syntax.Shared && isInTask && strings.HasPrefix(strings.TrimLeft(arg.At.Text(), `"'`), name)
+	arg := task.Args[name]
+	isOwn := arg.Syntax.Style != 0 && !arg.Syntax.Shared && task.Body.Contains(arg.At)
+	return spelling{arg}, isOwn && strings.HasPrefix(strings.TrimLeft(arg.At.Text(), `"'`), name)
 }
 
 // replace rewrites a value that is one literal word, inside whatever quotes it has.

@@ -291,3 +291,40 @@ func TestWhatIsMissingIsAGap(t *testing.T) {
 		t.Errorf("gaps: %v", names)
 	}
 }
+
+func TestShortNamesResolveAsInAnsible(t *testing.T) {
+	t.Parallel()
+	g := load(t, `
+- hosts: all
+  collections: [acme.panel, containers.podman]
+  roles: [plain, listing, acme.panel.inside]
+  tasks:
+    - group: {name: a}
+    - ansible.legacy.group: {name: a}
+    - podman_container: {name: a}
+    - sysctl: {name: a, value: 1}
+    - ansible.legacy.cron: {name: a}
+    - ansible.builtin.cron: {name: a}
+    - uri: {url: a}
+    - nobody_knows: {}
+-- library/cron.py --
+-- collections/ansible_collections/acme/panel/plugins/modules/group.py --
+-- collections/ansible_collections/acme/panel/roles/inside/tasks/main.yml --
+- group: {name: a}
+-- roles/plain/tasks/main.yml --
+- group: {name: a}
+-- roles/listing/meta/main.yml --
+collections: [acme.panel]
+-- roles/listing/tasks/main.yml --
+- group: {name: a}`, Options{})
+	var got []string
+	for _, owner := range g.Runs[0].Owners {
+		got = append(got, owner.Type)
+	}
+	want := strings.Fields(`ansible.builtin.group acme.panel.group acme.panel.group
+		acme.panel.group ansible.builtin.group containers.podman.podman_container ansible.posix.sysctl
+		ansible.legacy.cron ansible.builtin.cron ansible.builtin.uri nobody_knows`)
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
