@@ -38,7 +38,8 @@ type Loader struct {
 	content  func(*graph.Claim) graph.Value
 }
 
-// loadsPerSweep says how often the walkers' caches are emptied.
+// loadsPerSweep says how often the walkers' caches are emptied. A result that still holds keeps alive the host that it
+// was first computed for, so in an editor old hosts would pile up.
 const loadsPerSweep = 8
 
 // NewLoader returns a loader that has read nothing yet.
@@ -78,7 +79,7 @@ func (l *Loader) Load(ctx context.Context) ([]*graph.Run, error) {
 			return nil, err
 		}
 		for _, book := range books {
-			if out := l.outcomes[book.Entry]; !book.IsOnlyAPart(out.Runs) {
+			if out := l.outcomes[book.Entry]; !book.NeedsImporter(out.Runs) {
 				runs = append(runs, out.Runs...)
 				for name, how := range out.Touched {
 					found.Reached[name] = found.Reached[name] || how == eval.Entered
@@ -90,7 +91,7 @@ func (l *Loader) Load(ctx context.Context) ([]*graph.Run, error) {
 	clear(l.previews)
 	clear(l.dropped)
 	if l.loads++; l.loads%loadsPerSweep == 0 {
-		l.walkers.Sweep()
+		l.walkers.Forget(nil)
 	}
 	return runs, nil
 }

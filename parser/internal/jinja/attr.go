@@ -46,7 +46,7 @@ func attr(v, key Value, owner string) Value {
 		if isPlainKey(key) {
 			return Undefined{attrName(v.Name, key), v.identity}
 		}
-		return Undefined{attrName(v.Name, key), v.identity + digestOf(key).identity()}
+		return Undefined{attrName(v.Name, key), v.identity + hashOf(key).identity()}
 	case *Unknown:
 		return v.field(key)
 	}
@@ -56,9 +56,9 @@ func attr(v, key Value, owner string) Value {
 	return Undefined{attrName(owner, key), shallowIdentity(v) + Text(key)}
 }
 
-// shallowIdentity tells values apart by their first scalars, since "item.x | default" is too common for a full digest.
+// shallowIdentity tells values apart by their first scalars, since "item.x | default" is too common for a full hash.
 func shallowIdentity(v Value) string {
-	d := digest{visits: maxVisits - 32}
+	d := valueHash{visits: maxVisits - 32}
 	d.add(v)
 	return d.identity()
 }
@@ -80,7 +80,7 @@ func (u *Unknown) field(key Value) Value {
 }
 
 func unknownAttr(v, key Value, owner string) *Unknown {
-	derive := deriveSteady
+	derive := deriveStable
 	if !isText(key) || !isKnown(key) {
 		derive = Derive // an element of what varies, or one picked by what varies
 	}
@@ -93,8 +93,8 @@ func unknownAttr(v, key Value, owner string) *Unknown {
 func (d *Dict) unknownEntry(key Value, owner string) Value {
 	// Tables by architecture hold URLs and checksums. Their cases would multiply through every download, and decide nothing.
 	isArchitecture := strings.HasPrefix(nameOf(key), "ansible_architecture")
-	if d.open || d.Len() >= maxCases || isArchitecture || digestOf(key).variability >= graph.Observed {
-		u := deriveSteady(attrName(owner, key), d, key)
+	if d.open || d.Len() >= maxCases || isArchitecture || hashOf(key).variability >= graph.Observed {
+		u := deriveStable(attrName(owner, key), d, key)
 		if isArchitecture {
 			u = deriveAs(graph.Input, nameOf(key), d, key)
 		}
@@ -102,7 +102,7 @@ func (d *Dict) unknownEntry(key Value, owner string) Value {
 		return u
 	}
 	var cases []Case
-	var none *graph.Condition
+	none := graph.Always
 	for candidate, value := range d.All() {
 		matches := Equal(key, candidate)
 		cases, none = append(cases, Case{matches, value}), graph.And(none, graph.Not(matches))
@@ -168,7 +168,7 @@ func slice(operands []Value) Value {
 		}
 	}
 	// The start of a timestamp is its date.
-	return deriveSteady(nameOf(operands[0])+"[:]", operands...)
+	return deriveStable(nameOf(operands[0])+"[:]", operands...)
 }
 
 func sliceOf[T any](items []T, bounds []Value) ([]T, bool) {
@@ -207,13 +207,14 @@ func itemsOf(v Value) ([]Value, bool) {
 		return slices.Clip(v.keys), true
 	case string:
 		if graph.Known(v) && len(v) <= maxListLength {
-			return listOf(strings.Split(v, "")), true
+			return ListOf(strings.Split(v, "")), true
 		}
 	}
 	return nil, false
 }
 
-func listOf(texts []string) []Value {
+// ListOf returns texts as a list.
+func ListOf(texts []string) []Value {
 	list := make([]Value, len(texts))
 	for i, text := range texts {
 		list[i] = text

@@ -86,7 +86,7 @@ func (c *call) need(ok bool) bool {
 	return !c.failed
 }
 
-func (c *call) operands() []Value { return []Value{c.name, c.value, c.args, listOf(c.keywords)} }
+func (c *call) operands() []Value { return []Value{c.name, c.value, c.args, ListOf(c.keywords)} }
 
 // derive returns the symbol for the call's result.
 func (c *call) derive() *Unknown {
@@ -101,15 +101,15 @@ var partial = strings.Fields(`split rsplit partition rpartition dirname splitext
 	regex_replace find rfind count type_debug keys map select reject selectattr rejectattr difference intersect`)
 
 func (c *call) atMost(variability graph.Variability) *Unknown {
-	d := digestOf(c.operands())
+	d := hashOf(c.operands())
 	return c.symbol(min(d.derived(), variability), d)
 }
 
 func (c *call) as(variability graph.Variability) *Unknown {
-	return c.symbol(variability, digestOf(c.operands()))
+	return c.symbol(variability, hashOf(c.operands()))
 }
 
-func (c *call) symbol(variability graph.Variability, operands *digest) *Unknown {
+func (c *call) symbol(variability graph.Variability, operands *valueHash) *Unknown {
 	u := operands.unknown(variability, nameAfter(c.value, c.separator, c.name))
 	u.undefined = definedness(c.value) == graph.Never
 	return u
@@ -167,8 +167,8 @@ func (c *call) flag(position int, keyword string, fallback bool) bool {
 }
 
 func (c *call) decided(condition *graph.Condition) bool {
-	c.need(condition == nil || condition == graph.Never)
-	return condition == nil
+	c.need(condition == graph.Always || condition == graph.Never)
+	return condition == graph.Always
 }
 
 // known returns the text of a value, which must hold no symbol.

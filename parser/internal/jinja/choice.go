@@ -49,13 +49,14 @@ func addCase(cases []Case, when *graph.Condition, value Value) []Case {
 
 func collapse(cases []Case) *Unknown {
 	u := Derive("choice", &Choice{cases})
-	u.MaybeUndefined = slices.ContainsFunc(cases, func(c Case) bool { return definedness(c.Value) != nil })
+	u.MaybeUndefined = slices.ContainsFunc(cases, func(c Case) bool { return definedness(c.Value) != graph.Always })
 	return u
 }
 
-func either(when *graph.Condition, then, otherwise Value) Value {
+// Either returns the choice between two values.
+func Either(when *graph.Condition, then, otherwise Value) Value {
 	switch when {
-	case nil:
+	case graph.Always:
 		return then
 	case graph.Never:
 		return otherwise
@@ -65,8 +66,8 @@ func either(when *graph.Condition, then, otherwise Value) Value {
 
 // FromCondition returns the bool, or the Choice of bools, that is true when c holds.
 func FromCondition(c *graph.Condition) Value {
-	if c == nil || c == graph.Never {
-		return c == nil
+	if c == graph.Always || c == graph.Never {
+		return c == graph.Always
 	}
 	both := &struct {
 		Choice
@@ -76,19 +77,21 @@ func FromCondition(c *graph.Condition) Value {
 	return &both.Choice
 }
 
-func certainly(holds bool) *graph.Condition {
-	if holds {
-		return nil
-	}
-	return graph.Never
-}
-
 // CasesOf returns a Choice's cases, and any other value as one case that always holds.
 func CasesOf(v Value) []Case {
 	if choice, isChoice := v.(*Choice); isChoice {
 		return choice.Cases
 	}
-	return []Case{{nil, v}}
+	return []Case{{graph.Always, v}}
+}
+
+// When returns the condition that a value, which may be a Choice, passes a test.
+func When(v Value, test func(Value) *graph.Condition) *graph.Condition {
+	some := graph.Never
+	for _, c := range CasesOf(v) {
+		some = graph.Or(some, graph.And(c.When, test(c.Value)))
+	}
+	return some
 }
 
 // holds returns the condition that test holds for whichever case of a choice applies.
@@ -97,10 +100,10 @@ func (c *Choice) holds(test func(Value) *graph.Condition) *graph.Condition {
 	results, all := buffer[:0], true
 	for _, alternative := range c.Cases {
 		result := test(alternative.Value)
-		results, all = append(results, result), all && result == nil
+		results, all = append(results, result), all && result == graph.Always
 	}
 	if all {
-		return nil
+		return graph.Always
 	}
 	some := graph.Never
 	for i, alternative := range c.Cases {
@@ -117,14 +120,15 @@ func Map(v Value, op func(Value) Value) Value {
 	return Lift([]Value{v}, func(operands []Value) Value { return op(operands[0]) })
 }
 
-func needsLift(v Value) bool { return isChoice(v) || isDeferred(v) }
+func needsLift(v Value) bool { return isChoice(v) || IsDeferred(v) }
 
 func isChoice(v Value) bool {
 	_, is := v.(*Choice)
 	return is
 }
 
-func isDeferred(v Value) bool {
+// IsDeferred reports whether a value waits for a folder's listing.
+func IsDeferred(v Value) bool {
 	_, is := v.(*Deferred)
 	return is
 }
@@ -162,7 +166,7 @@ type combination struct {
 
 // combine lists the combinations that can occur. A choice that would take them past the limit is given up on.
 func combine(operands []Value, limit int, giveUp func(*Choice) Value) []combination {
-	combinations := []combination{{nil, slices.Clone(operands)}}
+	combinations := []combination{{graph.Always, slices.Clone(operands)}}
 	for i, operand := range operands {
 		choice, isChoice := operand.(*Choice)
 		if !isChoice {

@@ -14,19 +14,19 @@ func Truth(v Value) *graph.Condition {
 		return graph.Never
 	case bool, int, float64:
 		n, _ := number(v)
-		return certainly(n != 0)
+		return graph.If(n != 0)
 	case string:
 		return textTruth(v)
 	case []Value:
-		return certainly(len(v) > 0)
+		return graph.If(len(v) > 0)
 	case *Dict:
-		return certainly(v.Len() > 0)
+		return graph.If(v.Len() > 0)
 	case *Choice:
 		return v.holds(Truth)
 	}
 	switch u := asUnknown(v); {
-	case u == nil || u.filled:
-		return nil
+	case u == nil || u.nonEmpty:
+		return graph.Always
 	case u.lengthOf != nil:
 		return Truth(u.lengthOf)
 	default:
@@ -38,7 +38,7 @@ func textTruth(text string) *graph.Condition {
 	some := graph.Never
 	for piece, variability := range graph.Pieces(text) {
 		if variability == graph.Constant {
-			return nil
+			return graph.Always
 		}
 		some = graph.Or(some, graph.Truthy(piece))
 	}
@@ -54,9 +54,9 @@ func BoolOf(v Value) *graph.Condition {
 		if !graph.Known(v) {
 			return graph.Truthy(v)
 		}
-		return certainly(slices.Contains([]string{"yes", "on", "true", "1"}, strings.ToLower(v)))
+		return graph.If(slices.Contains([]string{"yes", "on", "true", "1"}, strings.ToLower(v)))
 	case *Unknown:
-		if v.filled { // a list
+		if v.nonEmpty { // a list
 			return graph.Never
 		}
 		return Truth(v)
@@ -64,7 +64,7 @@ func BoolOf(v Value) *graph.Condition {
 		return Truth(v)
 	}
 	n, _ := number(v)
-	return certainly(n == 1)
+	return graph.If(n == 1)
 }
 
 // definedness returns the condition of "is defined".
@@ -79,9 +79,9 @@ func definedness(v Value) *graph.Condition {
 			// Nothing says that a host on which it is missing exists.
 			return graph.Or(Truth(v), graph.Truthy(deriveAs(graph.Observed, nameOf(v)+" is defined", v).Symbol))
 		}
-		return certainly(!v.undefined)
+		return graph.If(!v.undefined)
 	}
-	return nil
+	return graph.Always
 }
 
 func number(v Value) (float64, bool) {
@@ -132,7 +132,7 @@ func equalShapes(a, b Value, visits *int) *graph.Condition {
 	switch a := a.(type) {
 	case []Value:
 		b, ok := b.([]Value)
-		all := certainly(ok && len(a) == len(b))
+		all := graph.If(ok && len(a) == len(b))
 		for i := 0; i < len(a) && all != graph.Never; i++ {
 			all = graph.And(all, equal(a[i], b[i], visits))
 		}
@@ -142,21 +142,21 @@ func equalShapes(a, b Value, visits *int) *graph.Condition {
 		if ok && (a.open || b.open) && !same(a, b) {
 			return undecided("==", a, b)
 		}
-		all := certainly(ok && a.Len() == b.Len())
+		all := graph.If(ok && a.Len() == b.Len())
 		for i := 0; i < a.Len() && all != graph.Never; i++ {
 			other, found := b.Get(a.keys[i])
-			all = graph.And(certainly(found), graph.And(all, equal(a.values[i], other, visits)))
+			all = graph.And(graph.If(found), graph.And(all, equal(a.values[i], other, visits)))
 		}
 		return all
 	}
 	if a == b {
-		return nil
+		return graph.Always
 	}
 	x, isNumber := number(a)
 	y, bothNumbers := number(b)
 	_, isInt := a.(int)
 	_, bothInts := b.(int)
-	return certainly(isNumber && bothNumbers && x == y && (!isInt || !bothInts))
+	return graph.If(isNumber && bothNumbers && x == y && (!isInt || !bothInts))
 }
 
 func (u *Unknown) equal(other Value) *graph.Condition {
@@ -190,7 +190,7 @@ func (u *Unknown) equal(other Value) *graph.Condition {
 
 func equalTexts(a, b string) *graph.Condition {
 	if a == b {
-		return nil
+		return graph.Always
 	}
 	if graph.Known(a) {
 		a, b = b, a

@@ -119,13 +119,13 @@ func questionsOf(r *role, seen map[[3]string]bool) questionnaire {
 			for _, name := range template.Variables() {
 				read = append(read, env.Var(name))
 			}
-			if value := run(template, env); isOmit(value) {
+			if value := run(template, env); IsOmit(value) {
 				q.Evaluate, q.value = true, "omit"
 			} else {
 				q.Evaluate, q.value = isKnown(value), Text([]Value{value})
 			}
 		}
-		if key := [3]string{s.kind, s.source, digestOf(read).identity()}; !seen[key] {
+		if key := [3]string{s.kind, s.source, hashOf(read).identity()}; !seen[key] {
 			scope.Questions, seen[key] = append(scope.Questions, q), true
 		}
 	}

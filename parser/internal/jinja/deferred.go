@@ -8,7 +8,7 @@ import (
 
 // liftDeferred postpones op if an operand is Deferred. Choices among the operands are passed to op as they are.
 func liftDeferred(operands []Value, op func([]Value) Value) Value {
-	first := slices.IndexFunc(operands, isDeferred)
+	first := slices.IndexFunc(operands, IsDeferred)
 	if first < 0 {
 		return op(operands)
 	}

@@ -29,7 +29,8 @@ func NewDictFor(size int) *Dict {
 	return &Dict{keys: both[:0:size], values: both[size:size]}
 }
 
-func dictOf(pairs ...Value) *Dict {
+// DictOf returns a Dict of keys and values in turn.
+func DictOf(pairs ...Value) *Dict {
 	d := NewDictFor(len(pairs) / 2)
 	for i := 0; i < len(pairs); i += 2 {
 		d.Set(pairs[i], pairs[i+1])

@@ -50,7 +50,7 @@ func (s *state) operation(n *node, operands []Value) Value {
 	case listNode, tupleNode:
 		return liftDeferred(operands, func(items []Value) Value { return items })
 	case dictNode:
-		return liftDeferred(operands, func(pairs []Value) Value { return dictOf(pairs...) })
+		return liftDeferred(operands, func(pairs []Value) Value { return DictOf(pairs...) })
 	case sliceNode:
 		return Lift(operands, slice)
 	case concatNode:
@@ -111,7 +111,7 @@ func test(v Value, condition func(Value) *graph.Condition) Value {
 func (s *state) logical(n *node) Value {
 	left := s.eval(n.args[0])
 	if firstDeferred(left) != nil {
-		return lift2(left, s.undecidedly(left, n.args[1]), func(left, right Value) Value {
+		return lift2(left, s.evalSkippable(left, n.args[1]), func(left, right Value) Value {
 			return logical(n.kind, left, right)
 		})
 	}
@@ -124,8 +124,8 @@ func (s *state) logical(n *node) Value {
 	return logical(n.kind, left, right)
 }
 
-// undecidedly evaluates an operand that a Deferred test may skip.
-func (s *state) undecidedly(test Value, operand *node) Value {
+// evalSkippable evaluates an operand that a Deferred test may skip.
+func (s *state) evalSkippable(test Value, operand *node) Value {
 	if contains([]*node{operand}, isMutation) {
 		s.postpone(test)
 	}
@@ -142,7 +142,7 @@ func continues(kind nodeKind, left Value) *graph.Condition {
 func logical(kind nodeKind, left, right Value) Value {
 	switch {
 	case !isBoolean(left) || !isBoolean(right):
-		return either(continues(kind, left), right, left)
+		return Either(continues(kind, left), right, left)
 	case kind == orNode:
 		return FromCondition(graph.Or(Truth(left), Truth(right)))
 	}
@@ -160,15 +160,15 @@ func isBoolean(v Value) bool {
 func (s *state) conditional(n *node) Value {
 	condition := s.eval(n.args[0])
 	if firstDeferred(condition) != nil {
-		operands := []Value{condition, s.undecidedly(condition, n.args[1]), s.undecidedly(condition, n.args[2])}
-		return Lift(operands, func(v []Value) Value { return either(Truth(v[0]), v[1], v[2]) })
+		operands := []Value{condition, s.evalSkippable(condition, n.args[1]), s.evalSkippable(condition, n.args[2])}
+		return Lift(operands, func(v []Value) Value { return Either(Truth(v[0]), v[1], v[2]) })
 	}
 	return s.branch(Truth(condition), func() Value { return s.eval(n.args[1]) }, func() Value { return s.eval(n.args[2]) })
 }
 
 func (s *state) compare(n *node) Value {
 	a, b := s.eval(n.args[0]), s.eval(n.args[1])
-	s.spend(weigh(b, maxVisits) / 16)
+	s.spend(countItems(b, maxVisits) / 16)
 	result := lift2(a, b, func(a, b Value) Value { return FromCondition(relation(n.name, a, b)) })
 	if n.name == "in" || n.name == "not in" {
 		return s.testedAgainst(result, a, b, n.args[1])
@@ -200,15 +200,15 @@ func (s *state) recordTested(n *node, operands []Value, result Value) Value {
 	return result
 }
 
-// weigh counts the nested items of a value, up to a limit.
-func weigh(v Value, limit int) int {
+// countItems counts the nested items of a value, up to a limit.
+func countItems(v Value, limit int) int {
 	items, _ := v.([]Value)
 	if d, ok := v.(*Dict); ok {
 		items = d.values
 	}
 	weight := 1
 	for i := 0; i < len(items) && weight < limit; i++ {
-		weight += weigh(items[i], limit-weight)
+		weight += countItems(items[i], limit-weight)
 	}
 	return weight
 }

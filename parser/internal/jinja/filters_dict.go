@@ -63,7 +63,7 @@ func (c *call) reshapedDict(result []Value) Value {
 func entriesOf(d *Dict, keyName, valueName string) []Value {
 	entries := make([]Value, 0, d.Len())
 	for key, value := range d.All() {
-		entries = append(entries, dictOf(keyName, key, valueName, value))
+		entries = append(entries, DictOf(keyName, key, valueName, value))
 	}
 	return entries
 }
@@ -124,7 +124,7 @@ func get(c *call) Value {
 		return fallback
 	}
 	return Map(Attr(c.value, key), func(v Value) Value {
-		if definedness(v) == nil {
+		if definedness(v) == graph.Always {
 			return v
 		}
 		return withDefault(v, fallback, false)
@@ -134,6 +134,6 @@ func get(c *call) Value {
 // indexOf returns the position of a value in the input, which must hold it.
 func (c *call) indexOf(wanted Value) int {
 	i := slices.IndexFunc(c.receiver(), func(item Value) bool { return Equal(item, wanted) != graph.Never })
-	c.need(i >= 0 && Equal(c.receiver()[i], wanted) == nil)
+	c.need(i >= 0 && Equal(c.receiver()[i], wanted) == graph.Always)
 	return i
 }

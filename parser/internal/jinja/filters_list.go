@@ -86,7 +86,7 @@ func (c *call) reshaped(result []Value) Value {
 	}
 	c.failed = false
 	reshaped := c.derive()
-	reshaped.subject, reshaped.filled = u.tested(), u.filled
+	reshaped.subject, reshaped.nonEmpty = u.tested(), u.nonEmpty
 	if c.name != "map" {
 		reshaped.Contains = func(member Value) (*graph.Condition, bool) { return In(member, u), true }
 	}
@@ -171,7 +171,7 @@ func (c *call) sorted(items []Value, key func(Value) Value, reverse bool) []Valu
 func unique(items []Value, key func(Value) Value) []Value {
 	kept, seen := []Value{}, map[uint64]bool{}
 	for _, item := range items {
-		if hash := digestOf(plainNumber(key(item))).hash; !seen[hash] {
+		if hash := hashOf(plainNumber(key(item))).hash; !seen[hash] {
 			kept, seen[hash] = append(kept, item), true
 		}
 	}

@@ -83,7 +83,7 @@ func regexFindAll(c *call) Value {
 		if len(groups) <= 2 {
 			found = append(found, groups[len(groups)-1])
 		} else {
-			found = append(found, listOf(groups[1:]))
+			found = append(found, ListOf(groups[1:]))
 		}
 	}
 	return found

@@ -57,7 +57,7 @@ func (c *call) keep(items []Value, test func(Value) Value) Value {
 		}
 		if passes := Truth(test(item)); passes != graph.Never {
 			candidates, verdicts = append(candidates, item), append(verdicts, FromCondition(passes))
-			open += oneIf(passes != nil)
+			open += oneIf(passes != graph.Always)
 			c.need(open <= maxUndecidedItems)
 		}
 	}

@@ -52,7 +52,7 @@ var (
 	htmlEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "'", "&#39;", `"`, "&#34;")
 )
 
-// piecewise applies an operation to each known stretch of the input, and derives a symbol from each symbol.
+// piecewise applies an operation to each known part of the input, and derives a symbol from each symbol.
 func (c *call) piecewise(change func(string) string) string {
 	var out strings.Builder
 	for piece, variability := range graph.Pieces(c.partText()) {
@@ -74,7 +74,7 @@ func recase(change func(string) string) function {
 	return func(c *call) Value {
 		if asUnknown(c.value) != nil {
 			c.separator = "|" // x.lower() is x|lower
-			return c.respelled()
+			return c.converted()
 		}
 		c.need(!strings.ContainsFunc(Text(c.value), hasSpecialCase))
 		return c.piecewise(change)
@@ -83,7 +83,7 @@ func recase(change func(string) string) function {
 
 func capitalize(c *call) Value {
 	if asUnknown(c.value) != nil {
-		return c.respelled()
+		return c.converted()
 	}
 	return capitalized(c.plainCased())
 }

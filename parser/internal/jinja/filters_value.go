@@ -21,7 +21,7 @@ var valueFilters = map[string]function{
 	},
 	"bool": func(c *call) Value {
 		if definedness(c.value) == graph.Never {
-			return c.respelled()
+			return c.converted()
 		}
 		return FromCondition(BoolOf(c.value))
 	},
@@ -29,7 +29,7 @@ var valueFilters = map[string]function{
 		if none := c.arg(2, "none_val", nil); c.value == nil && none != nil {
 			return none
 		}
-		return either(Truth(c.value), c.arg(0, "true_val", nil), c.arg(1, "false_val", nil))
+		return Either(Truth(c.value), c.arg(0, "true_val", nil), c.arg(1, "false_val", nil))
 	},
 	"length count": length,
 	"string safe": func(c *call) Value {
@@ -50,22 +50,22 @@ func withDefault(v, fallback Value, ifFalse bool) Value {
 		keeps = graph.And(keeps, Truth(v))
 	}
 	u, isUnknown := v.(*Unknown)
-	if !isUnknown || keeps == graph.Never || keeps == nil {
-		return either(keeps, v, fallback)
+	if !isUnknown || keeps == graph.Never || keeps == graph.Always {
+		return Either(keeps, v, fallback)
 	}
 	defined := *u
 	defined.MaybeUndefined = false
 	if Truth(fallback) == graph.Never {
 		// Missing and empty fail the same tests, so they need not be told apart.
-		result := u.respelled(Derive(nameOf(u), u, fallback))
+		result := u.converted(Derive(nameOf(u), u, fallback))
 		result.Fields, result.Field, result.Contains = u.Fields, u.Field, u.Contains
 		return result
 	}
-	return either(keeps, &defined, fallback)
+	return Either(keeps, &defined, fallback)
 }
 
-// respelled returns the symbol for a conversion of an unknown input that does not change what tests say about it.
-func (c *call) respelled() *Unknown { return asUnknown(c.value).respelled(c.derive()) }
+// converted returns the symbol for a conversion of an unknown input that does not change what tests say about it.
+func (c *call) converted() *Unknown { return asUnknown(c.value).converted(c.derive()) }
 
 func length(c *call) Value {
 	switch v := c.value.(type) {
@@ -101,7 +101,7 @@ func typeName(v Value) string {
 	case *Dict:
 		return "dict"
 	case string:
-		if !isSymbol(v) {
+		if !IsSymbol(v) {
 			return "str"
 		}
 	}
@@ -112,7 +112,7 @@ var numberFilters = map[string]function{
 	"int": toInt,
 	"float": func(c *call) Value {
 		if asUnknown(c.value) != nil {
-			return c.respelled()
+			return c.converted()
 		}
 		if f, ok := c.parsedNumber(); ok {
 			return f
@@ -148,7 +148,7 @@ func (c *call) parsedNumber() (float64, bool) {
 
 func toInt(c *call) Value {
 	if asUnknown(c.value) != nil {
-		return c.respelled()
+		return c.converted()
 	}
 	if n, ok := c.value.(int); ok {
 		return n

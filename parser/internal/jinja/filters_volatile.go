@@ -13,7 +13,7 @@ var volatileFilters = map[string]function{
 	"vault":         func(c *call) Value { return c.unlessSeeded(c.arg(1, "salt", nil)) },
 	"strftime": func(c *call) Value {
 		time := c.arg(0, "second", nil)
-		if time == nil || digestOf(time).variability == graph.Volatile {
+		if time == nil || hashOf(time).variability == graph.Volatile {
 			return c.as(clockVariability(Text(c.value)))
 		}
 		return c.fail()
@@ -31,7 +31,7 @@ func random(c *call, seedPosition int) Value {
 }
 
 func (c *call) unlessSeeded(seed Value) Value {
-	if seed == nil || isOmit(seed) {
+	if seed == nil || IsOmit(seed) {
 		return c.as(graph.Volatile)
 	}
 	return c.fail()

@@ -17,7 +17,7 @@ var (
 	braceSpec    = lazy.Regexp(`^(?:(.)?([<>^]))?(0)?(\d{0,3})(\.\d{1,3})?([sdxXof]?)$`)
 )
 
-// substitute replaces the fields in the known stretches of a format.
+// substitute replaces the fields in the known parts of a format.
 func (c *call) substitute(format string, pattern *regexp.Regexp, field func(groups []string) string) string {
 	var out strings.Builder
 	for piece, variability := range graph.Pieces(format) {

@@ -12,7 +12,7 @@ import (
 
 // twoValued are the two values of each variable that is a Choice.
 var twoValued = map[string][2]Value{
-	"word": {"a b", "c"}, "size": {0, 2}, "list": {[]Value{"c", 1}, []Value{}}, "map": {dictOf("a", 1), dictOf("b", "c")},
+	"word": {"a b", "c"}, "size": {0, 2}, "list": {[]Value{"c", 1}, []Value{}}, "map": {DictOf("a", 1), DictOf("b", "c")},
 	"maybe": {nil, Undefined{Name: "maybe"}},
 }
 
@@ -61,12 +61,12 @@ func soundness(tb testing.TB) func(*testing.T, string) {
 	open := newEnv(tb).variables
 	settled := [2]map[string]Value{maps.Clone(open), maps.Clone(open)}
 	for name, values := range twoValued {
-		open[name], settled[0][name], settled[1][name] = either(first, values[0], values[1]), values[0], values[1]
+		open[name], settled[0][name], settled[1][name] = Either(first, values[0], values[1]), values[0], values[1]
 	}
 	return func(t *testing.T, source string) {
 		for _, run := range runsOf(source) {
 			evaluate := func(variables map[string]Value) Value {
-				return resolve(run(&testEnv{variables: variables}), "find", []Value{dictOf("path", "/a")})
+				return resolve(run(&testEnv{variables: variables}), "find", []Value{DictOf("path", "/a")})
 			}
 			result := evaluate(open)
 			if once, again := Text(result), Text(evaluate(open)); once != again {

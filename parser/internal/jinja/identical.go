@@ -1,6 +1,7 @@
 package jinja
 
 import (
+	"hash/maphash"
 	"slices"
 )
 
@@ -50,7 +51,52 @@ func identicalUnknowns(a, b *Unknown, left *int) bool {
 		}
 	}
 	return a.MaybeUndefined == b.MaybeUndefined && a.subject == b.subject && a.undefined == b.undefined &&
-		a.exhausted == b.exhausted && a.filled == b.filled && a.macro == b.macro &&
+		a.exhausted == b.exhausted && a.nonEmpty == b.nonEmpty && a.macro == b.macro &&
 		slices.Equal(a.Domain, b.Domain) && identical(a.lengthOf, b.lengthOf, left) &&
 		(a.Fields == b.Fields || a.Fields != nil && b.Fields != nil && identical(a.Fields, b.Fields, left))
+}
+
+// maxHashedParts is enough parts to tell the items of a loop apart.
+const maxHashedParts = 48
+
+var quickHashSeed = maphash.MakeSeed()
+
+// QuickHash returns a hash of the first parts of a value. It is equal for Identical values within one process.
+func QuickHash(v Value) uint64 {
+	s := quickHasher{left: maxHashedParts}
+	s.add(v)
+	return s.hash
+}
+
+type quickHasher struct {
+	valueHash
+	left int
+}
+
+func (s *quickHasher) add(v Value) {
+	s.left--
+	switch v := v.(type) {
+	case string:
+		s.mix('s', maphash.String(quickHashSeed, v))
+	case []Value:
+		s.addItems(v)
+	case *Dict:
+		s.addItems(v.values)
+	case *Unknown:
+		s.mix('u', maphash.String(quickHashSeed, v.Symbol))
+	case *Choice:
+		for _, c := range v.Cases {
+			s.mix('c', c.When.ID())
+			s.add(c.Value)
+		}
+	case bool, int:
+		s.valueHash.add(v)
+	}
+}
+
+func (s *quickHasher) addItems(items []Value) {
+	s.mix('l', uint64(len(items)))
+	for i := 0; i < len(items) && s.left > 0; i++ {
+		s.add(items[i])
+	}
 }

@@ -54,7 +54,7 @@ func newEnv(t testing.TB) *testEnv {
 		"seen": NewUnknown(graph.Observed, "seen"),
 		"host": &Unknown{Symbol: graph.Symbol(graph.Input, "host"), Domain: []string{"a", "b"}},
 		"found": &Deferred{Source: "find", Symbol: graph.Symbol(graph.Observed, "found"), For: func(listing Value) Value {
-			return dictOf("files", listing)
+			return DictOf("files", listing)
 		}},
 	}
 	for name, value := range (&call{}).dict(decoded(readFile(t, "variables.json"))).All() {

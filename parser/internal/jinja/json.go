@@ -50,7 +50,7 @@ func (w *jsonWriter) write(v Value, depth int) {
 			w.write(attr(v, key, ""), depth+1)
 		})
 	default:
-		w.need(!isOmit(v))
+		w.need(!IsOmit(v))
 		w.out.WriteString(Derive(nameAfter(v, "|", "to_json"), v).Symbol)
 	}
 }
@@ -117,7 +117,7 @@ func (c *call) decodeJSON(decoder *json.Decoder) Value {
 			items = append(items, c.decodeJSON(decoder))
 		}
 		if _, err := decoder.Token(); token == '{' && c.need(err == nil) {
-			return dictOf(items...)
+			return DictOf(items...)
 		}
 		return items
 	case json.Number:

@@ -31,7 +31,7 @@ func (s *state) loop(out []Value, n *node, iterable Value) []Value {
 	if len(n.args) > 1 {
 		kept, conditions = s.loopItems(n, items)
 	}
-	if slices.ContainsFunc(conditions, func(c *graph.Condition) bool { return c != nil }) {
+	if slices.ContainsFunc(conditions, func(c *graph.Condition) bool { return c != graph.Always }) {
 		if n.value == true || len(n.otherwise) > 0 {
 			return append(out, s.unknownLoop(n, iterable))
 		}
@@ -117,8 +117,8 @@ func (s *state) unknownLoop(n *node, iterable Value) Value {
 	if printed == nil && otherwise == nil {
 		return nil
 	}
-	symbol := deriveSteady(name, iterable, passes, printed, otherwise)
-	if text := stretch(symbol, printed); text != symbol.Symbol {
+	symbol := deriveStable(name, iterable, passes, printed, otherwise)
+	if text := withLineEnds(symbol, printed); text != symbol.Symbol {
 		return text
 	}
 	return symbol

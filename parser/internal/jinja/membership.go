@@ -28,13 +28,13 @@ func In(member, container Value) *graph.Condition {
 		return inList(member, container)
 	case *Dict:
 		if _, found := container.Get(member); found || !container.open && isKnown(member) {
-			return certainly(found)
+			return graph.If(found)
 		}
 		return inList(member, container.keys)
 	case string:
 		if part, isText := member.(string); isText && isKnown(part) {
 			if found := inKnownText(part, container); found || graph.Known(container) {
-				return certainly(found)
+				return graph.If(found)
 			}
 		}
 	}
@@ -46,13 +46,13 @@ const maxAlternatives = 64
 
 func inList(member Value, items []Value) *graph.Condition {
 	if text, ok := member.(string); ok && slices.Contains(items, Value(text)) {
-		return nil
+		return graph.Always
 	}
 	some, open, visits := graph.Never, 0, 0
 	for _, item := range items {
 		switch condition := equal(member, item, &visits); condition {
-		case nil:
-			return nil
+		case graph.Always:
+			return graph.Always
 		case graph.Never:
 		default:
 			if open++; open <= maxAlternatives {
@@ -80,7 +80,7 @@ func extended(known []Value, rest Value, sum *Unknown) Value {
 	if len(known) == 0 {
 		return rest
 	}
-	sum.filled = true
+	sum.nonEmpty = true
 	sum.Contains = func(member Value) (*graph.Condition, bool) {
 		return graph.Or(inList(member, known), In(member, rest)), true
 	}

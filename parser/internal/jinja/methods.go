@@ -48,7 +48,7 @@ var methods = tableOf(map[string]function{
 	"partition rpartition":    partition,
 
 	"strftime": func(c *call) Value {
-		if digestOf(c.value).variability == graph.Volatile {
+		if hashOf(c.value).variability == graph.Volatile {
 			return c.as(clockVariability(Text(c.arg(0, "format", nil))))
 		}
 		return c.fail()
@@ -202,7 +202,7 @@ func split(c *call) Value {
 	return c.knownAtEnds(parts)
 }
 
-// separators returns where a separator, or any run of blanks, is in the known stretches of text.
+// separators returns where a separator, or any run of blanks, is in the known parts of text.
 func separators(text, separator string) [][2]int {
 	var cuts [][2]int
 	offset := 0
@@ -225,7 +225,7 @@ func separators(text, separator string) [][2]int {
 // knownAtEnds returns a list whose symbols may hide more separators: only the items before or after them are in place.
 func (c *call) knownAtEnds(parts []Value) Value {
 	u := c.derive()
-	u.filled = true
+	u.nonEmpty = true
 	u.Field = func(key Value) (Value, bool) {
 		i, ok := position(key, len(parts))
 		if !ok {

@@ -24,7 +24,7 @@ func arithmetic(operator string, a, b Value) Value {
 		result = percentFormat(a, b)
 	}
 	if result == nil && (operator == "//" || operator == "/") {
-		return deriveSteady(nameOf(a)+"_div_"+nameOf(b), a, operator, b) // seconds may become days
+		return deriveStable(nameOf(a)+"_div_"+nameOf(b), a, operator, b) // seconds may become days
 	}
 	if result == nil {
 		return Derive(nameOf(a)+operator+nameOf(b), a, b)

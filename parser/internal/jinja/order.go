@@ -33,7 +33,7 @@ func relation(operator string, a, b Value) *graph.Condition {
 
 func below(a, b Value) *graph.Condition {
 	if sign, ok := order(a, b); ok {
-		return certainly(sign < 0)
+		return graph.If(sign < 0)
 	}
 	if u := asUnknown(a); u != nil && isLimit(b) {
 		return u.bounded(b, false)
@@ -57,7 +57,7 @@ func (u *Unknown) bounded(limit Value, inclusive bool) *graph.Condition {
 	if n, isInt := limit.(int); isInt && u.lengthOf != nil {
 		most := n - oneIf(!inclusive)
 		if most <= 0 {
-			return graph.And(certainly(most == 0), graph.Not(Truth(u)))
+			return graph.And(graph.If(most == 0), graph.Not(Truth(u)))
 		}
 		return graph.Or(graph.Not(Truth(u)), graph.AtMost(u.tested(), strconv.Itoa(most)))
 	}
@@ -81,7 +81,7 @@ func orderWithin(a, b Value, visits *int) (int, bool) {
 	case []Value:
 		b, ok := b.([]Value)
 		for i := 0; ok && i < min(len(a), len(b)); i++ {
-			if equal(a[i], b[i], visits) != nil {
+			if equal(a[i], b[i], visits) != graph.Always {
 				sign, ok := orderWithin(a[i], b[i], visits)
 				return sign, ok && *visits <= maxVisits
 			}

@@ -99,7 +99,7 @@ func (s *state) countUpTo(level int) int {
 // branch runs one or both of two alternatives, and merges their results and the variables that they set.
 func (s *state) branch(when *graph.Condition, then, otherwise func() Value) Value {
 	switch when {
-	case nil:
+	case graph.Always:
 		return then()
 	case graph.Never:
 		return otherwise()
@@ -109,11 +109,11 @@ func (s *state) branch(when *graph.Condition, then, otherwise func() Value) Valu
 	first := then()
 	before, s.bindings = s.bindings, before
 	second := otherwise()
-	s.merge(before, func(a, b Value) Value { return either(when, a, b) })
-	return either(when, first, second)
+	s.merge(before, func(a, b Value) Value { return Either(when, a, b) })
+	return Either(when, first, second)
 }
 
-// merge joins the bindings of another course of events into the current ones, where they differ.
+// merge joins the bindings of another branch into the current ones, where they differ.
 func (s *state) merge(other []binding, join func(other, current Value) Value) {
 	current := s.bindings
 	var merged []binding

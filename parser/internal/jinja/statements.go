@@ -29,11 +29,11 @@ func (s *state) scoped(body []*node) Value {
 	return s.capture(body)
 }
 
-func isSilent(v Value) bool { return v == nil || isOmit(v) }
+func isSilent(v Value) bool { return v == nil || IsOmit(v) }
 
 func joinOutput(parts []Value) Value {
 	if slices.ContainsFunc(parts, isSilent) {
-		asText := len(parts) > 1 && slices.ContainsFunc(parts, isOmit) // unlike None, omit counts as a part
+		asText := len(parts) > 1 && slices.ContainsFunc(parts, IsOmit) // unlike None, omit counts as a part
 		if parts = slices.DeleteFunc(slices.Clone(parts), isSilent); asText && len(parts) > 0 {
 			return concatenate(parts)
 		}
@@ -79,7 +79,7 @@ func (s *state) ifStatement(out []Value, n *node) []Value {
 	condition := s.eval(n.args[0])
 	s.postpone(condition)
 	switch when := Truth(condition); when {
-	case nil:
+	case graph.Always:
 		return s.execute(out, n.body)
 	case graph.Never:
 		return s.execute(out, n.otherwise)
@@ -93,7 +93,7 @@ func (s *state) alternatives(when *graph.Condition, then, otherwise func() Value
 	var first, second Value
 	result := s.branch(when, func() Value { first = then(); return first }, func() Value { second = otherwise(); return second })
 	if u, collapsed := result.(*Unknown); collapsed && (isChoice(first) || isChoice(second)) {
-		return stretch(u, &Choice{slices.Concat(CasesOf(first), CasesOf(second))})
+		return withLineEnds(u, &Choice{slices.Concat(CasesOf(first), CasesOf(second))})
 	}
 	return result
 }

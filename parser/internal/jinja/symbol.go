@@ -20,18 +20,18 @@ func NewUnknown(variability graph.Variability, name string, identity ...string) 
 // Derive returns the unknown result of an operation, which varies as much as its operands do. If they are all known,
 // the operation is beyond the evaluator, and the result is Observed.
 func Derive(name string, from ...Value) *Unknown {
-	d := digestOf(from)
+	d := hashOf(from)
 	return d.unknown(d.derived(), name)
 }
 
 // deriveAs is Derive for an operation whose variability does not follow from its operands.
 func deriveAs(variability graph.Variability, name string, from ...Value) *Unknown {
-	return digestOf(from).unknown(variability, name)
+	return hashOf(from).unknown(variability, name)
 }
 
-// deriveSteady is Derive for a result that may stay the same while an operand changes, such as a length.
-func deriveSteady(name string, from ...Value) *Unknown {
-	d := digestOf(from)
+// deriveStable is Derive for a result that may stay the same while an operand changes, such as a length.
+func deriveStable(name string, from ...Value) *Unknown {
+	d := hashOf(from)
 	return d.unknown(min(d.derived(), graph.Observed), name)
 }
 
@@ -58,7 +58,7 @@ func asUnknown(v Value) *Unknown {
 	case *Choice:
 		return collapse(v.Cases)
 	case string:
-		if isSymbol(v) {
+		if IsSymbol(v) {
 			return &Unknown{Symbol: v}
 		}
 	}
@@ -79,13 +79,14 @@ func (u *Unknown) tested() string {
 	return u.Symbol
 }
 
-// respelled returns result, marked so that tests of it are tests of u.
-func (u *Unknown) respelled(result *Unknown) *Unknown {
+// converted returns result, marked so that tests of it are tests of u.
+func (u *Unknown) converted(result *Unknown) *Unknown {
 	result.subject, result.Equals, result.lengthOf = u.tested(), u.Equals, u.lengthOf
 	return result
 }
 
-func isSymbol(text string) bool {
+// IsSymbol reports whether a text is one symbol and nothing else.
+func IsSymbol(text string) bool {
 	if graph.Known(text) {
 		return false
 	}

@@ -111,7 +111,7 @@ func TestSymbolIdentity(t *testing.T) {
 }
 
 func TestDeferred(t *testing.T) {
-	listing := []Value{dictOf("path", "/d/a"), dictOf("path", "/d/z")}
+	listing := []Value{DictOf("path", "/d/a"), DictOf("path", "/d/z")}
 	for _, source := range []string{
 		"{{ found.files | map(attribute='path') | map('basename') | difference(words) | list }}",
 		"{{ found.files | map(attribute='path') | map('basename') | reject('in', words) | list }}",

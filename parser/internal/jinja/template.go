@@ -165,20 +165,21 @@ func (t *Template) restoreNewlines(text string) string {
 	return text + strings.Repeat(t.newline, missing)
 }
 
-func isOmit(v Value) bool { return v == Omit{} }
+// IsOmit reports whether a value is omit.
+func IsOmit(v Value) bool { return v == Omit{} }
 
 // withoutOmit drops omitted items and entries, as Ansible does from the result of a template.
 func withoutOmit(v Value) Value {
 	switch v := v.(type) {
 	case []Value:
-		if slices.ContainsFunc(v, isOmit) {
-			return slices.DeleteFunc(slices.Clone(v), isOmit)
+		if slices.ContainsFunc(v, IsOmit) {
+			return slices.DeleteFunc(slices.Clone(v), IsOmit)
 		}
 	case *Dict:
-		if slices.ContainsFunc(v.values, isOmit) {
+		if slices.ContainsFunc(v.values, IsOmit) {
 			kept := NewDict()
 			for key, value := range v.All() {
-				if !isOmit(value) {
+				if !IsOmit(value) {
 					kept.Set(key, value)
 				}
 			}

@@ -109,11 +109,11 @@ func isCased(text string, wanted, opposite func(string) string) bool {
 }
 
 func (c *call) every(list Value, test func(Value) *graph.Condition) *graph.Condition {
-	var all *graph.Condition
+	all := graph.Always
 	open := 0
 	for _, item := range c.list(list) {
 		holds := test(item)
-		if open += oneIf(holds != nil); all == graph.Never || !c.need(open <= maxAlternatives) {
+		if open += oneIf(holds != graph.Always); all == graph.Never || !c.need(open <= maxAlternatives) {
 			break
 		}
 		all = graph.And(all, holds)

@@ -127,12 +127,12 @@ func liftText(parts []Value, join func([]Value) Value) Value {
 	if !slices.ContainsFunc(parts, isChoice) {
 		return liftDeferred(parts, join)
 	}
-	return applyToEach(combine(parts, maxCases, func(c *Choice) Value { return stretch(collapse(c.Cases), c) }), join)
+	return applyToEach(combine(parts, maxCases, func(c *Choice) Value { return withLineEnds(collapse(c.Cases), c) }), join)
 }
 
-// stretch returns the text of a symbol that stands for any number of samples, with the line ends that they all have at
+// withLineEnds returns the text of a symbol that stands for any number of samples, with the line ends that they all have at
 // their edges, so that it does not run into the lines beside it.
-func stretch(symbol *Unknown, samples Value) string {
+func withLineEnds(symbol *Unknown, samples Value) string {
 	opens, closes, seen := true, true, false
 	for _, c := range CasesOf(samples) {
 		if c.Value == nil || c.Value == "" {

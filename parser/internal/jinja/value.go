@@ -45,8 +45,8 @@ type Unknown struct {
 	undefined bool
 	// exhausted marks a value that was given up on for its cost.
 	exhausted bool
-	// filled marks a list that is known to hold something.
-	filled bool
+	// nonEmpty marks a list that is known to hold something.
+	nonEmpty bool
 	// cost is the work that making the symbol took.
 	cost  int
 	macro *macro

@@ -38,8 +38,8 @@ type factVisibility struct {
 	isKnown, holds, mayHold bool
 }
 
-// seenWhere keeps its last answer, since each expression of a task asks again.
-func (f *Fact) seenWhere(where *graph.Condition) factVisibility {
+// visibleWhere keeps its last answer, since each expression of a task asks again.
+func (f *Fact) visibleWhere(where *graph.Condition) factVisibility {
 	if !f.seen.isKnown || f.seen.where != where {
 		holds := where.Implies(f.when)
 		f.seen = factVisibility{where, true, holds, holds || graph.And(where, f.when) != graph.Never}
@@ -166,7 +166,7 @@ const maxOpenFacts = 64
 
 // cutLongChain makes what a variable held before unknown, once it has been set under that many open conditions in a row.
 func (f *Fact) cutLongChain(name string) {
-	if !f.before.unsure {
+	if !f.before.isConditional {
 		return
 	}
 	if f.openBefore = f.before.fact.openBefore + 1; f.openBefore == maxOpenFacts {

@@ -64,21 +64,17 @@ func (e *Evaluator) Acquire(s *Shared, isWarm bool) {
 // Release ends what Acquire began.
 func (e *Evaluator) Release() { e.lock.Unlock() }
 
-// DropResults forgets the results of the stale nodes.
+// DropResults forgets the results of the stale nodes, or with nil all results.
 func (e *Evaluator) DropResults(isStale map[*yaml.Node]bool) {
 	e.lock.Lock()
 	defer e.lock.Unlock()
+	if isStale == nil {
+		e.resultCache = newResultCache()
+	}
 	for node := range isStale {
 		delete(e.results, node)
 	}
 	maps.DeleteFunc(e.variants, func(key variantKey, _ *Result) bool { return isStale[key.node] })
-}
-
-// DropAllResults empties the caches.
-func (e *Evaluator) DropAllResults() {
-	e.lock.Lock()
-	defer e.lock.Unlock()
-	e.resultCache = newResultCache()
 }
 
 // SetHost makes variables be those of a host.
@@ -238,7 +234,7 @@ func (e *Evaluator) Var(name string) jinja.Value {
 
 func (e *Evaluator) resultOf(v *variable, b binding) *Result {
 	switch {
-	case b.unsure:
+	case b.isConditional:
 		return e.eitherFact(v, b.fact)
 	case b.fact != nil:
 		return e.FactResult(b.fact)
@@ -278,10 +274,7 @@ func (e *Evaluator) eitherFact(v *variable, f *Fact) *Result {
 	last := e.host.choices[f]
 	if last == nil || last.reads[0].result != now || last.reads[1].result != before {
 		last = &Result{
-			Value: jinja.Choose(
-				jinja.Case{When: f.when, Value: now.Value},
-				jinja.Case{When: graph.Not(f.when), Value: before.Value},
-			),
+			Value:      jinja.Either(f.when, now.Value, before.Value),
 			reads:      []read{{v, binding{fact: f}, now}, {v, f.before, before}},
 			Registered: Union(now.Registered, before.Registered),
 		}

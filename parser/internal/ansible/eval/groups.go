@@ -102,14 +102,6 @@ func (h *Host) Selects(pattern string) *graph.Condition {
 	return selected
 }
 
-func textList(texts []string) []jinja.Value {
-	list := make([]jinja.Value, len(texts))
-	for i, text := range texts {
-		list[i] = text
-	}
-	return list
-}
-
 // AddToGroup puts the host in a group, whose group_vars apply from then on.
 func (e *Evaluator) AddToGroup(name jinja.Value, joins *graph.Condition) {
 	h := e.host
@@ -123,7 +115,7 @@ func (e *Evaluator) AddToGroup(name jinja.Value, joins *graph.Condition) {
 	own := h.Inventory.OwnVars()
 	for _, group := range slices.Sorted(maps.Keys(own)) {
 		when := graph.And(joins, spells(name, group))
-		if when == graph.Never || slices.Contains(h.Class.Groups, group) || IsOneSymbol(jinja.Text(name)) && graph.Meet(graph.Always, when) != graph.Overlaps {
+		if when == graph.Never || slices.Contains(h.Class.Groups, group) || jinja.IsSymbol(jinja.Text(name)) && graph.Meet(graph.Always, when) != graph.Overlaps {
 			continue
 		}
 		for _, variable := range slices.Sorted(maps.Keys(own[group].Defs)) {

@@ -157,7 +157,7 @@ func (e *Evaluator) firstFound(kind string, terms []jinja.Value, options map[str
 	var cases []jinja.Case
 	noneYet := graph.Always
 	for _, name := range firstFoundNames(terms, options) {
-		if text := jinja.Text(name); IsOneSymbol(text) && len(jinja.CasesOf(name)) == 1 {
+		if text := jinja.Text(name); jinja.IsSymbol(text) && len(jinja.CasesOf(name)) == 1 {
 			return jinja.Derive("first_found", terms...)
 		}
 		found := e.Candidates(folders, name)

@@ -96,10 +96,7 @@ func unsetValue(name string, sealed bool) jinja.Value {
 // maybeDefined stands for a variable that a file which cannot be read may or may not set.
 func maybeDefined(name string) jinja.Value {
 	isSet := graph.Truthy(graph.Symbol(graph.Observed, name, "is defined"))
-	return jinja.Choose(
-		jinja.Case{When: isSet, Value: jinja.NewUnknown(graph.Input, name)},
-		jinja.Case{When: graph.Not(isSet), Value: jinja.Undefined{Name: name}},
-	)
+	return jinja.Either(isSet, jinja.NewUnknown(graph.Input, name), jinja.Undefined{Name: name})
 }
 
 func (e *Evaluator) inventoryDir() jinja.Value {

@@ -32,14 +32,14 @@ func literal(node *yaml.Node, valueOf func(*yaml.Node) jinja.Value) jinja.Value 
 		for _, item := range node.Items {
 			items = append(items, valueOf(item))
 		}
-		if slices.ContainsFunc(items, IsDeferred) {
+		if slices.ContainsFunc(items, jinja.IsDeferred) {
 			return jinja.Lift(items, func(items []jinja.Value) jinja.Value { return slices.Clone(items) })
 		}
-		return slices.DeleteFunc(items, isOmit)
+		return slices.DeleteFunc(items, jinja.IsOmit)
 	case yaml.Mapping:
 		dict := jinja.NewDictFor(len(node.Pairs))
 		for _, pair := range node.Pairs {
-			if value := valueOf(pair.Value); !isOmit(value) {
+			if value := valueOf(pair.Value); !jinja.IsOmit(value) {
 				dict.Set(dictKey(pair.Key, valueOf), value)
 			}
 		}
@@ -89,23 +89,12 @@ func (e *Evaluator) run(p parsed, text string) jinja.Value {
 	return p.template.Eval(e)
 }
 
-func isOmit(value jinja.Value) bool {
-	_, is := value.(jinja.Omit)
-	return is
-}
-
-// IsDeferred reports whether a value waits for a folder's listing.
-func IsDeferred(value jinja.Value) bool {
-	_, is := value.(*jinja.Deferred)
-	return is
-}
-
 // ValueOr returns the fallback for a node that is missing or omitted.
 func (e *Evaluator) ValueOr(node *yaml.Node, fallback jinja.Value) jinja.Value {
 	if node == nil {
 		return fallback
 	}
-	if value := e.Evaluate(node).Value; !isOmit(value) {
+	if value := e.Evaluate(node).Value; !jinja.IsOmit(value) {
 		return value
 	}
 	return fallback
@@ -142,8 +131,8 @@ func (e *Evaluator) LoopList(task *syntax.Task, kind string) *Result {
 	})
 }
 
-// Pinned returns a deferred value that reads variables as they are now, whenever it is computed.
-func (e *Evaluator) Pinned(deferred *jinja.Deferred) *jinja.Deferred {
+// BindToView returns a deferred value that reads variables as they are now, whenever it is computed.
+func (e *Evaluator) BindToView(deferred *jinja.Deferred) *jinja.Deferred {
 	fixed, h, now := *deferred, e.host, e.View
 	fixed.For = func(listing jinja.Value) jinja.Value {
 		return e.Later(h, now, func() jinja.Value { return deferred.For(listing) })

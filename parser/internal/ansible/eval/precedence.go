@@ -4,17 +4,19 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/driftvet/driftvet/internal/lazy"
 	"github.com/driftvet/driftvet/internal/yaml"
 	"github.com/driftvet/driftvet/parser/internal/ansible/vars"
 	"github.com/driftvet/driftvet/parser/internal/jinja"
+	"github.com/driftvet/driftvet/parser/internal/source"
 )
 
 // A binding is what a name means in one view. Equal bindings of equal inputs have equal values.
 type binding struct {
 	def  *vars.Def
 	fact *Fact
-	// isDefault marks a role default; unsure marks a fact whose condition the view leaves open.
-	isDefault, unsure bool
+	// isDefault marks a role default; isConditional marks a fact whose condition the view leaves open.
+	isDefault, isConditional bool
 }
 
 // A variable is one evaluator's record of a name. It keeps what each level of precedence last said, because a name is
@@ -120,7 +122,7 @@ func (e *Evaluator) bindBelowParams(v *variable) binding {
 	switch b := e.bindDefinition(v); {
 	case b.def == nil:
 		return binding{fact: e.magic(v)}
-	case e.View.scope.Play.MergesHashes && e.isBlended(v, b.def):
+	case e.View.scope.Play.MergesHashes && e.isMerged(v, b.def):
 		return binding{fact: e.host.input(v.name)}
 	default:
 		return b
@@ -142,8 +144,8 @@ func (e *Evaluator) bindAmongFacts(v *variable) (binding, bool) {
 	return binding{}, false
 }
 
-// isBlended reports whether hash_behaviour = merge mixes a mapping with another definition of its name.
-func (e *Evaluator) isBlended(v *variable, def *vars.Def) bool {
+// isMerged reports whether hash_behaviour = merge mixes a mapping with another definition of its name.
+func (e *Evaluator) isMerged(v *variable, def *vars.Def) bool {
 	s := e.View.scope
 	others := []*vars.Def{v.defaults.find(s.defaults, v.name), s.Play.Defaults.Defs[v.name], s.Play.Inventory.Defs[v.name], s.Play.Vars.Defs[v.name]}
 	return def.Value.Kind == yaml.Mapping && slices.ContainsFunc(others, func(other *vars.Def) bool { return other != nil && other != def })
@@ -154,8 +156,8 @@ func (e *Evaluator) bindFact(f *Fact) (binding, bool) {
 		if f.clock > e.View.clock {
 			continue
 		}
-		if seen := f.seenWhere(e.View.when); seen.mayHold {
-			return binding{fact: f, unsure: !seen.holds}, true
+		if seen := f.visibleWhere(e.View.when); seen.mayHold {
+			return binding{fact: f, isConditional: !seen.holds}, true
 		}
 		e.Spend(1)
 	}
@@ -185,4 +187,30 @@ func (e *Evaluator) Overridden(s *Scope, keyword *yaml.Node, name string) *yaml.
 		return def.Value
 	}
 	return keyword
+}
+
+// isSwitch reports whether a variable has a role default that users are meant to flip: true or false, or a word that
+// tasks compare with others. An inventory that only repeats the default has decided nothing.
+func (e *Evaluator) isSwitch(b binding) bool {
+	value := b.def.Value
+	_, isBool := value.Value.(bool)
+	if !isBool && (!e.selectors[b.def.Name] || value.Kind != yaml.Scalar || jinja.IsTemplate(value.Text)) {
+		return false
+	}
+	play := e.View.scope.Play
+	byDefault := play.Defaults.Defs[b.def.Name]
+	return b.isDefault || play.Inventory.Defs[b.def.Name] == b.def && byDefault != nil && byDefault.Value.Value == value.Value
+}
+
+var comparison = lazy.Regexp(`(\w+) *[=!]= *['"]\w`)
+
+// findSelectors returns the variables that some file compares with a word.
+func findSelectors(documents []*source.Document) map[string]bool {
+	selectors := map[string]bool{}
+	for _, doc := range documents {
+		for _, match := range comparison().FindAllStringSubmatch(doc.File.Text, -1) {
+			selectors[match[1]] = true
+		}
+	}
+	return selectors
 }

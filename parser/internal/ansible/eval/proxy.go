@@ -37,7 +37,7 @@ func (e *Evaluator) isOwnName(name jinja.Value) bool {
 
 func (e *Evaluator) groupNames() jinja.Value {
 	if !e.host.IsAssumed() {
-		return textList(e.host.Class.Groups)
+		return jinja.ListOf(e.host.Class.Groups)
 	}
 	return e.proxy(graph.Observed, "group_names", func(names *jinja.Unknown) {
 		names.Contains = func(member jinja.Value) (*graph.Condition, bool) {
@@ -72,7 +72,7 @@ func (e *Evaluator) groups() jinja.Value {
 func (e *Evaluator) members(group string) jinja.Value {
 	h := e.host
 	if hosts, listed := h.Inventory.Groups[group]; listed && !h.IsAssumed() && !h.Inventory.Assumed {
-		return textList(hosts)
+		return jinja.ListOf(hosts)
 	}
 	variability := graph.Observed
 	if h.Matches(group) == graph.Always {
@@ -113,11 +113,8 @@ func (e *Evaluator) variables(name string) *jinja.Unknown {
 }
 
 func isDefined(value jinja.Value) *graph.Condition {
-	defined := graph.Never
-	for _, c := range jinja.CasesOf(value) {
-		if _, undefined := c.Value.(jinja.Undefined); !undefined {
-			defined = graph.Or(defined, c.When)
-		}
-	}
-	return defined
+	return jinja.When(value, func(v jinja.Value) *graph.Condition {
+		_, undefined := v.(jinja.Undefined)
+		return graph.If(!undefined)
+	})
 }

@@ -87,7 +87,7 @@ func (s *Shared) fitting(folders []string, name string) []Candidate {
 		folders, name = []string{"."}, inTree
 	}
 	// A name that is all symbol fits every file, which says nothing.
-	if IsOneSymbol(name) || path.IsAbs(name) {
+	if jinja.IsSymbol(name) || path.IsAbs(name) {
 		return nil
 	}
 	for _, folder := range folders {
@@ -122,11 +122,7 @@ var spellings parallel.Memo[string, *regexp.Regexp]
 
 // spells returns the condition that a value, printed, is this text: each of its symbols equals its share.
 func spells(value jinja.Value, text string) *graph.Condition {
-	either := graph.Never
-	for _, c := range jinja.CasesOf(value) {
-		either = graph.Or(either, graph.And(c.When, textSpells(jinja.Text(c.Value), text)))
-	}
-	return either
+	return jinja.When(value, func(v jinja.Value) *graph.Condition { return textSpells(jinja.Text(v), text) })
 }
 
 func textSpells(pattern, text string) *graph.Condition {
@@ -166,17 +162,4 @@ func symbolSpells(symbol, text string) *graph.Condition {
 		return graph.Never
 	}
 	return jinja.Equal(fact.value, text)
-}
-
-func firstPiece(text string) (string, graph.Variability) {
-	for piece, variability := range graph.Pieces(text) {
-		return piece, variability
-	}
-	return "", graph.Constant
-}
-
-// IsOneSymbol reports whether nothing at all is known of a text.
-func IsOneSymbol(text string) bool {
-	piece, variability := firstPiece(text)
-	return variability != graph.Constant && piece == text
 }

@@ -59,7 +59,7 @@ func (e *Evaluator) firstStale(r *Result) (int, read) {
 			continue
 		}
 		// Each host and each round of a loop computes results of its own, mostly with the same values.
-		if now.binding.def == nil && now.binding.fact.at != old.binding.fact.at || !now.result.isLike(old.result) {
+		if now.binding.def == nil && now.binding.fact.at != old.binding.fact.at || !now.result.isEquivalent(old.result) {
 			return i, now
 		}
 		*old = now
@@ -67,8 +67,8 @@ func (e *Evaluator) firstStale(r *Result) (int, read) {
 	return -1, read{}
 }
 
-// isLike also compares origins, so that a report does not depend on which of two results was computed first.
-func (r *Result) isLike(other *Result) bool {
+// isEquivalent also compares origins, so that a report does not depend on which of two results was computed first.
+func (r *Result) isEquivalent(other *Result) bool {
 	return r.quickHash() == other.quickHash() && jinja.Identical(r.Value, other.Value) && slices.Equal(r.Registered, other.Registered) &&
 		slices.EqualFunc(r.Origins(), other.Origins(), func(a, b graph.Origin) bool {
 			return a.At == b.At && graph.Compare(a.Value, b.Value) == graph.Same

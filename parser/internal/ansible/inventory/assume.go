@@ -53,10 +53,10 @@ func (inv *Inventory) positions(terms []Term) []int {
 
 func (inv *Inventory) assumptions(terms []Term) []assumption {
 	var shared assumption // what the intersections demand of every host
-	needsVacant := false
+	needsUnlisted := false
 	for _, term := range terms {
 		if m := inv.match(term.Name); term.Op == '&' && m.name != allGroup {
-			needsVacant = needsVacant || m.vacant
+			needsUnlisted = needsUnlisted || m.selectsNone
 			if m.wild {
 				shared.wildcard = m.name
 			} else {
@@ -67,10 +67,10 @@ func (inv *Inventory) assumptions(terms []Term) []assumption {
 	var assumptions []assumption
 	for _, term := range terms {
 		m := inv.match(term.Name)
-		if term.Op != 0 || !m.vacant && (!needsVacant || inv.host(m.name) != nil) {
+		if term.Op != 0 || !m.selectsNone && (!needsUnlisted || inv.host(m.name) != nil) {
 			continue
 		}
-		for _, a := range inv.standIns(m.selector) {
+		for _, a := range inv.kindsOfHost(m.selector) {
 			if a.groups = append(a.groups, shared.groups...); a.wildcard == "" {
 				a.wildcard = shared.wildcard
 			}
@@ -80,11 +80,11 @@ func (inv *Inventory) assumptions(terms []Term) []assumption {
 	return assumptions
 }
 
-// standIns returns the kinds of host that one name may select.
-func (inv *Inventory) standIns(s selector) []assumption {
+// kindsOfHost returns the kinds of host that one name may select.
+func (inv *Inventory) kindsOfHost(s selector) []assumption {
 	var assumptions []assumption
 	switch {
-	case isLocalhost(s.name):
+	case IsLocalhost(s.name):
 		return []assumption{{host: "localhost"}}
 	case s.name == allGroup && !inv.Assumed:
 		return []assumption{{}}
@@ -114,13 +114,13 @@ func (inv *Inventory) groupsWithVars() []string {
 			names = append(names, g.name)
 		}
 	}
-	return slices.DeleteFunc(distinct(names), func(name string) bool { return name == allGroup || isStray(name) })
+	return slices.DeleteFunc(distinct(names), func(name string) bool { return name == allGroup || isIgnoredName(name) })
 }
 
 // assume returns the same class for equal assumptions.
 func (inv *Inventory) assume(a assumption) *Class {
 	a.groups = inv.withAncestors(a.groups)
-	if isLocalhost(a.host) {
+	if IsLocalhost(a.host) {
 		a = assumption{host: a.host}
 	}
 	key := fmt.Sprintf("%q %q %q %d", a.groups, a.host, a.wildcard, a.position)
@@ -128,7 +128,7 @@ func (inv *Inventory) assume(a assumption) *Class {
 }
 
 func (inv *Inventory) newAssumedClass(a assumption) *Class {
-	class := &Class{Label: allHosts, Groups: a.groups, implicit: isLocalhost(a.host), position: a.position, wildcard: a.wildcard}
+	class := &Class{Label: allHosts, Groups: a.groups, implicit: IsLocalhost(a.host), position: a.position, wildcard: a.wildcard}
 	layers := inv.groupLayers(a.groups)
 	switch {
 	case a.host != "":

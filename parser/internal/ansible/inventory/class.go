@@ -21,7 +21,7 @@ type member struct {
 func (inv *Inventory) classify() {
 	hasHostVars := inv.namesIn("host_vars")
 	closures := map[string]string{} // from the groups that list a host to those that hold it
-	cohorts := map[string][]member{}
+	byGroups := map[string][]member{}
 	var order []string
 	for _, h := range inv.hostOrder {
 		listed := strings.Join(h.groups, "\x00")
@@ -30,19 +30,19 @@ func (inv *Inventory) classify() {
 			closure = strings.Join(inv.withAncestors(h.groups), "\x00")
 			closures[listed] = closure
 		}
-		if cohorts[closure] == nil {
+		if byGroups[closure] == nil {
 			order = append(order, closure)
 		}
 		layers := []vars.Set(nil)
 		if _, found := slices.BinarySearch(hasHostVars, h.name); found {
 			layers = inv.hostLayers(h.name)
 		}
-		cohorts[closure] = append(cohorts[closure], newMember(h, layers))
+		byGroups[closure] = append(byGroups[closure], newMember(h, layers))
 	}
 	values := digests{}
 	for _, closure := range order {
 		groups := strings.Split(closure, "\x00")
-		parts := partition(cohorts[closure], values)
+		parts := partition(byGroups[closure], values)
 		for _, part := range parts {
 			class := inv.newClass(groups, part, values)
 			switch {

@@ -293,7 +293,7 @@ func (f finder) contents(dir string, v visit) (files []*file, subfolders []strin
 
 // candidate returns the file if it is an inventory.
 func (f finder) candidate(name string, v visit) []*file {
-	if isStray(path.Base(name)) || !f.tree.IsFile(name) || !v.named && !f.isDiscoverable(name) {
+	if isIgnoredName(path.Base(name)) || !f.tree.IsFile(name) || !v.named && !f.isDiscoverable(name) {
 		return nil
 	}
 	if read := f.read(name, false); read.kind != foreign {
@@ -308,9 +308,9 @@ func (f finder) isDiscoverable(name string) bool {
 	return listed || targetListed
 }
 
-// straySuffixes are those that Ansible skips in a folder, and those of templates.
-var straySuffixes = []string{".orig", ".cfg", ".retry", ".pyc", ".pyo", ".swp", ".bak", ".rpm", ".md", ".rst", ".j2", ".tpl", ".tftpl", ".tmpl"}
+// ignoredSuffixes are those that Ansible skips in a folder, and those of templates.
+var ignoredSuffixes = []string{".orig", ".cfg", ".retry", ".pyc", ".pyo", ".swp", ".bak", ".rpm", ".md", ".rst", ".j2", ".tpl", ".tftpl", ".tmpl"}
 
-func isStray(name string) bool {
-	return slices.Contains(straySuffixes, path.Ext(name)) || strings.HasSuffix(name, "~") || strings.HasPrefix(name, "README")
+func isIgnoredName(name string) bool {
+	return slices.Contains(ignoredSuffixes, path.Ext(name)) || strings.HasSuffix(name, "~") || strings.HasPrefix(name, "README")
 }

@@ -74,7 +74,7 @@ func (inv *Inventory) ClassOf(name string) *Class {
 	if h := inv.host(name); h != nil {
 		return h.class
 	}
-	if isLocalhost(name) {
+	if IsLocalhost(name) {
 		return inv.assume(assumption{host: "localhost"})
 	}
 	return nil
@@ -147,7 +147,7 @@ func (inv *Inventory) namesIn(folder string) []string {
 
 // namesInGroupVars leaves out files such as all.yml.sample and README.rst, since a dot is not valid in a group's name.
 func (inv *Inventory) namesInGroupVars() []string {
-	return slices.DeleteFunc(inv.namesIn("group_vars"), func(name string) bool { return strings.Contains(name, ".") || isStray(name) })
+	return slices.DeleteFunc(inv.namesIn("group_vars"), func(name string) bool { return strings.Contains(name, ".") || isIgnoredName(name) })
 }
 
 // merge also returns the variables that hash_behaviour = merge would blend from several layers. No one definition
@@ -171,6 +171,7 @@ func (inv *Inventory) merge(layers []vars.Set) (merged vars.Set, blended map[str
 
 func isMapping(def *vars.Def) bool { return def.Value.Kind == yaml.Mapping }
 
-func isLocalhost(name string) bool {
+// IsLocalhost reports whether a host's name means the controller.
+func IsLocalhost(name string) bool {
 	return name == "localhost" || name == "127.0.0.1" || name == "::1"
 }

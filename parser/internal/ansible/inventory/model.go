@@ -83,7 +83,7 @@ func (m *model) group(name string) *group {
 
 // host takes the spellings of localhost for one another, as Ansible does.
 func (m *model) host(name string) *host {
-	if isLocalhost(name) {
+	if IsLocalhost(name) {
 		return cmp.Or(m.hosts[name], m.localhost)
 	}
 	return m.hosts[name]
@@ -122,7 +122,7 @@ func (m *model) addHost(g *group, name string, defs []*vars.Def) {
 	if h == nil {
 		h = &host{name: name, defs: defs}
 		m.hosts[name], m.hostOrder = h, append(m.hostOrder, h)
-		if m.localhost == nil && isLocalhost(name) {
+		if m.localhost == nil && IsLocalhost(name) {
 			m.localhost = h
 		}
 	} else if len(defs) > 0 {

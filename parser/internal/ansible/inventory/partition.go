@@ -38,7 +38,7 @@ type digest struct {
 
 func (d digest) String() string { return fmt.Sprintf("%q %T %#[2]v,", d.tag, d.value) }
 
-// digests remembers containers, since aliases can make a small file hold a huge value.
+// digests caches those of containers, since aliases can make a small file hold a huge value.
 type digests map[*yaml.Node]digest
 
 func (d digests) of(node *yaml.Node) digest {

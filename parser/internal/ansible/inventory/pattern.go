@@ -131,8 +131,8 @@ type match struct {
 	selector
 	// hosts holds the listed hosts that are selected other than as a whole group.
 	hosts map[string]bool
-	// vacant tells that, subscript aside, no listed host is selected.
-	vacant bool
+	// selectsNone tells that, subscript aside, no listed host is selected.
+	selectsNone bool
 }
 
 func (inv *Inventory) match(name string) *match {
@@ -142,7 +142,7 @@ func (inv *Inventory) match(name string) *match {
 func (inv *Inventory) newMatch(name string) *match {
 	m := &match{selector: newSelector(name), hosts: map[string]bool{}}
 	byGroup, byName := inv.enumerate(m.selector)
-	m.vacant = len(byGroup)+len(byName) == 0
+	m.selectsNone = len(byGroup)+len(byName) == 0
 	if m.slice != nil {
 		byName = m.slice.of(distinct(slices.Concat(byGroup, byName)))
 	}
@@ -185,7 +185,7 @@ func distinct[T comparable](items []T) []T {
 func (m *match) covers(class *Class, listed bool) bool {
 	switch {
 	case class.implicit:
-		return isLocalhost(m.name)
+		return IsLocalhost(m.name)
 	case m.slice != nil && (listed || class.position < m.slice.first || class.position > m.slice.last):
 		return false
 	}

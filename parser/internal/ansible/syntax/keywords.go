@@ -46,6 +46,12 @@ func (o *Options) Override(inner *Options) {
 	}
 }
 
+// optionKeys gives each keyword's index in fields.
+var optionKeys = map[string]int{
+	"delegate_to": 0, "connection": 1, "run_once": 2, "become": 3, "sudo": 3, "become_user": 4, "sudo_user": 4, "remote_user": 5,
+	"check_mode": 6, "no_log": 7, "ignore_errors": 8, "notify": 9,
+}
+
 func (o *Options) fields() [10]**yaml.Node {
 	return [...]**yaml.Node{
 		&o.DelegateTo, &o.Connection, &o.RunOnce, &o.Become, &o.BecomeUser, &o.RemoteUser,
@@ -79,30 +85,14 @@ func (r Reader) keyword(k *Keywords, pair yaml.Pair) bool {
 		k.Environment = value.List()
 	case "module_defaults":
 		k.ModuleDefaults = r.moduleDefaults(value)
-	case "delegate_to":
-		k.DelegateTo = value
-	case "connection":
-		k.Connection = value
-	case "run_once":
-		k.RunOnce = value
-	case "become", "sudo":
-		k.Become = value
-	case "become_user", "sudo_user":
-		k.BecomeUser = value
-	case "remote_user":
-		k.RemoteUser = value
-	case "check_mode":
-		k.CheckMode = value
-	case "no_log":
-		k.NoLog = value
-	case "ignore_errors":
-		k.IgnoreErrors = value
-	case "notify":
-		k.Notify = value
 	case "any_errors_fatal", "become_exe", "become_flags", "become_method", "debugger", "delegate_facts", "diff",
 		"ignore_unreachable", "port", "throttle", "timeout":
 	default:
-		return false
+		i, isOption := optionKeys[pair.Key.Text]
+		if isOption {
+			*k.fields()[i] = value
+		}
+		return isOption
 	}
 	return true
 }

@@ -27,8 +27,8 @@ type host struct {
 	assumed map[string]bool
 	stats   []stat
 	// loops holds the variables that looped writers read their items from.
-	loops  map[string]bool
-	doubts doubts
+	loops         map[string]bool
+	includeCounts includeCounts
 	// unrendered holds the contents that no conflict needed.
 	unrendered map[*graph.Claim]content
 	// localModules are the modules in the libraries of the folders so far.
@@ -39,7 +39,7 @@ type host struct {
 func newHost(run *graph.Run, inv *inventory.Inventory, class *inventory.Class) *host {
 	return &host{
 		Host: eval.NewHost(run, inv, class), registered: map[*syntax.Task]int{}, appliedTo: map[string]string{}, assumed: map[string]bool{},
-		loops: map[string]bool{}, doubts: doubts{setBy: map[string][]string{}}, libraries: map[string]bool{},
+		loops: map[string]bool{}, includeCounts: includeCounts{setBy: map[string][]string{}}, libraries: map[string]bool{},
 	}
 }
 
@@ -50,19 +50,15 @@ func (w *walker) enter(h *host) {
 
 // ownScope returns the scope of the host's own resources.
 func (h *host) ownScope() string {
-	if len(h.Class.Hosts) == 1 && isController(h.Class.Hosts[0]) {
+	if len(h.Class.Hosts) == 1 && inventory.IsLocalhost(h.Class.Hosts[0]) {
 		return graph.Controller
 	}
 	return ""
 }
 
-func isController(name string) bool {
-	return name == "localhost" || name == "127.0.0.1" || name == "::1"
-}
-
-// isStandIn reports whether an assumed host is in a play only through a group_by that cannot be decided. The class
+// isLeftToOwnClass reports whether an assumed host is in a play only through a group_by that cannot be decided. The class
 // that is assumed for the play's own group walks it instead.
-func (h *host) isStandIn(pattern string, selected *graph.Condition) bool {
+func (h *host) isLeftToOwnClass(pattern string, selected *graph.Condition) bool {
 	return h.IsAssumed() && !h.InEveryGroup && h.Selects(pattern) == graph.Never && graph.Meet(graph.Always, selected) != graph.Overlaps
 }
 

@@ -74,8 +74,8 @@ func (w *walker) taskFile(s site, name string) {
 	w.host.Touch(realPath, eval.Entered)
 	w.noteApplied(s, realPath)
 	s.scope, s.files = s.scope.InFile(name), append(slices.Clip(s.files), realPath)
-	if w.host.isDoubtful(s.when) {
-		w.doubtfulFile(s, realPath)
+	if w.host.isDecidedAtRunTime(s.when) {
+		w.repeatableFile(s, realPath)
 	} else {
 		w.tasks(s, w.TasksIn(realPath))
 	}

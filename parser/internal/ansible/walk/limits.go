@@ -2,8 +2,11 @@ package walk
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/jinja"
 )
 
 // The prices of the walk's own work, in the evaluator's steps.
@@ -40,4 +43,51 @@ func (w *walker) mayNest(depth int, at graph.Span) bool {
 		w.ExceedAt(at, fmt.Sprint(maxIncludeDepth, " levels of includes, roles or imports"))
 	}
 	return depth < maxIncludeDepth
+}
+
+// maxRepeatedIncludes is how often one host enters task files again under a condition that only a run can decide. Such
+// includes multiply, since every branch is taken, and what is found in them is no more than possible.
+const maxRepeatedIncludes = 200
+
+// includeCounts is what a host has included under such conditions.
+type includeCounts struct {
+	repeats int
+	// setBy holds the names that each task file gave a value, through its includes too.
+	setBy map[string][]string
+}
+
+// isDecidedAtRunTime reports whether a condition needs something observed that the second run will not settle.
+func (h *host) isDecidedAtRunTime(when *graph.Condition) bool {
+	return when.NeedsObserved(func(subject string) bool {
+		_, isAssumed := h.assumed[subject]
+		return isAssumed || jinja.IsSymbol(subject) && graph.NameOf(subject) == statExists
+	})
+}
+
+// repeatableFile walks a task file under such a condition. Past the bound, a file that has been walked so before only
+// makes the variables that it sets unknown.
+func (w *walker) repeatableFile(s site, name string) {
+	d := &w.host.includeCounts
+	names, isRepeat := d.setBy[name]
+	if isRepeat {
+		d.repeats++
+	}
+	if isRepeat && d.repeats > maxRepeatedIncludes {
+		w.Tree.Gap("repeated include", name, w.At)
+		w.look(s)
+		for _, variable := range names {
+			w.SetUnknown(variable, s.condition())
+		}
+		return
+	}
+	outer, set := w.host.Assigned, map[string]bool{}
+	for _, variable := range names {
+		set[variable] = true
+	}
+	w.host.Assigned = set
+	w.tasks(s, w.TasksIn(name))
+	d.setBy[name], w.host.Assigned = slices.Sorted(maps.Keys(set)), outer
+	if outer != nil {
+		maps.Copy(outer, set)
+	}
 }

@@ -64,14 +64,14 @@ func (l *listing) holding(finder int, entry, kind string) jinja.Value {
 		if len(lines) > 0 {
 			stdout = jinja.Text(lines[0])
 		}
-		result := dictOf("files", files, "matched", len(files), "stdout_lines", lines, "stdout", stdout, "rc", 0, "changed", false, "failed", false)
+		result := jinja.DictOf("files", files, "matched", len(files), "stdout_lines", lines, "stdout", stdout, "rc", 0, "changed", false, "failed", false)
 		if l.loopVar == "" {
 			return result
 		}
 		result.Set(l.loopVar, item)
 		results[i] = result
 	}
-	return dictOf("results", results, "changed", false)
+	return jinja.DictOf("results", results, "changed", false)
 }
 
 // unknownFileFields are the other fields that find returns for each entry.
@@ -79,7 +79,7 @@ var unknownFileFields = strings.Fields(`atime ctime mtime size mode uid gid pw_n
 	rusr wusr xusr rgrp wgrp xgrp roth woth xoth isuid isgid`)
 
 func foundFile(entry, kind string) jinja.Value {
-	file := dictOf("path", entry, "isreg", kind == "file", "isdir", kind == "directory", "islnk", kind == "link",
+	file := jinja.DictOf("path", entry, "isreg", kind == "file", "isdir", kind == "directory", "islnk", kind == "link",
 		"isblk", false, "ischr", false, "isfifo", false, "issock", false)
 	for _, name := range unknownFileFields {
 		file.Set(name, jinja.NewUnknown(graph.Observed, name, entry))
@@ -89,13 +89,9 @@ func foundFile(entry, kind string) jinja.Value {
 
 // mayPass returns the part of a gate on a listing that does not depend on the listing.
 func mayPass(gate jinja.Value) *graph.Condition {
-	fails := graph.Never
-	for _, c := range jinja.CasesOf(gate) {
-		if jinja.AsDeferred(c.Value) == nil {
-			fails = graph.Or(fails, graph.And(c.When, graph.Not(jinja.Truth(c.Value))))
-		}
-	}
-	return graph.Not(fails)
+	return graph.Not(jinja.When(gate, func(v jinja.Value) *graph.Condition {
+		return graph.And(graph.If(!jinja.IsDeferred(v)), graph.Not(jinja.Truth(v)))
+	}))
 }
 
 // afterListedRounds returns a fact that is set from a listing, under conditions on that same listing. With one entry
@@ -120,9 +116,9 @@ func (w *walker) afterListedRounds(s site, name string, f *eval.Fact, at graph.S
 		if earlier, ok := before.(*jinja.Deferred); ok && earlier.Source == value.Source {
 			otherwise = earlier.For(listing)
 		}
-		return jinja.Choose(jinja.Case{When: passes, Value: value.For(listing)}, jinja.Case{When: graph.Not(passes), Value: otherwise})
+		return jinja.Either(passes, value.For(listing), otherwise)
 	}
-	return eval.DerivedFact(r, w.Pinned(merged), at), true
+	return eval.DerivedFact(r, w.BindToView(merged), at), true
 }
 
 func allPass(gates []*jinja.Deferred, listing jinja.Value) *graph.Condition {

@@ -84,12 +84,12 @@ func (w *walker) eachOf(s site, task *syntax.Task, list jinja.Value, do func(sit
 			do(with(s, item, i))
 		}
 	case *jinja.Deferred:
-		list = w.Pinned(list)
+		list = w.BindToView(list)
 		s.listed = append(s.listed[:len(s.listed):len(s.listed)], list)
 		do(with(s, firstItem(list), jinja.Derive("index", list.Symbol)))
 	default:
 		// One item stands for all. Two loops over one list share it.
-		if symbol := jinja.Text(list); eval.IsOneSymbol(symbol) {
+		if symbol := jinja.Text(list); jinja.IsSymbol(symbol) {
 			s.when, s.someItems = graph.And(s.when, graph.Truthy(symbol)), list
 			do(with(s, jinja.Derive("item", list), jinja.Derive("index", list)))
 		}

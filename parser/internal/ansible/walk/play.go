@@ -49,7 +49,7 @@ func (w *walker) playbook(book *Playbook) {
 	}
 	for i, current := range book.plays {
 		selected := w.host.Matches(current.pattern)
-		if selected != graph.Never && !w.host.isStandIn(current.pattern, selected) {
+		if selected != graph.Never && !w.host.isLeftToOwnClass(current.pattern, selected) {
 			if selected == graph.Always {
 				w.host.plays = append(w.host.plays, i)
 			}

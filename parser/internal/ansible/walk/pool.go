@@ -51,17 +51,9 @@ func newWalker(common *eval.Shared) *walker {
 	return &walker{Evaluator: eval.NewEvaluator(common), entries: map[string]bool{}}
 }
 
-// Forget drops the results of nodes that are no longer in any file.
+// Forget drops the results of nodes that are no longer in any file, or with nil all results.
 func (pool *Pool) Forget(isStale map[*yaml.Node]bool) {
 	for _, w := range pool.idle {
 		w.DropResults(isStale)
-	}
-}
-
-// Sweep drops all results. One that still holds keeps alive the host that it was first computed for, so in an editor
-// old hosts would pile up.
-func (pool *Pool) Sweep() {
-	for _, w := range pool.idle {
-		w.DropAllResults()
 	}
 }

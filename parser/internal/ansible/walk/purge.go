@@ -25,16 +25,15 @@ type purge struct {
 // notePurge claims the folders whose entries a task deletes.
 func (w *walker) notePurge(s site, task *ownedTask) {
 	target, isCommand := deleted(task)
-	if target == nil {
-		modules.ClaimRemovals(&task.Task)
-		return
+	var l *listing
+	if target != nil {
+		l, _ = target.Source.(*listing)
 	}
-	l, _ := target.Source.(*listing)
 	if l == nil || slices.ContainsFunc(s.listed, func(gate *jinja.Deferred) bool { return gate.Source != target.Source }) {
 		modules.ClaimRemovals(&task.Task)
 		return
 	}
-	p := &purge{listing: l, target: w.Pinned(target), gates: s.listed, user: task.User, isCommand: isCommand}
+	p := &purge{listing: l, target: w.BindToView(target), gates: s.listed, user: task.User, isCommand: isCommand}
 	task.Unjudged, task.Owner.When = true, s.when
 	for i, found := range l.searches {
 		if found.Scope != task.Scope {
@@ -105,16 +104,13 @@ func (p *purge) deletes(finder int, entry, kind string) *graph.Condition {
 
 func (p *purge) selects(finder int, entry, kind string) *graph.Condition {
 	value := p.holding(finder, entry, kind)
-	hits := graph.Never
-	for _, c := range jinja.CasesOf(p.target.For(value)) {
-		written := jinja.Text(c.Value)
+	hits := jinja.When(p.target.For(value), func(target jinja.Value) *graph.Condition {
+		written := jinja.Text(target)
 		if words := strings.Fields(written); p.isCommand && len(words) > 0 {
 			written = strings.Trim(words[len(words)-1], `"'`)
 		}
-		if modules.CleanPath(written, p.user) == entry {
-			hits = graph.Or(hits, c.When)
-		}
-	}
+		return graph.If(modules.CleanPath(written, p.user) == entry)
+	})
 	return graph.And(allPass(p.gates, value), hits)
 }
 
@@ -148,7 +144,7 @@ const maxListDerivation = 3
 
 // noteWriterLoop remembers the lists that files are written from.
 func (w *walker) noteWriterLoop(task *syntax.Task, list *eval.Result) {
-	if eval.IsDeferred(list.Value) || task.Arg("state").String() == graph.Absent {
+	if jinja.IsDeferred(list.Value) || task.Arg("state").String() == graph.Absent {
 		return
 	}
 	for _, name := range append(list.ListVariables(nil, 0), task.Register) {

@@ -10,15 +10,7 @@ import (
 	"github.com/driftvet/driftvet/parser/internal/jinja"
 )
 
-func skippedResult() jinja.Value { return dictOf("changed", false, "skipped", true) }
-
-func dictOf(namesAndValues ...jinja.Value) *jinja.Dict {
-	dict := jinja.NewDictFor(len(namesAndValues) / 2)
-	for i := 0; i < len(namesAndValues); i += 2 {
-		dict.Set(namesAndValues[i], namesAndValues[i+1])
-	}
-	return dict
-}
+func skippedResult() jinja.Value { return jinja.DictOf("changed", false, "skipped", true) }
 
 // A registration builds the value of a task's register variable, as the second run would see it.
 type registration struct {
@@ -120,28 +112,21 @@ func (r *registration) loopResult() jinja.Value {
 	isListKnown := true
 	for i, one := range r.instances {
 		isListKnown = isListKnown && !one.site.isListUnknown && len(one.site.listed) == len(r.site.listed)
-		skipped := dictOf("changed", false, "skipped", true, r.task.LoopVar, one.site.scope.Local(r.task.LoopVar))
-		results = append(results, jinja.Choose(
-			jinja.Case{When: relativeTo(r.site.when, one.site.when), Value: r.result(one, i)},
-			jinja.Case{When: graph.Not(relativeTo(r.site.when, one.site.when)), Value: skipped},
-		))
+		skipped := jinja.DictOf("changed", false, "skipped", true, r.task.LoopVar, one.site.scope.Local(r.task.LoopVar))
+		ran := one.site.when
+		if r.site.when.Implies(ran) {
+			ran = graph.Always
+		}
+		results = append(results, jinja.Either(ran, r.result(one, i), skipped))
 	}
 	changed := r.changed(whole.Symbol, len(r.instances) > 0 && r.instances[0].settles())
-	if whole.Fields = dictOf("changed", changed); len(results) == 0 {
-		whole.Fields = dictOf("changed", false, "skipped", true)
+	if whole.Fields = jinja.DictOf("changed", changed); len(results) == 0 {
+		whole.Fields = jinja.DictOf("changed", false, "skipped", true)
 	}
 	if isListKnown {
 		whole.Fields.Set("results", results)
 	}
 	return whole
-}
-
-// relativeTo returns a condition as seen from where another already holds.
-func relativeTo(holds, condition *graph.Condition) *graph.Condition {
-	if holds.Implies(condition) {
-		return graph.Always
-	}
-	return condition
 }
 
 // changed stays a symbol during the walk, so that the tasks it guards are owners too.

@@ -160,7 +160,7 @@ func (w *walker) walkHosts(book *Playbook, candidates []*host, out *Outcome) {
 		if !h.isFinished {
 			w.enter(h)
 			modules.FillContents(h.moduleTasks())
-			w.judgeSecondRun()
+			w.settleConditions()
 			h.finish()
 		}
 		out.add(h)

@@ -25,13 +25,13 @@ func (h *host) statResult(one instance, result string) jinja.Value {
 	file := graph.Resource{Kind: graph.FileKind, Scope: one.owned.Scope, Key: modules.CleanPath(written, one.owned.User)}
 	h.stats = append(h.stats, stat{exists, file, one.site.when})
 	value := jinja.NewUnknown(graph.Observed, "stat", result)
-	value.Fields = dictOf("exists", jinja.FromCondition(graph.Truthy(exists)))
+	value.Fields = jinja.DictOf("exists", jinja.FromCondition(graph.Truthy(exists)))
 	return value
 }
 
-// judgeSecondRun fills in what is known once a first run has succeeded: managed paths exist, settled tasks report no
+// settleConditions fills in what is known once a first run has succeeded: managed paths exist, settled tasks report no
 // change, and required variables are set.
-func (w *walker) judgeSecondRun() {
+func (w *walker) settleConditions() {
 	h := w.host
 	// The user sets the required variables before the first run.
 	required := maps.Clone(h.assumed)

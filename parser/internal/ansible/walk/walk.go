@@ -110,7 +110,7 @@ func (w *walker) decide(s site) site {
 		value := tested.Value
 		s.reads = eval.Union(s.reads, tested.Registered)
 		if deferred := jinja.AsDeferred(value); deferred != nil {
-			s.listed = append(slices.Clip(s.listed), w.Pinned(deferred))
+			s.listed = append(slices.Clip(s.listed), w.BindToView(deferred))
 			s.when = graph.And(s.when, mayPass(value))
 		} else {
 			s.when = graph.And(s.when, holds(value))

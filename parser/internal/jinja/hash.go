@@ -8,15 +8,15 @@ import (
 	"github.com/driftvet/driftvet/graph"
 )
 
-// A digest is the hash of some values and the greatest variability in them.
-type digest struct {
+// A valueHash is the hash of some values and the greatest variability in them.
+type valueHash struct {
 	hash        uint64
 	variability graph.Variability
 	visits      int
 }
 
-func digestOf(v Value) *digest {
-	d := &digest{hash: 14695981039346656037}
+func hashOf(v Value) *valueHash {
+	d := &valueHash{hash: 14695981039346656037}
 	d.add(v)
 	return d
 }
@@ -28,31 +28,31 @@ func isKnown(v Value) bool {
 	case string:
 		return graph.Known(v)
 	case []Value, *Dict:
-		return digestOf(v).variability == graph.Constant
+		return hashOf(v).variability == graph.Constant
 	}
 	return false
 }
 
-func (d *digest) identity() string { return strconv.FormatUint(d.hash, 32) }
+func (d *valueHash) identity() string { return strconv.FormatUint(d.hash, 32) }
 
-func (d *digest) unknown(variability graph.Variability, name string) *Unknown {
+func (d *valueHash) unknown(variability graph.Variability, name string) *Unknown {
 	return &Unknown{Symbol: graph.Symbol(variability, name, d.identity()), cost: d.visits, exhausted: d.visits > maxVisits}
 }
 
-func (d *digest) derived() graph.Variability {
+func (d *valueHash) derived() graph.Variability {
 	if d.variability == graph.Constant {
 		return graph.Observed
 	}
 	return d.variability
 }
 
-func (d *digest) mix(kind byte, n uint64) {
+func (d *valueHash) mix(kind byte, n uint64) {
 	d.hash = (d.hash ^ uint64(kind)) * 1099511628211
 	d.hash = (d.hash ^ n) * 0x9e3779b97f4a7c15
 	d.hash ^= d.hash >> 32
 }
 
-func (d *digest) addText(text string) {
+func (d *valueHash) addText(text string) {
 	rest := text
 	for ; len(rest) >= 8; rest = rest[8:] {
 		d.mix('w', binary.LittleEndian.Uint64([]byte(rest[:8])))
@@ -65,7 +65,7 @@ func (d *digest) addText(text string) {
 	d.variability = max(d.variability, graph.VariabilityOf(text))
 }
 
-func (d *digest) add(v Value) {
+func (d *valueHash) add(v Value) {
 	if d.visits++; d.visits > maxVisits {
 		d.variability = max(d.variability, graph.Observed)
 		return
@@ -95,7 +95,7 @@ func (d *digest) add(v Value) {
 	}
 }
 
-func (d *digest) addAll(kind byte, values []Value) {
+func (d *valueHash) addAll(kind byte, values []Value) {
 	d.mix(kind, uint64(len(values)))
 	for i := 0; i < len(values) && d.visits <= maxVisits; i++ {
 		d.add(values[i])
@@ -103,14 +103,14 @@ func (d *digest) addAll(kind byte, values []Value) {
 }
 
 // addCases counts a choice as Volatile only if every case is.
-func (d *digest) addCases(cases []Case) {
+func (d *valueHash) addCases(cases []Case) {
 	before, least, greatest := d.variability, graph.Volatile, graph.Input
 	for _, c := range cases {
 		d.variability = graph.Constant
 		d.mix('c', c.When.ID())
 		d.add(c.Value)
 		least, greatest = min(least, d.variability), max(greatest, d.variability)
-		if greatest < graph.Observed && graph.Meet(c.When, nil) == graph.MayOverlap {
+		if greatest < graph.Observed && graph.Meet(c.When, graph.Always) == graph.MayOverlap {
 			greatest = graph.Observed
 		}
 	}
