@@ -42,7 +42,7 @@ func (m *Memo[K, V]) add(key K) *cell[V] {
 	return c
 }
 
-// Peek returns the key's value, or the zero value if it has none. Only Get may run beside Get.
+// Peek returns the key's value, or the zero value if it has none. It may not run beside Get.
 func (m *Memo[K, V]) Peek(key K) (value V) {
 	if c := m.cells[key]; c != nil {
 		return c.value
@@ -54,6 +54,13 @@ func (m *Memo[K, V]) Peek(key K) (value V) {
 func (m *Memo[K, V]) Take(key K) V {
 	defer delete(m.cells, key)
 	return m.Peek(key)
+}
+
+// Delete forgets one key. It may run beside Get.
+func (m *Memo[K, V]) Delete(key K) {
+	m.lock.Lock()
+	defer m.lock.Unlock()
+	delete(m.cells, key)
 }
 
 // Forget drops the keys that are stale.

@@ -1,7 +1,6 @@
 package tfplan
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -15,11 +14,9 @@ func (o *object) isCredential(c change) bool {
 	if !mayBeCredential(c.was) && !mayBeCredential(c.now) {
 		return false
 	}
-	for i, step := range c.path {
-		for _, side := range []any{o.refresh.Before, o.refresh.After} {
-			if holder, _ := c.path[:i].in(side).(map[string]any); marksField(holder, fmt.Sprint(step)) {
-				return true
-			}
+	for i := range c.path {
+		if marksField(o.refresh.Before, c.path[:i+1]) || marksField(o.refresh.After, c.path[:i+1]) {
+			return true
 		}
 	}
 	both := []any{c.was, c.now}
@@ -33,13 +30,15 @@ func mayBeCredential(value any) bool {
 	return !isSwitch && canonical(value) != ""
 }
 
-// marksField reports whether a field is a credential by its own name, or as the value of a name/value pair.
-func marksField(holder map[string]any, field string) bool {
+// marksField reports whether the field at a path is a credential by its own name, or as the value of a name/value pair.
+func marksField(value any, at valuePath) bool {
+	field, _ := at[len(at)-1].(string)
 	if secret.IsKey(field) || !strings.HasSuffix(strings.ToLower(field), "value") {
 		return secret.IsKey(field)
 	}
-	for label, value := range holder {
-		name, _ := value.(string)
+	holder, _ := at[:len(at)-1].in(value).(map[string]any)
+	for label, other := range holder {
+		name, _ := other.(string)
 		if label = strings.ToLower(label); (strings.HasSuffix(label, "name") || strings.HasSuffix(label, "key")) && secret.IsKey(name) {
 			return true
 		}
@@ -49,7 +48,7 @@ func marksField(holder map[string]any, field string) bool {
 
 // credentialsIn returns the parts of a value that a key or a URL marks. It looks into JSON text too.
 func credentialsIn(value any) (found []any) {
-	for _, r := range credentialPaths(value, nil) {
+	for _, r := range credentialPaths(value) {
 		found = append(found, r.in(value))
 	}
 	for _, text := range textsIn(value) {
@@ -64,18 +63,8 @@ func credentialsIn(value any) (found []any) {
 }
 
 // credentialPaths returns the paths to the fields that a key marks.
-func credentialPaths(value any, at valuePath) (found []valuePath) {
-	items, _ := value.([]any)
-	for i, item := range items {
-		found = append(found, credentialPaths(item, at.then(i))...)
-	}
-	fields, _ := value.(map[string]any)
-	for name, field := range fields {
-		if marksField(fields, name) && mayBeCredential(field) {
-			found = append(found, at.then(name))
-		} else {
-			found = append(found, credentialPaths(field, at.then(name))...)
-		}
-	}
-	return found
+func credentialPaths(value any) []valuePath {
+	return findPaths(value, nil, func(part any, at valuePath) bool {
+		return len(at) > 0 && marksField(value, at) && mayBeCredential(part)
+	})
 }

@@ -19,7 +19,7 @@ const minCopyLength = 12
 func sensitivePaths(changes ...*tfjson.Change) (paths []valuePath) {
 	for _, c := range changes {
 		if c != nil {
-			paths = slices.Concat(paths, markedPaths(c.BeforeSensitive, nil), markedPaths(c.AfterSensitive, nil))
+			paths = slices.Concat(paths, markedPaths(c.BeforeSensitive), markedPaths(c.AfterSensitive))
 		}
 	}
 	return paths
@@ -61,20 +61,12 @@ func (p *plan) markedTexts() []string {
 }
 
 func textsIn(value any) (texts []string) {
-	switch value := value.(type) {
-	case string:
-		if value != "" {
-			return []string{value}
+	findPaths(value, nil, func(part any, _ valuePath) bool {
+		if text, _ := part.(string); text != "" {
+			texts = append(texts, text)
 		}
-	case []any:
-		for _, item := range value {
-			texts = append(texts, textsIn(item)...)
-		}
-	case map[string]any:
-		for _, field := range value {
-			texts = append(texts, textsIn(field)...)
-		}
-	}
+		return false
+	})
 	return texts
 }
 
@@ -97,7 +89,7 @@ func (o *object) isSecret(c change) bool {
 
 // markedCode returns the code behind the values that the plan marks in one resource.
 func (o *object) markedCode() (spans []graph.Span) {
-	marked := append(credentialPaths(o.refresh.Before, nil), o.sensitive...)
+	marked := append(credentialPaths(o.refresh.Before), o.sensitive...)
 	for _, c := range o.changes() {
 		if o.isCredential(c) {
 			marked = append(marked, c.path)
@@ -107,11 +99,9 @@ func (o *object) markedCode() (spans []graph.Span) {
 		if len(r) == 0 || o.owner == nil {
 			continue
 		}
-		switch found := o.locate(r); {
-		case found.Unset:
-		case found.Sources == nil:
+		if found := o.locate(r); !found.Unset && found.Sources == nil {
 			spans = append(spans, found.At)
-		default:
+		} else if !found.Unset {
 			spans = append(spans, found.Sources...)
 		}
 	}

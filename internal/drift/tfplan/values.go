@@ -69,23 +69,25 @@ func (r valuePath) in(value any) any {
 
 // marked reports whether a tree of sensitive or unknown marks covers the path's value, or a part of it.
 func (r valuePath) marked(marks any) bool {
-	return slices.ContainsFunc(markedPaths(marks, nil), func(other valuePath) bool { return overlaps(r, other) })
+	return slices.ContainsFunc(markedPaths(marks), func(other valuePath) bool { return overlaps(r, other) })
 }
 
-func markedPaths(marks any, at valuePath) (found []valuePath) {
-	switch marks := marks.(type) {
-	case bool:
-		if marks {
-			return []valuePath{at}
-		}
-	case map[string]any:
-		for name, inner := range marks {
-			found = append(found, markedPaths(inner, at.then(name))...)
-		}
-	case []any:
-		for i, inner := range marks {
-			found = append(found, markedPaths(inner, at.then(i))...)
-		}
+func markedPaths(marks any) []valuePath {
+	return findPaths(marks, nil, func(part any, _ valuePath) bool { return part == true })
+}
+
+// findPaths returns the paths to the outermost parts of a value that pass a test.
+func findPaths(value any, at valuePath, test func(part any, at valuePath) bool) (found []valuePath) {
+	if test(value, at) {
+		return []valuePath{at}
+	}
+	items, _ := value.([]any)
+	for i, item := range items {
+		found = append(found, findPaths(item, at.then(i), test)...)
+	}
+	fields, _ := value.(map[string]any)
+	for name, field := range fields {
+		found = append(found, findPaths(field, at.then(name), test)...)
 	}
 	return found
 }

@@ -60,7 +60,7 @@ func (u unknown) part(key value) unknown {
 	if strings.HasPrefix(name, "split(") || strings.HasPrefix(name, "regex") {
 		return derive(name, u, text) // every piece of volatile text is unknown when planning
 	}
-	return pick(name, u, text)
+	return derivePart(name, u, text)
 }
 
 // index returns an element or an attribute. Neither operand is a choice.
@@ -74,7 +74,7 @@ func (r *run) index(container, key value) value {
 		return r.field(c, name)
 	case list:
 		if !graph.Known(name) && len(c) > 0 {
-			return r.mayFail(pick("element", c, key))
+			return r.mayFail(derivePart("element", c, key))
 		}
 		if i, ok := numberOf(key); ok && i >= 0 && i < float64(len(c)) && i == float64(int(i)) {
 			return c[int(i)]
@@ -99,7 +99,7 @@ func (r *run) field(fields object, name string) value {
 	r.steps += len(fields) / 8
 	for other := range fields {
 		if graph.Compare(graph.Text(name), graph.Text(other)) != graph.Different {
-			return r.mayFail(pick("element", fields, name))
+			return r.mayFail(derivePart("element", fields, name))
 		}
 	}
 	return failure{}
@@ -114,7 +114,7 @@ func (e env) splat(expr *hclsyntax.SplatExpr, source value) value {
 		if is[failure](result) {
 			return result
 		}
-		return derive("splat", pick("source", source), result)
+		return derive("splat", derivePart("source", source), result)
 	case !isList && source != nil:
 		items = []value{source}
 	}

@@ -27,7 +27,8 @@ func (in *instance) enter() *scope {
 	}
 	via := &graph.Step{Parent: parent.via, Kind: graph.ModuleStep, Name: in.block.Labels[0] + graph.Display(in.part.Suffix()), Address: in.address(), At: in.block.At}
 	in.child = parent.newScope(module, graph.And(parent.when, in.exists), via)
-	in.child.caller, in.child.prefix, in.child.calls = in, in.id()+".", parent.calls+in.block.Labels[0]+"."
+	in.child.caller, in.child.parent = in, parent
+	in.child.prefix, in.child.calls = in.id()+".", parent.calls+in.block.Labels[0]+"."
 	parent.modules[in.child.calls] = module.Reread
 	for _, attribute := range in.block.Attributes {
 		if module.Declared["var."+attribute.Name].IsSensitive() {
@@ -53,19 +54,16 @@ func (s *scope) calledBy(call *syntax.Block) *syntax.Module {
 			return nil
 		}
 	}
-	s.touched[tree.Real(dir)] = true
+	s.dependencies[tree.Real(dir)] = true
 	if !tree.IsDir(dir) {
 		tree.Gap("missing module", dir, call.At)
 		return nil
 	}
 	module := s.loader.module(tree.Real(dir))
-	for outer := s; ; outer = outer.caller.env.scope {
+	for outer := s; outer != nil; outer = outer.parent {
 		if outer.module.Dir == module.Dir {
 			tree.Gap("module cycle", module.Dir, call.At)
 			return nil
-		}
-		if outer.caller == nil {
-			break
 		}
 	}
 	switch {
@@ -104,7 +102,7 @@ func (in *instance) providerSetting(argument string) graph.Value {
 	}
 	s := in.env.scope
 	for name != "" && s.caller != nil && isProxy(s.module.Declared["provider."+name]) {
-		name, s = passedAs(s.caller.block, name), s.caller.env.scope
+		name, s = passedAs(s.caller.block, name), s.parent
 	}
 	block := s.module.Declared["provider."+name]
 	switch {

@@ -26,7 +26,7 @@ func (r *run) choose(options []option) value {
 	case len(flat) == 1:
 		return flat[0].value
 	case len(flat) > maxOptions:
-		return pick("one of many", flat)
+		return derivePart("one of many", flat)
 	}
 	return r.bounded(flat)
 }
@@ -95,7 +95,7 @@ func (r *run) spread(operands []value, operation func([]value) value) value {
 	if combinations > maxOptions {
 		for i, operand := range operands {
 			if is[choice](operand) {
-				operands[i] = pick("one of many", operand)
+				operands[i] = derivePart("one of many", operand)
 			}
 		}
 	}

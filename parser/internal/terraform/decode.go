@@ -19,11 +19,8 @@ var (
 	disputedScalar = lazy.Regexp(`^([yYnN]|\d{4}-\d\d?-\d\d?([Tt ].*)?|[-+]?0[xob]\w+|[-+]?[\d_]*\.?[\d_]+([eE][-+]?\d+)?)$`)
 )
 
-func yamlDecode(r *run, args []value) value {
-	text, ok := knownText(args[0])
-	if !ok {
-		return undecided{}
-	}
+func yamlDecode(r *run, texts []string) value {
+	text := texts[0]
 	if source.CheckDensity(text, source.MaxYAMLWords) != nil {
 		return r.overBudget(fmt.Sprint(source.MaxYAMLWords, " words and signs"))
 	}
@@ -72,12 +69,10 @@ func yamlScalar(node *yaml.Node, isPlain bool) value {
 	return derive("yamldecode(...)", node.Text)
 }
 
-func base64Decode(_ *run, args []value) value {
-	text, ok := knownText(args[0])
-	if !ok {
-		return undecided{}
-	}
-	decoded, err := base64.StdEncoding.DecodeString(text)
+func base64Encode(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
+
+func base64Decode(_ *run, texts []string) value {
+	decoded, err := base64.StdEncoding.DecodeString(texts[0])
 	if err != nil || !utf8.Valid(decoded) {
 		return failure{}
 	}
@@ -89,7 +84,7 @@ func subnetOf(network netip.Prefix, extra, number value) (netip.Prefix, bool) {
 	bits, hasBits := numberOf(extra)
 	index, hasIndex := numberOf(number)
 	free := network.Addr().BitLen() - network.Bits()
-	if !hasBits || !hasIndex || !isExact(bits) || !isExact(index) || bits < 0 || bits > float64(free) || index < 0 {
+	if !network.IsValid() || !hasBits || !hasIndex || !isExact(bits) || !isExact(index) || bits < 0 || bits > float64(free) || index < 0 {
 		return network, false
 	}
 	offset, bytes := big.NewInt(int64(index)), network.Masked().Addr().AsSlice()
@@ -101,26 +96,18 @@ func subnetOf(network netip.Prefix, extra, number value) (netip.Prefix, bool) {
 	return netip.PrefixFrom(address, network.Bits()+int(bits)), true
 }
 
-func networkOf(v value) (netip.Prefix, bool) {
-	text, _ := knownText(v)
-	network, err := netip.ParsePrefix(strings.TrimSpace(text))
-	return network, err == nil
-}
-
-func cidrSubnet(_ *run, args []value) value {
-	if network, ok := networkOf(args[0]); ok {
-		if subnet, ok := subnetOf(network, args[1], args[2]); ok {
-			return subnet.String()
-		}
+func cidrSubnet(_ *run, texts []string) value {
+	network, _ := netip.ParsePrefix(strings.TrimSpace(texts[0]))
+	if subnet, ok := subnetOf(network, texts[1], texts[2]); ok {
+		return subnet.String()
 	}
 	return undecided{}
 }
 
-func cidrHost(_ *run, args []value) value {
-	if network, ok := networkOf(args[0]); ok {
-		if host, ok := subnetOf(network, float64(network.Addr().BitLen()-network.Bits()), args[1]); ok {
-			return host.Addr().String()
-		}
+func cidrHost(_ *run, texts []string) value {
+	network, _ := netip.ParsePrefix(strings.TrimSpace(texts[0]))
+	if host, ok := subnetOf(network, float64(network.Addr().BitLen()-network.Bits()), texts[1]); ok {
+		return host.Addr().String()
 	}
 	return undecided{}
 }

@@ -29,7 +29,7 @@ func (r *run) applyToFile(function string, args []value) value {
 	full, _ := knownText(args[0])
 	name, isInside := strings.CutPrefix(full, graph.ProjectDir+"/")
 	if isInside {
-		r.touched[tree.Real(name)] = true
+		r.dependencies[tree.Real(name)] = true
 	}
 	switch {
 	case !isInside || !fs.ValidPath(name):
@@ -41,7 +41,7 @@ func (r *run) applyToFile(function string, args []value) value {
 	case function == "fileexists":
 		return true
 	case function == "file":
-		return r.sealed(symbol, func() value {
+		return r.fileSymbol(symbol, func() value {
 			file, err := tree.Read(name)
 			if err != nil {
 				return failure{}
@@ -54,16 +54,13 @@ func (r *run) applyToFile(function string, args []value) value {
 	return r.mayFail(symbol)
 }
 
-func (r *run) sealed(symbol unknown, text func() value) value {
-	if r.contents == nil {
-		r.contents = map[unknown]func() value{}
-	}
+func (r *run) fileSymbol(symbol unknown, text func() value) value {
 	r.contents[symbol] = text
 	return symbol
 }
 
-// opened returns the text behind a file's symbol, and any other value as it is.
-func (r *run) opened(v value) value {
+// fileContent returns the text behind a file's symbol, and any other value as it is.
+func (r *run) fileContent(v value) value {
 	return r.each(v, func(v value) value {
 		text, _ := textOf(v)
 		if content := r.contents[unknown(text)]; content != nil {
@@ -95,9 +92,9 @@ func (r *run) templateFile(symbol unknown, name string, variables value) value {
 	}
 	// A volatile variable counts only if the template uses it.
 	if graph.VariabilityOf(string(symbol)) == graph.Volatile && varies(render(), nil) == graph.Never {
-		symbol = pick("templatefile(...)", symbol)
+		symbol = derivePart("templatefile(...)", symbol)
 	}
-	return r.sealed(symbol, render)
+	return r.fileSymbol(symbol, render)
 }
 
 // template returns no expression for a file that cannot be read or parsed.

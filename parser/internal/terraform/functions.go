@@ -26,20 +26,20 @@ func init() {
 		"abspath":         {1, abspath},
 		"alltrue":         {1, fold(graph.Always, graph.And)},
 		"anytrue":         {1, fold(graph.Never, graph.Or)},
-		"base64decode":    {1, base64Decode},
-		"base64encode":    {1, base64Encode},
-		"basename":        {1, onKnownText(path.Base)},
-		"cidrhost":        {2, cidrHost},
-		"cidrsubnet":      {3, cidrSubnet},
+		"base64decode":    onTexts(1, base64Decode),
+		"base64encode":    textChange(base64Encode),
+		"basename":        textChange(path.Base),
+		"cidrhost":        onTexts(2, cidrHost),
+		"cidrsubnet":      onTexts(3, cidrSubnet),
 		"coalesce":        {1, coalesce},
 		"coalescelist":    {1, coalesceList},
 		"compact":         {1, compact},
 		"concat":          {0, concat},
 		"contains":        {2, contains},
-		"dirname":         {1, onKnownText(path.Dir)},
+		"dirname":         textChange(path.Dir),
 		"distinct":        {1, distinct},
 		"element":         {2, element},
-		"endswith":        {2, textTest(strings.HasSuffix)},
+		"endswith":        textTest(strings.HasSuffix),
 		"flatten":         {1, flatten},
 		"format":          {1, format},
 		"join":            {2, join},
@@ -49,14 +49,14 @@ func init() {
 		"merge":           {0, merge},
 		"one":             {1, one},
 		"pathexpand":      {1, pathExpand},
-		"replace":         {3, replace},
+		"replace":         onTexts(3, replace),
 		"setintersection": {1, setFilter(true)},
 		"setproduct":      {2, setProduct},
 		"setsubtract":     {2, setFilter(false)},
 		"setunion":        {1, setUnion},
 		"slice":           {3, slice},
-		"startswith":      {2, textTest(strings.HasPrefix)},
-		"strcontains":     {2, textTest(strings.Contains)},
+		"startswith":      textTest(strings.HasPrefix),
+		"strcontains":     textTest(strings.Contains),
 		"tobool":          {1, toScalar("bool", is[bool])},
 		"tolist":          {1, toList},
 		"tomap":           {1, func(_ *run, args []value) value { return args[0] }},
@@ -64,7 +64,7 @@ func init() {
 		"toset":           {1, toSet},
 		"tostring":        {1, toScalar("string", is[string])},
 		"values":          {1, project(func(e entry) value { return e.value })},
-		"yamldecode":      {1, yamlDecode},
+		"yamldecode":      onTexts(1, yamlDecode),
 		"zipmap":          {2, zipmap},
 	}
 }
@@ -121,7 +121,7 @@ func (r *run) apply(name string, args []value) value {
 		return string(r.fresh(graph.Volatile, name+"()"))
 	}
 	if slices.Contains(decoders, name) && len(args) == 1 {
-		args = []value{r.opened(args[0])}
+		args = []value{r.fileContent(args[0])}
 	}
 	return r.spread(args, func(args []value) value {
 		if tooLarge := r.bounded(list(args)); is[unknown](tooLarge) {
@@ -141,7 +141,7 @@ func (r *run) apply(name string, args []value) value {
 			return r.applyToFile(name, args)
 		}
 		if name == "length" {
-			return r.mayFail(pick("length", args...)) // as nonEmpty spells it
+			return r.mayFail(derivePart("length", args...)) // as nonEmpty spells it
 		}
 		return r.mayFail(resultOf(name, args))
 	})

@@ -28,7 +28,7 @@ func isLoadedByDefault(name string) bool {
 	return isAutoVarFile(name) || strings.TrimSuffix(path.Base(name), ".json") == "terraform.tfvars"
 }
 
-// readInputs takes near for files that may not be variable files, as syntax.ReadValues does.
+// readInputs parses variable files. With near set, a file may also be that module's backend settings, and is skipped.
 func readInputs(tree *source.Tree, near *syntax.Module, names ...string) inputs {
 	in := inputs{values: map[string]*syntax.Attribute{}}
 	for _, name := range names {
@@ -41,7 +41,7 @@ func readInputs(tree *source.Tree, near *syntax.Module, names ...string) inputs 
 	return in
 }
 
-// defaultVarFiles returns the files that Terraform loads unasked, the weakest first.
+// defaultVarFiles returns the files that Terraform loads by itself, lowest precedence first.
 func defaultVarFiles(tree *source.Tree, root string) []string {
 	var fixed, auto []string
 	for _, name := range tree.List(root) {

@@ -61,7 +61,17 @@ func (in *instance) attribute(name string) value {
 			return r.read(argument)
 		}
 	}
-	return in.refer(name)
+	symbol := in.symbolFor("." + name)
+	if in.block.Type == "resource" || in.block.Type == "data" {
+		r.referents[symbol] = referent{in, name}
+	}
+	return symbol
+}
+
+// A referent is the attribute of a resource or a data source that a symbol stands for.
+type referent struct {
+	*instance
+	name string
 }
 
 func isSteadyScalar(v value) bool {

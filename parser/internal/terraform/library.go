@@ -99,9 +99,7 @@ func (r *run) applyOnce(name string, args []value) value {
 		if text, _ := textOf(args[0]); isDeepJSON(text) {
 			return r.overBudget(fmt.Sprint(maxJSONDepth, " levels of JSON"))
 		}
-		if result = applyKnown(name, args); r.decoded == nil {
-			r.decoded = map[value]value{}
-		}
+		result = applyKnown(name, args)
 		r.decoded[args[0]] = result
 	}
 	return result

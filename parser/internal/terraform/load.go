@@ -9,7 +9,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -35,24 +34,19 @@ type Loader struct {
 	options Options
 	given   inputs // from Options.VarFiles
 
-	mu      sync.Mutex
-	modules map[string]func() *syntax.Module
-	// templates maps a *graph.File to its parsed template.
+	modules   parallel.Memo[string, *syntax.Module]
 	templates parallel.Memo[*graph.File, hclsyntax.Expression]
 
 	// varFiles and calls hold, for each module's folder, its optional variable files and the folders that it calls.
 	varFiles, calls map[string][]string
 	// lastVarFiles is varFiles, and outlives Forget.
 	lastVarFiles map[string][]string
-	outcomes     map[string]*outcome
+	cache        map[string]*cachedRoot
 }
 
 // NewLoader returns a loader that has read nothing yet.
 func NewLoader(tree *source.Tree, options Options) *Loader {
-	return &Loader{
-		tree: tree, options: options,
-		modules: map[string]func() *syntax.Module{}, calls: map[string][]string{}, outcomes: map[string]*outcome{},
-	}
+	return &Loader{tree: tree, options: options, calls: map[string][]string{}, cache: map[string]*cachedRoot{}}
 }
 
 // Load returns the runs of every root module, ordered by folder. Broken files and gaps are recorded in the tree.
@@ -73,27 +67,26 @@ func (l *Loader) Load(ctx context.Context) ([]*graph.Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	outcomes := make([]*outcome, len(roots))
+	results := make([]*cachedRoot, len(roots))
 	if err := parallel.Each(ctx, roots, func(i int, root string) {
-		if outcomes[i] = l.outcomes[root]; outcomes[i] == nil {
-			outcomes[i] = &outcome{touched: map[string]bool{root: true}}
-			outcomes[i].runs = l.evaluateRoot(ctx, root, outcomes[i].touched)
+		if results[i] = l.cache[root]; results[i] == nil {
+			results[i] = l.evaluateRoot(ctx, root)
 		}
 	}); err != nil {
 		return nil, err
 	}
 	var runs []*graph.Run
 	for i, root := range roots {
-		l.outcomes[root], runs = outcomes[i], append(runs, outcomes[i].runs...)
+		l.cache[root], runs = results[i], append(runs, results[i].runs...)
 	}
 	return runs, nil
 }
 
-// retractVarFiles takes back the faults of the optional variable files of each root that changed or went. Whether a block
-// is one depends on the root's variables.
+// retractVarFiles drops the parse errors in the optional variable files of each root that changed or is gone, since
+// the root's variables decide whether a block in such a file is an error.
 func (l *Loader) retractVarFiles() {
 	for root, names := range l.lastVarFiles {
-		if l.outcomes[root] == nil {
+		if l.cache[root] == nil {
 			for _, name := range names {
 				l.tree.Retract(name)
 			}
@@ -101,7 +94,7 @@ func (l *Loader) retractVarFiles() {
 	}
 }
 
-// noteTerragrunt tells the summary of the inputs that are not evaluated. The modules are still checked, as roots.
+// noteTerragrunt records a gap for each Terragrunt file, since its inputs are not evaluated. The modules are still checked, as roots.
 func noteTerragrunt(tree *source.Tree) {
 	for _, name := range tree.Files() {
 		if base := strings.TrimSuffix(path.Base(name), ".json"); base == "terragrunt.hcl" || base == "terragrunt.stack.hcl" {
@@ -138,21 +131,7 @@ func moduleFolders(tree *source.Tree) map[string][]string {
 
 // module returns the declarations in a folder, which is parsed once.
 func (l *Loader) module(dir string) *syntax.Module {
-	l.mu.Lock()
-	read := l.modules[dir]
-	if read == nil {
-		read = sync.OnceValue(func() *syntax.Module { return syntax.ReadModule(l.tree, dir) })
-		l.modules[dir] = read
-	}
-	l.mu.Unlock()
-	return read()
-}
-
-// forget drops a syntax tree, which is many times the size of its source.
-func (l *Loader) forget(dir string) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	delete(l.modules, dir)
+	return l.modules.Get(dir, func() *syntax.Module { return syntax.ReadModule(l.tree, dir) })
 }
 
 // relativePath matches the start of any string that could be the source of a local module.
@@ -215,24 +194,23 @@ func (l *Loader) findRoots(ctx context.Context, folders []string) ([]string, err
 	return roots, nil
 }
 
-func (l *Loader) evaluateRoot(ctx context.Context, dir string, touched map[string]bool) []*graph.Run {
+func (l *Loader) evaluateRoot(ctx context.Context, dir string) *cachedRoot {
 	l.tree.Count("root module", dir)
-	module, installed := l.module(dir), installedModules(l.tree, dir)
-	defer l.forget(dir)
-	var runs []*graph.Run
+	module, installed, result := l.module(dir), installedModules(l.tree, dir), &cachedRoot{dependencies: map[string]bool{dir: true}}
+	defer l.modules.Delete(dir) // a syntax tree is many times the size of its source
 	modules := map[string]func() *syntax.Module{"": module.Reread}
 	evaluate := func(target string, values inputs, varFiles ...string) {
 		for _, hypothetical := range []bool{false, true} {
 			if hypothetical && !l.options.Possible {
 				continue
 			}
-			out := &graph.Run{Tool: graph.Terraform, Entry: dir, Target: target, VarFiles: varFiles, Hypothetical: hypothetical}
-			r := &run{ctx: ctx, loader: l, out: out, touched: touched, inputs: values, installed: installed, modules: modules}
+			r := l.newRun(ctx, &graph.Run{Tool: graph.Terraform, Entry: dir, Target: target, VarFiles: varFiles, Hypothetical: hypothetical})
+			r.dependencies, r.inputs, r.installed, r.modules = result.dependencies, values, installed, modules
 			root := r.newScope(module, graph.Always, &graph.Step{Kind: graph.RootStep, Name: dir})
 			root.addOwners()
-			out.Backend, out.Resolver = root.backend(), &resolve.Resolver{Run: out, Modules: modules, Inputs: values.values}
-			if !hypothetical || r.freed {
-				runs = append(runs, out)
+			r.out.Backend, r.out.Resolver = root.backend(), &resolve.Resolver{Run: r.out, Modules: modules, Inputs: values.values}
+			if !hypothetical || r.hasUnknownDefault {
+				result.runs = append(result.runs, r.out)
 			}
 		}
 	}
@@ -242,7 +220,7 @@ func (l *Loader) evaluateRoot(ctx context.Context, dir string, touched map[strin
 	}
 	if len(l.options.VarFiles) > 0 {
 		evaluate(strings.Join(l.options.VarFiles, ", "), base.overlaid(l.given, l.tree, module), l.options.VarFiles...)
-		return runs
+		return result
 	}
 	evaluate("", base)
 	for _, name := range l.varFiles[dir] {
@@ -250,5 +228,5 @@ func (l *Loader) evaluateRoot(ctx context.Context, dir string, touched map[strin
 			evaluate(strings.TrimPrefix(name, dir+"/"), base.overlaid(extra, l.tree, module), name)
 		}
 	}
-	return runs
+	return result
 }

@@ -231,7 +231,8 @@ module "mapped" {
 		"m/main.tf": `resource "aws_vpc" "this" {}`,
 	})
 	l := NewLoader(tree, Options{})
-	r := &run{modules: map[string]func() *syntax.Module{}, ctx: t.Context(), loader: l, touched: map[string]bool{}, out: &graph.Run{Entry: "."}}
+	r := l.newRun(t.Context(), &graph.Run{Entry: "."})
+	r.dependencies, r.modules = map[string]bool{}, map[string]func() *syntax.Module{}
 	root := r.newScope(l.module("."), nil, &graph.Step{})
 	for i, want := range []string{"home", "away"} {
 		child := root.expand(root.module.Applied[i]).instances[0].enter()

@@ -47,12 +47,12 @@ func anyMember(collection value) (key, member value) {
 	if !ok {
 		whole = derive("map", collection)
 	}
-	key = string(pick("each.key", whole))
+	key = string(derivePart("each.key", whole))
 	return key, whole.part(key)
 }
 
 // nonEmpty returns the condition that a collection which cannot be listed has a member.
-func nonEmpty(collection value) *graph.Condition { return less(0.0, pick("length", collection)) }
+func nonEmpty(collection value) *graph.Condition { return less(0.0, derivePart("length", collection)) }
 
 // A yield is what one turn of a for expression gives, and the condition of its if clause.
 type yield struct {
@@ -60,7 +60,7 @@ type yield struct {
 	when *graph.Condition
 }
 
-func (e env) turn(expr *hclsyntax.ForExpr, member entry) (y yield, ok bool) {
+func (e env) iterate(expr *hclsyntax.ForExpr, member entry) (y yield, ok bool) {
 	e = e.with(expr.ValVar, member.value)
 	if expr.KeyVar != "" {
 		e = e.with(expr.KeyVar, member.key)
@@ -95,18 +95,18 @@ func (e env) loop(expr *hclsyntax.ForExpr, collection value) value {
 	members, listed := entriesOf(collection)
 	if !listed {
 		key, member := anyMember(collection)
-		y, ok := e.turn(expr, entry{key, member})
+		y, ok := e.iterate(expr, entry{key, member})
 		switch {
 		case !ok:
 			return e.mayFail(e.opaque("for"))
 		case y.when == graph.Never:
 			return collect(expr, nil)
 		}
-		return e.mayFail(derive("for", pick("source", collection), y.key, y.value, boolean(y.when), expr.Group))
+		return e.mayFail(derive("for", derivePart("source", collection), y.key, y.value, boolean(y.when), expr.Group))
 	}
 	var yields []yield
 	for _, member := range members {
-		y, ok := e.turn(expr, member)
+		y, ok := e.iterate(expr, member)
 		switch {
 		case !ok:
 			return failure{}

@@ -57,8 +57,13 @@ func (in *instance) describe() providers.Instance {
 			}).export()
 		},
 		Provider: in.providerSetting,
-		Referent: s.referentOf,
-		IsData:   block.Type == "data",
+		Referent: func(symbol string) (providers.Instance, string, bool) {
+			if found, ok := s.referents[unknown(symbol)]; ok {
+				return found.describe(), found.name, true
+			}
+			return providers.Instance{}, "", false
+		},
+		IsData: block.Type == "data",
 	}
 	return in.described
 }
@@ -111,7 +116,7 @@ func (in *instance) arg(name string, at, valueAt graph.Span, isSecret bool) grap
 	argument := in.argument(name)
 	arg := graph.Arg{Value: argument.export(), At: at, ValueAt: valueAt}
 	if isSecret {
-		arg.Value = export(in.env.opened(argument.value)).AsSecret()
+		arg.Value = export(in.env.fileContent(argument.value)).AsSecret()
 		in.env.hide([]*slot{argument})
 	}
 	for _, from := range argument.origins() {

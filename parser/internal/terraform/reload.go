@@ -10,25 +10,25 @@ import (
 	"github.com/driftvet/driftvet/parser/internal/terraform/syntax"
 )
 
-// An outcome is the runs of one root module, and what they were made from.
-type outcome struct {
+// A cachedRoot is the runs of one root module, and what they were made from.
+type cachedRoot struct {
 	runs []*graph.Run
-	// touched holds the folders of the modules that were called, and the paths given to file functions.
-	touched map[string]bool
+	// dependencies holds the folders of the modules that were called, and the paths given to file functions.
+	dependencies map[string]bool
 }
 
 // Forget drops what depends on the changed paths, so that the next Load makes only that again.
 func (l *Loader) Forget(changes []source.Change) {
 	l.templates.Clear()
-	evaluated := maps.Clone(l.outcomes)
-	defer l.tree.RetractLimits(func(gap graph.Gap) bool { return evaluated[gap.Name] != l.outcomes[gap.Name] })
+	evaluated := maps.Clone(l.cache)
+	defer l.tree.RetractLimits(func(gap graph.Gap) bool { return evaluated[gap.Name] != l.cache[gap.Name] })
 	for _, change := range changes {
-		maps.DeleteFunc(l.outcomes, func(root string, o *outcome) bool { return l.alters(change.Path, root, o) })
+		maps.DeleteFunc(l.cache, func(root string, o *cachedRoot) bool { return l.alters(change.Path, root, o) })
 		isStale := func(folder string) bool {
 			return syntax.IsConfig(change.Path) && folder == path.Dir(change.Path) || source.Within(folder, change.Path)
 		}
 		maps.DeleteFunc(l.calls, func(folder string, _ []string) bool { return isStale(folder) })
-		maps.DeleteFunc(l.modules, func(folder string, _ func() *syntax.Module) bool { return isStale(folder) })
+		l.modules.Forget(isStale)
 		if syntax.IsConfig(change.Path) {
 			// One file's error may be a duplicate of what another declared.
 			for _, name := range syntax.ConfigFiles(l.tree, path.Dir(change.Path)) {
@@ -41,12 +41,12 @@ func (l *Loader) Forget(changes []source.Change) {
 	}
 }
 
-// alters reports whether a changed path may alter the outcome of a root module.
-func (l *Loader) alters(changed, root string, o *outcome) bool {
+// alters reports whether a changed path may alter the runs of a root module.
+func (l *Loader) alters(changed, root string, o *cachedRoot) bool {
 	if syntax.IsConfig(changed) {
-		return o.touched[path.Dir(changed)]
+		return o.dependencies[path.Dir(changed)]
 	}
-	for touched := range o.touched {
+	for touched := range o.dependencies {
 		isModule := l.calls[touched] != nil
 		if source.Within(touched, changed) || !isModule && source.Within(changed, touched) {
 			return true

@@ -28,8 +28,8 @@ type run struct {
 	loader *Loader
 	out    *graph.Run
 	inputs inputs
-	// touched collects the paths that the run depends on.
-	touched map[string]bool
+	// dependencies collects the paths that the run depends on.
+	dependencies map[string]bool
 	// installed gives the folders of the modules that init fetched, by the dotted names of the calls.
 	installed map[string]string
 	// modules collects what the calls lead to, for the resolver.
@@ -38,17 +38,21 @@ type run struct {
 
 	trace                           trace
 	steps, depth, expanded, unnamed int
-	// argument is the innermost one being evaluated, and spent the limits of the whole run that are used up.
-	argument *syntax.Attribute
-	spent    []string
-	// freed tells that a hypothetical run has replaced a default by a symbol.
-	freed bool
+	// argument is the innermost one being evaluated, and reportedLimits are those of the whole run that are used up.
+	argument       *syntax.Attribute
+	reportedLimits []string
+	// hasUnknownDefault tells that a hypothetical run has replaced a default by a symbol.
+	hasUnknownDefault bool
 	// sawVolatile tells that a function such as timestamp has been called.
 	sawVolatile bool
 	// contents gives the text behind the symbol of a file, and rendering is set inside a template.
 	contents  map[unknown]func() value
 	rendering bool
 	decoded   map[value]value
+}
+
+func (l *Loader) newRun(ctx context.Context, out *graph.Run) *run {
+	return &run{ctx: ctx, loader: l, out: out, referents: map[unknown]referent{}, contents: map[unknown]func() value{}, decoded: map[value]value{}}
 }
 
 // A trace is what the evaluation of the current definition has met so far.
@@ -162,11 +166,11 @@ func (r *run) overBudget(limit string) unknown {
 }
 
 func (r *run) overBudgetAt(at graph.Span, limit string) unknown {
-	// What holds for the whole run is told of where it first bites.
-	if !slices.Contains(r.spent, limit) {
+	// A limit of the whole run is reported only where it is first reached.
+	if !slices.Contains(r.reportedLimits, limit) {
 		r.loader.tree.Exceed(r.out.Entry, at, limit)
 		if limit == stepLimit || limit == expansionLimit {
-			r.spent = append(r.spent, limit)
+			r.reportedLimits = append(r.reportedLimits, limit)
 		}
 	}
 	return r.opaque("too large")

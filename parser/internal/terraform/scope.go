@@ -13,8 +13,9 @@ import (
 type scope struct {
 	*run
 	module *syntax.Module
-	// caller is the instance of the module block that made this scope. It is nil for the root.
+	// caller is the instance of the module block that made this scope, in parent. Both are nil for the root.
 	caller *instance
+	parent *scope
 	prefix string // of addresses: `module.web["a"].`
 	calls  string // the names of the module blocks from the root, each followed by a dot
 	when   *graph.Condition
@@ -117,7 +118,7 @@ func (s *scope) variable(block *syntax.Block, defined *slot) value {
 	default:
 		v = here.attribute(initial)
 		if s.out.Hypothetical && s.caller == nil && isSwitch(v) {
-			s.freed = true
+			s.hasUnknownDefault = true
 			return s.symbol(defined.name)
 		}
 		defined.at = initial.ValueAt()

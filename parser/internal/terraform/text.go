@@ -1,7 +1,6 @@
 package terraform
 
 import (
-	"encoding/base64"
 	"regexp"
 	"strings"
 
@@ -11,26 +10,26 @@ import (
 // maxTextBytes bounds the result of a function that can multiply the size of its arguments.
 const maxTextBytes = 1 << 20
 
-func onKnownText(change func(string) string) func(*run, []value) value {
-	return func(_ *run, args []value) value {
-		if text, ok := knownText(args[0]); ok {
-			return change(text)
+// onTexts is a function that needs its arguments to be known text.
+func onTexts(required int, apply func(r *run, texts []string) value) builtin {
+	return builtin{required, func(r *run, args []value) value {
+		texts := make([]string, required)
+		for i := range texts {
+			var known bool
+			if texts[i], known = knownText(args[i]); !known {
+				return undecided{}
+			}
 		}
-		return undecided{}
-	}
+		return apply(r, texts)
+	}}
 }
 
-var base64Encode = onKnownText(func(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) })
+func textChange(change func(string) string) builtin {
+	return onTexts(1, func(_ *run, texts []string) value { return change(texts[0]) })
+}
 
-func textTest(test func(text, part string) bool) func(*run, []value) value {
-	return func(_ *run, args []value) value {
-		text, hasText := knownText(args[0])
-		part, hasPart := knownText(args[1])
-		if !hasText || !hasPart {
-			return undecided{}
-		}
-		return test(text, part)
-	}
+func textTest(test func(text, part string) bool) builtin {
+	return onTexts(2, func(_ *run, texts []string) value { return test(texts[0], texts[1]) })
 }
 
 func join(r *run, args []value) value {
@@ -50,13 +49,9 @@ func join(r *run, args []value) value {
 	})
 }
 
-func replace(r *run, args []value) value {
-	text, hasText := knownText(args[0])
-	old, hasOld := knownText(args[1])
-	replacement, hasReplacement := knownText(args[2])
+func replace(r *run, texts []string) value {
+	text, old, replacement := texts[0], texts[1], texts[2]
 	switch {
-	case !hasText || !hasOld || !hasReplacement:
-		return undecided{}
 	case (len(text)+1)*len(replacement) > maxTextBytes:
 		return r.overBudget(textLimit)
 	case len(old) < 2 || old[0] != '/' || old[len(old)-1] != '/':

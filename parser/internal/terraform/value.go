@@ -40,7 +40,7 @@ type option struct {
 // otherKeys is the key under which an object holds the unknown map that was merged into it.
 var otherKeys = graph.Symbol(graph.Input, "...")
 
-// chosen ends the identity of a choice. Its conditions may be on anything, so what is derived from it is Observed.
+// chosen ends the identity of a choice, so that what is derived from one is Observed: its conditions may be on anything.
 var chosen = graph.Symbol(graph.Observed, "")
 
 func is[T any](v value) bool {

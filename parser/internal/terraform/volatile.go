@@ -18,8 +18,8 @@ var (
 	minutesOrSeconds = lazy.Regexp(`[ms]`)
 )
 
-// pick is derive for an operation that keeps only a part of its operands, which need not be the volatile part.
-func pick(name string, operands ...value) unknown {
+// derivePart is derive for an operation that keeps only a part of its operands, which need not be the volatile part.
+func derivePart(name string, operands ...value) unknown {
 	result := derive(name, operands...)
 	if graph.VariabilityOf(string(result)) == graph.Volatile {
 		return unknown(graph.Symbol(graph.Observed, name, string(result)))
@@ -32,7 +32,7 @@ func pick(name string, operands ...value) unknown {
 func resultOf(function string, args []value) unknown {
 	name := function + "(...)"
 	if slices.Contains(pickingFunctions, function) {
-		return pick(name, args...)
+		return derivePart(name, args...)
 	}
 	result := derive(name, args...)
 	if graph.VariabilityOf(string(result)) != graph.Volatile || !onlyPlanTimeVaries(args) {
@@ -41,7 +41,7 @@ func resultOf(function string, args []value) unknown {
 	layout, _ := knownText(args[0])
 	keepsTime := function == "formatdate" && minutesOrSeconds().MatchString(quotedLayout().ReplaceAllString(layout, ""))
 	if slices.Contains(cuttingFunctions, function) && !keepsTime {
-		return pick(name, args...)
+		return derivePart(name, args...)
 	}
 	return derive(planTime, result)
 }

@@ -165,30 +165,27 @@ func (m *Module) declare(tree Files, block *Block, isOverride bool) {
 
 // Address returns a declaration's key in Module.Declared.
 func (b *Block) Address() string {
-	name := strings.Join(b.Labels, ".")
-	switch b.Type {
-	case "resource":
-		return name
-	case "variable":
-		return "var." + name
-	case "provider":
-		if alias := b.Attribute("alias").Constant(); alias != "" {
-			name += "." + alias
-		}
-	}
-	return b.Type + "." + name
+	part := b.Part()
+	return part.Type + "." + part.Name
 }
 
 // Part returns the block as a part of an address, without a key.
 func (b *Block) Part() graph.AddressPart {
+	part := graph.AddressPart{Type: b.Type}
+	if len(b.Labels) > 0 {
+		part.Name = b.Labels[len(b.Labels)-1]
+	}
 	switch b.Type {
 	case "resource":
-		return graph.AddressPart{Type: b.Labels[0], Name: b.Labels[1]}
+		part.Type = b.Labels[0]
 	case "data", "ephemeral":
-		return graph.AddressPart{Type: b.Type + "." + b.Labels[0], Name: b.Labels[1]}
+		part.Type += "." + b.Labels[0]
+	case "variable":
+		part.Type = "var"
+	case "provider":
+		part.Name = strings.TrimSuffix(part.Name+"."+b.Attribute("alias").Constant(), ".")
 	}
-	kind, name, _ := strings.Cut(b.Address(), ".")
-	return graph.AddressPart{Type: kind, Name: name}
+	return part
 }
 
 // Source returns where a module call points, and whether that is a path relative to the caller.
