@@ -124,15 +124,21 @@ func index(records []*Module) map[string]*Module {
 // complete adds what the record shares with its collection, and makes Facts.
 func (m *Module) complete() {
 	shared := collections[m.Name[:strings.LastIndexByte(m.Name, '.')]]
-	aliases := map[string]string{}
-	maps.Copy(aliases, shared.aliases)
-	maps.Copy(aliases, m.aliases)
-	m.source, m.aliases, m.FromEnvironment = shared.source, aliases, shared.FromEnvironment
+	m.source, m.aliases, m.FromEnvironment = shared.source, merged(shared.aliases, m.aliases), merged(shared.FromEnvironment, m.FromEnvironment)
 	m.shows, m.secrets = m.shows+" "+shared.shows, m.secrets+" "+shared.secrets
 	m.DefaultsFrom = slices.Concat(shared.DefaultsFrom, m.DefaultsFrom)
 	m.Facts = &graph.Module{
 		Traits: m.traits | shared.traits, Identity: strings.Fields(m.identity), Flags: strings.Fields(m.flags), RemovedBy: m.removedBy,
 	}
+}
+
+func merged(shared, own map[string]string) map[string]string {
+	if shared == nil {
+		return own
+	}
+	all := maps.Clone(shared)
+	maps.Copy(all, own)
+	return all
 }
 
 const builtin = "ansible.builtin."
