@@ -23,6 +23,16 @@ var serviceModules = []*Module{
 		shows: "name state image user groups runtime timeout", secrets: "env", manages: custom(containerClaims), identity: "name",
 	},
 	{
+		Name: "community.docker.docker_network", redirects: []string{"community.general.docker_network"}, identity: "name",
+		aliases: map[string]string{"network_name": "name", "docker_url": "docker_host"}, shows: "name state driver internal attachable",
+		FromEnvironment: map[string]string{"DOCKER_HOST": "docker_host"},
+		manages: entry{kind: "docker_network", name: "name", place: "docker_host", created: "is created", settings: []setting{
+			{argument: "driver"},
+			{argument: "internal", on: "is made internal", off: "is made reachable"},
+			{argument: "attachable", on: "is made attachable", off: "is made unattachable"},
+		}},
+	},
+	{
 		Name: "containers.podman.podman_container", needsCollection: true, aliases: map[string]string{"force_restart": "restart"},
 		shows: "name state image user groups executable timeout", secrets: "env", manages: custom(containerClaims), identity: "name",
 	},
