@@ -8,7 +8,7 @@ import (
 	"github.com/driftvet/driftvet/graph"
 )
 
-// A Task is one instance of a task whose module is in the table.
+// A Task is one instance of a task.
 type Task struct {
 	Owner  *graph.Owner
 	Module *Module
