@@ -32,9 +32,9 @@ type Owner struct {
 	Claims         []*Claim
 	// Module is set for a task whose module has a record.
 	Module *Module
-	// Unmodelled marks a task whose module has no record. It has no claims, whatever it manages.
+	// Unmodelled marks a task for which no claims are made: its module is not known, or it is ReadOnly.
 	Unmodelled bool
-	// ReadOnly marks such a task if it is known to manage nothing, as set_fact, assert and debug.
+	// ReadOnly marks a task that only steers or watches the run, as set_fact, assert and debug do.
 	ReadOnly bool
 	// Churn lists the reasons for which the owner changes something on every run, whatever the others do.
 	Churn []Churn
