@@ -105,6 +105,8 @@ func TestAcceptRefuses(t *testing.T) {
 		"absent key":        {keyed + other("s = try(local.t.b, 0)"), added, isB},
 		"the attribute":     {resource("size = 1") + other(`s = "n${x.a.size}"`), resized, isB},
 		"JSON reader":       {shared + "-- b.tf.json --\n{\"locals\": {\"k\": \"${local.n}\"}}\n", resized, "b.tf.json"},
+		"JSON resource":     {shared + "-- b.tf.json --\n{\"resource\": {\"x\": {\"b\": {\"s\": \"n${local.n}\"}}}}\n", resized, isB},
+		"tfvars.json":       {resource("size = var.n") + "variable \"n\" {}\n-- terraform.tfvars.json --\n{\"n\": 1}\n", resized, "JSON file"},
 		"broken neighbour":  {shared + "-- b.tf --\nresource {{\n", resized, "b.tf"},
 		"own attribute":     {resource("size = local.n", "other = local.n") + "locals { n = 1 }\n", resized, "another of its attributes"},
 		"other instance":    {resource("count = 2", "size = 1"), at("x.a[0]", resized), "change x.a[1]\n"},

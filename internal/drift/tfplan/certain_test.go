@@ -128,6 +128,7 @@ func TestValuesThatAKeyMarks(t *testing.T) {
 		"query":         {resource(`url = "https://h/a?token=canary-old"`), `{"url":"https://h/a?token=canary-old"}`},
 		"variable":      {resource("s = var.api_key") + "variable \"api_key\" {\n  default = \"canary-old\"\n}\n", `{"s":"canary-old"}`},
 		"variable file": {resource("s = var.api_key") + "variable \"api_key\" {}\n-- terraform.tfvars --\napi_key = \"canary-old\"\n", `{"s":"canary-old"}`},
+		"on the way":    {resource("s = local.api_key") + "locals {\n  api_key = local.p\n  p = \"canary-old\"\n}\n", `{"s":"canary-old"}`},
 		"behind a name": {resource("password = local.p") + "locals {\n  p = \"canary-old\"\n}\n", `{"password":"canary-old"}`},
 		"a copy":        {resource(`password = "canary-old-long"`, `s = "u/canary-old-long"`), `{"password":"canary-old-long","s":"u/canary-old-long"}`},
 	} {

@@ -183,8 +183,14 @@ func TestPlacesAndVerdicts(t *testing.T) {
 		"the tfvars that fit": {
 			resource("size = var.size") + "variable \"size\" {}\n-- dev.tfvars --\nsize = 2\n-- prod.tfvars --\nsize = 1\n", sizeOnly, "", reverts("prod.tfvars:1"),
 		},
-		"--var-file":    {resource("size = var.size") + variable + "-- env/a.tfvars --\nsize = 1\n", sizeOnly, "--var-file env/a.tfvars", reverts("env/a.tfvars:1")},
-		"-var":          {resource("size = var.size") + "variable \"size\" { default = 9 }\n", planOf(`"variables":{"size":{"value":"1"}},`, resized), "", reverts("main.tf:2")},
+		"--var-file": {resource("size = var.size") + variable + "-- env/a.tfvars --\nsize = 1\n", sizeOnly, "--var-file env/a.tfvars", reverts("env/a.tfvars:1")},
+		"-var":       {resource("size = var.size") + "variable \"size\" { default = 9 }\n", planOf(`"variables":{"size":{"value":"1"}},`, resized), "", reverts("main.tf:2")},
+		"-var of a list": {
+			resource("size = var.sizes[0]") + "variable \"sizes\" { default = [9] }\n", planOf(`"variables":{"sizes":{"value":[1]}},`, resized), "", reverts("main.tf:2"),
+		},
+		"key in JSON": {
+			resource("size = var.m.size") + "variable \"m\" {}\n-- terraform.tfvars.json --\n{\"m\": {\n\"size\": 1}}\n", sizeOnly, "", reverts("terraform.tfvars.json:2"),
+		},
 		"override":      {resource("size = 5") + "-- override.tf --\n" + resource("size = 1"), sizeOnly, "", reverts("override.tf:2")},
 		"module output": {resource("size = module.m.size") + "module \"m\" { source = \"./m\" }\n-- m/main.tf --\noutput \"size\" {\n  value = 1\n}\n", sizeOnly, "", reverts("m/main.tf:2")},
 		"cycle":         {resource("size = local.a.b") + "locals {\n  a = merge(local.a.b, local.a.c)\n}\n", sizeOnly, "", reverts("main.tf:5")},
