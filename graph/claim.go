@@ -71,8 +71,8 @@ type Claim struct {
 	Place *Place
 	// Subtree extends the claim to everything below a path.
 	Subtree bool
-	// ForOtherTool marks a claim of a Terraform resource that is spelled as Ansible's, and meets only those.
-	ForOtherTool bool
+	// Provider is set where a Terraform resource demands a setting, a whole set or all its arguments.
+	Provider *ProviderClaim
 	// When is the condition under which the claim is made on a host that has run the code before. It includes the owner's.
 	When *Condition
 	// FirstRun also covers a host that has not, as Owner.FirstRun does.
@@ -81,8 +81,6 @@ type Claim struct {
 	Hidden bool
 	// Says completes a sentence about the resource: "gets mode 0644", "is removed". It holds no secret.
 	Says string
-	// Advice tells how to end a conflict with this claim, where its kind calls for advice of its own.
-	Advice string
 	// At is the argument that makes the demand, and Origins are the variables behind it.
 	At      Span
 	Origins []Origin

@@ -27,6 +27,38 @@ type ResourceType struct {
 	EditLooksDeleted bool
 }
 
+// A ProviderClaim tells how a provider's resource holds what it claims.
+type ProviderClaim struct {
+	Form Form
+	// Argument holds an inline set, and AdditiveType adds one member to an authoritative set or a binding.
+	Argument, AdditiveType string
+	// Object is set for a Setting. See Claim.Object.
+	Object Resource
+}
+
+// A Form is a way in which a resource holds an aspect.
+type Form int
+
+// The forms.
+const (
+	Setting          Form = iota // one value, or the members of a set by name, as a task demands them too
+	InlineSet                    // a whole set, written in the object's own block
+	ResetSet                     // the same, demanded to be empty since it is not written
+	AuthoritativeSet             // a whole set, written in a resource of its own
+	OnePerParent                 // all arguments of a resource of which there can be only one
+	IAMPolicy                    // all grants on an object
+	IAMBinding                   // all members of one role
+)
+
+// Object returns what a claim is on among the claims of its own tool. That is its Resource, except where tasks know a
+// Terraform resource's object by another name or place: a security group by its name and VPC, and not by its id.
+func (c *Claim) Object() Resource {
+	if c.Provider != nil && c.Provider.Form == Setting {
+		return c.Provider.Object
+	}
+	return c.Resource
+}
+
 // A Size is a count that a resource fixes or that an autoscaler moves. Within a run, two Sizes with a key in common
 // are the same count.
 type Size struct {

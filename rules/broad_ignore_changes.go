@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,17 +33,6 @@ var broadIgnoreChanges = New("broad-ignore-changes", Warning, "ignore_changes hi
 		}
 	})
 
-// mapArguments are maps in every provider that has them, so they count even where their value is unknown.
-var mapArguments = []string{"tags", "labels", "annotations", "app_settings", "resource_labels", "user_labels"}
-
-// advisedIgnores lists, by resource type, the whole maps that the provider's page for that type advises to ignore.
-var advisedIgnores = map[string]string{
-	"azurerm_kubernetes_cluster_node_pool": "tags",
-	"azurerm_app_service_environment_v3":   "tags",
-	"google_cloud_run_service":             "metadata[0].annotations",
-	"google_cloud_run_domain_mapping":      "metadata[0].annotations",
-}
-
 func checkIgnoredAll(pass *analysis.Pass, owner *graph.Owner, ignored graph.Ignored) {
 	finding := Finding{
 		Message:  owner.Name + " ignores every attribute, so neither drift nor an edit to this block reaches a plan",
@@ -62,8 +52,8 @@ func checkIgnoredAll(pass *analysis.Pass, owner *graph.Owner, ignored graph.Igno
 
 func checkIgnoredMap(pass *analysis.Pass, owner *graph.Owner, ignored graph.Ignored) {
 	arg, name := owner.Args[ignored.Path[0]], attributePath(ignored.Path)
-	isMap := slices.Contains(mapArguments, ignored.Path[len(ignored.Path)-1])
-	if advisedIgnores[owner.Type] == name || !setsMap(arg.Value, ignored.Path[1:], isMap) {
+	isMap := slices.Contains(owner.ResourceType.Maps, ignored.Path[len(ignored.Path)-1])
+	if owner.ResourceType.AdvisedIgnore == name || !setsMap(arg.Value, ignored.Path[1:], isMap) {
 		return
 	}
 	Report(pass, Finding{
@@ -112,4 +102,69 @@ func attributePath(path []string) string {
 		}
 	}
 	return text
+}
+
+func checkIgnoredSecurity(pass *analysis.Pass, owner *graph.Owner, ignored graph.Ignored, others func() *neighbours) {
+	attribute, name := ignored.Path[len(ignored.Path)-1], attributePath(ignored.Path)
+	// A key of a map may be any word. An attribute comes first, or after the index of a nested block.
+	isAttribute := len(ignored.Path) == 1 || ignored.Path[len(ignored.Path)-2] == "0"
+	if !isAttribute || !slices.Contains(owner.ResourceType.Security, attribute) || owner.When == graph.Never || others().own(owner, attribute) {
+		return
+	}
+	Report(pass, Finding{
+		Level:    Note,
+		Message:  owner.Name + " ignores " + name + " and nothing else here owns it, so a change that weakens it never reaches a plan",
+		At:       Location{Span: ignored.At},
+		Help:     "stop ignoring it, or manage it with a resource of its own",
+		Resource: owner.Name + "." + name,
+		Owners:   []*graph.Owner{owner},
+	})
+}
+
+// neighbours finds the other owners of an attribute. It is built only if a security attribute is ignored.
+type neighbours struct {
+	byType map[string][]*graph.Owner
+	// tasks holds the resources on which Ansible makes a claim.
+	tasks map[string]bool
+}
+
+func neighboursIn(g *graph.Graph) *neighbours {
+	n := &neighbours{byType: map[string][]*graph.Owner{}, tasks: map[string]bool{}}
+	for _, run := range g.Runs {
+		for _, owner := range run.Owners {
+			if run.Tool == graph.Terraform && owner.When != graph.Never {
+				n.byType[owner.Type] = append(n.byType[owner.Type], owner)
+			}
+			for _, claim := range owner.Claims {
+				if run.Tool == graph.Ansible {
+					n.tasks[claim.Resource.String()] = true
+				}
+			}
+		}
+	}
+	return n
+}
+
+func (n *neighbours) own(parent *graph.Owner, attribute string) bool {
+	prefixes := append([]string{parent.Type + "_" + attribute}, parent.ResourceType.Standalone[attribute]...)
+	for kind, owners := range n.byType {
+		if slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(kind, prefix) }) &&
+			slices.ContainsFunc(owners, func(other *graph.Owner) bool { return n.mayAttach(other, parent) }) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(parent.Claims, func(claim *graph.Claim) bool { return n.tasks[claim.Resource.String()] })
+}
+
+// mayAttach reports whether a standalone resource names the parent, or an unknown one that may be the parent.
+func (n *neighbours) mayAttach(standalone, parent *graph.Owner) bool {
+	args := slices.Collect(maps.Values(standalone.Args))
+	names := func(other *graph.Owner) bool {
+		return slices.ContainsFunc(args, func(arg graph.Arg) bool {
+			return slices.ContainsFunc(other.Handles, func(handle string) bool { return arg.Value.WhenIs(handle) != graph.Never })
+		})
+	}
+	isUnknown := func(arg graph.Arg) bool { return arg.Value.Variability() != graph.Constant }
+	return names(parent) || standalone.Run == parent.Run && slices.ContainsFunc(args, isUnknown) &&
+		!slices.ContainsFunc(n.byType[parent.Type], func(sibling *graph.Owner) bool { return sibling.Run == parent.Run && names(sibling) })
 }

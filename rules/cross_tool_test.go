@@ -61,8 +61,8 @@ var meetings = []meeting{
 	{`res aws_iam_group_membership a {; group = "g"; users = ["u"]; }`, `iam_group: {name: g, users: [%s]}`, `v`, `u`},
 
 	{`res aws_route53_zone z { name = "example.com" }; res aws_route53_record a {; zone_id = aws_route53_zone.z.zone_id; name = "www"; type = "CNAME"; records = ["a.example.com"]; }`, `route53: {zone: example.com, record: WWW.example.com., type: CNAME, state: present, value: %s}`, `b.example.com`, `A.example.com.`},
-	{`res aws_route53_record a {; name = "example.com"; type = "TXT"; ttl = 60; records = ["a b"]; }`, `route53: {record: example.com, type: TXT, command: create, value: '"a b"', ttl: %s}`, `300`, `60`},
-	{`res aws_route53_record a {; name = "example.com"; type = "A"; }`, `route53: {record: example.com, type: A, state: %s}`, `delete`, `get`},
+	{`res aws_route53_record a {; zone_id = "Z1"; name = "example.com"; type = "TXT"; ttl = 60; records = ["a b"]; }`, `route53: {record: example.com, type: TXT, command: create, value: '"a b"', ttl: %s}`, `300`, `60`},
+	{`res aws_route53_record a {; zone_id = "Z1"; name = "example.com"; type = "A"; }`, `route53: {record: example.com, type: A, state: %s}`, `delete`, `get`},
 	{`res aws_db_instance a {; identifier = "d"; instance_class = "db.t3.small"; }`, `rds_instance: {id: d, class: %s}`, `db.t3.large`, `db.t3.small`},
 	{`res aws_autoscaling_group a {; name = "g"; max_size = 4; }`, `autoscaling_group: {name: g, max_size: %s}`, `5`, `4`},
 	{`res aws_lambda_function a {; function_name = "f"; memory_size = 256; }`, `lambda: {name: f, memory_size: %s}`, `512`, `256`},
@@ -165,7 +165,7 @@ func meet(t *testing.T, code string, tasks ...string) []rules.Finding {
 	t.Helper()
 	g, err := parser.Load(t.Context(), fstest.MapFS{
 		"infra/main.tf":          {Data: []byte(strings.NewReplacer(";", "\n", "res ", "resource ").Replace(code) + "\n")},
-		"ansible/site.yml":       {Data: []byte("- hosts: localhost\n  tasks:\n    - {" + strings.Join(tasks, "}\n    - {") + "}\n")},
+		"ansible/site.yml":       {Data: []byte("- hosts: localhost\n  collections: [amazon.aws, kubernetes.core]\n  tasks:\n    - {" + strings.Join(tasks, "}\n    - {") + "}\n")},
 		"ansible/files/w.yml":    {Data: []byte("---\ndata: {k: w}\n")},
 		"ansible/templates/v.j2": {Data: []byte("data: {k: {{ 'v' }}}\n")},
 		"ansible/templates/w.j2": {Data: []byte("data: {k: {{ 'w' }}}\n")},

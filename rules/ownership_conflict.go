@@ -32,7 +32,7 @@ func causesOf(pass *analysis.Pass, c conflict.Conflict) [][]conflict.Rival {
 	if len(rivals) == 0 {
 		rivals = c.Rivals
 	}
-	if first := rivals[0]; first.Owner.Run != c.Claim.Owner.Run || first.Resource.Scope != c.Claim.Resource.Scope {
+	if first := rivals[0]; first.Owner.Run != c.Claim.Owner.Run || first.Object().Scope != c.Claim.Object().Scope {
 		rivals = rivals[:1]
 	}
 	return [][]conflict.Rival{rivals}
@@ -148,17 +148,40 @@ func wordForTerraform(finding *Finding, here, other *graph.Claim, unless string)
 	if a, b := here.Owner.Run, other.Owner.Run; a != b {
 		unit += " of the root module " + b.Entry
 		finding.Notes = []string{"one is applied " + whereItRuns(a) + " and the other " + whereItRuns(b)}
-	} else if here.Resource.Scope != other.Resource.Scope {
-		finding.Notes = append(finding.Notes, "they meet only if "+graph.Display(here.Resource.Scope)+" is the same for both")
+	} else if here.Object().Scope != other.Object().Scope {
+		finding.Notes = append(finding.Notes, "they meet only if "+graph.Display(here.Object().Scope)+" is the same for both")
 	}
 	if here.Aspect == graph.Declaration {
 		result = "the second to be created fails or every apply changes it"
 	}
-	finding.Message = terraformName(here.Resource) + " " + eachDemand(here, other, unit) + ", so " + result
-	finding.Help = cmp.Or(other.Advice, here.Advice, finding.Help)
-	if here.Owner.At == other.Owner.At && here.Owner.Via == other.Owner.Via && here.Advice != "" {
+	finding.Resource = here.Object().String()
+	finding.Message = terraformName(here.Object()) + " " + eachDemand(here, other, unit) + ", so " + result
+	finding.Help = cmp.Or(providerAdvice(other), providerAdvice(here), finding.Help)
+	if here.Owner.At == other.Owner.At && here.Owner.Via == other.Owner.Via && here.Provider != nil {
 		finding.Help = "give each instance an object of its own, or make one resource that holds what they all set"
 	}
+}
+
+// providerAdvice tells how to end a conflict with a claim whose form calls for advice of its own.
+func providerAdvice(claim *graph.Claim) string {
+	switch held, own := claim.Provider, claim.Owner.Type; {
+	case held == nil:
+	case claim.Aspect == graph.Declaration:
+		return "keep one resource and refer to it, or give the two different names"
+	case held.Form == graph.OnePerParent:
+		return "there is only one " + claim.AspectName() + ": merge the two into one " + own
+	case held.Form == graph.InlineSet:
+		return "use either the inline " + held.Argument + " or separate resources, or add it to ignore_changes"
+	case held.Form == graph.ResetSet:
+		return "add " + held.Argument + " to ignore_changes in the " + own
+	case held.Form == graph.AuthoritativeSet:
+		return "list everything in one " + own + ", or use only " + held.AdditiveType
+	case held.Form == graph.IAMPolicy:
+		return "put every grant into one " + own + ", or use only bindings and members"
+	case held.Form == graph.IAMBinding:
+		return "list all members of the role in one binding, or use only " + held.AdditiveType
+	}
+	return ""
 }
 
 // terraformName calls an object that has only a generated name by the address of its resource.

@@ -8,10 +8,9 @@ import (
 	"github.com/driftvet/driftvet/graph"
 )
 
-func exact(claim *graph.Claim) graph.Resource { return claim.Resource }
-
 func unscoped(claim *graph.Claim) graph.Resource {
-	return graph.Resource{Kind: claim.Resource.Kind, Key: claim.Resource.Key}
+	object := claim.Object()
+	return graph.Resource{Kind: object.Kind, Key: object.Key}
 }
 
 func gradeIf(holds bool) Grade {
@@ -22,8 +21,7 @@ func gradeIf(holds bool) Grade {
 }
 
 func withinRun(run *graph.Run) search {
-	claims := slices.DeleteFunc(Standing(run), func(claim *graph.Claim) bool { return claim.ForOtherTool })
-	return search{claims: claims, key: exact, ceiling: Certain}
+	return search{claims: Standing(run), key: (*graph.Claim).Object, ceiling: Certain}
 }
 
 // acrossScopes finds what conflicts within a root module if two accounts, regions or clusters turn out to be one.
@@ -31,14 +29,14 @@ func acrossScopes(run *graph.Run) search {
 	claims, first, hasSeveral := objectClaims(nil, run), map[graph.Resource]string{}, map[graph.Resource]bool{}
 	for _, claim := range claims {
 		if scope, isSeen := first[unscoped(claim)]; !isSeen {
-			first[unscoped(claim)] = claim.Resource.Scope
-		} else if scope != claim.Resource.Scope {
+			first[unscoped(claim)] = claim.Object().Scope
+		} else if scope != claim.Object().Scope {
 			hasSeveral[unscoped(claim)] = true
 		}
 	}
 	claims = slices.DeleteFunc(claims, func(claim *graph.Claim) bool { return !hasSeveral[unscoped(claim)] })
 	return amongResources(claims, unscoped, Possible, func(a, b *graph.Claim) bool {
-		return graph.Compare(graph.Text(a.Resource.Scope), graph.Text(b.Resource.Scope)) == graph.Undecided
+		return graph.Compare(graph.Text(a.Object().Scope), graph.Text(b.Object().Scope)) == graph.Undecided
 	})
 }
 
@@ -51,8 +49,8 @@ func acrossRoots(runs []*graph.Run) search {
 			claims = objectClaims(claims, run)
 		}
 	}
-	claims = slices.DeleteFunc(claims, func(claim *graph.Claim) bool { return !graph.Known(claim.Resource.Key + claim.Resource.Scope) })
-	return amongResources(claims, exact, Likely, func(a, b *graph.Claim) bool { return a.Owner.Run.Entry != b.Owner.Run.Entry })
+	claims = slices.DeleteFunc(claims, func(claim *graph.Claim) bool { return !graph.Known(claim.Object().Key + claim.Object().Scope) })
+	return amongResources(claims, (*graph.Claim).Object, Likely, func(a, b *graph.Claim) bool { return a.Owner.Run.Entry != b.Owner.Run.Entry })
 }
 
 // amongResources holds each claim against the whole demands, which therefore come first.
@@ -69,7 +67,7 @@ func amongResources(claims []*graph.Claim, key func(*graph.Claim) graph.Resource
 // objectClaims appends a run's claims on what a provider manages elsewhere.
 func objectClaims(claims []*graph.Claim, run *graph.Run) []*graph.Claim {
 	for claim := range run.Claims() {
-		if claim.Resource.Kind != graph.FileKind && !claim.ForOtherTool {
+		if claim.Resource.Kind != graph.FileKind {
 			claims = append(claims, claim)
 		}
 	}
@@ -80,12 +78,12 @@ func objectClaims(claims []*graph.Claim, run *graph.Run) []*graph.Claim {
 func appliedRoots(runs []*graph.Run) []*graph.Run {
 	hasVarFiles := map[string]bool{}
 	for _, run := range runs {
-		if run.Tool == graph.Terraform && run.Target != "" && !run.Hypothetical {
+		if len(run.VarFiles) > 0 && !run.Hypothetical {
 			hasVarFiles[run.Entry] = true
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(runs), func(run *graph.Run) bool {
-		return run.Tool != graph.Terraform || run.Fragment || run.Target == "" && hasVarFiles[run.Entry]
+		return run.Tool != graph.Terraform || run.Fragment || len(run.VarFiles) == 0 && hasVarFiles[run.Entry]
 	})
 }
 
@@ -95,8 +93,7 @@ func acrossTools(runs []*graph.Run) search {
 	managed := map[graph.Resource]bool{} // with the folders above each file
 	for _, run := range appliedRoots(runs) {
 		for claim := range run.Claims() {
-			isFile := claim.Resource.Kind == graph.FileKind
-			if key := sharedKey(claim); key.Key != "" && (isFile && !ignoresMode(claim) || claim.ForOtherTool) {
+			if key := sharedKey(claim); key.Key != "" {
 				resources, managed[key] = append(resources, claim), true
 				for folder := range key.Parents() {
 					managed[folder] = true
@@ -114,17 +111,9 @@ func acrossTools(runs []*graph.Run) search {
 	return search{claims: append(resources, tasks...), key: sharedKey, ceiling: Certain, isUnordered: true, sameObject: sharedPlace}
 }
 
-// ignoresMode reports whether ignore_changes hands over the mode. It cannot hand over the content: the provider
-// takes a file that was changed for one that is gone.
-func ignoresMode(claim *graph.Claim) bool {
-	return claim.Aspect == "mode" && claim.Owner.Lifecycle != nil && slices.ContainsFunc(claim.Owner.Lifecycle.Ignored, func(ignored graph.Ignored) bool {
-		return len(ignored.Path) == 0 || ignored.Path[0] == "file_permission"
-	})
-}
-
 // sharedKey returns the resource as both tools spell it. Its Key is empty where the other tool cannot mean it.
 func sharedKey(claim *graph.Claim) graph.Resource {
-	key := unscoped(claim)
+	key := graph.Resource{Kind: claim.Resource.Kind, Key: claim.Resource.Key}
 	isFile := key.Kind == graph.FileKind
 	if isFile && claim.Resource.Scope != graph.Controller || !graph.Known(key.Key) {
 		return graph.Resource{}

@@ -77,7 +77,7 @@ func (o Object) Spec(containers string) {
 	for _, c := range o.Get(containers).Cases() {
 		for _, container := range ItemsOf(c.Value) {
 			if name := TextOf(Dig(container, "name")); name != "" && graph.Known(name) {
-				o.under(c.When).scalar(steps(containers+".image"), name+" image", Dig(container, "image"), image)
+				o.under(c.When).scalar(steps(containers+".*.image"), name+" image", Dig(container, "image"), image)
 			}
 		}
 	}

@@ -1,5 +1,5 @@
 // Package cloud spells the demands that both Ansible and Terraform can make of an object outside any host, so that the
-// rows of the two tools agree on kinds, keys and aspects.
+// records of the two tools agree on kinds, keys and aspects.
 package cloud
 
 import (
@@ -22,7 +22,7 @@ type Object struct {
 	// Emit takes a claim, and the first step of the path that makes it.
 	Emit func(argument string, claim graph.Claim)
 	// Ignores reports whether the owner leaves a path to others. It may be nil.
-	Ignores func(path []string) bool
+	Ignores func(path ...string) bool
 }
 
 // A Spelling returns the one way to write a value, or "" where it has none.
@@ -70,7 +70,7 @@ func (o Object) emit(path []string, claim graph.Claim) {
 	}
 }
 
-func (o Object) ignores(path []string) bool { return o.Ignores != nil && o.Ignores(path) }
+func (o Object) ignores(path []string) bool { return o.Ignores != nil && o.Ignores(path...) }
 
 func steps(path string) []string { return strings.Split(path, ".") }
 
@@ -85,21 +85,22 @@ func isFreeText(aspect, text string) bool {
 	return !isShort(text) || strings.Contains(text, " ") || secret.IsKey(aspect) || noun == "description" || noun == "annotation"
 }
 
-// Dig follows a path through maps, choices and single nested blocks. All that lies inside an unknown is unknown.
+// Dig follows a path through maps, choices and the first of each nested block. What lies inside an unknown is unknown.
 func Dig(value graph.Value, path string) graph.Value {
-	for name := range strings.SplitSeq(path, ".") {
-		value = Each(value, func(v graph.Value) graph.Value {
-			if items, _ := v.Items(); len(items) == 1 {
-				return Dig(items[0], name)
-			}
-			if text, _ := v.Text(); !graph.Known(text) {
-				return Unknown()
-			}
-			fields, _ := v.Fields()
-			return fields[name]
-		})
+	if path == "" {
+		return value
 	}
-	return value
+	name, rest, _ := strings.Cut(path, ".")
+	return Each(value, func(v graph.Value) graph.Value {
+		if items, _ := v.Items(); len(items) > 0 {
+			return Dig(items[0], path)
+		}
+		if text, _ := v.Text(); !graph.Known(text) {
+			return graph.Text(graph.Symbol(graph.Observed, name, text, path))
+		}
+		fields, _ := v.Fields()
+		return Dig(fields[name], rest)
+	})
 }
 
 // Unknown returns a value of which nothing can be told.

@@ -7,53 +7,48 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/cloud"
 )
 
-// valueAt returns the argument at a dotted path, through the first of each nested block.
-func valueAt(in Instance, path string) graph.Value {
+// get returns the argument at a dotted path, through the first of each nested block.
+func (in Instance) get(path string) graph.Value {
 	name, rest, _ := strings.Cut(path, ".")
-	return descend(in.Args[name].Value, rest)
+	return cloud.Dig(in.Args[name].Value, rest)
 }
 
-func descend(v graph.Value, path string) graph.Value {
-	if path == "" {
-		return v
-	}
-	name, rest, _ := strings.Cut(path, ".")
-	var cases []graph.Case
-	for _, c := range v.Cases() {
-		var inner graph.Value
-		if items, _ := c.Value.Items(); len(items) > 0 {
-			inner = descend(items[0], path)
-		} else if fields, ok := c.Value.Fields(); ok {
-			inner = descend(fields[name], rest)
-		} else if text, _ := c.Value.Text(); !graph.Known(text) {
-			inner = graph.Text(graph.Symbol(graph.Observed, name, text, path))
-		}
-		cases = append(cases, graph.Case{When: c.When, Value: inner})
-	}
-	return graph.Choice(cases)
-}
-
-// argumentAt returns the argument in which a dotted path starts. If it is not written, it stands at the block's header.
-func argumentAt(in Instance, path string) graph.Arg {
-	name, _, _ := strings.Cut(path, ".")
+// argument returns the argument in which the last of some paths starts. If it is not written, it stands at the header.
+func (in Instance) argument(paths string) graph.Arg {
+	name, _, _ := strings.Cut(lastWord(paths), ".")
 	if arg, ok := in.Args[name]; ok {
 		return arg
 	}
 	return graph.Arg{At: in.At}
 }
 
-func argumentsOf(in Instance) graph.Value {
+// arguments returns all arguments as one map.
+func (in Instance) arguments() graph.Value {
 	fields := make(map[string]graph.Value, len(in.Args))
 	for name, arg := range in.Args {
-		fields[name] = arg.Value
+		fields[name] = withoutEmptyBlocks(arg, arg.Value)
 	}
 	return graph.Map(fields)
 }
 
-// setting returns an argument as part of a key. It is empty if the argument is not set.
-func (in Instance) setting(path string) string { return keyText(valueAt(in, path)) }
+// withoutEmptyBlocks unsets a part of an argument where a dynamic block yields nothing. Unlike [], that demands nothing.
+func withoutEmptyBlocks(arg graph.Arg, part graph.Value) graph.Value {
+	if arg.At != arg.ValueAt {
+		return part
+	}
+	return cloud.Each(part, func(v graph.Value) graph.Value {
+		if items, isList := v.Items(); isList && len(items) == 0 {
+			return graph.Value{}
+		}
+		return v
+	})
+}
+
+// text returns an argument as part of a key. It is empty if the argument is not set.
+func (in Instance) text(path string) string { return keyText(in.get(path)) }
 
 // keyText returns text that is safe to print, and equal for values that are certainly equal.
 func keyText(v graph.Value) string {
@@ -93,23 +88,7 @@ func fingerprint(v graph.Value) string {
 	return "(" + strings.Join(parts, "\x00") + ")"
 }
 
-// ignoredBelow returns what remains of each entry of ignore_changes that reaches a dotted path, without indexes. The
-// rest is empty for an entry that covers all of it.
-func ignoredBelow(in Instance, path string) [][]string {
-	if in.Lifecycle == nil {
-		return nil
-	}
-	var rests [][]string
-	steps := strings.Split(path, ".")
-	for _, ignored := range in.Lifecycle.Ignored {
-		names := slices.DeleteFunc(slices.Clone(ignored.Path), func(step string) bool { return step == "0" || step == "*" })
-		if n := min(len(names), len(steps)); slices.Equal(names[:n], steps[:n]) {
-			rests = append(rests, names[n:])
-		}
-	}
-	return rests
-}
-
-func handsOver(in Instance, path string) bool {
-	return slices.ContainsFunc(ignoredBelow(in, path), func(rest []string) bool { return len(rest) == 0 })
+// sourceOf makes demands that are written differently a warning where they cannot be computed.
+func sourceOf(demand graph.Value) string {
+	return graph.Symbol(graph.Input, "arguments", fingerprint(demand))
 }

@@ -1,161 +1,213 @@
 package providers
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/cloud"
 )
-
-var awsRows = slices.Concat(rivalryRows("hashicorp/aws", awsRivalries), singleRows("hashicorp/aws", awsSingles))
-
-func regional(kind, name string) *parent {
-	return &parent{kind: kind, name: []string{name}, scope: inAWSRegion}
-}
-
-func accountWide(kind string, name ...string) *parent {
-	return &parent{kind: kind, name: name, scope: inAWSAccount}
-}
 
 var (
-	awsBucket = &parent{kind: "aws_s3_bucket", name: []string{"bucket"}, scope: worldwide, twins: []string{
-		"aws_s3_bucket_policy", "aws_s3_bucket_public_access_block", "aws_s3_bucket_ownership_controls", "aws_s3_bucket_versioning",
-	}}
-	awsSecurityGroup = &parent{
-		kind: "aws_security_group", name: []string{"id"}, scope: inAWSRegion, lookups: [][]string{{"vpc_id", "name"}, {"name"}},
-	}
-	awsZone         = &parent{kind: "aws_route53_zone", name: []string{"zone_id"}, scope: worldwide, lookups: [][]string{{"name"}}}
-	awsPrefixList   = &parent{kind: "aws_ec2_managed_prefix_list", name: []string{"id"}, scope: inAWSRegion, lookups: [][]string{{"name"}}}
-	awsRouteTable   = regional("aws_route_table", "id")
-	awsNetworkACL   = regional("aws_network_acl", "id")
-	awsInstance     = regional("aws_instance", "id")
-	awsInterface    = regional("aws_network_interface", "id")
-	awsPeering      = regional("aws_vpc_peering_connection", "id")
-	awsScalingGroup = regional("aws_autoscaling_group", "name")
-	awsRepository   = regional("aws_ecr_repository", "name")
-	awsAccount      = accountWide("aws_account")
-	awsRole         = accountWide("aws_iam_role", "name")
-	awsUser         = accountWide("aws_iam_user", "name")
-	awsGroup        = accountWide("aws_iam_group", "name")
-	awsPolicy       = accountWide("aws_iam_policy", "arn")
+	ec2Tags           = ownedSet{argument: "tags", noun: "EC2 tags", resets: true}
+	policyAttachments = []ownedSet{{argument: "policy_arns", noun: "policy attachments"}}
+	inlinePolicies    = []ownedSet{{argument: "policy_names", noun: "inline policies"}}
 )
 
-var awsRivalries = slices.Concat([]rivalry{
-	{of: awsSecurityGroup, attribute: "ingress", noun: "ingress rules", part: "aws_security_group_rule", link: "security_group_id", only: "type=ingress", page: "security_group_rule"},
-	{of: awsSecurityGroup, attribute: "egress", noun: "egress rules", part: "aws_security_group_rule", link: "security_group_id", only: "type=egress", page: "security_group_rule"},
-	{of: awsSecurityGroup, attribute: "ingress", noun: "ingress rules", part: "aws_vpc_security_group_ingress_rule", link: "security_group_id", page: "vpc_security_group_ingress_rule"},
-	{of: awsSecurityGroup, attribute: "egress", noun: "egress rules", part: "aws_vpc_security_group_egress_rule", link: "security_group_id", page: "vpc_security_group_egress_rule"},
-	{of: awsRouteTable, attribute: "route", noun: "routes", part: "aws_route", link: "route_table_id", page: "route"},
-	{of: awsRouteTable, attribute: "propagating_vgws", part: "aws_vpn_gateway_route_propagation", link: "route_table_id", agrees: listedAs("vpn_gateway_id"), page: "vpn_gateway_route_propagation"},
-	{of: awsNetworkACL, attribute: "ingress", noun: "ingress rules", part: "aws_network_acl_rule", link: "network_acl_id", only: "egress=false", page: "network_acl"},
-	{of: awsNetworkACL, attribute: "egress", noun: "egress rules", part: "aws_network_acl_rule", link: "network_acl_id", only: "egress=true", page: "network_acl"},
-	{of: awsRole, attribute: "managed_policy_arns", noun: "managed policies", part: "aws_iam_role_policy_attachment", link: "role", agrees: listedAs("policy_arn"), page: "iam_role"},
-	{of: awsRole, attribute: "managed_policy_arns", noun: "managed policies", part: "aws_iam_policy_attachment", link: "roles", agrees: listedAs("policy_arn"), page: "iam_role"},
-	{of: awsRole, attribute: "inline_policy", noun: "role policies", part: "aws_iam_role_policy", link: "role", page: "iam_role"},
-	{of: awsInstance, attribute: "ebs_block_device", noun: "EBS volumes", part: "aws_volume_attachment", link: "instance_id", page: "volume_attachment"},
-	{of: regional("aws_instance", "primary_network_interface_id"), attribute: "vpc_security_group_ids", noun: "security groups", part: "aws_network_interface_sg_attachment", link: "network_interface_id", agrees: listedAs("security_group_id"), page: "network_interface_sg_attachment"},
-	{of: awsInterface, attribute: "security_groups", noun: "security groups", part: "aws_network_interface_sg_attachment", link: "network_interface_id", agrees: listedAs("security_group_id"), page: "network_interface_sg_attachment"},
-	// Old versions of the provider also reset these two where they are not written.
-	{of: awsScalingGroup, attribute: "load_balancers", noun: "load balancers", part: "aws_autoscaling_attachment", link: "autoscaling_group_name", only: "elb", agrees: listedAs("elb"), page: "autoscaling_attachment"},
-	{of: awsScalingGroup, attribute: "target_group_arns", noun: "target groups", part: "aws_autoscaling_attachment", link: "autoscaling_group_name", only: "lb_target_group_arn", agrees: listedAs("lb_target_group_arn"), page: "autoscaling_attachment"},
-	{of: awsScalingGroup, attribute: "target_group_arns", noun: "target groups", part: "aws_autoscaling_attachment", link: "autoscaling_group_name", only: "alb_target_group_arn", agrees: listedAs("alb_target_group_arn"), page: "autoscaling_attachment"},
-	{of: regional("aws_elb", "name"), attribute: "instances", part: "aws_elb_attachment", link: "elb", agrees: listedAs("instance"), page: "elb_attachment"},
-	{of: awsZone, attribute: "vpc", noun: "VPCs", part: "aws_route53_zone_association", link: "zone_id", agrees: listedWith("vpc_id"), page: "route53_zone_association"},
-	{of: awsPrefixList, attribute: "entry", noun: "entries", part: "aws_ec2_managed_prefix_list_entry", link: "prefix_list_id", page: "ec2_managed_prefix_list"},
-	{of: regional("aws_vpc_endpoint", "id"), attribute: "subnet_ids", noun: "subnets", part: "aws_vpc_endpoint_subnet_association", link: "vpc_endpoint_id", page: "vpc_endpoint_subnet_association"},
-	{of: awsPeering, attribute: "accepter", noun: "accepter options", part: "aws_vpc_peering_connection_options", link: "vpc_peering_connection_id", only: "accepter", agrees: sameAs("accepter"), page: "vpc_peering_connection_options"},
-	{of: awsPeering, attribute: "requester", noun: "requester options", part: "aws_vpc_peering_connection_options", link: "vpc_peering_connection_id", only: "requester", agrees: sameAs("requester"), page: "vpc_peering_connection_options"},
-	{of: regional("aws_dynamodb_table", "name"), attribute: "replica", noun: "replicas", always: true, part: "aws_dynamodb_table_replica", link: "global_table_arn", page: "dynamodb_table_replica"},
+var aws = provider{source: "hashicorp/aws", scope: inAWSRegion, tags: awsTags, records: []record{
+	// Storage
+	{
+		types: "aws_s3_bucket", name: "bucket", scope: worldwide, unique: true, holdsData: true, taskName: bucketName, tagged: true,
+		aliasTypes: "aws_s3_bucket_policy aws_s3_bucket_public_access_block aws_s3_bucket_ownership_controls aws_s3_bucket_versioning",
+		owns: []ownedSet{
+			{argument: "cors_rule", noun: "CORS rules"}, {argument: "grant", noun: "grants"}, {argument: "lifecycle_rule", noun: "lifecycle rules"},
+			{argument: "logging"}, {argument: "object_lock_configuration.rule", noun: "object lock rules"},
+			{argument: "replication_configuration", noun: "replication rules"}, {argument: "policy", noun: "policy statements"},
+			{argument: "versioning", aspect: "versioning block"}, {argument: "website", noun: "website settings"},
+			{argument: "request_payer", noun: "payment settings"}, {argument: "server_side_encryption_configuration.rule", noun: "encryption rules"},
+		},
+		settings: []setting{{"versioning.enabled", "versioning", cloud.Switch}},
+		facts:    graph.ResourceType{Standalone: map[string][]string{"grant": {"aws_s3_bucket_acl"}}},
+	},
+	{types: "aws_s3_bucket_acl", link: "bucket", adds: []addition{{to: "aws_s3_bucket.grant"}}},
+	{types: "aws_s3_bucket_logging", link: "bucket", adds: []addition{{to: "aws_s3_bucket.logging", agrees: listedWith("target_bucket", "target_prefix")}}},
+	{types: "aws_s3_bucket_object_lock_configuration", link: "bucket", adds: []addition{{to: "aws_s3_bucket.object_lock_configuration.rule", agrees: sameAs("rule")}}},
+	{types: "aws_s3_bucket_request_payment_configuration", link: "bucket", adds: []addition{{to: "aws_s3_bucket.request_payer", agrees: sameAs("payer")}}},
+	{types: "aws_s3_bucket_website_configuration", link: "bucket", adds: []addition{{to: "aws_s3_bucket.website"}}},
+	{types: "aws_s3_bucket_notification", parent: "aws_s3_bucket", link: "bucket", onePerParent: "notification configuration"},
+	{types: "aws_s3_bucket_policy", parent: "aws_s3_bucket", link: "bucket", onePerParent: "policy", adds: []addition{{to: "aws_s3_bucket.policy", agrees: sameAs("policy")}}},
+	{types: "aws_s3_bucket_cors_configuration", parent: "aws_s3_bucket", link: "bucket", onePerParent: "CORS configuration", adds: []addition{{to: "aws_s3_bucket.cors_rule", agrees: sameAs("cors_rule")}}},
+	{types: "aws_s3_bucket_lifecycle_configuration", parent: "aws_s3_bucket", link: "bucket", onePerParent: "lifecycle configuration", adds: []addition{{to: "aws_s3_bucket.lifecycle_rule"}}},
+	{types: "aws_s3_bucket_replication_configuration", parent: "aws_s3_bucket", link: "bucket", onePerParent: "replication configuration", adds: []addition{{to: "aws_s3_bucket.replication_configuration"}}},
+	{types: "aws_s3_bucket_ownership_controls", parent: "aws_s3_bucket", link: "bucket", settings: []setting{{"rule.object_ownership", "object ownership", nil}}},
+	{types: "aws_s3_bucket_public_access_block", parent: "aws_s3_bucket", link: "bucket", settings: []setting{
+		{"block_public_acls", "", cloud.Switch}, {"block_public_policy", "", cloud.Switch},
+		{"ignore_public_acls", "", cloud.Switch}, {"restrict_public_buckets", "", cloud.Switch},
+	}},
+	{
+		types: "aws_s3_bucket_server_side_encryption_configuration", parent: "aws_s3_bucket", link: "bucket",
+		adds:     []addition{{to: "aws_s3_bucket.server_side_encryption_configuration.rule", agrees: sameAs("rule")}},
+		settings: []setting{{"rule.apply_server_side_encryption_by_default.sse_algorithm", "encryption", nil}},
+	},
+	{
+		types: "aws_s3_bucket_versioning", parent: "aws_s3_bucket", link: "bucket", adds: []addition{{to: "aws_s3_bucket.versioning", agrees: sameVersioning}},
+		settings: []setting{{"versioning_configuration.status", "versioning", cloud.Switch}},
+	},
+	{types: "aws_s3_account_public_access_block", parent: "aws_account", scope: inAWSAccount, per: "account_id", onePerParent: "public access block"},
+	{types: "aws_efs_file_system aws_kms_key", holdsData: true},
 
-	{of: awsBucket, attribute: "cors_rule", noun: "CORS rules", part: "aws_s3_bucket_cors_configuration", link: "bucket", agrees: sameAs("cors_rule"), page: "s3_bucket"},
-	{of: awsBucket, attribute: "grant", noun: "grants", part: "aws_s3_bucket_acl", link: "bucket", page: "s3_bucket"},
-	{of: awsBucket, attribute: "lifecycle_rule", noun: "lifecycle rules", part: "aws_s3_bucket_lifecycle_configuration", link: "bucket", page: "s3_bucket"},
-	{of: awsBucket, attribute: "logging", part: "aws_s3_bucket_logging", link: "bucket", agrees: listedWith("target_bucket", "target_prefix"), page: "s3_bucket"},
-	{of: awsBucket, attribute: "object_lock_configuration.rule", noun: "object lock rules", part: "aws_s3_bucket_object_lock_configuration", link: "bucket", agrees: sameAs("rule"), page: "s3_bucket"},
-	{of: awsBucket, attribute: "replication_configuration", noun: "replication rules", part: "aws_s3_bucket_replication_configuration", link: "bucket", page: "s3_bucket"},
-	{of: awsBucket, attribute: "policy", noun: "policy statements", part: "aws_s3_bucket_policy", link: "bucket", agrees: sameAs("policy"), page: "s3_bucket"},
-	{of: awsBucket, attribute: "versioning", part: "aws_s3_bucket_versioning", link: "bucket", agrees: sameVersioning, page: "s3_bucket"},
-	{of: awsBucket, attribute: "website", noun: "website settings", part: "aws_s3_bucket_website_configuration", link: "bucket", page: "s3_bucket"},
-	{of: awsBucket, attribute: "request_payer", noun: "payment settings", part: "aws_s3_bucket_request_payment_configuration", link: "bucket", agrees: sameAs("payer"), page: "s3_bucket"},
-	{of: awsBucket, attribute: "server_side_encryption_configuration.rule", noun: "encryption rules", part: "aws_s3_bucket_server_side_encryption_configuration", link: "bucket", agrees: sameAs("rule"), page: "s3_bucket"},
+	// Databases
+	{
+		types: "aws_db_instance", name: "identifier", unique: true, holdsData: true, guard: "deletion_protection",
+		taskName: regionalName, tagged: true, describe: databaseStorage, settings: []setting{
+			{"instance_class", "instance class", nil}, {"backup_retention_period", "backup retention", cloud.Number},
+			{"multi_az", "", cloud.Switch}, {"publicly_accessible", "", cloud.Switch}, {"deletion_protection", "", cloud.Switch},
+		},
+	},
+	{types: "aws_rds_cluster", holdsData: true, guard: "deletion_protection"},
+	{
+		types: "aws_dynamodb_table", name: "name", holdsData: true, guard: "deletion_protection_enabled", sizes: tableSizes,
+		owns: []ownedSet{{argument: "replica", noun: "replicas", resets: true}},
+	},
+	{types: "aws_dynamodb_table_replica", link: "global_table_arn", adds: []addition{{to: "aws_dynamodb_table.replica"}}},
 
-	{of: awsPolicy, whole: "aws_iam_policy_attachment", wholeLink: "policy_arn", attribute: "roles", always: true, part: "aws_iam_role_policy_attachment", link: "policy_arn", agrees: listedAs("role"), page: "iam_policy_attachment"},
-	{of: awsPolicy, whole: "aws_iam_policy_attachment", wholeLink: "policy_arn", attribute: "users", always: true, part: "aws_iam_user_policy_attachment", link: "policy_arn", agrees: listedAs("user"), page: "iam_policy_attachment"},
-	{of: awsPolicy, whole: "aws_iam_policy_attachment", wholeLink: "policy_arn", attribute: "groups", always: true, part: "aws_iam_group_policy_attachment", link: "policy_arn", agrees: listedAs("group"), page: "iam_policy_attachment"},
-	exclusiveAttachments(awsRole), exclusiveAttachments(awsUser), exclusiveAttachments(awsGroup),
-	exclusivePolicies(awsRole), exclusivePolicies(awsUser), exclusivePolicies(awsGroup),
-	{of: awsSecurityGroup, whole: "aws_vpc_security_group_rules_exclusive", wholeLink: "security_group_id", attribute: "ingress_rule_ids", part: "aws_vpc_security_group_ingress_rule", link: "security_group_id", agrees: listedAs("id"), page: "vpc_security_group_rules_exclusive"},
-	{of: awsSecurityGroup, whole: "aws_vpc_security_group_rules_exclusive", wholeLink: "security_group_id", attribute: "egress_rule_ids", part: "aws_vpc_security_group_egress_rule", link: "security_group_id", agrees: listedAs("id"), page: "vpc_security_group_rules_exclusive"},
-	{of: awsZone, whole: "aws_route53_records_exclusive", wholeLink: "zone_id", attribute: "resource_record_set", noun: "records", always: true, part: "aws_route53_record", link: "zone_id", agrees: holdsRecord, page: "route53_records_exclusive"},
-}, ec2Tags(
-	"aws_vpc", "aws_subnet", "aws_instance", "aws_security_group", "aws_route_table", "aws_network_acl", "aws_network_interface",
-	"aws_internet_gateway", "aws_nat_gateway", "aws_ebs_volume", "aws_ec2_transit_gateway", "aws_vpc_endpoint",
-))
+	// Networks
+	{
+		types: "aws_security_group", name: "id", lookups: []string{"vpc_id name", "name"}, taskName: securityGroupName, tagged: true, describe: inlinePermissions,
+		owns: []ownedSet{{argument: "ingress", noun: "ingress rules"}, {argument: "egress", noun: "egress rules"}, ec2Tags},
+		facts: graph.ResourceType{Standalone: map[string][]string{
+			"ingress": {"aws_security_group_rule", "aws_vpc_security_group_ingress_rule", "aws_vpc_security_group_rules_exclusive"},
+			"egress":  {"aws_security_group_rule", "aws_vpc_security_group_egress_rule", "aws_vpc_security_group_rules_exclusive"},
+		}},
+	},
+	{types: "aws_default_security_group", facts: graph.ResourceType{Standalone: map[string][]string{
+		"ingress": {"aws_security_group_rule", "aws_vpc_security_group_ingress_rule"}, "egress": {"aws_security_group_rule", "aws_vpc_security_group_egress_rule"},
+	}}},
+	{
+		types: "aws_security_group_rule", parent: "aws_security_group", link: "security_group_id", describe: permission("", "protocol", "cidr_blocks", "ipv6_cidr_blocks"),
+		adds: []addition{{to: "aws_security_group.ingress", only: "type=ingress"}, {to: "aws_security_group.egress", only: "type=egress"}},
+	},
+	{
+		types: "aws_vpc_security_group_ingress_rule", parent: "aws_security_group", link: "security_group_id", describe: permission("ingress", "ip_protocol", "cidr_ipv4", "cidr_ipv6"),
+		adds: []addition{{to: "aws_security_group.ingress"}, {to: "aws_vpc_security_group_rules_exclusive.ingress_rule_ids", agrees: listedAs("id")}},
+	},
+	{
+		types: "aws_vpc_security_group_egress_rule", parent: "aws_security_group", link: "security_group_id", describe: permission("egress", "ip_protocol", "cidr_ipv4", "cidr_ipv6"),
+		adds: []addition{{to: "aws_security_group.egress"}, {to: "aws_vpc_security_group_rules_exclusive.egress_rule_ids", agrees: listedAs("id")}},
+	},
+	{types: "aws_vpc_security_group_rules_exclusive", parent: "aws_security_group", link: "security_group_id", owns: []ownedSet{{argument: "ingress_rule_ids"}, {argument: "egress_rule_ids"}}},
+	{types: "aws_vpc aws_subnet aws_internet_gateway aws_nat_gateway aws_ec2_transit_gateway", name: "id", owns: []ownedSet{ec2Tags}},
+	{types: "aws_route_table", name: "id", owns: []ownedSet{{argument: "route", noun: "routes"}, {argument: "propagating_vgws"}, ec2Tags}},
+	{types: "aws_route", link: "route_table_id", adds: []addition{{to: "aws_route_table.route"}}},
+	{types: "aws_vpn_gateway_route_propagation", link: "route_table_id", adds: []addition{{to: "aws_route_table.propagating_vgws", agrees: listedAs("vpn_gateway_id")}}},
+	{
+		types: "aws_network_acl", name: "id", owns: []ownedSet{{argument: "ingress", noun: "ingress rules"}, {argument: "egress", noun: "egress rules"}, ec2Tags},
+		facts: graph.ResourceType{Standalone: map[string][]string{"ingress": {"aws_network_acl_rule"}, "egress": {"aws_network_acl_rule"}}},
+	},
+	{types: "aws_default_network_acl", facts: graph.ResourceType{Standalone: map[string][]string{"ingress": {"aws_network_acl_rule"}, "egress": {"aws_network_acl_rule"}}}},
+	{types: "aws_network_acl_rule", link: "network_acl_id", adds: []addition{{to: "aws_network_acl.ingress", only: "egress=false"}, {to: "aws_network_acl.egress", only: "egress=true"}}},
+	{types: "aws_network_interface", name: "id", owns: []ownedSet{{argument: "security_groups", noun: "security groups"}, ec2Tags}},
+	{types: "aws_network_interface_sg_attachment", link: "network_interface_id", adds: []addition{
+		{to: "aws_instance.vpc_security_group_ids aws_network_interface.security_groups", agrees: listedAs("security_group_id")},
+	}},
+	{types: "aws_ec2_managed_prefix_list", name: "id", lookups: []string{"name"}, owns: []ownedSet{{argument: "entry", noun: "entries"}}},
+	{types: "aws_ec2_managed_prefix_list_entry", link: "prefix_list_id", adds: []addition{{to: "aws_ec2_managed_prefix_list.entry"}}},
+	{types: "aws_vpc_endpoint", name: "id", owns: []ownedSet{{argument: "subnet_ids", noun: "subnets"}, ec2Tags}},
+	{types: "aws_vpc_endpoint_subnet_association", link: "vpc_endpoint_id", adds: []addition{{to: "aws_vpc_endpoint.subnet_ids"}}},
+	{types: "aws_vpc_peering_connection", name: "id", owns: []ownedSet{{argument: "accepter", noun: "accepter options"}, {argument: "requester", noun: "requester options"}}},
+	{types: "aws_vpc_peering_connection_options", link: "vpc_peering_connection_id", adds: []addition{
+		{to: "aws_vpc_peering_connection.accepter", only: "accepter", agrees: sameAs("accepter")},
+		{to: "aws_vpc_peering_connection.requester", only: "requester", agrees: sameAs("requester")},
+	}},
+	{types: "aws_elb", name: "name", owns: []ownedSet{{argument: "instances"}}},
+	{types: "aws_elb_attachment", link: "elb", adds: []addition{{to: "aws_elb.instances", agrees: listedAs("instance")}}},
 
-var awsSingles = slices.Concat([]single{
-	{resourceType: "aws_s3_bucket_policy", of: awsBucket, link: "bucket", noun: "policy", page: "s3_bucket_policy"},
-	{resourceType: "aws_s3_bucket_notification", of: awsBucket, link: "bucket", noun: "notification configuration", page: "s3_bucket_notification"},
-	{resourceType: "aws_s3_bucket_lifecycle_configuration", of: awsBucket, link: "bucket", noun: "lifecycle configuration", page: "s3_bucket_lifecycle_configuration"},
-	{resourceType: "aws_s3_bucket_cors_configuration", of: awsBucket, link: "bucket", noun: "CORS configuration", page: "s3_bucket_cors_configuration"},
-	{resourceType: "aws_s3_bucket_replication_configuration", of: awsBucket, link: "bucket", noun: "replication configuration", page: "s3_bucket_replication_configuration"},
-	{resourceType: "aws_s3_account_public_access_block", of: awsAccount, per: "account_id", noun: "public access block", page: "s3_account_public_access_block"},
-	{resourceType: "aws_iam_account_password_policy", of: awsAccount, noun: "password policy", page: "iam_account_password_policy"},
-	{resourceType: "aws_iam_group_membership", of: awsGroup, link: "group", noun: "member list", page: "iam_group_membership"},
-	{resourceType: "aws_ecr_lifecycle_policy", of: awsRepository, link: "repository", noun: "lifecycle policy", page: "ecr_lifecycle_policy"},
-	{resourceType: "aws_ecr_repository_policy", of: awsRepository, link: "repository", noun: "policy", page: "ecr_repository_policy"},
+	// DNS
+	{types: "aws_route53_zone", name: "zone_id", scope: worldwide, lookups: []string{"name"}, owns: []ownedSet{{argument: "vpc", noun: "VPCs"}}},
+	{types: "aws_route53_zone_association", link: "zone_id", adds: []addition{{to: "aws_route53_zone.vpc", agrees: listedWith("vpc_id")}}},
+	{types: "aws_route53_records_exclusive", parent: "aws_route53_zone", link: "zone_id", owns: []ownedSet{{argument: "resource_record_set", noun: "records", resets: true}}},
+	{
+		types: "aws_route53_record", parent: "aws_route53_zone", link: "zone_id", per: "name type set_identifier", unique: true,
+		adds:     []addition{{to: "aws_route53_records_exclusive.resource_record_set", agrees: holdsRecord}},
+		taskName: route53Name, settings: []setting{{"ttl", "TTL", cloud.Number}}, describe: route53Values,
+	},
+
+	// Compute
+	{
+		types: "aws_instance", name: "id", owns: []ownedSet{
+			{argument: "ebs_block_device", noun: "EBS volumes"},
+			{argument: "vpc_security_group_ids", noun: "security groups", namedBy: "primary_network_interface_id"}, ec2Tags,
+		},
+		facts: graph.ResourceType{Standalone: map[string][]string{"vpc_security_group_ids": {"aws_network_interface_sg_attachment"}}},
+	},
+	{types: "aws_ebs_volume", name: "id", holdsData: true, owns: []ownedSet{ec2Tags}},
+	{types: "aws_volume_attachment", link: "instance_id", adds: []addition{{to: "aws_instance.ebs_block_device"}}},
+	{types: "aws_ec2_tag", link: "resource_id", adds: []addition{{only: "key", agrees: hasEntry, to: `
+		aws_vpc.tags aws_subnet.tags aws_instance.tags aws_security_group.tags aws_route_table.tags aws_network_acl.tags aws_network_interface.tags
+		aws_internet_gateway.tags aws_nat_gateway.tags aws_ebs_volume.tags aws_ec2_transit_gateway.tags aws_vpc_endpoint.tags`}}},
+	{types: "aws_key_pair", name: "key_name", unique: true, taskName: regionalName, tagged: true, settings: []setting{{"public_key", "public key", cloud.PublicKey}}},
+	{
+		types: "aws_autoscaling_group", name: "name", unique: true, taskName: regionalName, sizes: fixes("desired_capacity", "group", false),
+		// Old versions of the provider also reset these two where they are not written.
+		owns:     []ownedSet{{argument: "load_balancers", noun: "load balancers"}, {argument: "target_group_arns", noun: "target groups"}},
+		settings: []setting{{"min_size", "", cloud.Number}, {"max_size", "", cloud.Number}, {"desired_capacity", "", cloud.Number}},
+	},
+	{types: "aws_autoscaling_attachment", link: "autoscaling_group_name", adds: []addition{
+		{to: "aws_autoscaling_group.load_balancers", only: "elb", agrees: listedAs("elb")},
+		{to: "aws_autoscaling_group.target_group_arns", only: "lb_target_group_arn", agrees: listedAs("lb_target_group_arn")},
+		{to: "aws_autoscaling_group.target_group_arns", only: "alb_target_group_arn", agrees: listedAs("alb_target_group_arn")},
+	}},
+	{types: "aws_autoscaling_policy", sizes: scales("autoscaling_group_name", "group", switchAt("enabled", true))},
+	{types: "aws_appautoscaling_target", sizes: scalingTarget},
+	{types: "aws_ecs_cluster", idEndsInName: true},
+	{types: "aws_ecs_service", sizes: ecsServiceSize},
+	{types: "aws_ecr_repository aws_sqs_queue aws_sns_topic", name: "name"},
+	{types: "aws_ecr_lifecycle_policy", parent: "aws_ecr_repository", link: "repository", onePerParent: "lifecycle policy"},
+	{types: "aws_ecr_repository_policy", parent: "aws_ecr_repository", link: "repository", onePerParent: "policy"},
 	// These two are imported by the queue's URL and the topic's ARN alone, so there is one for each.
-	{resourceType: "aws_sqs_queue_policy", of: regional("aws_sqs_queue", "name"), link: "queue_url", noun: "policy", page: "sqs_queue_policy"},
-	{resourceType: "aws_sns_topic_policy", of: regional("aws_sns_topic", "name"), link: "arn", noun: "policy", page: "sns_topic_policy"},
-	{resourceType: "aws_route53_record", of: awsZone, link: "zone_id", per: "name type set_identifier", page: "route53_record"},
-}, declarations(
-	awsBucket, awsRole, awsUser, awsScalingGroup,
-	regional("aws_lambda_function", "function_name"), regional("aws_cloudwatch_log_group", "name"),
-))
+	{types: "aws_sqs_queue_policy", parent: "aws_sqs_queue", link: "queue_url", onePerParent: "policy"},
+	{types: "aws_sns_topic_policy", parent: "aws_sns_topic", link: "arn", onePerParent: "policy"},
+	{types: "aws_lambda_function", name: "function_name", unique: true, taskName: regionalName, tagged: true, settings: []setting{
+		{"runtime", "", nil}, {"handler", "", nil}, {"memory_size", "memory", cloud.Number}, {"timeout", "", cloud.Number},
+	}},
+	{types: "aws_cloudwatch_log_group", name: "name", unique: true, taskName: regionalName, tagged: true, settings: []setting{{"retention_in_days", "retention", cloud.Number}}},
 
-func exclusiveAttachments(of *parent) rivalry {
-	link := strings.TrimPrefix(of.kind, "aws_iam_")
-	return rivalry{
-		of: of, whole: of.kind + "_policy_attachments_exclusive", wholeLink: link + "_name", attribute: "policy_arns", noun: "policy attachments",
-		part: of.kind + "_policy_attachment", link: link, agrees: listedAs("policy_arn"), page: "iam_" + link + "_policy_attachments_exclusive",
-	}
-}
-
-func exclusivePolicies(of *parent) rivalry {
-	link := strings.TrimPrefix(of.kind, "aws_iam_")
-	return rivalry{
-		of: of, whole: of.kind + "_policies_exclusive", wholeLink: link + "_name", attribute: "policy_names", noun: "inline policies",
-		part: of.kind + "_policy", link: link, agrees: listedAs("name"), page: "iam_" + link + "_policies_exclusive",
-	}
-}
-
-func ec2Tags(kinds ...string) []rivalry {
-	rows := make([]rivalry, len(kinds))
-	for i, kind := range kinds {
-		rows[i] = rivalry{
-			of: regional(kind, "id"), attribute: "tags", noun: "EC2 tags", always: true,
-			part: "aws_ec2_tag", link: "resource_id", only: "key", agrees: hasEntry, page: "ec2_tag",
-		}
-	}
-	return rows
-}
-
-func sameVersioning(in Instance, whole graph.Value) graph.Likeness {
-	status := valueAt(in, "versioning_configuration.status")
-	enabled := descend(whole, "enabled")
-	if status.Is("Enabled") && enabled.Is("true") || !status.Is("Enabled") && !enabled.Is("true") {
-		return graph.Same
-	}
-	return graph.Different
-}
-
-// holdsRecord allows for a record whose name is written without its zone.
-func holdsRecord(in Instance, whole graph.Value) graph.Likeness {
-	own := perText(in, "name")
-	return anyItem(whole, func(item graph.Value) graph.Likeness {
-		name := strings.TrimSuffix(fingerprint(descend(item, "name")), ".")
-		if graph.Known(name+own) && own != "" && !strings.HasPrefix(strings.ToLower(name)+".", own+".") {
-			return graph.Different
-		}
-		return graph.Compare(descend(item, "type"), in.Args["type"].Value)
-	})
-}
+	// IAM
+	{
+		types: "aws_iam_role", name: "name", scope: inAWSAccount, unique: true, taskName: globalName, tagged: true, describe: policies("managed_policy_arns", true),
+		owns:     []ownedSet{{argument: "managed_policy_arns", noun: "managed policies"}, {argument: "inline_policy", noun: "role policies"}},
+		settings: []setting{{"description", "", nil}, {"max_session_duration", "session duration", cloud.Number}},
+		facts: graph.ResourceType{Standalone: map[string][]string{
+			"managed_policy_arns": {"aws_iam_role_policy_attachment", "aws_iam_policy_attachment"}, "inline_policy": {"aws_iam_role_polic"},
+		}},
+	},
+	{types: "aws_iam_user", name: "name", scope: inAWSAccount, unique: true, taskName: globalName, tagged: true},
+	{types: "aws_iam_group", name: "name", scope: inAWSAccount, unique: true, taskName: globalName},
+	{types: "aws_iam_group_membership", parent: "aws_iam_group", link: "group", onePerParent: "member list", lists: []setting{{"users", "users", cloud.Verbatim}}},
+	{types: "aws_iam_account_password_policy", parent: "aws_account", scope: inAWSAccount, onePerParent: "password policy"},
+	{types: "aws_iam_policy", name: "arn", scope: inAWSAccount},
+	{types: "aws_iam_policy_document", isPolicyDocument: true},
+	{
+		types: "aws_iam_policy_attachment", parent: "aws_iam_policy", link: "policy_arn",
+		owns: []ownedSet{{argument: "roles", resets: true}, {argument: "users", resets: true}, {argument: "groups", resets: true}},
+		adds: []addition{{to: "aws_iam_role.managed_policy_arns", link: "roles", agrees: listedAs("policy_arn")}},
+	},
+	{types: "aws_iam_role_policy_attachment", parent: "aws_iam_role", link: "role", describe: policies("policy_arn", false), adds: []addition{
+		{to: "aws_iam_role.managed_policy_arns aws_iam_role_policy_attachments_exclusive.policy_arns", agrees: listedAs("policy_arn")},
+		{to: "aws_iam_policy_attachment.roles", link: "policy_arn", agrees: listedAs("role")},
+	}},
+	{types: "aws_iam_user_policy_attachment", parent: "aws_iam_user", link: "user", describe: policies("policy_arn", false), adds: []addition{
+		{to: "aws_iam_user_policy_attachments_exclusive.policy_arns", agrees: listedAs("policy_arn")},
+		{to: "aws_iam_policy_attachment.users", link: "policy_arn", agrees: listedAs("user")},
+	}},
+	{types: "aws_iam_group_policy_attachment", parent: "aws_iam_group", link: "group", describe: policies("policy_arn", false), adds: []addition{
+		{to: "aws_iam_group_policy_attachments_exclusive.policy_arns", agrees: listedAs("policy_arn")},
+		{to: "aws_iam_policy_attachment.groups", link: "policy_arn", agrees: listedAs("group")},
+	}},
+	{types: "aws_iam_role_policy_attachments_exclusive", parent: "aws_iam_role", link: "role_name", owns: policyAttachments, describe: policies("policy_arns", true)},
+	{types: "aws_iam_user_policy_attachments_exclusive", parent: "aws_iam_user", link: "user_name", owns: policyAttachments, describe: policies("policy_arns", true)},
+	{types: "aws_iam_group_policy_attachments_exclusive", parent: "aws_iam_group", link: "group_name", owns: policyAttachments},
+	{types: "aws_iam_role_policy", link: "role", adds: []addition{{to: "aws_iam_role.inline_policy"}, {to: "aws_iam_role_policies_exclusive.policy_names", agrees: listedAs("name")}}},
+	{types: "aws_iam_user_policy", link: "user", adds: []addition{{to: "aws_iam_user_policies_exclusive.policy_names", agrees: listedAs("name")}}},
+	{types: "aws_iam_group_policy", link: "group", adds: []addition{{to: "aws_iam_group_policies_exclusive.policy_names", agrees: listedAs("name")}}},
+	{types: "aws_iam_role_policies_exclusive", parent: "aws_iam_role", link: "role_name", owns: inlinePolicies},
+	{types: "aws_iam_user_policies_exclusive", parent: "aws_iam_user", link: "user_name", owns: inlinePolicies},
+	{types: "aws_iam_group_policies_exclusive", parent: "aws_iam_group", link: "group_name", owns: inlinePolicies},
+}}

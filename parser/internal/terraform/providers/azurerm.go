@@ -1,77 +1,149 @@
 package providers
 
-import "slices"
+import (
+	"strings"
 
-var azureRows = slices.Concat(rivalryRows("hashicorp/azurerm 5.2", azureRivalries), singleRows("hashicorp/azurerm 5.2", azureSingles))
-
-func inResourceGroup(kind string) *parent {
-	return &parent{kind: kind, name: []string{"resource_group_name", "name"}, scope: inAzureSubscription, hasPaths: true}
-}
-
-// withHostName is for an object whose name is part of a public host name.
-func withHostName(kind string) *parent {
-	return &parent{kind: kind, name: []string{"name"}, scope: worldwide, hasPaths: true}
-}
-
-var (
-	azureSecurityGroup = inResourceGroup("azurerm_network_security_group")
-	azureNetwork       = inResourceGroup("azurerm_virtual_network")
-	azureHub           = inResourceGroup("azurerm_iothub")
-	azureStorage       = withHostName("azurerm_storage_account")
-	azureVault         = withHostName("azurerm_key_vault")
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/cloud"
 )
 
-var azureRivalries = slices.Concat([]rivalry{
-	{of: azureSecurityGroup, attribute: "security_rule", noun: "rules", part: "azurerm_network_security_rule", link: "resource_group_name network_security_group_name", page: "network_security_rule"},
-	{of: inResourceGroup("azurerm_route_table"), attribute: "route", noun: "routes", part: "azurerm_route", link: "resource_group_name route_table_name", page: "route"},
-	{of: azureNetwork, attribute: "subnet", noun: "subnets", part: "azurerm_subnet", link: "resource_group_name virtual_network_name", page: "subnet"},
-	{of: azureNetwork, attribute: "dns_servers", noun: "DNS servers", part: "azurerm_virtual_network_dns_servers", link: "virtual_network_id", agrees: sameAs("dns_servers"), page: "virtual_network_dns_servers"},
-	{of: azureVault, attribute: "access_policy", noun: "access policies", part: "azurerm_key_vault_access_policy", link: "key_vault_id", page: "key_vault_access_policy"},
-	{of: azureStorage, attribute: "network_rules", noun: "network rules", part: "azurerm_storage_account_network_rules", link: "storage_account_id", page: "storage_account_network_rules"},
-	{of: azureStorage, attribute: "customer_managed_key", noun: "key settings", always: true, part: "azurerm_storage_account_customer_managed_key", link: "storage_account_id", page: "storage_account"},
-	{of: inResourceGroup("azurerm_cognitive_account"), attribute: "customer_managed_key", noun: "key settings", part: "azurerm_cognitive_account_customer_managed_key", link: "cognitive_account_id", page: "cognitive_account_customer_managed_key"},
-	{of: inResourceGroup("azurerm_api_management"), attribute: "hostname_configuration", noun: "host names", part: "azurerm_api_management_custom_domain", link: "api_management_id", page: "api_management_custom_domain"},
-	{of: inResourceGroup("azurerm_ip_group"), attribute: "cidrs", always: true, part: "azurerm_ip_group_cidr", link: "ip_group_id", agrees: listedAs("cidr"), page: "ip_group"},
-	{of: azureHub, attribute: "route", noun: "routes", part: "azurerm_iothub_route", link: "resource_group_name iothub_name", page: "iothub"},
-	{of: azureHub, attribute: "enrichment", noun: "enrichments", part: "azurerm_iothub_enrichment", link: "resource_group_name iothub_name", page: "iothub"},
-	{of: azureHub, attribute: "fallback_route", noun: "fallback settings", part: "azurerm_iothub_fallback_route", link: "resource_group_name iothub_name", page: "iothub"},
-	{of: azureHub, attribute: "file_upload", noun: "upload settings", part: "azurerm_iothub_file_upload", link: "iothub_id", page: "iothub"},
-	{of: inResourceGroup("azurerm_virtual_machine"), attribute: "storage_data_disk", noun: "data disks", part: "azurerm_virtual_machine_data_disk_attachment", link: "virtual_machine_id", page: "virtual_machine"},
-}, forEachName(func(kind string) rivalry {
-	return rivalry{of: azureHub, attribute: "endpoint", noun: "endpoints", part: "azurerm_iothub_endpoint_" + kind, link: "iothub_id", page: "iothub"}
-}, "cosmosdb_account", "eventhub", "servicebus_queue", "servicebus_topic", "storage_container"), forEachName(func(system string) rivalry {
-	return rivalry{
-		of: inResourceGroup("azurerm_" + system + "_virtual_machine"), attribute: "gallery_application", noun: "gallery applications", always: true,
-		part: "azurerm_virtual_machine_gallery_application_assignment", link: "virtual_machine_id", page: "virtual_machine_gallery_application_assignment",
-	}
-}, "linux", "windows"), forEachName(func(app string) rivalry {
-	return rivalry{
-		of: inResourceGroup("azurerm_" + app), attribute: "virtual_network_subnet_id", noun: "network integration", always: true,
-		part: "azurerm_app_service_virtual_network_swift_connection", link: "app_service_id", agrees: listedAs("subnet_id"), page: app,
-	}
-}, "linux_web_app", "windows_web_app", "linux_function_app", "windows_function_app"))
+const inGroup, inZone = "resource_group_name name", "resource_group_name zone_name name"
 
-var azureSingles = slices.Concat([]single{
-	{resourceType: "azurerm_storage_account_network_rules", of: azureStorage, link: "storage_account_id", noun: "network rule set", page: "storage_account_network_rules"},
-	{resourceType: "azurerm_express_route_circuit_peering", of: inResourceGroup("azurerm_express_route_circuit"), link: "resource_group_name express_route_circuit_name", per: "peering_type", noun: "peering", page: "express_route_circuit_peering"},
-	{resourceType: "azurerm_static_web_app_function_app_registration", of: inResourceGroup("azurerm_static_web_app"), link: "static_web_app_id", noun: "function app", page: "static_web_app_function_app_registration"},
-}, forEachName(func(channel string) single {
-	return single{
-		resourceType: "azurerm_bot_channel_" + channel, of: inResourceGroup("azurerm_bot_channels_registration"),
-		link: "resource_group_name bot_name", noun: channel + " channel", page: "bot_channel_" + channel,
-	}
-}, "alexa", "email", "facebook", "line", "ms_teams", "slack", "sms"), forEachName(func(kind string) single {
-	record := "azurerm_dns_" + kind + "_record"
-	return declarations(&parent{kind: record, name: []string{"resource_group_name", "zone_name", "name"}, scope: inAzureSubscription})[0]
-}, "a", "aaaa", "caa", "cname", "mx", "ns", "ptr", "srv", "txt"), declarations(
-	azureStorage, azureVault, azureSecurityGroup, azureNetwork,
-	&parent{kind: "azurerm_resource_group", name: []string{"name"}, scope: inAzureSubscription},
-))
+var azureTTL = []setting{{"ttl", "TTL", cloud.Number}}
 
-func forEachName[Row any](rowFor func(name string) Row, names ...string) []Row {
-	rows := make([]Row, len(names))
-	for i, name := range names {
-		rows[i] = rowFor(name)
+var azure = provider{source: "hashicorp/azurerm 5.2", scope: inAzureSubscription, hasPaths: true, tags: azureTags, records: []record{
+	{types: "azurerm_resource_group", name: "name", unique: true, taskName: azureName, tagged: true},
+
+	// Data. The name of a storage account or a key vault is part of a public host name.
+	{
+		types: "azurerm_storage_account", name: "name", scope: worldwide, unique: true, holdsData: true,
+		owns:     []ownedSet{{argument: "network_rules", noun: "network rules"}, {argument: "customer_managed_key", noun: "key settings", resets: true}},
+		taskName: func(d description) graph.Resource { return d.Resource }, tagged: true, settings: []setting{
+			{"access_tier", "access tier", nil}, {"min_tls_version", "minimum TLS", nil},
+			{"https_traffic_only_enabled", "https_only", cloud.Switch}, {"enable_https_traffic_only", "https_only", cloud.Switch},
+		},
+	},
+	{types: "azurerm_storage_account_customer_managed_key", link: "storage_account_id", adds: []addition{{to: "azurerm_storage_account.customer_managed_key"}}},
+	{
+		types: "azurerm_storage_account_network_rules", parent: "azurerm_storage_account", link: "storage_account_id",
+		onePerParent: "network rule set", adds: []addition{{to: "azurerm_storage_account.network_rules"}},
+	},
+	{
+		types: "azurerm_key_vault", name: "name", scope: worldwide, unique: true, holdsData: true, guard: "purge_protection_enabled",
+		owns: []ownedSet{{argument: "access_policy", noun: "access policies"}},
+	},
+	{types: "azurerm_key_vault_access_policy", link: "key_vault_id", adds: []addition{{to: "azurerm_key_vault.access_policy"}}},
+	{types: "azurerm_cosmosdb_account azurerm_managed_disk azurerm_mssql_database azurerm_postgresql_flexible_server_database", holdsData: true},
+
+	// Networks
+	{
+		types: "azurerm_network_security_group", name: inGroup, unique: true, owns: []ownedSet{{argument: "security_rule", noun: "rules"}},
+		taskName: azureName, tagged: true, describe: inlineSecurityRules,
+		facts: graph.ResourceType{Standalone: map[string][]string{"security_rule": {"azurerm_network_security_rule"}}},
+	},
+	{
+		types: "azurerm_network_security_rule", parent: "azurerm_network_security_group", link: "resource_group_name network_security_group_name",
+		adds: []addition{{to: "azurerm_network_security_group.security_rule"}}, describe: securityRule,
+	},
+	{
+		types: "azurerm_virtual_network", name: inGroup, unique: true, owns: []ownedSet{{argument: "subnet", noun: "subnets"}, {argument: "dns_servers", noun: "DNS servers"}},
+		taskName: azureName, tagged: true, lists: []setting{{"address_space", "address ranges", cloud.Network}},
+	},
+	{types: "azurerm_subnet", link: "resource_group_name virtual_network_name", adds: []addition{{to: "azurerm_virtual_network.subnet"}}},
+	{types: "azurerm_virtual_network_dns_servers", link: "virtual_network_id", adds: []addition{{to: "azurerm_virtual_network.dns_servers", agrees: sameAs("dns_servers")}}},
+	{types: "azurerm_route_table", name: inGroup, owns: []ownedSet{{argument: "route", noun: "routes"}}},
+	{types: "azurerm_route", link: "resource_group_name route_table_name", adds: []addition{{to: "azurerm_route_table.route"}}},
+	{types: "azurerm_ip_group", name: inGroup, owns: []ownedSet{{argument: "cidrs", resets: true}}},
+	{types: "azurerm_ip_group_cidr", link: "ip_group_id", adds: []addition{{to: "azurerm_ip_group.cidrs", agrees: listedAs("cidr")}}},
+	{types: "azurerm_express_route_circuit azurerm_static_web_app azurerm_bot_channels_registration", name: inGroup},
+	{types: "azurerm_express_route_circuit_peering", parent: "azurerm_express_route_circuit", link: "resource_group_name express_route_circuit_name", per: "peering_type", onePerParent: "peering"},
+
+	// DNS. Values are compared only where each is one field.
+	{
+		types: "azurerm_dns_a_record azurerm_dns_aaaa_record azurerm_dns_ns_record azurerm_dns_ptr_record", name: inZone, unique: true,
+		taskName: azureRecordName, settings: azureTTL, lists: []setting{{"records", "values", cloud.RecordValue("")}},
+	},
+	{types: "azurerm_dns_cname_record", name: inZone, unique: true, taskName: azureRecordName, settings: azureTTL, lists: []setting{{"record", "values", cloud.RecordValue("")}}},
+	{types: "azurerm_dns_caa_record azurerm_dns_mx_record azurerm_dns_srv_record azurerm_dns_txt_record", name: inZone, unique: true, taskName: azureRecordName, settings: azureTTL},
+
+	// Compute
+	{types: "azurerm_virtual_machine", name: inGroup, owns: []ownedSet{{argument: "storage_data_disk", noun: "data disks"}}},
+	{types: "azurerm_virtual_machine_data_disk_attachment", link: "virtual_machine_id", adds: []addition{{to: "azurerm_virtual_machine.storage_data_disk"}}},
+	{types: "azurerm_linux_virtual_machine azurerm_windows_virtual_machine", name: inGroup, owns: []ownedSet{{argument: "gallery_application", noun: "gallery applications", resets: true}}},
+	{types: "azurerm_virtual_machine_gallery_application_assignment", link: "virtual_machine_id", adds: []addition{
+		{to: "azurerm_linux_virtual_machine.gallery_application azurerm_windows_virtual_machine.gallery_application"},
+	}},
+	{types: "azurerm_linux_virtual_machine_scale_set azurerm_windows_virtual_machine_scale_set", sizes: fixes("instances", "scale set", true)},
+	{types: "azurerm_monitor_autoscale_setting", sizes: scales("target_resource_id", "scale set", switchAt("enabled", true))},
+	{types: "azurerm_kubernetes_cluster", sizes: nodePoolSize("default_node_pool.")},
+	{types: "azurerm_kubernetes_cluster_node_pool", sizes: nodePoolSize(""), facts: graph.ResourceType{AdvisedIgnore: "tags"}},
+
+	// Applications
+	{
+		types: "azurerm_linux_web_app azurerm_windows_web_app azurerm_linux_function_app azurerm_windows_function_app", name: inGroup,
+		owns: []ownedSet{{argument: "virtual_network_subnet_id", noun: "network integration", resets: true}},
+	},
+	{types: "azurerm_app_service_virtual_network_swift_connection", link: "app_service_id", adds: []addition{{agrees: listedAs("subnet_id"), to: `
+		azurerm_linux_web_app.virtual_network_subnet_id azurerm_windows_web_app.virtual_network_subnet_id
+		azurerm_linux_function_app.virtual_network_subnet_id azurerm_windows_function_app.virtual_network_subnet_id`}}},
+	{types: "azurerm_app_service_environment_v3", facts: graph.ResourceType{AdvisedIgnore: "tags"}},
+	{types: "azurerm_static_web_app_function_app_registration", parent: "azurerm_static_web_app", link: "static_web_app_id", onePerParent: "function app"},
+	{types: "azurerm_api_management", name: inGroup, owns: []ownedSet{{argument: "hostname_configuration", noun: "host names"}}},
+	{types: "azurerm_api_management_custom_domain", link: "api_management_id", adds: []addition{{to: "azurerm_api_management.hostname_configuration"}}},
+	{types: "azurerm_cognitive_account", name: inGroup, owns: []ownedSet{{argument: "customer_managed_key", noun: "key settings"}}},
+	{types: "azurerm_cognitive_account_customer_managed_key", link: "cognitive_account_id", adds: []addition{{to: "azurerm_cognitive_account.customer_managed_key"}}},
+	{types: "azurerm_bot_channel_alexa", parent: "azurerm_bot_channels_registration", link: "resource_group_name bot_name", onePerParent: "alexa channel"},
+	{types: "azurerm_bot_channel_email", parent: "azurerm_bot_channels_registration", link: "resource_group_name bot_name", onePerParent: "email channel"},
+	{types: "azurerm_bot_channel_facebook", parent: "azurerm_bot_channels_registration", link: "resource_group_name bot_name", onePerParent: "facebook channel"},
+	{types: "azurerm_bot_channel_line", parent: "azurerm_bot_channels_registration", link: "resource_group_name bot_name", onePerParent: "line channel"},
+	{types: "azurerm_bot_channel_ms_teams", parent: "azurerm_bot_channels_registration", link: "resource_group_name bot_name", onePerParent: "ms_teams channel"},
+	{types: "azurerm_bot_channel_slack", parent: "azurerm_bot_channels_registration", link: "resource_group_name bot_name", onePerParent: "slack channel"},
+	{types: "azurerm_bot_channel_sms", parent: "azurerm_bot_channels_registration", link: "resource_group_name bot_name", onePerParent: "sms channel"},
+	{types: "azurerm_iothub", name: inGroup, owns: []ownedSet{
+		{argument: "route", noun: "routes"}, {argument: "enrichment", noun: "enrichments"}, {argument: "fallback_route", noun: "fallback settings"},
+		{argument: "file_upload", noun: "upload settings"}, {argument: "endpoint", noun: "endpoints"},
+	}},
+	{types: "azurerm_iothub_route", link: "resource_group_name iothub_name", adds: []addition{{to: "azurerm_iothub.route"}}},
+	{types: "azurerm_iothub_enrichment", link: "resource_group_name iothub_name", adds: []addition{{to: "azurerm_iothub.enrichment"}}},
+	{types: "azurerm_iothub_fallback_route", link: "resource_group_name iothub_name", adds: []addition{{to: "azurerm_iothub.fallback_route"}}},
+	{types: "azurerm_iothub_file_upload", link: "iothub_id", adds: []addition{{to: "azurerm_iothub.file_upload"}}},
+	{link: "iothub_id", adds: []addition{{to: "azurerm_iothub.endpoint"}}, types: `
+		azurerm_iothub_endpoint_cosmosdb_account azurerm_iothub_endpoint_eventhub azurerm_iothub_endpoint_servicebus_queue
+		azurerm_iothub_endpoint_servicebus_topic azurerm_iothub_endpoint_storage_container`},
+}}
+
+func azureName(d description) graph.Resource {
+	return graph.Resource{Kind: d.Resource.Kind, Scope: d.place("subscription_id", nil), Key: cloud.Folded(d.Resource.Key)}
+}
+
+// azureRecordName follows Ansible, which has one module for all types of record.
+func azureRecordName(d description) graph.Resource {
+	if graph.Known(d.Resource.Key) {
+		kind := strings.TrimSuffix(strings.TrimPrefix(d.Type, "azurerm_dns_"), "_record")
+		key := cloud.AzureKey(d.text("resource_group_name"), cloud.RecordKey(d.text("name"), d.text("zone_name"), kind, ""))
+		return graph.Resource{Kind: "azurerm_dns_record", Scope: d.place("subscription_id", nil), Key: key}
 	}
-	return rows
+	return d.Resource
+}
+
+func azureTags(d description) { d.Entries("tags", "tag", d.Get("tags"), cloud.Reach{Purges: true}) }
+
+func inlineSecurityRules(d description) {
+	d.SecurityRules("security_rule", d.Get("security_rule"), cloud.Reach{Purges: true})
+}
+
+func securityRule(d description) {
+	if !d.Ignores("access") && !d.Ignores("priority") {
+		d.SecurityRules("name", d.Fields, cloud.Reach{})
+	}
+}
+
+// nodePoolSize reads the switch under both names: it was enable_auto_scaling before azurerm 4.0.
+func nodePoolSize(block string) func(Instance) []graph.Size {
+	with := func(name string) func(Instance) []graph.Size {
+		return scalesItself(block+"node_count", block+name, switchAt(block+name, false))
+	}
+	return func(in Instance) []graph.Size {
+		return append(with("auto_scaling_enabled")(in), with("enable_auto_scaling")(in)...)
+	}
 }

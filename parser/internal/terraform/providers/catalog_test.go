@@ -1,6 +1,8 @@
 package providers_test
 
 import (
+	"slices"
+	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -17,7 +19,7 @@ provider "other" {
 }
 `
 
-func conflictsOf(t *testing.T, config string) []rules.Finding {
+func findingsOf(t *testing.T, rule, config string) []rules.Finding {
 	t.Helper()
 	g, err := parser.Load(t.Context(), fstest.MapFS{"main.tf": {Data: []byte(config + otherProvider)}}, parser.Options{})
 	if err != nil {
@@ -26,27 +28,25 @@ func conflictsOf(t *testing.T, config string) []rules.Finding {
 	for _, problem := range g.Problems {
 		t.Fatalf("%s\n%s", problem.Cause, config)
 	}
-	findings, err := rules.Run(g, rules.All())
+	findings, err := rules.Run(g, slices.DeleteFunc(rules.All(), func(r rules.Rule) bool { return r.ID != rule }))
 	if err != nil {
 		t.Fatal(err)
 	}
-	var conflicts []rules.Finding
-	for _, finding := range findings {
-		if finding.Rule == "ownership-conflict" && !finding.Possible {
-			conflicts = append(conflicts, finding)
-		}
-	}
-	return conflicts
+	return slices.DeleteFunc(findings, func(finding rules.Finding) bool { return finding.Possible })
 }
 
-func TestEveryCatalogRowFires(t *testing.T) {
+func TestEveryRecordFires(t *testing.T) {
 	for _, sample := range providers.Samples() {
 		t.Run(sample.Name, func(t *testing.T) {
-			if found := conflictsOf(t, sample.First+sample.Second); len(found) != 1 || found[0].Level != rules.Error {
-				t.Errorf("want one error, got %v in\n%s%s", found, sample.First, sample.Second)
+			found := findingsOf(t, sample.Rule, sample.Fires)
+			if len(found) != 1 || !slices.ContainsFunc(found[0].Reports, func(f *rules.Finding) bool { return strings.Contains(f.Message, sample.Mentions) }) {
+				t.Fatalf("want one finding with %q, got %v in\n%s", sample.Mentions, found, sample.Fires)
 			}
-			for _, quiet := range []string{sample.First + sample.Elsewhere, sample.HandedOver + sample.Second} {
-				for _, finding := range conflictsOf(t, quiet) {
+			if sample.Rule == "ownership-conflict" && found[0].Level != rules.Error && !strings.Contains(sample.Fires, "data.") {
+				t.Errorf("want an error, got a %s in\n%s", found[0].Level, sample.Fires)
+			}
+			for _, quiet := range sample.Quiet {
+				for _, finding := range findingsOf(t, sample.Rule, quiet) {
 					t.Errorf("false alarm: %s in\n%s", finding.Message, quiet)
 				}
 			}

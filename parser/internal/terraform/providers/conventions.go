@@ -21,6 +21,25 @@ var conventional = graph.ResourceType{
 	Mirrors:  map[string]string{"tags_all": "tags", "effective_labels": "labels", "terraform_labels": "labels", "effective_annotations": "annotations"},
 }
 
+func withConventions(own graph.ResourceType) graph.ResourceType {
+	own.Maps, own.Security = slices.Concat(own.Maps, conventional.Maps), slices.Concat(own.Security, conventional.Security)
+	own.Triggers, own.Contents, own.Mirrors = conventional.Triggers, conventional.Contents, conventional.Mirrors
+	return own
+}
+
+var others = provider{source: "Terraform and hashicorp/azuread", records: []record{
+	{types: "terraform_data", facts: graph.ResourceType{Untyped: true}},
+	{types: "azuread_group", facts: graph.ResourceType{Standalone: map[string][]string{"members": {"azuread_group_member"}}}},
+}}
+
+// operational arguments say how the provider goes about its work, and are no part of the object.
+var operational = strings.Fields(`
+	timeouts force_destroy force_detach_policies allow_overwrite skip_destroy expected_bucket_owner project region account
+	wait timeout wait_for_rollout`)
+
+// namingAttributes name an object of any type that has them.
+var namingAttributes = strings.Fields("id arn name self_link url slug node_id")
+
 // HandleAttributes are those by which one resource commonly refers to another.
 var HandleAttributes = strings.Fields("id arn name bucket dataset_id key_id url self_link")
 
@@ -44,14 +63,6 @@ func HoldsSecret(argument string, value graph.Value) bool {
 
 // IsBlock reports whether a name in the body of a resource of this type is that of a nested block.
 func IsBlock(resourceType, name string) bool {
-	return slices.Contains(blocks, name) || name == "settings" && resourceType == "google_sql_database_instance" ||
-		name == "metadata" && (strings.HasPrefix(resourceType, "kubernetes_") || strings.HasPrefix(resourceType, "google_cloud_run_"))
-}
-
-// TypeOf returns what rules and commands need to know of any resource type.
-func TypeOf(resourceType string) *graph.ResourceType {
-	facts := conventional
-	facts.Untyped = resourceType == "terraform_data"
-	facts.EditLooksDeleted = resourceType == "local_file" || resourceType == "local_sensitive_file"
-	return &facts
+	return slices.Contains(blocks, name) || hasWord(recordOf(resourceType).blocks, name) ||
+		name == "metadata" && strings.HasPrefix(resourceType, "kubernetes_")
 }

@@ -5,51 +5,171 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 )
 
-// A Sample is the configuration for one catalog row: two resources that fight, and the second on another parent.
+// A Sample is a configuration in which a fact of a record makes a finding, and others in which it must not.
 type Sample struct {
-	Name, First, Second, Elsewhere string
-	// HandedOver is First with the contested attribute ignored.
-	HandedOver string
+	Name, Rule, Fires string
+	// Mentions is a part of the message, where another fact could make the same finding.
+	Mentions string
+	Quiet    []string
 }
 
-// Samples returns one for each row of the catalog.
-func Samples() []Sample {
-	var samples []Sample
-	for _, r := range slices.Concat(awsRivalries, azureRivalries, googleRivalries, gitHubRivalries) {
-		samples = append(samples, r.sample())
+// records returns each record once, by the order of its type.
+func records() []*record {
+	var all []*record
+	for _, name := range slices.Sorted(maps.Keys(table().records)) {
+		if r := recordOf(name); r.kind == name {
+			all = append(all, r)
+		}
 	}
-	for _, s := range slices.Concat(awsSingles, azureSingles, googleSingles, gitHubSingles, kubernetesSingles, helmSingles) {
-		names := s.link + " " + s.per
+	return all
+}
+
+// Samples returns one for each fact that makes a finding.
+func Samples() []Sample {
+	samples := slices.Concat(writtenSamples(), iamSamples("google_spanner_database", "instance database"))
+	for _, r := range records() {
+		samples = slices.Concat(samples, r.setSamples(), r.onePerParentSamples(), r.settingSamples(), r.lifecycleSamples())
+		if r.iamLink != "" {
+			samples = append(samples, iamSamples(r.kind, r.iamLink)...)
+		}
+	}
+	return samples
+}
+
+// conflictSample takes two resources that fight, the first with the argument ignored, and the second on another parent.
+func conflictSample(name, first, second, ignored, elsewhere string) Sample {
+	return Sample{Name: name, Rule: "ownership-conflict", Fires: first + second, Quiet: []string{first + elsewhere, ignored + second}}
+}
+
+// pairSample gives two resources of the type one name, and an argument that differs.
+func (r *record) pairSample(resourceType, path, first, second string) Sample {
+	link := cmp.Or(r.link, r.name)
+	block := func(label, name string, lines ...string) string {
+		return sampleBlock(resourceType, label, append(lines, sampleNames(link+" "+r.per, name))...)
+	}
+	return conflictSample(resourceType+"."+path, block("a", "one", nested(path, first)), block("b", "one", nested(path, second)),
+		block("a", "one", nested(path, first), ignoring(strings.Split(path, ".")[0])), block("b", "two", nested(path, second), elsewhere(link)))
+}
+
+func (r *record) onePerParentSamples() (samples []Sample) {
+	for _, version := range append(strings.Fields(r.versions), "") {
+		if r.unique || r.onePerParent != "" {
+			samples = append(samples, r.pairSample(r.kind+version, "setting", "1", "2"))
+		}
+	}
+	return samples
+}
+
+// sampleValues holds pairs of values, of which each spelling accepts one.
+var sampleValues = [][2]string{{"1", "0"}, {"1.2.3", "1.2.4"}, {"ssh-rsa A", "ssh-rsa B"}, {"10.0.0.0/16", "10.1.0.0/16"}}
+
+func (r *record) settingSamples() (samples []Sample) {
+	for _, s := range slices.Concat(r.settings, r.lists) {
+		values := sampleValues[slices.IndexFunc(sampleValues, func(pair [2]string) bool { return s.spell == nil || s.spell(pair[0]) != "" })]
+		sample := r.pairSample(r.kind, s.argument, strconv.Quote(values[0]), strconv.Quote(values[1]))
+		sample.Mentions = " " + cmp.Or(s.aspect, s.argument) + " "
+		samples = append(samples, sample)
+	}
+	if r.tagged && r.unique {
+		sample := r.pairSample(r.kind, "tags", "{ A = 1 }", "{ A = 2 }")
+		sample.Mentions = " tag A "
+		samples = append(samples, sample)
+	}
+	return samples
+}
+
+func (r *record) lifecycleSamples() (samples []Sample) {
+	block := func(lines ...string) string { return sampleBlock(r.kind, "a", lines...) }
+	if r.holdsData {
+		sample := Sample{Name: r.kind + " data", Rule: "missing-prevent-destroy", Fires: block(), Quiet: []string{block("lifecycle { prevent_destroy = true }")}}
+		if r.guard != "" {
+			sample.Fires, sample.Quiet = block(r.guard+" = false"), []string{block(r.guard + " = true")}
+		}
+		if r.guardedByDefault {
+			sample.Quiet = append(sample.Quiet, block())
+		}
+		samples = append(samples, sample)
+	}
+	if path := strings.ReplaceAll(r.facts.AdvisedIgnore, "[0]", ""); path != "" {
 		samples = append(samples, Sample{
-			Name:       s.resourceType,
-			First:      sampleBlock(s.resourceType, "a", sampleNames(names, "one"), `setting = 1`),
-			HandedOver: sampleBlock(s.resourceType, "a", sampleNames(names, "one"), `setting = 1`, ignoring("setting")),
-			Second:     sampleBlock(s.resourceType, "b", sampleNames(names, "one"), `setting = 2`),
-			Elsewhere:  sampleBlock(s.resourceType, "b", sampleNames(names, "two"), `setting = 2`, elsewhere(s.link)),
+			Name: r.kind + " advised", Rule: "broad-ignore-changes",
+			Fires: block("labels = { a = 1 }", ignoring("labels")), Quiet: []string{block(nested(path, "{ a = 1 }"), ignoring(path))},
 		})
 	}
-	links := map[string]string{"google_spanner_database": "instance database"}
-	for family, known := range iamParents {
-		links[family] = known.link
-	}
-	for _, family := range slices.Sorted(maps.Keys(links)) {
-		for _, pair := range [][3]string{
-			{"policy", "policy", "policy_data"}, {"policy", "binding", "policy_data"}, {"policy", "member", "policy_data"},
-			{"policy", "audit_config", "policy_data"}, {"binding", "binding", "members"}, {"binding", "member", "members"},
-		} {
-			block := func(level, label, name string, more ...string) string {
-				grant := fmt.Sprintf("role = \"r\"\npolicy_data = %q\nmembers = [%[1]q]\nmember = %[1]q", label)
-				return sampleBlock(family+"_iam_"+level, label, append(more, sampleNames(links[family], name), grant)...)
-			}
-			samples = append(samples, Sample{
-				Name:  family + "_iam_" + pair[0] + "+" + pair[1],
-				First: block(pair[0], "a", "one"), HandedOver: block(pair[0], "a", "one", ignoring(pair[2])),
-				Second: block(pair[1], "b", "one"), Elsewhere: block(pair[1], "b", "two"),
-			})
+	for _, argument := range slices.Sorted(maps.Keys(r.facts.Standalone)) {
+		sample := Sample{Name: r.kind + " standalone " + argument, Rule: "broad-ignore-changes", Fires: block(ignoring(argument))}
+		for _, other := range r.facts.Standalone[argument] {
+			sample.Quiet = append(sample.Quiet, sample.Fires+sampleBlock(other, "b", "parent = "+r.kind+".a.id"))
 		}
+		samples = append(samples, sample)
+	}
+	return samples
+}
+
+func iamSamples(family, link string) (samples []Sample) {
+	for _, pair := range [][3]string{
+		{"policy", "policy", "policy_data"}, {"policy", "binding", "policy_data"}, {"policy", "member", "policy_data"},
+		{"policy", "audit_config", "policy_data"}, {"binding", "binding", "members"}, {"binding", "member", "members"},
+	} {
+		block := func(level, label, name string, more ...string) string {
+			grant := fmt.Sprintf("role = \"r\"\npolicy_data = %q\nmembers = [%[1]q]\nmember = %[1]q", label)
+			return sampleBlock(family+"_iam_"+level, label, append(more, sampleNames(link, name), grant)...)
+		}
+		samples = append(samples, conflictSample(family+"_iam_"+pair[0]+"+"+pair[1], block(pair[0], "a", "one"), block(pair[1], "b", "one"),
+			block(pair[0], "a", "one", ignoring(pair[2])), block(pair[1], "b", "two")))
+	}
+	return samples
+}
+
+// writtenSamples is for the facts that are code. In each, the first resource ends the finding by ignoring a path.
+func writtenSamples() (samples []Sample) {
+	const (
+		hpa    = `resource "kubernetes_horizontal_pod_autoscaler" "b" {;spec {;scale_target_ref {;name = "n";kind = "%s";};};}`
+		target = `resource "aws_appautoscaling_target" "b" {;scalable_dimension = "%s";resource_id = "%s";}`
+		policy = `data "%s" "%s" { statement = "%[2]s" };`
+	)
+	add := func(rule, resourceType, path, first, rest string) {
+		first, rest = strings.ReplaceAll(first, ";", "\n"), strings.ReplaceAll(rest, ";", "\n")+"\n"
+		samples = append(samples, Sample{
+			Name: resourceType + " " + rule, Rule: rule, Fires: sampleBlock(resourceType, "a", first) + rest,
+			Quiet: []string{sampleBlock(resourceType, "a", first, ignoring(path)) + rest},
+		})
+	}
+	scaled := func(resourceType, path, more, scaler string) {
+		add("autoscaler-conflict", resourceType, path, nested(path, "2"+more), strings.ReplaceAll(scaler, "ID", resourceType+".a.id"))
+	}
+	scaled("aws_autoscaling_group", "desired_capacity", "", `resource "aws_autoscaling_policy" "b" { autoscaling_group_name = ID }`)
+	scaled("aws_dynamodb_table", "read_capacity", "", fmt.Sprintf(target, "dynamodb:table:ReadCapacityUnits", "table/${ID}"))
+	scaled("aws_ecs_service", "desired_count", `;name = "s";cluster = aws_ecs_cluster.c.arn`,
+		`resource "aws_ecs_cluster" "c" { name = "c" };`+fmt.Sprintf(target, desiredCount, "service/c/s"))
+	scaled("azurerm_kubernetes_cluster", "default_node_pool.node_count", ";auto_scaling_enabled = true", "")
+	scaled("azurerm_kubernetes_cluster_node_pool", "node_count", ";enable_auto_scaling = true", "")
+	scaled("google_container_node_pool", "node_count", ";autoscaling {}", "")
+	scaled("google_sql_database_instance", "settings.disk_size", "", "")
+	for _, system := range []string{"linux", "windows"} {
+		scaled("azurerm_"+system+"_virtual_machine_scale_set", "instances", "", `resource "azurerm_monitor_autoscale_setting" "b" { target_resource_id = ID }`)
+	}
+	for _, prefix := range []string{"google_compute_", "google_compute_region_"} {
+		scaled(prefix+"instance_group_manager", "target_size", "", `resource "`+prefix+`autoscaler" "b" { target = ID }`)
+	}
+	for resourceType, kind := range map[string]string{"kubernetes_deployment": "Deployment", "kubernetes_stateful_set": "StatefulSet"} {
+		add("autoscaler-conflict", resourceType, "spec.replicas", `metadata { name = "n" };spec { replicas = 2 }`, fmt.Sprintf(hpa, kind))
+	}
+	for _, file := range []string{"local_file", "local_sensitive_file"} {
+		add("ownership-conflict", file, "file_permission", `filename = "f";file_permission = "600"`, sampleBlock(file, "b", `filename = "f";file_permission = "644"`))
+	}
+	add("never-converges", "terraform_data", "input", "input = timestamp()", "")
+	for _, document := range []string{"aws_iam_policy_document", "google_iam_policy"} {
+		// Two documents agree if their arguments do.
+		uses := func(name string) string {
+			return sampleBlock("aws_s3_bucket_policy", name, `bucket = "b"`, "policy = data."+document+"."+name+".json")
+		}
+		fires := strings.ReplaceAll(fmt.Sprintf(policy, document, "x")+fmt.Sprintf(policy, document, "y"), ";", "\n") + uses("x") + uses("y")
+		samples = append(samples, Sample{Name: document, Rule: "ownership-conflict", Fires: fires, Quiet: []string{strings.Replace(fires, `= "y"`, `= "x"`, 1)}})
 	}
 	return samples
 }
@@ -75,28 +195,30 @@ var sampleMembers = map[string][2]string{
 	"virtual_network_subnet_id": {`"a"`, `subnet_id = "b"`},
 }
 
-func (r rivalry) sample() Sample {
-	members := sampleMembers[r.attribute]
-	set := nested(r.attribute, cmp.Or(members[0], `["a"]`))
+func (r *record) setSamples() (samples []Sample) {
+	for _, a := range r.adds {
+		a.link = cmp.Or(a.link, r.link)
+		for name := range strings.FieldsSeq(a.to) {
+			samples = append(samples, a.sample(r.kind, setNamed(name)))
+		}
+	}
+	return samples
+}
+
+func (a addition) sample(part string, s boundSet) Sample {
+	members := sampleMembers[s.argument]
+	set := nested(s.argument, cmp.Or(members[0], `["a"]`))
 	var only string
-	if name, value, _ := strings.Cut(r.only, "="); name != "" {
+	if name, value, _ := strings.Cut(a.only, "="); name != "" {
 		only = fmt.Sprintf("%s = %q", name, cmp.Or(value, "x"))
 	}
-	whole, names := r.whole, sampleNames(r.wholeLink, "one")
-	link, other := sampleNames(r.link, "one"), sampleNames(r.link, "two")
-	if r.isInline() {
+	whole, names, link := s.owner.kind, sampleNames(s.owner.link, "one"), sampleNames(a.link, "one")
+	if s.isInline() {
 		// The part refers to the parent, whose names are all generated.
-		whole, names = r.of.kind, ""
-		last := strings.Fields(r.link)[len(strings.Fields(r.link))-1]
-		link = fmt.Sprintf("%s = %s.a.%s", last, whole, r.of.name[len(r.of.name)-1])
+		names, link = "", fmt.Sprintf("%s = %s.a.%s", lastWord(a.link), whole, lastWord(s.owner.name))
 	}
-	return Sample{
-		Name:       whole + "." + r.attribute + "+" + r.part,
-		First:      sampleBlock(whole, "a", names, set),
-		HandedOver: sampleBlock(whole, "a", names, set, ignoring(strings.ReplaceAll(r.attribute, ".", "[0]."))),
-		Second:     sampleBlock(r.part, "b", link, only, members[1]),
-		Elsewhere:  sampleBlock(r.part, "b", other, only, members[1], elsewhere(r.link)),
-	}
+	return conflictSample(whole+"."+s.argument+"+"+part, sampleBlock(whole, "a", names, set), sampleBlock(part, "b", link, only, members[1]),
+		sampleBlock(whole, "a", names, set, ignoring(s.argument)), sampleBlock(part, "b", sampleNames(a.link, "two"), only, members[1], elsewhere(a.link)))
 }
 
 // elsewhere moves a resource that names no parent into another account or project.
@@ -107,7 +229,9 @@ func elsewhere(link string) string {
 	return "provider = other.one"
 }
 
-func ignoring(path string) string { return "lifecycle { ignore_changes = [" + path + "] }" }
+func ignoring(path string) string {
+	return "lifecycle { ignore_changes = [" + strings.ReplaceAll(path, ".", "[0].") + "] }"
+}
 
 func nested(path, value string) string {
 	if name, rest, ok := strings.Cut(path, "."); ok {

@@ -1,92 +1,116 @@
 package providers
 
 import (
-	"slices"
 	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/cloud"
 )
 
-const googleProvider = "hashicorp/google 7.45"
+const accessContext = "google_access_context_manager_"
 
-var googleRows = slices.Concat(rivalryRows(googleProvider, googleRivalries), singleRows(googleProvider, googleSingles))
+var google = provider{source: "hashicorp/google 7.45", scope: inGoogleProject, hasPaths: true, records: []record{
+	// Projects and accounts
+	{types: "google_project", name: "project_id", scope: worldwide, iamLink: "project"},
+	{types: "google_folder", name: "folder_id", scope: worldwide, iamLink: "folder"},
+	{types: "google_organization", name: "org_id", scope: worldwide, iamLink: "org_id"},
+	{types: "google_service_account", name: "email", derive: accountEmail, scope: worldwide, iamLink: "service_account_id"},
+	{types: "google_iam_policy", isPolicyDocument: true},
+	{types: "google_project_usage_export_bucket", parent: "google_project", onePerParent: "usage export"},
+	{types: "google_compute_project_metadata", parent: "google_project", owns: []ownedSet{{argument: "metadata"}}},
+	{types: "google_compute_project_metadata_item", adds: []addition{{to: "google_compute_project_metadata.metadata", agrees: hasEntry}}},
 
-func inProject(kind string, name ...string) *parent {
-	return &parent{kind: kind, name: name, scope: inGoogleProject, hasPaths: true}
+	// Data
+	{types: "google_storage_bucket", name: "name", scope: worldwide, unique: true, iamLink: "bucket", holdsData: true},
+	{types: "google_storage_bucket_acl", parent: "google_storage_bucket", link: "bucket", owns: []ownedSet{{argument: "role_entity", noun: "ACL entries"}}},
+	{types: "google_storage_bucket_access_control", link: "bucket", adds: []addition{{to: "google_storage_bucket_acl.role_entity"}}},
+	{
+		types: "google_bigquery_dataset", name: "dataset_id", iamLink: "dataset_id", owns: []ownedSet{{argument: "access", noun: "access entries"}},
+		facts: graph.ResourceType{Standalone: map[string][]string{"access": {"google_bigquery_dataset_iam_"}}},
+	},
+	{types: "google_bigquery_dataset_access", link: "dataset_id", adds: []addition{{to: "google_bigquery_dataset.access google_bigquery_dataset_iam_policy.policy_data"}}},
+	{types: "google_bigquery_dataset_iam_binding google_bigquery_dataset_iam_member", link: "dataset_id", adds: []addition{{to: "google_bigquery_dataset.access"}}},
+	{
+		types: "google_bigquery_dataset_iam_policy", parent: "google_bigquery_dataset", link: "dataset_id",
+		owns: []ownedSet{{argument: "policy_data", noun: "grants"}}, adds: []addition{{to: "google_bigquery_dataset.access"}},
+	},
+	{types: "google_alloydb_cluster google_bigquery_table google_bigtable_instance google_spanner_database", holdsData: true, guard: "deletion_protection", guardedByDefault: true},
+	{types: "google_bigtable_table google_redis_instance", holdsData: true, guard: "deletion_protection"},
+	{
+		types: "google_sql_database_instance", holdsData: true, guard: "deletion_protection", guardedByDefault: true, blocks: "settings",
+		sizes: scalesItself("settings.disk_size", "settings", switchAt("settings.disk_autoresize", true)),
+	},
+	{types: "google_kms_key_ring", name: "id", isFullPath: true, scope: worldwide, iamLink: "key_ring_id"},
+	{types: "google_kms_crypto_key", name: "id", isFullPath: true, scope: worldwide, iamLink: "crypto_key_id", holdsData: true},
+	{types: "google_secret_manager_secret", name: "secret_id", iamLink: "secret_id", holdsData: true, guard: "deletion_protection"},
+	{types: "google_pubsub_topic", name: "name", iamLink: "topic"},
+	{types: "google_pubsub_subscription", name: "name", iamLink: "subscription"},
+	{types: "google_artifact_registry_repository", name: "location repository_id", iamLink: "location repository"},
+
+	// Compute
+	{types: "google_compute_instance", name: "zone name", owns: []ownedSet{{argument: "attached_disk", noun: "attached disks", resets: true}}},
+	{types: "google_compute_attached_disk", link: "zone instance", adds: []addition{{to: "google_compute_instance.attached_disk", agrees: listedBy("source", "disk")}}},
+	{types: "google_compute_disk", holdsData: true},
+	{types: "google_compute_instance_group_manager google_compute_region_instance_group_manager", sizes: fixes("target_size", "manager", false)},
+	{types: "google_compute_autoscaler google_compute_region_autoscaler", sizes: scales("target", "manager", autoscalerIsOn)},
+	{types: "google_container_cluster", name: "location name", owns: []ownedSet{{argument: "node_pool", noun: "node pools"}}},
+	{
+		types: "google_container_node_pool", link: "location cluster", adds: []addition{{to: "google_container_cluster.node_pool"}},
+		sizes: scalesItself("node_count", "autoscaling", nodePoolScales),
+	},
+	{types: "google_cloud_run_service google_cloud_run_domain_mapping", blocks: "metadata", facts: graph.ResourceType{AdvisedIgnore: "metadata[0].annotations"}},
+	{types: "google_cloud_run_v2_service", name: "location name", iamLink: "location name"},
+
+	// Networks
+	{types: "google_compute_router_nat", name: "region router name", owns: []ownedSet{{argument: "nat_ips", noun: "addresses"}, {argument: "drain_nat_ips", noun: "drained addresses"}}},
+	{types: "google_compute_router_nat_address", link: "region router router_nat", adds: []addition{{to: "google_compute_router_nat.nat_ips google_compute_router_nat.drain_nat_ips"}}},
+	{types: "google_compute_network_endpoint_group", name: "zone name"},
+	{
+		types: "google_compute_network_endpoints", parent: "google_compute_network_endpoint_group", link: "zone network_endpoint_group",
+		owns: []ownedSet{{argument: "network_endpoints", noun: "endpoints", resets: true}},
+	},
+	{types: "google_compute_network_endpoint", link: "zone network_endpoint_group", adds: []addition{
+		{to: "google_compute_network_endpoints.network_endpoints", agrees: listedWith("instance", "ip_address", "port")},
+	}},
+	{types: "google_dns_managed_zone", name: "name"},
+	{types: "google_dns_record_set", parent: "google_dns_managed_zone", link: "managed_zone", per: "name type", unique: true},
+
+	// Access Context Manager
+	{types: accessContext + "access_policy", name: "name", scope: worldwide},
+	{types: accessContext + "access_levels", parent: accessContext + "access_policy", link: "parent", owns: []ownedSet{{argument: "access_levels", noun: "access levels", resets: true}}},
+	{
+		types: accessContext + "access_level", name: "name", isFullPath: true, scope: worldwide,
+		owns: []ownedSet{{argument: "basic.conditions", noun: "conditions", resets: true}},
+		adds: []addition{{to: accessContext + "access_levels.access_levels", link: "parent"}},
+	},
+	{types: accessContext + "access_level_condition", link: "access_level", adds: []addition{{to: accessContext + "access_level.basic.conditions"}}},
+	{types: accessContext + "service_perimeters", parent: accessContext + "access_policy", link: "parent", owns: []ownedSet{{argument: "service_perimeters", noun: "perimeters", resets: true}}},
+	{
+		types: accessContext + "service_perimeter", name: "name", isFullPath: true, scope: worldwide, owns: []ownedSet{
+			{argument: "status.resources", noun: "resources", resets: true}, {argument: "status.ingress_policies", noun: "ingress policies", resets: true},
+			{argument: "status.egress_policies", noun: "egress policies", resets: true},
+		},
+		adds: []addition{{to: accessContext + "service_perimeters.service_perimeters", link: "parent"}},
+	},
+	{types: accessContext + "service_perimeter_resource", link: "perimeter_name", adds: []addition{{to: accessContext + "service_perimeter.status.resources", agrees: listedAs("resource")}}},
+	{types: accessContext + "service_perimeter_ingress_policy", link: "perimeter", adds: []addition{{to: accessContext + "service_perimeter.status.ingress_policies"}}},
+	{types: accessContext + "service_perimeter_egress_policy", link: "perimeter", adds: []addition{{to: accessContext + "service_perimeter.status.egress_policies"}}},
+}}
+
+func autoscalerIsOn(in Instance) *graph.Condition {
+	return graph.Not(in.get("autoscaling_policy.mode").WhenIs("OFF"))
 }
 
-// byFullName is for an object whose name is only ever written as a whole path.
-func byFullName(kind, name string) *parent {
-	return &parent{kind: kind, name: []string{name}, scope: worldwide}
-}
-
-func acrossProjects(kind, name string) *parent {
-	return &parent{kind: kind, name: []string{name}, scope: worldwide, hasPaths: true}
-}
-
-var (
-	googleProject   = inProject("google_project")
-	googleAccount   = &parent{kind: "google_service_account", name: []string{"email"}, derive: accountEmail, scope: worldwide, hasPaths: true}
-	googleBucket    = acrossProjects("google_storage_bucket", "name")
-	googleDataset   = inProject("google_bigquery_dataset", "dataset_id")
-	googleNAT       = inProject("google_compute_router_nat", "region", "router", "name")
-	googlePerimeter = byFullName("google_access_context_manager_service_perimeter", "name")
-	googleAccess    = acrossProjects("google_access_context_manager_access_policy", "name")
-)
-
-var googleRivalries = []rivalry{
-	{of: inProject("google_compute_instance", "zone", "name"), attribute: "attached_disk", noun: "attached disks", always: true, part: "google_compute_attached_disk", link: "zone instance", agrees: listedBy("source", "disk"), page: "compute_attached_disk"},
-	{of: googleDataset, attribute: "access", noun: "access entries", part: "google_bigquery_dataset_access", link: "dataset_id", page: "bigquery_dataset_access"},
-	{of: googleDataset, attribute: "access", noun: "access entries", part: "google_bigquery_dataset_iam_policy", link: "dataset_id", page: "bigquery_dataset_iam"},
-	{of: googleDataset, attribute: "access", noun: "access entries", part: "google_bigquery_dataset_iam_binding", link: "dataset_id", page: "bigquery_dataset_iam"},
-	{of: googleDataset, attribute: "access", noun: "access entries", part: "google_bigquery_dataset_iam_member", link: "dataset_id", page: "bigquery_dataset_iam"},
-	{of: googleNAT, attribute: "nat_ips", noun: "addresses", part: "google_compute_router_nat_address", link: "region router router_nat", page: "compute_router_nat_address"},
-	{of: googleNAT, attribute: "drain_nat_ips", noun: "drained addresses", part: "google_compute_router_nat_address", link: "region router router_nat", page: "compute_router_nat_address"},
-	{of: inProject("google_container_cluster", "location", "name"), attribute: "node_pool", noun: "node pools", part: "google_container_node_pool", link: "location cluster", page: "container_cluster"},
-	{of: googlePerimeter, attribute: "status.resources", noun: "resources", always: true, part: googlePerimeter.kind + "_resource", link: "perimeter_name", agrees: listedAs("resource"), page: "access_context_manager_service_perimeter_resource"},
-	{of: googlePerimeter, attribute: "status.ingress_policies", noun: "ingress policies", always: true, part: googlePerimeter.kind + "_ingress_policy", link: "perimeter", page: "access_context_manager_service_perimeter_ingress_policy"},
-	{of: googlePerimeter, attribute: "status.egress_policies", noun: "egress policies", always: true, part: googlePerimeter.kind + "_egress_policy", link: "perimeter", page: "access_context_manager_service_perimeter_egress_policy"},
-	{of: byFullName("google_access_context_manager_access_level", "name"), attribute: "basic.conditions", noun: "conditions", always: true, part: "google_access_context_manager_access_level_condition", link: "access_level", page: "access_context_manager_access_level_condition"},
-
-	{of: googleDataset, whole: "google_bigquery_dataset_iam_policy", wholeLink: "dataset_id", attribute: "policy_data", noun: "grants", part: "google_bigquery_dataset_access", link: "dataset_id", page: "bigquery_dataset_iam"},
-	{of: googleBucket, whole: "google_storage_bucket_acl", wholeLink: "bucket", attribute: "role_entity", noun: "ACL entries", part: "google_storage_bucket_access_control", link: "bucket", page: "storage_bucket_acl"},
-	{of: googleProject, whole: "google_compute_project_metadata", attribute: "metadata", part: "google_compute_project_metadata_item", agrees: hasEntry, page: "compute_project_metadata"},
-	{of: inProject("google_compute_network_endpoint_group", "zone", "name"), whole: "google_compute_network_endpoints", wholeLink: "zone network_endpoint_group", attribute: "network_endpoints", noun: "endpoints", always: true, part: "google_compute_network_endpoint", link: "zone network_endpoint_group", agrees: listedWith("instance", "ip_address", "port"), page: "compute_network_endpoints"},
-	{of: googleAccess, whole: "google_access_context_manager_access_levels", wholeLink: "parent", attribute: "access_levels", noun: "access levels", always: true, part: "google_access_context_manager_access_level", link: "parent", page: "access_context_manager_access_levels"},
-	{of: googleAccess, whole: "google_access_context_manager_service_perimeters", wholeLink: "parent", attribute: "service_perimeters", noun: "perimeters", always: true, part: googlePerimeter.kind, link: "parent", page: "access_context_manager_service_perimeters"},
-}
-
-var googleSingles = slices.Concat([]single{
-	{resourceType: "google_project_usage_export_bucket", of: googleProject, noun: "usage export", page: "project_usage_export_bucket"},
-	{resourceType: "google_dns_record_set", of: inProject("google_dns_managed_zone", "name"), link: "managed_zone", per: "name type", page: "dns_record_set"},
-}, declarations(googleBucket))
-
-// An iamParent is what a family of _iam_policy, _iam_binding and _iam_member types is attached to.
-type iamParent struct {
-	of   *parent
-	link string
-}
-
-// iamParents holds the families whose parents are recognised in every spelling. Each has a page KIND_iam.
-var iamParents = map[string]iamParent{
-	"google_project":                      {acrossProjects("google_project", "project_id"), "project"},
-	"google_folder":                       {acrossProjects("google_folder", "folder_id"), "folder"},
-	"google_organization":                 {acrossProjects("google_organization", "org_id"), "org_id"},
-	"google_storage_bucket":               {googleBucket, "bucket"},
-	"google_service_account":              {googleAccount, "service_account_id"},
-	"google_kms_crypto_key":               {byFullName("google_kms_crypto_key", "id"), "crypto_key_id"},
-	"google_kms_key_ring":                 {byFullName("google_kms_key_ring", "id"), "key_ring_id"},
-	"google_pubsub_topic":                 {inProject("google_pubsub_topic", "name"), "topic"},
-	"google_pubsub_subscription":          {inProject("google_pubsub_subscription", "name"), "subscription"},
-	"google_secret_manager_secret":        {inProject("google_secret_manager_secret", "secret_id"), "secret_id"},
-	"google_cloud_run_v2_service":         {inProject("google_cloud_run_v2_service", "location", "name"), "location name"},
-	"google_artifact_registry_repository": {inProject("google_artifact_registry_repository", "location", "repository_id"), "location repository"},
-	"google_bigquery_dataset":             {googleDataset, "dataset_id"},
+func nodePoolScales(in Instance) *graph.Condition {
+	hasBlock := in.get("autoscaling").When(func(v graph.Value) *graph.Condition { return graph.If(len(cloud.ItemsOf(v)) > 0) })
+	return graph.And(hasBlock, graph.Not(switchAt("ignore_node_count_changes", false)(in)))
 }
 
 // accountEmail allows for the data source, whose account_id may be the whole address.
 func accountEmail(in Instance) string {
-	id := in.setting("account_id")
+	id := in.text("account_id")
 	if id == "" || strings.Contains(id, "@") {
 		return id
 	}
-	return id + "@" + inGoogleProject(in, in.setting) + ".iam.gserviceaccount.com"
+	return id + "@" + inGoogleProject(in, in.text) + ".iam.gserviceaccount.com"
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/cloud"
 )
 
 var (
@@ -29,51 +30,51 @@ func googleIAMClaims(in Instance) []*graph.Claim {
 	}
 	parents := iamParentsOf(in, family, level)
 	policy := graph.Claim{
-		Aspect: "IAM policy", At: in.At, Demand: graph.Text("added"), Says: "gets a part of its IAM policy",
-		Edit: addition(func(graph.Value) graph.Likeness { return graph.Different }),
+		Aspect: "IAM policy", At: in.At, Demand: graph.Text("added"), Says: "gets a part of its IAM policy", Edit: neverHeld,
 	}
 	if level == "policy" {
-		if handsOver(in, "policy_data") {
+		if in.Lifecycle.Ignores("policy_data") {
 			return nil
 		}
 		policy.Edit, policy.Demand = nil, asWhole(normalized(in, in.Args["policy_data"].Value))
 		policy.Says, policy.Source = "gets its whole IAM policy", sourceOf(policy.Demand)
-		policy.Advice = "put every grant into one " + in.Type + ", or use only bindings and members"
+		policy.Provider = &graph.ProviderClaim{Form: graph.IAMPolicy}
 	}
 	return append(claimEach(parents, policy), iamRoleClaims(in, parents, family, level)...)
 }
 
-func iamParentsOf(in Instance, family, level string) []naming {
-	if known, ok := iamParents[family]; ok {
-		return known.of.linked(in, strings.Fields(known.link))
+// iamParentsOf takes the arguments as they are written where no record tells how the parent is named.
+func iamParentsOf(in Instance, family, level string) []object {
+	if r := recordOf(family); r.iamLink != "" {
+		return r.linked(in, r.iamLink)
 	}
 	var parts []string
 	for _, name := range slices.Sorted(maps.Keys(in.Args)) {
 		if !slices.Contains(iamGrant, name) || name == "service" && level != "audit_config" {
-			parts = append(parts, in.setting(name))
+			parts = append(parts, in.text(name))
 		}
 	}
-	return []naming{{Resource: graph.Resource{Kind: family, Scope: inGoogleProject(in, in.setting), Key: strings.Join(parts, "/")}}}
+	return []object{{Resource: graph.Resource{Kind: family, Scope: inGoogleProject(in, in.text), Key: strings.Join(parts, "/")}}}
 }
 
-func iamRoleClaims(in Instance, parents []naming, family, level string) []*graph.Claim {
+func iamRoleClaims(in Instance, parents []object, family, level string) []*graph.Claim {
 	role := in.Args["role"]
 	claim := graph.Claim{Aspect: "members", At: role.At, Origins: role.Origins}
 	switch {
 	case level == "member":
 		claim.Demand, claim.Says = graph.Text(in.Name), "gets one more member"
-		claim.Edit = addition(func(whole graph.Value) graph.Likeness { return listedAs("member")(in, whole) })
-	case level == "binding" && !handsOver(in, "members"):
+		claim.Edit = additionEdit(func(whole graph.Value) graph.Likeness { return listedAs("member")(in, whole) })
+	case level == "binding" && !in.Lifecycle.Ignores("members"):
 		claim.Demand = asWhole(normalized(in, in.Args["members"].Value))
 		claim.Says, claim.Source = "gets its whole member list", sourceOf(claim.Demand)
-		claim.Advice = "list all members of the role in one binding, or use only " + family + "_iam_member"
+		claim.Provider = &graph.ProviderClaim{Form: graph.IAMBinding, AdditiveType: family + "_iam_member"}
 	default:
 		return nil
 	}
-	var grants []naming
+	var grants []object
 	for _, p := range parents {
 		for _, c := range role.Value.Cases() {
-			grant := naming{p.Resource, graph.And(p.when, c.When)}
+			grant := object{p.Resource, graph.And(p.when, c.When)}
 			grant.Key += " " + keyText(c.Value) + iamCondition(in)
 			grants = append(grants, grant)
 		}
@@ -84,12 +85,12 @@ func iamRoleClaims(in Instance, parents []naming, family, level string) []*graph
 // iamCondition returns the end of a key. Title, description and expression together identify a condition.
 func iamCondition(in Instance) string {
 	condition := in.Args["condition"].Value
-	if items, isList := condition.Items(); !condition.IsSet() || isList && len(items) == 0 {
+	if len(cloud.ItemsOf(condition)) == 0 {
 		return ""
 	}
 	identity := fingerprint(normalized(in, condition))
 	if !graph.Known(identity) || condition.IsSecret() {
 		return " if " + graph.Symbol(graph.Input, "condition", identity)
 	}
-	return " if " + keyText(descend(condition, "title")) + "#" + strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(identity))), 36)
+	return " if " + keyText(cloud.Dig(condition, "title")) + "#" + strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(identity))), 36)
 }

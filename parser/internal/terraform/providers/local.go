@@ -6,25 +6,22 @@ import (
 	"path"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/driftvet/driftvet/graph"
 )
 
-var contentArguments = []string{"content", "sensitive_content", "content_base64"}
+const contentArguments = "content sensitive_content content_base64"
 
-var localRows = []row{
-	{resourceType: "local_file", source: "hashicorp/local 2.9, resources/file", claims: localFile, secrets: contentArguments},
-	{resourceType: "local_sensitive_file", source: "hashicorp/local 2.9, resources/sensitive_file", claims: localFile, secrets: contentArguments},
-}
+var local = provider{source: "hashicorp/local 2.9", records: []record{
+	{types: "local_file local_sensitive_file", claims: localFile, secrets: contentArguments, facts: graph.ResourceType{EditLooksDeleted: true}},
+}}
 
 // LocalPath returns the clean path that a file name means to a root module. A name that starts with a symbol may be
 // absolute, so it stays as it is.
 func LocalPath(root, name string) string {
-	for _, variability := range graph.Pieces(name) {
-		if variability != graph.Constant || path.IsAbs(name) {
-			return path.Clean(name)
-		}
-		break
+	if graph.StartsWithSymbol(name) || path.IsAbs(name) {
+		return path.Clean(name)
 	}
 	return graph.ProjectDir + "/" + path.Join(root, name)
 }
@@ -45,7 +42,7 @@ func localFile(in Instance) []*graph.Claim {
 			key = graph.Symbol(max(graph.Input, graph.VariabilityOf(key)), "sensitive path", key)
 		}
 		for _, claim := range demands {
-			claim.Resource = graph.Resource{Kind: graph.FileKind, Scope: "localhost", Key: key}
+			claim.Resource = graph.Resource{Kind: graph.FileKind, Scope: graph.Controller, Key: key}
 			claim.When = graph.And(c.When, claim.When)
 			claims = append(claims, &claim)
 		}
@@ -53,9 +50,10 @@ func localFile(in Instance) []*graph.Claim {
 	return claims
 }
 
+// contentClaims does not ask ignore_changes: the provider takes a file that was edited for one that is gone.
 func contentClaims(in Instance) []graph.Claim {
 	var claims []graph.Claim
-	for _, name := range append(slices.Clip(contentArguments), "source") {
+	for name := range strings.FieldsSeq(contentArguments + " source") {
 		arg := in.Args[name]
 		for _, c := range arg.Value.Cases() {
 			if text, ok := c.Value.Text(); ok {
@@ -89,7 +87,7 @@ func modeClaims(in Instance) []graph.Claim {
 	arg := in.Args["file_permission"]
 	for _, c := range arg.Value.Cases() {
 		mode, ok := c.Value.Text()
-		if !ok {
+		if !ok || in.Lifecycle.Ignores("file_permission") {
 			continue
 		}
 		if bits, err := strconv.ParseUint(mode, 8, 12); err == nil {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/cloud"
 )
 
 // An agreeing function tells whether the whole that one resource demands holds what the instance adds to it.
@@ -19,7 +20,7 @@ func listedAs(attribute string) agreeing { return listedBy("", attribute) }
 func listedBy(field, attribute string) agreeing {
 	return func(in Instance, whole graph.Value) graph.Likeness {
 		own := in.Attribute(attribute)
-		return anyItem(whole, func(item graph.Value) graph.Likeness { return compareMembers(in, descend(item, field), own) })
+		return anyItem(whole, func(item graph.Value) graph.Likeness { return compareMembers(in, cloud.Dig(item, field), own) })
 	}
 }
 
@@ -29,7 +30,7 @@ func listedWith(arguments ...string) agreeing {
 		return anyItem(whole, func(item graph.Value) graph.Likeness {
 			likeness := graph.Same
 			for _, name := range arguments {
-				likeness = max(likeness, compareMembers(in, descend(item, name), in.Args[name].Value))
+				likeness = max(likeness, compareMembers(in, cloud.Dig(item, name), in.Args[name].Value))
 			}
 			return likeness
 		})
@@ -39,7 +40,7 @@ func listedWith(arguments ...string) agreeing {
 // sameAs agrees with a whole that equals this argument.
 func sameAs(argument string) agreeing {
 	return func(in Instance, whole graph.Value) graph.Likeness {
-		return graph.Compare(whole, normalized(in, valueAt(in, argument)))
+		return graph.Compare(whole, normalized(in, in.get(argument)))
 	}
 }
 
@@ -91,22 +92,20 @@ func compareMembers(in Instance, a, b graph.Value) graph.Likeness {
 
 // withAddresses replaces each symbol that identifies a resource by its address, unless the other text may spell it out.
 func withAddresses(in Instance, text, other string) string {
-	var replaced strings.Builder
-	for piece := range graph.Pieces(text) {
-		resource, attribute, ok := in.Referent(piece)
+	return graph.MapSymbols(text, func(symbol string) string {
+		resource, attribute, ok := in.Referent(symbol)
 		if ok && !resource.IsData && (attribute == "email" || slices.Contains(namingAttributes, attribute)) && !maySpell(in, other, resource) {
-			piece = "<" + resource.Name + ">"
+			return "<" + resource.Name + ">"
 		}
-		replaced.WriteString(piece)
-	}
-	return replaced.String()
+		return symbol
+	})
 }
 
 func maySpell(in Instance, text string, resource Instance) bool {
 	if _, _, isReference := in.Referent(text); isReference {
 		return false
 	}
-	name := resource.setting("account_id") + resource.setting("name")
+	name := resource.text("account_id") + resource.text("name")
 	return !graph.Known(name) || name != "" && strings.Contains(text, name)
 }
 
@@ -142,19 +141,13 @@ func normalize(in Instance, v graph.Value, hops int) graph.Value {
 	if !v.IsSet() {
 		return graph.Value{}
 	}
-	cases := slices.Clone(v.Cases())
-	for i := range cases {
-		cases[i].Value = normalize(in, cases[i].Value, hops)
-	}
-	return graph.Choice(cases)
+	return cloud.Each(v, func(alternative graph.Value) graph.Value { return normalize(in, alternative, hops) })
 }
-
-var policyDocuments = []string{"aws_iam_policy_document", "google_iam_policy"}
 
 func normalizeText(in Instance, text string, hops int) graph.Value {
 	// A document stays a symbol: it may mean the same as one that is written another way.
-	if data, _, ok := in.Referent(text); ok && data.IsData && slices.Contains(policyDocuments, data.Type) && hops < 2 {
-		return graph.Text(graph.Symbol(graph.Observed, "policy document", fingerprint(normalize(in, argumentsOf(data), hops+1))))
+	if data, _, ok := in.Referent(text); ok && data.IsData && recordOf(data.Type).isPolicyDocument && hops < 2 {
+		return graph.Text(graph.Symbol(graph.Observed, "policy document", fingerprint(normalize(in, data.arguments(), hops+1))))
 	}
 	var document any
 	if strings.HasPrefix(strings.TrimSpace(text), "{") && json.Unmarshal([]byte(text), &document) == nil {

@@ -1,4 +1,4 @@
-// Package providers knows what each resource type claims. Supporting another type is a row in the table.
+// Package providers knows what each resource type claims. Supporting another type takes one record.
 package providers
 
 import (
@@ -7,10 +7,10 @@ import (
 	"github.com/driftvet/driftvet/graph"
 )
 
-// An Instance is one evaluated resource, as a row sees it.
+// An Instance is one evaluated resource, as a record sees it.
 type Instance struct {
 	*graph.Owner
-	// Attribute returns what a reference to one of the instance's attributes gives elsewhere, so a row can name an
+	// Attribute returns what a reference to one of the instance's attributes gives elsewhere, so a record can name an
 	// object by the same symbol as the resources that point at it.
 	Attribute func(name string) graph.Value
 	// Reference is Attribute for a path into a nested block, such as metadata, 0, name.
@@ -23,37 +23,14 @@ type Instance struct {
 	IsData bool
 }
 
-// A row is one thing that is known of a resource type. A type may have several.
-type row struct {
-	resourceType string
-	source       string
-	claims       func(Instance) []*graph.Claim
-	// secrets are the arguments that no output may quote.
-	secrets []string
-}
-
-var table = byType(
-	localRows,
-	awsRows, azureRows, googleRows, gitHubRows, kubernetesRows,
-	sharedRows,
-)
-
-func byType(lists ...[]row) map[string][]row {
-	rows := map[string][]row{}
-	for _, r := range slices.Concat(lists...) {
-		rows[r.resourceType] = append(rows[r.resourceType], r)
-	}
-	return rows
-}
-
-// Claims returns what an instance claims: nothing, if its type is not in the table or it is never applied.
+// Claims returns what an instance claims: nothing, if its type has no record or it is never applied.
 func Claims(in Instance) []*graph.Claim {
-	in.ResourceType = TypeOf(in.Type)
 	if in.When == graph.Never {
 		return nil
 	}
-	claims := googleIAMClaims(in)
-	for _, r := range table[in.Type] {
+	r := recordOf(in.Type)
+	claims := slices.Concat(googleIAMClaims(in), r.setClaims(in), r.onePerParentClaims(in), r.settingClaims(in))
+	if r.claims != nil {
 		claims = append(claims, r.claims(in)...)
 	}
 	for _, claim := range claims {
@@ -62,7 +39,38 @@ func Claims(in Instance) []*graph.Claim {
 	return slices.DeleteFunc(claims, func(claim *graph.Claim) bool { return claim.When == graph.Never })
 }
 
+// Sizes returns the counts that an instance fixes, without ignoring them, and those that it scales.
+func Sizes(in Instance) []graph.Size {
+	r := recordOf(in.Type)
+	if r.sizes == nil || in.When == graph.Never {
+		return nil
+	}
+	return slices.DeleteFunc(r.sizes(in), func(size graph.Size) bool { return size.When == graph.Never })
+}
+
+// Store returns what guards a resource's data, or nil if its type holds none. A guard of unknown value counts as on.
+func Store(owner *graph.Owner) *graph.Store {
+	r := recordOf(owner.Type)
+	if !r.holdsData {
+		return nil
+	}
+	// Google's types can also refuse a deletion, or leave the object behind.
+	policy := owner.Args["deletion_policy"].Value
+	return &graph.Store{Guard: r.guard, Unguarded: owner.Args[r.guard].Value.When(func(guard graph.Value) *graph.Condition {
+		isOff := guard.Is("false") || guard.Is("UNPROTECTED") || !guard.IsSet() && !r.guardedByDefault
+		return graph.If(isOff && !policy.Is("PREVENT") && !policy.Is("ABANDON"))
+	})}
+}
+
+// TypeOf returns what rules and commands need to know of any resource type.
+func TypeOf(resourceType string) *graph.ResourceType { return &recordOf(resourceType).facts }
+
 // IsSecret reports whether an argument of a resource type must never be printed.
 func IsSecret(resourceType, argument string) bool {
-	return slices.ContainsFunc(table[resourceType], func(r row) bool { return slices.Contains(r.secrets, argument) })
+	return hasWord(recordOf(resourceType).secrets, argument)
+}
+
+// EndsInName reports whether an attribute is an ARN whose last part is the resource's name.
+func EndsInName(resourceType, attribute string) bool {
+	return (attribute == "id" || attribute == "arn") && recordOf(resourceType).idEndsInName
 }

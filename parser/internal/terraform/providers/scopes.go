@@ -6,7 +6,11 @@ import (
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/lazy"
+	"github.com/driftvet/driftvet/parser/internal/cloud"
 )
+
+// A scope returns where a name is unique. setting gives the arguments of the resource, or the parts of a path.
+type scope func(in Instance, setting func(string) string) string
 
 // worldwide is the scope of names that are unique across all accounts.
 func worldwide(Instance, func(string) string) string { return graph.Worldwide }
@@ -26,7 +30,7 @@ func inAWSAccount(in Instance, setting func(string) string) string {
 	if own := setting("account"); own != "" {
 		return own
 	}
-	role := descend(in.Provider("assume_role"), "role_arn")
+	role := cloud.Dig(in.Provider("assume_role"), "role_arn")
 	if match := accountInARN().FindStringSubmatch(keyText(role)); match != nil {
 		return match[1]
 	}

@@ -1,0 +1,129 @@
+package providers
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+// A provider is the records of one provider, and what they have in common.
+type provider struct {
+	// source is the docs that the facts come from: for each record, the pages of its types and of those that it names.
+	source string
+	// scope is where a name is unique, unless the record says otherwise.
+	scope scope
+	// hasPaths tells that a name with slashes is a path, such as projects/P/topics/T.
+	hasPaths bool
+	// tags claims the tags of a tagged type.
+	tags    func(description)
+	records []record
+}
+
+// A record holds every fact about a resource type. Lists of names have blanks between them, and a path into nested
+// blocks has dots and no indexes.
+type record struct {
+	// types holds the type, or several with the same facts. versions are suffixes that spell the same type.
+	types, versions string
+
+	// name holds the attributes that identify the type's own object within its scope, the outermost first.
+	name  string
+	scope scope
+	// isFullPath tells that the name is only ever written as a whole path.
+	isFullPath bool
+	// derive returns the last part of the name where the service makes it from other arguments, or else "".
+	derive func(Instance) string
+	// lookups are the sets of arguments by which a data source finds an object that is named by a generated id.
+	lookups []string
+	// aliasTypes are other types whose id stands for the same object.
+	aliasTypes string
+	// idEndsInName tells that the id is an ARN whose last part is the name.
+	idEndsInName bool
+
+	// parent is the type of the object that this type sets up a part of, and link holds the arguments that name it.
+	// They match the end of the parent's name, and the last may be a choice such as "id|slug". Without a link, the
+	// scope has only one such object. per holds the arguments that tell apart several resources on one parent.
+	parent, link, per string
+	// unique tells that two resources with one name are one object.
+	unique bool
+	// onePerParent is what the resource is to a parent that can have only one, such as "policy".
+	onePerParent string
+	owns         []ownedSet
+	adds         []addition
+	// iamLink is the link of the types TYPE_iam_policy, _binding, _member and _audit_config.
+	iamLink string
+
+	// taskName spells the type's own object as the Ansible modules that manage it do.
+	taskName func(description) graph.Resource
+	// settings are the scalars, and lists the whole sets of names, that tasks can demand too. describe claims the rest.
+	settings, lists []setting
+	tagged          bool
+	describe        func(description)
+	// claims is for a type that manages no cloud object.
+	claims func(Instance) []*graph.Claim
+	sizes  func(Instance) []graph.Size
+
+	// holdsData is our judgement, unless the page advises prevent_destroy. guard is the type's own switch against
+	// deletion, and guardedByDefault tells that it need not be written.
+	holdsData, guardedByDefault bool
+	guard                       string
+	// secrets are the arguments that no output may quote, and blocks the nested blocks that are maps in other types.
+	secrets, blocks string
+	// isPolicyDocument marks a data source that only spells its arguments as a document.
+	isPolicyDocument bool
+	// facts goes into the graph, with the conventions added.
+	facts graph.ResourceType
+
+	// The index sets these.
+	kind     string
+	provider *provider
+}
+
+type index struct {
+	records map[string]*record
+	// additiveTypes gives a type that adds to each set.
+	additiveTypes map[string]string
+}
+
+var (
+	// table is built on first use, so that a project without Terraform pays nothing.
+	table     func() index
+	providers = []*provider{&aws, &azure, &google, &gitHub, &kubernetes, &helm, &local, &others}
+	noRecord  = record{facts: withConventions(graph.ResourceType{})}
+)
+
+// The functions in records read the table, so its declaration cannot refer to them.
+func init() { table = sync.OnceValue(newIndex) }
+
+func newIndex() index {
+	x := index{map[string]*record{}, map[string]string{}}
+	for _, p := range providers {
+		for _, written := range p.records {
+			for kind := range strings.FieldsSeq(written.types) {
+				x.add(written, kind, p)
+			}
+		}
+	}
+	return x
+}
+
+func (x index) add(r record, kind string, p *provider) {
+	r.kind, r.provider, r.facts = kind, p, withConventions(r.facts)
+	if r.scope == nil {
+		r.scope = p.scope
+	}
+	for _, version := range append(strings.Fields(r.versions), "") {
+		x.records[kind+version] = &r
+	}
+	for _, a := range r.adds {
+		for set := range strings.FieldsSeq(a.to) {
+			x.additiveTypes[set] = kind
+		}
+	}
+}
+
+func recordOf(resourceType string) *record { return cmp.Or(table().records[resourceType], &noRecord) }
+
+func hasWord(list, word string) bool { return slices.Contains(strings.Fields(list), word) }

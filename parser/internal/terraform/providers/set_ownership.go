@@ -1,0 +1,204 @@
+package providers
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/cloud"
+)
+
+// An ownedSet is a set that one resource demands as a whole, while other types add to it. It is inline if it belongs
+// to the type's own object, and authoritative if it belongs to the parent.
+type ownedSet struct {
+	// argument holds the set, and noun is what messages call it, if not that.
+	argument, noun string
+	// aspect keeps the set apart from a setting that has the same noun.
+	aspect graph.Aspect
+	// resets tells that the set is demanded to be empty where it is not written.
+	resets bool
+	// unless is an argument that exempts some members, so that the resource demands no whole.
+	unless string
+	// namedBy is the attribute by which additions name the object, if not its name.
+	namedBy string
+}
+
+// An addition is one member that a resource adds to sets.
+type addition struct {
+	// to lists the sets, each as TYPE.ARGUMENT. link names their object, if not the record's.
+	to, link string
+	// only limits it to instances that set an argument ("elb") or give it a value ("type=ingress").
+	only string
+	// agrees is nil where no whole can hold the addition.
+	agrees agreeing
+}
+
+// A boundSet is a set with the record that owns it.
+type boundSet struct {
+	ownedSet
+	owner *record
+}
+
+func (r *record) bind(s ownedSet) boundSet {
+	s.noun = cmp.Or(s.noun, s.argument)
+	s.aspect = cmp.Or(s.aspect, graph.Aspect(s.noun))
+	if s.namedBy != "" {
+		renamed := *r
+		renamed.name, r = s.namedBy, &renamed
+	}
+	return boundSet{s, r}
+}
+
+func setNamed(name string) boundSet {
+	resourceType, argument, _ := strings.Cut(name, ".")
+	r := recordOf(resourceType)
+	return r.bind(r.owns[slices.IndexFunc(r.owns, func(s ownedSet) bool { return s.argument == argument })])
+}
+
+func (s boundSet) isInline() bool { return s.owner.parent == "" }
+
+func (r *record) setClaims(in Instance) []*graph.Claim {
+	var claims []*graph.Claim
+	for _, s := range r.owns {
+		claims = append(claims, r.bind(s).wholeClaims(in)...)
+	}
+	for _, a := range r.adds {
+		a.link = cmp.Or(a.link, r.link)
+		for name := range strings.FieldsSeq(a.to) {
+			claims = append(claims, a.claims(in, setNamed(name))...)
+		}
+	}
+	return claims
+}
+
+func (s boundSet) wholeClaims(in Instance) []*graph.Claim {
+	demand, when := s.demandOf(in)
+	if when == graph.Never || in.Lifecycle.Ignores(strings.Split(s.argument, ".")...) || in.Args[s.unless].Value.IsSet() ||
+		s.argument == "tags" && in.Provider("ignore_tags").IsSet() {
+		return nil
+	}
+	claim := graph.Claim{
+		Aspect: s.aspect, Demand: asWhole(demand), When: when, At: in.argument(s.argument).At,
+		Says: "has all of its " + s.noun + " set inline", Provider: &graph.ProviderClaim{Form: graph.InlineSet, Argument: s.argument},
+	}
+	if !s.isInline() {
+		claim.Says, claim.Source = "has all of its "+s.noun+" listed", sourceOf(demand)
+		claim.Provider.Form, claim.Provider.AdditiveType = graph.AuthoritativeSet, table().additiveTypes[in.Type+"."+s.argument]
+		return claimEach(s.owner.linked(in, s.owner.link), claim)
+	}
+	if !in.get(s.argument).IsSet() {
+		claim.Says, claim.Provider.Form = "is reset to no "+s.noun, graph.ResetSet
+	}
+	claims := claimEach(s.owner.itself(in, 0), claim)
+	if s.resets {
+		return claims
+	}
+	// Two objects may share a lookup key, so under it they must demand the same.
+	claim.Demand = asWhole(graph.Text("inline"))
+	return append(claims, claimEach(s.owner.lookupKeys(in), claim)...)
+}
+
+// demandOf returns the whole set, and the condition that the instance demands one.
+func (s boundSet) demandOf(in Instance) (graph.Value, *graph.Condition) {
+	when := graph.Never
+	var cases []graph.Case
+	for _, c := range withoutEmptyBlocks(in.argument(s.argument), in.get(s.argument)).Cases() {
+		switch text, _ := c.Value.Text(); {
+		case !c.Value.IsSet() || c.Value.Is(""):
+			if !s.resets {
+				continue
+			}
+			c.Value = graph.List(nil)
+		case !s.resets && isOneSymbol(text) && graph.VariabilityOf(text) == graph.Input:
+			c.When = graph.And(c.When, graph.Truthy(text))
+		}
+		when = graph.Or(when, c.When)
+		cases = append(cases, graph.Case{When: c.When, Value: s.withIgnoredKeys(in, normalized(in, c.Value))})
+	}
+	return graph.Choice(cases), when
+}
+
+func isOneSymbol(text string) bool {
+	for piece, variability := range graph.Pieces(text) {
+		return piece == text && variability != graph.Constant
+	}
+	return false
+}
+
+// withIgnoredKeys lets the keys of a map that ignore_changes names have any value.
+func (s boundSet) withIgnoredKeys(in Instance, v graph.Value) graph.Value {
+	ignored := in.Lifecycle.Ignoring(strings.Split(s.argument, ".")...)
+	fields, isMap := v.Fields()
+	if ignored == nil || !isMap && in.get(s.argument).IsSet() {
+		return v
+	}
+	open := map[string]graph.Value{}
+	maps.Copy(open, fields)
+	for _, entry := range ignored {
+		open[strings.Join(entry.Path, ".")] = graph.Text(graph.Symbol(graph.Observed, "ignored"))
+	}
+	return graph.Map(open)
+}
+
+func (a addition) claims(in Instance, s boundSet) []*graph.Claim {
+	arg := in.argument(a.link)
+	claim := graph.Claim{
+		Aspect: s.aspect, Demand: graph.Text("added"), When: a.applies(in), At: arg.At, Origins: arg.Origins,
+		Says: "gets " + s.noun + " from a separate resource", Edit: neverHeld,
+	}
+	if a.agrees != nil {
+		claim.Demand = graph.Text(in.Name)
+		claim.Edit = additionEdit(func(whole graph.Value) graph.Likeness {
+			likeness := a.agrees(in, whole)
+			// Providers forbid mixing inline and standalone, so there only a known agreement excuses it.
+			if likeness == graph.Undecided && s.isInline() && !s.resets {
+				return graph.Different
+			}
+			return likeness
+		})
+	}
+	// One argument may take the ids of several types, each with its own set.
+	parents := slices.DeleteFunc(s.owner.linked(in, a.link), func(o object) bool {
+		other, _, ok := in.Referent(o.Key)
+		return ok && s.owner.name == "id" && other.Type != s.owner.kind
+	})
+	return claimEach(append(parents, s.owner.identity().lookedUp(in, a.link)...), claim)
+}
+
+func (a addition) applies(in Instance) *graph.Condition {
+	name, wanted, hasValue := strings.Cut(a.only, "=")
+	return in.Args[name].Value.When(func(v graph.Value) *graph.Condition {
+		switch text, _ := v.Text(); {
+		case !hasValue:
+			return graph.If(name == "" || v.IsSet())
+		case !graph.Known(text):
+			return graph.Equals(text, wanted)
+		default:
+			return graph.If(cmp.Or(text, "false") == wanted)
+		}
+	})
+}
+
+// asWhole returns the demand for a set. The set is wrapped, so that an addition is seen to change even an unknown one.
+func asWhole(set graph.Value) graph.Value {
+	return cloud.Each(set, func(v graph.Value) graph.Value { return graph.List([]graph.Value{v}) }).AsSecret()
+}
+
+var neverHeld = additionEdit(func(graph.Value) graph.Likeness { return graph.Different })
+
+// additionEdit returns an edit that changes every whole that does not hold it. It leaves other additions alone.
+func additionEdit(isHeld func(whole graph.Value) graph.Likeness) *graph.Edit {
+	return &graph.Edit{Reach: graph.OnlyAdds, Apply: func(whole graph.Value) (graph.Value, bool) {
+		wrapped, _ := whole.Items()
+		if len(wrapped) != 1 {
+			return whole, false
+		}
+		likeness := isHeld(wrapped[0])
+		if likeness == graph.Different {
+			return graph.Value{}, true
+		}
+		return whole, likeness == graph.Same
+	}}
+}
