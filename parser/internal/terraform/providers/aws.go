@@ -51,6 +51,7 @@ var aws = provider{source: "hashicorp/aws", scope: inAWSRegion, tags: awsTags, r
 		settings: []setting{{"versioning_configuration.status", "versioning", cloud.Switch}},
 	},
 	{types: "aws_s3_account_public_access_block", parent: "aws_account", scope: inAWSAccount, per: "account_id", onePerParent: "public access block"},
+	{types: "aws_ssm_parameter", name: "name", unique: true, secrets: "value"},
 	{types: "aws_efs_file_system aws_kms_key", holdsData: true},
 
 	// Databases
