@@ -124,15 +124,7 @@ func identityOf(claim *graph.Claim) identity {
 
 // isAnonymous reports whether a key's spelling says nothing about what it names, as with "{{ item.path }}".
 func isAnonymous(key string) bool {
-	if graph.Known(key) {
-		return false
-	}
-	for _, variability := range graph.Pieces(key) {
-		if variability == graph.Constant {
-			return graph.VariabilityOf(key) >= graph.Observed
-		}
-	}
-	return true
+	return !graph.Known(key) && (graph.VariabilityOf(key) >= graph.Observed || graph.ReplaceSymbols(key, "") == "")
 }
 
 // Resources returns every resource, by kind and key.

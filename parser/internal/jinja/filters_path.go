@@ -51,11 +51,7 @@ var pathFilters = map[string]function{
 func (c *call) splitPath() (dir, name string) {
 	dir, name = path.Split(c.partText())
 	// A symbol beside known text, as in app-{{ arch }}.tgz, is part of a name. One by itself may be a whole path.
-	hasKnownText := false
-	for _, variability := range graph.Pieces(name) {
-		hasKnownText = hasKnownText || variability == graph.Constant
-	}
-	c.need(name == "" || hasKnownText && (dir != "" || graph.Known(name)))
+	c.need(name == "" || graph.ReplaceSymbols(name, "") != "" && (dir != "" || graph.Known(name)))
 	return dir, name
 }
 

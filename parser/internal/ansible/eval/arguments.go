@@ -128,7 +128,7 @@ func (e *Evaluator) convertArguments(task *modules.Task, sources []argumentSourc
 				}
 			}
 		default:
-			if at.Start < task.Owner.Body.Start || at.End > task.Owner.Body.End {
+			if !task.Owner.Body.Contains(at) {
 				at = task.Owner.At
 			}
 			for name, value := range dict.All() {
@@ -163,10 +163,10 @@ func (e *Evaluator) setArg(task *modules.Task, a *arguments, name string, value 
 	if source != noSource {
 		arg.Origins = a.sources[source].result.Origins()
 	}
-	isShown, isHidden := task.Module.Shows(name), task.Module.Hides(name) || task.Module.HidesValue(name, arg.Value)
+	isShown, isHidden := task.Module.Shows(name) && !task.Owner.Unmodelled, task.Module.Hides(name) || task.Module.HidesValue(name, arg.Value)
 	var hidden []string
 	if !task.Owner.Unmodelled && !task.Module.Hides(name) {
-		hidden = hiddenWords(task.Owner, arg.Value, a.sources, arg.Origins)
+		hidden = e.hiddenWords(task.Owner, arg.Value, a.sources, arg.Origins)
 		a.hiddenWords = append(a.hiddenWords, hidden...)
 	}
 	if !isShown {

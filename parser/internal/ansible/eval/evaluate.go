@@ -44,10 +44,11 @@ type resultCache struct {
 	results   map[*yaml.Node]*Result
 	variants  map[variantKey]*Result
 	converted map[argumentsKey]*arguments
+	spelled   map[wordInSpan]bool
 }
 
 func newResultCache() resultCache {
-	return resultCache{map[*yaml.Node]*Result{}, map[variantKey]*Result{}, map[argumentsKey]*arguments{}}
+	return resultCache{map[*yaml.Node]*Result{}, map[variantKey]*Result{}, map[argumentsKey]*arguments{}, map[wordInSpan]bool{}}
 }
 
 // NewEvaluator returns an evaluator with empty caches.

@@ -10,7 +10,7 @@ import (
 
 // hiddenWords returns the words of an argument that even a name or a short setting may not show. Under no_log they are
 // all that tracked source does not spell out. Elsewhere they are those of a password that the argument was made from.
-func hiddenWords(owner *graph.Owner, value graph.Value, sources []argumentSource, origins []graph.Origin) (hidden []string) {
+func (e *Evaluator) hiddenWords(owner *graph.Owner, value graph.Value, sources []argumentSource, origins []graph.Origin) (hidden []string) {
 	var passwords []string
 	for _, origin := range origins {
 		if text, _ := origin.Value.Text(); graph.Known(text) && secret.IsPassword(origin.Name) {
@@ -24,7 +24,7 @@ func hiddenWords(owner *graph.Owner, value graph.Value, sources []argumentSource
 		switch {
 		case word == "true" || word == "false":
 		case slices.ContainsFunc(passwords, func(password string) bool { return strings.Contains(word, password) }),
-			owner.Secret && !isSpelledOut(word, owner, sources):
+			owner.Secret && !e.isSpelledOut(word, owner, sources):
 			hidden = append(hidden, word)
 		}
 	}
@@ -47,7 +47,7 @@ func wordsOf(value graph.Value, words map[string]bool) map[string]bool {
 
 // isSpelledOut reports whether a word stands in a task, or in a definition that its arguments read. What a file gives to
 // a lookup, and what a filter computes, is in neither.
-func isSpelledOut(word string, owner *graph.Owner, sources []argumentSource) bool {
+func (e *Evaluator) isSpelledOut(word string, owner *graph.Owner, sources []argumentSource) bool {
 	seen := map[*Result]bool{}
 	var isBehind func(r *Result) bool
 	isBehind = func(r *Result) bool {
@@ -56,29 +56,39 @@ func isSpelledOut(word string, owner *graph.Owner, sources []argumentSource) boo
 		}
 		seen[r] = true
 		return slices.ContainsFunc(r.reads, func(used read) bool {
-			return used.answer == nil && !secret.IsKey(used.name) && (used.spells(word) || isBehind(used.result))
+			return used.answer == nil && !secret.IsKey(used.name) && (e.readSpells(used, word) || isBehind(used.result))
 		})
 	}
-	return spanSpells(owner.Body, word) || slices.ContainsFunc(sources, func(source argumentSource) bool {
-		return source.arg != nil && spanSpells(source.arg.At, word) || isBehind(source.result)
+	return e.spanSpells(owner.Body, word) || slices.ContainsFunc(sources, func(source argumentSource) bool {
+		return source.arg != nil && e.spanSpells(source.arg.At, word) || isBehind(source.result)
 	})
 }
 
-func (r read) spells(word string) bool {
+func (e *Evaluator) readSpells(r read, word string) bool {
 	if at := r.binding.at(); at.File != nil {
-		return !at.File.Untracked && spanSpells(at, word)
+		return !at.File.Untracked && e.spanSpells(at, word)
 	}
 	// What has no definition and reads nothing is a magic variable, or an item of a list that is written out.
 	return len(r.result.reads) == 0 && valueSpells(GraphValue(r.result.Value), word)
 }
 
-func spanSpells(at graph.Span, word string) bool {
-	for offset := range secret.Occurrences(at.Text(), word) {
-		if !secret.IsMarked(at.File.Text, at.Start+offset) {
-			return true
+type wordInSpan struct {
+	at   graph.Span
+	word string
+}
+
+// spanSpells caches its answers, since each loop item searches the same large definitions.
+func (e *Evaluator) spanSpells(at graph.Span, word string) bool {
+	found, isCached := e.spelled[wordInSpan{at, word}]
+	if !isCached {
+		for offset := range secret.Occurrences(at.Text(), word) {
+			if found = !secret.IsMarked(at.File.Text, at.Start+offset); found {
+				break
+			}
 		}
+		e.spelled[wordInSpan{at, word}] = found
 	}
-	return false
+	return found
 }
 
 func valueSpells(value graph.Value, word string) bool {

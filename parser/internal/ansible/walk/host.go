@@ -72,14 +72,9 @@ func hostPattern(value jinja.Value) string {
 		}
 		return strings.Join(terms, ",")
 	}
-	var pattern strings.Builder
-	for piece, variability := range graph.Pieces(jinja.Text(value)) {
-		if variability != graph.Constant {
-			piece = "{{" + strings.Map(plainRune, strings.Trim(graph.Display(piece), "{ }")) + "}}"
-		}
-		pattern.WriteString(piece)
-	}
-	return pattern.String()
+	return graph.MapSymbols(jinja.Text(value), func(symbol string) string {
+		return "{{" + strings.Map(plainRune, strings.Trim(graph.Display(symbol), "{ }")) + "}}"
+	})
 }
 
 func plainRune(r rune) rune {
