@@ -53,6 +53,7 @@ type Project struct {
 	roles            parallel.Memo[RoleKey, *Role]
 	found, roleFiles parallel.Memo[fileSearch, string]
 	roleSearches     parallel.Memo[roleSearch, string]
+	moduleSearches   parallel.Memo[moduleSearch, foundModule]
 	libraries        parallel.Memo[string, []string]
 }
 

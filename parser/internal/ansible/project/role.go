@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/ansible/modules"
 	"github.com/driftvet/driftvet/parser/internal/ansible/settings"
 	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
 	"github.com/driftvet/driftvet/parser/internal/ansible/vars"
@@ -173,8 +174,34 @@ func (p *Project) collectionOf(roleDir string) []string {
 	return nil
 }
 
-// HasModule reports whether the project holds a collection with a module of this name.
-func (p *Project) HasModule(collection, name, playDir string) bool {
-	dir, _, ok := p.InCollection(collection+"."+name, playDir)
-	return ok && slices.Contains(p.Library(path.Join(dir, "plugins/modules")), name)
+type moduleSearch struct {
+	written, playDir, collections string
+	isLocal                       bool
+}
+
+type foundModule struct {
+	name   string
+	record *modules.Module
+}
+
+// FindModule returns the full name of a module, and its record if it has one. A short name is looked for in the
+// collections, then among the local modules, and then among the builtin ones.
+func (p *Project) FindModule(written, playDir string, collections, local []string) (string, *modules.Module) {
+	short, isLegacy := strings.CutPrefix(written, "ansible.legacy.")
+	search := moduleSearch{written, playDir, strings.Join(collections, " "), slices.Contains(local, short)}
+	found := p.moduleSearches.Get(search, func() foundModule {
+		for i := 0; i < len(collections) && !isLegacy && !strings.Contains(short, "."); i++ {
+			name, record := modules.Resolve(collections[i]+"."+short, nil)
+			dir, _, isInProject := p.InCollection(name, playDir)
+			if record != nil || isInProject && slices.Contains(p.Library(path.Join(dir, "plugins/modules")), short) {
+				return foundModule{name, record}
+			}
+		}
+		if search.isLocal {
+			return foundModule{name: "ansible.legacy." + short}
+		}
+		name, record := modules.Resolve(written, nil)
+		return foundModule{name, record}
+	})
+	return found.name, found.record
 }

@@ -5,7 +5,6 @@ import (
 	"path"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/yaml"
@@ -103,24 +102,4 @@ func (w *walker) addLibrary(holder string) {
 		w.host.libraries[holder] = true
 		w.host.localModules = eval.Union(w.host.localModules, w.Library(path.Join(holder, "library")))
 	}
-}
-
-// resolve returns the full name of a module, and its record if it has one. A short name is looked for in the
-// search list, then among the project's own modules, and then among the builtin ones.
-func (w *walker) resolve(s site, written string) (string, *modules.Module) {
-	short, isLegacy := strings.CutPrefix(written, "ansible.legacy.")
-	if strings.Contains(short, ".") {
-		return modules.Resolve(written, nil)
-	}
-	if !isLegacy {
-		for _, collection := range s.searchList {
-			if name, module := modules.Resolve(collection+"."+short, nil); module != nil || w.HasModule(collection, short, s.scope.Play.Dir) {
-				return name, module
-			}
-		}
-	}
-	if slices.Contains(w.host.localModules, short) {
-		return "ansible.legacy." + short, nil
-	}
-	return modules.Resolve(short, nil)
 }

@@ -187,7 +187,7 @@ func (w *walker) skip(s site, tasks []*syntax.Task) {
 // action walks a task that calls a module.
 func (w *walker) action(outer site, task *syntax.Task) {
 	s := outer.inside(&task.Keywords)
-	name, module := w.resolve(s, task.Action)
+	name, module := w.FindModule(task.Action, s.scope.Play.Dir, s.searchList, w.host.localModules)
 	module = cmp.Or(module, noRecord)
 	w.hideUnderNoLog(s, task, module)
 	if s.isSkippedByTag() {
