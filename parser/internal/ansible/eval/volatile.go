@@ -8,6 +8,8 @@ import (
 
 	"github.com/driftvet/driftvet/internal/parallel"
 	"github.com/driftvet/driftvet/internal/yaml"
+	"github.com/driftvet/driftvet/parser/internal/ansible/modules"
+	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
 	"github.com/driftvet/driftvet/parser/internal/jinja"
 	"github.com/driftvet/driftvet/parser/internal/source"
 )
@@ -66,8 +68,9 @@ func noteDefinitions(node *yaml.Node, definesVariables bool, words, names *wordS
 	for _, pair := range node.Pairs {
 		key := pair.Key.Text
 		if !definesVariables {
-			noteDefinitions(pair.Value, key == "vars" || strings.HasSuffix(key, "set_fact"), words, names)
-			if strings.HasSuffix(key, "set_fact") && holdsWord(pair.Value, words) {
+			setsFacts := syntax.EffectOf(key) == modules.SetsFacts
+			noteDefinitions(pair.Value, key == "vars" || setsFacts, words, names)
+			if setsFacts && holdsWord(pair.Value, words) {
 				name, _, _ := strings.Cut(pair.Value.Text, "=")
 				names.add(name)
 			}

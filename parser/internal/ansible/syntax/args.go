@@ -13,7 +13,7 @@ import (
 var commandOptions = []string{"creates", "removes", "chdir", "executable", "warn", "stdin", "stdin_add_newline", "strip_empty_ends"}
 
 // freeFormStatements take a bare word, as commands do, so a lone template is that word and not a mapping of arguments.
-var freeFormStatements = []string{"include", "include_tasks", "import_tasks", "include_vars", "meta"}
+var freeFormStatements = []string{"include", "include_tasks", "import_tasks", "meta"}
 
 func (r Reader) setModule(task *Task, pair yaml.Pair) {
 	if task.Module != "" {
@@ -104,7 +104,8 @@ func (r Reader) addWords(task *Task, line *yaml.Node, words []string) {
 		text = line.Text // a script's line ends matter
 	}
 	node := scalar(text, line.Start, line.End, line.Tag)
-	if strings.HasPrefix(text, "{{") && !isCommand && !slices.Contains(freeFormStatements, task.Module) {
+	if strings.HasPrefix(text, "{{") && !isCommand && !slices.Contains(freeFormStatements, task.Module) &&
+		EffectOf(task.Action) != modules.LoadsVars {
 		task.ArgsFrom = append(task.ArgsFrom, node)
 		return
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/yaml"
+	"github.com/driftvet/driftvet/parser/internal/ansible/modules"
 )
 
 // A Task is a module call, an include or a block.
@@ -118,7 +119,15 @@ func (r Reader) Tasks(list *yaml.Node) []*Task {
 	return tasks
 }
 
-var expressionArguments = map[string]string{"assert": "that", "debug": "var"}
+var expressionArguments = map[modules.Effect]string{modules.Asserts: "that", modules.Observes: "var"}
+
+// EffectOf returns what the builtin module of a name does to the play, or 0.
+func EffectOf(name string) modules.Effect {
+	if _, module := modules.Resolve(name, nil); module != nil {
+		return module.Effect
+	}
+	return 0
+}
 
 func (r Reader) task(node *yaml.Node) *Task {
 	task := &Task{At: r.head(node), Body: r.span(node), LoopVar: "item"}
@@ -128,7 +137,7 @@ func (r Reader) task(node *yaml.Node) *Task {
 			r.setModule(task, pair)
 		}
 	}
-	if name, ok := expressionArguments[task.Module]; ok {
+	if name, ok := expressionArguments[EffectOf(task.Action)]; ok {
 		for _, expression := range task.Arg(name).List() {
 			task.Expressions = append(task.Expressions, new(*expression))
 		}
