@@ -14,8 +14,7 @@ type ResourceType struct {
 	AdvisedIgnore string
 	// Security holds the arguments that decide who can reach the object, and how it is encrypted and audited.
 	Security []string
-	// Standalone gives, for some of those, the prefixes of the types that can own the argument instead. A type that is
-	// named after this one and the argument, such as aws_s3_bucket_policy, is not listed.
+	// Standalone gives the prefixes of the types that can own an argument instead.
 	Standalone map[string][]string
 	// Triggers are arguments that exist to force a change, and Contents those that hold a whole file.
 	Triggers, Contents []string

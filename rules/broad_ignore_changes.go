@@ -146,6 +146,7 @@ func neighboursIn(g *graph.Graph) *neighbours {
 }
 
 func (n *neighbours) own(parent *graph.Owner, attribute string) bool {
+	// A type is often named after its parent and the attribute, as aws_sqs_queue_policy is.
 	prefixes := append([]string{parent.Type + "_" + attribute}, parent.ResourceType.Standalone[attribute]...)
 	for kind, owners := range n.byType {
 		if slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(kind, prefix) }) &&

@@ -24,7 +24,6 @@ var aws = provider{source: "hashicorp/aws", scope: inAWSRegion, tags: awsTags, r
 			{argument: "request_payer", noun: "payment settings"}, {argument: "server_side_encryption_configuration.rule", noun: "encryption rules"},
 		},
 		settings: []setting{{"versioning.enabled", "versioning", cloud.Switch}},
-		facts:    graph.ResourceType{Standalone: map[string][]string{"grant": {"aws_s3_bucket_acl"}}},
 	},
 	{types: "aws_s3_bucket_acl", link: "bucket", adds: []addition{{to: "aws_s3_bucket.grant"}}},
 	{types: "aws_s3_bucket_logging", link: "bucket", adds: []addition{{to: "aws_s3_bucket.logging", agrees: listedWith("target_bucket", "target_prefix")}}},
@@ -72,11 +71,8 @@ var aws = provider{source: "hashicorp/aws", scope: inAWSRegion, tags: awsTags, r
 	// Networks
 	{
 		types: "aws_security_group", name: "id", lookups: []string{"vpc_id name", "name"}, taskName: securityGroupName, tagged: true, describe: inlinePermissions,
-		owns: []ownedSet{{argument: "ingress", noun: "ingress rules"}, {argument: "egress", noun: "egress rules"}, ec2Tags},
-		facts: graph.ResourceType{Standalone: map[string][]string{
-			"ingress": {"aws_security_group_rule", "aws_vpc_security_group_ingress_rule", "aws_vpc_security_group_rules_exclusive"},
-			"egress":  {"aws_security_group_rule", "aws_vpc_security_group_egress_rule", "aws_vpc_security_group_rules_exclusive"},
-		}},
+		owns:  []ownedSet{{argument: "ingress", noun: "ingress rules"}, {argument: "egress", noun: "egress rules"}, ec2Tags},
+		facts: graph.ResourceType{Standalone: map[string][]string{"ingress": {"aws_vpc_security_group_rules_exclusive"}, "egress": {"aws_vpc_security_group_rules_exclusive"}}},
 	},
 	{types: "aws_default_security_group", facts: graph.ResourceType{Standalone: map[string][]string{
 		"ingress": {"aws_security_group_rule", "aws_vpc_security_group_ingress_rule"}, "egress": {"aws_security_group_rule", "aws_vpc_security_group_egress_rule"},
@@ -98,10 +94,7 @@ var aws = provider{source: "hashicorp/aws", scope: inAWSRegion, tags: awsTags, r
 	{types: "aws_route_table", name: "id", owns: []ownedSet{{argument: "route", noun: "routes"}, {argument: "propagating_vgws"}, ec2Tags}},
 	{types: "aws_route", link: "route_table_id", adds: []addition{{to: "aws_route_table.route"}}},
 	{types: "aws_vpn_gateway_route_propagation", link: "route_table_id", adds: []addition{{to: "aws_route_table.propagating_vgws", agrees: listedAs("vpn_gateway_id")}}},
-	{
-		types: "aws_network_acl", name: "id", owns: []ownedSet{{argument: "ingress", noun: "ingress rules"}, {argument: "egress", noun: "egress rules"}, ec2Tags},
-		facts: graph.ResourceType{Standalone: map[string][]string{"ingress": {"aws_network_acl_rule"}, "egress": {"aws_network_acl_rule"}}},
-	},
+	{types: "aws_network_acl", name: "id", owns: []ownedSet{{argument: "ingress", noun: "ingress rules"}, {argument: "egress", noun: "egress rules"}, ec2Tags}},
 	{types: "aws_default_network_acl", facts: graph.ResourceType{Standalone: map[string][]string{"ingress": {"aws_network_acl_rule"}, "egress": {"aws_network_acl_rule"}}}},
 	{types: "aws_network_acl_rule", link: "network_acl_id", adds: []addition{{to: "aws_network_acl.ingress", only: "egress=false"}, {to: "aws_network_acl.egress", only: "egress=true"}}},
 	{types: "aws_network_interface", name: "id", owns: []ownedSet{{argument: "security_groups", noun: "security groups"}, ec2Tags}},
@@ -131,13 +124,10 @@ var aws = provider{source: "hashicorp/aws", scope: inAWSRegion, tags: awsTags, r
 	},
 
 	// Compute
-	{
-		types: "aws_instance", name: "id", owns: []ownedSet{
-			{argument: "ebs_block_device", noun: "EBS volumes"},
-			{argument: "vpc_security_group_ids", noun: "security groups", namedBy: "primary_network_interface_id"}, ec2Tags,
-		},
-		facts: graph.ResourceType{Standalone: map[string][]string{"vpc_security_group_ids": {"aws_network_interface_sg_attachment"}}},
-	},
+	{types: "aws_instance", name: "id", owns: []ownedSet{
+		{argument: "ebs_block_device", noun: "EBS volumes"},
+		{argument: "vpc_security_group_ids", noun: "security groups", namedBy: "primary_network_interface_id"}, ec2Tags,
+	}},
 	{types: "aws_ebs_volume", name: "id", holdsData: true, owns: []ownedSet{ec2Tags}},
 	{types: "aws_volume_attachment", link: "instance_id", adds: []addition{{to: "aws_instance.ebs_block_device"}}},
 	{types: "aws_ec2_tag", link: "resource_id", adds: []addition{{only: "key", agrees: hasEntry, to: `
@@ -175,9 +165,7 @@ var aws = provider{source: "hashicorp/aws", scope: inAWSRegion, tags: awsTags, r
 		types: "aws_iam_role", name: "name", scope: inAWSAccount, unique: true, taskName: globalName, tagged: true, describe: policies("managed_policy_arns", true),
 		owns:     []ownedSet{{argument: "managed_policy_arns", noun: "managed policies"}, {argument: "inline_policy", noun: "role policies"}},
 		settings: []setting{{"description", "", nil}, {"max_session_duration", "session duration", cloud.Number}},
-		facts: graph.ResourceType{Standalone: map[string][]string{
-			"managed_policy_arns": {"aws_iam_role_policy_attachment", "aws_iam_policy_attachment"}, "inline_policy": {"aws_iam_role_polic"},
-		}},
+		facts:    graph.ResourceType{Standalone: map[string][]string{"inline_policy": {"aws_iam_role_policies_exclusive"}}},
 	},
 	{types: "aws_iam_user", name: "name", scope: inAWSAccount, unique: true, taskName: globalName, tagged: true},
 	{types: "aws_iam_group", name: "name", scope: inAWSAccount, unique: true, taskName: globalName},

@@ -39,7 +39,6 @@ var azure = provider{source: "hashicorp/azurerm 5.2", scope: inAzureSubscription
 	{
 		types: "azurerm_network_security_group", name: inGroup, unique: true, owns: []ownedSet{{argument: "security_rule", noun: "rules"}},
 		taskName: azureName, tagged: true, describe: inlineSecurityRules,
-		facts: graph.ResourceType{Standalone: map[string][]string{"security_rule": {"azurerm_network_security_rule"}}},
 	},
 	{
 		types: "azurerm_network_security_rule", parent: "azurerm_network_security_group", link: "resource_group_name network_security_group_name",

@@ -1,6 +1,7 @@
 package providers
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -24,6 +25,9 @@ var conventional = graph.ResourceType{
 func withConventions(own graph.ResourceType) graph.ResourceType {
 	own.Maps, own.Security = slices.Concat(own.Maps, conventional.Maps), slices.Concat(own.Security, conventional.Security)
 	own.Triggers, own.Contents, own.Mirrors = conventional.Triggers, conventional.Contents, conventional.Mirrors
+	standalone := map[string][]string{}
+	maps.Copy(standalone, own.Standalone)
+	own.Standalone = standalone
 	return own
 }
 

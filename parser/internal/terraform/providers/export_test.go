@@ -20,7 +20,7 @@ type Sample struct {
 // records returns each record once, by the order of its type.
 func records() []*record {
 	var all []*record
-	for _, name := range slices.Sorted(maps.Keys(table().records)) {
+	for _, name := range slices.Sorted(maps.Keys(table())) {
 		if r := recordOf(name); r.kind == name {
 			all = append(all, r)
 		}
@@ -100,7 +100,10 @@ func (r *record) lifecycleSamples() (samples []Sample) {
 			Fires: block("labels = { a = 1 }", ignoring("labels")), Quiet: []string{block(nested(path, "{ a = 1 }"), ignoring(path))},
 		})
 	}
-	for _, argument := range slices.Sorted(maps.Keys(r.facts.Standalone)) {
+	for _, argument := range r.facts.Security {
+		if r.facts.Standalone[argument] == nil {
+			continue
+		}
 		sample := Sample{Name: r.kind + " standalone " + argument, Rule: "broad-ignore-changes", Fires: block(ignoring(argument))}
 		for _, other := range r.facts.Standalone[argument] {
 			sample.Quiet = append(sample.Quiet, sample.Fires+sampleBlock(other, "b", "parent = "+r.kind+".a.id"))
@@ -205,7 +208,7 @@ func (r *record) setSamples() (samples []Sample) {
 	return samples
 }
 
-func (a addition) sample(part string, s boundSet) Sample {
+func (a addition) sample(part string, s ownedSet) Sample {
 	members := sampleMembers[s.argument]
 	set := nested(s.argument, cmp.Or(members[0], `["a"]`))
 	var only string

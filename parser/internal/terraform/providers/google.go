@@ -24,10 +24,7 @@ var google = provider{source: "hashicorp/google 7.45", scope: inGoogleProject, h
 	{types: "google_storage_bucket", name: "name", scope: worldwide, unique: true, iamLink: "bucket", holdsData: true},
 	{types: "google_storage_bucket_acl", parent: "google_storage_bucket", link: "bucket", owns: []ownedSet{{argument: "role_entity", noun: "ACL entries"}}},
 	{types: "google_storage_bucket_access_control", link: "bucket", adds: []addition{{to: "google_storage_bucket_acl.role_entity"}}},
-	{
-		types: "google_bigquery_dataset", name: "dataset_id", iamLink: "dataset_id", owns: []ownedSet{{argument: "access", noun: "access entries"}},
-		facts: graph.ResourceType{Standalone: map[string][]string{"access": {"google_bigquery_dataset_iam_"}}},
-	},
+	{types: "google_bigquery_dataset", name: "dataset_id", iamLink: "dataset_id", owns: []ownedSet{{argument: "access", noun: "access entries"}}},
 	{types: "google_bigquery_dataset_access", link: "dataset_id", adds: []addition{{to: "google_bigquery_dataset.access google_bigquery_dataset_iam_policy.policy_data"}}},
 	{types: "google_bigquery_dataset_iam_binding google_bigquery_dataset_iam_member", link: "dataset_id", adds: []addition{{to: "google_bigquery_dataset.access"}}},
 	{

@@ -4,7 +4,6 @@ import (
 	"encoding/base64"
 	"fmt"
 	"path"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -28,9 +27,18 @@ func LocalPath(root, name string) string {
 
 func localFile(in Instance) []*graph.Claim {
 	filename := in.Args["filename"]
-	demands := slices.Concat([]graph.Claim{{
-		Aspect: graph.Exists, Demand: graph.Text("file"), Says: "is a file", At: filename.At, Origins: filename.Origins,
-	}}, contentClaims(in), modeClaims(in))
+	demands := []graph.Claim{{Aspect: graph.Exists, Demand: graph.Text("file"), Says: "is a file", At: filename.At, Origins: filename.Origins}}
+	for name := range strings.FieldsSeq(contentArguments + " source file_permission") {
+		arg := in.Args[name]
+		for _, c := range arg.Value.Cases() {
+			// Ignoring the content does not give it up: the provider takes a file that was edited for one that is gone.
+			if _, isText := c.Value.Text(); isText && (name != "file_permission" || !in.Lifecycle.Ignores(name)) {
+				claim := fileDemand(in, name, c.Value)
+				claim.When, claim.At, claim.Origins = c.When, arg.At, arg.Origins
+				demands = append(demands, claim)
+			}
+		}
+	}
 	var claims []*graph.Claim
 	for _, c := range filename.Value.Cases() {
 		name, ok := c.Value.Text()
@@ -39,7 +47,7 @@ func localFile(in Instance) []*graph.Claim {
 		}
 		key := LocalPath(in.Run.Entry, name)
 		if c.Value.IsSecret() {
-			key = graph.Symbol(max(graph.Input, graph.VariabilityOf(key)), "sensitive path", key)
+			key = unknownFrom("sensitive path", key)
 		}
 		for _, claim := range demands {
 			claim.Resource = graph.Resource{Kind: graph.FileKind, Scope: graph.Controller, Key: key}
@@ -50,57 +58,29 @@ func localFile(in Instance) []*graph.Claim {
 	return claims
 }
 
-// contentClaims does not ask ignore_changes: the provider takes a file that was edited for one that is gone.
-func contentClaims(in Instance) []graph.Claim {
-	var claims []graph.Claim
-	for name := range strings.FieldsSeq(contentArguments + " source") {
-		arg := in.Args[name]
-		for _, c := range arg.Value.Cases() {
-			if text, ok := c.Value.Text(); ok {
-				claims = append(claims, graph.Claim{
-					Aspect: graph.Content, Demand: graph.Text(contentOf(in, name, text)).AsSecret(),
-					When: c.When, Says: "gets its content", At: arg.At, Origins: arg.Origins,
-				})
-			}
-		}
-	}
-	return claims
-}
-
-func contentOf(in Instance, argument, text string) string {
+// fileDemand returns what one argument demands. The default mode is no demand, since the block does not name it.
+func fileDemand(in Instance, argument string, value graph.Value) graph.Claim {
+	text, _ := value.Text()
 	switch argument {
-	case "source":
-		text = LocalPath(in.Run.Entry, text)
-	case "content_base64":
-		if decoded, err := base64.StdEncoding.DecodeString(text); err == nil {
-			return string(decoded)
+	case "file_permission":
+		if bits, err := strconv.ParseUint(text, 8, 12); err == nil {
+			text = fmt.Sprintf("%04o", bits)
 		}
-	default:
-		return text
+		if value.IsSecret() {
+			return graph.Claim{Aspect: "mode", Demand: graph.Text(text).AsSecret(), Says: "gets a sensitive mode"}
+		}
+		return graph.Claim{Aspect: "mode", Demand: graph.Text(text), Says: "gets mode " + graph.Display(text)}
+	case "source":
+		text = unknownFrom(argument, LocalPath(in.Run.Entry, text))
+	case "content_base64":
+		decoded, err := base64.StdEncoding.DecodeString(text)
+		if text = unknownFrom(argument, text); err == nil {
+			text = string(decoded)
+		}
 	}
-	return graph.Symbol(max(graph.Input, graph.VariabilityOf(text)), argument, text)
+	return graph.Claim{Aspect: graph.Content, Demand: graph.Text(text).AsSecret(), Says: "gets its content"}
 }
 
-// modeClaims leaves out the default mode: a block that names none demands none.
-func modeClaims(in Instance) []graph.Claim {
-	var claims []graph.Claim
-	arg := in.Args["file_permission"]
-	for _, c := range arg.Value.Cases() {
-		mode, ok := c.Value.Text()
-		if !ok || in.Lifecycle.Ignores("file_permission") {
-			continue
-		}
-		if bits, err := strconv.ParseUint(mode, 8, 12); err == nil {
-			mode = fmt.Sprintf("%04o", bits)
-		}
-		claim := graph.Claim{
-			Aspect: "mode", Demand: graph.Text(mode), When: c.When,
-			Says: "gets mode " + graph.Display(mode), At: arg.At, Origins: arg.Origins,
-		}
-		if c.Value.IsSecret() {
-			claim.Demand, claim.Says = claim.Demand.AsSecret(), "gets a sensitive mode"
-		}
-		claims = append(claims, claim)
-	}
-	return claims
+func unknownFrom(name, text string) string {
+	return graph.Symbol(max(graph.Input, graph.VariabilityOf(text)), name, text)
 }

@@ -73,57 +73,64 @@ type record struct {
 	secrets, blocks string
 	// isPolicyDocument marks a data source that only spells its arguments as a document.
 	isPolicyDocument bool
-	// facts goes into the graph, with the conventions added.
+	// facts goes into the graph, with the conventions added, and with the types that add to a set under Standalone.
 	facts graph.ResourceType
 
-	// The index sets these.
+	// The table sets these.
 	kind     string
 	provider *provider
 }
 
-type index struct {
-	records map[string]*record
-	// additiveTypes gives a type that adds to each set.
-	additiveTypes map[string]string
-}
-
 var (
 	// table is built on first use, so that a project without Terraform pays nothing.
-	table     func() index
+	table     func() map[string]*record
 	providers = []*provider{&aws, &azure, &google, &gitHub, &kubernetes, &helm, &local, &others}
 	noRecord  = record{facts: withConventions(graph.ResourceType{})}
 )
 
 // The functions in records read the table, so its declaration cannot refer to them.
-func init() { table = sync.OnceValue(newIndex) }
+func init() { table = sync.OnceValue(newTable) }
 
-func newIndex() index {
-	x := index{map[string]*record{}, map[string]string{}}
+func newTable() map[string]*record {
+	byType, all := map[string]*record{}, []*record{}
 	for _, p := range providers {
 		for _, written := range p.records {
 			for kind := range strings.FieldsSeq(written.types) {
-				x.add(written, kind, p)
+				r := written.completed(kind, p)
+				for _, version := range append(strings.Fields(r.versions), "") {
+					byType[kind+version] = r
+				}
+				all = append(all, r)
 			}
 		}
 	}
-	return x
+	for _, r := range all {
+		for _, a := range r.adds {
+			for set := range strings.FieldsSeq(a.to) {
+				owner, argument, _ := strings.Cut(set, ".")
+				byType[owner].facts.Standalone[argument] = append(byType[owner].facts.Standalone[argument], r.kind)
+			}
+		}
+	}
+	return byType
 }
 
-func (x index) add(r record, kind string, p *provider) {
-	r.kind, r.provider, r.facts = kind, p, withConventions(r.facts)
+// completed returns the record of one of its types, with the defaults filled in.
+func (r record) completed(kind string, p *provider) *record {
+	r.kind, r.provider, r.facts, r.owns = kind, p, withConventions(r.facts), slices.Clone(r.owns)
 	if r.scope == nil {
 		r.scope = p.scope
 	}
-	for _, version := range append(strings.Fields(r.versions), "") {
-		x.records[kind+version] = &r
-	}
-	for _, a := range r.adds {
-		for set := range strings.FieldsSeq(a.to) {
-			x.additiveTypes[set] = kind
+	for i := range r.owns {
+		s := &r.owns[i]
+		s.owner, s.noun = &r, cmp.Or(s.noun, s.argument)
+		if s.aspect = cmp.Or(s.aspect, graph.Aspect(s.noun)); s.namedBy != "" {
+			s.owner = &record{kind: kind, provider: p, scope: r.scope, name: s.namedBy}
 		}
 	}
+	return &r
 }
 
-func recordOf(resourceType string) *record { return cmp.Or(table().records[resourceType], &noRecord) }
+func recordOf(resourceType string) *record { return cmp.Or(table()[resourceType], &noRecord) }
 
 func hasWord(list, word string) bool { return slices.Contains(strings.Fields(list), word) }

@@ -37,7 +37,7 @@ func TestRecordsReferToEachOther(t *testing.T) {
 			t.Errorf("%s has settings, and its object has no taskName", r.kind)
 		}
 		for _, s := range r.owns {
-			if table().additiveTypes[r.kind+"."+s.argument] == "" {
+			if addersOf(r.kind+"."+s.argument) == nil {
 				t.Errorf("nothing adds to %s.%s", r.kind, s.argument)
 			}
 		}

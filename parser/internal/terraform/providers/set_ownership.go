@@ -23,6 +23,8 @@ type ownedSet struct {
 	unless string
 	// namedBy is the attribute by which additions name the object, if not its name.
 	namedBy string
+	// The table sets owner.
+	owner *record
 }
 
 // An addition is one member that a resource adds to sets.
@@ -35,34 +37,18 @@ type addition struct {
 	agrees agreeing
 }
 
-// A boundSet is a set with the record that owns it.
-type boundSet struct {
-	ownedSet
-	owner *record
-}
-
-func (r *record) bind(s ownedSet) boundSet {
-	s.noun = cmp.Or(s.noun, s.argument)
-	s.aspect = cmp.Or(s.aspect, graph.Aspect(s.noun))
-	if s.namedBy != "" {
-		renamed := *r
-		renamed.name, r = s.namedBy, &renamed
-	}
-	return boundSet{s, r}
-}
-
-func setNamed(name string) boundSet {
+func setNamed(name string) ownedSet {
 	resourceType, argument, _ := strings.Cut(name, ".")
-	r := recordOf(resourceType)
-	return r.bind(r.owns[slices.IndexFunc(r.owns, func(s ownedSet) bool { return s.argument == argument })])
+	sets := recordOf(resourceType).owns
+	return sets[slices.IndexFunc(sets, func(s ownedSet) bool { return s.argument == argument })]
 }
 
-func (s boundSet) isInline() bool { return s.owner.parent == "" }
+func (s ownedSet) isInline() bool { return s.owner.parent == "" }
 
 func (r *record) setClaims(in Instance) []*graph.Claim {
 	var claims []*graph.Claim
 	for _, s := range r.owns {
-		claims = append(claims, r.bind(s).wholeClaims(in)...)
+		claims = append(claims, s.wholeClaims(in)...)
 	}
 	for _, a := range r.adds {
 		a.link = cmp.Or(a.link, r.link)
@@ -73,7 +59,7 @@ func (r *record) setClaims(in Instance) []*graph.Claim {
 	return claims
 }
 
-func (s boundSet) wholeClaims(in Instance) []*graph.Claim {
+func (s ownedSet) wholeClaims(in Instance) []*graph.Claim {
 	demand, when := s.demandOf(in)
 	if when == graph.Never || in.Lifecycle.Ignores(strings.Split(s.argument, ".")...) || in.Args[s.unless].Value.IsSet() ||
 		s.argument == "tags" && in.Provider("ignore_tags").IsSet() {
@@ -85,7 +71,7 @@ func (s boundSet) wholeClaims(in Instance) []*graph.Claim {
 	}
 	if !s.isInline() {
 		claim.Says, claim.Source = "has all of its "+s.noun+" listed", sourceOf(demand)
-		claim.Provider.Form, claim.Provider.AdditiveType = graph.AuthoritativeSet, table().additiveTypes[in.Type+"."+s.argument]
+		claim.Provider.Form, claim.Provider.AdditiveType = graph.AuthoritativeSet, s.owner.facts.Standalone[s.argument][0]
 		return claimEach(s.owner.linked(in, s.owner.link), claim)
 	}
 	if !in.get(s.argument).IsSet() {
@@ -101,7 +87,7 @@ func (s boundSet) wholeClaims(in Instance) []*graph.Claim {
 }
 
 // demandOf returns the whole set, and the condition that the instance demands one.
-func (s boundSet) demandOf(in Instance) (graph.Value, *graph.Condition) {
+func (s ownedSet) demandOf(in Instance) (graph.Value, *graph.Condition) {
 	when := graph.Never
 	var cases []graph.Case
 	for _, c := range withoutEmptyBlocks(in.argument(s.argument), in.get(s.argument)).Cases() {
@@ -111,8 +97,8 @@ func (s boundSet) demandOf(in Instance) (graph.Value, *graph.Condition) {
 				continue
 			}
 			c.Value = graph.List(nil)
-		case !s.resets && isOneSymbol(text) && graph.VariabilityOf(text) == graph.Input:
-			c.When = graph.And(c.When, graph.Truthy(text))
+		case !s.resets && graph.VariabilityOf(text) == graph.Input && graph.ReplaceSymbols(text, "?") == "?":
+			c.When = graph.And(c.When, graph.Truthy(text)) // a variable may be null
 		}
 		when = graph.Or(when, c.When)
 		cases = append(cases, graph.Case{When: c.When, Value: s.withIgnoredKeys(in, normalized(in, c.Value))})
@@ -120,15 +106,8 @@ func (s boundSet) demandOf(in Instance) (graph.Value, *graph.Condition) {
 	return graph.Choice(cases), when
 }
 
-func isOneSymbol(text string) bool {
-	for piece, variability := range graph.Pieces(text) {
-		return piece == text && variability != graph.Constant
-	}
-	return false
-}
-
 // withIgnoredKeys lets the keys of a map that ignore_changes names have any value.
-func (s boundSet) withIgnoredKeys(in Instance, v graph.Value) graph.Value {
+func (s ownedSet) withIgnoredKeys(in Instance, v graph.Value) graph.Value {
 	ignored := in.Lifecycle.Ignoring(strings.Split(s.argument, ".")...)
 	fields, isMap := v.Fields()
 	if ignored == nil || !isMap && in.get(s.argument).IsSet() {
@@ -142,7 +121,7 @@ func (s boundSet) withIgnoredKeys(in Instance, v graph.Value) graph.Value {
 	return graph.Map(open)
 }
 
-func (a addition) claims(in Instance, s boundSet) []*graph.Claim {
+func (a addition) claims(in Instance, s ownedSet) []*graph.Claim {
 	arg := in.argument(a.link)
 	claim := graph.Claim{
 		Aspect: s.aspect, Demand: graph.Text("added"), When: a.applies(in), At: arg.At, Origins: arg.Origins,
