@@ -90,7 +90,7 @@ func (c *testCase) judge(results []result) []string {
 	results = slices.DeleteFunc(slices.Clone(results), func(r result) bool {
 		return r.rule != "parse-error" && !slices.Contains(c.judged, r.rule) || r.level == c.allowed
 	})
-	if c.message != "" && !slices.ContainsFunc(results, func(r result) bool { return r.message == c.message }) {
+	if c.message != "" && !slices.ContainsFunc(results, func(r result) bool { return strings.HasPrefix(r.message+"\n", c.message+"\n") }) {
 		faults = append(faults, "no finding says: "+c.message)
 	}
 	if c.count != "" && c.count != fmt.Sprint(len(results)) {

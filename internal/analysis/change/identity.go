@@ -18,13 +18,11 @@ type Identity struct {
 	Text string
 }
 
-var callsAndKeys = lazy.Regexp(`module\.[\w-]+(\[("(\\.|[^"])*"|[^]]*)])?\.|\[.*`)
-
 // IdentityOf returns an owner's identity.
 func IdentityOf(owner *graph.Owner) Identity {
 	name, text := owner.Name, owner.Body.Text()
 	if owner.Run.Tool == graph.Terraform {
-		name = callsAndKeys().ReplaceAllString(name, "")
+		name = graph.Address{owner.Address.Last()}.WithoutKeys().String()
 		_, text, _ = strings.Cut(text, "{")
 	} else if before, after, isNamed := strings.Cut(text, "name:"); isNamed && owner.Run.Tool == graph.Ansible {
 		text = before + strings.TrimPrefix(strings.TrimLeft(after, ` "'`), name)
