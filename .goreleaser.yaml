@@ -9,7 +9,7 @@ builds:
   - main: ./cmd/driftvet
     env: [CGO_ENABLED=0]
     flags: [-trimpath]
-    ldflags: ["-s -w -X github.com/driftvet/driftvet/internal/cli.release={{ .Version }}"]
+    ldflags: ["-s -w -X github.com/driftvet/driftvet/internal/ui/cli.release={{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
     targets: [linux_amd64, linux_arm64, darwin_amd64, darwin_arm64, windows_amd64, windows_arm64]
 

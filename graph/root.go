@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/driftvet/driftvet/internal/lazy"
+	"github.com/driftvet/driftvet/internal/base/lazy"
 )
 
 // An Address names a Terraform block within its root module: the module calls that lead to it, and then the block.

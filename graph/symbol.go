@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/driftvet/driftvet/internal/secret"
+	"github.com/driftvet/driftvet/internal/base/secret"
 )
 
 // A Variability tells how an unknown value behaves from one run to the next. A value made from several unknowns has

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/driftvet/driftvet/internal/secret"
+	"github.com/driftvet/driftvet/internal/base/secret"
 )
 
 // A Value is text, a list, a map, or a choice of values under conditions. The zero Value is unset: omitted or null.

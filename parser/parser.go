@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/internal/parallel"
+	"github.com/driftvet/driftvet/internal/base/parallel"
 	"github.com/driftvet/driftvet/parser/internal/ansible"
 	"github.com/driftvet/driftvet/parser/internal/pipeline"
 	"github.com/driftvet/driftvet/parser/internal/source"

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/internal/lazy"
+	"github.com/driftvet/driftvet/internal/base/lazy"
 )
 
 // Nothing in Jinja binds more loosely than else, so any expression may follow this as it stands.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/internal/printable"
+	"github.com/driftvet/driftvet/internal/base/printable"
 )
 
 // itemsOf returns what a report is about. Where Resource is empty or only the module, the message starts with it.

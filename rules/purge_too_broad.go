@@ -8,7 +8,7 @@ import (
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/analysis/input"
 	"github.com/driftvet/driftvet/internal/analysis/purge"
-	"github.com/driftvet/driftvet/internal/lazy"
+	"github.com/driftvet/driftvet/internal/base/lazy"
 )
 
 // An undefined variable has no origin to show.

@@ -11,7 +11,7 @@ import (
 	gosarif "github.com/owenrumney/go-sarif/v2/sarif"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/internal/printable"
+	"github.com/driftvet/driftvet/internal/base/printable"
 	"github.com/driftvet/driftvet/rules"
 )
 

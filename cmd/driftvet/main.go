@@ -4,7 +4,7 @@ package main
 import (
 	"os"
 
-	"github.com/driftvet/driftvet/internal/cli"
+	"github.com/driftvet/driftvet/internal/ui/cli"
 )
 
 func main() { os.Exit(cli.Main()) }

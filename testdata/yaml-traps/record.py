@@ -1,4 +1,4 @@
-"""Record the tree that Ansible's own loader reads from each file, for the tests of internal/yaml.
+"""Record the tree that Ansible's own loader reads from each file, for the tests of internal/base/yaml.
 
 With ansible-core installed (the trees here are from 2.20), run: python record.py *.yml
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/internal/parallel"
+	"github.com/driftvet/driftvet/internal/base/parallel"
 )
 
 // droppedClaims returns what the revision's runs left on their hosts, and the same runs no longer claim. Most changes

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/internal/parallel"
+	"github.com/driftvet/driftvet/internal/base/parallel"
 )
 
 // successors indexes the current claims that may own or remove what the revision made. Resources are listed without scope.

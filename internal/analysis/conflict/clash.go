@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/internal/parallel"
+	"github.com/driftvet/driftvet/internal/base/parallel"
 )
 
 // A clash is a condition under which two demands on one aspect cannot both be met.

@@ -12,7 +12,7 @@ import (
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/analysis/conflict"
 	"github.com/driftvet/driftvet/internal/analysis/input"
-	"github.com/driftvet/driftvet/internal/parallel"
+	"github.com/driftvet/driftvet/internal/base/parallel"
 )
 
 // Analyzer's result is a []BulkDelete.

@@ -11,7 +11,7 @@ import (
 	"slices"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/internal/parallel"
+	"github.com/driftvet/driftvet/internal/base/parallel"
 	"github.com/driftvet/driftvet/parser/internal/ansible/eval"
 	"github.com/driftvet/driftvet/parser/internal/ansible/project"
 	"github.com/driftvet/driftvet/parser/internal/ansible/walk"

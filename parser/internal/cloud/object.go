@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/internal/secret"
+	"github.com/driftvet/driftvet/internal/base/secret"
 )
 
 // An Object is one resource as one owner describes it. Its methods name values by a path with dots.

@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/internal/lazy"
+	"github.com/driftvet/driftvet/internal/base/lazy"
 )
 
 var textFilters = map[string]function{

@@ -2,7 +2,7 @@ package jinja
 
 import (
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/internal/lazy"
+	"github.com/driftvet/driftvet/internal/base/lazy"
 )
 
 var volatileFilters = map[string]function{

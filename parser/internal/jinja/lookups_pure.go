@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/driftvet/driftvet/internal/lazy"
+	"github.com/driftvet/driftvet/internal/base/lazy"
 )
 
 // pureLookups take their terms as the input and a dict of options as the one argument.

@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/internal/lazy"
+	"github.com/driftvet/driftvet/internal/base/lazy"
 )
 
 var methods = tableOf(map[string]function{

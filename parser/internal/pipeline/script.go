@@ -10,9 +10,9 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/internal/lazy"
-	shellsyntax "github.com/driftvet/driftvet/internal/shell"
-	"github.com/driftvet/driftvet/internal/yaml"
+	"github.com/driftvet/driftvet/internal/base/lazy"
+	shellsyntax "github.com/driftvet/driftvet/internal/base/shell"
+	"github.com/driftvet/driftvet/internal/base/yaml"
 )
 
 // A script is parsed shell text: a file, or one scalar of a YAML file.

@@ -6,7 +6,7 @@ import (
 	"github.com/hashicorp/go-version"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/internal/lazy"
+	"github.com/driftvet/driftvet/internal/base/lazy"
 )
 
 // A wrapper is what a setup action puts in place of the program.

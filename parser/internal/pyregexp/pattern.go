@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/internal/parallel"
+	"github.com/driftvet/driftvet/internal/base/parallel"
 )
 
 // A Verdict tells whether something holds whatever the symbols stand for.

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/driftvet/driftvet/internal/lazy"
+	"github.com/driftvet/driftvet/internal/base/lazy"
 )
 
 // endOfText stands in a translation for Python's $, which also matches before a final line feed.

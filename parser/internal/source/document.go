@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/internal/yaml"
+	"github.com/driftvet/driftvet/internal/base/yaml"
 )
 
 // A Document is a file read as YAML.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/internal/tracked"
+	"github.com/driftvet/driftvet/internal/base/tracked"
 )
 
 // A Change is a path that is no longer as it was read.

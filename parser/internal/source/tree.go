@@ -12,8 +12,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/driftvet/driftvet/internal/parallel"
-	"github.com/driftvet/driftvet/internal/tracked"
+	"github.com/driftvet/driftvet/internal/base/parallel"
+	"github.com/driftvet/driftvet/internal/base/tracked"
 )
 
 // The limits of Linux. maxLinks ends a cycle of symlinks.

@@ -13,8 +13,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/internal/lazy"
-	"github.com/driftvet/driftvet/internal/parallel"
+	"github.com/driftvet/driftvet/internal/base/lazy"
+	"github.com/driftvet/driftvet/internal/base/parallel"
 	"github.com/driftvet/driftvet/parser/internal/source"
 	"github.com/driftvet/driftvet/parser/internal/terraform/resolve"
 	"github.com/driftvet/driftvet/parser/internal/terraform/syntax"

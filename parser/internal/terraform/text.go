@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/driftvet/driftvet/internal/lazy"
+	"github.com/driftvet/driftvet/internal/base/lazy"
 )
 
 // maxTextBytes bounds the result of a function that can multiply the size of its arguments.

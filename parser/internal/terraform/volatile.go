@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/internal/lazy"
+	"github.com/driftvet/driftvet/internal/base/lazy"
 )
 
 const planTime = "plantimestamp()"

@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/internal/yaml"
+	"github.com/driftvet/driftvet/internal/base/yaml"
 	"github.com/driftvet/driftvet/parser/internal/ansible/project"
 	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
 	"github.com/driftvet/driftvet/parser/internal/ansible/vars"

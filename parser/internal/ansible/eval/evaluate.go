@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/internal/yaml"
+	"github.com/driftvet/driftvet/internal/base/yaml"
 	"github.com/driftvet/driftvet/parser/internal/ansible/vars"
 	"github.com/driftvet/driftvet/parser/internal/jinja"
 )

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/driftvet/driftvet/internal/lazy"
-	"github.com/driftvet/driftvet/internal/yaml"
+	"github.com/driftvet/driftvet/internal/base/lazy"
+	"github.com/driftvet/driftvet/internal/base/yaml"
 	"github.com/driftvet/driftvet/parser/internal/ansible/vars"
 	"github.com/driftvet/driftvet/parser/internal/jinja"
 	"github.com/driftvet/driftvet/parser/internal/source"

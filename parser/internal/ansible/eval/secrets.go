@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/internal/secret"
+	"github.com/driftvet/driftvet/internal/base/secret"
 )
 
 // hiddenWords returns the words of an argument that even a name or a short setting may not show. Under no_log they are

@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/internal/parallel"
+	"github.com/driftvet/driftvet/internal/base/parallel"
 	"github.com/driftvet/driftvet/parser/internal/ansible/modules"
 	"github.com/driftvet/driftvet/parser/internal/ansible/project"
 	"github.com/driftvet/driftvet/parser/internal/source"

@@ -4,8 +4,8 @@ import (
 	"errors"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/internal/parallel"
-	"github.com/driftvet/driftvet/internal/yaml"
+	"github.com/driftvet/driftvet/internal/base/parallel"
+	"github.com/driftvet/driftvet/internal/base/yaml"
 	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
 	"github.com/driftvet/driftvet/parser/internal/jinja"
 	"github.com/driftvet/driftvet/parser/internal/source"

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/driftvet/driftvet/internal/yaml"
+	"github.com/driftvet/driftvet/internal/base/yaml"
 )
 
 // partition splits the members by their own variables, keeping the order in which each part first appears.

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/internal/lazy"
+	"github.com/driftvet/driftvet/internal/base/lazy"
 )
 
 // A Term is one part of a host pattern. Op is '&' for an intersection, '!' for an exclusion, and otherwise 0.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/internal/yaml"
+	"github.com/driftvet/driftvet/internal/base/yaml"
 	"github.com/driftvet/driftvet/parser/internal/ansible/vars"
 	"github.com/driftvet/driftvet/parser/internal/source"
 )

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/internal/secret"
+	"github.com/driftvet/driftvet/internal/base/secret"
 	"github.com/driftvet/driftvet/parser/internal/cloud"
 )
 

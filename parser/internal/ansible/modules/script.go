@@ -10,7 +10,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/internal/shell"
+	"github.com/driftvet/driftvet/internal/base/shell"
 )
 
 // A simpleCommand is one program that a command or shell task starts.

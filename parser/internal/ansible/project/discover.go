@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/driftvet/driftvet/internal/parallel"
-	"github.com/driftvet/driftvet/internal/yaml"
+	"github.com/driftvet/driftvet/internal/base/parallel"
+	"github.com/driftvet/driftvet/internal/base/yaml"
 	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
 	"github.com/driftvet/driftvet/parser/internal/source"
 )

@@ -10,7 +10,7 @@ import (
 	"github.com/hashicorp/go-version"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/internal/lazy"
+	"github.com/driftvet/driftvet/internal/base/lazy"
 	"github.com/driftvet/driftvet/parser/internal/source"
 )
 

@@ -9,8 +9,8 @@ import (
 	"github.com/hashicorp/go-version"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/internal/lazy"
-	"github.com/driftvet/driftvet/internal/yaml"
+	"github.com/driftvet/driftvet/internal/base/lazy"
+	"github.com/driftvet/driftvet/internal/base/yaml"
 	"github.com/driftvet/driftvet/parser/internal/source"
 )
 

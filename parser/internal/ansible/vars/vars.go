@@ -5,7 +5,7 @@ import (
 	"maps"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/internal/yaml"
+	"github.com/driftvet/driftvet/internal/base/yaml"
 )
 
 // A Def is one definition of a variable. Key is nil where the name is not written out.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/driftvet/driftvet/internal/yaml"
+	"github.com/driftvet/driftvet/internal/base/yaml"
 	"github.com/driftvet/driftvet/parser/internal/ansible/eval"
 )
 

@@ -3,7 +3,7 @@ package providers
 import (
 	"strings"
 
-	"github.com/driftvet/driftvet/internal/lazy"
+	"github.com/driftvet/driftvet/internal/base/lazy"
 )
 
 var gitHub = provider{source: "integrations/github 6.13", scope: inGitHubOwner, records: []record{

@@ -1,0 +1,89 @@
+// Package check is the engine behind every front end: it takes a file system to the findings worth showing.
+package check
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/project/baseline"
+	"github.com/driftvet/driftvet/internal/project/config"
+	"github.com/driftvet/driftvet/parser"
+	"github.com/driftvet/driftvet/rules"
+)
+
+// Options says what to load, which rules to run and what to report.
+type Options struct {
+	config.Config
+	// Scope narrows what is reported to these files and folders. Empty means everything.
+	Scope []string
+	// History compares with an earlier revision.
+	History History
+}
+
+// A Result is one check of one project.
+type Result struct {
+	Graph *graph.Graph
+	// Since is the revision that the project was compared with, if any.
+	Since    *graph.Revision
+	Rules    []rules.Rule
+	Findings []rules.Finding
+	// OutOfScope counts the findings that the scope left out.
+	OutOfScope int
+	// Old counts the findings that are hidden because the revision already had them.
+	Old int
+	// Ignored and Baselined count the findings in scope that a comment or the baseline hides.
+	Ignored, Baselined int
+	// Stale holds the baseline's entries whose findings are gone.
+	Stale []baseline.Key
+
+	judge judge
+	// found holds the findings before the baseline, the scope and the revision hide any.
+	found []rules.Finding
+}
+
+// Run checks a project. It returns as soon as ctx ends, and turns a panic into an error.
+func Run(ctx context.Context, fsys fs.FS, options Options) (*Result, error) {
+	type outcome struct {
+		result *Result
+		err    error
+	}
+	// Rules take no context, so the work runs where it can be abandoned.
+	done := make(chan outcome, 1)
+	go func() {
+		var out outcome
+		defer func() { done <- out }()
+		defer Recover(&out.err)
+		if out.result, out.err = run(ctx, fsys, options); out.err == nil {
+			out.result.DropForeignFixes(fsys)
+		}
+	}()
+	select {
+	case out := <-done:
+		return out.result, out.err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+// Recover turns a panic into an error. It must be deferred directly.
+func Recover(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("internal error, which is a bug in driftvet: %v", cause)
+	}
+}
+
+func run(ctx context.Context, fsys fs.FS, options Options) (*Result, error) {
+	if options.History.Staged {
+		return runStaged(ctx, fsys, options)
+	}
+	if options.History.Since != "" {
+		return runSince(ctx, fsys, options)
+	}
+	g, err := parser.Load(ctx, fsys, options.Load)
+	if err != nil {
+		return nil, err
+	}
+	return Judge(fsys, g, options)
+}

@@ -1,0 +1,87 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/project/revision"
+	"github.com/driftvet/driftvet/parser"
+)
+
+// History says which earlier state to compare with. Its zero value compares with none.
+type History struct {
+	// Since names a git revision, and Dir is the folder on disk that the file system shows.
+	Since, Dir string
+	// NewOnly hides the findings that the revision already had.
+	NewOnly bool
+	// Staged checks git's index in place of the work tree.
+	Staged bool
+}
+
+// runStaged checks what a commit would hold.
+func runStaged(ctx context.Context, work fs.FS, options Options) (*Result, error) {
+	index, err := revision.Index(ctx, options.History.Dir, work, namedInputs(options.Load))
+	if err != nil {
+		return nil, err
+	}
+	options.History.Staged = false
+	result, err := run(ctx, index, options)
+	if err := cmp.Or(index.Close(), err); err != nil {
+		return nil, err
+	}
+	return result, nil
+}
+
+// runSince checks a project against a revision.
+func runSince(ctx context.Context, fsys fs.FS, options Options) (*Result, error) {
+	// Git lists the revision while the work tree loads, and a revision that it lacks ends the load.
+	loading, stop := context.WithCancel(ctx)
+	defer stop()
+	open := sync.OnceValues(func() (*revision.Revision, error) {
+		return revision.Open(ctx, options.History.Dir, options.History.Since, fsys, namedInputs(options.Load))
+	})
+	go func() {
+		if _, err := open(); err != nil {
+			stop()
+		}
+	}()
+	loader, seen := parser.NewLoader(options.Load), revision.Watch(fsys)
+	g, err := loader.Load(loading, seen, nil)
+	old, openErr := open()
+	if openErr != nil {
+		return nil, fmt.Errorf("--since: %w", openErr)
+	}
+	defer func() { _ = old.Close() }()
+	if err != nil {
+		return nil, err
+	}
+	// The loader can remember only what it opened, and gets the rest from the revision.
+	since, changed := &graph.Revision{Graph: g, Name: old.Label, Changed: map[string]bool{}}, old.Changes(seen)
+	for _, name := range changed {
+		since.Changed[name] = true
+	}
+	if len(changed) > 0 {
+		since.Graph, err = loader.Load(ctx, old, changed)
+	}
+	if err := cmp.Or(ctx.Err(), old.Close(), err); err != nil {
+		return nil, fmt.Errorf("--since: %w", err)
+	}
+	return judge{options, fsys, since}.check(g)
+}
+
+// namedInputs returns the files that the options name, without which the revision could not be loaded.
+func namedInputs(options parser.Options) []string {
+	inputs := slices.Concat(options.Inventories, options.VarFiles)
+	for _, vars := range options.ExtraVars {
+		if name, isFile := strings.CutPrefix(vars, "@"); isFile {
+			inputs = append(inputs, name)
+		}
+	}
+	return inputs
+}

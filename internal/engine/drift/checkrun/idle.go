@@ -1,0 +1,98 @@
+package checkrun
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/base/yaml"
+)
+
+// offHost are the modules whose change is to the inventory in memory, to the controller or to a scratch file.
+var offHost = []string{"add_host", "group_by", "fetch", "tempfile"}
+
+// idle is the key that marks a result whose change was taken back.
+const idle = "_driftvet_idle"
+
+// indexed are the package modules that can refresh their index.
+var indexed = []string{"apt", "apt_rpm", "apk", "dnf", "dnf5", "yum", "package", "pacman", "xbps", "homebrew", "opkg"}
+
+// packageWork are the arguments by which they do more than that.
+var packageWork = []string{"name", "package", "pkg", "deb", "upgrade", "upgrade_all", "autoremove", "autoclean", "clean"}
+
+func (f fields) module() string {
+	action := f.text("action")
+	return action[strings.LastIndexByte(action, '.')+1:]
+}
+
+// dropIdleChanges takes back each "changed" that says nothing about the host.
+func dropIdleChanges(tasks []*task) {
+	scratch := map[string][]string{}
+	documents := map[*graph.File][]*yaml.Node{}
+	for _, t := range tasks {
+		for _, r := range t.results {
+			for _, item := range r.items() {
+				if !item.changes() {
+					continue
+				}
+				if r.module() == "tempfile" && item.text("path") != "" {
+					scratch[r.host] = append(scratch[r.host], item.text("path")+"/")
+				}
+				isScratch := slices.ContainsFunc(scratch[r.host], func(folder string) bool { return strings.HasPrefix(item.path()+"/", folder) })
+				switch {
+				case slices.Contains(offHost, r.module()), isScratch, slices.Contains(indexed, r.module()) && item.onlyRefreshesIndex():
+					item["changed"], item[idle] = false, true
+				case item.differences(false) == nil && t.alwaysReportsChange(r, item, documents):
+					item["changed"], t.forced = false, append(t.forced, r.host)
+				}
+			}
+		}
+	}
+}
+
+func (f fields) onlyRefreshesIndex() bool {
+	for _, invocation := range f.objects("invocation") {
+		for _, args := range invocation.objects("module_args") {
+			return (args.is("update_cache") || f.is("cache_updated")) && args["state"] != "fixed" && !slices.ContainsFunc(packageWork, func(name string) bool {
+				list, isList := args[name].([]any)
+				return len(list) > 0 || !isList && !slices.Contains([]any{nil, false, "no"}, args[name])
+			})
+		}
+	}
+	return false
+}
+
+// alwaysReportsChange covers changed_when: true, and a command that really ran and has no changed_when. Behind a
+// condition, the very fact that the task ran may be how the playbook reports a difference.
+func (t *task) alwaysReportsChange(r result, item fields, documents map[*graph.File][]*yaml.Node) bool {
+	if t.at.File == nil || t.owners == nil && t.caveat != "" || strings.Contains(item.text("msg"), "would have run") {
+		return false
+	}
+	if documents[t.at.File] == nil {
+		documents[t.at.File], _ = yaml.Parse(t.at.File.Text)
+	}
+	var written *yaml.Node
+	for around := documents[t.at.File]; len(around) > 0; {
+		i := slices.IndexFunc(around, func(n *yaml.Node) bool { return n.Start < t.at.End && t.at.Start < n.End })
+		if i < 0 {
+			break
+		}
+		node := around[i]
+		if node.Get("when") != nil {
+			return false
+		}
+		if around = node.Items; node.Pairs != nil {
+			written = node
+			for _, section := range []string{"pre_tasks", "tasks", "post_tasks", "block", "rescue", "always"} {
+				around = slices.Concat(around, node.Get(section).List())
+			}
+		}
+	}
+	if changedWhen := written.Get("changed_when"); changedWhen != nil {
+		return changedWhen.Value == true
+	}
+	// A when guards a command, even one on the include that leads to it.
+	return slices.ContainsFunc(t.owners, func(o *graph.Owner) bool {
+		return o.Module.Has(graph.RunsCommand) && len(o.Churn) > 0 && !o.HasWhen && !o.Handler && o.CheckMode.Is("false")
+	})
+}

@@ -1,0 +1,64 @@
+package checkrun
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/engine/drift"
+	"github.com/driftvet/driftvet/rules"
+)
+
+// Report returns the findings of a check run, and a summary of what it could not see.
+func Report(input []byte, g *graph.Graph, options drift.Options) (*drift.Report, error) {
+	run, err := read(input)
+	if err != nil {
+		return nil, err
+	}
+	causes, err := causesIn(g)
+	if err != nil {
+		return nil, err
+	}
+	tasks, ofResult := tasksOf(g, run)
+	dropIdleChanges(tasks)
+	var findings []rules.Finding
+	var drifted []string
+	for _, t := range tasks {
+		if hosts := t.hosts(fields.changes); hosts != nil && !t.handler {
+			findings, drifted = append(findings, t.driftFinding(hosts, causes, options.ShowValues)), append(drifted, hosts...)
+		}
+	}
+	changing := len(findings)
+	failures, tolerated := run.failures(ofResult, options.ShowValues)
+	report := &drift.Report{Summary: append(unseen(tasks), tolerated...)}
+	for _, finding := range append(findings, failures...) {
+		if finding.At.File != nil {
+			report.Findings = append(report.Findings, finding)
+			continue
+		}
+		report.Summary = append(report.Summary, finding.Rule+": "+finding.Message)
+		report.Incomplete = errors.New("some results have no place in this project; run driftvet in the project that holds the playbook")
+	}
+	for _, t := range tasks {
+		if t.secret && t.owners != nil {
+			report.Secrets = append(report.Secrets, argumentsOf(t.owners[0])...)
+		}
+	}
+	if failures != nil {
+		report.Incomplete = errors.New("the check run failed on a host or could not reach it, so it may hide drift")
+	}
+	report.Summary = append(report.Summary, fmt.Sprintf(
+		"%d of %d tasks would change, on %d of %d hosts; a check run sees only what a task names",
+		changing, len(tasks), len(sorted(drifted)), len(run.recap)))
+	return report, nil
+}
+
+// argumentsOf covers a no_log that only the run shows, such as one from ansible.cfg.
+func argumentsOf(owner *graph.Owner) (spans []graph.Span) {
+	for _, arg := range owner.Args {
+		if arg.ValueAt.File != nil {
+			spans = append(spans, arg.ValueAt)
+		}
+	}
+	return spans
+}

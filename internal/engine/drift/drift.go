@@ -1,0 +1,72 @@
+// Package drift holds what the readers of a Terraform plan and of an Ansible check run share.
+package drift
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/analysis/change"
+	"github.com/driftvet/driftvet/internal/engine/check"
+	"github.com/driftvet/driftvet/rules"
+)
+
+// The ids of the findings.
+const (
+	TerraformDrift = "terraform-drift"
+	DestroysData   = "drift-destroys-data"
+	AnsibleDrift   = "ansible-drift"
+	CheckRunFailed = "check-run-failed"
+)
+
+// Rules describes the findings for explain and SARIF. They need an input, so check does not run them.
+func Rules() []rules.Rule {
+	return []rules.Rule{
+		rules.New(TerraformDrift, rules.Warning, "a plan shows that an object was changed outside Terraform", nil),
+		rules.New(DestroysData, rules.Error, "undoing drift replaces or recreates an object that holds data", nil),
+		rules.New(AnsibleDrift, rules.Warning, "a check run shows that a host differs from what a task demands", nil),
+		rules.New(CheckRunFailed, rules.Error, "a check run failed on a host or could not reach it", nil),
+	}
+}
+
+// Options are the user's choices.
+type Options struct {
+	// Root is the folder that --root names, as a path of the graph, or empty.
+	Root string
+	// ShowValues allows values that are not marked sensitive.
+	ShowValues bool
+	// Home is the folder of Terraform code in which the plan lies, or empty.
+	Home string
+	// Skipped is the project with the Terraform that discovery leaves out, or nil if there is none.
+	Skipped *graph.Graph
+	// VarFiles are the variable files that the user named. Environments are the project as it is without them.
+	VarFiles     []string
+	Environments []*graph.Graph
+}
+
+// A Report is what one input says about a project.
+type Report struct {
+	// Findings each have Rule, Level, Resource and a place in a file.
+	Findings []rules.Finding
+	// Summary holds lines for standard error.
+	Summary []string
+	// Secrets is source text that only the input shows to be secret.
+	Secrets []graph.Span
+	// Incomplete says why the input cannot vouch for everything. The findings are written, and the command then fails.
+	Incomplete error
+}
+
+// Result puts the findings in order and fingerprints them, ready for any format.
+func (r *Report) Result(g *graph.Graph) *check.Result {
+	findings := slices.Clone(r.Findings)
+	slices.SortStableFunc(findings, func(a, b rules.Finding) int {
+		return cmp.Or(cmp.Compare(a.At.File.Path, b.At.File.Path), cmp.Compare(a.At.Start, b.At.Start))
+	})
+	fingerprints := change.Fingerprints{}
+	for i, f := range findings {
+		findings[i].Fingerprint = fingerprints.Next(f.Rule + "\x00" + f.Resource + "\x00" + f.At.File.Path)
+	}
+	guarded := *g
+	guarded.Secrets = slices.Concat(g.Secrets, r.Secrets)
+	return &check.Result{Graph: &guarded, Rules: Rules(), Findings: findings}
+}

@@ -1,0 +1,108 @@
+package graphview
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/analysis/ownership"
+	"github.com/driftvet/driftvet/internal/base/printable"
+	"github.com/driftvet/driftvet/rules"
+)
+
+// conflictRules report owners that undo each other's work.
+var conflictRules = []string{"ownership-conflict", "purge-deletes-managed"}
+
+type finding struct {
+	Rule      string      `json:"rule"`
+	Level     rules.Level `json:"level"`
+	Possible  bool        `json:"possible"`
+	Conflict  bool        `json:"conflict"`
+	Message   string      `json:"message"`
+	Help      string      `json:"help"`
+	Positions []position  `json:"positions"`
+}
+
+// addFindings adds the findings that are about one of the resources. Each item of a loop gets its own.
+func (d *Document) addFindings(findings []rules.Finding, index *ownership.Index, resources []*ownership.Resource) {
+	indexes := map[*ownership.Resource]int{}
+	for i, r := range resources {
+		indexes[r.Public()] = i
+	}
+	for _, cause := range findings {
+		seen := map[int]bool{}
+		for _, report := range append([]*rules.Finding{&cause}, cause.Reports...) {
+			next := len(d.Findings)
+			for _, claim := range claimsIn(*report) {
+				i, isShown := indexes[index.Of(claim)]
+				if !isShown || seen[i] {
+					continue
+				}
+				if seen[i] = true; next == len(d.Findings) {
+					d.Findings = append(d.Findings, findingOf(cause, *report))
+				}
+				d.Resources[i].Findings = append(d.Resources[i].Findings, next)
+			}
+		}
+	}
+}
+
+func findingOf(cause, report rules.Finding) finding {
+	f := finding{
+		Rule: cause.Rule, Level: cause.Level, Possible: cause.Possible, Conflict: slices.Contains(conflictRules, cause.Rule),
+		Message: printable.Line(report.Message), Help: printable.Line(report.Help), Positions: []position{},
+	}
+	for _, at := range locationsOf(report) {
+		f.Positions = append(f.Positions, positionOf(at))
+	}
+	return f
+}
+
+func locationsOf(f rules.Finding) []graph.Span {
+	spans := []graph.Span{f.At.Span}
+	for _, related := range f.Related {
+		spans = append(spans, related.Span)
+	}
+	return slices.DeleteFunc(spans, func(at graph.Span) bool { return at.File == nil })
+}
+
+// claimsIn returns, of each owner, the claims on the resource that a finding names, or else those that it points at.
+func claimsIn(f rules.Finding) []*graph.Claim {
+	var claims []*graph.Claim
+	locations := locationsOf(f)
+	for _, owner := range f.Owners {
+		var named, located []*graph.Claim
+		for _, claim := range owner.Claims {
+			if claim.Resource.String() == graph.Display(f.Resource) {
+				named = append(named, claim)
+			} else if slices.Contains(locations, claim.At) && !reachesDown(claim, f.Resource) {
+				located = append(located, claim)
+			}
+		}
+		if named == nil {
+			named = located
+		}
+		claims = append(claims, named...)
+	}
+	return claims
+}
+
+// reachesDown tells a recursive claim on a folder above a path. It shows among that path's owners, and the folder itself
+// is not in dispute.
+func reachesDown(claim *graph.Claim, path string) bool {
+	return claim.Subtree && strings.HasPrefix(graph.Display(path), claim.Resource.String()+"/")
+}
+
+// inConflict reports whether one of an owner's demands is part of a conflict over a resource.
+func (d *Document) inConflict(r resource, o owner) bool {
+	for _, i := range r.Findings {
+		for _, c := range o.Claims {
+			for _, one := range c.Demands {
+				if f := d.Findings[i]; f.Conflict && slices.Contains(f.Positions, one.Position) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,22 @@
+import { createRequire } from "node:module";
+import { URL } from "node:url";
+
+const js = createRequire(new URL("../../../../editors/vscode/", import.meta.url))("@eslint/js");
+
+export default [
+  js.configs.recommended,
+  {
+    files: ["*.js"],
+    languageOptions: {
+      sourceType: "script",
+      globals: { document: "readonly", location: "readonly", addEventListener: "readonly", DocumentFragment: "readonly" },
+    },
+    rules: {
+      eqeqeq: "error",
+      "no-restricted-properties": [
+        "error",
+        ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({ property, message: "Names must stay text." })),
+      ],
+    },
+  },
+];

@@ -1,0 +1,105 @@
+package report
+
+import (
+	"cmp"
+	"hash/maphash"
+	"slices"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/base/parallel"
+)
+
+// knowledge is how much of a resource's key is known.
+type knowledge int
+
+const (
+	known knowledge = iota
+	partKnown
+	unknown
+)
+
+// coverage counts the claims of the real runs, each once however many hosts and playbooks repeat it.
+type coverage struct {
+	claims  int
+	unknown []*graph.Claim // in source order
+	files   [unknown + 1]int
+}
+
+func coverageOf(g *graph.Graph) coverage {
+	byRun := make([][]identified, len(g.Runs))
+	parallel.All(g.Runs, func(i int, run *graph.Run) { byRun[i] = identify(run) })
+	var c coverage
+	seen := map[uint64]bool{}
+	for _, claims := range byRun {
+		for _, one := range claims {
+			if !seen[one.hash] {
+				seen[one.hash] = true
+				c.add(one.claim)
+			}
+		}
+	}
+	slices.SortStableFunc(c.unknown, func(a, b *graph.Claim) int {
+		return cmp.Or(cmp.Compare(a.Owner.At.File.Path, b.Owner.At.File.Path), cmp.Compare(a.Owner.At.Start, b.Owner.At.Start))
+	})
+	return c
+}
+
+// An identified claim has a hash of its task, resource and aspect.
+type identified struct {
+	claim *graph.Claim
+	hash  uint64
+}
+
+var identitySeed = maphash.MakeSeed()
+
+func identify(run *graph.Run) []identified {
+	type identity struct {
+		owner  graph.Span
+		name   string
+		aspect graph.Aspect
+	}
+	if run.Hypothetical {
+		return nil
+	}
+	claims := make([]identified, 0, 2*len(run.Owners))
+	for _, owner := range run.Owners {
+		name := ""
+		for i, claim := range owner.Claims {
+			if i == 0 || claim.Resource != owner.Claims[i-1].Resource {
+				name = claim.Resource.String()
+			} else if claim.Aspect == owner.Claims[i-1].Aspect {
+				continue
+			}
+			claims = append(claims, identified{claim, maphash.Comparable(identitySeed, identity{owner.At, name, claim.Aspect})})
+		}
+	}
+	return claims
+}
+
+func (c *coverage) add(claim *graph.Claim) {
+	c.claims++
+	level := knowledgeOf(claim.Resource)
+	if level == unknown {
+		c.unknown = append(c.unknown, claim)
+	}
+	if claim.Resource.Kind == graph.FileKind {
+		c.files[level]++
+	}
+}
+
+func knowledgeOf(resource graph.Resource) knowledge {
+	if graph.Known(resource.Key) {
+		return known
+	}
+	for piece, variability := range graph.Pieces(resource.Key) {
+		if variability == graph.Constant && strings.Trim(piece, "/") != "" {
+			return partKnown
+		}
+		// An id that the provider gives is still that of one known Terraform resource.
+		if variability != graph.Constant && strings.HasPrefix(graph.NameOf(piece), resource.Kind+".") {
+			return partKnown
+		}
+	}
+	return unknown
+}

@@ -1,0 +1,54 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/base/secret"
+)
+
+const mask = secret.Mask
+
+// secrets is the source text that must not be quoted, by path.
+type secrets struct {
+	spans map[string][]graph.Span
+	// broken holds the files that did not parse, in which anything may be secret.
+	broken map[string]bool
+}
+
+func secretsOf(g *graph.Graph) secrets {
+	s := secrets{spans: map[string][]graph.Span{}, broken: map[string]bool{}}
+	for _, span := range g.Secrets {
+		if span.File != nil && span.Start < span.End {
+			s.spans[span.File.Path] = append(s.spans[span.File.Path], span)
+		}
+	}
+	for _, problem := range g.Problems {
+		if problem.At.File != nil {
+			s.broken[problem.At.File.Path] = true
+		}
+	}
+	return s
+}
+
+// within returns the secret parts of a line, in order, with those that meet joined.
+func (s secrets) within(line graph.Span) []graph.Span {
+	all := slices.Clone(s.spans[line.File.Path])
+	for _, at := range secret.InLine(line.Text()) {
+		all = append(all, graph.Span{File: line.File, Start: line.Start + at[0], End: line.Start + at[1]})
+	}
+	slices.SortFunc(all, func(a, b graph.Span) int { return cmp.Compare(a.Start, b.Start) })
+	var parts []graph.Span
+	for _, span := range all {
+		span.Start, span.End = max(span.Start, line.Start), min(span.End, line.End)
+		switch last := len(parts) - 1; {
+		case span.Start >= span.End:
+		case last >= 0 && span.Start <= parts[last].End:
+			parts[last].End = max(parts[last].End, span.End)
+		default:
+			parts = append(parts, span)
+		}
+	}
+	return parts
+}

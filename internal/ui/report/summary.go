@@ -1,0 +1,182 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/base/printable"
+	"github.com/driftvet/driftvet/internal/engine/check"
+	"github.com/driftvet/driftvet/internal/project/baseline"
+	"github.com/driftvet/driftvet/rules"
+)
+
+// Summary writes how much was found and how much was understood. Verbose lists what was not.
+func Summary(w io.Writer, result *check.Result, verbose bool) error {
+	g := result.Graph
+	lines := []string{findingsLine(result)}
+	if len(g.Read) > 0 {
+		lines = append(lines, "read "+tally(g.Read))
+	}
+	if len(g.Problems) > 0 {
+		lines = append(lines, "could not parse "+Count(len(g.Problems), "file"))
+	}
+	lines = append(lines, skippedLines(g.Skipped, verbose)...)
+	lines = append(lines, staleLines(result.Stale, verbose)...)
+	lines = append(lines, limitLines(g.Gaps, verbose)...)
+	lines = append(lines, gapLines(g.Gaps, verbose)...)
+	lines = append(lines, claimLines(coverageOf(g), verbose)...)
+	for i, line := range lines {
+		lines[i] = Inert(printable.Line(line)) + "\n"
+	}
+	_, err := io.WriteString(w, strings.Join(lines, ""))
+	return err
+}
+
+func findingsLine(result *check.Result) string {
+	levels := map[rules.Level]int{}
+	for _, finding := range result.Findings {
+		levels[finding.Level]++
+	}
+	var parts []string
+	for _, level := range []rules.Level{rules.Error, rules.Warning, rules.Note} {
+		if levels[level] > 0 {
+			parts = append(parts, Count(levels[level], string(level)))
+		}
+	}
+	line := cmp.Or(strings.Join(parts, ", "), "no findings")
+	var silenced []string
+	if result.Ignored > 0 {
+		silenced = append(silenced, fmt.Sprintf("%d ignored", result.Ignored))
+	}
+	if result.Baselined > 0 {
+		silenced = append(silenced, fmt.Sprintf("%d in the baseline", result.Baselined))
+	}
+	if len(silenced) > 0 {
+		line += " (and " + strings.Join(silenced, ", ") + ")"
+	}
+	if result.Old > 0 {
+		line += fmt.Sprintf(" (and %s already at %s)", Count(result.Old, "hidden finding"), result.Since.Name)
+	}
+	if result.OutOfScope > 0 {
+		line += fmt.Sprintf(" (and %s elsewhere in the project)", Count(result.OutOfScope, "finding"))
+	}
+	return line
+}
+
+// maxSkippedNames keeps the line short where every role has its tests.
+const maxSkippedNames = 3
+
+func skippedLines(folders []string, verbose bool) []string {
+	if len(folders) == 0 {
+		return nil
+	}
+	line := "skipped " + Count(len(folders), "folder") + " with code: "
+	if verbose || len(folders) <= maxSkippedNames {
+		return []string{line + strings.Join(folders, ", ")}
+	}
+	// Those near the root are the likeliest to be skipped by mistake.
+	folders = slices.Clone(folders)
+	slices.SortStableFunc(folders, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") })
+	return []string{fmt.Sprintf("%s%s and %d more (-v lists them)", line, strings.Join(folders[:maxSkippedNames], ", "), len(folders)-maxSkippedNames)}
+}
+
+// shortened keeps a list on one screen. More counts what it leaves out.
+func shortened(lines []string, verbose bool, more string) []string {
+	const maxLines = 10
+	if verbose || len(lines) <= maxLines {
+		return lines
+	}
+	return append(lines[:maxLines], fmt.Sprintf(more+" (-v lists them)", len(lines)-maxLines))
+}
+
+func staleLines(stale []baseline.Key, verbose bool) []string {
+	if len(stale) == 0 {
+		return nil
+	}
+	lines := each(stale, func(key baseline.Key) string {
+		return strings.TrimRight(fmt.Sprintf("  %s: %s %s", key.Owners[0].File, key.Rule, key.Resource), " ")
+	})
+	return append([]string{Count(len(stale), "stale baseline entry") + " (--write-baseline updates the file)"}, shortened(lines, verbose, "  and %d more")...)
+}
+
+// limitLines names each file and the limit that it is past, however many runs met it.
+func limitLines(gaps []graph.Gap, verbose bool) []string {
+	gaps = slices.DeleteFunc(slices.Clone(gaps), func(gap graph.Gap) bool { return gap.Limit == "" })
+	slices.SortFunc(gaps, func(a, b graph.Gap) int {
+		return cmp.Or(cmp.Compare(a.At.File.Path, b.At.File.Path), cmp.Compare(a.Limit, b.Limit), cmp.Compare(a.At.Start, b.At.Start))
+	})
+	gaps = slices.CompactFunc(gaps, func(a, b graph.Gap) bool { return a.At.File.Path == b.At.File.Path && a.Limit == b.Limit })
+	lines := each(gaps, func(gap graph.Gap) string {
+		return position(gap.At) + ": not fully checked: past the limit of " + gap.Limit
+	})
+	return shortened(lines, verbose, "and %d more past a limit")
+}
+
+func gapLines(gaps []graph.Gap, verbose bool) []string {
+	gaps = slices.DeleteFunc(slices.Clone(gaps), func(gap graph.Gap) bool { return gap.Limit != "" })
+	if len(gaps) == 0 {
+		return nil
+	}
+	kinds := map[string]int{}
+	for _, gap := range gaps {
+		kinds[gap.Kind]++
+	}
+	lines := []string{"could not resolve " + tally(kinds)}
+	if !verbose {
+		return []string{lines[0] + " (-v lists them)"}
+	}
+	for _, gap := range gaps {
+		lines = append(lines, listed(gap.At, gap.Kind+" "+gap.Name))
+	}
+	return lines
+}
+
+func claimLines(c coverage, verbose bool) []string {
+	if c.claims == 0 {
+		return nil
+	}
+	lines := []string{fmt.Sprintf("unknown resource in %d of %s (%.1f%%)",
+		len(c.unknown), Count(c.claims, "claim"), 100*float64(len(c.unknown))/float64(c.claims))}
+	if !verbose {
+		return lines
+	}
+	for _, claim := range c.unknown {
+		lines = append(lines, listed(claim.Owner.At, claim.Name()+" ("+claim.AspectName()+")"))
+	}
+	return append(lines, fmt.Sprintf("file claims: %d known, %d part-known, %d unknown",
+		c.files[known], c.files[partKnown], c.files[unknown]))
+}
+
+func listed(at graph.Span, text string) string {
+	if at.File == nil {
+		return "  " + text
+	}
+	return "  " + position(at) + ": " + text
+}
+
+func tally(counts map[string]int) string {
+	var parts []string
+	for _, noun := range slices.Sorted(maps.Keys(counts)) {
+		parts = append(parts, Count(counts[noun], noun))
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Count returns a number with its noun: "2 missing roles".
+func Count(n int, noun string) string {
+	switch {
+	case n == 1:
+	case strings.HasSuffix(noun, "y") && !strings.HasSuffix(noun, "ey"):
+		noun = strings.TrimSuffix(noun, "y") + "ies"
+	case strings.HasSuffix(noun, "s"):
+		noun += "es"
+	default:
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
