@@ -11,7 +11,7 @@ folder=$1
 limit=${LIMIT:-600}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-go build -C "$(dirname "${BASH_SOURCE[0]}")/../.." -o "$scratch/driftvet" ./cmd/driftvet
+go build -C "$(dirname "${BASH_SOURCE[0]}")/../../.." -o "$scratch/driftvet" ./cmd/driftvet
 
 measure() {
 	local name=${1##*/} status=0 TIMEFORMAT=%R
