@@ -91,6 +91,21 @@ type Run struct {
 	Pins []Pin
 }
 
+// Where completes "it runs ..." with the target and the entry point.
+func (r *Run) Where() string {
+	switch {
+	case r.Tool == Terraform && r.Target != "":
+		return "in " + r.Entry + ", with " + r.Target
+	case r.Tool == Terraform:
+		return "in " + r.Entry
+	case r.Target != "":
+		return "on " + r.Target + ", through " + r.Entry
+	case r.Fragment:
+		return "wherever " + r.Entry + " is included"
+	}
+	return "with the defaults of " + r.Entry
+}
+
 // A Pin is one statement about the version of an Ansible collection.
 type Pin struct {
 	Collection string // such as "kubernetes.core"

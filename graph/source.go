@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -52,4 +53,9 @@ func (s Span) Text() string {
 // Contains reports whether another span lies within this one. Files are compared by path, since each load has its own.
 func (s Span) Contains(inner Span) bool {
 	return s.File != nil && inner.File != nil && s.File.Path == inner.File.Path && s.Start <= inner.Start && inner.End <= s.End
+}
+
+// Compare orders two spans that have a file, by path and start.
+func (s Span) Compare(other Span) int {
+	return cmp.Or(cmp.Compare(s.File.Path, other.File.Path), cmp.Compare(s.Start, other.Start))
 }

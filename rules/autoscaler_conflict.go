@@ -54,7 +54,7 @@ func checkScaled(pass *analysis.Pass, count, scaler ownedSize) {
 		Possible: overlap == graph.MayOverlap,
 		Message:  count.owner.Name + " fixes " + count.Attribute + " and " + mover + " moves it, so each apply undoes the scaling",
 		At:       Location{Span: count.At, Label: "fixed here"},
-		Notes:    []string{"it runs " + whereItRuns(count.owner.Run)},
+		Notes:    []string{"it runs " + count.owner.Run.Where()},
 		Help:     "add " + count.Attribute + " to ignore_changes",
 		Resource: count.owner.Name + "." + count.Attribute,
 		// Several policies on one count are one fault with one remedy, so the autoscaler is no part of the cause.

@@ -23,7 +23,7 @@ func causeOf(f Finding) cause {
 	// One resource block can hold several independent faults, but one pair of owners has one quarrel.
 	if len(f.Owners) > 1 {
 		c.first, c.second = f.Owners[0].At, f.Owners[1].At
-		if compareSpans(c.second, c.first) < 0 {
+		if c.second.Compare(c.first) < 0 {
 			c.first, c.second = c.second, c.first
 		}
 	}
@@ -51,7 +51,7 @@ func onePerCause(reports []Finding) []Finding {
 		}
 	}
 	slices.SortStableFunc(findings, func(a, b Finding) int {
-		return cmp.Or(compareSpans(a.At.Span, b.At.Span), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Message, b.Message))
+		return cmp.Or(a.At.Compare(b.At.Span), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Message, b.Message))
 	})
 	fingerprints := change.Fingerprints{}
 	for i, f := range findings {
@@ -78,8 +78,4 @@ func identityOf(f Finding) string {
 	}
 	slices.Sort(owners)
 	return f.Rule + "\x00" + f.Resource + "\x00" + strings.Join(owners, "\x00")
-}
-
-func compareSpans(a, b graph.Span) int {
-	return cmp.Or(cmp.Compare(a.File.Path, b.File.Path), cmp.Compare(a.Start, b.Start))
 }

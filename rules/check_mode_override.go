@@ -34,7 +34,7 @@ func reportForcedDeletes(pass *analysis.Pass, task *graph.Owner, forced []*graph
 			Possible: ignoresCheckMode(task) != graph.Always,
 			Message:  what + " even under --check, because check_mode is false for this task",
 			At:       Location{Span: task.At, Label: task.Unit},
-			Notes:    []string{"it runs " + whereItRuns(task.Run)},
+			Notes:    []string{"it runs " + task.Run.Where()},
 			Help:     `keep check_mode: false for the tasks that only read, or add "when: not ansible_check_mode" to this one`,
 			Resource: task.Type,
 			Owners:   []*graph.Owner{task},

@@ -22,28 +22,13 @@ func locateTasks(claims []*graph.Claim) (places []Location) {
 	return places
 }
 
-// whereItRuns completes "it runs ..." with the hosts and the entry point.
-func whereItRuns(run *graph.Run) string {
-	switch {
-	case run.Tool == graph.Terraform && run.Target != "":
-		return "in " + run.Entry + ", with " + run.Target
-	case run.Tool == graph.Terraform:
-		return "in " + run.Entry
-	case run.Fragment:
-		return "wherever " + run.Entry + " is included"
-	case run.Target == "":
-		return "with the defaults of " + run.Entry
-	}
-	return "on " + run.Target + ", through " + run.Entry
-}
-
 // about starts a finding on one claim, under a condition that the caller has not checked yet.
 func about(claim *graph.Claim, when *graph.Condition) (Finding, bool) {
 	overlap := graph.Meet(graph.Always, when)
 	return Finding{
 		Possible: overlap == graph.MayOverlap,
 		At:       locate(claim),
-		Notes:    []string{"it runs " + whereItRuns(claim.Owner.Run)},
+		Notes:    []string{"it runs " + claim.Owner.Run.Where()},
 		Resource: claim.Name(),
 		Owners:   []*graph.Owner{claim.Owner},
 	}, overlap != graph.Disjoint

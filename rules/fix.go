@@ -65,12 +65,8 @@ func (d *driver) fixesOf(finding Finding, suggestions []analysis.SuggestedFix) [
 func (d *driver) isOffLimits(edit Edit) bool {
 	if d.installed == nil {
 		d.installed = map[*graph.File]bool{}
-		for _, run := range d.graph.Runs {
-			for _, owner := range run.Owners {
-				if owner.Installed {
-					d.installed[owner.At.File] = true
-				}
-			}
+		for owner := range d.graph.Owners() {
+			d.installed[owner.At.File] = d.installed[owner.At.File] || owner.Installed
 		}
 	}
 	return edit.File == nil || d.installed[edit.File]

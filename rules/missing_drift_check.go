@@ -6,11 +6,7 @@ import (
 	"github.com/driftvet/driftvet/graph"
 )
 
-var missingDriftCheck = func() Rule {
-	rule := New("missing-drift-check", Note, "CI applies, and no scheduled job looks for drift", findMissingDriftChecks)
-	rule.OffByDefault = true
-	return rule
-}()
+var missingDriftCheck = offByDefault(New("missing-drift-check", Note, "CI applies, and no scheduled job looks for drift", findMissingDriftChecks))
 
 // findMissingDriftChecks reports the first apply of each tool that no scheduled job rehearses.
 func findMissingDriftChecks(pass *analysis.Pass, g *graph.Graph) {

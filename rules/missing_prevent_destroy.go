@@ -6,20 +6,14 @@ import (
 	"github.com/driftvet/driftvet/graph"
 )
 
-var missingPreventDestroy = func() Rule {
-	rule := New("missing-prevent-destroy", Note, "a resource holds data and nothing guards it against deletion",
-		func(pass *analysis.Pass, g *graph.Graph) {
-			for _, run := range g.Runs {
-				for _, owner := range run.Owners {
-					if owner.Store != nil && (owner.Lifecycle == nil || !owner.Lifecycle.PreventDestroy) {
-						checkGuard(pass, owner)
-					}
-				}
+var missingPreventDestroy = offByDefault(New("missing-prevent-destroy", Note, "a resource holds data and nothing guards it against deletion",
+	func(pass *analysis.Pass, g *graph.Graph) {
+		for owner := range g.Owners() {
+			if owner.Store != nil && (owner.Lifecycle == nil || !owner.Lifecycle.PreventDestroy) {
+				checkGuard(pass, owner)
 			}
-		})
-	rule.OffByDefault = true
-	return rule
-}()
+		}
+	}))
 
 func checkGuard(pass *analysis.Pass, owner *graph.Owner) {
 	overlap := graph.Meet(owner.When, owner.Store.Unguarded)

@@ -112,7 +112,7 @@ func churnFinding(owner *graph.Owner, reason graph.Churn) (Finding, bool) {
 		Possible: overlap == graph.MayOverlap,
 		Message:  wording.says + " on every run" + firing(owner),
 		At:       Location{Span: reason.At, Label: owner.Unit},
-		Notes:    []string{"it runs " + whereItRuns(owner.Run)},
+		Notes:    []string{"it runs " + owner.Run.Where()},
 		Help:     wording.help,
 		Owners:   []*graph.Owner{owner},
 	}

@@ -55,7 +55,7 @@ func orphanFinding(orphans []*graph.Claim, at change.Anchor, revision string) Fi
 		Message:  message,
 		At:       Location{Span: at.Span, Label: fateLabels[at.Fate]},
 		Related:  []Location{{Span: first.Owner.At, Label: "at " + revision + ": " + first.Owner.Unit, Revision: revision}},
-		Notes:    []string{"at " + revision + " it ran " + whereItRuns(first.Owner.Run)},
+		Notes:    []string{"at " + revision + " it ran " + first.Owner.Run.Where()},
 		Help:     removalAdvice(orphans),
 		Resource: first.Name(),
 		Owners:   []*graph.Owner{first.Owner},

@@ -76,7 +76,7 @@ func conflictFinding(claim *graph.Claim, rivals []conflict.Rival, diff *change.D
 		wordForTerraform(&finding, here, other, unless)
 	default:
 		finding.Message = finding.Resource + " " + bothDemands(here, other) + ", so every run changes it" + firing(here.Owner, other.Owner) + unless
-		finding.Notes = []string{"both run " + whereItRuns(here.Owner.Run)}
+		finding.Notes = []string{"both run " + here.Owner.Run.Where()}
 	}
 	return finding
 }
@@ -132,7 +132,7 @@ func wordForBothTools(finding *Finding, here, other *graph.Claim) {
 		finding.Resource = resource.Name()
 	}
 	finding.Message = finding.Resource + " " + bothDemands(here, other) + ", so it never satisfies both Ansible and Terraform"
-	finding.Notes = []string{"Ansible runs " + whereItRuns(task.Owner.Run) + ", and Terraform " + whereItRuns(resource.Owner.Run)}
+	finding.Notes = []string{"Ansible runs " + task.Owner.Run.Where() + ", and Terraform " + resource.Owner.Run.Where()}
 	finding.Help = "let one tool own it: drop the argument from the task, or hand it to Ansible with ignore_changes"
 	if task.Aspect == graph.Exists || task.Resource.Kind == graph.FileKind {
 		finding.Help = "let one tool own it, and have the other only read it"
@@ -144,10 +144,10 @@ func wordForBothTools(finding *Finding, here, other *graph.Claim) {
 
 func wordForTerraform(finding *Finding, here, other *graph.Claim, unless string) {
 	unit, result := other.Owner.Unit, "every apply changes it"+unless
-	finding.Notes = []string{"both are applied " + whereItRuns(here.Owner.Run)}
+	finding.Notes = []string{"both are applied " + here.Owner.Run.Where()}
 	if a, b := here.Owner.Run, other.Owner.Run; a != b {
 		unit += " of the root module " + b.Entry
-		finding.Notes = []string{"one is applied " + whereItRuns(a) + " and the other " + whereItRuns(b)}
+		finding.Notes = []string{"one is applied " + a.Where() + " and the other " + b.Where()}
 	} else if here.Object().Scope != other.Object().Scope {
 		finding.Notes = append(finding.Notes, "they meet only if "+graph.Display(here.Object().Scope)+" is the same for both")
 	}

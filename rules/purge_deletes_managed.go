@@ -35,7 +35,7 @@ func purgedFinding(found purge.BulkDelete) Finding {
 		Message:  names[0] + " " + writer.Says + " by " + other + ", and this purge deletes it on every run",
 		At:       locate(found.Claim),
 		Related:  locateTasks(found.Victims),
-		Notes:    []string{"both run " + whereItRuns(found.Owner.Run)},
+		Notes:    []string{"both run " + found.Owner.Run.Where()},
 		Help:     "put it on the purge's allow-list, spelled as the listing spells it, or narrow what the purge lists",
 		Resource: found.Name(),
 		Items:    names,

@@ -52,3 +52,8 @@ func New(id string, level Level, summary string, check func(*analysis.Pass, *gra
 	analyzer.ResultType = nil
 	return Rule{ID: id, Level: level, Analyzer: analyzer}
 }
+
+func offByDefault(rule Rule) Rule {
+	rule.OffByDefault = true
+	return rule
+}

@@ -9,19 +9,15 @@ import (
 	"github.com/driftvet/driftvet/internal/analysis/conflict"
 )
 
-var sharedOwnership = func() Rule {
-	rule := New("shared-ownership", Note, "two roles own one resource and agree today", func(pass *analysis.Pass, g *graph.Graph) {
-		// partners holds the tasks that need no further partner, each with the one that it has.
-		partners := map[graph.Span]graph.Span{}
-		for _, run := range g.Runs {
-			if !run.Fragment {
-				reportSharedIn(pass, run, partners)
-			}
+var sharedOwnership = offByDefault(New("shared-ownership", Note, "two roles own one resource and agree today", func(pass *analysis.Pass, g *graph.Graph) {
+	// partners holds the tasks that need no further partner, each with the one that it has.
+	partners := map[graph.Span]graph.Span{}
+	for _, run := range g.Runs {
+		if !run.Fragment {
+			reportSharedIn(pass, run, partners)
 		}
-	})
-	rule.OffByDefault = true
-	return rule
-}()
+	}
+}))
 
 // reportSharedIn pairs each task with the first that agrees with it, so that n owners make n-1 findings.
 func reportSharedIn(pass *analysis.Pass, run *graph.Run, partners map[graph.Span]graph.Span) {
@@ -98,7 +94,7 @@ func sharedFinding(later, earlier *graph.Claim, overlap graph.Overlap) Finding {
 		Message:  name + " " + shown.Says + " both here and in " + earlier.Owner.Unit + ", so a change to one role starts a conflict",
 		At:       locate(later),
 		Related:  []Location{locate(earlier)},
-		Notes:    []string{"both run " + whereItRuns(later.Owner.Run)},
+		Notes:    []string{"both run " + later.Owner.Run.Where()},
 		Help:     "let one role own it, and make the other depend on that role",
 		Resource: name,
 		Owners:   []*graph.Owner{later.Owner, earlier.Owner},

@@ -11,7 +11,7 @@ import (
 	"github.com/driftvet/driftvet/internal/analysis/input"
 )
 
-// Analyzer's result is a *Diff, which is nil if there is no revision to compare with.
+// Analyzer gives a *Diff, which is nil if there is no revision to compare with.
 var Analyzer = input.NewAnalyzer("change", "compares the graph with that of an earlier revision",
 	func(pass *analysis.Pass, g *graph.Graph) *Diff {
 		if then := input.ResultOf[*graph.Revision](pass, input.Revision); then != nil {

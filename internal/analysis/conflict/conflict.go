@@ -12,7 +12,7 @@ import (
 	"github.com/driftvet/driftvet/internal/base/parallel"
 )
 
-// Analyzer's result is a *Result.
+// Analyzer gives a *Result.
 var Analyzer = input.NewAnalyzer("conflict", "finds the claims that undo each other", find)
 
 // A Result is all that the searches of one graph found.

@@ -43,21 +43,11 @@ func (c Claim) Where() string {
 			targets = append(targets, printable.Line(run.Target))
 		}
 	}
-	switch first := c.Runs[0]; {
-	case first.Tool == graph.Terraform && targets != nil:
-		return "in " + list(entries) + ", with " + list(targets)
-	case first.Tool == graph.Terraform:
-		return "in " + list(entries)
-	case targets == nil && first.Fragment:
-		return "wherever " + list(entries) + " is included"
-	case targets == nil:
-		return "with the defaults of " + list(entries)
-	}
-	where := "on " + list(targets)
+	all := graph.Run{Tool: c.Runs[0].Tool, Fragment: c.Runs[0].Fragment, Entry: list(entries), Target: list(targets)}
 	if hosts := c.Hosts(); hosts != nil {
-		where += " (" + list(hosts) + ")"
+		all.Target += " (" + list(hosts) + ")"
 	}
-	return where + ", through " + list(entries)
+	return all.Where()
 }
 
 func list(names []string) string {

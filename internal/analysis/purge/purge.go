@@ -15,7 +15,7 @@ import (
 	"github.com/driftvet/driftvet/internal/base/parallel"
 )
 
-// Analyzer's result is a []BulkDelete.
+// Analyzer gives a []BulkDelete.
 var Analyzer = input.NewAnalyzer("purge", "finds the claims that delete what is in a folder or a set",
 	func(_ *analysis.Pass, g *graph.Graph) []BulkDelete {
 		all, written := parallel.Collect(g.Runs, bulkDeletesIn), map[*graph.Run]writtenPaths{}

@@ -69,10 +69,16 @@ func runSince(ctx context.Context, fsys fs.FS, options Options) (*Result, error)
 	if len(changed) > 0 {
 		since.Graph, err = loader.Load(ctx, old, changed)
 	}
+	// A graph may render a template while it is judged, so the revision stays open until then.
+	var result *Result
+	var judged error
+	if err == nil {
+		result, judged = judge{options, fsys, since}.check(g)
+	}
 	if err := cmp.Or(ctx.Err(), old.Close(), err); err != nil {
 		return nil, fmt.Errorf("--since: %w", err)
 	}
-	return judge{options, fsys, since}.check(g)
+	return result, judged
 }
 
 // namedInputs returns the files that the options name, without which the revision could not be loaded.

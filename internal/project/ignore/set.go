@@ -126,12 +126,8 @@ func (s *Set) Unused() []*Directive {
 		return nil
 	}
 	installed := map[string]bool{}
-	for _, run := range s.graph.Runs {
-		for _, owner := range run.Owners {
-			if owner.Installed {
-				installed[owner.At.File.Path] = true
-			}
-		}
+	for owner := range s.graph.Owners() {
+		installed[owner.At.File.Path] = installed[owner.At.File.Path] || owner.Installed
 	}
 	return slices.DeleteFunc(unused, func(d *Directive) bool { return installed[d.At.File.Path] })
 }

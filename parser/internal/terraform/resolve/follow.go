@@ -131,7 +131,7 @@ func (q *tracer) definition(s selection, path []any) (attribute *syntax.Attribut
 			path = path[1:]
 		}
 		if len(path) > 0 && q.isFollowed(call) {
-			in, root, name, path = append(call, graph.AddressPart{}), "output", fmt.Sprint(path[0]), path[1:]
+			in, root, name, path = slices.Concat(call, graph.Address{{}}), "output", fmt.Sprint(path[0]), path[1:]
 			attribute = q.module(call).Declared["output."+name].Attribute("value")
 		}
 	}
