@@ -128,8 +128,7 @@ func isPlainKey(key Value) bool {
 	if name, ok := key.(string); ok {
 		return name != "" && len(name) <= maxShownKey && nameLength(name) == len(name)
 	}
-	_, isIndex := key.(int)
-	return isIndex
+	return is[int](key)
 }
 
 func attrName(owner string, key Value) string {
@@ -146,13 +145,16 @@ func attrPath(v, path Value) Value {
 		return Attr(v, path)
 	}
 	for part := range strings.SplitSeq(text, ".") {
-		if i, err := strconv.Atoi(part); err == nil {
-			v = Attr(v, i)
-		} else {
-			v = Attr(v, part)
-		}
+		v = Attr(v, intOrText(part))
 	}
 	return v
+}
+
+func intOrText(text string) Value {
+	if n, err := strconv.Atoi(text); err == nil {
+		return n
+	}
+	return text
 }
 
 // slice returns operands[0][start:stop:step].
@@ -172,7 +174,7 @@ func slice(operands []Value) Value {
 }
 
 func sliceOf[T any](items []T, bounds []Value) ([]T, bool) {
-	if slices.ContainsFunc(bounds, func(bound Value) bool { _, isInt := bound.(int); return bound != nil && !isInt }) || bounds[2] == 0 {
+	if slices.ContainsFunc(bounds, func(bound Value) bool { return bound != nil && !is[int](bound) }) || bounds[2] == 0 {
 		return nil, false
 	}
 	step, given := bounds[2].(int)
@@ -214,10 +216,4 @@ func itemsOf(v Value) ([]Value, bool) {
 }
 
 // ListOf returns texts as a list.
-func ListOf(texts []string) []Value {
-	list := make([]Value, len(texts))
-	for i, text := range texts {
-		list[i] = text
-	}
-	return list
-}
+func ListOf(texts []string) []Value { return mapped(texts, func(text string) Value { return text }) }

@@ -69,10 +69,7 @@ func (c *call) spread() bool {
 	if args = append(args, named.values...); c.failed || slices.ContainsFunc(args, needsLift) {
 		return false
 	}
-	c.args, c.keywords = args, nil
-	for _, key := range named.keys {
-		c.keywords = append(c.keywords, Text(key))
-	}
+	c.args, c.keywords = args, mapped(named.keys, Text)
 	return true
 }
 
@@ -222,7 +219,7 @@ var filters, tests map[string]function
 func init() {
 	filters = tableOf(valueFilters, textFilters, pathFilters, regexFilters, numberFilters, listFilters, selectionFilters,
 		dictFilters, encodingFilters, volatileFilters)
-	tests = tableOf(valueTests, typeTests, resultTests)
+	tests = tableOf(builtInTests)
 }
 
 // tableOf joins tables whose keys list a function's names, separated by blanks.

@@ -122,17 +122,6 @@ func Map(v Value, op func(Value) Value) Value {
 
 func needsLift(v Value) bool { return isChoice(v) || IsDeferred(v) }
 
-func isChoice(v Value) bool {
-	_, is := v.(*Choice)
-	return is
-}
-
-// IsDeferred reports whether a value waits for a folder's listing.
-func IsDeferred(v Value) bool {
-	_, is := v.(*Deferred)
-	return is
-}
-
 // Lift applies op across the Choice and Deferred operands, so that op sees neither. It may keep the slice it is given.
 func Lift(operands []Value, op func([]Value) Value) Value {
 	if !slices.ContainsFunc(operands, isChoice) {
@@ -141,8 +130,7 @@ func Lift(operands []Value, op func([]Value) Value) Value {
 	if first := slices.IndexFunc(operands, isChoice); !slices.ContainsFunc(operands[first+1:], isChoice) {
 		return liftOne(operands, first, op)
 	}
-	combinations := combine(operands, maxCombinations, func(c *Choice) Value { return collapse(c.Cases) })
-	return applyToEach(combinations, op)
+	return liftMany(operands, maxCombinations, func(c *Choice) Value { return collapse(c.Cases) }, op)
 }
 
 // liftOne is Lift for the usual operands, of which one is a Choice.
@@ -164,8 +152,8 @@ type combination struct {
 	operands []Value
 }
 
-// combine lists the combinations that can occur. A choice that would take them past the limit is given up on.
-func combine(operands []Value, limit int, giveUp func(*Choice) Value) []combination {
+// liftMany applies op to the combinations that can occur. A choice that would take them past the limit is given up on.
+func liftMany(operands []Value, limit int, giveUp func(*Choice) Value, op func([]Value) Value) Value {
 	combinations := []combination{{graph.Always, slices.Clone(operands)}}
 	for i, operand := range operands {
 		choice, isChoice := operand.(*Choice)
@@ -181,7 +169,7 @@ func combine(operands []Value, limit int, giveUp func(*Choice) Value) []combinat
 			c.operands[i] = symbol
 		}
 	}
-	return combinations
+	return Choose(mapped(combinations, func(c combination) Case { return Case{c.when, liftDeferred(c.operands, op)} })...)
 }
 
 func splitBy(combinations []combination, position int, choice *Choice, limit int) []combination {
@@ -204,55 +192,11 @@ func splitBy(combinations []combination, position int, choice *Choice, limit int
 	return split
 }
 
-func applyToEach(combinations []combination, op func([]Value) Value) Value {
-	cases := make([]Case, len(combinations))
-	for i, c := range combinations {
-		cases[i] = Case{c.when, liftDeferred(c.operands, op)}
-	}
-	return Choose(cases...)
-}
-
 func lift2(a, b Value, op func(a, b Value) Value) Value {
 	if !needsLift(a) && !needsLift(b) {
 		return op(a, b)
 	}
 	return Lift([]Value{a, b}, func(operands []Value) Value { return op(operands[0], operands[1]) })
-}
-
-// same reports whether two values are plainly the same, types included.
-func same(a, b Value) bool {
-	visits := 0
-	return sameWithin(a, b, &visits)
-}
-
-func sameWithin(a, b Value, visits *int) bool {
-	if *visits++; *visits > maxVisits {
-		return false
-	}
-	switch a := a.(type) {
-	case []Value:
-		b, ok := b.([]Value)
-		return ok && sameItems(a, b, visits)
-	case *Dict:
-		b, ok := b.(*Dict)
-		return ok && sameItems(a.keys, b.keys, visits) && sameItems(a.values, b.values, visits)
-	case *Unknown:
-		b, ok := b.(*Unknown)
-		return ok && a.Symbol == b.Symbol && a.macro == b.macro && a.MaybeUndefined == b.MaybeUndefined
-	case *Choice:
-		b, ok := b.(*Choice)
-		return ok && (a == b || slices.EqualFunc(a.Cases, b.Cases, func(x, y Case) bool {
-			return x.When.ID() == y.When.ID() && sameWithin(x.Value, y.Value, visits)
-		}))
-	}
-	return a == b
-}
-
-func sameItems(a, b []Value, visits *int) bool {
-	if len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0]) {
-		return true
-	}
-	return slices.EqualFunc(a, b, func(x, y Value) bool { return sameWithin(x, y, visits) })
 }
 
 // liftShapes is Lift for an operation that only looks for lists and nulls, and so can leave choices of scalars in place.
@@ -271,13 +215,4 @@ func liftShapes(items []Value, op func([]Value) Value) Value {
 		}
 		return op(filled)
 	})
-}
-
-// isScalar reports whether a value is text, a number or a bool in every case.
-func isScalar(v Value) bool {
-	if choice, ok := v.(*Choice); ok {
-		return !slices.ContainsFunc(choice.Cases, func(c Case) bool { return !isScalar(c.Value) })
-	}
-	_, isNumber := number(v)
-	return isNumber || isText(v)
 }

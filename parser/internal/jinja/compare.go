@@ -97,10 +97,7 @@ func number(v Value) (float64, bool) {
 }
 
 // Equal returns the condition of a == b.
-func Equal(a, b Value) *graph.Condition {
-	visits := 0
-	return equal(a, b, &visits)
-}
+func Equal(a, b Value) *graph.Condition { return equal(a, b, new(int)) }
 
 func equal(a, b Value, visits *int) *graph.Condition {
 	if *visits++; *visits > maxVisits {
@@ -154,9 +151,7 @@ func equalShapes(a, b Value, visits *int) *graph.Condition {
 	}
 	x, isNumber := number(a)
 	y, bothNumbers := number(b)
-	_, isInt := a.(int)
-	_, bothInts := b.(int)
-	return graph.If(isNumber && bothNumbers && x == y && (!isInt || !bothInts))
+	return graph.If(isNumber && bothNumbers && x == y && (!is[int](a) || !is[int](b)))
 }
 
 func (u *Unknown) equal(other Value) *graph.Condition {
@@ -214,4 +209,11 @@ func equalTexts(a, b string) *graph.Condition {
 	}
 	// Two unknowns are not taken to coincide.
 	return graph.Truthy(deriveAs(graph.Observed, "==", min(a, b), max(a, b)).Symbol)
+}
+
+func negatedIf(negates bool, c *graph.Condition) *graph.Condition {
+	if negates {
+		return graph.Not(c)
+	}
+	return c
 }

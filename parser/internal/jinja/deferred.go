@@ -27,10 +27,7 @@ func liftDeferred(operands []Value, op func([]Value) Value) Value {
 	result.Symbol = symbolFor(approximate, now[first])
 	operands = slices.Clone(operands)
 	result.For = func(listing Value) Value {
-		resolved := make([]Value, len(operands))
-		for i, operand := range operands {
-			resolved[i] = resolve(operand, result.Source, listing)
-		}
+		resolved := mapped(operands, func(operand Value) Value { return resolve(operand, result.Source, listing) })
 		return resolve(Lift(resolved, op), result.Source, listing)
 	}
 	return result
@@ -45,15 +42,12 @@ func symbolFor(approximate, operand Value) string {
 
 // firstDeferred returns v, or the first case of v, that is Deferred.
 func firstDeferred(v Value) *Deferred {
-	if choice, ok := v.(*Choice); ok {
-		for _, c := range choice.Cases {
-			if d, ok := c.Value.(*Deferred); ok {
-				return d
-			}
+	for _, c := range CasesOf(v) {
+		if d, ok := c.Value.(*Deferred); ok {
+			return d
 		}
 	}
-	d, _ := v.(*Deferred)
-	return d
+	return nil
 }
 
 // AsDeferred returns a value that depends on a listing, in any of its cases, as one Deferred. It returns nil for others.
@@ -89,11 +83,7 @@ func mapDeferred(v Value, op func(*Deferred) Value) Value {
 	if firstDeferred(v) == nil {
 		return v
 	}
-	cases := slices.Clone(CasesOf(v))
-	for i, c := range cases {
-		cases[i].Value = mapDeferred(c.Value, op)
-	}
-	return Choose(cases...)
+	return Choose(mapped(CasesOf(v), func(c Case) Case { return Case{c.When, mapDeferred(c.Value, op)} })...)
 }
 
 func mergeLists(lists []TestedList, more ...TestedList) []TestedList {

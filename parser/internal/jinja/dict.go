@@ -142,11 +142,16 @@ func (d *Dict) pairs() []Value {
 }
 
 func (d *Dict) without(dropped Value) *Dict {
-	rest, at := NewDict(), d.find(asKey(dropped))
-	for i, key := range d.keys {
-		if i != at {
-			rest.Set(key, d.values[i])
+	dropped = asKey(dropped)
+	return d.where(func(key, _ Value) bool { return key != dropped })
+}
+
+func (d *Dict) where(keeps func(key, value Value) bool) *Dict {
+	kept := NewDict()
+	for key, value := range d.All() {
+		if keeps(key, value) {
+			kept.Set(key, value)
 		}
 	}
-	return rest
+	return kept
 }

@@ -1,8 +1,6 @@
 package jinja
 
 import (
-	"slices"
-
 	"github.com/driftvet/driftvet/graph"
 )
 
@@ -21,7 +19,7 @@ func (s *state) eval(n *node) Value {
 		owner := n.args[0].name
 		return lift2(s.eval(n.args[0]), s.eval(n.args[1]), func(v, key Value) Value { return attr(v, key, owner) })
 	case notNode:
-		return test(s.eval(n.args[0]), func(v Value) *graph.Condition { return graph.Not(Truth(v)) })
+		return negation(s.eval(n.args[0]))
 	case andNode, orNode:
 		return s.logical(n)
 	case conditionNode:
@@ -33,15 +31,7 @@ func (s *state) eval(n *node) Value {
 	case macroNode:
 		return s.define(n)
 	}
-	return s.charge(s.operation(n, s.evalAll(n.args)))
-}
-
-func (s *state) evalAll(nodes []*node) []Value {
-	values := make([]Value, len(nodes))
-	for i, n := range nodes {
-		values[i] = s.eval(n)
-	}
-	return values
+	return s.charge(s.operation(n, mapped(n.args, s.eval)))
 }
 
 // operation evaluates a node that needs all of its operands.
@@ -63,7 +53,8 @@ func (s *state) operation(n *node, operands []Value) Value {
 			return arithmetic(n.name, a, b)
 		})
 	case filterNode:
-		return s.filter(n, operands)
+		s.charge(operands[0])
+		return s.recordTested(n, operands, apply(filters, "|", n.name, operands, n.keywords))
 	case testNode:
 		return s.recordTested(n, operands, apply(tests, " is ", n.name, operands, n.keywords))
 	case methodNode:
@@ -100,12 +91,12 @@ func (s *state) charge(v Value) Value {
 	return v
 }
 
-// test returns a condition on v as a value. It stays Deferred if v is.
-func test(v Value, condition func(Value) *graph.Condition) Value {
-	if firstDeferred(v) == nil {
-		return FromCondition(condition(v))
+// negation returns "not v", which stays Deferred if v is.
+func negation(v Value) Value {
+	if firstDeferred(v) != nil {
+		return Map(v, negation)
 	}
-	return Map(v, func(v Value) Value { return FromCondition(condition(v)) })
+	return FromCondition(graph.Not(Truth(v)))
 }
 
 func (s *state) logical(n *node) Value {
@@ -115,7 +106,7 @@ func (s *state) logical(n *node) Value {
 			return logical(n.kind, left, right)
 		})
 	}
-	goesOn := continues(n.kind, left)
+	goesOn := negatedIf(n.kind == orNode, Truth(left))
 	if goesOn == graph.Never {
 		return left
 	}
@@ -132,29 +123,14 @@ func (s *state) evalSkippable(test Value, operand *node) Value {
 	return s.eval(operand)
 }
 
-func continues(kind nodeKind, left Value) *graph.Condition {
-	if kind == orNode {
-		return graph.Not(Truth(left))
-	}
-	return Truth(left)
-}
-
 func logical(kind nodeKind, left, right Value) Value {
 	switch {
-	case !isBoolean(left) || !isBoolean(right):
-		return Either(continues(kind, left), right, left)
+	case !inEveryCase(left, is[bool]) || !inEveryCase(right, is[bool]):
+		return Either(negatedIf(kind == orNode, Truth(left)), right, left)
 	case kind == orNode:
 		return FromCondition(graph.Or(Truth(left), Truth(right)))
 	}
 	return FromCondition(graph.And(Truth(left), Truth(right)))
-}
-
-func isBoolean(v Value) bool {
-	if choice, ok := v.(*Choice); ok {
-		return !slices.ContainsFunc(choice.Cases, func(c Case) bool { return !isBoolean(c.Value) })
-	}
-	_, is := v.(bool)
-	return is
 }
 
 func (s *state) conditional(n *node) Value {
@@ -174,11 +150,6 @@ func (s *state) compare(n *node) Value {
 		return s.testedAgainst(result, a, b, n.args[1])
 	}
 	return result
-}
-
-func (s *state) filter(n *node, operands []Value) Value {
-	s.charge(operands[0])
-	return s.recordTested(n, operands, apply(filters, "|", n.name, operands, n.keywords))
 }
 
 // recordTested notes the list that a filter or test compares a listing's entries with.

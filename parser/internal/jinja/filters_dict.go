@@ -116,7 +116,7 @@ func (c *call) combinedLists(low, high []Value, listMerge string) Value {
 
 func get(c *call) Value {
 	c.need(typeName(c.value) == "dict" || asUnknown(c.value) != nil)
-	if _, undefined := c.value.(Undefined); undefined {
+	if is[Undefined](c.value) {
 		c.value = &Unknown{Symbol: Text(c.value)} // the user must set it
 	}
 	key, fallback := c.arg(0, "", nil), c.arg(1, "", nil)

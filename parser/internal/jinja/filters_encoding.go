@@ -81,11 +81,7 @@ func (c *call) yamlValue(n *yaml.Node) Value {
 	}
 	switch n.Kind {
 	case yaml.Sequence:
-		items := make([]Value, len(n.Items))
-		for i, item := range n.Items {
-			items[i] = c.yamlValue(item)
-		}
-		return items
+		return mapped(n.Items, c.yamlValue)
 	case yaml.Mapping:
 		d := NewDict()
 		for _, pair := range n.Pairs {

@@ -17,7 +17,7 @@ var listFilters = map[string]function{
 	"first": func(c *call) Value { return c.end(0) },
 	"last":  func(c *call) Value { return c.end(-1) },
 	"join": func(c *call) Value {
-		return joinWith(c.attributes(c.items(), c.arg(1, "attribute", nil)), Text(c.arg(0, "d", "")))
+		return joinWith(attributes(c.items(), c.arg(1, "attribute", nil)), Text(c.arg(0, "d", "")))
 	},
 	"reverse": func(c *call) Value {
 		if isText(c.value) {
@@ -34,7 +34,7 @@ var listFilters = map[string]function{
 		return Attr(c.sorted(c.items(), key, c.name == "max"), 0)
 	},
 	"sum": func(c *call) Value {
-		total, items := c.arg(1, "start", 0), c.attributes(c.items(), c.arg(0, "attribute", nil))
+		total, items := c.arg(1, "start", 0), attributes(c.items(), c.arg(0, "attribute", nil))
 		c.need(len(items) < 3 || !slices.ContainsFunc(items, isFloat)) // the rounding depends on Python's version
 		for _, item := range items {
 			total = lift2(total, item, func(a, b Value) Value { return arithmetic("+", a, b) })
@@ -100,15 +100,11 @@ func (c *call) end(index int) Value {
 	return Attr(c.value, index)
 }
 
-func (c *call) attributes(items []Value, path Value) []Value {
+func attributes(items []Value, path Value) []Value {
 	if path == nil {
 		return items
 	}
-	values := make([]Value, len(items))
-	for i, item := range items {
-		values[i] = attrPath(item, path)
-	}
-	return values
+	return mapped(items, func(item Value) Value { return attrPath(item, path) })
 }
 
 func joinWith(items []Value, separator string) Value {
@@ -131,11 +127,7 @@ func reversed(items []Value) []Value {
 func sortKey(caseSensitive bool, attribute Value) func(Value) Value {
 	return func(v Value) Value {
 		if paths, ok := attribute.(string); ok && strings.Contains(paths, ",") {
-			var keys []Value
-			for path := range strings.SplitSeq(paths, ",") {
-				keys = append(keys, sortKey(caseSensitive, path)(v))
-			}
-			return keys
+			return mapped(strings.Split(paths, ","), func(path string) Value { return sortKey(caseSensitive, path)(v) })
 		}
 		if attribute != nil {
 			v = attrPath(v, attribute)
@@ -148,10 +140,7 @@ func sortKey(caseSensitive bool, attribute Value) func(Value) Value {
 }
 
 func (c *call) sorted(items []Value, key func(Value) Value, reverse bool) []Value {
-	keyed := make([][2]Value, len(items))
-	for i, item := range items {
-		keyed[i] = [2]Value{key(item), item}
-	}
+	keyed := mapped(items, func(item Value) [2]Value { return [2]Value{key(item), item} })
 	slices.SortStableFunc(keyed, func(a, b [2]Value) int {
 		if c.failed {
 			return 0
@@ -160,11 +149,7 @@ func (c *call) sorted(items []Value, key func(Value) Value, reverse bool) []Valu
 		c.need(ok)
 		return sign * (1 - 2*oneIf(reverse))
 	})
-	result := make([]Value, len(items))
-	for i, pair := range keyed {
-		result[i] = pair[1]
-	}
-	return result
+	return mapped(keyed, func(pair [2]Value) Value { return pair[1] })
 }
 
 // unique takes different symbols to be different values.

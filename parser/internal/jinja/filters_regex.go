@@ -78,15 +78,12 @@ func regexSearch(c *call) Value {
 func regexFindAll(c *call) Value {
 	re := c.regexp(c.flag(2, "ignorecase", false), c.flag(1, "multiline", false))
 	c.need(c.findsAll(re))
-	found := []Value{}
-	for _, groups := range re.FindAll(c.input()) {
+	return mapped(re.FindAll(c.input()), func(groups []string) Value {
 		if len(groups) <= 2 {
-			found = append(found, groups[len(groups)-1])
-		} else {
-			found = append(found, ListOf(groups[1:]))
+			return groups[len(groups)-1]
 		}
-	}
-	return found
+		return ListOf(groups[1:])
+	})
 }
 
 func regexTest(c *call) Value {

@@ -9,10 +9,7 @@ import (
 var selectionFilters = map[string]function{
 	"select reject selectattr rejectattr": selection,
 	"map":                                 mapFilter,
-	"difference":                          func(c *call) Value { return c.keepMembers(graph.Not) },
-	"intersect": func(c *call) Value {
-		return c.keepMembers(func(in *graph.Condition) *graph.Condition { return in })
-	},
+	"difference intersect":                keepMembers,
 	"union": func(c *call) Value {
 		a, b := c.value, c.arg(0, "b", nil)
 		if sum, ok := add(a, b).(*Unknown); ok {
@@ -39,12 +36,14 @@ const (
 func itself(v Value) Value { return v }
 
 // keepMembers keeps the order of the input, where Python's sets have none.
-func (c *call) keepMembers(wanted func(in *graph.Condition) *graph.Condition) Value {
+func keepMembers(c *call) Value {
 	other := c.arg(0, "b", nil)
 	if list, ok := other.([]Value); ok {
 		c.need(len(list)*len(c.items()) <= maxComparisons)
 	}
-	return c.keep(unique(c.items(), itself), func(item Value) Value { return FromCondition(wanted(In(item, other))) })
+	return c.keep(unique(c.items(), itself), func(item Value) Value {
+		return FromCondition(negatedIf(c.name == "difference", In(item, other)))
+	})
 }
 
 // keep returns the items that pass a test, as a Choice of lists if it leaves a few undecided.
@@ -93,10 +92,7 @@ func selection(c *call) Value {
 			item = attrPath(item, path)
 		}
 		passes := Truth(apply(tests, " is ", name, append([]Value{item}, args...), c.keywords))
-		if rejects {
-			passes = graph.Not(passes)
-		}
-		return FromCondition(passes)
+		return FromCondition(negatedIf(rejects, passes))
 	})
 }
 

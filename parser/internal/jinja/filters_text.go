@@ -29,7 +29,7 @@ var textFilters = map[string]function{
 		return result
 	},
 	"center":               func(c *call) Value { return c.padded(c.input(), c.integer(0, "width", 80), " ", 'c') },
-	"wordcount":            func(c *call) Value { return len(words(c.input())) },
+	"wordcount":            func(c *call) Value { return len(anyWord().FindAllString(c.input(), -1)) },
 	"truncate":             truncate,
 	"escape e forceescape": func(c *call) Value { return htmlEscaper.Replace(c.input()) },
 	"quote": func(c *call) Value {
@@ -47,6 +47,7 @@ var textFilters = map[string]function{
 }
 
 var (
+	anyWord     = lazy.Regexp(`[\pL\pN_]+`)
 	titleWord   = lazy.Regexp(`[^-\s({\[<]+`)
 	shellWord   = lazy.Regexp(`^[\w@%+=:,./-]+$`)
 	htmlEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "'", "&#39;", `"`, "&#34;")
@@ -212,8 +213,4 @@ func comment(c *call) Value {
 		out.WriteString("\n" + end)
 	}
 	return out.String()
-}
-
-func words(text string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) && r != '_' })
 }

@@ -9,8 +9,7 @@ var volatileFilters = map[string]function{
 	"random":  func(c *call) Value { return random(c, 2) },
 	"shuffle": func(c *call) Value { return random(c, 0) },
 	"random_mac community.general.random_mac": func(c *call) Value { return c.unlessSeeded(c.arg(0, "seed", nil)) },
-	"password_hash": func(c *call) Value { return c.unlessSeeded(c.arg(1, "salt", nil)) },
-	"vault":         func(c *call) Value { return c.unlessSeeded(c.arg(1, "salt", nil)) },
+	"password_hash vault":                     func(c *call) Value { return c.unlessSeeded(c.arg(1, "salt", nil)) },
 	"strftime": func(c *call) Value {
 		time := c.arg(0, "second", nil)
 		if time == nil || hashOf(time).variability == graph.Volatile {

@@ -20,21 +20,13 @@ var (
 // substitute replaces the fields in the known parts of a format.
 func (c *call) substitute(format string, pattern *regexp.Regexp, field func(groups []string) string) string {
 	return graph.MapKnown(format, func(piece string) string {
-		var out strings.Builder
-		end := 0
-		for _, match := range pattern.FindAllStringSubmatchIndex(piece, -1) {
-			groups := make([]string, len(match)/2)
-			for i := range groups {
-				groups[i] = piece[max(match[2*i], 0):max(match[2*i+1], 0)]
+		return pattern.ReplaceAllStringFunc(piece, func(match string) string {
+			text := field(pattern.FindStringSubmatch(match))
+			if c.visits += len(text); !c.need(c.visits <= maxTextLength) {
+				return ""
 			}
-			out.WriteString(piece[end:match[0]])
-			text := field(groups)
-			if c.visits += len(text); c.need(c.visits <= maxTextLength) {
-				out.WriteString(text)
-			}
-			end = match[1]
-		}
-		return out.String() + piece[end:]
+			return text
+		})
 	})
 }
 

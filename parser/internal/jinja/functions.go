@@ -13,14 +13,12 @@ var functions = tableOf(map[string]function{
 	"undef":          func(*call) Value { return Undefined{Name: "undef"} },
 })
 
-func isLookup(name string) bool { return name == "lookup" || name == "query" || name == "q" }
-
 func (s *state) function(n *node, operands []Value) Value {
 	if b := s.local(n.name); b != nil && macroIn(b.value) != nil {
 		return s.callMacro(macroIn(b.value), b.value, n.args, operands, n.keywords)
 	}
 	switch {
-	case isLookup(n.name):
+	case n.name == "lookup" || n.name == "query" || n.name == "q":
 		return s.lookup(n, operands)
 	case n.name == "namespace" && !slices.ContainsFunc(n.keywords, isSplat):
 		return (&call{name: n.name, args: operands, keywords: n.keywords}).run(functions[n.name])
@@ -46,13 +44,13 @@ func rangeOf(c *call) Value {
 	if len(c.args) > 1 {
 		start, stop = stop, c.integer(1, "", 0)
 	}
+	return c.numbersBetween(start, stop, step)
+}
+
+func (c *call) numbersBetween(start, stop, step int) Value {
 	if !c.need(step != 0) {
 		return nil
 	}
-	return numbersBetween(start, stop, step)
-}
-
-func numbersBetween(start, stop, step int) Value {
 	numbers := []Value{}
 	for i := start; step > 0 && i < stop || step < 0 && i > stop; i += step {
 		if numbers = append(numbers, i); len(numbers) > maxListLength {

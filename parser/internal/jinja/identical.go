@@ -10,50 +10,55 @@ const maxCompared = 2000
 
 // Identical reports whether no template can tell two values apart. It may miss that, as for very large ones. Unlike
 // same, which merges the cases of one host, it does not trust equal symbols, so it holds across hosts.
-func Identical(a, b Value) bool {
-	left := maxCompared
-	return identical(a, b, &left)
+func Identical(a, b Value) bool { return (&matcher{left: maxCompared, acrossHosts: true}).values(a, b) }
+
+// same reports whether two values are plainly the same, types included.
+func same(a, b Value) bool { return (&matcher{left: maxVisits}).values(a, b) }
+
+// A matcher compares values part by part, and takes them to differ once it has no visits left.
+type matcher struct {
+	left        int
+	acrossHosts bool
 }
 
-func identical(a, b Value, left *int) bool {
-	if *left--; *left < 0 {
+func (m *matcher) values(a, b Value) bool {
+	if m.left--; m.left < 0 {
 		return false
 	}
 	switch a := a.(type) {
 	case []Value:
 		b, ok := b.([]Value)
-		return ok && identicalItems(a, b, left)
+		return ok && m.items(a, b)
 	case *Dict:
 		b, ok := b.(*Dict)
-		return ok && (a == b || a.open == b.open && identicalItems(a.keys, b.keys, left) && identicalItems(a.values, b.values, left))
+		return ok && (a == b || a.open == b.open && m.items(a.keys, b.keys) && m.items(a.values, b.values))
 	case *Unknown:
 		b, ok := b.(*Unknown)
-		return ok && (a == b || a.Symbol == b.Symbol && identicalUnknowns(a, b, left))
+		return ok && (a == b || a.Symbol == b.Symbol && a.macro == b.macro && a.MaybeUndefined == b.MaybeUndefined &&
+			(!m.acrossHosts || m.details(a, b)))
 	case *Choice:
 		b, ok := b.(*Choice)
 		return ok && (a == b || slices.EqualFunc(a.Cases, b.Cases, func(x, y Case) bool {
-			return x.When.ID() == y.When.ID() && identical(x.Value, y.Value, left)
+			return x.When.ID() == y.When.ID() && m.values(x.Value, y.Value)
 		}))
 	}
 	return a == b
 }
 
-func identicalItems(a, b []Value, left *int) bool {
-	return len(a) == len(b) &&
-		(len(a) == 0 || &a[0] == &b[0] || slices.EqualFunc(a, b, func(x, y Value) bool { return identical(x, y, left) }))
+func (m *matcher) items(a, b []Value) bool {
+	return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0] || slices.EqualFunc(a, b, m.values))
 }
 
-// identicalUnknowns is false where there are functions: those of one symbol answer differently for each host.
-func identicalUnknowns(a, b *Unknown, left *int) bool {
+// details is false where there are functions: those of one symbol answer differently for each host.
+func (m *matcher) details(a, b *Unknown) bool {
 	for _, u := range [...]*Unknown{a, b} {
 		if u.Field != nil || u.Contains != nil || u.Equals != nil {
 			return false
 		}
 	}
-	return a.MaybeUndefined == b.MaybeUndefined && a.subject == b.subject && a.undefined == b.undefined &&
-		a.exhausted == b.exhausted && a.nonEmpty == b.nonEmpty && a.macro == b.macro &&
-		slices.Equal(a.Domain, b.Domain) && identical(a.lengthOf, b.lengthOf, left) &&
-		(a.Fields == b.Fields || a.Fields != nil && b.Fields != nil && identical(a.Fields, b.Fields, left))
+	return a.subject == b.subject && a.undefined == b.undefined && a.exhausted == b.exhausted && a.nonEmpty == b.nonEmpty &&
+		slices.Equal(a.Domain, b.Domain) && m.values(a.lengthOf, b.lengthOf) &&
+		(a.Fields == b.Fields || a.Fields != nil && b.Fields != nil && m.values(a.Fields, b.Fields))
 }
 
 // maxHashedParts is enough parts to tell the items of a loop apart.

@@ -76,24 +76,22 @@ func (w *jsonWriter) writeItems(brackets string, items []Value, depth int, write
 }
 
 func (w *jsonWriter) writeText(text string) {
-	w.out.WriteByte('"')
-	for piece, variability := range graph.Pieces(text) {
-		if variability != graph.Constant {
-			w.out.WriteString(piece)
-			continue
-		}
-		for _, unit := range utf16.Encode([]rune(piece)) {
-			switch i := strings.IndexRune("\"\\\b\f\n\r\t", rune(unit)); {
-			case i >= 0:
-				w.out.WriteString(`\` + `"\bfnrt`[i:i+1])
-			case unit < ' ' || unit > '~':
-				fmt.Fprintf(&w.out, `\u%04x`, unit)
-			default:
-				w.out.WriteByte(byte(unit))
-			}
+	w.out.WriteString(`"` + graph.MapKnown(text, jsonEscaped) + `"`)
+}
+
+func jsonEscaped(text string) string {
+	var out []byte
+	for _, unit := range utf16.Encode([]rune(text)) {
+		switch i := strings.IndexRune("\"\\\b\f\n\r\t", rune(unit)); {
+		case i >= 0:
+			out = append(out, '\\', `"\bfnrt`[i])
+		case unit < ' ' || unit > '~':
+			out = fmt.Appendf(out, `\u%04x`, unit)
+		default:
+			out = append(out, byte(unit))
 		}
 	}
-	w.out.WriteByte('"')
+	return string(out)
 }
 
 func fromJSON(c *call) Value {

@@ -1,6 +1,7 @@
 package jinja
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode"
@@ -56,9 +57,7 @@ type lexer struct {
 }
 
 func (l *lexer) fail(cause string) {
-	if l.err == nil {
-		l.err = &Error{l.at, cause}
-	}
+	l.err = cmp.Or(l.err, &Error{l.at, cause})
 	l.at = len(l.source)
 }
 

@@ -39,13 +39,9 @@ var (
 
 func alwaysVolatile(string) graph.Variability { return graph.Volatile }
 
-func lookupName(plugin string) string {
-	return strings.TrimPrefix(shortName(plugin), "community.general.")
-}
-
 // Query runs a lookup plugin and returns its list of results. That may be an Unknown, a Choice or a Deferred.
 func Query(env Env, plugin string, terms []Value, options map[string]Value) Value {
-	plugin = lookupName(plugin)
+	plugin = strings.TrimPrefix(shortName(plugin), "community.general.")
 	named := NewDict()
 	for _, name := range slices.Sorted(maps.Keys(options)) {
 		named.Set(name, options[name])
@@ -65,10 +61,9 @@ func Query(env Env, plugin string, terms []Value, options map[string]Value) Valu
 		return result
 	}
 	// The Env cannot be asked after the walk, so a Deferred term is an Unknown here.
-	terms = slices.Clone(terms)
-	for i, term := range terms {
-		terms[i] = mapDeferred(term, func(d *Deferred) Value { return asUnknown(d) })
-	}
+	terms = mapped(terms, func(term Value) Value {
+		return mapDeferred(term, func(d *Deferred) Value { return asUnknown(d) })
+	})
 	return Lift(terms, func(terms []Value) Value {
 		if variabilityOf := outsideLookups[plugin]; variabilityOf != nil {
 			return outsideResults(plugin, terms, named, variabilityOf)
@@ -87,15 +82,13 @@ func outsideResults(plugin string, terms []Value, options *Dict, variabilityOf f
 		}
 		terms = []Value{terms}
 	}
-	results := make([]Value, len(terms))
-	for i, term := range terms {
+	return mapped(terms, func(term Value) Value {
 		variability := variabilityOf(Text(term))
 		if _, seeded := options.Get("seed"); seeded {
 			variability = graph.Input
 		}
-		results[i] = deriveAs(variability, "lookup "+plugin, term, options)
-	}
-	return results
+		return deriveAs(variability, "lookup "+plugin, term, options)
+	})
 }
 
 func (s *state) lookup(n *node, operands []Value) Value {

@@ -1,7 +1,6 @@
 package jinja
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -15,7 +14,7 @@ var pureLookups = map[string]function{
 	"flattened": func(c *call) Value { return c.flattenTerms(maxNesting) },
 	"indexed_items": func(c *call) Value {
 		items := c.flattenTerms(1)
-		return zipped([][]Value{c.list(numbersBetween(0, len(items), 1)), items}, len(items), nil)
+		return zipped([][]Value{c.list(c.numbersBetween(0, len(items), 1)), items}, len(items), nil)
 	},
 	"dict": func(c *call) Value {
 		entries := []Value{}
@@ -54,26 +53,20 @@ func (c *call) flattenTerms(levels int) []Value {
 }
 
 func (c *call) termLists() [][]Value {
-	var lists [][]Value
-	for _, term := range c.items() {
+	return mapped(c.items(), func(term Value) []Value {
 		list, isList := term.([]Value)
 		if !isList && c.need(asUnknown(term) == nil) {
-			list = []Value{term}
+			return []Value{term}
 		}
-		lists = append(lists, list)
-	}
-	return lists
+		return list
+	})
 }
 
 func (c *call) flattenRows(rows Value) Value {
 	if u, isUnknown := rows.(*Unknown); isUnknown {
 		return u
 	}
-	flat := slices.Clone(c.list(rows))
-	for i, row := range flat {
-		flat[i] = c.flatten([]Value{}, c.list(row), 1, false)
-	}
-	return flat
+	return mapped(c.list(rows), func(row Value) Value { return c.flatten([]Value{}, c.list(row), 1, false) })
 }
 
 var sequenceShortcut = lazy.Regexp(`^(?:(\d+)-)?(\d+)(?:/(\d+))?(?::(.+))?$`)
@@ -100,10 +93,7 @@ func sequence(c *call) Value {
 	if !given {
 		format = "%d"
 	}
-	if !c.need(stride != 0) {
-		return nil
-	}
-	between := numbersBetween(start, end+min(max(stride, -1), 1), stride)
+	between := c.numbersBetween(start, end+min(max(stride, -1), 1), stride)
 	if u, isUnknown := between.(*Unknown); isUnknown {
 		return u
 	}

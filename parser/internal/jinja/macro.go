@@ -95,15 +95,13 @@ func (s *state) bindParameters(definition *node, values []Value, keywords []stri
 		}
 		s.bind(parameter, value)
 	}
-	extra := NewDict()
-	for name, value := range c.named().All() {
-		if name == "caller" {
-			s.bind("caller", value)
-		} else if !slices.Contains(definition.keywords, Text(name)) {
-			extra.Set(name, value)
-		}
+	named := c.named()
+	if caller, given := named.Get("caller"); given {
+		s.bind("caller", caller)
 	}
-	s.bind("kwargs", extra)
+	s.bind("kwargs", named.where(func(name, _ Value) bool {
+		return name != "caller" && !slices.Contains(definition.keywords, Text(name))
+	}))
 	s.bind("varargs", c.positional()[min(len(definition.keywords), len(c.positional())):])
 }
 

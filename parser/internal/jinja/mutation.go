@@ -17,11 +17,9 @@ var mutations = map[string]function{
 	"remove":  func(c *call) Value { return c.without(c.indexOf(c.arg(0, "", nil))) },
 	"pop":     pop,
 	"reverse": func(c *call) Value { return reversed(c.receiver()) },
-	"sort": func(c *call) Value {
-		return c.sorted(c.receiver(), func(v Value) Value { return v }, c.flag(-1, "reverse", false))
-	},
+	"sort":    func(c *call) Value { return c.sorted(c.receiver(), itself, c.flag(-1, "reverse", false)) },
 	"clear": func(c *call) Value {
-		if _, isDict := c.value.(*Dict); isDict {
+		if is[*Dict](c.value) {
 			return NewDict()
 		}
 		return c.receiver()[:0:0]
@@ -41,14 +39,6 @@ var mutations = map[string]function{
 
 func isMutation(n *node) bool {
 	return n.kind == methodNode && mutations[n.name] != nil || n.kind == setNode && n.target.kind == itemNode
-}
-
-func isMutable(v Value) bool {
-	switch v.(type) {
-	case []Value, *Dict, *Choice:
-		return true
-	}
-	return false
 }
 
 func (c *call) receiver() []Value {
@@ -87,8 +77,8 @@ func (s *state) mutate(n *node, operands []Value) Value {
 	if holder, ok := n.args[0].root(); ok {
 		s.noteHeld(n.args[1:], holder)
 	}
-	switch _, isList := operands[0].([]Value); {
-	case n.name == "pop" && isList:
+	switch {
+	case n.name == "pop" && is[[]Value](operands[0]):
 		return Attr(operands[0], append(operands[1:], -1)[0])
 	case n.name == "pop" || n.name == "setdefault" || n.name == "popitem":
 		return apply(methods, ".", "get", operands, n.keywords)

@@ -25,11 +25,7 @@ func (c *call) flatten(flat, items []Value, levels int, skipNulls bool) []Value 
 }
 
 func (c *call) operandLists() [][]Value {
-	lists := [][]Value{c.items()}
-	for _, arg := range c.positional() {
-		lists = append(lists, c.list(arg))
-	}
-	return lists
+	return mapped(append([]Value{c.value}, c.positional()...), c.list)
 }
 
 func longest(lists [][]Value) int {
@@ -81,7 +77,7 @@ func (c *call) subelements(parents, path Value, skipMissing bool) Value {
 	pairs := []Value{}
 	for _, parent := range c.list(parents) {
 		children := attrPath(parent, path)
-		if _, missing := children.(Undefined); missing && skipMissing {
+		if is[Undefined](children) && skipMissing {
 			continue
 		}
 		list, isList := children.([]Value)

@@ -32,11 +32,6 @@ func arithmetic(operator string, a, b Value) Value {
 	return result
 }
 
-func isFloat(v Value) bool {
-	_, is := v.(float64)
-	return is
-}
-
 // maxExactInt is where a float64 starts to skip integers.
 const maxExactInt = 1 << 53
 

@@ -13,22 +13,14 @@ import (
 // relation returns the condition of a comparison. Its operands are no Choice.
 func relation(operator string, a, b Value) *graph.Condition {
 	switch operator {
-	case "==":
-		return Equal(a, b)
-	case "!=":
-		return graph.Not(Equal(a, b))
-	case "in":
-		return In(a, b)
-	case "not in":
-		return graph.Not(In(a, b))
-	case "<":
-		return below(a, b)
-	case ">":
-		return below(b, a)
-	case "<=":
-		return graph.Not(below(b, a))
+	case "==", "!=":
+		return negatedIf(operator == "!=", Equal(a, b))
+	case "in", "not in":
+		return negatedIf(operator == "not in", In(a, b))
+	case ">", "<=":
+		return negatedIf(operator == "<=", below(b, a))
 	}
-	return graph.Not(below(a, b))
+	return negatedIf(operator == ">=", below(a, b))
 }
 
 func below(a, b Value) *graph.Condition {
@@ -44,13 +36,7 @@ func below(a, b Value) *graph.Condition {
 	return graph.Truthy(deriveAs(graph.Observed, "<", a, b).Symbol)
 }
 
-func isLimit(v Value) bool {
-	switch v.(type) {
-	case int, float64, string:
-		return isKnown(v)
-	}
-	return false
-}
+func isLimit(v Value) bool { return (is[int](v) || isFloat(v) || isText(v)) && isKnown(v) }
 
 // bounded returns the condition that u is below a limit, or, if inclusive, at most the limit.
 func (u *Unknown) bounded(limit Value, inclusive bool) *graph.Condition {
@@ -68,10 +54,7 @@ func (u *Unknown) bounded(limit Value, inclusive bool) *graph.Condition {
 }
 
 // order compares two known values as Python does.
-func order(a, b Value) (int, bool) {
-	visits := 0
-	return orderWithin(a, b, &visits)
-}
+func order(a, b Value) (int, bool) { return orderWithin(a, b, new(int)) }
 
 func orderWithin(a, b Value, visits *int) (int, bool) {
 	switch a := a.(type) {
@@ -128,18 +111,5 @@ func versionTest(c *call) Value {
 var versionPart = lazy.Regexp(`\d+|[a-z]+|[^\da-z.]+`)
 
 func looseVersion(version string) []Value {
-	var parts []Value
-	for _, part := range versionPart().FindAllString(version, -1) {
-		if n, err := strconv.Atoi(part); err == nil {
-			parts = append(parts, n)
-		} else {
-			parts = append(parts, part)
-		}
-	}
-	return parts
-}
-
-func isText(v Value) bool {
-	_, is := v.(string)
-	return is
+	return mapped(versionPart().FindAllString(version, -1), intOrText)
 }

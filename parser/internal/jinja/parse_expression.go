@@ -1,6 +1,7 @@
 package jinja
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,9 +32,7 @@ func (p *parser) next() token {
 }
 
 func (p *parser) fail(cause string) *node {
-	if p.err == nil {
-		p.err = &Error{p.peek(0).offset, cause}
-	}
+	p.err = cmp.Or(p.err, &Error{p.peek(0).offset, cause})
 	p.at = len(p.tokens)
 	return constant(nil)
 }

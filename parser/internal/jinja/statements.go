@@ -6,9 +6,10 @@ import (
 	"github.com/driftvet/driftvet/graph"
 )
 
+// template returns what a template prints, or a symbol for one that cannot be run.
 func (s *state) template(t *Template) Value {
 	if t.opaque != "" {
-		return s.unknownTemplate(t)
+		return deriveAs(graph.Observed, "template", append([]Value{t.opaque}, mapped(t.Variables(), s.variable)...)...)
 	}
 	return s.capture(t.body)
 }

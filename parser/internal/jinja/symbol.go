@@ -1,6 +1,8 @@
 package jinja
 
 import (
+	"cmp"
+
 	"github.com/driftvet/driftvet/graph"
 )
 
@@ -72,12 +74,7 @@ func (u Undefined) symbol() string {
 	return graph.Symbol(graph.Input, u.Name, u.identity)
 }
 
-func (u *Unknown) tested() string {
-	if u.subject != "" {
-		return u.subject
-	}
-	return u.Symbol
-}
+func (u *Unknown) tested() string { return cmp.Or(u.subject, u.Symbol) }
 
 // converted returns result, marked so that tests of it are tests of u.
 func (u *Unknown) converted(result *Unknown) *Unknown {

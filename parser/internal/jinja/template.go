@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-
-	"github.com/driftvet/driftvet/graph"
 )
 
 // A Template is parsed Jinja. It never changes, so goroutines may share it.
@@ -16,8 +14,6 @@ type Template struct {
 	newline  string
 	// opaque is the source of a template that uses a statement beyond the evaluator.
 	opaque string
-	// expression is set for a bare expression.
-	expression bool
 }
 
 // IsTemplate reports whether Ansible would evaluate text.
@@ -50,7 +46,7 @@ func ParseExpr(text string) (*Template, error) {
 	if err := cmp.Or(l.err, p.err); err != nil {
 		return nil, err
 	}
-	return &Template{body: []*node{n}, expression: true}, nil
+	return &Template{body: []*node{n}}, nil
 }
 
 func parseTemplate(text string, d dialect) (*Template, error) {
@@ -126,12 +122,7 @@ func (t *Template) Render(env Env) Value {
 
 func (t *Template) run(env Env, again func(*Template, Env) Value, finish func(Value) Value) Value {
 	s := state{env: env}
-	var result Value
-	if t.expression {
-		result = s.eval(t.body[0])
-	} else {
-		result = s.template(t)
-	}
+	result := s.template(t)
 	if meter, ok := env.(interface{ Spend(steps int) }); ok {
 		meter.Spend(min(s.steps, maxSteps))
 	}
@@ -177,13 +168,7 @@ func withoutOmit(v Value) Value {
 		}
 	case *Dict:
 		if slices.ContainsFunc(v.values, IsOmit) {
-			kept := NewDict()
-			for key, value := range v.All() {
-				if !IsOmit(value) {
-					kept.Set(key, value)
-				}
-			}
-			return kept
+			return v.where(func(_, value Value) bool { return !IsOmit(value) })
 		}
 	}
 	return v
@@ -191,12 +176,3 @@ func withoutOmit(v Value) Value {
 
 // Variables returns the names that the template reads and does not set first.
 func (t *Template) Variables() []string { return freeVariables(t.body) }
-
-// unknownTemplate returns the symbol for a template that cannot be run.
-func (s *state) unknownTemplate(t *Template) Value {
-	from := []Value{t.opaque}
-	for _, name := range t.Variables() {
-		from = append(from, s.variable(name))
-	}
-	return deriveAs(graph.Observed, "template", from...)
-}

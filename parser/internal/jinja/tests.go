@@ -7,7 +7,7 @@ import (
 	"github.com/driftvet/driftvet/graph"
 )
 
-var valueTests = map[string]function{
+var builtInTests = map[string]function{
 	"defined":   condition(definedness),
 	"undefined": condition(func(v Value) *graph.Condition { return graph.Not(definedness(v)) }),
 	"none":      condition(func(v Value) *graph.Condition { return Equal(v, nil) }),
@@ -42,9 +42,7 @@ var valueTests = map[string]function{
 	"any": func(c *call) Value {
 		return FromCondition(graph.Not(c.every(c.value, func(v Value) *graph.Condition { return graph.Not(Truth(v)) })))
 	},
-}
 
-var typeTests = map[string]function{
 	"string":            hasType("str"),
 	"boolean":           hasType("bool"),
 	"integer":           hasType("int"),
@@ -52,9 +50,7 @@ var typeTests = map[string]function{
 	"number":            hasType("int", "float", "bool"),
 	"mapping":           hasType("dict"),
 	"sequence iterable": hasType("str", "list", "dict"),
-}
 
-var resultTests = map[string]function{
 	"failed failure":               outcome("failed", true),
 	"succeeded success successful": outcome("failed", false),
 	"changed change":               outcome("changed", true),
@@ -144,16 +140,13 @@ func hasType(names ...string) function {
 func outcome(flag string, wanted bool) function {
 	isSet := func(v Value) *graph.Condition { return graph.And(definedness(v), Truth(v)) }
 	return func(c *call) Value {
-		if _, undefined := c.value.(Undefined); undefined {
+		if is[Undefined](c.value) {
 			c.value = NewUnknown(graph.Observed, nameOf(c.value))
 		}
 		set := (&Choice{CasesOf(Attr(c.value, flag))}).holds(isSet)
 		if d, ok := c.value.(*Dict); ok && flag == "changed" && d.find(flag) < 0 && d.find("results") >= 0 {
 			set = graph.Not(c.every(Attr(d, "results"), func(item Value) *graph.Condition { return graph.Not(isSet(Attr(item, flag))) }))
 		}
-		if !wanted {
-			set = graph.Not(set)
-		}
-		return FromCondition(set)
+		return FromCondition(negatedIf(!wanted, set))
 	}
 }

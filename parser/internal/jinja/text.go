@@ -127,7 +127,7 @@ func liftText(parts []Value, join func([]Value) Value) Value {
 	if !slices.ContainsFunc(parts, isChoice) {
 		return liftDeferred(parts, join)
 	}
-	return applyToEach(combine(parts, maxCases, func(c *Choice) Value { return withLineEnds(collapse(c.Cases), c) }), join)
+	return liftMany(parts, maxCases, func(c *Choice) Value { return withLineEnds(collapse(c.Cases), c) }, join)
 }
 
 // withLineEnds returns the text of a symbol that stands for any number of samples, with the line ends that they all have at

@@ -3,7 +3,11 @@
 // Evaluation never fails: what cannot be computed, or would be an error in Ansible, is an Unknown.
 package jinja
 
-import "github.com/driftvet/driftvet/graph"
+import (
+	"slices"
+
+	"github.com/driftvet/driftvet/graph"
+)
 
 // A Value is nil (None), bool, int, float64, string, []Value, *Dict, Undefined, Omit, *Unknown, *Choice or *Deferred.
 // A string may hold graph symbols. Values are shared and never changed in place.
@@ -91,4 +95,34 @@ type Env interface {
 	Lookup(plugin string, terms []Value, options map[string]Value) (Value, bool)
 	// Template returns the template that an include or import statement names.
 	Template(name string) (*Template, bool)
+}
+
+func is[T Value](v Value) bool {
+	_, ok := v.(T)
+	return ok
+}
+
+// IsDeferred reports whether a value waits for a folder's listing.
+func IsDeferred(v Value) bool { return is[*Deferred](v) }
+
+func isChoice(v Value) bool  { return is[*Choice](v) }
+func isText(v Value) bool    { return is[string](v) }
+func isFloat(v Value) bool   { return is[float64](v) }
+func isMutable(v Value) bool { return is[[]Value](v) || is[*Dict](v) || isChoice(v) }
+
+// isScalar reports whether a value is text, a number or a bool in every case.
+func isScalar(v Value) bool {
+	return inEveryCase(v, func(v Value) bool { return isText(v) || is[int](v) || isFloat(v) || is[bool](v) })
+}
+
+func inEveryCase(v Value, test func(Value) bool) bool {
+	return !slices.ContainsFunc(CasesOf(v), func(c Case) bool { return !test(c.Value) })
+}
+
+func mapped[T, U any](items []T, change func(T) U) []U {
+	results := make([]U, len(items))
+	for i, item := range items {
+		results[i] = change(item)
+	}
+	return results
 }

@@ -6,13 +6,15 @@ import (
 	"slices"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/driftvet/driftvet/graph"
 )
 
 // branch takes the way that a status selects, or both if it is unknown. It then goes on from the way that ran the
 // plan, else from the one that did not leave, else from what the two agree on.
 func (s *shell) branch(status value, onSuccess, onFailure func(*shell)) {
 	switch {
-	case s.flow != onward || !s.spend():
+	case s.flow != onward || !s.spend(graph.Span{}):
 		return
 	case status.failed():
 		onFailure(s)

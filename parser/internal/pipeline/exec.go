@@ -151,9 +151,7 @@ func (s *shell) resplit(args []value) []value {
 		s.unsure = s.unsure || s.planRuns > 0
 		return []value{derived(text)}
 	}
-	var f splitter
-	f.split(text)
-	return f.fields
+	return words(text)
 }
 
 // options applies the flags of set or of a shell, and returns the words after them.

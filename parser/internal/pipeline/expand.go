@@ -34,6 +34,12 @@ func (f *splitter) split(v value) {
 	}
 }
 
+func words(v value) []value {
+	var f splitter
+	f.split(v)
+	return f.fields
+}
+
 func (s *shell) fields(words []*syntax.Word) []value {
 	var out []value
 	for _, word := range words {

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
@@ -85,13 +86,10 @@ func truth(v value) value {
 }
 
 func boolean(status value) value {
-	switch {
-	case !status.known():
+	if !status.known() {
 		return status
-	case status.failed():
-		return value{text: "false"}
 	}
-	return value{text: "true"}
+	return value{text: strconv.FormatBool(!status.failed())}
 }
 
 type expression struct {

@@ -52,13 +52,11 @@ func (g *gitlabConfig) signature(layers []located) string {
 
 func (g *gitlabConfig) runJob(t *trial, layers []located) {
 	env := g.variables(layers)
-	// The runner sets errexit and pipefail, and runs before_script and script in one shell.
-	s := t.shell(g.root, env)
-	s.errexit, s.pipefail = true, true
-	g.runLines(s, slices.Concat(g.section(layers, "before_script"), g.section(layers, "script")))
-	result := t.result(s.status)
+	// The runner has one shell for before_script and script.
+	status := g.runLines(t, env, slices.Concat(g.section(layers, "before_script"), g.section(layers, "script")))
+	result := t.result(status)
 	if allow := last(layers, "allow_failure"); allow.node != nil && allow.node.Value == true {
-		t.lose(s.status, graph.AllowFailure, allow.doc.Span(allow.node))
+		t.lose(status, graph.AllowFailure, allow.doc.Span(allow.node))
 	} else {
 		t.show(result)
 	}
@@ -66,16 +64,17 @@ func (g *gitlabConfig) runJob(t *trial, layers []located) {
 		result.text = "failed"
 	}
 	env["CI_JOB_STATUS"] = result
-	after := t.shell(g.root, env)
-	after.errexit, after.pipefail = true, true
-	g.runLines(after, g.section(layers, "after_script"))
-	t.lose(after.status, graph.AfterScript, t.plan.at)
+	t.lose(g.runLines(t, env, g.section(layers, "after_script")), graph.AfterScript, t.plan.at)
 }
 
-func (g *gitlabConfig) runLines(s *shell, lines []located) {
+// runLines returns the status of a new shell, in which the runner sets errexit and pipefail.
+func (g *gitlabConfig) runLines(t *trial, env map[string]value, lines []located) value {
+	s := t.shell(g.root, env)
+	s.errexit, s.pipefail = true, true
 	for _, line := range lines {
 		s.run(g.scriptScalar(line.doc.Span(line.node), line.node))
 	}
+	return s.status
 }
 
 func (g *gitlabConfig) section(layers []located, key string) []located {

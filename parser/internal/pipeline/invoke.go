@@ -78,7 +78,7 @@ func (s *shell) commandLine(program string, args []value) (line commandLine, sub
 	subcommand = line.subcommand(program)
 	// Flags from the environment come first, so those on the line win.
 	for _, name := range []string{"TF_CLI_ARGS", "TF_CLI_ARGS_" + subcommand} {
-		line.read(words(withoutQuotes.Replace(joined(s.vars[name]).text)))
+		line.read(words(value{text: withoutQuotes.Replace(joined(s.vars[name]).text)}))
 	}
 	operands := line.operands
 	line.read(args)

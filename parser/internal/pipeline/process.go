@@ -122,15 +122,9 @@ func (s *shell) dispatch(at graph.Span) {
 func (s *shell) shebang(text string) bool {
 	found := shebangPattern().FindStringSubmatch(text)
 	if found != nil {
-		s.options(words(found[1]))
+		s.options(words(value{text: found[1]}))
 	}
 	return found != nil
-}
-
-func words(text string) []value {
-	var f splitter
-	f.split(value{text: text})
-	return f.fields
 }
 
 func (s *shell) start(child *shell, args []value, at graph.Span) {

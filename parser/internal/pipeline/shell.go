@@ -83,7 +83,7 @@ func (s *shell) list(stmts []*syntax.Stmt) {
 }
 
 func (s *shell) statement(stmt *syntax.Stmt) {
-	if s.flow != onward || !s.spendOn(s.script.span(stmt)) {
+	if s.flow != onward || !s.spend(s.script.span(stmt)) {
 		return
 	}
 	switch {

@@ -33,7 +33,7 @@ type stepRun struct {
 
 func (c *scope) runSteps(doc *source.Document, steps *yaml.Node, on *runner) {
 	for _, step := range steps.List() {
-		if !c.spendOn(doc.Span(step)) {
+		if !c.spend(doc.Span(step)) {
 			return
 		}
 		r := &stepRun{scope: *c, runner: on, outputs: map[string]value{}}
@@ -166,7 +166,7 @@ func (r *stepRun) runScript(doc *source.Document, step, code *yaml.Node) value {
 	s.step = r
 	s.dir = path.Join(r.root, r.interpolate(cmp.Or(step.Get("working-directory").String(), r.directory), doc.Span(step)).text)
 	// GitHub's default is bash -e; only naming bash adds pipefail.
-	template := words(cmp.Or(step.Get("shell").String(), r.defaultShell, "sh"))
+	template := words(value{text: cmp.Or(step.Get("shell").String(), r.defaultShell, "sh")})
 	switch {
 	case len(template) == 0 || !slices.Contains(shells, path.Base(template[0].text)):
 		r.show(r.interpolate(code.String(), doc.Span(code)))

@@ -70,15 +70,9 @@ type call struct {
 
 func (t *trial) surveying() bool { return t.code == "" }
 
-// spend reports whether the run may take one more step.
-func (t *trial) spend() bool {
-	t.steps++
-	return t.steps <= maxSteps
-}
-
-// spendOn is spend for a command or a step.
-func (t *trial) spendOn(at graph.Span) bool {
-	if t.spend() {
+// spend reports whether the run may take one more step: the command or CI step at a place, or a branch at none.
+func (t *trial) spend(at graph.Span) bool {
+	if t.steps++; t.steps <= maxSteps {
 		return true
 	}
 	t.stoppedAt = cmp.Or(t.stoppedAt, at)
@@ -99,7 +93,7 @@ func (t *trial) nested(kind graph.StepKind, name string, at graph.Span, do func(
 	if t.depth >= maxDepth {
 		t.exceed(at, fmt.Sprint(maxDepth, " levels of scripts, functions and workflows"))
 	}
-	if t.depth >= maxDepth || !t.spendOn(at) {
+	if t.depth >= maxDepth || !t.spend(at) {
 		t.unsure = true
 		return
 	}

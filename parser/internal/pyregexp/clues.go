@@ -1,6 +1,7 @@
 package pyregexp
 
 import (
+	"regexp"
 	"regexp/syntax"
 	"slices"
 	"unicode/utf8"
@@ -13,8 +14,7 @@ func (p *Pattern) Clues() *graph.Clues {
 	if p.strict == nil {
 		return &graph.Clues{{}} // nothing is sure of a pattern that cannot be compiled
 	}
-	tree, _ := syntax.Parse(p.strict.engine("").String(), syntax.Perl) // the engine was compiled from this text
-	clues := cluesOf(tree)
+	clues := cluesOf(treeOf(p.strict.plain))
 	for _, alternatives := range clues {
 		for i, text := range alternatives {
 			alternatives[i] = p.symbols.show(text)
@@ -43,4 +43,23 @@ func cluesOf(tree *syntax.Regexp) (clues graph.Clues) {
 		return graph.Clues{alternatives}
 	}
 	return clues
+}
+
+// needleOf returns the longest text that every match holds, which may be empty.
+func needleOf(re *regexp.Regexp) string { return requiredText(treeOf(re)) }
+
+func requiredText(tree *syntax.Regexp) string {
+	longest := ""
+	switch {
+	// The engine reads a byte that is not UTF-8 as RuneError.
+	case tree.Op == syntax.OpLiteral && tree.Flags&syntax.FoldCase == 0 && !slices.Contains(tree.Rune, utf8.RuneError):
+		longest = string(tree.Rune)
+	case tree.Op == syntax.OpConcat || tree.Op == syntax.OpCapture || tree.Op == syntax.OpPlus:
+		for _, part := range tree.Sub {
+			if text := requiredText(part); len(text) > len(longest) {
+				longest = text
+			}
+		}
+	}
+	return longest
 }

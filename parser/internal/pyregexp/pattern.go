@@ -73,9 +73,7 @@ func newMachine(source string, flags Flags) *machine {
 	}
 	return &machine{re, sync.OnceValue(func() (programs [2]*syntax.Prog) {
 		for i, ending := range []string{"", "\n"} {
-			// The engine was compiled from this text, so neither step fails.
-			tree, _ := syntax.Parse(re.engine(ending).String(), syntax.Perl)
-			programs[i], _ = syntax.Compile(tree.Simplify())
+			programs[i], _ = syntax.Compile(treeOf(re.engine(ending)).Simplify()) // it has been compiled before
 		}
 		return programs
 	})}

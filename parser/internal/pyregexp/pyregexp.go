@@ -3,10 +3,10 @@ package pyregexp
 
 import (
 	"regexp"
+	"regexp/syntax"
 	"strings"
 	"sync"
 	"sync/atomic"
-	"unicode/utf8"
 
 	"github.com/driftvet/driftvet/graph"
 )
@@ -103,31 +103,17 @@ func (r *Regexp) Match(text string) bool {
 	return at != nil && at[0] == 0
 }
 
-// Find returns the first match and then its groups, or nil.
-func (r *Regexp) Find(text string) []string {
-	if matches := r.Indexes(text, 1); len(matches) > 0 {
-		return groups(text, matches[0])
-	}
-	return nil
-}
-
 // FindAll returns every match, each followed by its groups.
 func (r *Regexp) FindAll(text string) [][]string {
 	var all [][]string
 	for _, match := range r.Indexes(text, -1) {
-		all = append(all, groups(text, match))
+		groups := make([]string, len(match)/2)
+		for i := range groups {
+			groups[i] = text[max(match[2*i], 0):max(match[2*i+1], 0)]
+		}
+		all = append(all, groups)
 	}
 	return all
-}
-
-func groups(text string, match []int) []string {
-	texts := make([]string, len(match)/2)
-	for i := range texts {
-		if match[2*i] >= 0 {
-			texts[i] = text[match[2*i]:match[2*i+1]]
-		}
-	}
-	return texts
 }
 
 func (r *Regexp) engine(text string) *regexp.Regexp {
@@ -170,10 +156,15 @@ func (r *Regexp) Indexes(text string, limit int) [][]int {
 func Escape(text string) string {
 	var escaped strings.Builder
 	for i := range len(text) {
-		if text[i] < utf8.RuneSelf && strings.IndexByte("()[]{}?*+-|^$\\.&~# \t\n\r\v\f", text[i]) >= 0 {
+		if strings.IndexByte("()[]{}?*+-|^$\\.&~# \t\n\r\v\f", text[i]) >= 0 {
 			escaped.WriteByte('\\')
 		}
 		escaped.WriteByte(text[i])
 	}
 	return escaped.String()
+}
+
+func treeOf(engine *regexp.Regexp) *syntax.Regexp {
+	tree, _ := syntax.Parse(engine.String(), syntax.Perl) // the engine was compiled from this text
+	return tree
 }

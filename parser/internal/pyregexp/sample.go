@@ -10,11 +10,7 @@ func (p *Pattern) Sample() string {
 	if p.strict == nil {
 		return ""
 	}
-	tree, err := syntax.Parse(p.strict.plain.String(), syntax.Perl)
-	if err != nil {
-		return ""
-	}
-	line := strings.TrimSuffix(sample(tree), "\n") + "\n"
+	line := strings.TrimSuffix(sample(treeOf(p.strict.plain)), "\n") + "\n"
 	if line == "\n" || !p.strict.Search(line) {
 		return ""
 	}

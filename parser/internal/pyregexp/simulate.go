@@ -1,7 +1,6 @@
 package pyregexp
 
 import (
-	"iter"
 	"regexp/syntax"
 	"slices"
 	"unicode/utf8"
@@ -80,21 +79,10 @@ const (
 	boundaries = syntax.EmptyWordBoundary | syntax.EmptyNoWordBoundary
 )
 
-func runesOf(text string) iter.Seq[rune] {
-	return func(yield func(rune) bool) {
-		for _, r := range text {
-			if !yield(r) {
-				return
-			}
-		}
-		yield(edge)
-	}
-}
-
 // mustMatch reports whether a program matches whatever the symbols stand for.
 func mustMatch(prog *syntax.Prog, text string) bool {
 	all, previous := newThreads(prog), rune(edge)
-	for r := range runesOf(text) {
+	for _, r := range append([]rune(text), edge) {
 		allowed := syntax.EmptyOpContext(previous, r)
 		if isMasked(previous) || isMasked(r) {
 			allowed &^= boundaries
@@ -115,7 +103,7 @@ func mayMatch(prog *syntax.Prog, text string, needsSymbol bool) bool {
 	before, after := newThreads(prog), newThreads(prog)
 	// previous is the last known character, since a symbol may be empty.
 	previous, unsure := rune(edge), syntax.EmptyOp(0)
-	for r := range runesOf(text) {
+	for _, r := range append([]rune(text), edge) {
 		before.add(uint32(prog.Start))
 		if isMasked(r) {
 			unsure = boundaries
