@@ -120,6 +120,22 @@ type Edit struct {
 	Reach Reach
 }
 
+// A Reach tells which text an edit of a file can bear on. It lets edits be matched by a search, and not pair by pair.
+type Reach struct {
+	// Rewrites describes the text that the edit may change or remove, and Follows that which decides where it inserts.
+	// Follows is nil for an edit that looks for no such place.
+	Rewrites, Follows *Clues
+	// Encloses tells that the edit also removes what others insert among its own lines.
+	Encloses bool
+}
+
+// OnlyAdds is the reach of an edit that undoes no other.
+var OnlyAdds = Reach{Rewrites: &Clues{{}}}
+
+// Clues describe a text, which holds at least one string of each list if letter case is ignored. With no lists it may
+// be any text.
+type Clues [][]string
+
 // A Purge removes the members of a folder or a set that an allow-list does not name.
 type Purge struct {
 	// Deletes returns the condition under which the purge removes this path, which holds a "file", a "directory" or

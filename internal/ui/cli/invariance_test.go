@@ -58,8 +58,8 @@ var (
 		{"CRLF", 200, rewriting(withCRLF, sameLine)},
 		{"byte order mark", 200, rewriting(withByteOrderMark, sameLine)},
 		{"comments", 200, rewriting(withComments, lineWithoutRemarks)},
-		{"short module names", 50, rewriting(inTasks(shortName), sameLine)},
-		{"full module names", 90, rewriting(inTasks(fullName), sameLine)},
+		{"short module names", 50, renaming(inTasks(shortName))},
+		{"full module names", 90, renaming(inTasks(fullName))},
 		{"key=value arguments", 100, rewriting(inTasks(asKeyValue), nil)},
 		{"mapping arguments", 20, rewriting(inTasks(asMapping), nil)},
 		{"from a subfolder", 70, (*sample).fromSubfolder},
@@ -143,6 +143,18 @@ func (r jsonReport) describe(files map[string]string, original lineMap) string {
 func (s *sample) expect(report jsonReport, files map[string]string, original lineMap) {
 	if got, want := report.describe(files, original), s.report.describe(s.files, original); got != want {
 		s.Errorf("%s: the findings are\n%s\nand were\n%s", s.change, got, want)
+	}
+}
+
+// renaming passes over a project with modules of its own, where a short name may mean another module.
+func renaming(rewrite rewriter) func(*sample) bool {
+	return func(s *sample) bool {
+		for name := range s.files {
+			if strings.Contains(name, "library/") || strings.Contains(name, "plugins/modules/") {
+				return false
+			}
+		}
+		return rewriting(rewrite, sameLine)(s)
 	}
 }
 
