@@ -7,6 +7,8 @@ import (
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/analysis/change"
+	"github.com/driftvet/driftvet/internal/base/lazy"
+	"github.com/driftvet/driftvet/internal/base/secret"
 	"github.com/driftvet/driftvet/internal/engine/check"
 	"github.com/driftvet/driftvet/rules"
 )
@@ -69,4 +71,14 @@ func (r *Report) Result(g *graph.Graph) *check.Result {
 	guarded := *g
 	guarded.Secrets = slices.Concat(g.Secrets, r.Secrets)
 	return &check.Result{Graph: &guarded, Rules: Rules(), Findings: findings}
+}
+
+// assignment matches the key of KEY=VALUE, KEY: VALUE and --KEY VALUE.
+var assignment = lazy.Regexp(`([\w.-]+)["']?[ \t]*=|([\w.-]+)["']?:[ \t]|(--[\w-]+) `)
+
+// HoldsCredential reports whether a URL or a key inside free text marks a credential.
+func HoldsCredential(text string) bool {
+	return secret.InURLs(text) != nil || slices.ContainsFunc(assignment().FindAllStringSubmatch(text, -1), func(key []string) bool {
+		return secret.IsKey(key[1] + key[2] + key[3])
+	})
 }

@@ -18,10 +18,7 @@ const byteOrderMark = "\uFEFF"
 // ErrOutside is the cause for a file that is not the project's to edit.
 var ErrOutside = errors.New("it is outside the project")
 
-var (
-	errEncoding = errors.New("it is not valid UTF-8")
-	errChanged  = errors.New("it has changed since it was read")
-)
+var errChanged = errors.New("it has changed since it was read")
 
 // A Disk is the files of a workspace.
 type Disk struct{ *workspace.Workspace }
@@ -44,9 +41,9 @@ func (d Disk) find(file *graph.File) (found onDisk, err error) {
 		return found, ErrOutside
 	}
 	if found.path, err = filepath.EvalSymlinks(filepath.Join(d.Dir, filepath.FromSlash(file.Path))); err != nil {
-		return found, withoutPath(err)
+		return found, workspace.WithoutPath(err)
 	}
-	if name, err := filepath.Rel(d.RootDir(), found.path); err != nil || !filepath.IsLocal(name) {
+	if _, isInside := workspace.Relative(d.RootDir(), found.path); !isInside {
 		return found, ErrOutside
 	}
 	if found.info, err = os.Stat(found.path); err != nil || !found.info.Mode().IsRegular() {
@@ -56,9 +53,9 @@ func (d Disk) find(file *graph.File) (found onDisk, err error) {
 	text, marked := strings.CutPrefix(string(data), byteOrderMark)
 	switch {
 	case err != nil:
-		return found, withoutPath(err)
+		return found, workspace.WithoutPath(err)
 	case !utf8.Valid(data): // spans are offsets into decoded text, and UTF-16's mark is not valid UTF-8
-		return found, errEncoding
+		return found, errors.New("it is not valid UTF-8")
 	case text != file.Text:
 		return found, errChanged
 	case marked:
@@ -73,7 +70,7 @@ func (d Disk) AllowWrite(file *graph.File) error {
 	if err != nil {
 		return err
 	}
-	return withoutPath(atomicfile.Writable(found.path, found.info))
+	return workspace.WithoutPath(atomicfile.Writable(found.path, found.info))
 }
 
 // Write replaces the file in one step, behind any link and with its owner and mode. The error is a Refusal.
@@ -84,17 +81,7 @@ func (d Disk) Write(change Change) error {
 		err = atomicfile.Write(old.path, []byte(old.mark+change.Text()), func() error { return d.Allow(change.File) })
 	}
 	if err != nil {
-		return Refusal{change.File.Path, withoutPath(err)}
+		return Refusal{change.File.Path, workspace.WithoutPath(err)}
 	}
 	return nil
-}
-
-func withoutPath(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
-		return linkErr.Err
-	}
-	return err
 }

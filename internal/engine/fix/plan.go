@@ -4,7 +4,6 @@ package fix
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -129,18 +128,13 @@ func (c Change) parses() error {
 		valid = !faults.HasErrors()
 	default:
 		if _, err := yaml.Parse(c.File.Text); err != nil {
-			return fmt.Errorf("%w: it is neither YAML nor HCL", errUnchecked)
+			return errors.New("the result cannot be checked: it is neither YAML nor HCL")
 		}
 		_, err := yaml.Parse(text)
 		valid = err == nil
 	}
 	if !valid {
-		return errBroken
+		return errors.New("the result would not parse")
 	}
 	return nil
 }
-
-var (
-	errBroken    = errors.New("the result would not parse")
-	errUnchecked = errors.New("the result cannot be checked")
-)

@@ -1,6 +1,7 @@
 package revision
 
 import (
+	"io"
 	"io/fs"
 	"maps"
 	"path"
@@ -146,4 +147,26 @@ func (i heldInfo) Size() int64 {
 	}
 	data, _ := i.revision.content(i.path, i.revision.entries[i.path])
 	return int64(len(data))
+}
+
+// A folder is an open folder and the entries that are yet to be read.
+type folder struct {
+	info    fs.FileInfo
+	entries []fs.DirEntry
+}
+
+func (f *folder) Stat() (fs.FileInfo, error) { return f.info, nil }
+func (f *folder) Read([]byte) (int, error)   { return 0, fs.ErrInvalid }
+func (f *folder) Close() error               { return nil }
+
+func (f *folder) ReadDir(n int) ([]fs.DirEntry, error) {
+	if n > 0 && len(f.entries) == 0 {
+		return nil, io.EOF
+	}
+	if n <= 0 || n > len(f.entries) {
+		n = len(f.entries)
+	}
+	read := f.entries[:n:n]
+	f.entries = f.entries[n:]
+	return read, nil
 }

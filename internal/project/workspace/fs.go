@@ -60,8 +60,20 @@ func (f files) ReadLink(name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if _, inside := relative(f.Dir, target); filepath.IsAbs(target) && inside {
-		target, _ = relative(filepath.Dir(filepath.Join(f.Dir, name)), target)
+	if _, inside := Relative(f.Dir, target); filepath.IsAbs(target) && inside {
+		target, _ = Relative(filepath.Dir(filepath.Join(f.Dir, name)), target)
 	}
 	return filepath.ToSlash(target), nil
+}
+
+// Hide takes a file or a folder on disk out of FS.
+func (w *Workspace) Hide(name string) { w.hidden[name] = true }
+
+func (w *Workspace) hides(name string) bool {
+	for ; len(w.hidden) > 0 && name != "." && name != "/"; name = path.Dir(name) {
+		if w.hidden[name] {
+			return true
+		}
+	}
+	return false
 }

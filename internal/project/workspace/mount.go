@@ -48,7 +48,7 @@ func (w *Workspace) input(typed string, siblings ...string) (string, error) {
 	if err != nil {
 		return "", PathError(typed, err)
 	}
-	name, inside := relative(w.Dir, filepath.Join(folder, base))
+	name, inside := Relative(w.Dir, filepath.Join(folder, base))
 	if _, targetInside := w.Name(typed); inside && targetInside {
 		return name, nil
 	}

@@ -20,6 +20,8 @@ type Workspace struct {
 	Dir string
 	// Root is the project root.
 	Root string
+	// IsMarked tells that a configuration or a repository marks the root.
+	IsMarked bool
 	// Paths holds the user's paths in their order, or the working folder when there were none.
 	Paths []string
 	// Staged tells that the project is to be judged as it is in git's index.
@@ -39,7 +41,7 @@ func Open(workDir string, paths []string) (*Workspace, error) {
 	if err != nil {
 		return nil, PathError(workDir, err)
 	}
-	w := &Workspace{workDir: realDir, outside: fstest.MapFS{}, mounts: map[string]string{}}
+	w := &Workspace{workDir: realDir, outside: fstest.MapFS{}, mounts: map[string]string{}, hidden: map[string]bool{}}
 	if len(paths) == 0 {
 		paths = []string{"."}
 	}
@@ -51,14 +53,14 @@ func Open(workDir string, paths []string) (*Workspace, error) {
 	}
 	common := commonFolder(folders)
 	config, git := markedRoots(common)
-	if config == "" && git == "" && !w.formOneProject(common, folders) {
+	if w.IsMarked = config != "" || git != ""; !w.IsMarked && !w.formOneProject(common, folders) {
 		return nil, errors.New("the paths are not in one project; check each by itself, or name a folder that holds them all")
 	}
 	root := cmp.Or(config, git, common)
 	w.Dir = cmp.Or(git, root)
-	w.Root, _ = relative(w.Dir, root)
+	w.Root, _ = Relative(w.Dir, root)
 	for _, resolved := range reals {
-		name, _ := relative(w.Dir, resolved)
+		name, _ := Relative(w.Dir, resolved)
 		w.Paths = append(w.Paths, name)
 	}
 	return w, nil
@@ -78,17 +80,23 @@ func (w *Workspace) Name(path string) (string, bool) {
 	if err != nil {
 		return "", false
 	}
-	return relative(w.Dir, resolved)
+	return Relative(w.Dir, resolved)
 }
 
 // PathError words a failure with the path as the user typed it, and without the name of the system call.
 func PathError(path string, err error) error {
+	return fmt.Errorf("%s: %w", cmp.Or(path, `""`), WithoutPath(err))
+}
+
+// WithoutPath returns the cause of a failed system call.
+func WithoutPath(err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	} else if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
-		err = linkErr.Err
+		return pathErr.Err
 	}
-	return fmt.Errorf("%s: %w", cmp.Or(path, `""`), err)
+	if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
+		return linkErr.Err
+	}
+	return err
 }
 
 // locate returns a typed path's real form, and the folder that it is or that holds it.
@@ -135,7 +143,7 @@ func (w *Workspace) formOneProject(common string, folders []string) bool {
 	if slices.Contains(folders, common) {
 		return true
 	}
-	_, belowWorkDir := relative(w.workDir, common)
+	_, belowWorkDir := Relative(w.workDir, common)
 	return belowWorkDir && filepath.Dir(common) != common && !slices.ContainsFunc(folders, func(folder string) bool {
 		config, git := markedRoots(folder)
 		return config != "" || git != ""
@@ -146,7 +154,7 @@ func commonFolder(folders []string) string {
 	common := folders[0]
 	for _, folder := range folders[1:] {
 		for filepath.Dir(common) != common {
-			if _, inside := relative(common, folder); inside {
+			if _, inside := Relative(common, folder); inside {
 				break
 			}
 			common = filepath.Dir(common)
@@ -155,8 +163,8 @@ func commonFolder(folders []string) string {
 	return common
 }
 
-// relative returns the slash-separated path from folder to path, and whether it stays inside.
-func relative(folder, path string) (string, bool) {
+// Relative returns the slash-separated path from folder to path, and whether it stays inside.
+func Relative(folder, path string) (string, bool) {
 	name, err := filepath.Rel(folder, path)
 	return filepath.ToSlash(name), err == nil && filepath.IsLocal(name)
 }

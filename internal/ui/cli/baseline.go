@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/driftvet/driftvet/internal/base/printable"
 	"github.com/driftvet/driftvet/internal/engine/check"
 	"github.com/driftvet/driftvet/internal/project/workspace"
+	"github.com/driftvet/driftvet/internal/ui/report"
 )
 
 // baselineFlags are the flags that accept today's findings.
@@ -46,8 +46,8 @@ func (f *checkFlags) saveBaseline(env Env, w *workspace.Workspace, result *check
 		return nil
 	}
 	name, accepted := f.baseline, result.Accept()
-	if inside, err := filepath.Rel(w.Dir, name); err == nil && filepath.IsLocal(inside) {
-		name = filepath.ToSlash(inside)
+	if inside, isInside := workspace.Relative(w.Dir, name); isInside {
+		name = inside
 	}
 	content, err := accepted.Encode()
 	// Loading has refused a file that holds anything but a baseline. An input may be empty, though.
@@ -55,8 +55,8 @@ func (f *checkFlags) saveBaseline(env Env, w *workspace.Workspace, result *check
 		err = writeFile(w.Abs(f.baseline), content)
 	}
 	if err != nil {
-		return fmt.Errorf("cannot write the baseline: %w", workspace.PathError(name, err))
+		return cannotWrite("baseline", name, err)
 	}
-	_, err = fmt.Fprintf(env.Stderr, "wrote %s to %s\n", counted(len(accepted), "entry", "entries"), printable.Line(name))
+	_, err = fmt.Fprintf(env.Stderr, "wrote %s to %s\n", report.Count(len(accepted), "entry"), printable.Line(name))
 	return err
 }

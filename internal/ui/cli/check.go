@@ -22,12 +22,11 @@ const failNever = "never"
 type checkFlags struct {
 	inputFlags
 	outputFlags
-	historyFlags
 	fixFlags
 	baselineFlags
 	selected, ignored []string
-	failOn            string
-	verbose           bool
+	failOn, since     string
+	newOnly, verbose  bool
 }
 
 func checkCommand(env Env) *cobra.Command { return new(checkFlags).command(env) }
@@ -59,7 +58,13 @@ func (f *checkFlags) command(env Env) *cobra.Command {
 		string(rules.Error), string(rules.Warning), string(rules.Note), failNever)
 	f.fixFlags.register(cmd)
 	f.inputFlags.register(cmd)
-	f.historyFlags.register(cmd)
+	flags.Func("since", "compare with where HEAD left the git revision `REV`, and report what the change orphans", func(name string) error {
+		if f.since = name; name == "" { // an unset shell variable must not turn the comparison off
+			return errors.New("it needs a revision, such as HEAD or origin/main")
+		}
+		return nil
+	})
+	flags.BoolVar(&f.newOnly, "new-only", false, "hide the findings that the revision of --since already had")
 	f.baselineFlags.register(cmd)
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "list what was skipped or could not be resolved")
 	return cmd
@@ -70,11 +75,7 @@ func suggestCommand(cmd *cobra.Command, paths []string, err error) error {
 	if len(paths) == 0 || !errors.Is(err, fs.ErrNotExist) || !strings.HasPrefix(err.Error(), paths[0]+": ") {
 		return err
 	}
-	var names []string
-	for _, sub := range cmd.Commands() {
-		names = append(names, sub.Name())
-	}
-	if nearest, ok := config.Nearest(paths[0], names); ok {
+	if nearest, ok := config.Nearest(paths[0], report.Each(cmd.Commands(), (*cobra.Command).Name)); ok {
 		return fmt.Errorf(`%q is neither a command nor a path; did you mean "driftvet %s"?`, paths[0], nearest)
 	}
 	return err
@@ -113,42 +114,39 @@ func (f *checkFlags) run(ctx context.Context, env Env, w *workspace.Workspace, p
 	if err := f.summarizeFixes(env.Stderr, result); err != nil {
 		return err
 	}
-	if slices.ContainsFunc(result.Findings, f.fails) {
+	return failAt(f.failOn, result.Findings)
+}
+
+// failAt returns errFindings if a finding is at or above a level, which may be failNever.
+func failAt(level string, findings []rules.Finding) error {
+	if level != failNever && slices.ContainsFunc(findings, func(f rules.Finding) bool { return f.Level.AtLeast(rules.Level(level)) }) {
 		return errFindings
 	}
 	return nil
 }
 
 func (f *checkFlags) options(w *workspace.Workspace, narrow bool) (*check.Options, error) {
-	flags, err := f.configFlags(w)
-	if err != nil {
-		return nil, err
-	}
-	flags.Selected, flags.Ignored, flags.MayLackBaseline = words(f.selected), words(f.ignored), f.writeBaseline
+	flags := config.Flags{Selected: words(f.selected), Ignored: words(f.ignored), MayLackBaseline: f.writeBaseline}
 	if f.isSet("fail-on") {
 		flags.FailOn = f.failOn
 	}
 	if f.isSet("baseline") {
 		flags.Baseline = &f.baseline
 	}
-	c, err := config.Load(w, flags)
+	c, err := f.loadConfig(w, flags)
 	if err != nil {
 		return nil, err
 	}
 	f.failOn, f.baseline = c.FailOn, c.BaselineFile
-	options := &check.Options{Config: *c}
-	if options.History, err = f.history(w); err != nil {
-		return nil, err
+	if f.newOnly && f.since == "" {
+		return nil, errors.New("--new-only needs --since REV, such as --since HEAD")
 	}
+	options := &check.Options{Config: *c, History: check.History{Since: f.since, Dir: w.Dir, NewOnly: f.newOnly, Staged: w.Staged}}
 	if narrow {
 		// No PATH can name a mounted input, and a fault in one must still show.
 		options.Scope = append(slices.Clone(w.Paths), workspace.Outside)
 	}
 	return options, f.checkBaselineFlags(w)
-}
-
-func (f *checkFlags) fails(finding rules.Finding) bool {
-	return f.failOn != failNever && finding.Level.AtLeast(rules.Level(f.failOn))
 }
 
 var errNothingToCheck = errors.New("nothing to check")

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -82,9 +83,7 @@ func execute(ctx context.Context, args []string, env Env) (err error) {
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(explainFlagError)
 	root.AddCommand(checkCommand(env), rulesCommand(), explainCommand(), versionCommand(), completionCommand())
-	root.AddCommand(hookCommand(env))
-	root.AddCommand(ownersCommand(env), graphCommand(env))
-	root.AddCommand(lspCommand(env), driftCommand(env))
+	root.AddCommand(hookCommand(env), ownersCommand(env), graphCommand(env), lspCommand(env), driftCommand(env))
 	root.SetArgs(append([]string{}, args...)) // cobra reads os.Args in place of nil
 	root.SetOut(env.Stdout)
 	root.SetErr(env.Stderr)
@@ -112,13 +111,11 @@ func (c choice) String() string { return *c.value }
 func (c choice) Type() string   { return strings.Join(c.allowed, "|") }
 
 func (c choice) Set(value string) error {
-	for _, allowed := range c.allowed {
-		if value == allowed {
-			*c.value = value
-			return nil
-		}
+	if !slices.Contains(c.allowed, value) {
+		return fmt.Errorf("must be one of %s", strings.Join(c.allowed, ", "))
 	}
-	return fmt.Errorf("must be one of %s", strings.Join(c.allowed, ", "))
+	*c.value = value
+	return nil
 }
 
 func addChoice(cmd *cobra.Command, value *string, name, usage string, allowed ...string) {

@@ -96,13 +96,7 @@ func (f *driftFlags) run(cmd *cobra.Command, env Env, file string) error {
 	if err := f.write(env, w, report.Result(g)); err != nil {
 		return err
 	}
-	if err := printLines(env.Stderr, report.Summary); err != nil || report.Incomplete != nil {
-		return cmp.Or(err, report.Incomplete)
-	}
-	if slices.ContainsFunc(report.Findings, func(finding rules.Finding) bool { return finding.Level.AtLeast(rules.Warning) }) {
-		return errFindings
-	}
-	return nil
+	return cmp.Or(printLines(env.Stderr, report.Summary), report.Incomplete, failAt(string(rules.Warning), report.Findings))
 }
 
 func (f *driftFlags) read(stdin io.Reader, w *workspace.Workspace, file string) (tool graph.Tool, input []byte, err error) {
@@ -123,12 +117,7 @@ func (f *driftFlags) read(stdin io.Reader, w *workspace.Workspace, file string) 
 }
 
 func (f *driftFlags) load(cmd *cobra.Command, env Env, w *workspace.Workspace, tool graph.Tool, options *drift.Options) (*graph.Graph, error) {
-	flags, err := f.configFlags(w)
-	if err != nil {
-		return nil, err
-	}
-	flags.Possible, flags.Baseline = new(false), new("")
-	c, err := config.Load(w, flags)
+	c, err := f.loadConfig(w, config.Flags{Possible: new(false), Baseline: new("")})
 	if err != nil {
 		return nil, err
 	}

@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/driftvet/driftvet/internal/base/printable"
 	"github.com/driftvet/driftvet/internal/engine/check"
 	"github.com/driftvet/driftvet/internal/engine/fix"
 	"github.com/driftvet/driftvet/internal/project/workspace"
+	"github.com/driftvet/driftvet/internal/ui/report"
 	"github.com/driftvet/driftvet/rules"
 )
 
@@ -36,7 +36,7 @@ func (f *fixFlags) register(cmd *cobra.Command) {
 
 // runFixes makes the check, applies or shows its fixes as asked, and returns what remains to be reported.
 func (f *checkFlags) runFixes(env Env, w *workspace.Workspace, run func() (*check.Result, error)) (*check.Result, error) {
-	toStdout := func(path string) bool { return path != "" && destination{path: path}.isStdout() }
+	toStdout := func(path string) bool { return path != "" && isStdout(path) }
 	switch {
 	case f.fix && f.diff:
 		return nil, errors.New("--diff changes nothing, so it cannot go with --fix")
@@ -112,7 +112,7 @@ func (f *fixFlags) applyFixes(disk fix.Disk, result *check.Result, run func() (*
 		}
 	}
 	if applied > 0 {
-		f.fixNotes = append(f.fixNotes, fmt.Sprintf("applied %s to %s", counted(applied, "fix", "fixes"), counted(len(files), "file", "files")))
+		f.fixNotes = append(f.fixNotes, fmt.Sprintf("applied %s to %s", report.Count(applied, "fix"), report.Count(len(files), "file")))
 	}
 	return result, nil
 }
@@ -142,15 +142,10 @@ func (f *fixFlags) summarizeFixes(stderr io.Writer, result *check.Result) error 
 			failures = append(failures, message)
 		}
 	}
-	for _, note := range notes {
-		if _, err := fmt.Fprintln(stderr, printable.Line(note)); err != nil {
-			return err
-		}
+	if err := printLines(stderr, notes); err != nil || len(failures) == 0 {
+		return err
 	}
-	if len(failures) > 0 {
-		return errors.New("cannot fix: " + strings.Join(failures, "; "))
-	}
-	return nil
+	return errors.New("cannot fix: " + strings.Join(failures, "; "))
 }
 
 func (f *fixFlags) available(result *check.Result) (notes []string) {
@@ -171,6 +166,7 @@ func (f *fixFlags) available(result *check.Result) (notes []string) {
 	return notes
 }
 
+// counted is for a phrase with a verb, which report.Count cannot inflect.
 func counted(n int, one, many string) string {
 	if n == 1 {
 		return "1 " + one

@@ -1,20 +1,16 @@
 package cli
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/driftvet/driftvet/internal/analysis/ownership"
-	"github.com/driftvet/driftvet/internal/base/printable"
 	"github.com/driftvet/driftvet/internal/engine/check"
 	"github.com/driftvet/driftvet/internal/project/config"
 	"github.com/driftvet/driftvet/internal/project/workspace"
@@ -83,34 +79,20 @@ func (f *graphFlags) run(ctx context.Context, env Env, paths []string) error {
 	}
 	document := graphview.New(result, index, found.resources, version())
 	document.Near = append(document.Near, found.near...)
-	to := destination{path: f.output, format: report.Format{Write: func(w io.Writer, _ *check.Result, _ report.Options) error {
-		return graphWriters[f.format](document, w)
-	}}}
-	if !to.isStdout() {
-		err = inputGuard{w, f.named()}.refuseReport(f.output, result.Graph)
+	if err := (inputGuard{w, f.named()}).refuseReport(f.output, result.Graph); err != nil {
+		return cannotWrite("result", f.output, err)
 	}
-	if err == nil {
-		err = to.write(env, w, result)
+	if err := env.deliver(w, "result", f.output, writeFile, func(to io.Writer) error { return graphWriters[f.format](document, to) }); err != nil {
+		return err
 	}
-	if err != nil {
-		return fmt.Errorf("cannot write the result: %w", workspace.PathError(cmp.Or(f.output, "standard output"), err))
-	}
-	var notes bytes.Buffer
-	for _, note := range append(found.notes, f.caveats(document)...) {
-		notes.WriteString(report.Inert(printable.Line(note)) + "\n")
-	}
-	if _, err := notes.WriteTo(env.Stderr); err != nil || !found.missed {
+	if err := report.WriteLines(env.Stderr, append(found.notes, f.caveats(document)...)); err != nil || !found.missed {
 		return err
 	}
 	return errFindings
 }
 
 func (f *graphFlags) check(ctx context.Context, env Env, w *workspace.Workspace, paths []string) (*check.Result, error) {
-	flags, err := f.configFlags(w)
-	if err != nil {
-		return nil, err
-	}
-	c, err := config.Load(w, flags)
+	c, err := f.loadConfig(w, config.Flags{})
 	if err != nil {
 		return nil, err
 	}
@@ -123,16 +105,12 @@ func (f *graphFlags) check(ctx context.Context, env Env, w *workspace.Workspace,
 }
 
 // caveats tell why the output may be incomplete, or too large to draw.
-func (f *graphFlags) caveats(document *graphview.Document) []string {
-	var notes, gaps []string
-	for _, kind := range slices.Sorted(maps.Keys(document.Unresolved)) {
-		gaps = append(gaps, report.Count(document.Unresolved[kind], kind))
+func (f *graphFlags) caveats(document *graphview.Document) (notes []string) {
+	if len(document.Unresolved) > 0 {
+		notes = append(notes, "owners may be missing, because of "+report.Tally(document.Unresolved)+` ("driftvet -v" lists them)`)
 	}
-	if gaps != nil {
-		notes = append(notes, "owners may be missing, because of "+strings.Join(gaps, ", ")+` ("driftvet -v" lists them)`)
-	}
-	if edges := document.Edges(); edges > maxDiagramEdges && (f.format == "dot" || f.format == "mermaid") {
-		notes = append(notes, fmt.Sprintf("the diagram has %d edges; narrow it with --resource, or use --format html", edges))
+	if (f.format == "dot" || f.format == "mermaid") && document.Edges() > maxDiagramEdges {
+		notes = append(notes, fmt.Sprintf("the diagram has %d edges; narrow it with --resource, or use --format html", document.Edges()))
 	}
 	return notes
 }

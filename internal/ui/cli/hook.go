@@ -32,7 +32,7 @@ func hookCommand(env Env) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if err := narrowToChange(cmd, w); err != nil {
+		if err := f.narrowToChange(cmd.Context(), w); err != nil {
 			return err
 		}
 		err = f.run(cmd.Context(), env, w, paths)
@@ -45,8 +45,8 @@ func hookCommand(env Env) *cobra.Command {
 }
 
 // narrowToChange sets the flags that the user has not, and leaves out what is no part of the change.
-func narrowToChange(cmd *cobra.Command, w *workspace.Workspace) error {
-	ctx, flags, repo := cmd.Context(), cmd.Flags(), git.Repository{Dir: w.Dir}
+func (f *checkFlags) narrowToChange(ctx context.Context, w *workspace.Workspace) (err error) {
+	repo := git.Repository{Dir: w.Dir}
 	// "pre-commit run" asks about the work tree, and has put unstaged edits aside unless it was given --all-files.
 	if w.Staged = isCommitting() || os.Getenv("PRE_COMMIT") == ""; !w.Staged {
 		untracked, err := repo.Output(ctx, "ls-files", "-z", "--others", "--exclude-standard")
@@ -59,19 +59,13 @@ func narrowToChange(cmd *cobra.Command, w *workspace.Workspace) error {
 			}
 		}
 	}
-	if !flags.Changed("since") {
-		base, err := hookBase(ctx, repo)
-		if err != nil || base == "" {
-			return err
-		}
-		if err := flags.Set("since", base); err != nil {
-			return err
-		}
+	if !f.isSet("since") {
+		f.since, err = hookBase(ctx, repo)
 	}
-	if flags.Changed("new-only") {
-		return nil
+	if !f.isSet("new-only") {
+		f.newOnly = f.since != ""
 	}
-	return flags.Set("new-only", "true")
+	return err
 }
 
 // isCommitting relies on a variable that git sets for the hooks of a commit.

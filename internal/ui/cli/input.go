@@ -30,25 +30,31 @@ func (f *inputFlags) register(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.varFiles, "var-file", nil, "read Terraform variables from `FILE`")
 }
 
-// configFlags translates the paths that the user typed into the workspace's, ready for config.Load.
-func (f *inputFlags) configFlags(w *workspace.Workspace) (options config.Flags, err error) {
-	if options.File = f.configFile; f.configFile == "" && f.isSet("config") {
-		return options, errors.New("--config needs a file")
+// loadConfig completes a command's own flags with these, whose paths it translates into the workspace's.
+func (f *inputFlags) loadConfig(w *workspace.Workspace, flags config.Flags) (_ *config.Config, err error) {
+	if flags.File = f.configFile; f.configFile == "" && f.isSet("config") {
+		return nil, errors.New("--config needs a file")
 	}
-	if f.isSet("possible") {
-		options.Possible = &f.possible
+	if flags.Possible == nil && f.isSet("possible") {
+		flags.Possible = &f.possible
 	}
-	options.Inventories, err = translate("--inventory", f.inventories, func(typed string) (string, error) {
+	translate := func(flag string, values []string, one func(string) (string, error)) (names []string) {
+		for i := 0; i < len(values) && err == nil; i++ {
+			name, fault := one(values[i])
+			if names = append(names, name); fault != nil {
+				err = fmt.Errorf("%s: %w", flag, fault)
+			}
+		}
+		return names
+	}
+	flags.Inventories = translate("--inventory", f.inventories, func(typed string) (string, error) {
 		// As in Ansible, a comma makes a host list unless a file has that name.
 		if _, err := os.Stat(w.Abs(typed)); err != nil && strings.Contains(typed, ",") {
 			return typed, nil
 		}
 		return w.Inventory(typed)
 	})
-	if err != nil {
-		return options, err
-	}
-	options.ExtraVars, err = translate("--extra-vars", f.extraVars, func(typed string) (string, error) {
+	flags.ExtraVars = translate("--extra-vars", f.extraVars, func(typed string) (string, error) {
 		file, isFile := strings.CutPrefix(typed, "@")
 		if !isFile {
 			return typed, nil
@@ -56,21 +62,8 @@ func (f *inputFlags) configFlags(w *workspace.Workspace) (options config.Flags, 
 		name, err := w.Input(file)
 		return "@" + name, err
 	})
-	if err != nil {
-		return options, err
+	if flags.VarFiles = translate("--var-file", f.varFiles, w.Input); err != nil {
+		return nil, err
 	}
-	options.VarFiles, err = translate("--var-file", f.varFiles, w.Input)
-	return options, err
-}
-
-func translate(flag string, values []string, one func(string) (string, error)) ([]string, error) {
-	var translated []string
-	for _, value := range values {
-		name, err := one(value)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", flag, err)
-		}
-		translated = append(translated, name)
-	}
-	return translated, nil
+	return config.Load(w, flags)
 }

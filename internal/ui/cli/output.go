@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -28,19 +29,10 @@ type outputFlags struct {
 	inputs []namedInput
 }
 
-// A destination is one report and the path, as typed, that it goes to.
-type destination struct {
-	format report.Format
-	path   string
-}
-
-func (d destination) isStdout() bool { return d.path == "" || d.path == "-" || d.path == "/dev/stdout" }
+func isStdout(path string) bool { return path == "" || path == "-" || path == "/dev/stdout" }
 
 func (f *outputFlags) register(cmd *cobra.Command) {
-	var names []string
-	for _, format := range report.Formats() {
-		names = append(names, format.Name)
-	}
+	names := report.Each(report.Formats(), func(format report.Format) string { return format.Name })
 	f.format = names[0]
 	addChoice(cmd, &f.format, "format", "the report's `FORMAT`: "+strings.Join(names, ", "), names...)
 	cmd.Flags().StringVar(&f.output, "output", "", "write the report to `FILE` instead of standard output")
@@ -50,20 +42,16 @@ func (f *outputFlags) register(cmd *cobra.Command) {
 
 // checkDestinations refuses before any report is written. The graph is nil until it is loaded.
 func (f *outputFlags) checkDestinations(w *workspace.Workspace, read *graph.Graph) error {
-	isFile := func(path string) bool { return !destination{path: path}.isStdout() }
-	clash := func(a, b string) bool { return isFile(a) && isFile(b) && sameFile(w.Abs(a), w.Abs(b)) }
+	clash := func(a, b string) bool { return !isStdout(a) && !isStdout(b) && sameFile(w.Abs(a), w.Abs(b)) }
 	switch {
-	case f.sarifFile != "" && !isFile(f.sarifFile) && !isFile(f.output), clash(f.output, f.sarifFile):
+	case f.sarifFile != "" && isStdout(f.sarifFile) && isStdout(f.output), clash(f.output, f.sarifFile):
 		return errors.New("--sarif-file names the place that the report itself goes to; use --format sarif for SARIF alone")
 	case clash(f.summaryFile, f.output), clash(f.summaryFile, f.sarifFile):
 		return fmt.Errorf("cannot write the job summary: %s: a report goes to the same file", f.summaryFile)
 	}
 	for _, to := range [][2]string{{"report", f.output}, {"report", f.sarifFile}, {"job summary", f.summaryFile}} {
-		if !isFile(to[1]) {
-			continue
-		}
 		if err := (inputGuard{w, f.inputs}).refuseReport(to[1], read); err != nil {
-			return fmt.Errorf("cannot write the %s: %w", to[0], workspace.PathError(to[1], err))
+			return cannotWrite(to[0], to[1], err)
 		}
 	}
 	return nil
@@ -75,31 +63,42 @@ func (f *outputFlags) write(env Env, w *workspace.Workspace, result *check.Resul
 	}
 	formats := report.Formats()
 	chosen := slices.IndexFunc(formats, func(format report.Format) bool { return format.Name == f.format })
-	destinations := []destination{{formats[chosen], f.output}}
-	if f.sarifFile != "" {
-		destinations = append(destinations, destination{report.SARIF, f.sarifFile})
-	}
-	for _, to := range destinations {
-		if f.stdoutTaken && to.isStdout() {
-			continue
+	writeReport := func(format report.Format, path string) error {
+		if f.stdoutTaken && isStdout(path) {
+			return nil
 		}
-		if err := to.write(env, w, result); err != nil {
-			return fmt.Errorf("cannot write the report: %w", workspace.PathError(cmp.Or(to.path, "standard output"), err))
-		}
+		options := report.Options{Version: version(), Color: env.Color && isStdout(path)}
+		return env.deliver(w, "report", path, writeFile, func(to io.Writer) error { return format.Write(to, result, options) })
 	}
-	return f.appendJobSummary(env, w, result)
+	err := writeReport(formats[chosen], f.output)
+	if err == nil && f.sarifFile != "" {
+		err = writeReport(report.SARIF, f.sarifFile)
+	}
+	if err == nil && f.summaryFile != "" {
+		err = env.deliver(w, "job summary", f.summaryFile, appendFile, func(to io.Writer) error { return report.Markdown(to, result) })
+	}
+	return err
 }
 
-func (d destination) write(env Env, w *workspace.Workspace, result *check.Result) error {
+// deliver renders an output in full, and then prints it or saves it at a path that the user typed.
+func (env Env) deliver(w *workspace.Workspace, what, path string, save func(string, []byte) error, render func(io.Writer) error) error {
 	var content bytes.Buffer
-	if err := d.format.Write(&content, result, report.Options{Version: version(), Color: env.Color && d.isStdout()}); err != nil {
-		return err
+	err := render(&content)
+	switch {
+	case err != nil:
+	case isStdout(path):
+		_, err = content.WriteTo(env.Stdout)
+	default:
+		err = save(w.Abs(path), content.Bytes())
 	}
-	if d.isStdout() {
-		_, err := content.WriteTo(env.Stdout)
-		return err
+	if err != nil {
+		return cannotWrite(what, path, err)
 	}
-	return writeFile(w.Abs(d.path), content.Bytes())
+	return nil
+}
+
+func cannotWrite(what, path string, err error) error {
+	return fmt.Errorf("cannot write the %s: %w", what, workspace.PathError(cmp.Or(path, "standard output"), err))
 }
 
 // writeFile replaces a file behind any link, and writes through to a device, a pipe or a descriptor.
@@ -124,4 +123,14 @@ func writeOpened(path string, flag int, content []byte) error {
 	}
 	_, err = file.Write(content)
 	return cmp.Or(err, file.Close())
+}
+
+// appendFile adds to a job summary, which other commands of the same CI step write too.
+func appendFile(path string, content []byte) error {
+	if old, err := os.Stat(path); err == nil && old.Mode().IsRegular() {
+		if err := atomicfile.Writable(path, old); err != nil {
+			return err
+		}
+	}
+	return writeOpened(path, os.O_CREATE|os.O_APPEND, content)
 }

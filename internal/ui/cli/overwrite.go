@@ -90,6 +90,9 @@ func isMountedAs(target string, info fs.FileInfo, file *graph.File) bool {
 
 // refuseReport is refuseInput for a report. It also spares what only another command, another PATH or a real run reads.
 func (g inputGuard) refuseReport(typed string, read *graph.Graph) error {
+	if isStdout(typed) {
+		return nil
+	}
 	if err := g.refuseInput(typed, read); err != nil || read == nil || namesDescriptor(g.Abs(typed)) {
 		return err
 	}

@@ -31,9 +31,7 @@ func rulesCommand() *cobra.Command {
 				} else if i >= len(checked) {
 					level += " (drift)"
 				}
-				if _, err := fmt.Fprintf(table, "%s\t%s\t%s\n", rule.ID, level, rule.Analyzer.Doc); err != nil {
-					return err
-				}
+				_, _ = fmt.Fprintf(table, "%s\t%s\t%s\n", rule.ID, level, rule.Analyzer.Doc) // Flush does the writing
 			}
 			return table.Flush()
 		},

@@ -56,10 +56,4 @@ func (d *Document) diagram() diagram {
 }
 
 // Edges counts the arrows of a diagram.
-func (d *Document) Edges() int {
-	edges := 0
-	for _, r := range d.Resources {
-		edges += len(r.Owners)
-	}
-	return edges
-}
+func (d *Document) Edges() int { return len(d.diagram().edges) }

@@ -4,15 +4,14 @@
 package graphview
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
-	"unicode/utf8"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/analysis/ownership"
 	"github.com/driftvet/driftvet/internal/base/printable"
 	"github.com/driftvet/driftvet/internal/engine/check"
+	"github.com/driftvet/driftvet/internal/ui/report"
 )
 
 // jsonVersion rises only if a field is removed or changes its meaning. The fields are listed in docs/graph.md.
@@ -82,19 +81,16 @@ type run struct {
 	Fragment     bool       `json:"fragment"`
 }
 
-// A position has a line and a column in code points, both from 1.
 type position struct {
-	Path   string `json:"path"`
-	Line   int    `json:"line"`
-	Column int    `json:"column"`
+	Path string `json:"path"`
+	report.Point
 }
 
 func positionOf(at graph.Span) position {
 	if at.File == nil {
 		return position{}
 	}
-	number, line := at.File.Line(at.Start)
-	return position{printable.Line(at.File.Path), number, 1 + utf8.RuneCountInString(at.File.Text[line.Start:min(at.Start, line.End)])}
+	return position{printable.Line(at.File.Path), report.PointAt(at.File, at.Start)}
 }
 
 func (p position) String() string { return fmt.Sprintf("%s:%d:%d", p.Path, p.Line, p.Column) }
@@ -103,15 +99,12 @@ func (p position) String() string { return fmt.Sprintf("%s:%d:%d", p.Path, p.Lin
 func New(result *check.Result, index *ownership.Index, resources []*ownership.Resource, toolVersion string) *Document {
 	d := &Document{
 		Version: jsonVersion, ToolVersion: toolVersion, Findings: []finding{}, Runs: []run{}, Near: []string{},
-		Unresolved: map[string]int{}, runIndexes: map[*graph.Run]int{}, ownerIDs: map[ownerKey]int{},
+		Unresolved: report.GapKinds(result.Graph.Gaps), runIndexes: map[*graph.Run]int{}, ownerIDs: map[ownerKey]int{},
 	}
-	d.Resources = each(resources, func(r *ownership.Resource) resource {
-		return resource{r.String(), r.Kind, r.Key, r.Known, each(index.Owners(r), d.owner), []int{}}
+	d.Resources = report.Each(resources, func(r *ownership.Resource) resource {
+		return resource{r.String(), r.Kind, r.Key, r.Known, report.Each(index.Owners(r), d.owner), []int{}}
 	})
 	d.addFindings(result.Findings, index, resources)
-	for _, gap := range result.Graph.Gaps {
-		d.Unresolved[gap.Kind]++
-	}
 	if broken := len(result.Graph.Problems); broken > 0 {
 		d.Unresolved["parse error"] = broken
 	}
@@ -125,7 +118,7 @@ func (d *Document) owner(from ownership.Owner) owner {
 	}
 	o := owner{
 		ID: d.ownerIDs[key], Tool: from.Tool, Type: from.Type, Name: from.Name, Role: from.Role, Position: key.position,
-		Reach: from.Reach, Claims: each(from.Claims, d.claim),
+		Reach: from.Reach, Claims: report.Each(from.Claims, d.claim),
 	}
 	if from.Through != nil {
 		o.Through = from.Through.String()
@@ -134,34 +127,20 @@ func (d *Document) owner(from ownership.Owner) owner {
 }
 
 func (d *Document) claim(from ownership.Claim) claim {
-	demands := each(from.Demands, func(one ownership.Demand) demand { return demand{one.Aspect, one.Says, positionOf(one.At)} })
-	return claim{demands, from.When, from.Scope, from.Where(), each(from.Runs, d.run)}
+	demands := report.Each(from.Demands, func(one ownership.Demand) demand { return demand{one.Aspect, one.Says, positionOf(one.At)} })
+	return claim{demands, from.When, from.Scope, from.Where(), report.Each(from.Runs, d.run)}
 }
 
 func (d *Document) run(from *graph.Run) int {
 	if _, seen := d.runIndexes[from]; !seen {
 		d.runIndexes[from] = len(d.Runs)
 		d.Runs = append(d.Runs, run{
-			from.Tool, printable.Line(from.Entry), printable.Line(from.Target), each(from.Hosts, printable.Line),
+			from.Tool, printable.Line(from.Entry), printable.Line(from.Target), report.Each(from.Hosts, printable.Line),
 			from.Hypothetical, from.Fragment,
 		})
 	}
 	return d.runIndexes[from]
 }
 
-// each never returns nil, which would be written as null.
-func each[From, To any](items []From, convert func(From) To) []To {
-	converted := make([]To, len(items))
-	for i, item := range items {
-		converted[i] = convert(item)
-	}
-	return converted
-}
-
 // WriteJSON writes the document itself.
-func (d *Document) WriteJSON(w io.Writer) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(d)
-}
+func (d *Document) WriteJSON(w io.Writer) error { return report.WriteIndented(w, d) }

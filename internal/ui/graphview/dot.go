@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"github.com/driftvet/driftvet/internal/ui/report"
 )
 
 // Graphviz reads backslash escapes and HTML entities in a label.
@@ -32,7 +34,7 @@ func (d *Document) WriteDOT(w io.Writer) error {
 }
 
 func dotLabel(lines []string) string {
-	return `"` + strings.Join(each(lines, dotEscaper.Replace), `\n`) + `"`
+	return `"` + strings.Join(report.Each(lines, dotEscaper.Replace), `\n`) + `"`
 }
 
 func only(wanted bool, text string) string {

@@ -7,6 +7,7 @@ import (
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/analysis/ownership"
 	"github.com/driftvet/driftvet/internal/base/printable"
+	"github.com/driftvet/driftvet/internal/ui/report"
 	"github.com/driftvet/driftvet/rules"
 )
 
@@ -31,15 +32,15 @@ func (d *Document) addFindings(findings []rules.Finding, index *ownership.Index,
 	}
 	for _, cause := range findings {
 		seen := map[int]bool{}
-		for _, report := range append([]*rules.Finding{&cause}, cause.Reports...) {
+		for _, one := range append([]*rules.Finding{&cause}, cause.Reports...) {
 			next := len(d.Findings)
-			for _, claim := range claimsIn(*report) {
+			for _, claim := range claimsIn(*one) {
 				i, isShown := indexes[index.Of(claim)]
 				if !isShown || seen[i] {
 					continue
 				}
 				if seen[i] = true; next == len(d.Findings) {
-					d.Findings = append(d.Findings, findingOf(cause, *report))
+					d.Findings = append(d.Findings, findingOf(cause, *one))
 				}
 				d.Resources[i].Findings = append(d.Resources[i].Findings, next)
 			}
@@ -47,22 +48,15 @@ func (d *Document) addFindings(findings []rules.Finding, index *ownership.Index,
 	}
 }
 
-func findingOf(cause, report rules.Finding) finding {
-	f := finding{
+func findingOf(cause, one rules.Finding) finding {
+	return finding{
 		Rule: cause.Rule, Level: cause.Level, Possible: cause.Possible, Conflict: slices.Contains(conflictRules, cause.Rule),
-		Message: printable.Line(report.Message), Help: printable.Line(report.Help), Positions: []position{},
+		Message: printable.Line(one.Message), Help: printable.Line(one.Help), Positions: report.Each(locationsOf(one), positionOf),
 	}
-	for _, at := range locationsOf(report) {
-		f.Positions = append(f.Positions, positionOf(at))
-	}
-	return f
 }
 
 func locationsOf(f rules.Finding) []graph.Span {
-	spans := []graph.Span{f.At.Span}
-	for _, related := range f.Related {
-		spans = append(spans, related.Span)
-	}
+	spans := report.Each(append([]rules.Location{f.At}, f.Related...), func(at rules.Location) graph.Span { return at.Span })
 	return slices.DeleteFunc(spans, func(at graph.Span) bool { return at.File == nil })
 }
 

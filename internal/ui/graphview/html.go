@@ -1,6 +1,7 @@
 package graphview
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"embed"
 	"encoding/base64"
@@ -18,15 +19,9 @@ var scripts = []string{"page/model.js", "page/dom.js", "page/sidebar.js", "page/
 // WriteHTML writes one page that holds the document and loads nothing.
 func (d *Document) WriteHTML(w io.Writer) error {
 	layout, err := template.ParseFS(page, "page/page.html")
-	if err != nil {
-		return err
-	}
-	style, styleHash, err := inline("page/page.css")
-	if err != nil {
-		return err
-	}
-	script, scriptHash, err := inline(scripts...)
-	if err != nil {
+	style, styleHash, styleErr := inline("page/page.css")
+	script, scriptHash, scriptErr := inline(scripts...)
+	if err := cmp.Or(err, styleErr, scriptErr); err != nil {
 		return err
 	}
 	return layout.Execute(w, map[string]any{

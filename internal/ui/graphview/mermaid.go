@@ -5,6 +5,8 @@ import (
 	"io"
 	"strings"
 	"unicode"
+
+	"github.com/driftvet/driftvet/internal/ui/report"
 )
 
 // WriteMermaid writes a flowchart.
@@ -31,7 +33,7 @@ func (d *Document) WriteMermaid(w io.Writer) error {
 }
 
 func mermaidLabel(lines []string) string {
-	return `"` + strings.Join(each(lines, mermaidEscape), "<br>") + `"`
+	return `"` + strings.Join(report.Each(lines, mermaidEscape), "<br>") + `"`
 }
 
 // Mermaid finds "direction TB" even inside quotes, and Markdown makes a link of "www.".

@@ -14,8 +14,6 @@ import (
 
 const quickFix = "quickfix"
 
-var errHalfTyped = errors.New("it does not parse")
-
 // codeActions offers the fixes of the findings on the lines of a range, and then to ignore each.
 func (v *view) codeActions(d *document, q *query) any {
 	fixes, ignores := []codeAction{}, []codeAction{}
@@ -68,7 +66,7 @@ func (v *view) allow(file *graph.File) error {
 		return fix.Disk{Workspace: v.workspace}.Allow(file)
 	}
 	if !isSameText(d.file.Text, file.Text) {
-		return errHalfTyped
+		return errors.New("it does not parse")
 	}
 	return nil
 }

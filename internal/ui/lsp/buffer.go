@@ -6,6 +6,7 @@ import (
 	"testing/fstest"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/project/workspace"
 )
 
 // A buffer is an open file of a project. While its text does not parse, the loader is given the last text that did,
@@ -21,7 +22,7 @@ type buffer struct {
 func (p *project) overlay(documents []*document) {
 	texts := map[string]string{}
 	for _, d := range documents {
-		if name, inside := below(p.workspace.Dir, d.file.Path); inside && name != "." {
+		if name, inside := workspace.Relative(p.workspace.Dir, d.file.Path); inside && name != "." {
 			texts[name] = d.file.Text
 		}
 	}

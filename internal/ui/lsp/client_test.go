@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/sourcegraph/jsonrpc2"
+
+	"github.com/driftvet/driftvet/internal/project/workspace"
 )
 
 // patience only keeps a failing test from hanging.
@@ -205,7 +207,7 @@ func (c *client) summary() []string {
 	var lines []string
 	for uri, diagnostics := range c.shown {
 		file, _ := pathOf(uri, onWindows)
-		name, _ := below(c.dir, file)
+		name, _ := workspace.Relative(c.dir, file)
 		for _, d := range diagnostics {
 			lines = append(lines, strings.TrimSpace(fmt.Sprintf("%s:%d %s", name, d.Range.Start.Line+1, d.Code)))
 		}

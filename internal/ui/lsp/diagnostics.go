@@ -11,6 +11,7 @@ import (
 	"github.com/driftvet/driftvet/internal/base/lazy"
 	"github.com/driftvet/driftvet/internal/base/printable"
 	"github.com/driftvet/driftvet/internal/project/config"
+	"github.com/driftvet/driftvet/internal/ui/report"
 	"github.com/driftvet/driftvet/rules"
 )
 
@@ -40,7 +41,7 @@ func (v *view) diagnostics() map[string][]diagnostic {
 func (v *view) shown() (sides []rules.Finding) {
 	for _, f := range v.findings {
 		sides = append(sides, f)
-		if len(f.Owners) > 1 && len(f.Related) > 0 && f.Related[0].Span != f.At.Span {
+		if _, ok := report.OtherOwner(f); ok {
 			sides = append(sides, otherSide(f))
 		}
 	}
@@ -73,13 +74,8 @@ func otherSide(f rules.Finding) rules.Finding {
 }
 
 func (v *view) diagnosticOf(f rules.Finding) diagnostic {
-	lines := []string{printable.Line(f.Message)}
-	for _, note := range f.Notes {
-		lines = append(lines, printable.Line(note))
-	}
-	if f.Help != "" {
-		lines = append(lines, "help: "+printable.Line(f.Help))
-	}
+	f.Fixes = nil // they are offered as code actions
+	lines := append([]string{printable.Line(f.Message)}, report.Advice(f)...)
 	d := diagnostic{
 		Range: rangeOf(underlined(v.current(f.At.Span))), Severity: severities[f.Level], Code: f.Rule, Source: source,
 		Message: strings.Join(lines, "\n"),

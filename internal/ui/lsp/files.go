@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"slices"
@@ -134,8 +135,10 @@ func (f *files) changes() (changed []string) {
 	for dir, before := range f.listings {
 		entries, err := fs.ReadDir(f.disk, dir)
 		now := f.describe(dir, entries)
-		for _, name := range differences(before, now) {
-			if !isScratch(name) {
+		either := maps.Clone(before)
+		maps.Copy(either, now)
+		for name := range either {
+			if before[name] != now[name] && !isScratch(name) {
 				changed = append(changed, path.Join(dir, name))
 			}
 		}
@@ -144,20 +147,6 @@ func (f *files) changes() (changed []string) {
 		}
 	}
 	return changed
-}
-
-func differences(before, now listing) (names []string) {
-	for name, was := range before {
-		if now[name] != was {
-			names = append(names, name)
-		}
-	}
-	for name := range now {
-		if before[name] == "" {
-			names = append(names, name)
-		}
-	}
-	return names
 }
 
 // isScratch recognises the swap, lock and backup files that editors keep beside a file.

@@ -1,11 +1,9 @@
 package lsp
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 
-	"github.com/driftvet/driftvet/internal/project/config"
 	"github.com/driftvet/driftvet/internal/project/workspace"
 )
 
@@ -31,10 +29,10 @@ func plan(s snapshot, old []*project) []*project {
 			continue
 		}
 		isInFolder := slices.ContainsFunc(s.folders, func(f folder) bool {
-			_, inside := below(f.real, d.file.Path)
+			_, inside := workspace.Relative(f.real, d.file.Path)
 			return inside
 		})
-		if len(s.folders) == 0 || isInFolder && isMarked(w.RootDir()) {
+		if len(s.folders) == 0 || isInFolder && w.IsMarked {
 			add(w.RootDir(), w.RootDir())
 		}
 	}
@@ -56,18 +54,11 @@ func plan(s snapshot, old []*project) []*project {
 	return projects
 }
 
-func isMarked(root string) bool {
-	return slices.ContainsFunc([]string{config.FileName, ".git"}, func(mark string) bool {
-		_, err := os.Lstat(filepath.Join(root, mark))
-		return err == nil
-	})
-}
-
 // innermost returns the project that speaks for a file, or nil.
 func innermost(projects []*project, file string) (best *project) {
 	for _, p := range projects {
 		root := p.workspace.RootDir()
-		if _, inside := below(root, file); inside && (best == nil || len(root) > len(best.workspace.RootDir())) {
+		if _, inside := workspace.Relative(root, file); inside && (best == nil || len(root) > len(best.workspace.RootDir())) {
 			best = p
 		}
 	}

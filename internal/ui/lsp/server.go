@@ -4,6 +4,7 @@ package lsp
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -65,11 +66,10 @@ func (s *server) Handle(ctx context.Context, conn *jsonrpc2.Conn, request *jsonr
 func reply(ctx context.Context, conn *jsonrpc2.Conn, id jsonrpc2.ID, result any, err error) {
 	if err == nil {
 		_ = conn.Reply(ctx, id, result)
-	} else if known, ok := errors.AsType[*jsonrpc2.Error](err); ok {
-		_ = conn.ReplyWithError(ctx, id, known)
-	} else {
-		_ = conn.ReplyWithError(ctx, id, failure(jsonrpc2.CodeInternalError, err.Error()))
+		return
 	}
+	known, _ := errors.AsType[*jsonrpc2.Error](err)
+	_ = conn.ReplyWithError(ctx, id, cmp.Or(known, failure(jsonrpc2.CodeInternalError, err.Error())))
 }
 
 func (s *server) handle(ctx context.Context, conn *jsonrpc2.Conn, request *jsonrpc2.Request) (_ any, err error) {

@@ -54,9 +54,3 @@ func realPath(name string) string {
 	}
 	return filepath.Join(realPath(filepath.Dir(name)), filepath.Base(name))
 }
-
-// below returns the slash-separated path from a folder to name, and whether name is inside.
-func below(folder, name string) (string, bool) {
-	rest, err := filepath.Rel(folder, name)
-	return filepath.ToSlash(rest), err == nil && filepath.IsLocal(rest)
-}

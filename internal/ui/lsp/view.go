@@ -26,7 +26,7 @@ func (w *worker) viewOf(p *project, s snapshot) *view {
 }
 
 func (v *view) nameOf(d *document) string {
-	name, _ := below(v.workspace.Dir, d.file.Path)
+	name, _ := workspace.Relative(v.workspace.Dir, d.file.Path)
 	return name
 }
 
@@ -37,7 +37,7 @@ func (v *view) identify(name string) versionedDocument {
 	}
 	file := v.abs(name)
 	for _, f := range v.folders {
-		if rest, inside := below(f.real, file); inside {
+		if rest, inside := workspace.Relative(f.real, file); inside {
 			file = filepath.Join(f.spelled, rest)
 			break
 		}

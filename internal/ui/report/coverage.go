@@ -27,16 +27,20 @@ type coverage struct {
 }
 
 func coverageOf(g *graph.Graph) coverage {
-	byRun := make([][]identified, len(g.Runs))
-	parallel.All(g.Runs, func(i int, run *graph.Run) { byRun[i] = identify(run) })
 	var c coverage
 	seen := map[uint64]bool{}
-	for _, claims := range byRun {
-		for _, one := range claims {
-			if !seen[one.hash] {
-				seen[one.hash] = true
-				c.add(one.claim)
-			}
+	for _, one := range parallel.Collect(g.Runs, identify) {
+		if seen[one.hash] {
+			continue
+		}
+		seen[one.hash] = true
+		c.claims++
+		level := knowledgeOf(one.claim.Resource)
+		if level == unknown {
+			c.unknown = append(c.unknown, one.claim)
+		}
+		if one.claim.Resource.Kind == graph.FileKind {
+			c.files[level]++
 		}
 	}
 	slices.SortStableFunc(c.unknown, func(a, b *graph.Claim) int {
@@ -75,17 +79,6 @@ func identify(run *graph.Run) []identified {
 		}
 	}
 	return claims
-}
-
-func (c *coverage) add(claim *graph.Claim) {
-	c.claims++
-	level := knowledgeOf(claim.Resource)
-	if level == unknown {
-		c.unknown = append(c.unknown, claim)
-	}
-	if claim.Resource.Kind == graph.FileKind {
-		c.files[level]++
-	}
 }
 
 func knowledgeOf(resource graph.Resource) knowledge {

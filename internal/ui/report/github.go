@@ -22,11 +22,13 @@ var annotationLevels = map[rules.Level]string{rules.Error: "error", rules.Warnin
 func writeGitHub(w io.Writer, result *check.Result, _ Options) error {
 	var out strings.Builder
 	for _, f := range result.Findings {
-		lines := slices.Concat([]string{headline(f)}, evidence(f), advice(f))
+		lines := slices.Concat([]string{headline(f)}, evidence(f), Advice(f))
 		out.WriteString(annotation(f, f.At, lines))
 		// A pull request shows only the annotations in its diff, which may hold either owner.
-		if other, ok := otherOwner(f); ok {
-			out.WriteString(annotation(f, other, slices.Concat([]string{seenFromOther(f)}, lines[1:])))
+		if other, ok := OtherOwner(f); ok {
+			// This says where the message's "here" is.
+			lines[0] = "the other side of the finding at " + position(f.At.Span) + ": " + lines[0]
+			out.WriteString(annotation(f, other, lines))
 		}
 	}
 	_, err := io.WriteString(w, out.String())
@@ -35,7 +37,7 @@ func writeGitHub(w io.Writer, result *check.Result, _ Options) error {
 
 func annotation(f rules.Finding, at rules.Location, lines []string) string {
 	_, line := at.File.Line(at.Start)
-	start, end := pointAt(at.File, at.Start), pointAt(at.File, max(at.Start, min(at.End, line.End)))
+	start, end := PointAt(at.File, at.Start), PointAt(at.File, max(at.Start, min(at.End, line.End)))
 	return fmt.Sprintf("::%s file=%s,line=%d,endLine=%[3]d,col=%d,endColumn=%d,title=%s::%s\n",
 		annotationLevels[f.Level], commandProperty.Replace(printable.Escape(at.File.Path)), start.Line, start.Column, end.Column,
 		commandProperty.Replace(printable.Line("driftvet "+f.Rule)), commandData.Replace(strings.Join(lines, "\n")))
@@ -56,16 +58,12 @@ func headline(f rules.Finding) string {
 	return printable.Line(f.Message)
 }
 
-func otherOwner(f rules.Finding) (rules.Location, bool) {
+// OtherOwner returns the place of a conflict's second owner.
+func OtherOwner(f rules.Finding) (rules.Location, bool) {
 	if len(f.Owners) < 2 || len(f.Related) == 0 || f.Related[0].File == nil || f.Related[0].Span == f.At.Span {
 		return rules.Location{}, false
 	}
 	return f.Related[0], true
-}
-
-// seenFromOther says where the message's "here" is.
-func seenFromOther(f rules.Finding) string {
-	return "the other side of the finding at " + position(f.At.Span) + ": " + headline(f)
 }
 
 // evidence lists a finding's places that have something to say, without their source.
@@ -81,8 +79,9 @@ func evidence(f rules.Finding) []string {
 	return lines
 }
 
-func advice(f rules.Finding) []string {
-	lines := each(f.Notes, printable.Line)
+// Advice returns a finding's notes, help and fixes, a line each.
+func Advice(f rules.Finding) []string {
+	lines := Each(f.Notes, printable.Line)
 	if f.Help != "" {
 		lines = append(lines, "help: "+printable.Line(f.Help))
 	}

@@ -24,9 +24,9 @@ type qualityIssue struct {
 var severities = map[rules.Level]string{rules.Error: "major", rules.Warning: "minor", rules.Note: "info"}
 
 func writeGitLab(w io.Writer, result *check.Result, _ Options) error {
-	return encode(w, each(result.Findings, func(f rules.Finding) qualityIssue {
+	return WriteIndented(w, Each(result.Findings, func(f rules.Finding) qualityIssue {
 		issue := qualityIssue{Description: headline(f), CheckName: f.Rule, Fingerprint: f.Fingerprint, Severity: severities[f.Level]}
-		if other, ok := otherOwner(f); ok {
+		if other, ok := OtherOwner(f); ok {
 			issue.Description += " (the other owner is at " + position(other.Span) + ")"
 		}
 		issue.Location.Path, issue.Location.Lines.Begin = f.At.File.Path, lineOf(f.At.Span)

@@ -3,6 +3,7 @@ package report
 import (
 	"encoding/json"
 	"io"
+	"maps"
 	"slices"
 	"unicode/utf8"
 
@@ -47,8 +48,8 @@ type jsonFinding struct {
 
 type jsonSpan struct {
 	Path  string `json:"path"`
-	Start point  `json:"start"`
-	End   point  `json:"end"`
+	Start Point  `json:"start"`
+	End   Point  `json:"end"`
 }
 
 type jsonLocation struct {
@@ -67,36 +68,29 @@ type jsonEdit struct {
 	NewText string `json:"new_text"`
 }
 
-// A point is a line and a column in code points, both from 1.
-type point struct {
+// A Point is a line and a column in code points, both from 1.
+type Point struct {
 	Line   int `json:"line"`
 	Column int `json:"column"`
 }
 
-func pointAt(file *graph.File, offset int) point {
+// PointAt returns the point of an offset.
+func PointAt(file *graph.File, offset int) Point {
 	number, line := file.Line(offset)
-	return point{number, 1 + utf8.RuneCountInString(file.Text[line.Start:min(offset, line.End)])}
+	return Point{number, 1 + utf8.RuneCountInString(file.Text[line.Start:min(offset, line.End)])}
 }
 
 func spanOf(at graph.Span) jsonSpan {
-	return jsonSpan{at.File.Path, pointAt(at.File, at.Start), pointAt(at.File, max(at.Start, at.End))}
+	return jsonSpan{at.File.Path, PointAt(at.File, at.Start), PointAt(at.File, max(at.Start, at.End))}
 }
 
 func writeJSON(w io.Writer, result *check.Result, options Options) error {
-	levels := map[rules.Level]int{}
-	for _, finding := range result.Findings {
-		levels[finding.Level]++
-	}
-	summary := jsonSummary{levels[rules.Error], levels[rules.Warning], levels[rules.Note], map[string]int{}, map[string]int{}, nil}
-	summary.Skipped = each(result.Graph.Skipped, printable.Line)
-	for noun, n := range result.Graph.Read {
-		summary.Read[noun] = n
-	}
-	for _, gap := range result.Graph.Gaps {
-		summary.Unresolved[gap.Kind]++
-	}
-	findings := each(result.Findings, jsonFindingOf)
-	return encode(w, jsonReport{jsonVersion, options.Version, findings, summary})
+	g, levels := result.Graph, levelsOf(result)
+	read := map[string]int{}
+	maps.Copy(read, g.Read)
+	summary := jsonSummary{levels[rules.Error], levels[rules.Warning], levels[rules.Note], read, GapKinds(g.Gaps), Each(g.Skipped, printable.Line)}
+	findings := Each(result.Findings, jsonFindingOf)
+	return WriteIndented(w, jsonReport{jsonVersion, options.Version, findings, summary})
 }
 
 func jsonFindingOf(f rules.Finding) jsonFinding {
@@ -104,8 +98,8 @@ func jsonFindingOf(f rules.Finding) jsonFinding {
 	return jsonFinding{
 		Rule: f.Rule, Level: f.Level, Possible: f.Possible, Fingerprint: f.Fingerprint,
 		Message: printable.Line(f.Message), Resource: printable.Line(f.Resource), Help: printable.Line(f.Help),
-		Location: locate(f.At), Related: each(placed(f.Related), locate),
-		Notes: each(f.Notes, printable.Line), Fixes: each(f.Fixes, jsonFixOf),
+		Location: locate(f.At), Related: Each(placed(f.Related), locate),
+		Notes: Each(f.Notes, printable.Line), Fixes: Each(f.Fixes, jsonFixOf),
 	}
 }
 
@@ -113,7 +107,7 @@ func jsonFixOf(fix rules.Fix) jsonFix {
 	if fix.Secret {
 		fix.Edits = nil
 	}
-	edits := each(fix.Edits, func(edit rules.Edit) jsonEdit { return jsonEdit{spanOf(edit.Span), edit.NewText} })
+	edits := Each(fix.Edits, func(edit rules.Edit) jsonEdit { return jsonEdit{spanOf(edit.Span), edit.NewText} })
 	return jsonFix{printable.Line(fix.Message), fix.Unsafe, edits}
 }
 
@@ -121,8 +115,8 @@ func placed(locations []rules.Location) []rules.Location {
 	return slices.DeleteFunc(slices.Clone(locations), func(at rules.Location) bool { return at.File == nil })
 }
 
-// each never returns nil, which would be written as null.
-func each[From, To any](items []From, convert func(From) To) []To {
+// Each converts the items. It never returns nil, which would be written as null.
+func Each[From, To any](items []From, convert func(From) To) []To {
 	converted := make([]To, len(items))
 	for i, item := range items {
 		converted[i] = convert(item)
@@ -130,7 +124,8 @@ func each[From, To any](items []From, convert func(From) To) []To {
 	return converted
 }
 
-func encode(w io.Writer, value any) error {
+// WriteIndented writes a value as JSON.
+func WriteIndented(w io.Writer, value any) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")

@@ -30,7 +30,7 @@ func Markdown(w io.Writer, result *check.Result) error {
 	findings := slices.Clone(result.Findings)
 	slices.SortStableFunc(findings, func(a, b rules.Finding) int { return cmp.Compare(urgency(a), urgency(b)) })
 	for i, f := range findings {
-		lines := slices.Concat([]string{position(f.At.Span) + ": " + headline(f)}, evidence(f), advice(f))
+		lines := slices.Concat([]string{position(f.At.Span) + ": " + headline(f)}, evidence(f), Advice(f))
 		entry := fmt.Sprintf("\n**%s** `%s`\n\n%s", f.Level, strings.ReplaceAll(printable.Line(f.Rule), "`", "'"), codeBlock(lines))
 		if out.Len()+len(entry) > maxSummaryBytes {
 			fmt.Fprintf(&out, "\nNot shown, for lack of room: %s.\n", Count(len(findings)-i, "finding"))

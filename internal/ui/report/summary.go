@@ -20,28 +20,41 @@ func Summary(w io.Writer, result *check.Result, verbose bool) error {
 	g := result.Graph
 	lines := []string{findingsLine(result)}
 	if len(g.Read) > 0 {
-		lines = append(lines, "read "+tally(g.Read))
+		lines = append(lines, "read "+Tally(g.Read))
 	}
 	if len(g.Problems) > 0 {
 		lines = append(lines, "could not parse "+Count(len(g.Problems), "file"))
 	}
-	lines = append(lines, skippedLines(g.Skipped, verbose)...)
-	lines = append(lines, staleLines(result.Stale, verbose)...)
-	lines = append(lines, limitLines(g.Gaps, verbose)...)
-	lines = append(lines, gapLines(g.Gaps, verbose)...)
-	lines = append(lines, claimLines(coverageOf(g), verbose)...)
-	for i, line := range lines {
-		lines[i] = Inert(printable.Line(line)) + "\n"
-	}
+	return WriteLines(w, slices.Concat(lines, skippedLines(g.Skipped, verbose), staleLines(result.Stale, verbose),
+		limitLines(g.Gaps, verbose), gapLines(g.Gaps, verbose), claimLines(coverageOf(g), verbose)))
+}
+
+// WriteLines writes lines so that they are safe for a terminal and for a CI log.
+func WriteLines(w io.Writer, lines []string) error {
+	lines = Each(lines, func(line string) string { return Inert(printable.Line(line)) + "\n" })
 	_, err := io.WriteString(w, strings.Join(lines, ""))
 	return err
 }
 
-func findingsLine(result *check.Result) string {
+func levelsOf(result *check.Result) map[rules.Level]int {
 	levels := map[rules.Level]int{}
 	for _, finding := range result.Findings {
 		levels[finding.Level]++
 	}
+	return levels
+}
+
+// GapKinds counts the gaps of each kind.
+func GapKinds(gaps []graph.Gap) map[string]int {
+	kinds := map[string]int{}
+	for _, gap := range gaps {
+		kinds[gap.Kind]++
+	}
+	return kinds
+}
+
+func findingsLine(result *check.Result) string {
+	levels := levelsOf(result)
 	var parts []string
 	for _, level := range []rules.Level{rules.Error, rules.Warning, rules.Note} {
 		if levels[level] > 0 {
@@ -98,7 +111,7 @@ func staleLines(stale []baseline.Key, verbose bool) []string {
 	if len(stale) == 0 {
 		return nil
 	}
-	lines := each(stale, func(key baseline.Key) string {
+	lines := Each(stale, func(key baseline.Key) string {
 		return strings.TrimRight(fmt.Sprintf("  %s: %s %s", key.Owners[0].File, key.Rule, key.Resource), " ")
 	})
 	return append([]string{Count(len(stale), "stale baseline entry") + " (--write-baseline updates the file)"}, shortened(lines, verbose, "  and %d more")...)
@@ -111,7 +124,7 @@ func limitLines(gaps []graph.Gap, verbose bool) []string {
 		return cmp.Or(cmp.Compare(a.At.File.Path, b.At.File.Path), cmp.Compare(a.Limit, b.Limit), cmp.Compare(a.At.Start, b.At.Start))
 	})
 	gaps = slices.CompactFunc(gaps, func(a, b graph.Gap) bool { return a.At.File.Path == b.At.File.Path && a.Limit == b.Limit })
-	lines := each(gaps, func(gap graph.Gap) string {
+	lines := Each(gaps, func(gap graph.Gap) string {
 		return position(gap.At) + ": not fully checked: past the limit of " + gap.Limit
 	})
 	return shortened(lines, verbose, "and %d more past a limit")
@@ -122,18 +135,11 @@ func gapLines(gaps []graph.Gap, verbose bool) []string {
 	if len(gaps) == 0 {
 		return nil
 	}
-	kinds := map[string]int{}
-	for _, gap := range gaps {
-		kinds[gap.Kind]++
-	}
-	lines := []string{"could not resolve " + tally(kinds)}
+	lines := []string{"could not resolve " + Tally(GapKinds(gaps))}
 	if !verbose {
 		return []string{lines[0] + " (-v lists them)"}
 	}
-	for _, gap := range gaps {
-		lines = append(lines, listed(gap.At, gap.Kind+" "+gap.Name))
-	}
-	return lines
+	return append(lines, Each(gaps, func(gap graph.Gap) string { return listed(gap.At, gap.Kind+" "+gap.Name) })...)
 }
 
 func claimLines(c coverage, verbose bool) []string {
@@ -159,12 +165,9 @@ func listed(at graph.Span, text string) string {
 	return "  " + position(at) + ": " + text
 }
 
-func tally(counts map[string]int) string {
-	var parts []string
-	for _, noun := range slices.Sorted(maps.Keys(counts)) {
-		parts = append(parts, Count(counts[noun], noun))
-	}
-	return strings.Join(parts, ", ")
+// Tally lists some counts by their nouns.
+func Tally(counts map[string]int) string {
+	return strings.Join(Each(slices.Sorted(maps.Keys(counts)), func(noun string) string { return Count(counts[noun], noun) }), ", ")
 }
 
 // Count returns a number with its noun: "2 missing roles".
@@ -173,7 +176,7 @@ func Count(n int, noun string) string {
 	case n == 1:
 	case strings.HasSuffix(noun, "y") && !strings.HasSuffix(noun, "ey"):
 		noun = strings.TrimSuffix(noun, "y") + "ies"
-	case strings.HasSuffix(noun, "s"):
+	case strings.HasSuffix(noun, "s"), strings.HasSuffix(noun, "x"):
 		noun += "es"
 	default:
 		noun += "s"

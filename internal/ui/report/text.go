@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/base/printable"
@@ -52,19 +51,15 @@ func writeText(w io.Writer, result *check.Result, options Options) error {
 }
 
 func (t *textWriter) finding(f rules.Finding) {
-	related := slices.DeleteFunc(slices.Clone(f.Related), func(at rules.Location) bool { return at.File == nil })
+	related := placed(f.Related)
 	last := lineOf(f.At.Span)
 	for _, at := range related {
 		last = max(last, lineOf(at.Span))
 	}
 	t.gutter = strings.Repeat(" ", max(2, len(strconv.Itoa(last))))
 
-	message := printable.Line(f.Message)
-	if f.Possible {
-		message = "possible: " + message
-	}
 	heading := printable.Line(fmt.Sprintf("%s[%s]", f.Level, f.Rule))
-	t.line(t.paint(levelStyles[f.Level], heading), t.paint(bold, ": "+message))
+	t.line(t.paint(levelStyles[f.Level], heading), t.paint(bold, ": "+headline(f)))
 
 	t.location(f, f.At, marking{"-->", "^", levelStyles[f.Level]})
 	for _, at := range related {
@@ -84,9 +79,9 @@ func (t *textWriter) finding(f rules.Finding) {
 
 func (t *textWriter) location(f rules.Finding, at rules.Location, mark marking) {
 	number, line := at.File.Line(at.Start)
-	column := 1 + utf8.RuneCountInString(at.File.Text[line.Start:min(at.Start, line.End)])
-	place, secrets := fmt.Sprintf(" %s:%d", position(at.Span), column), t.secretsAt(at)
+	place, secrets := fmt.Sprintf(" %s:%d", position(at.Span), PointAt(at.File, at.Start).Column), t.secrets
 	if at.Revision != "" {
+		secrets = t.oldSecrets
 		place += " (at " + printable.Line(at.Revision) + ")"
 	}
 	t.line(t.gutter, t.paint(frame, mark.arrow), place)
@@ -106,13 +101,6 @@ func (t *textWriter) location(f rules.Finding, at rules.Location, mark marking) 
 	t.line(t.gutter, bar)
 	t.line(t.paint(frame, fmt.Sprintf("%*d |", len(t.gutter), number)), strings.TrimRight(" "+shown.text, " "))
 	t.line(t.gutter, bar, " ", strings.Repeat(" ", shown.indent), t.paint(mark.style, underline))
-}
-
-func (t *textWriter) secretsAt(at rules.Location) secrets {
-	if at.Revision != "" {
-		return t.oldSecrets
-	}
-	return t.secrets
 }
 
 func (t *textWriter) line(parts ...string) {

@@ -12,14 +12,22 @@ import (
 // failures reports the hosts that were not compared to the end, and lists the failures that the playbook got over.
 func (r *checkRun) failures(ofResult []*task, showValues bool) (findings []rules.Finding, tolerated []string) {
 	// A result does not say whether it was ignored or rescued. Only the recap does, and a host stops at its last failure.
-	last, lastUnreachable := r.lastWith("failed"), r.lastWith("unreachable")
+	lastFailed, lastUnreachable := map[string]int{}, map[string]int{}
+	for i, result := range r.results {
+		if result.is("failed") {
+			lastFailed[result.host] = i
+		}
+		if result.is("unreachable") {
+			lastUnreachable[result.host] = i
+		}
+	}
 	type failure struct {
 		*task
 		what string
 	}
 	const failed, unreachable, survived = "failed on", "could not reach", "failed and was ignored or rescued"
 	var order []failure
-	results := map[failure][]result{}
+	results, hostsOf := map[failure][]result{}, map[failure][]string{}
 	reported := map[string]bool{}
 	for i, result := range r.results {
 		counts := r.recap[result.host]
@@ -30,21 +38,18 @@ func (r *checkRun) failures(ofResult []*task, showValues bool) (findings []rules
 			f.what = unreachable
 		case !result.is("failed"):
 			continue
-		case counts.Failures > 0 && (last[result.host] == i || counts.Ignored+counts.Rescued == 0):
+		case counts.Failures > 0 && (lastFailed[result.host] == i || counts.Ignored+counts.Rescued == 0):
 			f.what = failed
 		}
 		reported[result.host] = reported[result.host] || f.what != survived
 		if results[f] == nil {
 			order = append(order, f)
 		}
-		results[f] = append(results[f], result)
+		results[f], hostsOf[f] = append(results[f], result), append(hostsOf[f], result.host)
 	}
 	for _, f := range order {
-		var hosts []string
-		for _, result := range results[f] {
-			hosts = append(hosts, result.host)
-		}
-		if hosts = sorted(hosts); f.what == survived {
+		hosts := sorted(hostsOf[f])
+		if f.what == survived {
 			tolerated = append(tolerated, f.unseen(hosts, "it "+survived))
 			continue
 		}
@@ -62,17 +67,6 @@ func (r *checkRun) failures(ofResult []*task, showValues bool) (findings []rules
 		}
 	}
 	return findings, tolerated
-}
-
-// lastWith returns, by host, the index of the last result that has a flag.
-func (r *checkRun) lastWith(flag string) map[string]int {
-	last := map[string]int{}
-	for i, result := range r.results {
-		if result.is(flag) {
-			last[result.host] = i
-		}
-	}
-	return last
 }
 
 // recapFailure covers a failure with no result of its own, such as an include that cannot be loaded.

@@ -51,15 +51,13 @@ func dropIdleChanges(tasks []*task) {
 }
 
 func (f fields) onlyRefreshesIndex() bool {
-	for _, invocation := range f.objects("invocation") {
-		for _, args := range invocation.objects("module_args") {
-			return (args.is("update_cache") || f.is("cache_updated")) && args["state"] != "fixed" && !slices.ContainsFunc(packageWork, func(name string) bool {
-				list, isList := args[name].([]any)
-				return len(list) > 0 || !isList && !slices.Contains([]any{nil, false, "no"}, args[name])
-			})
-		}
+	args := f.object("invocation").object("module_args")
+	asksForWork := func(name string) bool {
+		list, isList := args[name].([]any)
+		return len(list) > 0 || !isList && !slices.Contains([]any{nil, false, "no"}, args[name])
 	}
-	return false
+	refreshes := args != nil && (args.is("update_cache") || f.is("cache_updated"))
+	return refreshes && args["state"] != "fixed" && !slices.ContainsFunc(packageWork, asksForWork)
 }
 
 // alwaysReportsChange covers changed_when: true, and a command that really ran and has no changed_when. Behind a

@@ -15,25 +15,13 @@ import (
 // A locator maps the positions of the machine that made a run onto the project.
 type locator struct {
 	files map[string]*graph.File
-	// written holds each file's modelled tasks by line, with all their instances.
-	written map[*graph.File]map[int][]*graph.Owner
+	tasks *change.Index
 	// root is the project's folder on that machine, with a final slash.
 	root string
 }
 
 func newLocator(g *graph.Graph, run *checkRun) *locator {
-	l := &locator{files: g.Files, written: map[*graph.File]map[int][]*graph.Owner{}}
-	for _, r := range g.Runs {
-		for _, owner := range r.Owners {
-			if file := owner.At.File; r.Tool == graph.Ansible && file != nil && !owner.Unmodelled {
-				if l.written[file] == nil {
-					l.written[file] = map[int][]*graph.Owner{}
-				}
-				line, _ := file.Line(owner.At.Start)
-				l.written[file][line] = append(l.written[file][line], owner)
-			}
-		}
-	}
+	l := &locator{files: g.Files, tasks: change.NewIndex(g.Runs, func(r *graph.Run) bool { return r.Tool == graph.Ansible })}
 	l.root = l.findRoot(run)
 	return l
 }
@@ -54,7 +42,7 @@ func (l *locator) findRoot(run *checkRun) string {
 		}
 		seen[r.task.Path] = true
 		for root, file := range l.tails(r.task) {
-			if owners, _ := l.ownersOf(file, r); owners != nil {
+			if owners, _ := ownersOf(l.byLine(file.Path), r); owners != nil {
 				tasks[root]++
 			}
 		}
@@ -107,13 +95,25 @@ func (l *locator) line(h heading) graph.Span {
 	return graph.Span{}
 }
 
+// byLine returns the instances of a file's modelled tasks.
+func (l *locator) byLine(file string) map[int][]*graph.Owner {
+	owners := map[int][]*graph.Owner{}
+	for _, task := range l.tasks.In(file) {
+		if first := task.Owners[0]; !first.Unmodelled {
+			line, _ := first.At.File.Line(first.At.Start)
+			owners[line] = append(owners[line], task.Owners...)
+		}
+	}
+	return owners
+}
+
 // ownersOf returns the instances of a result's task: the task on its line, or else the only one that fits.
-func (l *locator) ownersOf(file *graph.File, r result) (owners []*graph.Owner, moved bool) {
+func ownersOf(byLine map[int][]*graph.Owner, r result) (owners []*graph.Owner, moved bool) {
 	_, line := r.task.position()
-	if there := l.written[file][line]; there != nil && fits(there[0], r) {
+	if there := byLine[line]; there != nil && fits(there[0], r) {
 		return there, false
 	}
-	for _, other := range l.written[file] {
+	for _, other := range byLine {
 		if fits(other[0], r) {
 			if owners != nil {
 				return nil, false
@@ -126,12 +126,11 @@ func (l *locator) ownersOf(file *graph.File, r result) (owners []*graph.Owner, m
 
 // fits compares a task's module and name with a result's.
 func fits(owner *graph.Owner, r result) bool {
-	action := r.text("action")
-	return strings.Contains(owner.Body.Text(), r.module()) && isNamed(r, cmp.Or(owner.Name, action))
+	return strings.Contains(owner.Body.Text(), r.module()) && r.task.renders(cmp.Or(owner.Name, r.text("action")))
 }
 
-// isNamed compares a name as written with a result's, which is rendered and may start with "ROLE : ".
-func isNamed(r result, written string) bool {
-	_, bare, _ := strings.Cut(r.task.Name, " : ")
-	return change.Renders(written, r.task.Name) || change.Renders(written, bare)
+// renders compares a name as written with a heading's, which may start with "ROLE : ".
+func (h heading) renders(written string) bool {
+	_, bare, _ := strings.Cut(h.Name, " : ")
+	return change.Renders(written, h.Name) || change.Renders(written, bare)
 }

@@ -3,6 +3,7 @@ package checkrun
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/engine/drift"
@@ -39,11 +40,15 @@ func Report(input []byte, g *graph.Graph, options drift.Options) (*drift.Report,
 		report.Summary = append(report.Summary, finding.Rule+": "+finding.Message)
 		report.Incomplete = errors.New("some results have no place in this project; run driftvet in the project that holds the playbook")
 	}
+	// The graph lacks a no_log that only the run shows, such as one from ansible.cfg.
 	for _, t := range tasks {
 		if t.secret && t.owners != nil {
-			report.Secrets = append(report.Secrets, argumentsOf(t.owners[0])...)
+			for _, arg := range t.owners[0].Args {
+				report.Secrets = append(report.Secrets, arg.ValueAt)
+			}
 		}
 	}
+	report.Secrets = slices.DeleteFunc(report.Secrets, func(at graph.Span) bool { return at.File == nil })
 	if failures != nil {
 		report.Incomplete = errors.New("the check run failed on a host or could not reach it, so it may hide drift")
 	}
@@ -51,14 +56,4 @@ func Report(input []byte, g *graph.Graph, options drift.Options) (*drift.Report,
 		"%d of %d tasks would change, on %d of %d hosts; a check run sees only what a task names",
 		changing, len(tasks), len(sorted(drifted)), len(run.recap)))
 	return report, nil
-}
-
-// argumentsOf covers a no_log that only the run shows, such as one from ansible.cfg.
-func argumentsOf(owner *graph.Owner) (spans []graph.Span) {
-	for _, arg := range owner.Args {
-		if arg.ValueAt.File != nil {
-			spans = append(spans, arg.ValueAt)
-		}
-	}
-	return spans
 }

@@ -17,6 +17,11 @@ func (f fields) text(key string) string {
 	return text
 }
 
+func (f fields) object(key string) fields {
+	object, _ := f[key].(map[string]any)
+	return object
+}
+
 // objects returns the object, or the list of objects, under a key.
 func (f fields) objects(key string) (objects []fields) {
 	list, ok := f[key].([]any)
@@ -52,13 +57,9 @@ func (f fields) skippedByCheckMode() bool {
 
 // path returns the file that the result is about, if it names one.
 func (f fields) path() string {
-	path := cmp.Or(f.text("dest"), f.text("path"))
-	for _, invocation := range f.objects("invocation") {
-		for _, args := range invocation.objects("module_args") {
-			path = cmp.Or(path, args.text("dest"), args.text("path"))
-		}
-		path = cmp.Or(path, invocation.text("dest"))
-	}
+	invocation := f.object("invocation")
+	args := invocation.object("module_args")
+	path := cmp.Or(f.text("dest"), f.text("path"), args.text("dest"), args.text("path"), invocation.text("dest"))
 	for _, diff := range f.objects("diff") {
 		path = cmp.Or(path, strings.TrimSuffix(diff.text("before_header"), " (content)"))
 	}

@@ -53,7 +53,8 @@ func (l *locator) task(r result) *task {
 	t := &task{name: r.task.Name, source: r.task.Path, at: l.line(r.task)}
 	file, line := r.task.position()
 	inProject := l.tails(r.task)[l.root]
-	owners, moved := l.ownersOf(inProject, r)
+	byLine := l.byLine(cmp.Or(inProject, &graph.File{}).Path)
+	owners, moved := ownersOf(byLine, r)
 	written := nameOn(t.at)
 	if owners == nil && r.censored() {
 		t.name = r.text("action")
@@ -67,7 +68,7 @@ func (l *locator) task(r result) *task {
 		}
 	case inProject == nil:
 		t.at, t.caveat = l.line(r.play), "the task is at "+r.task.Path+", which is not among the project's files"
-	case l.written[inProject][line] != nil || !opensItem(t.at) || written != "" && !isNamed(r, written):
+	case byLine[line] != nil || !opensItem(t.at) || written != "" && !r.task.renders(written):
 		t.at, t.caveat = l.line(r.play), "the task was at "+inProject.Path+":"+strconv.Itoa(line)+", which has changed since the run"
 	default:
 		t.handler, t.name = underHandlers(t.at), cmp.Or(written, t.name)
@@ -82,13 +83,10 @@ func (l *locator) task(r result) *task {
 	return t
 }
 
-// nameOn returns the name on a task's first line. The graph has no owner for a task such as fail or assert.
+// nameOn returns the name on a task's first line. It serves a task that is not modelled, or that no run reaches.
 func nameOn(at graph.Span) string {
-	if at.File == nil {
-		return ""
-	}
 	var task struct{ Name string }
-	if yaml.Unmarshal([]byte(at.Text()), &task) != nil {
+	if at.File == nil || yaml.Unmarshal([]byte(at.Text()), &task) != nil {
 		return ""
 	}
 	return task.Name

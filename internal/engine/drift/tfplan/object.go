@@ -64,7 +64,7 @@ func (o *object) changes() (found []change) {
 	all := differences(o.refresh.Before, o.refresh.After, nil, o.sensitive)
 	for _, d := range all {
 		if slices.ContainsFunc(all, func(other difference) bool {
-			return other.path.argument() == o.facts.Mirrors[d.path.argument()] && overlaps(other.path[1:], d.path[1:])
+			return other.path.argument() == o.facts.Mirrors[d.path.argument()] && other.path[1:].overlaps(d.path[1:])
 		}) {
 			continue
 		}
@@ -122,7 +122,7 @@ func (o *object) ignoredAt(r valuePath) graph.Span {
 func (o *object) forcesReplacement(r valuePath) bool {
 	return o.next.Actions.Replace() && slices.ContainsFunc(o.next.ReplacePaths, func(steps any) bool {
 		list, ok := steps.([]any)
-		return ok && overlaps(r, list)
+		return ok && r.overlaps(list)
 	})
 }
 
@@ -131,7 +131,7 @@ func (o *object) judge(c change) verdict {
 	if o.next == nil {
 		return o.predict(c, isIgnored, isLeftOut)
 	}
-	planned, isUnknown := c.path.in(o.next.After), c.path.marked(o.next.AfterUnknown)
+	planned, isUnknown := c.path.in(o.next.After), slices.ContainsFunc(markedPaths(o.next.AfterUnknown), c.path.overlaps)
 	stays := same(planned, c.now) && !isUnknown || o.next.Actions.NoOp()
 	switch {
 	case c.cosmetic && (planned == nil || stays && reflect.DeepEqual(planned, c.now) || !reflect.DeepEqual(planned, c.was)):

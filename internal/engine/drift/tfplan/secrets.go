@@ -42,11 +42,6 @@ func (p *plan) markedTexts() []string {
 			keyed = append(keyed, credentialsIn(map[string]any{name: given.Value})...)
 		}
 	}
-	for _, text := range textsIn(keyed) {
-		if len(text) >= minCopyLength {
-			values = append(values, text)
-		}
-	}
 	for _, output := range p.OutputChanges {
 		add(output)
 	}
@@ -57,7 +52,8 @@ func (p *plan) markedTexts() []string {
 			}
 		}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(textsIn(values))))
+	copies := slices.DeleteFunc(textsIn(keyed), func(text string) bool { return len(text) < minCopyLength })
+	return slices.Compact(slices.Sorted(slices.Values(append(copies, textsIn(values)...))))
 }
 
 func textsIn(value any) (texts []string) {
@@ -71,13 +67,10 @@ func textsIn(value any) (texts []string) {
 }
 
 func (o *object) isSecret(c change) bool {
-	if o.isCredential(c) {
-		return true
-	}
-	if o.owner != nil && o.owner.Args[c.path.argument()].Value.IsSecret() || slices.ContainsFunc(o.sensitive, func(r valuePath) bool { return overlaps(r, c.path) }) {
-		return true
-	}
-	if !c.definition.Unset && slices.ContainsFunc(o.plan.hidden, func(hidden graph.Span) bool { return hidden.Contains(c.definition.ValueAt) }) {
+	switch {
+	case o.isCredential(c), slices.ContainsFunc(o.sensitive, c.path.overlaps),
+		o.owner != nil && o.owner.Args[c.path.argument()].Value.IsSecret(),
+		!c.definition.Unset && slices.ContainsFunc(o.plan.hidden, func(hidden graph.Span) bool { return hidden.Contains(c.definition.ValueAt) }):
 		return true
 	}
 	return slices.ContainsFunc(textsIn([]any{c.was, c.now}), func(text string) bool {

@@ -46,7 +46,7 @@ func (r valuePath) spell(dotted func(i int) bool) string {
 }
 
 // overlaps reports whether one path starts with the other.
-func overlaps[T any](r valuePath, other []T) bool {
+func (r valuePath) overlaps(other valuePath) bool {
 	for i := range min(len(r), len(other)) {
 		if fmt.Sprint(r[i]) != fmt.Sprint(other[i]) {
 			return false
@@ -67,11 +67,7 @@ func (r valuePath) in(value any) any {
 	return value
 }
 
-// marked reports whether a tree of sensitive or unknown marks covers the path's value, or a part of it.
-func (r valuePath) marked(marks any) bool {
-	return slices.ContainsFunc(markedPaths(marks), func(other valuePath) bool { return overlaps(r, other) })
-}
-
+// markedPaths reads a tree of sensitive or unknown marks.
 func markedPaths(marks any) []valuePath {
 	return findPaths(marks, nil, func(part any, _ valuePath) bool { return part == true })
 }
@@ -175,7 +171,7 @@ func differences(was, now any, at valuePath, sensitive []valuePath) (found []dif
 	if reflect.DeepEqual(was, now) {
 		return nil
 	}
-	isOpen := len(at) == 0 || !slices.ContainsFunc(sensitive, func(r valuePath) bool { return len(r) <= len(at) && overlaps(r, at) })
+	isOpen := len(at) == 0 || !slices.ContainsFunc(sensitive, func(r valuePath) bool { return len(r) <= len(at) && r.overlaps(at) })
 	oldFields, wasMap := was.(map[string]any)
 	newFields, isMap := now.(map[string]any)
 	oldItems, _ := was.([]any)
@@ -183,8 +179,7 @@ func differences(was, now any, at valuePath, sensitive []valuePath) (found []dif
 	switch {
 	case isOpen && (wasMap || was == nil) && (isMap || now == nil):
 		names := slices.AppendSeq(slices.Collect(maps.Keys(oldFields)), maps.Keys(newFields))
-		slices.Sort(names)
-		for _, name := range slices.Compact(names) {
+		for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
 			found = append(found, differences(oldFields[name], newFields[name], at.then(name), sensitive)...)
 		}
 		return found
@@ -205,7 +200,7 @@ func linesUp(was, now []any) bool {
 		return false
 	}
 	for i, item := range was {
-		if _, isBlock := item.(map[string]any); !isBlock || !same(item, now[i]) && slices.ContainsFunc(now, func(other any) bool { return same(item, other) }) {
+		if !isObject(item) || !same(item, now[i]) && slices.ContainsFunc(now, func(other any) bool { return same(item, other) }) {
 			return false
 		}
 	}
