@@ -88,7 +88,7 @@ func (w *walk) addEntries(dir visit) {
 		w.tree.Gap("unreadable folder", dir.name, graph.Span{})
 	}
 	if dir.name != w.tree.root && !w.focus[dir.name] {
-		if _, isVirtualenv := listing.find("pyvenv.cfg"); isVirtualenv {
+		if listing.find("pyvenv.cfg") != nil { // a virtualenv
 			return
 		}
 		if w.tree.isOtherProject(dir.at.path) {
@@ -96,7 +96,7 @@ func (w *walk) addEntries(dir visit) {
 			return
 		}
 	}
-	if _, ok := listing.find(ignoreFile); ok {
+	if listing.find(ignoreFile) != nil {
 		dir.ignores = w.tree.withIgnoreFile(dir.ignores, dir.name)
 	}
 	for _, entry := range listing.entries {
@@ -128,8 +128,7 @@ func (w *walk) addEntry(dir visit, entry fs.DirEntry) {
 	}
 	isLink := entry.Type()&fs.ModeSymlink != 0
 	if isLink {
-		var ok bool
-		if v.at, ok = w.tree.resolve(v.at.path); !ok || !w.inProject(v.at.path) && !w.focus[v.name] {
+		if v.at = w.tree.resolve(v.at.path); v.at == nowhere || !w.inProject(v.at.path) && !w.focus[v.name] {
 			return
 		}
 	}

@@ -2,6 +2,7 @@ package source
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"sync"
 
@@ -49,7 +50,7 @@ func (t *Tree) YAML(name string) *Document {
 const MaxYAMLWords = 1_000_000
 
 func parseDocument(file *graph.File) *Document {
-	if strings.HasPrefix(file.Text, "$ANSIBLE_VAULT") {
+	if IsVaulted(file) {
 		return &Document{File: file, Vaulted: true}
 	}
 	if err := CheckDensity(file.Text, MaxYAMLWords); err != nil {
@@ -103,4 +104,24 @@ func (t *Tree) hideVaultValues(d *Document, n *yaml.Node) {
 	for _, pair := range n.Pairs {
 		t.hideVaultValues(d, pair.Value)
 	}
+}
+
+// CheckDensity refuses a text of more than limit words and signs, since a parser takes hundreds of bytes for each.
+func CheckDensity(text string, limit int) error {
+	if len(text) <= limit {
+		return nil
+	}
+	count, inWord := 0, false
+	for i := range len(text) {
+		b := text[i]
+		isLetter := b >= 'a' && b <= 'z' || b >= 'A' && b <= 'Z' || b >= '0' && b <= '9' || b == '_' || b >= 0x80
+		if isLetter && !inWord || !isLetter && b != ' ' && b != '\t' && b != '\r' {
+			count++
+		}
+		inWord = isLetter
+	}
+	if count > limit {
+		return fmt.Errorf("the file has more than the limit of %d words and signs", limit)
+	}
+	return nil
 }

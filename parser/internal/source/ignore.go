@@ -79,13 +79,8 @@ func needleOf(line string) string {
 	if special := strings.IndexAny(line, `[\`); special >= 0 {
 		line = line[:special]
 	}
-	needle := ""
-	for stretch := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune("!*?/ ", r) }) {
-		if len(stretch) > len(needle) {
-			needle = stretch
-		}
-	}
-	return needle
+	stretches := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune("!*?/ ", r) })
+	return slices.MaxFunc(append(stretches, ""), func(a, b string) int { return len(a) - len(b) })
 }
 
 // lettersOf returns a set with a bit for each byte of text. Bytes may share a bit.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"strings"
 	"sync"
 
 	"golang.org/x/text/encoding/unicode"
@@ -53,14 +54,22 @@ func (t *Tree) Read(name string) (*graph.File, error) {
 func (t *Tree) noteEncrypted(name string) {
 	file := &graph.File{Path: name}
 	t.noteFile(file)
-	t.Gap("vaulted file", name, graph.Span{File: file})
+	t.NoteVaulted(file)
 }
+
+// NoteVaulted records that a file's content is unknown because it is encrypted.
+func (t *Tree) NoteVaulted(file *graph.File) {
+	t.Gap("vaulted file", file.Path, graph.Span{File: file})
+}
+
+// IsVaulted reports whether Ansible Vault has encrypted a whole file.
+func IsVaulted(file *graph.File) bool { return strings.HasPrefix(file.Text, "$ANSIBLE_VAULT") }
 
 // peek is Read for a file that may not be ours.
 func (t *Tree) peek(name string) (*graph.File, error) {
-	found, ok := t.resolve(name)
+	found := t.resolve(name)
 	switch {
-	case !ok:
+	case found == nowhere:
 		return nil, readError(name, fs.ErrNotExist)
 	case !found.kind.IsRegular():
 		return nil, readError(name, errNotFile)
@@ -117,14 +126,14 @@ func withoutPath(err error) error {
 // Peek returns the text of a file that may not be ours, or "" if it cannot be read. Of a file that is too large it
 // returns the start, which tells whose it is. It keeps nothing.
 func (t *Tree) Peek(name string) string {
-	found, ok := t.resolve(name)
-	if !ok || !found.kind.IsRegular() {
+	found := t.resolve(name)
+	if !found.kind.IsRegular() {
 		return ""
 	}
 	text, err := readText(t.fsys, found.path)
 	if errors.Is(err, fs.ErrPermission) {
 		t.Gap(unreadableFile, found.path, graph.Span{})
-	} else if errors.Is(err, ErrEncrypted) && isYAML(name) {
+	} else if errors.Is(err, ErrEncrypted) && IsYAML(name) {
 		t.noteEncrypted(found.path) // it may be a playbook
 	}
 	return text

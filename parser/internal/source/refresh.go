@@ -33,9 +33,9 @@ func (t *Tree) Refresh(fsys fs.FS, paths []string) []Change {
 	t.tracked = tracked.In(fsys)
 	for i, name := range paths {
 		name = path.Clean(name)
-		was, existed := t.resolve(name)
+		was := t.resolve(name)
 		is, err := fs.Lstat(fsys, name)
-		isEdit := existed && was.path == name && was.kind.IsRegular() && err == nil && is.Mode().IsRegular()
+		isEdit := was.path == name && was.kind.IsRegular() && err == nil && is.Mode().IsRegular()
 		changes[i] = t.change(name, !isEdit || path.Base(name) == ignoreFile || path.Base(name) == submodulesFile)
 	}
 	t.fsys = fsys

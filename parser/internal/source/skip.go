@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-git/go-git/v5/plumbing/format/config"
+
 	"github.com/driftvet/driftvet/internal/base/lazy"
 )
 
@@ -65,7 +67,7 @@ func (t *Tree) isPeer(dir, other string) bool {
 		})
 	}
 	if environmentName().MatchString(otherName) {
-		isCode := func(entry string) bool { return name == "test" && isYAML(entry) || t.IsDir(join(dir, entry)) }
+		isCode := func(entry string) bool { return name == "test" && IsYAML(entry) || t.IsDir(join(dir, entry)) }
 		return name != "examples" && (shares(deployedCode().MatchString) || name != "docs" && shares(isCode)) || name == "test" && t.holdsDeployedCode(other)
 	}
 	// Tests and examples look like the module that they call.
@@ -78,7 +80,8 @@ func (t *Tree) holdsDeployedCode(dir string) bool {
 	return slices.ContainsFunc(t.List(dir), deployedCode().MatchString)
 }
 
-func isYAML(name string) bool { return path.Ext(name) == ".yml" || path.Ext(name) == ".yaml" }
+// IsYAML reports whether a file is named as YAML is.
+func IsYAML(name string) bool { return path.Ext(name) == ".yml" || path.Ext(name) == ".yaml" }
 
 func isTerraform(name string) bool {
 	extension := path.Ext(strings.TrimSuffix(name, ".json"))
@@ -94,11 +97,42 @@ func (t *Tree) holdsCode(dir string) bool {
 		switch {
 		case entry.IsDir():
 			return !belongsToTool(entry.Name()) && (entry.Name() == "group_vars" || entry.Name() == "host_vars" || t.holdsCode(name))
-		case !entry.Type().IsRegular() || !isYAML(name):
+		case !entry.Type().IsRegular() || !IsYAML(name):
 			return isTerraform(name) || path.Ext(name) == ".tfvars"
 		}
 		text, _ := readText(t.fsys, name)
 		mayHavePlay := strings.Contains(text, "hosts:") || strings.Contains(text, "import_playbook:") // spares the pattern
 		return strings.Contains("\n"+text, "\n- ") && (path.Base(dir) == "tasks" || mayHavePlay && playStart().MatchString(text))
 	})
+}
+
+// gitEntry is a folder in a clone, and a file in a linked work tree or a submodule.
+const gitEntry = ".git"
+
+const submodulesFile = ".gitmodules"
+
+// isOtherProject reports whether a folder is a clone or a work tree inside the repository. A submodule is part of the
+// project, and so is each clone in a folder that is no repository itself.
+func (t *Tree) isOtherProject(dir string) bool {
+	if !t.isRepository(dir) || t.tracked.HasFolder(dir) {
+		return false
+	}
+	for outer := dir; outer != "."; {
+		if outer = path.Dir(outer); t.isRepository(outer) {
+			return !slices.Contains(t.submodulesOf(outer), dir)
+		}
+	}
+	return false
+}
+
+func (t *Tree) isRepository(dir string) bool { return t.readFolder(dir).find(gitEntry) != nil }
+
+func (t *Tree) submodulesOf(dir string) (paths []string) {
+	settings := config.New()
+	// What stands before a fault still counts.
+	_ = config.NewDecoder(strings.NewReader(t.Peek(join(dir, submodulesFile)))).Decode(settings)
+	for _, submodule := range settings.Section("submodule").Subsections {
+		paths = append(paths, path.Join(dir, submodule.Option("path")))
+	}
+	return paths
 }

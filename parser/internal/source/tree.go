@@ -36,7 +36,7 @@ type Tree struct {
 	// exclude holds the globs of what discovery skips, even under a focus path.
 	exclude []string
 
-	// places holds what each name that was asked for leads to. The path is empty if that is nowhere.
+	// places holds what each name that was asked for leads to.
 	places    parallel.Memo[string, place]
 	folders   parallel.Memo[string, folder]
 	links     parallel.Memo[string, string]
@@ -66,16 +66,13 @@ func (t *Tree) Files() []string { return t.files }
 func (t *Tree) IsFocus(name string) bool { return slices.Contains(t.focus, name) }
 
 // IsFile reports whether name is a regular file, or a link to one.
-func (t *Tree) IsFile(name string) bool {
-	found, ok := t.resolve(name)
-	return ok && found.kind.IsRegular()
-}
+func (t *Tree) IsFile(name string) bool { return t.resolve(name).kind.IsRegular() }
 
 // IsDir reports whether name is a folder, or a link to one.
-func (t *Tree) IsDir(name string) bool {
-	found, ok := t.resolve(name)
-	return ok && found.kind.IsDir()
-}
+func (t *Tree) IsDir(name string) bool { return t.resolve(name).kind.IsDir() }
+
+// Exists reports whether name is a regular file or a folder, or a link to one.
+func (t *Tree) Exists(name string) bool { return t.IsFile(name) || t.IsDir(name) }
 
 // List returns the sorted names in a folder.
 func (t *Tree) List(dir string) []string {
@@ -87,20 +84,14 @@ func (t *Tree) List(dir string) []string {
 }
 
 // Real returns name with its symlinks resolved, or name itself if it leads nowhere.
-func (t *Tree) Real(name string) string {
-	if found, ok := t.resolve(name); ok {
-		return found.path
-	}
-	return name
-}
+func (t *Tree) Real(name string) string { return cmp.Or(t.resolve(name).path, name) }
 
 // Perm returns the permission bits of a file or folder.
 func (t *Tree) Perm(name string) (fs.FileMode, bool) {
-	found, ok := t.resolve(name)
-	if !ok || !found.kind.IsRegular() && !found.kind.IsDir() {
+	if !t.Exists(name) {
 		return 0, false
 	}
-	info, err := fs.Stat(t.fsys, found.path)
+	info, err := fs.Stat(t.fsys, t.Real(name))
 	if err != nil {
 		return 0, false
 	}
@@ -127,14 +118,15 @@ func (t *Tree) readFolder(dir string) folder {
 	})
 }
 
-func (f folder) find(name string) (fs.DirEntry, bool) {
+// find returns the entry of a name, or nil.
+func (f folder) find(name string) fs.DirEntry {
 	i, ok := slices.BinarySearchFunc(f.entries, name, func(entry fs.DirEntry, name string) int {
 		return strings.Compare(entry.Name(), name)
 	})
 	if !ok {
-		return nil, false
+		return nil
 	}
-	return f.entries[i], true
+	return f.entries[i]
 }
 
 // A place is a path with no symlink in it, and the type of what is there.
@@ -143,61 +135,54 @@ type place struct {
 	kind fs.FileMode
 }
 
-func (t *Tree) resolve(name string) (place, bool) {
+// nowhere is where a name leads that does not exist. It is neither a file nor a folder.
+var nowhere = place{kind: fs.ModeIrregular}
+
+func (t *Tree) resolve(name string) place {
 	if name == "" || path.IsAbs(name) || len(name) > maxPathLength {
-		return place{}, false
+		return nowhere
 	}
-	found := t.places.Get(name, func() place {
-		at, last := place{".", fs.ModeDir}, name
+	return t.places.Get(name, func() place {
 		if slash := strings.LastIndexByte(name, '/'); slash >= 0 {
-			at, _ = t.resolve(name[:slash])
-			last = name[slash+1:]
+			return t.follow(t.resolve(name[:slash]), cmp.Or(name[slash+1:], "."))
 		}
-		if found, ok := t.follow(at, cmp.Or(last, ".")); ok {
-			return found
-		}
-		return place{}
+		return t.follow(place{".", fs.ModeDir}, name)
 	})
-	return found, found.path != ""
 }
 
 // follow resolves symlinks itself, since the operating system would follow them out of the file system.
-func (t *Tree) follow(at place, name string) (place, bool) {
+func (t *Tree) follow(at place, name string) place {
 	for links := 0; name != ""; {
 		var step string
 		step, name, _ = strings.Cut(name, "/")
 		switch {
 		case !at.kind.IsDir(), step == ".." && at.path == ".":
-			return at, false
+			return nowhere
 		case step == "..":
 			at.path = path.Dir(at.path)
 			continue
 		case step == "." || step == "":
 			continue
 		}
-		entry, ok := t.readFolder(at.path).find(step)
-		if !ok {
-			return at, false
+		entry := t.readFolder(at.path).find(step)
+		if entry == nil {
+			return nowhere
 		}
 		if entry.Type()&fs.ModeSymlink == 0 {
 			at = place{join(at.path, step), entry.Type()}
 			continue
 		}
-		target := t.linkTarget(join(at.path, step))
+		link := join(at.path, step)
+		target := t.links.Get(link, func() string {
+			target, _ := fs.ReadLink(t.fsys, link) // empty if it cannot be read
+			return filepath.ToSlash(target)
+		})
 		if links++; links > maxLinks || target == "" || path.IsAbs(target) {
-			return at, false
+			return nowhere
 		}
 		name = target + "/" + name
 	}
-	return at, true
-}
-
-// linkTarget returns "" for a link that cannot be read.
-func (t *Tree) linkTarget(link string) string {
-	return t.links.Get(link, func() string {
-		target, _ := fs.ReadLink(t.fsys, link)
-		return filepath.ToSlash(target)
-	})
+	return at
 }
 
 // join is path.Join for a clean folder and one name, without the cost of cleaning.

@@ -201,7 +201,7 @@ func (u *RawArgs) keep(name string, value jinja.Value) {
 func (e *Evaluator) hideDefinitions(from *Result) {
 	for _, used := range from.reads {
 		if def := used.binding.def; def != nil && def.Value.Kind == yaml.Scalar {
-			e.Tree.Hide(graph.Span{File: def.File, Start: def.Value.Start, End: def.Value.End})
+			e.Tree.Hide(def.ValueAt())
 		}
 	}
 }

@@ -76,13 +76,7 @@ func platformFactBehind(symbol string) (platformFact, bool) {
 
 var gatheredFacts = func() *jinja.Unknown {
 	all := jinja.NewUnknown(graph.Input, "ansible_facts")
-	all.Field = func(key jinja.Value) (jinja.Value, bool) {
-		name, ok := key.(string)
-		if !ok || !graph.Known(name) {
-			return nil, false
-		}
-		return gatheredFact(strings.TrimPrefix(name, "ansible_")), true
-	}
+	all.Field = byName(func(name string) jinja.Value { return gatheredFact(strings.TrimPrefix(name, "ansible_")) })
 	return all
 }()
 

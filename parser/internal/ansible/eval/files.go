@@ -6,6 +6,7 @@ import (
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/base/yaml"
 	"github.com/driftvet/driftvet/parser/internal/jinja"
+	"github.com/driftvet/driftvet/parser/internal/source"
 )
 
 // TaskFiles implements modules.Files for one point of the walk.
@@ -44,7 +45,7 @@ func (f *TaskFiles) Perm(name string) (fs.FileMode, bool) { return f.e.Tree.Perm
 // Read implements modules.Files.
 func (f *TaskFiles) Read(name string) graph.Value {
 	file, err := f.e.Tree.Read(name)
-	if err != nil || isVaulted(file) {
+	if err != nil || source.IsVaulted(file) {
 		return graph.Text(graph.Symbol(graph.Input, "content", name))
 	}
 	return graph.Text(file.Text)
@@ -56,7 +57,7 @@ func (f *TaskFiles) Exceed(at graph.Span, limit string) { f.e.exceedOn(f.host, a
 // Render implements modules.Files.
 func (f *TaskFiles) Render(name string) graph.Value {
 	file, err := f.e.Tree.Read(name)
-	if err != nil || isVaulted(file) || f.host.IsSpent() {
+	if err != nil || source.IsVaulted(file) || f.host.IsSpent() {
 		return graph.Text(graph.Symbol(graph.Input, "content", name))
 	}
 	return GraphValue(f.e.Later(f.host, f.view, func() jinja.Value {

@@ -75,13 +75,6 @@ func (h *Host) implicitFact(name, context string, value func() jinja.Value) *Fac
 	return f
 }
 
-func (h *Host) answer(question *variable) *Fact {
-	if h.answers[question] == nil {
-		h.answers[question] = KnownFact(question.answer())
-	}
-	return h.answers[question]
-}
-
 // input returns the symbol for a variable that the user sets.
 func (h *Host) input(name string) *Fact {
 	return h.implicitFact(name, "input", func() jinja.Value { return jinja.NewUnknown(graph.Input, name) })

@@ -9,6 +9,7 @@ import (
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/parser/internal/ansible/project"
 	"github.com/driftvet/driftvet/parser/internal/jinja"
+	"github.com/driftvet/driftvet/parser/internal/source"
 )
 
 // Lookup implements jinja.Env for the plugins that read the project or its variables.
@@ -54,10 +55,8 @@ func (e *Evaluator) read(kind, name string) (*graph.File, bool) {
 	}
 	e.templates.lookedUp.Get(e.Tree.Real(found), func() bool { return true })
 	file, err := e.Tree.Read(found)
-	return file, err == nil && !isVaulted(file)
+	return file, err == nil && !source.IsVaulted(file)
 }
-
-func isVaulted(file *graph.File) bool { return strings.HasPrefix(file.Text, "$ANSIBLE_VAULT") }
 
 func eachTerm(terms []jinja.Value, lookup func(string) (jinja.Value, bool)) (jinja.Value, bool) {
 	results := make([]jinja.Value, len(terms))
@@ -160,11 +159,9 @@ func (e *Evaluator) firstFound(kind string, terms []jinja.Value, options map[str
 		if text := jinja.Text(name); jinja.IsSymbol(text) && len(jinja.CasesOf(name)) == 1 {
 			return jinja.Derive("first_found", terms...)
 		}
-		found := e.Candidates(folders, name)
-		for _, c := range found {
-			cases = append(cases, jinja.Case{When: graph.And(noneYet, c.When), Value: []jinja.Value{project.ControllerPath(c.Path)}})
-		}
-		for _, c := range found {
+		before := noneYet
+		for _, c := range e.Candidates(folders, name) {
+			cases = append(cases, jinja.Case{When: graph.And(before, c.When), Value: []jinja.Value{project.ControllerPath(c.Path)}})
 			noneYet = graph.And(noneYet, graph.Not(c.When))
 		}
 	}

@@ -88,15 +88,11 @@ func unsetValue(name string, sealed bool) jinja.Value {
 		return gatheredFact(short)
 	}
 	if sealed {
-		return maybeDefined(name)
+		// A file that cannot be read may or may not set it.
+		isSet := graph.Truthy(graph.Symbol(graph.Observed, name, "is defined"))
+		return jinja.Either(isSet, jinja.NewUnknown(graph.Input, name), jinja.Undefined{Name: name})
 	}
 	return jinja.Undefined{Name: name}
-}
-
-// maybeDefined stands for a variable that a file which cannot be read may or may not set.
-func maybeDefined(name string) jinja.Value {
-	isSet := graph.Truthy(graph.Symbol(graph.Observed, name, "is defined"))
-	return jinja.Either(isSet, jinja.NewUnknown(graph.Input, name), jinja.Undefined{Name: name})
 }
 
 func (e *Evaluator) inventoryDir() jinja.Value {

@@ -18,7 +18,7 @@ func (e *Evaluator) nodeValue(node *yaml.Node) jinja.Value {
 		return unsafeValue(node)
 	}
 	if text, isText := node.Value.(string); isText && jinja.IsTemplate(text) {
-		return e.run(e.templates.value(node), text)
+		return e.run(e.templates.values.Get(node, func() parsed { return parsedOf(jinja.Parse(node.Text)) }), text)
 	}
 	return literal(node, e.nodeValue)
 }

@@ -96,7 +96,10 @@ func (e *Evaluator) lookInPlay(v *variable) *playLookup {
 // bind resolves a name by Ansible's precedence.
 func (e *Evaluator) bind(v *variable) binding {
 	if v.answer != nil {
-		return binding{fact: e.host.answer(v)}
+		if e.host.answers[v] == nil {
+			e.host.answers[v] = KnownFact(v.answer())
+		}
+		return binding{fact: e.host.answers[v]}
 	}
 	s := e.View.scope
 	if f := s.findLocal(v.name); f != nil {
@@ -111,7 +114,7 @@ func (e *Evaluator) bind(v *variable) binding {
 	return e.bindBelowParams(v)
 }
 
-func isBlank(def *vars.Def) bool { return isEmpty(literal(def.Value, unsafeValue), true) }
+func isBlank(def *vars.Def) bool { return isEmpty(unsafeValue(def.Value), true) }
 
 func (e *Evaluator) bindBelowParams(v *variable) binding {
 	if v.hasFacts {

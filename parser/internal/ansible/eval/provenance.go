@@ -62,11 +62,11 @@ func isShort(value jinja.Value) bool {
 var AnyItem = &Fact{result: &Result{Value: jinja.NewUnknown(graph.Observed, "item"), origins: []graph.Origin{}, hash: 1}}
 
 // DependsOnAnyItem errs towards true where the chain of variables is long.
-func (r *Result) DependsOnAnyItem() bool { return r.dependsOn(AnyItem, 0) }
+func (r *Result) DependsOnAnyItem() bool { return r.dependsOnAnyItem(0) }
 
-func (r *Result) dependsOn(f *Fact, depth int) bool {
+func (r *Result) dependsOnAnyItem(depth int) bool {
 	for _, used := range r.reads {
-		if used.binding.fact == f || used.binding.def != nil && (depth > 2 || used.result.dependsOn(f, depth+1)) {
+		if used.binding.fact == AnyItem || used.binding.def != nil && (depth > 2 || used.result.dependsOnAnyItem(depth+1)) {
 			return true
 		}
 	}

@@ -27,6 +27,16 @@ func (e *Evaluator) ask(question string, answer func() jinja.Value) jinja.Value 
 	return e.Var(question)
 }
 
+// byName makes the Field or Contains of an unknown, which answers only for a key that is known text.
+func byName[T any](answer func(name string) T) func(key jinja.Value) (T, bool) {
+	return func(key jinja.Value) (none T, ok bool) {
+		if name, isText := key.(string); isText && graph.Known(name) {
+			return answer(name), true
+		}
+		return none, false
+	}
+}
+
 func (e *Evaluator) isInGroup(group string) *graph.Condition {
 	return jinja.Truth(e.ask("is in "+group, func() jinja.Value { return jinja.FromCondition(e.host.inGroup(group)) }))
 }
@@ -39,26 +49,14 @@ func (e *Evaluator) groupNames() jinja.Value {
 	if !e.host.IsAssumed() {
 		return jinja.ListOf(e.host.Class.Groups)
 	}
-	return e.proxy(graph.Observed, "group_names", func(names *jinja.Unknown) {
-		names.Contains = func(member jinja.Value) (*graph.Condition, bool) {
-			group, ok := member.(string)
-			if !ok || !graph.Known(group) {
-				return nil, false
-			}
-			return e.isInGroup(group), true
-		}
-	})
+	return e.proxy(graph.Observed, "group_names", func(names *jinja.Unknown) { names.Contains = byName(e.isInGroup) })
 }
 
 func (e *Evaluator) groups() jinja.Value {
 	return e.proxy(graph.Observed, "groups", func(all *jinja.Unknown) {
-		all.Field = func(key jinja.Value) (jinja.Value, bool) {
-			group, ok := key.(string)
-			if !ok || !graph.Known(group) {
-				return nil, false
-			}
-			return e.ask("members of "+group, func() jinja.Value { return e.members(group) }), true
-		}
+		all.Field = byName(func(group string) jinja.Value {
+			return e.ask("members of "+group, func() jinja.Value { return e.members(group) })
+		})
 		all.Contains = func(key jinja.Value) (*graph.Condition, bool) {
 			group := jinja.Text(key)
 			return graph.Always, e.ask("has group "+group, func() jinja.Value {

@@ -20,7 +20,7 @@ func (e *Evaluator) hiddenWords(owner *graph.Owner, value graph.Value, sources [
 	if !owner.Secret && passwords == nil {
 		return nil
 	}
-	for word := range wordsOf(value, map[string]bool{}) {
+	for word := range wordsOf(value) {
 		switch {
 		case word == "true" || word == "false":
 		case slices.ContainsFunc(passwords, func(password string) bool { return strings.Contains(word, password) }),
@@ -31,15 +31,12 @@ func (e *Evaluator) hiddenWords(owner *graph.Owner, value graph.Value, sources [
 	return hidden
 }
 
-// wordsOf adds the words of a value's known text to a set.
-func wordsOf(value graph.Value, words map[string]bool) map[string]bool {
+// wordsOf returns the words of a value's known text.
+func wordsOf(value graph.Value) map[string]bool {
+	words := map[string]bool{}
 	for text := range value.Texts() {
-		for piece, variability := range graph.Pieces(text) {
-			if variability == graph.Constant {
-				for word := range secret.Words(piece) {
-					words[word] = true
-				}
-			}
+		for word := range secret.Words(graph.ReplaceSymbols(text, " ")) {
+			words[word] = true
 		}
 	}
 	return words
@@ -98,7 +95,7 @@ func valueSpells(value graph.Value, word string) bool {
 			return true
 		}
 	}
-	return !isMap && wordsOf(value, map[string]bool{})[word]
+	return !isMap && wordsOf(value)[word]
 }
 
 // asSecrets returns origins whose names and positions may be shown, and whose values may not.

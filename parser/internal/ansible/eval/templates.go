@@ -57,16 +57,8 @@ func (t *Templates) Forget(before *source.Document, tasks []*syntax.Task) map[*y
 	return stale
 }
 
-func (t *Templates) value(node *yaml.Node) parsed {
-	return t.values.Get(node, func() parsed { return parsedOf(jinja.Parse(node.Text)) })
-}
-
 func (t *Templates) expression(text string) parsed {
 	return t.expressions.Get(text, func() parsed { return parsedOf(jinja.ParseExpr(text)) })
-}
-
-func (t *Templates) file(file *graph.File) parsed {
-	return t.files.Get(file, func() parsed { return parsedOf(jinja.ParseFile(file.Text)) })
 }
 
 // syntheticNode returns a node under which an evaluator can remember a value that is not written as one.
@@ -90,7 +82,7 @@ func parsedOf(template *jinja.Template, err error) parsed {
 
 // templateIn returns nil for a file that does not parse.
 func (e *Evaluator) templateIn(file *graph.File) *jinja.Template {
-	p := e.templates.file(file)
+	p := e.templates.files.Get(file, func() parsed { return parsedOf(jinja.ParseFile(file.Text)) })
 	if p.limit != "" {
 		e.ExceedAt(graph.Span{File: file}, p.limit)
 	}

@@ -81,14 +81,9 @@ func noteDefinitions(node *yaml.Node, definesVariables bool, words, names *wordS
 }
 
 func holdsWord(node *yaml.Node, words *wordSet) bool {
-	found := jinja.IsTemplate(node.Text) && words.areInJinja(node.Text)
-	for _, item := range node.Items {
-		found = found || holdsWord(item, words)
-	}
-	for _, pair := range node.Pairs {
-		found = found || holdsWord(pair.Value, words)
-	}
-	return found
+	return jinja.IsTemplate(node.Text) && words.areInJinja(node.Text) ||
+		slices.ContainsFunc(node.Items, func(item *yaml.Node) bool { return holdsWord(item, words) }) ||
+		slices.ContainsFunc(node.Pairs, func(pair yaml.Pair) bool { return holdsWord(pair.Value, words) })
 }
 
 // A wordSet holds names to look for in many files.

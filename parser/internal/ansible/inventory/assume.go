@@ -82,25 +82,25 @@ func (inv *Inventory) assumptions(terms []Term) []assumption {
 
 // kindsOfHost returns the kinds of host that one name may select.
 func (inv *Inventory) kindsOfHost(s selector) []assumption {
-	var assumptions []assumption
 	switch {
 	case IsLocalhost(s.name):
 		return []assumption{{host: "localhost"}}
 	case s.name == allGroup && !inv.Assumed:
 		return []assumption{{}}
 	case s.name == allGroup || s.wild:
+		var kinds []assumption
 		for _, name := range inv.groupsWithVars() {
 			if s.name == allGroup || s.fits(name) {
-				assumptions = append(assumptions, assumption{groups: []string{name}})
+				kinds = append(kinds, assumption{groups: []string{name}})
 			}
 		}
 		if s.name == allGroup {
-			return append(assumptions, assumption{})
+			return append(kinds, assumption{})
 		}
-		if assumptions == nil {
+		if kinds == nil {
 			return []assumption{{wildcard: s.name}}
 		}
-		return assumptions
+		return kinds
 	case inv.groups[s.name] == nil && slices.Contains(inv.namesIn("host_vars"), s.name):
 		return []assumption{{host: s.name}}
 	}
@@ -124,21 +124,19 @@ func (inv *Inventory) assume(a assumption) *Class {
 		a = assumption{host: a.host}
 	}
 	key := fmt.Sprintf("%q %q %q %d", a.groups, a.host, a.wildcard, a.position)
-	return inv.assumed.Get(key, func() *Class { return inv.newAssumedClass(a) })
-}
-
-func (inv *Inventory) newAssumedClass(a assumption) *Class {
-	class := &Class{Label: allHosts, Groups: a.groups, implicit: IsLocalhost(a.host), position: a.position, wildcard: a.wildcard}
-	layers := inv.groupLayers(a.groups)
-	switch {
-	case a.host != "":
-		class.Label, class.Hosts = "host "+a.host, []string{a.host}
-		layers = append(layers, inv.hostLayers(a.host)...)
-	case len(a.groups) > 0:
-		class.Label = graph.Display(label("group", inv.innermost(a.groups)))
-	case a.wildcard != "":
-		class.Label = "hosts " + a.wildcard
-	}
-	class.Vars, class.PerHost = inv.merge(layers)
-	return class
+	return inv.assumed.Get(key, func() *Class {
+		class := &Class{Label: allHosts, Groups: a.groups, implicit: IsLocalhost(a.host), position: a.position, wildcard: a.wildcard}
+		layers := inv.groupLayers(a.groups)
+		switch {
+		case a.host != "":
+			class.Label, class.Hosts = "host "+a.host, []string{a.host}
+			layers = append(layers, inv.hostLayers(a.host)...)
+		case len(a.groups) > 0:
+			class.Label = graph.Display(label("group", inv.innermost(a.groups)))
+		case a.wildcard != "":
+			class.Label = "hosts " + a.wildcard
+		}
+		class.Vars, class.PerHost = inv.merge(layers)
+		return class
+	})
 }

@@ -41,7 +41,7 @@ type fileKey struct {
 
 var (
 	firstStatement = lazy.Regexp(`(?m)^[ \t]*(?:--- *)?([^\s#;%-].*|- .*|-\s*$)`)
-	yamlStatement  = lazy.Regexp(`^(\{|-|("[^"]*"|'[^']*'|[^\s=]+) *:(\s|$))`)
+	yamlStatement  = lazy.Regexp(`^(\{|("[^"]*"|'[^']*'|[^\s=]+) *:(\s|$))`)
 	yamlSign       = lazy.Regexp(`(?m)^\s+"?(hosts|children)"?:`)
 	iniSign        = lazy.Regexp(`(?m)^\s*\[\S+:(vars|children)\]|^\S+[ \t]+ansible_\w+=`)
 	sectionSign    = lazy.Regexp(`(?m)^[ \t]*\[`)
@@ -56,7 +56,7 @@ func (f finder) read(name string, named bool) *file {
 		for _, e := range entries {
 			for _, def := range e.defs {
 				if isCredential(def.Name) {
-					f.tree.Hide(graph.Span{File: def.File, Start: def.Value.Start, End: def.Value.End})
+					f.tree.Hide(def.ValueAt())
 				}
 			}
 		}
@@ -80,15 +80,15 @@ func (f finder) parse(name string, named bool) (fileKind, []entry) {
 	}
 	statement := firstStatement().FindStringSubmatch(text.Text)
 	switch {
-	case strings.HasPrefix(text.Text, "$ANSIBLE_VAULT"):
-		f.tree.Gap("vaulted file", text.Path, graph.Span{File: text})
+	case source.IsVaulted(text):
+		f.tree.NoteVaulted(text)
 		return unreadable, nil
 	case strings.HasPrefix(text.Text, "#!"), path.Ext(name) == ".py", named && path.Ext(name) == ".toml":
 		return f.skipDynamic(text), nil
-	case statement == nil && !named, path.Ext(name) == ".toml":
+	case statement == nil && !named, path.Ext(name) == ".toml", statement != nil && statement[1][0] == '-':
 		return foreign, nil
 	case statement != nil && yamlStatement().MatchString(statement[1]):
-		return f.parseYAML(text, named, strings.HasPrefix(statement[1], "-"))
+		return f.parseYAML(text, named)
 	}
 	return f.parseINI(text, named)
 }
@@ -107,9 +107,7 @@ func (f finder) parseINI(text *graph.File, named bool) (fileKind, []entry) {
 	case problem == nil && (isSure || allPlausible(entries)):
 		return static, entries
 	case problem != nil && (isSure || problem.Cause == errManyHosts.Error()) && !isScriptSettings(f, text.Path):
-		f.hideCredentials(problem.At)
-		f.tree.Report(problem.At, problem.Cause)
-		return unreadable, nil
+		return f.reject(problem), nil
 	}
 	return foreign, nil
 }
@@ -125,12 +123,14 @@ func isScriptSettings(f finder, name string) bool {
 
 var credential = lazy.Regexp(`ansible_\w*pass\w*\s*[=:]\s*(.+)`)
 
-// hideCredentials covers a line that could not be parsed and that the report is about to quote.
-func (f finder) hideCredentials(at graph.Span) {
-	_, line := at.File.Line(at.Start)
+// reject reports a line that could not be parsed, and hides a password in it, since the report quotes the line.
+func (f finder) reject(problem *graph.Problem) fileKind {
+	_, line := problem.At.File.Line(problem.At.Start)
 	if found := credential().FindStringSubmatchIndex(line.Text()); found != nil {
-		f.tree.Hide(graph.Span{File: at.File, Start: line.Start + found[2], End: line.End})
+		f.tree.Hide(graph.Span{File: problem.At.File, Start: line.Start + found[2], End: line.End})
 	}
+	f.tree.Report(problem.At, problem.Cause)
+	return unreadable
 }
 
 func allPlausible(entries []entry) bool {
@@ -143,10 +143,7 @@ func isPlausibleHost(name string) bool {
 	})
 }
 
-func (f finder) parseYAML(text *graph.File, named, isList bool) (fileKind, []entry) {
-	if isList {
-		return foreign, nil
-	}
+func (f finder) parseYAML(text *graph.File, named bool) (fileKind, []entry) {
 	doc := f.tree.YAML(text.Path)
 	switch plugin := doc.Root.Get("plugin"); {
 	case doc.Problem != nil && (named || yamlSign().MatchString(text.Text)):
@@ -154,15 +151,13 @@ func (f finder) parseYAML(text *graph.File, named, isList bool) (fileKind, []ent
 		return unreadable, nil
 	case plugin.String() != "" && plugin.Kind == yaml.Scalar:
 		return f.skipDynamic(text), nil
-	case doc.Root == nil || !slices.ContainsFunc(doc.Root.Pairs, isGroup) && (!named || !onlyEmptyGroups(doc.Root)):
+	case doc.Root == nil || !slices.ContainsFunc(doc.Root.Pairs, isGroup) && (!named || slices.ContainsFunc(doc.Root.Pairs, cannotBeGroup)):
 		return foreign, nil
 	}
 	f.tree.Use(text.Path)
 	entries, problem := readYAML(doc)
 	if problem != nil {
-		f.hideCredentials(problem.At)
-		f.tree.Report(problem.At, problem.Cause)
-		return unreadable, nil
+		return f.reject(problem), nil
 	}
 	return static, entries
 }
@@ -178,6 +173,6 @@ func isGroup(pair yaml.Pair) bool {
 	return known > 0 && (known == len(pair.Value.Pairs) || pair.Key.Text == allGroup)
 }
 
-func onlyEmptyGroups(root *yaml.Node) bool {
-	return !slices.ContainsFunc(root.Pairs, func(pair yaml.Pair) bool { return !pair.Value.IsNull() && pair.Value.Kind != yaml.Mapping })
+func cannotBeGroup(pair yaml.Pair) bool {
+	return !pair.Value.IsNull() && pair.Value.Kind != yaml.Mapping
 }

@@ -68,7 +68,10 @@ func (f finder) build(p plan, playbookDir string, mergeHashes bool) *Inventory {
 		if slices.ContainsFunc(p.files, func(part *file) bool { return part.kind == static }) {
 			f.tree.Count("inventory", p.name)
 		}
-		return newInventory(p.name, newModel(f.tree, p.files), f.loader, slices.Compact(dirs), mergeHashes)
+		inv := &Inventory{Name: p.name, model: newModel(f.tree, p.files), loader: f.loader, varDirs: slices.Compact(dirs), mergeHashes: mergeHashes}
+		inv.Groups, inv.Assumed = inv.members(), len(inv.hostOrder) == 0
+		inv.classify()
+		return inv
 	})
 }
 
@@ -82,7 +85,7 @@ func (f finder) named(names []string) ([]plan, error) {
 		plans := f.source(path.Clean(name))
 		switch {
 		case plans != nil:
-		case f.tree.IsFile(path.Clean(name)) || f.tree.IsDir(path.Clean(name)):
+		case f.tree.Exists(path.Clean(name)):
 			return nil, fmt.Errorf("%s is not an inventory: it lists no hosts or groups in INI or YAML", name)
 		case strings.Contains(name, ","):
 			list, err := hostList(name)

@@ -114,8 +114,7 @@ func rangeSteps(bounds string, room int) ([]string, error) {
 		return nil, errRange
 	case last < first:
 		return nil, nil // Ansible takes [3:1] for no hosts
-	}
-	if (last-first)/step >= room {
+	case (last-first)/step >= room:
 		return nil, errManyHosts
 	}
 	steps := make([]string, (last-first)/step+1)

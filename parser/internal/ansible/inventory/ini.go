@@ -17,7 +17,6 @@ var (
 )
 
 type iniReader struct {
-	file           *graph.File
 	group, section string
 	entries        []entry
 	expander       expander
@@ -26,7 +25,7 @@ type iniReader struct {
 // readINI reads Ansible's own INI dialect. A group that is only referred to is no error, since another source of the
 // same inventory may define it.
 func readINI(file *graph.File) ([]entry, *graph.Problem) {
-	r := &iniReader{file: file, group: ungrouped}
+	r := &iniReader{group: ungrouped}
 	for offset := 0; offset < len(file.Text); {
 		length := strings.IndexAny(file.Text[offset:], "\r\n")
 		if length < 0 {
@@ -102,7 +101,7 @@ func (r *iniReader) host(line graph.Span) error {
 	if err != nil {
 		return err
 	}
-	defs := portDef(r.file, words[0].text, words[0].at.End)
+	defs := portDef(line.File, words[0].text, words[0].at.End)
 	for _, w := range words[1:] {
 		name, text, found := strings.Cut(w.text, "=")
 		if !found {

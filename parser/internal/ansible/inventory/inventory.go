@@ -60,15 +60,6 @@ type Class struct {
 	wildcard string
 }
 
-func newInventory(name string, m *model, loader *vars.Loader, varDirs []string, mergeHashes bool) *Inventory {
-	inv := &Inventory{
-		Name: name, Groups: m.members(), Assumed: len(m.hostOrder) == 0,
-		model: m, loader: loader, varDirs: varDirs, mergeHashes: mergeHashes,
-	}
-	inv.classify()
-	return inv
-}
-
 // ClassOf returns the class of a host, or nil if it is unknown. The implicit localhost is always known.
 func (inv *Inventory) ClassOf(name string) *Class {
 	if h := inv.host(name); h != nil {

@@ -136,20 +136,18 @@ type match struct {
 }
 
 func (inv *Inventory) match(name string) *match {
-	return inv.matches.Get(name, func() *match { return inv.newMatch(name) })
-}
-
-func (inv *Inventory) newMatch(name string) *match {
-	m := &match{selector: newSelector(name), hosts: map[string]bool{}}
-	byGroup, byName := inv.enumerate(m.selector)
-	m.selectsNone = len(byGroup)+len(byName) == 0
-	if m.slice != nil {
-		byName = m.slice.of(distinct(slices.Concat(byGroup, byName)))
-	}
-	for _, host := range byName {
-		m.hosts[host] = true
-	}
-	return m
+	return inv.matches.Get(name, func() *match {
+		m := &match{selector: newSelector(name), hosts: map[string]bool{}}
+		byGroup, byName := inv.enumerate(m.selector)
+		m.selectsNone = len(byGroup)+len(byName) == 0
+		if m.slice != nil {
+			byName = m.slice.of(distinct(slices.Concat(byGroup, byName)))
+		}
+		for _, host := range byName {
+			m.hosts[host] = true
+		}
+		return m
+	})
 }
 
 func (inv *Inventory) enumerate(s selector) (byGroup, byName []string) {
@@ -226,12 +224,7 @@ func (inv *Inventory) Select(pattern string, class *Class) Selection {
 	if !byName {
 		return Selection{All: selects("")}
 	}
-	var hosts []string
-	for _, host := range class.Hosts {
-		if selects(host) {
-			hosts = append(hosts, host)
-		}
-	}
+	hosts := slices.DeleteFunc(slices.Clone(class.Hosts), func(host string) bool { return !selects(host) })
 	if len(hosts) == len(class.Hosts) {
 		return Selection{All: true}
 	}

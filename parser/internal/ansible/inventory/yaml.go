@@ -28,7 +28,7 @@ func readYAML(doc *source.Document) ([]entry, *graph.Problem) {
 
 func (r *yamlReader) group(pair yaml.Pair) {
 	// Ansible skips, with a warning, a group that is neither a mapping nor empty.
-	if r.done[pair] || !pair.Value.IsNull() && pair.Value.Kind != yaml.Mapping {
+	if r.done[pair] || cannotBeGroup(pair) {
 		return
 	}
 	r.done[pair] = true
@@ -40,10 +40,7 @@ func (r *yamlReader) group(pair yaml.Pair) {
 			r.fail(host.Key, err.Error())
 			return
 		}
-		defs := portDef(r.doc.File, host.Key.Text, host.Key.End)
-		if !host.Value.IsNull() {
-			defs = append(defs, r.defs(host.Value.Pairs)...)
-		}
+		defs := append(portDef(r.doc.File, host.Key.Text, host.Key.End), r.defs(host.Value.Pairs)...)
 		r.entries = append(r.entries, entry{group: name, hosts: hosts, defs: defs})
 	}
 	for _, child := range r.section(pair, "children") {

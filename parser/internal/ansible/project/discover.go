@@ -38,7 +38,7 @@ const (
 
 // Discover parses the files that are Ansible's.
 func (p *Project) Discover(ctx context.Context) (*Discovery, error) {
-	files := slices.DeleteFunc(slices.Clone(p.Tree.Files()), func(name string) bool { return !isYAML(name) && !p.Tree.IsFocus(name) })
+	files := slices.DeleteFunc(slices.Clone(p.Tree.Files()), func(name string) bool { return !source.IsYAML(name) && !p.Tree.IsFocus(name) })
 	p.findCollections(files)
 	kinds := make([]FileKind, len(files))
 	err := parallel.Each(ctx, files, func(i int, name string) {
@@ -68,10 +68,6 @@ func (p *Project) Discover(ctx context.Context) (*Discovery, error) {
 	return found, err
 }
 
-func isYAML(name string) bool {
-	return strings.HasSuffix(name, ".yml") || strings.HasSuffix(name, ".yaml")
-}
-
 func stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
 
 func (p *Project) findCollections(files []string) {
@@ -97,7 +93,7 @@ func (p *Project) classify(name string) FileKind {
 		p.PlaysIn(name)
 		return PlaybookFile
 	}
-	if !isYAML(name) {
+	if !source.IsYAML(name) {
 		return OtherFile
 	}
 	switch folder {
@@ -181,13 +177,12 @@ type EntryPoint struct {
 // LoneRoles returns each role that no playbook reaches or names. One that another such role pulls in
 // is checked there, with the variables it is given.
 func (p *Project) LoneRoles(found *Discovery) []EntryPoint {
-	lone := slices.DeleteFunc(slices.Clone(found.roles), func(dir string) bool { return found.Reached[p.Tree.Real(dir)] })
 	for _, dir := range found.roles {
 		found.noteEntries(p.Role(RoleKey{Dir: dir}).Meta.Dependencies)
 	}
 	var entries []EntryPoint
-	for _, dir := range lone {
-		if r := p.Role(RoleKey{Dir: dir}); !r.Installed && !found.named[lastRoleName(dir)] {
+	for _, dir := range found.roles {
+		if r := p.Role(RoleKey{Dir: dir}); !found.Reached[r.Dir] && !r.Installed && !found.named[lastRoleName(dir)] {
 			entries = append(entries, EntryPoint{Entry: dir, Dir: dir, Lone: r})
 		}
 	}

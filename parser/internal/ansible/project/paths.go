@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/source"
 )
 
 // ControllerPath returns the path that Ansible has for a file of the project.
@@ -37,17 +38,15 @@ func (p *Project) FindIn(dir, subfolder, name string) (string, bool) {
 func (p *Project) Locate(folders []string, name string) (string, bool) {
 	if path.IsAbs(name) {
 		inTree, inside := TreePath(name)
-		return inTree, inside && p.exists(inTree)
+		return inTree, inside && p.Tree.Exists(inTree)
 	}
 	for _, folder := range folders {
-		if candidate := path.Join(folder, name); name != "" && p.exists(candidate) {
+		if candidate := path.Join(folder, name); name != "" && p.Tree.Exists(candidate) {
 			return candidate, true
 		}
 	}
 	return "", false
 }
-
-func (p *Project) exists(name string) bool { return p.Tree.IsFile(name) || p.Tree.IsDir(name) }
 
 // VariableFilesBelow enters each real folder once, which ends a cycle of symlinks.
 func (p *Project) VariableFilesBelow(dir string, seen map[string]bool) []string {
@@ -57,7 +56,7 @@ func (p *Project) VariableFilesBelow(dir string, seen map[string]bool) []string 
 	seen[p.Tree.Real(dir)] = true
 	var files []string
 	for _, name := range p.Tree.List(dir) {
-		if entry := path.Join(dir, name); isYAML(name) || strings.HasSuffix(name, ".json") {
+		if entry := path.Join(dir, name); source.IsYAML(name) || strings.HasSuffix(name, ".json") {
 			files = append(files, entry)
 		} else {
 			files = append(files, p.VariableFilesBelow(entry, seen)...)

@@ -12,6 +12,7 @@ import (
 	"github.com/driftvet/driftvet/parser/internal/ansible/settings"
 	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
 	"github.com/driftvet/driftvet/parser/internal/ansible/vars"
+	"github.com/driftvet/driftvet/parser/internal/source"
 )
 
 // A Role is a role's folder with its variables read.
@@ -93,10 +94,9 @@ func (p *Project) FindRole(name, playDir string, caller *Role, collections []str
 		if name == "" || !graph.Known(name) {
 			return ""
 		}
-		for _, dir := range p.roleCandidates(search) {
-			if p.Tree.IsDir(dir) {
-				return dir
-			}
+		dirs := p.roleCandidates(search)
+		if i := slices.IndexFunc(dirs, p.Tree.IsDir); i >= 0 {
+			return dirs[i]
 		}
 		return ""
 	})
@@ -152,7 +152,7 @@ func (p *Project) Library(dir string) []string {
 	return p.libraries.Get(dir, func() (names []string) {
 		for _, name := range p.Tree.List(dir) {
 			// The other files there are documentation.
-			if !isYAML(name) && !IsForeign(name) && p.Tree.IsFile(path.Join(dir, name)) {
+			if !source.IsYAML(name) && !IsForeign(name) && p.Tree.IsFile(path.Join(dir, name)) {
 				names = append(names, stem(name))
 			}
 		}

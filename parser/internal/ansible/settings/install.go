@@ -7,7 +7,6 @@ import (
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/base/lazy"
-	"github.com/driftvet/driftvet/parser/internal/source"
 )
 
 var (
@@ -47,25 +46,21 @@ const searchVariable = "ANSIBLE_COLLECTIONS_PATH"
 
 // installersIn returns the scripts that may install collections or say where they are.
 func (r *Reader) installersIn(dir string) []string {
-	return r.installers.Get(dir, func() []string {
-		return slices.DeleteFunc(scriptsIn(r.tree, dir), func(name string) bool {
-			text := r.tree.Peek(name)
-			return !strings.Contains(text, searchVariable) && !strings.Contains(text, "ansible-galaxy")
-		})
-	})
-}
-
-func scriptsIn(tree *source.Tree, dir string) []string {
-	var names []string
-	workflows := path.Join(dir, ".github/workflows")
-	for _, folder := range []string{dir, workflows} {
-		for _, name := range tree.List(folder) {
-			if file := path.Join(folder, name); (folder == workflows || scriptFile().MatchString(name)) && tree.IsFile(file) {
-				names = append(names, file)
+	return r.installers.Get(dir, func() (names []string) {
+		workflows := path.Join(dir, ".github/workflows")
+		for _, folder := range []string{dir, workflows} {
+			for _, name := range r.tree.List(folder) {
+				if folder != workflows && !scriptFile().MatchString(name) {
+					continue
+				}
+				file := path.Join(folder, name)
+				if text := r.tree.Peek(file); strings.Contains(text, searchVariable) || strings.Contains(text, "ansible-galaxy") {
+					names = append(names, file)
+				}
 			}
 		}
-	}
-	return names
+		return names
+	})
 }
 
 // isStray judges only a plain relative folder. Without "collection", -p names the folder for roles.

@@ -88,11 +88,9 @@ func versionOfCopy(tree *source.Tree, folder string) (string, graph.Span) {
 }
 
 func required(tree *source.Tree, dir string) []graph.Pin {
-	var files []string
 	var pins []graph.Pin
-	for _, stem := range []string{"requirements", "collections/requirements"} {
-		files = append(files, path.Join(dir, stem+".yml"), path.Join(dir, stem+".yaml"))
-	}
+	plain, nested := path.Join(dir, "requirements"), path.Join(dir, "collections/requirements")
+	files := []string{plain + ".yml", plain + ".yaml", nested + ".yml", nested + ".yaml"}
 	for _, name := range []string{"execution-environment.yml", "execution-environment.yaml"} {
 		if file := path.Join(dir, name); tree.IsFile(file) {
 			doc := tree.YAML(file)
@@ -188,12 +186,10 @@ func impliedByOKD(pins []graph.Pin) []graph.Pin {
 }
 
 func startsAtOrAbove(versions string, floor *version.Version) bool {
-	for clause := range strings.SplitSeq(versions, ",") {
-		if bound, err := version.NewVersion(strings.TrimLeft(clause, ">=")); err == nil && bound.GreaterThanOrEqual(floor) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(strings.Split(versions, ","), func(clause string) bool {
+		bound, err := version.NewVersion(strings.TrimLeft(clause, ">="))
+		return err == nil && bound.GreaterThanOrEqual(floor)
+	})
 }
 
 func spanOf(doc *source.Document, key, value *yaml.Node) graph.Span {

@@ -15,15 +15,6 @@ var commandOptions = []string{"creates", "removes", "chdir", "executable", "warn
 // freeFormStatements take a bare word, as commands do, so a lone template is that word and not a mapping of arguments.
 var freeFormStatements = []string{"include", "include_tasks", "import_tasks", "meta"}
 
-func (r Reader) setModule(task *Task, pair yaml.Pair) {
-	if task.Module != "" {
-		// Ansible refuses two actions, but the extra key may be a keyword newer than this program.
-		return
-	}
-	task.Action, task.Module = pair.Key.Text, ShortName(pair.Key.Text)
-	r.addArgs(task, pair.Value)
-}
-
 // setAction reads action and local_action: "module k=v", or a mapping with a module key.
 func (r Reader) setAction(task *Task, action *yaml.Node) {
 	line := action

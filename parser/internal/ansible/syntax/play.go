@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -71,15 +72,8 @@ func (r Reader) IsPlaybook(root *yaml.Node) bool {
 
 // Plays reads a playbook.
 func (r Reader) Plays(root *yaml.Node) []*Play {
-	if root.IsNull() {
-		return nil
-	}
-	if root.Kind != yaml.Sequence {
-		r.Report(r.head(root), "a playbook must be a list of plays, each starting with a dash")
-		return nil
-	}
 	var plays []*Play
-	for _, node := range root.Items {
+	for _, node := range r.items(root, "a playbook must be a list of plays, each starting with a dash") {
 		if play := r.play(node); play.Hosts != nil || play.Import != nil {
 			plays = append(plays, play)
 		} else if !node.IsNull() {
@@ -134,15 +128,7 @@ func (r Reader) roleEntries(list *yaml.Node) []*RoleEntry {
 }
 
 func (r Reader) roleEntry(node *yaml.Node) *RoleEntry {
-	entry := &RoleEntry{At: r.head(node), Name: node}
-	if node.Kind != yaml.Mapping {
-		return entry
-	}
-	for _, key := range []string{"src", "name", "role"} {
-		if name := node.Get(key); name != nil {
-			entry.Name = name
-		}
-	}
+	entry := &RoleEntry{At: r.head(node), Name: cmp.Or(node.Get("role"), node.Get("name"), node.Get("src"), node)}
 	params := &yaml.Node{Kind: yaml.Mapping}
 	var identity []string
 	for _, pair := range node.Pairs {

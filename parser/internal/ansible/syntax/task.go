@@ -2,6 +2,7 @@
 package syntax
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
@@ -98,17 +99,20 @@ func (r Reader) head(node *yaml.Node) graph.Span {
 	return at
 }
 
+// items returns those of a node that must be a list or empty.
+func (r Reader) items(list *yaml.Node, complaint string) []*yaml.Node {
+	if !list.IsNull() && list.Kind != yaml.Sequence {
+		r.Report(r.head(list), complaint)
+		return nil
+	}
+	return list.List()
+}
+
 // Tasks reads a list of tasks.
 func (r Reader) Tasks(list *yaml.Node) []*Task {
-	if list.IsNull() {
-		return nil
-	}
-	if list.Kind != yaml.Sequence {
-		r.Report(r.head(list), "expected a list of tasks, each starting with a dash")
-		return nil
-	}
-	tasks := make([]*Task, 0, len(list.Items))
-	for _, node := range list.Items {
+	items := r.items(list, "expected a list of tasks, each starting with a dash")
+	tasks := make([]*Task, 0, len(items))
+	for _, node := range items {
 		switch {
 		case node.Kind == yaml.Mapping:
 			tasks = append(tasks, r.task(node))
@@ -133,8 +137,10 @@ func (r Reader) task(node *yaml.Node) *Task {
 	task := &Task{At: r.head(node), Body: r.span(node), LoopVar: "item"}
 	r.addArgs(task, node.Get("args"))
 	for _, pair := range node.Pairs {
-		if !r.keyword(&task.Keywords, pair) && !r.taskKeyword(task, pair) {
-			r.setModule(task, pair)
+		// Ansible refuses two actions, but the extra key may be a keyword newer than this program.
+		if !r.keyword(&task.Keywords, pair) && !r.taskKeyword(task, pair) && task.Module == "" {
+			task.Action, task.Module = pair.Key.Text, ShortName(pair.Key.Text)
+			r.addArgs(task, pair.Value)
 		}
 	}
 	if name, ok := expressionArguments[EffectOf(task.Action)]; ok {
@@ -162,9 +168,7 @@ func (r Reader) taskKeyword(task *Task, pair yaml.Pair) bool {
 	case "loop":
 		task.Loop = value
 	case "loop_control":
-		if name := value.Get("loop_var").String(); name != "" {
-			task.LoopVar = name
-		}
+		task.LoopVar = cmp.Or(value.Get("loop_var").String(), task.LoopVar)
 		task.IndexVar = value.Get("index_var").String()
 	case "register":
 		task.Register = value.String()

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/base/parallel"
 	"github.com/driftvet/driftvet/internal/base/yaml"
 	"github.com/driftvet/driftvet/parser/internal/source"
@@ -41,21 +40,13 @@ func (l *Loader) Forget(isChanged func(path string) bool) {
 	})
 }
 
-// FromMapping is like the function of that name, and gives the same Defs for the same node.
-func (l *Loader) FromMapping(file *graph.File, mapping *yaml.Node) Set {
-	if mapping == nil {
-		return Set{}
-	}
-	return Once(l, mapping, func() Set { return FromMapping(file, mapping) })
-}
-
 // Load returns the variables of one file.
 func (l *Loader) Load(file string) Set {
 	return Once(l, fileKey(l.tree.Real(file)), func() Set {
 		doc := l.tree.Use(file)
 		switch {
 		case doc.Vaulted:
-			l.tree.Gap("vaulted file", doc.File.Path, graph.Span{File: doc.File})
+			l.tree.NoteVaulted(doc.File)
 			return Set{Sealed: true}
 		case doc.Problem != nil:
 			return Set{Sealed: true}
@@ -67,7 +58,7 @@ func (l *Loader) Load(file string) Set {
 			l.tree.Report(doc.Span(doc.Root), "a variables file must be a mapping of names to values")
 			return Set{Sealed: true}
 		}
-		return l.FromMapping(doc.File, doc.Root)
+		return FromMapping(doc.File, doc.Root)
 	})
 }
 

@@ -2,6 +2,7 @@
 package vars
 
 import (
+	"cmp"
 	"maps"
 
 	"github.com/driftvet/driftvet/graph"
@@ -17,16 +18,14 @@ type Def struct {
 
 // At returns the source from the name to the end of the value.
 func (d *Def) At() graph.Span {
-	switch {
-	case d.Key == nil && d.Value == nil:
-		return graph.Span{File: d.File}
-	case d.Key == nil:
-		return graph.Span{File: d.File, Start: d.Value.Start, End: d.Value.End}
-	case d.Value == nil:
-		return graph.Span{File: d.File, Start: d.Key.Start, End: d.Key.End}
-	}
+	key := cmp.Or(d.Key, d.Value)
 	// The value of an alias lies above the key.
-	return graph.Span{File: d.File, Start: d.Key.Start, End: max(d.Key.End, d.Value.End)}
+	return graph.Span{File: d.File, Start: key.Start, End: max(key.End, d.Value.End)}
+}
+
+// ValueAt returns the source of the value alone.
+func (d *Def) ValueAt() graph.Span {
+	return graph.Span{File: d.File, Start: d.Value.Start, End: d.Value.End}
 }
 
 // A Set is the variables of one level of precedence. Sets share their maps, so Defs must not be changed.
@@ -37,7 +36,6 @@ type Set struct {
 }
 
 // FromMapping returns the variables of a mapping, or of a list of mappings as old playbooks spell it. It accepts nil.
-// Each call makes new Defs; Loader.FromMapping does not.
 func FromMapping(file *graph.File, mapping *yaml.Node) Set {
 	var set Set
 	for _, item := range mapping.List() {

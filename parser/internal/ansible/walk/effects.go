@@ -91,14 +91,13 @@ func (w *walker) guard(s site, task *syntax.Task, effect modules.Effect) {
 	if s = w.decide(s); s.when == graph.Never {
 		return
 	}
-	tests := task.Expressions
 	fails := func(s site, that *yaml.Node) *graph.Condition {
 		w.look(s)
 		return graph.And(s.when, graph.Not(jinja.Truth(w.Test(that).Value)))
 	}
-	for _, that := range tests {
+	for _, that := range task.Expressions {
 		w.mustBeSet([]*yaml.Node{that}, s, fails(s, that), func(s site) bool {
-			return !slices.ContainsFunc(tests, func(that *yaml.Node) bool { return fails(s, that) != graph.Never })
+			return !slices.ContainsFunc(task.Expressions, func(that *yaml.Node) bool { return fails(s, that) != graph.Never })
 		})
 	}
 }

@@ -16,12 +16,6 @@ type handlerList struct {
 	tasks []*syntax.Task
 }
 
-// A notification is the owners that notify one name.
-type notification struct {
-	name   string
-	owners []*graph.Owner
-}
-
 // roleSeparator joins a role's name to that of its handler.
 const roleSeparator = " : "
 
@@ -43,14 +37,9 @@ func (w *walker) notify(s site, task *ownedTask) {
 	w.look(s)
 	for _, value := range eval.Flatten([]jinja.Value{w.Evaluate(s.options.Notify).Value}) {
 		name := jinja.Text(value)
-		notified := w.play.notified[name]
-		if notified == nil {
-			notified = &notification{name: name}
-			w.play.notified[name] = notified
-			w.play.namesRoles = w.play.namesRoles || strings.Contains(name, roleSeparator)
-		}
+		w.play.namesRoles = w.play.namesRoles || strings.Contains(name, roleSeparator)
 		task.Owner.Notifies = append(task.Owner.Notifies, name)
-		notified.owners = append(notified.owners, task.Owner)
+		w.play.notified[name] = append(w.play.notified[name], task.Owner)
 	}
 }
 
@@ -93,24 +82,15 @@ func (w *walker) handlers(s site, tasks []*syntax.Task) {
 	}
 }
 
-func (w *walker) notifiersOf(s site, task *syntax.Task) *notification {
+func (w *walker) notifiersOf(s site, task *syntax.Task) []*graph.Owner {
 	w.look(s)
 	name := w.TextOf(task.Name)
-	var all *notification
-	listen := func(name string) {
-		if notified := w.play.notified[name]; notified != nil {
-			if all == nil {
-				all = &notification{name: name}
-			}
-			all.owners = append(all.owners, notified.owners...)
-		}
-	}
-	listen(name)
+	owners := slices.Clone(w.play.notified[name])
 	for _, topic := range task.Listen {
-		listen(topic)
+		owners = append(owners, w.play.notified[topic]...)
 	}
 	if r := s.scope.Role(); r != nil && w.play.namesRoles {
-		listen(r.Name + roleSeparator + name)
+		owners = append(owners, w.play.notified[r.Name+roleSeparator+name]...)
 	}
-	return all
+	return owners
 }

@@ -27,8 +27,11 @@ type host struct {
 	assumed map[string]bool
 	stats   []stat
 	// loops holds the variables that looped writers read their items from.
-	loops         map[string]bool
-	includeCounts includeCounts
+	loops map[string]bool
+	// repeats counts the includes that maxRepeatedIncludes bounds, and setBy holds the names that each of their files
+	// gave a value, through its includes too.
+	repeats int
+	setBy   map[string][]string
 	// unrendered holds the contents that no conflict needed.
 	unrendered map[*graph.Claim]content
 	// localModules are the modules in the libraries of the folders so far.
@@ -39,7 +42,7 @@ type host struct {
 func newHost(run *graph.Run, inv *inventory.Inventory, class *inventory.Class) *host {
 	return &host{
 		Host: eval.NewHost(run, inv, class), registered: map[*syntax.Task]int{}, appliedTo: map[string]string{}, assumed: map[string]bool{},
-		loops: map[string]bool{}, includeCounts: includeCounts{setBy: map[string][]string{}}, libraries: map[string]bool{},
+		loops: map[string]bool{}, setBy: map[string][]string{}, libraries: map[string]bool{},
 	}
 }
 

@@ -58,9 +58,8 @@ func (w *walker) includeTasks(s site, task *syntax.Task) {
 		if w.At = task.At; w.isExhausted() {
 			return
 		}
-		branch := s.step(graph.IncludeStep, path.Base(file.Path), task.At)
-		if branch.when = graph.And(s.when, file.When); branch.when != graph.Never {
-			w.taskFile(branch, file.Path)
+		if branch := s.under(file.When); branch.when != graph.Never {
+			w.taskFile(branch.step(graph.IncludeStep, path.Base(file.Path), task.At), file.Path)
 		}
 	}
 }

@@ -49,13 +49,6 @@ func (w *walker) mayNest(depth int, at graph.Span) bool {
 // includes multiply, since every branch is taken, and what is found in them is no more than possible.
 const maxRepeatedIncludes = 200
 
-// includeCounts is what a host has included under such conditions.
-type includeCounts struct {
-	repeats int
-	// setBy holds the names that each task file gave a value, through its includes too.
-	setBy map[string][]string
-}
-
 // isDecidedAtRunTime reports whether a condition needs something observed that the second run will not settle.
 func (h *host) isDecidedAtRunTime(when *graph.Condition) bool {
 	return when.NeedsObserved(func(subject string) bool {
@@ -67,12 +60,11 @@ func (h *host) isDecidedAtRunTime(when *graph.Condition) bool {
 // repeatableFile walks a task file under such a condition. Past the bound, a file that has been walked so before only
 // makes the variables that it sets unknown.
 func (w *walker) repeatableFile(s site, name string) {
-	d := &w.host.includeCounts
-	names, isRepeat := d.setBy[name]
+	names, isRepeat := w.host.setBy[name]
 	if isRepeat {
-		d.repeats++
+		w.host.repeats++
 	}
-	if isRepeat && d.repeats > maxRepeatedIncludes {
+	if isRepeat && w.host.repeats > maxRepeatedIncludes {
 		w.Tree.Gap("repeated include", name, w.At)
 		w.look(s)
 		for _, variable := range names {
@@ -86,7 +78,7 @@ func (w *walker) repeatableFile(s site, name string) {
 	}
 	w.host.Assigned = set
 	w.tasks(s, w.TasksIn(name))
-	d.setBy[name], w.host.Assigned = slices.Sorted(maps.Keys(set)), outer
+	w.host.setBy[name], w.host.Assigned = slices.Sorted(maps.Keys(set)), outer
 	if outer != nil {
 		maps.Copy(outer, set)
 	}

@@ -56,13 +56,10 @@ func (l *listing) holding(finder int, entry, kind string) jinja.Value {
 	results := make([]jinja.Value, len(l.items))
 	s := l.searches[finder]
 	for i, item := range l.items {
-		files, lines := []jinja.Value{}, []jinja.Value{}
+		files, lines, stdout := []jinja.Value{}, []jinja.Value{}, ""
 		if i == s.round {
-			files, lines = []jinja.Value{foundFile(entry, kind)}, []jinja.Value{s.Printed(entry)}
-		}
-		stdout := ""
-		if len(lines) > 0 {
-			stdout = jinja.Text(lines[0])
+			stdout = s.Printed(entry)
+			files, lines = []jinja.Value{foundFile(entry, kind)}, []jinja.Value{stdout}
 		}
 		result := jinja.DictOf("files", files, "matched", len(files), "stdout_lines", lines, "stdout", stdout, "rc", 0, "changed", false, "failed", false)
 		if l.loopVar == "" {

@@ -3,6 +3,7 @@ package walk
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
@@ -31,8 +32,7 @@ func (w *walker) eachItem(s site, task *syntax.Task, module *modules.Module, do 
 		w.noteWriterLoop(task, list)
 	}
 	for _, c := range jinja.CasesOf(list.Value) {
-		branch := s
-		if branch.when = graph.And(s.when, c.When); branch.when != graph.Never {
+		if branch := s.under(c.When); branch.when != graph.Never {
 			w.eachOf(branch, task, c.Value, do)
 		}
 	}
@@ -85,7 +85,7 @@ func (w *walker) eachOf(s site, task *syntax.Task, list jinja.Value, do func(sit
 		}
 	case *jinja.Deferred:
 		list = w.BindToView(list)
-		s.listed = append(s.listed[:len(s.listed):len(s.listed)], list)
+		s.listed = append(slices.Clip(s.listed), list)
 		do(with(s, firstItem(list), jinja.Derive("index", list.Symbol)))
 	default:
 		// One item stands for all. Two loops over one list share it.

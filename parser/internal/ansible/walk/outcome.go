@@ -24,7 +24,9 @@ type Outcome struct {
 
 func (o *Outcome) add(h *host) {
 	o.Runs = append(o.Runs, h.Run)
-	o.hosts.keep(h)
+	if !h.sharesTasks && !h.MetLimit {
+		o.hosts[h.key()] = &host{Host: h.Host, isFinished: true, plays: h.plays, appliedTo: h.appliedTo, unrendered: h.unrendered}
+	}
 	o.unrendered[h.Run] = h.unrendered
 	for name, how := range h.Touched {
 		o.Touched[name] = max(o.Touched[name], how)
@@ -46,12 +48,6 @@ type hostKey struct {
 }
 
 func (h *host) key() hostKey { return hostKey{h.Class, h.Run.Hypothetical} }
-
-func (f finishedHosts) keep(h *host) {
-	if !h.sharesTasks && !h.MetLimit {
-		f[h.key()] = &host{Host: h.Host, isFinished: true, plays: h.plays, appliedTo: h.appliedTo, unrendered: h.unrendered}
-	}
-}
 
 // DropHostsThatRead leaves only those hosts for reuse that an edited task file does not affect.
 func (o *Outcome) DropHostsThatRead(taskFile string) {
@@ -120,10 +116,4 @@ func (o *Outcome) outranks(other *Outcome) bool {
 		return size > otherSize
 	}
 	return len(o.book.Entry) < len(other.book.Entry)
-}
-
-func (w *walker) previewHost(book *Playbook, hosts []*host, out *Outcome) {
-	if i := slices.IndexFunc(hosts, func(h *host) bool { return h.Run.Target == book.target }); i >= 0 && out.Runs == nil {
-		w.walkHosts(book, hosts[i:i+1], out)
-	}
 }

@@ -35,16 +35,14 @@ func (w *walker) own(s site, task *syntax.Task, name string, module *modules.Mod
 		Module:    module.Facts, Unmodelled: module == noRecord || module.Effect != 0, ReadOnly: module.Effect != 0,
 		HasWhen: s.hasWhen, HasChangedWhen: task.ChangedWhen != nil && task.ChangedWhen.Value != true,
 		Tags: s.tags, Register: task.Register, Reads: s.reads,
+		Handler: s.notifiers != nil, NotifiedBy: s.notifiers,
 	}
 	if r := s.scope.Role(); r != nil {
 		owner.Role, owner.Unit, owner.Installed = r.Name, r.Unit, r.Installed
 	} else {
 		owner.Unit = "task " + strconv.Quote(cmp.Or(task.Name, task.Module))
 	}
-	if s.notifiers != nil {
-		owner.Handler, owner.NotifiedBy = true, s.notifiers.owners
-	}
-	owned := &ownedTask{Task: modules.Task{Owner: owner, Module: module}, play: w.play.index}
+	owned := &ownedTask{Task: modules.Task{Owner: owner, Module: module}, play: w.play.index, runOnce: s.options.RunOnce != nil}
 	w.owners++
 	owned.RawArgs = w.GiveArguments(&owned.Task, task, s.Inherited)
 	w.host.tasks = append(w.host.tasks, owned)
@@ -58,7 +56,6 @@ func (w *walker) own(s site, task *syntax.Task, name string, module *modules.Mod
 	owned.files = w.Files()
 	owned.Scope, owned.User, owned.Files = w.target(s, task), w.user(s), owned.files
 	owned.MayFail = s.options.IgnoreErrors != nil && s.options.IgnoreErrors.Value != false
-	owned.runOnce = s.options.RunOnce != nil
 	w.notePurge(s, owned)
 	return owned
 }

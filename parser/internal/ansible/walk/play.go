@@ -25,14 +25,15 @@ type playState struct {
 	handlers []*handlerList
 	// hasHandlers holds the first task of each role's list.
 	hasHandlers map[*syntax.Task]bool
-	notified    map[string]*notification
+	// notified holds the owners that notify each name.
+	notified map[string][]*graph.Owner
 	// namesRoles tells that some notified name starts with a role's.
 	namesRoles bool
 }
 
 func newPlayState(index int) *playState {
 	return &playState{
-		index: index, ran: map[ranRole]*graph.Condition{}, hasHandlers: map[*syntax.Task]bool{}, notified: map[string]*notification{},
+		index: index, ran: map[ranRole]*graph.Condition{}, hasHandlers: map[*syntax.Task]bool{}, notified: map[string][]*graph.Owner{},
 	}
 }
 

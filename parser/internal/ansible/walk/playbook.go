@@ -2,6 +2,7 @@ package walk
 
 import (
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -51,14 +52,14 @@ func RootPlaybooks(p *eval.Shared, found *project.Discovery) []*Playbook {
 	opener := &importer{walker: newWalker(p), imported: map[string]bool{}, given: map[string][]string{}}
 	books := make([]*Playbook, len(found.Playbooks))
 	for i, name := range found.Playbooks {
-		opener.book = &Playbook{EntryPoint: project.EntryPoint{Entry: name, Dir: path.Dir(name)}}
-		opener.enter(newHost(&graph.Run{Entry: name}, eval.NoInventory, noClass))
-		opener.open(name, &graph.Step{Kind: graph.PlaybookStep, Name: name, At: p.Tree.Use(name).Span(nil)}, nil)
-		books[i] = opener.book
+		books[i] = opener.playbookOf(name)
 	}
 	for _, names := range p.Together {
 		if names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !p.Tree.IsFile(name) }); len(names) > 1 {
-			books = append(books, opener.together(names))
+			books = append(books, opener.playbookOf(names...))
+			for _, name := range names {
+				opener.imported[p.Tree.Real(name)] = true
+			}
 		}
 	}
 	books = slices.DeleteFunc(books, func(book *Playbook) bool { return opener.imported[p.Tree.Real(book.Entry)] })
@@ -95,20 +96,18 @@ func (b *Playbook) Size() int { return len(b.plays) }
 
 // isAliasOf reports whether two playbooks only import the same plays, as one kept under an old name does.
 func (b *Playbook) isAliasOf(other *Playbook) bool {
-	keywords := func(p *play) []*syntax.Keywords {
-		return slices.DeleteFunc(slices.Clone(p.imports), isPlain)
-	}
+	keywords := func(p *play) []*syntax.Keywords { return slices.DeleteFunc(slices.Clone(p.imports), isPlain) }
 	return b.Dir == other.Dir && slices.EqualFunc(b.plays, other.plays, func(x, y *play) bool {
 		return x.Play == y.Play && slices.Equal(keywords(x), keywords(y))
 	})
 }
 
-// together returns a playbook that imports the named ones. Its entry is no path, so it has an outcome of its own.
-func (i *importer) together(names []string) *Playbook {
+// playbookOf returns the playbook that runs these files in turn. With several its entry is no path, so it has an outcome
+// of its own.
+func (i *importer) playbookOf(names ...string) *Playbook {
 	i.book = &Playbook{EntryPoint: project.EntryPoint{Entry: strings.Join(names, " + "), Dir: path.Dir(names[0])}}
 	i.enter(newHost(&graph.Run{Entry: i.book.Entry}, eval.NoInventory, noClass))
 	for _, name := range names {
-		i.imported[i.Tree.Real(name)] = true
 		i.open(name, &graph.Step{Kind: graph.PlaybookStep, Name: name, At: i.Tree.Use(name).Span(nil)}, nil)
 	}
 	return i.book
@@ -125,22 +124,17 @@ type importer struct {
 }
 
 func (i *importer) open(name string, via *graph.Step, imports []*syntax.Keywords) {
-	i.chain, i.book.files = append(i.chain, i.Tree.Real(name)), append(i.book.files, i.Tree.Real(name))
+	realPath := i.Tree.Real(name)
+	i.chain, i.book.files = append(i.chain, realPath), append(i.book.files, realPath)
 	defer func() { i.chain = i.chain[:len(i.chain)-1] }()
 	for _, keywords := range imports {
-		for variable := range keywords.Vars.Defs {
-			if given := i.given[i.Tree.Real(name)]; !slices.Contains(given, variable) {
-				i.given[i.Tree.Real(name)] = append(given, variable)
-			}
-		}
+		i.given[realPath] = eval.Union(i.given[realPath], slices.Collect(maps.Keys(keywords.Vars.Defs)))
 	}
 	for _, entry := range i.PlaysIn(name) {
 		current := &play{Play: entry, dir: path.Dir(name), via: via, imports: imports, vars: entry.Vars}
 		// An import's variables beat the play's own.
 		for _, keywords := range slices.Backward(imports) {
-			if len(keywords.Vars.Defs) > 0 || keywords.Vars.Sealed {
-				current.vars = vars.Merge(current.vars, keywords.Vars)
-			}
+			current.vars = vars.Merge(current.vars, keywords.Vars)
 		}
 		i.LookFrom(eval.NewScope(&eval.PlayScope{Dir: current.dir, Vars: current.vars}), graph.Always)
 		i.At = entry.At

@@ -73,11 +73,10 @@ func deleted(task *ownedTask) (target *jinja.Deferred, isCommand bool) {
 
 func (p *purge) deletesFrom(finder int, folder string) func(entry, kind string) *graph.Condition {
 	return func(entry, kind string) *graph.Condition {
-		listed := p.searches[finder].Lists(folder, entry, kind)
-		if listed == graph.Never {
-			return listed
+		if listed := p.searches[finder].Lists(folder, entry, kind); listed != graph.Never {
+			return graph.And(listed, p.deletes(finder, entry, kind))
 		}
-		return graph.And(listed, p.deletes(finder, entry, kind))
+		return graph.Never
 	}
 }
 

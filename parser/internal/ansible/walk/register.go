@@ -84,10 +84,9 @@ func (r *registration) finish() {
 	if !r.site.when.Implies(only.site.condition()) {
 		w.SetFact(name, r.site.when, eval.ResultFact(r.task, skippedResult))
 	}
-	if only.site.when == graph.Never {
-		return
+	if only.site.when != graph.Never {
+		w.SetFact(name, only.site.condition(), eval.ResultFact(r.task, r.onlyResult))
 	}
-	w.SetFact(name, only.site.condition(), eval.ResultFact(r.task, r.onlyResult))
 }
 
 func (r *registration) onlyResult() jinja.Value {

@@ -40,9 +40,7 @@ func (w *walker) includeRole(s site, task *syntax.Task) {
 		if isPublic && !w.Settings.For(s.scope.Play.Dir).PrivateRoleVars {
 			w.Publish(s.scope.Play, call.role)
 		}
-		branch := s
-		branch.when = graph.And(s.when, found.When)
-		w.runRole(branch, call)
+		w.runRole(s.under(found.When), call)
 	}
 }
 
@@ -66,9 +64,7 @@ func (w *walker) roleEntry(outer site, entry *syntax.RoleEntry) {
 	s.scope = s.scope.WithParams(entry.Params)
 	w.look(s)
 	for _, found := range w.namedRoles(s, entry.Name, entry.At) {
-		branch := s
-		branch.when = graph.And(s.when, found.When)
-		w.runRole(branch, roleCall{role: w.Role(project.RoleKey{Dir: found.Path}), entry: entry, at: entry.At})
+		w.runRole(s.under(found.When), roleCall{role: w.Role(project.RoleKey{Dir: found.Path}), entry: entry, at: entry.At})
 	}
 }
 
@@ -96,8 +92,7 @@ func (w *walker) runRole(outer site, call roleCall) {
 	}
 	running := w.play.running
 	for _, file := range w.entryFiles(r, "tasks", call.tasksFrom) {
-		branch := s
-		if branch.when = graph.And(s.when, file.When); branch.when != graph.Never {
+		if branch := s.under(file.When); branch.when != graph.Never {
 			w.taskFile(branch, file.Path)
 		}
 	}

@@ -47,7 +47,7 @@ func (w *walker) settleConditions() {
 			claim.FirstRun, claim.When = first(claim.When), settle(claim.When)
 			if claim.Purge != nil {
 				claim.Purge.Empty = settle(claim.Purge.Empty)
-				claim.Purge.ListDrivesWrites = slices.ContainsFunc(task.listVariables, h.drivesWrites)
+				claim.Purge.ListDrivesWrites = slices.ContainsFunc(task.listVariables, func(name string) bool { return h.loops[name] })
 			}
 		}
 		if !task.Owner.Unmodelled {
@@ -55,8 +55,6 @@ func (w *walker) settleConditions() {
 		}
 	}
 }
-
-func (h *host) drivesWrites(variable string) bool { return h.loops[variable] }
 
 func (h *host) decideStats() {
 	if len(h.stats) == 0 {

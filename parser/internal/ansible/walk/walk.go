@@ -60,7 +60,7 @@ type site struct {
 	// files are the task files being included.
 	files []string
 	// notifiers is set inside a handler.
-	notifiers *notification
+	notifiers []*graph.Owner
 }
 
 // inside returns the site of the tasks that these keywords apply to.
@@ -71,10 +71,9 @@ func (s site) inside(k *syntax.Keywords) site {
 	s.options.Override(&k.Options)
 	s.searchList = append(slices.Clip(k.Collections), s.searchList...)
 	if len(k.ModuleDefaults) > 0 {
-		s.Defaults = maps.Clone(s.Defaults)
-		if s.Defaults == nil {
-			s.Defaults = map[string]syntax.Defaults{}
-		}
+		outer := s.Defaults
+		s.Defaults = map[string]syntax.Defaults{}
+		maps.Copy(s.Defaults, outer)
 		for name, defaults := range k.ModuleDefaults {
 			fullName, _ := modules.Resolve(name, s.searchList)
 			s.Defaults[fullName] = defaults
@@ -88,6 +87,11 @@ func (s site) inside(k *syntax.Keywords) site {
 
 func (s site) isSkippedByTag() bool {
 	return slices.Contains(s.tags, "never") && !slices.Contains(s.tags, "always")
+}
+
+func (s site) under(when *graph.Condition) site {
+	s.when = graph.And(s.when, when)
+	return s
 }
 
 func (s site) step(kind graph.StepKind, name string, at graph.Span) site {
@@ -107,13 +111,12 @@ func (w *walker) decide(s site) site {
 		}
 		w.look(s)
 		tested := w.Test(gate)
-		value := tested.Value
 		s.reads = eval.Union(s.reads, tested.Registered)
-		if deferred := jinja.AsDeferred(value); deferred != nil {
+		if deferred := jinja.AsDeferred(tested.Value); deferred != nil {
 			s.listed = append(slices.Clip(s.listed), w.BindToView(deferred))
-			s.when = graph.And(s.when, mayPass(value))
+			s.when = graph.And(s.when, mayPass(tested.Value))
 		} else {
-			s.when = graph.And(s.when, holds(value))
+			s.when = graph.And(s.when, holds(tested.Value))
 		}
 	}
 	s.gates = nil
