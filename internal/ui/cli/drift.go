@@ -18,6 +18,7 @@ import (
 	"github.com/driftvet/driftvet/internal/engine/fix"
 	"github.com/driftvet/driftvet/internal/project/config"
 	"github.com/driftvet/driftvet/internal/project/workspace"
+	"github.com/driftvet/driftvet/internal/ui/report"
 	"github.com/driftvet/driftvet/parser"
 	"github.com/driftvet/driftvet/rules"
 )
@@ -131,7 +132,7 @@ func (f *driftFlags) load(cmd *cobra.Command, env Env, w *workspace.Workspace, t
 
 func printLines(to io.Writer, lines []string) error {
 	for _, line := range lines {
-		if _, err := fmt.Fprintln(to, printable.Line(line)); err != nil {
+		if _, err := fmt.Fprintln(to, report.Inert(printable.Line(line))); err != nil {
 			return err
 		}
 	}

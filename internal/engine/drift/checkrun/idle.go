@@ -42,7 +42,7 @@ func dropIdleChanges(tasks []*task) {
 				switch {
 				case slices.Contains(offHost, r.module()), isScratch, slices.Contains(indexed, r.module()) && item.onlyRefreshesIndex():
 					item["changed"], item[idle] = false, true
-				case item.differences(false) == nil && t.alwaysReportsChange(r, item, documents):
+				case item.differences(false) == nil && t.alwaysReportsChange(item, documents):
 					item["changed"], t.forced = false, append(t.forced, r.host)
 				}
 			}
@@ -62,7 +62,7 @@ func (f fields) onlyRefreshesIndex() bool {
 
 // alwaysReportsChange covers changed_when: true, and a command that really ran and has no changed_when. Behind a
 // condition, the very fact that the task ran may be how the playbook reports a difference.
-func (t *task) alwaysReportsChange(r result, item fields, documents map[*graph.File][]*yaml.Node) bool {
+func (t *task) alwaysReportsChange(item fields, documents map[*graph.File][]*yaml.Node) bool {
 	if t.at.File == nil || t.owners == nil && t.caveat != "" || strings.Contains(item.text("msg"), "would have run") {
 		return false
 	}
