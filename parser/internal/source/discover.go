@@ -22,14 +22,6 @@ type walk struct {
 	links    []visit
 	folders  []visit // yet to be entered, while other cores are listing them
 	listing  sync.WaitGroup
-	files    []string
-	skipped  []skippedFolder
-}
-
-// A skippedFolder holds code that discovery does not look at.
-type skippedFolder struct {
-	name           string
-	isOtherProject bool
 }
 
 // A visit is a file or folder under the name by which the walk reached it.
@@ -50,14 +42,14 @@ func (t *Tree) discover() {
 			}
 		}
 	}
-	t.ignored = map[string]bool{}
+	t.files, t.ignored, t.skipped = nil, map[string]bool{}, map[string]bool{}
 	w.descend(visit{name: t.root, at: place{w.realRoot, fs.ModeDir}, ignores: t.ignoresAbove(t.root)})
 	// Links come last, so that a file is listed under its real path where it can be.
 	for i := 0; i < len(w.links); i++ {
 		w.descend(w.links[i])
 	}
-	slices.Sort(w.files)
-	t.files, t.skipped = slices.Clip(w.files), w.skipped
+	slices.Sort(t.files)
+	t.files = slices.Clip(t.files)
 }
 
 func (w *walk) add(v visit) {
@@ -67,7 +59,7 @@ func (w *walk) add(v visit) {
 	w.seen[v.at.path] = true
 	switch {
 	case v.at.kind.IsRegular():
-		w.files = append(w.files, v.name)
+		w.tree.files = append(w.tree.files, v.name)
 	case v.at.kind.IsDir():
 		w.folders = append(w.folders, v)
 		w.listing.Go(func() { w.tree.readFolder(v.at.path) })
@@ -145,7 +137,7 @@ func (w *walk) addEntry(dir visit, entry fs.DirEntry) {
 
 func (w *walk) skip(dir visit, isOtherProject bool) {
 	if w.tree.holdsCode(dir.at.path) {
-		w.skipped = append(w.skipped, skippedFolder{dir.name, isOtherProject})
+		w.tree.skipped[dir.name] = isOtherProject
 	}
 }
 
@@ -153,9 +145,9 @@ func (w *walk) skip(dir visit, isOtherProject bool) {
 // dependency, such as a role, and was read for what the project uses of it.
 func (t *Tree) skippedBeside(used map[string]*graph.File) (names []string) {
 	paths := slices.Collect(maps.Keys(used))
-	for _, dir := range t.skipped {
-		if !dir.isOtherProject || !slices.ContainsFunc(paths, func(name string) bool { return Within(name, dir.name) }) {
-			names = append(names, dir.name)
+	for dir, isOtherProject := range t.skipped {
+		if !isOtherProject || !slices.ContainsFunc(paths, func(name string) bool { return Within(name, dir) }) {
+			names = append(names, dir)
 		}
 	}
 	slices.Sort(names)

@@ -32,7 +32,8 @@ type Tree struct {
 	tracked *tracked.Files
 	// ignored holds the real paths that git ignores, where discovery met them.
 	ignored map[string]bool
-	skipped []skippedFolder
+	// skipped holds the folders with code that discovery does not look at, and whether each is another project.
+	skipped map[string]bool
 	// exclude holds the globs of what discovery skips, even under a focus path.
 	exclude []string
 

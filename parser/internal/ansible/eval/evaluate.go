@@ -155,7 +155,8 @@ func (e *Evaluator) cached(node *yaml.Node, compute func(*Evaluator, *yaml.Node)
 		e.results[node] = r
 	}
 	e.busy = e.busy[:len(e.busy)-1]
-	e.noteChecked(r)
+	r.checked, r.epoch, r.isOfNode = e.View, e.epoch, true
+	r.readsFacts = slices.ContainsFunc(r.reads, func(used read) bool { return used.hasFacts || used.result.readsFacts })
 	return r
 }
 
@@ -172,11 +173,6 @@ func (e *Evaluator) isChecked(r *Result) bool {
 		published := now.scope.Play.published
 		return then.clock == now.clock || len(published) == 0 || published[len(published)-1].clock <= min(then.clock, now.clock)
 	}
-}
-
-func (e *Evaluator) noteChecked(r *Result) {
-	r.checked, r.epoch, r.isOfNode = e.View, e.epoch, true
-	r.readsFacts = slices.ContainsFunc(r.reads, func(used read) bool { return used.hasFacts || used.result.readsFacts })
 }
 
 func (e *Evaluator) isTooDeep() bool {

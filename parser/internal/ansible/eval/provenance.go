@@ -65,12 +65,9 @@ var AnyItem = &Fact{result: &Result{Value: jinja.NewUnknown(graph.Observed, "ite
 func (r *Result) DependsOnAnyItem() bool { return r.dependsOnAnyItem(0) }
 
 func (r *Result) dependsOnAnyItem(depth int) bool {
-	for _, used := range r.reads {
-		if used.binding.fact == AnyItem || used.binding.def != nil && (depth > 2 || used.result.dependsOnAnyItem(depth+1)) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(r.reads, func(used read) bool {
+		return used.binding.fact == AnyItem || used.binding.def != nil && (depth > 2 || used.result.dependsOnAnyItem(depth+1))
+	})
 }
 
 // ListName returns the first variable that was read and is no mere text.

@@ -26,16 +26,15 @@ func (r *Reader) Pins(playbookDir string) []graph.Pin {
 }
 
 func (r *Reader) readPins(playbookDir string) []graph.Pin {
-	tree := r.tree
 	searchPath := append([]string{path.Join(playbookDir, "collections")}, r.For(playbookDir).CollectionsPaths...)
-	pins := vendored(tree, searchPath)
-	folders := Upward(tree, playbookDir)
+	pins := vendored(r.tree, searchPath)
+	folders := Upward(r.tree, playbookDir)
 	for _, dir := range folders {
-		pins = append(pins, required(tree, dir)...)
+		pins = append(pins, required(r.tree, dir)...)
 	}
 	pins = append(pins, impliedByOKD(pins)...)
 	for _, dir := range folders {
-		pins = append(pins, r.bundles.Get(dir, func() []graph.Pin { return bundled(tree, dir) })...)
+		pins = append(pins, r.bundles.Get(dir, func() []graph.Pin { return bundled(r.tree, dir) })...)
 	}
 	// Without a bundle to fall back on, a stray install makes the run fail and hides nothing.
 	if len(pins) > 1 && pins[len(pins)-1].Source == graph.Bundled {

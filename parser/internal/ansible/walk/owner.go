@@ -30,12 +30,14 @@ func (w *walker) own(s site, task *syntax.Task, name string, module *modules.Mod
 	owner := &graph.Owner{
 		Run: w.host.Run, Type: name, Name: task.Name,
 		Routine: s.routine, At: task.At, Body: task.Body, Via: s.via, When: s.condition(),
-		Secret:    w.isNoLog(s),
-		CheckMode: w.checkMode(s),
-		Module:    module.Facts, Unmodelled: module == noRecord || module.Effect != 0, ReadOnly: module.Effect != 0,
+		Secret: w.isNoLog(s),
+		Module: module.Facts, Unmodelled: module == noRecord || module.Effect != 0, ReadOnly: module.Effect != 0,
 		HasWhen: s.hasWhen, HasChangedWhen: task.ChangedWhen != nil && task.ChangedWhen.Value != true,
 		Tags: s.tags, Register: task.Register, Reads: s.reads,
 		Handler: s.notifiers != nil, NotifiedBy: s.notifiers,
+	}
+	if s.options.CheckMode != nil {
+		owner.CheckMode = eval.GraphValue(jinja.FromCondition(jinja.BoolOf(w.Evaluate(s.options.CheckMode).Value)))
 	}
 	if r := s.scope.Role(); r != nil {
 		owner.Role, owner.Unit, owner.Installed = r.Name, r.Unit, r.Installed
@@ -58,13 +60,6 @@ func (w *walker) own(s site, task *syntax.Task, name string, module *modules.Mod
 	owned.MayFail = s.options.IgnoreErrors != nil && s.options.IgnoreErrors.Value != false
 	w.notePurge(s, owned)
 	return owned
-}
-
-func (w *walker) checkMode(s site) graph.Value {
-	if s.options.CheckMode == nil {
-		return graph.Value{}
-	}
-	return eval.GraphValue(jinja.FromCondition(jinja.BoolOf(w.Evaluate(s.options.CheckMode).Value)))
 }
 
 func (w *walker) isNoLog(s site) bool {
