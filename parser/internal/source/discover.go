@@ -160,7 +160,8 @@ func (w *walk) inProject(realPath string) bool {
 
 // isUntracked reports whether git ignores a real path, or it lies outside the repository.
 func (t *Tree) isUntracked(name string) bool {
-	for ; path.Dir(name) != "." && !t.ignored[name]; name = path.Dir(name) {
+	for path.Dir(name) != "." && !t.ignored[name] {
+		name = path.Dir(name)
 	}
 	return t.ignored[name] || name == graph.OutsideDir
 }

@@ -55,7 +55,7 @@ func (s *Shared) StartLoad() (taken *Snapshot, finish func()) {
 	taken = &Snapshot{}
 	s.snapshot = taken
 	return taken, func() {
-		taken.shared = NewShared(s.Project.Snapshot(), &Templates{})
+		taken.shared = NewShared(s.Snapshot(), &Templates{})
 		taken.shared.selectors = s.selectors
 	}
 }
