@@ -15,6 +15,8 @@ import (
 	"testing"
 
 	"golang.org/x/tools/txtar"
+
+	"github.com/driftvet/driftvet/internal/base/secret"
 )
 
 // A question goes to testdata/answer.py, and holds our own answer.
@@ -202,7 +204,7 @@ func judge(t *testing.T, ours question, theirs answer) string {
 }
 
 func sortedWords(text string) []string {
-	words := words(strings.ReplaceAll(text, `\n`, " "))
+	words := slices.Collect(secret.Words(strings.ReplaceAll(text, `\n`, " ")))
 	slices.Sort(words)
 	return words
 }
