@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/parser/internal/cloud"
@@ -167,6 +168,9 @@ func asWhole(set graph.Value) graph.Value {
 
 var neverHeld = additionEdit(func(graph.Value) graph.Likeness { return graph.Different })
 
+// evaluating lets one edit at a time ask an instance for its attributes, which are computed when first read.
+var evaluating sync.Mutex
+
 // additionEdit returns an edit that changes every whole that does not hold it. It leaves other additions alone.
 func additionEdit(isHeld func(whole graph.Value) graph.Likeness) *graph.Edit {
 	return &graph.Edit{Reach: graph.OnlyAdds, Apply: func(whole graph.Value) (graph.Value, bool) {
@@ -174,6 +178,8 @@ func additionEdit(isHeld func(whole graph.Value) graph.Likeness) *graph.Edit {
 		if len(wrapped) != 1 {
 			return whole, false
 		}
+		evaluating.Lock()
+		defer evaluating.Unlock()
 		likeness := isHeld(wrapped[0])
 		if likeness == graph.Different {
 			return graph.Value{}, true
