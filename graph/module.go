@@ -26,6 +26,8 @@ const (
 	TakesDeleteOptions                   // it sends delete_options to a Kubernetes server
 	TakesExtras                          // a package's name may end in extras, as in flask[async]
 	TakesScopes                          // a package's name may start with a scope, as in @types/node
+	ActsOffHost                          // what it changes is the inventory in memory, the controller or a scratch file
+	RefreshesIndex                       // it can refresh a package index, and reports that as a change
 )
 
 // Has reports whether the module has a trait. A nil module has none.

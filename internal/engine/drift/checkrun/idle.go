@@ -6,18 +6,13 @@ import (
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/base/yaml"
+	"github.com/driftvet/driftvet/parser"
 )
-
-// offHost are the modules whose change is to the inventory in memory, to the controller or to a scratch file.
-var offHost = []string{"add_host", "group_by", "fetch", "tempfile"}
 
 // idle is the key that marks a result whose change was taken back.
 const idle = "_driftvet_idle"
 
-// indexed are the package modules that can refresh their index.
-var indexed = []string{"apt", "apt_rpm", "apk", "dnf", "dnf5", "yum", "package", "pacman", "xbps", "homebrew", "opkg"}
-
-// packageWork are the arguments by which they do more than that.
+// packageWork are the arguments by which a package module does more than refresh its index.
 var packageWork = []string{"name", "package", "pkg", "deb", "upgrade", "upgrade_all", "autoremove", "autoclean", "clean"}
 
 func (f fields) module() string {
@@ -35,12 +30,12 @@ func dropIdleChanges(tasks []*task) {
 				if !item.changes() {
 					continue
 				}
-				if r.module() == "tempfile" && item.text("path") != "" {
+				if parser.ResultHas(r.module(), graph.MakesTemporary) && item.text("path") != "" {
 					scratch[r.host] = append(scratch[r.host], item.text("path")+"/")
 				}
 				isScratch := slices.ContainsFunc(scratch[r.host], func(folder string) bool { return strings.HasPrefix(item.path()+"/", folder) })
 				switch {
-				case slices.Contains(offHost, r.module()), isScratch, slices.Contains(indexed, r.module()) && item.onlyRefreshesIndex():
+				case parser.ResultHas(r.module(), graph.ActsOffHost), isScratch, parser.ResultHas(r.module(), graph.RefreshesIndex) && item.onlyRefreshesIndex():
 					item["changed"], item[idle] = false, true
 				case item.differences(false) == nil && t.alwaysReportsChange(item, documents):
 					item["changed"], t.forced = false, append(t.forced, r.host)

@@ -29,3 +29,16 @@ var coreModules = []*Module{
 const otherCoreModules = `add_host async_status expect fetch gather_facts getent import_playbook import_role import_tasks
 	include_role include_tasks iptables known_hosts mount_facts package_facts reboot rpm_key service_facts set_stats
 	slurp subversion uri validate_argument_spec wait_for wait_for_connection`
+
+// resultTraits tell what a reported change is worth. They go by short name, which is all that a result is sure to have,
+// and cover modules with no record.
+var resultTraits = map[graph.Trait]string{
+	graph.ActsOffHost:    "add_host group_by fetch tempfile",
+	graph.MakesTemporary: "tempfile",
+	graph.RefreshesIndex: "apt apt_rpm apk dnf dnf5 yum package pacman xbps homebrew opkg",
+}
+
+// ResultHas reports whether the module that a real run's result names has one of those traits.
+func ResultHas(shortName string, trait graph.Trait) bool {
+	return hasWord(resultTraits[trait], shortName)
+}
