@@ -22,6 +22,13 @@ func TestIsKey(t *testing.T) {
 	}
 }
 
+func textsAt(text string, ranges [][2]int) (texts []string) {
+	for _, at := range ranges {
+		texts = append(texts, text[at[0]:at[1]])
+	}
+	return texts
+}
+
 func TestInURLs(t *testing.T) {
 	for text, want := range map[string][]string{
 		"https://example.com/a@b":                            nil,
@@ -38,11 +45,7 @@ func TestInURLs(t *testing.T) {
 		"https://hooks.slack.com/services/T0/B0/xyz ok":      {"T0/B0/xyz"},
 		"http://a:b@one.example http://c:d@two.example":      {"a:b", "c:d"},
 	} {
-		var got []string
-		for _, at := range InURLs(text) {
-			got = append(got, text[at[0]:at[1]])
-		}
-		if !slices.Equal(got, want) {
+		if got := textsAt(text, InURLs(text)); !slices.Equal(got, want) {
 			t.Errorf("InURLs(%q) = %q, want %q", text, got, want)
 		}
 	}
@@ -66,11 +69,7 @@ func TestInLine(t *testing.T) {
 		`- name: Set the password of root`:               nil,
 		`  token_file: /etc/token`:                       nil,
 	} {
-		var got []string
-		for _, at := range InLine(line) {
-			got = append(got, line[at[0]:at[1]])
-		}
-		if !slices.Equal(got, want) {
+		if got := textsAt(line, InLine(line)); !slices.Equal(got, want) {
 			t.Errorf("InLine(%q) = %q, want %q", line, got, want)
 		}
 	}

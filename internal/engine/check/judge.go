@@ -82,8 +82,9 @@ func (j judge) find(g *graph.Graph, wanted []rules.Rule) (found, ignored []rules
 
 // unusedComments leaves out those whose rule had no say where they stand.
 func (j judge) unusedComments(g *graph.Graph, comments *ignore.Set) (unused []rules.Comment) {
+	known := slices.Concat(rules.All(), j.Rules)
 	for _, d := range comments.Unused() {
-		_, unknown := config.Find(slices.Concat(rules.All(), j.Rules), d.Rule)
+		_, unknown := config.Find(known, d.Rule)
 		if unknown != nil || d.Rule == "parse-error" || j.ran(d.Rule) && j.setting(d.Rule, d.At.File.Path) != config.Off && len(g.Problems) == 0 {
 			unused = append(unused, rules.Comment{At: d.At, Rule: d.Rule, Unknown: unknown})
 		}
