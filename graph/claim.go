@@ -69,6 +69,8 @@ type Claim struct {
 	Purge *Purge
 	// Place may be set on a claim that a resource exists.
 	Place *Place
+	// Link is the path of the link through which the owner reaches the resource, if it follows one.
+	Link string
 	// Subtree extends the claim to everything below a path.
 	Subtree bool
 	// Provider is set where a Terraform resource demands a setting, a whole set or all its arguments.

@@ -45,6 +45,8 @@ type Owner struct {
 	CheckMode Value
 	// HasWhen and HasChangedWhen tell that the author has said when the task runs, or when it counts as a change.
 	HasWhen, HasChangedWhen bool
+	// HidesChange marks a task with changed_when: false.
+	HidesChange bool
 	// Tags holds the task's own and inherited tags. Owners may share the slice.
 	Tags []string
 	// Register is the variable that takes the task's result.

@@ -10,12 +10,11 @@ func locate(claim *graph.Claim) Location {
 	return Location{Span: claim.At, Label: claim.Owner.Unit, Origins: claim.Origins}
 }
 
-// locateTasks returns the places of a few claims, each of another task.
+// locateTasks returns the places of claims, one for each task.
 func locateTasks(claims []*graph.Claim) (places []Location) {
-	const maxRelated = 4
 	isPlaced := map[graph.Span]bool{}
 	for _, claim := range claims {
-		if !isPlaced[claim.Owner.At] && len(places) < maxRelated {
+		if !isPlaced[claim.Owner.At] {
 			isPlaced[claim.Owner.At], places = true, append(places, locate(claim))
 		}
 	}

@@ -24,6 +24,12 @@ type Finding struct {
 	// Resource names what the finding is about, with no secret in it. Owners holds the owner at At first.
 	Resource string
 	Owners   []*graph.Owner
+	// Cause is equal for the findings of a rule that one edit ends, which Run joins into one. It may be empty.
+	Cause string
+	// precedence picks the part that a joined finding is placed on, among those of one level. Else it is the first.
+	precedence int
+	// Growth ends the message of a part, once Join has named the items.
+	Growth string
 	// Items names all that one report is about, where Resource does not. Run fills it in where a rule leaves it nil. An
 	// item that has no name, such as a command, is "".
 	Items []string

@@ -40,17 +40,16 @@ func claimedBy(owner *graph.Owner) []string {
 	return slices.Compact(names)
 }
 
-// withReports gives each finding the reports that were merged into it, and has its message name their items.
+// withReports gives each finding the reports that were merged into it.
 func withReports(findings, reports []Finding) []Finding {
-	byCause := map[cause][]*Finding{}
+	bySite := map[site][]*Finding{}
 	for i, report := range reports {
-		c := causeOf(report)
-		byCause[c] = append(byCause[c], &reports[i])
+		c := siteOf(report)
+		bySite[c] = append(bySite[c], &reports[i])
 	}
 	for i := range findings {
 		f := &findings[i]
-		f.Reports = slices.DeleteFunc(byCause[causeOf(*f)], func(report *Finding) bool { return report.Possible && !f.Possible })
-		f.Message += f.otherItems()
+		f.Reports = slices.DeleteFunc(bySite[siteOf(*f)], func(report *Finding) bool { return report.Possible && !f.Possible })
 	}
 	return findings
 }
@@ -60,7 +59,6 @@ func (f Finding) ToldBy(report *Finding) Finding {
 	told := *report
 	told.Reports, told.Fingerprint, told.Fixes = f.Reports, f.Fingerprint, f.Fixes
 	told.Instances = slices.Concat(f.Owners[:min(1, len(f.Owners))], f.Instances)
-	told.Message += told.otherItems()
 	return told
 }
 

@@ -39,10 +39,23 @@ func causesOf(pass *analysis.Pass, c conflict.Conflict) [][]conflict.Rival {
 }
 
 func conflictFinding(claim *graph.Claim, rivals []conflict.Rival, diff *change.Diff) Finding {
-	here, other, grade := claim, rivals[0].Claim, rivals[0].Grade
+	here, other, grade, cause := claim, rivals[0].Claim, rivals[0].Grade, rivals[0].Cause
+	var related []*graph.Claim
+	isMeant := true
+	for _, rival := range rivals {
+		if rival.Grade == grade {
+			related, isMeant = append(related, rival.Claim), isMeant && rival.Intent != conflict.Unintended
+		}
+	}
 	// A pull request shows an alert only on the lines in its diff, so the owner that changed comes first.
-	if diff.Novelty(other) > diff.Novelty(here) {
-		here, other, rivals = other, here, []conflict.Rival{{Claim: claim, Grade: grade, IsUndecided: rivals[0].IsUndecided}}
+	precedence := func(c *graph.Claim) int {
+		if c.Owner.At == cause.Hub {
+			return 2*int(diff.Novelty(c)) + 1
+		}
+		return 2 * int(diff.Novelty(c))
+	}
+	if precedence(other) > precedence(here) {
+		here, other, related[0] = other, here, here
 	}
 	named := here
 	if other.Hidden || len(other.Resource.Key) > len(here.Resource.Key) && !here.Hidden {
@@ -54,17 +67,12 @@ func conflictFinding(claim *graph.Claim, rivals []conflict.Rival, diff *change.D
 		Help:     conflictAdvice(here, other),
 		Resource: named.Name(),
 		Owners:   []*graph.Owner{here.Owner, other.Owner},
+		Related:  locateTasks(related),
+		Cause:    cause.ID, precedence: precedence(here),
 	}
 	if grade == conflict.Likely {
 		finding.Level = Warning
 	}
-	var related []*graph.Claim
-	for _, rival := range rivals {
-		if rival.Grade == grade {
-			related = append(related, rival.Claim)
-		}
-	}
-	finding.Related = locateTasks(related)
 	unless := ""
 	if rivals[0].IsUndecided {
 		unless = " unless the two come out equal"
@@ -76,9 +84,32 @@ func conflictFinding(claim *graph.Claim, rivals []conflict.Rival, diff *change.D
 		wordForTerraform(&finding, here, other, unless)
 	default:
 		finding.Message = finding.Resource + " " + bothDemands(here, other) + ", so every run changes it" + firing(here.Owner, other.Owner) + unless
+		finding.Message += following(here, other)
 		finding.Notes = []string{"both run " + here.Owner.Run.Where()}
 	}
+	if isMeant {
+		finding.Level, finding.Notes = Note, append(finding.Notes, "this looks meant: "+intents[rivals[0].Intent])
+	}
+	if len(related) >= conflict.MaxRivals {
+		finding.Notes = append(finding.Notes, "it may have further rivals, which show once these are settled")
+	}
 	return finding
+}
+
+var intents = map[conflict.Intent]string{
+	conflict.ChangesHidden: "both tasks say changed_when: false",
+	conflict.Scratch:       "the play removes it once it has served",
+	conflict.ReadBack:      "the file is read back between the two",
+}
+
+// following completes a message where a task names a link, and acts on what that leads to.
+func following(claims ...*graph.Claim) string {
+	for _, claim := range claims {
+		if claim.Link != "" && !claim.Hidden {
+			return "; " + claim.Owner.Unit + " reaches it by following the link " + graph.Display(claim.Link)
+		}
+	}
+	return ""
 }
 
 // bothDemands leaves out the words that the second demand shares with the first: "gets mode 0644 here and 0600 from role base".

@@ -17,8 +17,8 @@ func Run(g *graph.Graph, rules []Rule) ([]Finding, error) { return RunExcept(g, 
 // RunExcept is Run without the reports for which silenced returns true. It is asked before reports are merged, so for
 // each host and loop item, and for each rival in a conflict. Only Rule, At, Related and Owners are sure to be set.
 func RunExcept(g *graph.Graph, rules []Rule, silenced func(Finding) bool) ([]Finding, error) {
-	findings, _, err := RunWith(g, rules, Options{Silenced: silenced})
-	return findings, err
+	parts, _, err := RunWith(g, rules, Options{Silenced: silenced})
+	return Join(parts), err
 }
 
 // Options are what the driftvet command knows besides the graph.
@@ -31,8 +31,8 @@ type Options struct {
 	UnusedComments func() []Comment
 }
 
-// RunWith is Run with options. It also returns the reports that were silenced.
-func RunWith(g *graph.Graph, rules []Rule, options Options) (findings, silenced []Finding, err error) {
+// RunWith is Run with options, up to the last step: it returns the parts for Join, and those that were silenced.
+func RunWith(g *graph.Graph, rules []Rule, options Options) (parts, silenced []Finding, err error) {
 	if err := validate(rules); err != nil {
 		return nil, nil, err
 	}
@@ -54,7 +54,7 @@ func RunWith(g *graph.Graph, rules []Rule, options Options) (findings, silenced 
 			}
 		}
 	}
-	return withReports(onePerCause(d.findings), d.findings), d.silenced, nil
+	return withReports(onePerSite(d.findings), d.findings), onePerSite(d.silenced), nil
 }
 
 func validate(rules []Rule) error {

@@ -34,6 +34,8 @@ type Rival struct {
 	Grade Grade
 	// IsUndecided tells that the two demands cannot be computed in full, and may yet be equal.
 	IsUndecided bool
+	Intent      Intent
+	Cause       *Cause
 	order       int
 }
 
@@ -62,6 +64,7 @@ func find(_ *analysis.Pass, g *graph.Graph) *Result {
 	for _, found := range parallel.Collect(searches, func(next func() search) []Result { return []Result{next().run(cache)} }) {
 		all.Conflicts, all.Uncompared = append(all.Conflicts, found.Conflicts...), append(all.Uncompared, found.Uncompared...)
 	}
+	findCauses(all.Conflicts)
 	return all
 }
 
@@ -74,6 +77,8 @@ type search struct {
 	// ceiling is the best grade that the search gives, and sameObject how surely two claims with one key do meet.
 	ceiling    Grade
 	sameObject func(later, earlier *graph.Claim) Grade
+	// within is the run of a search that has only one.
+	within *graph.Run
 	// isUnordered marks owners that do not run one after the other. The first then counts as the original.
 	isUnordered bool
 }
@@ -99,6 +104,9 @@ func (s search) run(cache *clashCache) (result Result) {
 			slices.SortFunc(rivals, s.compareRivals)
 			result.Conflicts = append(result.Conflicts, Conflict{s.claims[order], rivals})
 		}
+	}
+	if s.within != nil {
+		findIntents(s.within, result.Conflicts)
 	}
 	return result
 }

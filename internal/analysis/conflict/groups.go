@@ -108,7 +108,7 @@ func (c *resourceClaims) join(claim indexedClaim) {
 	}
 	if i < 0 {
 		c.groups[claim.Aspect] = append(groups, demandGroup{claim})
-	} else if len(groups[i]) < maxTried || !c.isRepeat(claim, i) {
+	} else if len(groups[i]) < MaxRivals || !c.isRepeat(claim, i) {
 		groups[i] = append(groups[i], claim)
 	}
 }

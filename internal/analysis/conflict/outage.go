@@ -49,6 +49,5 @@ func isOneProcedure(first, second *graph.Owner) bool {
 		halts := slices.ContainsFunc(first.Claims, func(c *graph.Claim) bool { return c.Aspect != "enabled" && takesDown(c) })
 		return halts && first.At != second.At
 	}
-	play, other := first.Innermost(graph.PlayStep), second.Innermost(graph.PlayStep)
-	return first.Role == "" && second.Role != "" && play != nil && other != nil && play.At == other.At
+	return first.Role == "" && second.Role != "" && inOnePlay(first, second)
 }

@@ -15,8 +15,8 @@ const (
 	comparisonsPerTrial = 8
 	// fewGroups are compared pair by pair.
 	fewGroups = 48
-	// maxTried bounds the rivals of each grade that a finding is chosen from.
-	maxTried = 32
+	// MaxRivals bounds the rivals of each grade that a finding is chosen from.
+	MaxRivals = 32
 )
 
 // A pairer finds the rivals of the claims on one aspect of a resource.
@@ -137,7 +137,7 @@ func (p *pairer) pair(own, other demandGroup, clashes []clash) (wantsMore bool) 
 			if p.found.hasEnough(later, min(surest, p.ceiling)) || !p.spend(later, 1) {
 				break
 			}
-			if found := p.judge(later, earlier, clashes); found.Grade != None && p.found.count(later, found.Grade) < maxTried {
+			if found := p.judge(later, earlier, clashes); found.Grade != None && p.found.count(later, found.Grade) < MaxRivals {
 				p.found[later.order] = append(p.found[later.order], found)
 			}
 		}
@@ -148,7 +148,7 @@ func (p *pairer) pair(own, other demandGroup, clashes []clash) (wantsMore bool) 
 
 // hasEnough reports whether a claim has all the rivals that a finding needs, as sure as this grade or as they can be.
 func (p pairings) hasEnough(later indexedClaim, surest Grade) bool {
-	return len(p[later.order]) >= maxTried && (p.count(later, surest) >= maxTried || graph.Meet(later.When, graph.Always) != graph.Overlaps)
+	return len(p[later.order]) >= MaxRivals && (p.count(later, surest) >= MaxRivals || graph.Meet(later.When, graph.Always) != graph.Overlaps)
 }
 
 func (p pairings) count(later indexedClaim, least Grade) (n int) {

@@ -21,7 +21,7 @@ func gradeIf(holds bool) Grade {
 }
 
 func withinRun(run *graph.Run) search {
-	return search{claims: Standing(run), key: (*graph.Claim).Object, ceiling: Certain}
+	return search{claims: Standing(run), key: (*graph.Claim).Object, ceiling: Certain, within: run}
 }
 
 // acrossScopes finds what conflicts within a root module if two accounts, regions or clusters turn out to be one.

@@ -52,7 +52,7 @@ func (r *Result) Accept() (next baseline.Baseline) {
 		}
 	}
 	r.Baselined += len(r.Findings)
-	r.Findings, r.Stale = nil, nil
+	r.Findings, r.Parts, r.Stale = nil, nil, nil
 	return next
 }
 

@@ -29,6 +29,8 @@ type Result struct {
 	Since    *graph.Revision
 	Rules    []rules.Rule
 	Findings []rules.Finding
+	// Parts are the findings before rules.Join.
+	Parts []rules.Finding
 	// OutOfScope counts the findings that the scope left out.
 	OutOfScope int
 	// Old counts the findings that are hidden because the revision already had them.
@@ -39,7 +41,7 @@ type Result struct {
 	Stale []baseline.Key
 
 	judge judge
-	// found holds the findings before the baseline, the scope and the revision hide any.
+	// found holds the parts before the baseline, the scope and the revision hide any.
 	found []rules.Finding
 }
 

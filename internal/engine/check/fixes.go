@@ -11,10 +11,12 @@ import (
 
 // DropFixes takes away each fix that would edit a file that is off limits.
 func (r *Result) DropFixes(isOffLimits func(*graph.File) bool) {
-	for i, finding := range r.Findings {
-		r.Findings[i].Fixes = slices.DeleteFunc(slices.Clone(finding.Fixes), func(fix rules.Fix) bool {
-			return slices.ContainsFunc(fix.Edits, func(edit rules.Edit) bool { return isOffLimits(edit.File) })
-		})
+	for _, findings := range [][]rules.Finding{r.Findings, r.Parts} {
+		for i, finding := range findings {
+			findings[i].Fixes = slices.DeleteFunc(slices.Clone(finding.Fixes), func(fix rules.Fix) bool {
+				return slices.ContainsFunc(fix.Edits, func(edit rules.Edit) bool { return isOffLimits(edit.File) })
+			})
+		}
 	}
 }
 

@@ -24,14 +24,15 @@ func (j judge) check(g *graph.Graph) (_ *Result, err error) {
 	}
 	found = slices.DeleteFunc(found, j.isHidden)
 	ignored = slices.DeleteFunc(ignored, func(f rules.Finding) bool { return j.isHidden(f) || j.isElsewhere(f) })
-	result := &Result{Graph: g, Since: j.since, Rules: j.Rules, Ignored: countCauses(ignored), judge: j, found: found}
+	result := &Result{Graph: g, Since: j.since, Rules: j.Rules, Ignored: len(rules.Join(ignored)), judge: j, found: found}
 	// Both states are compared at the rules' own levels.
 	if err := result.keepNew(); err != nil {
 		return nil, err
 	}
-	for i, finding := range result.Findings {
-		result.Findings[i].Level, _ = j.level(finding)
+	for i, part := range result.Parts {
+		result.Parts[i].Level, _ = j.level(part)
 	}
+	result.Findings = rules.Join(result.Parts)
 	return result, nil
 }
 
@@ -45,7 +46,7 @@ type judge struct {
 func (j judge) isHidden(f rules.Finding) bool    { return f.Possible && !j.Load.Possible }
 func (j judge) isElsewhere(f rules.Finding) bool { return !inScope(f, j.Scope) }
 
-// find returns the findings that no comment or setting silences, and the reports that a comment did.
+// find returns the parts of findings that no comment or setting silences, and those that a comment did.
 func (j judge) find(g *graph.Graph, wanted []rules.Rule) (found, ignored []rules.Finding, err error) {
 	if hasRule(wanted, "unused-ignore") {
 		wanted = j.Rules
@@ -95,22 +96,6 @@ func (j judge) unusedComments(g *graph.Graph, comments *ignore.Set) (unused []ru
 type site struct {
 	rule string
 	at   graph.Span
-}
-
-// countCauses counts reports as the findings that they would have been merged into.
-func countCauses(reports []rules.Finding) int {
-	causes, n := map[[2]site]bool{}, 0
-	for _, f := range reports {
-		a, b := site{f.Rule, f.At.Span}, site{}
-		if len(f.Owners) > 1 {
-			a.at, b = f.Owners[0].At, site{f.Rule, f.Owners[1].At}
-		}
-		if !causes[[2]site{a, b}] && !causes[[2]site{b, a}] {
-			causes[[2]site{a, b}] = true
-			n++
-		}
-	}
-	return n
 }
 
 // ran reports whether a rule had its say. There are no orphans without a revision to compare with.

@@ -37,29 +37,35 @@ func (r *Result) keepNew() error {
 	known := r.inBaseline(now)
 	r.Stale = r.stale(known)
 	var fresh []*growth
+	var elsewhere, baselined, old []rules.Finding
 	for i := range r.found {
 		g := &growth{finding: &r.found[i], entries: entries[&r.found[i]]}
 		switch isNew, isHere := g.narrow(known, "; not in the baseline: "), !j.isElsewhere(r.found[i]); {
 		case isNew && isHere:
 			fresh = append(fresh, g)
 		case isNew:
-			r.OutOfScope++
+			elsewhere = append(elsewhere, r.found[i])
 		case isHere:
-			r.Baselined++
+			baselined = append(baselined, r.found[i])
 		}
 	}
 	if isNewOnly && len(fresh) > 0 {
-		old, err := r.inRevision(now, fresh)
+		then, err := r.inRevision(now, fresh)
 		if err != nil {
 			return err
 		}
-		r.Old = len(fresh)
-		fresh = slices.DeleteFunc(fresh, func(g *growth) bool { return !g.narrow(old, "; new since "+r.Since.Name+": ") })
-		r.Old -= len(fresh)
+		fresh = slices.DeleteFunc(fresh, func(g *growth) bool {
+			isNew := g.narrow(then, "; new since "+r.Since.Name+": ")
+			if !isNew {
+				old = append(old, *g.finding)
+			}
+			return !isNew
+		})
 	}
 	for _, g := range fresh {
-		r.Findings = append(r.Findings, g.told())
+		r.Parts = append(r.Parts, g.told())
 	}
+	r.OutOfScope, r.Baselined, r.Old = len(rules.Join(elsewhere)), len(rules.Join(baselined)), len(rules.Join(old))
 	return nil
 }
 
@@ -142,7 +148,7 @@ func (g *growth) told() rules.Finding {
 	}
 	f := g.finding.ToldBy(worst)
 	if len(news) > 0 {
-		f.Message += g.lead + printable.List(news)
+		f.Growth = g.lead + printable.List(news)
 		f.Fixes = nil // an edit of the task would reach its old items and hosts too
 	}
 	return f

@@ -39,10 +39,26 @@ func (v *view) diagnostics() map[string][]diagnostic {
 
 // shown returns each finding from each of its sides. A half-typed file has its parse error and nothing else.
 func (v *view) shown() (sides []rules.Finding) {
-	for _, f := range v.findings {
-		sides = append(sides, f)
+	type place struct {
+		rule, cause string
+		at          graph.Span
+	}
+	isShown := map[place]bool{}
+	show := func(f rules.Finding) {
+		if here := (place{f.Rule, f.Cause, f.At.Span}); f.Cause == "" || !isShown[here] {
+			isShown[here], sides = true, append(sides, f)
+		}
+	}
+	for _, whole := range rules.Join(v.findings) {
+		if whole.Cause != "" {
+			show(whole)
+		}
+	}
+	for _, part := range v.findings {
+		f := rules.Join([]rules.Finding{part})[0]
+		show(f)
 		if _, ok := report.OtherOwner(f); ok {
-			sides = append(sides, otherSide(f))
+			show(otherSide(f))
 		}
 	}
 	sides = slices.DeleteFunc(sides, func(f rules.Finding) bool { return !isOpenable(f.At.Span) || v.isHeld(f.At.File.Path) })
@@ -50,7 +66,7 @@ func (v *view) shown() (sides []rules.Finding) {
 		if b.problem != nil {
 			// The rule words the finding and the policy sets its level. Were that to fail, so would the load.
 			found, _ := v.judgePart(&graph.Graph{Problems: []graph.Problem{*b.problem}})
-			for _, f := range found {
+			for _, f := range rules.Join(found) {
 				f.Help = "correct the file; until then its last readable text is checked"
 				sides = append(sides, f)
 			}

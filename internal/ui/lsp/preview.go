@@ -45,7 +45,7 @@ func (p *project) judgePart(g *graph.Graph) ([]rules.Finding, error) {
 	if err != nil {
 		return nil, err
 	}
-	return result.Findings, nil
+	return result.Parts, nil
 }
 
 // A merger weighs the findings on an edited file against a preview of it.
@@ -73,6 +73,9 @@ func merge(old, found []rules.Finding, runs []*graph.Run, name, text string) (me
 		case f.Rule == "parse-error" || isOnlyPreviewed:
 		case i >= 0 && slices.ContainsFunc(f.Owners, m.isEdited):
 			found[i].Instances = slices.Concat(found[i].Instances, others)
+			found[i].Reports = slices.Concat(found[i].Reports, slices.DeleteFunc(slices.Clone(f.Reports), func(report *rules.Finding) bool {
+				return slices.ContainsFunc(report.Owners, m.isPreviewed)
+			}))
 		case i >= 0:
 			merged, found = append(merged, f), slices.Delete(found, i, i+1)
 		case len(others) == len(witnesses) || !slices.ContainsFunc(f.Owners, m.isMended):

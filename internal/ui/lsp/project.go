@@ -33,7 +33,8 @@ type project struct {
 	changed map[string]bool
 	isStale bool
 
-	graph    *graph.Graph
+	graph *graph.Graph
+	// findings are not joined yet, so that a preview can replace some parts of one.
 	findings []rules.Finding
 	// index is made when a request first needs it.
 	index *ownership.Index
@@ -117,7 +118,7 @@ func (p *project) load(ctx context.Context, publish func()) (err error) {
 			return err
 		}
 		result.DropForeignFixes(p.files)
-		p.graph, p.findings, p.index = g, result.Findings, nil
+		p.graph, p.findings, p.index = g, result.Parts, nil
 		for name := range p.buffers {
 			p.noteGood(name, g)
 		}

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/base/yaml"
@@ -33,7 +34,8 @@ func (w *walker) own(s site, task *syntax.Task, name string, module *modules.Mod
 		Secret: w.isNoLog(s),
 		Module: module.Facts, Unmodelled: module == noRecord || module.Effect != 0, ReadOnly: module.Effect != 0,
 		HasWhen: s.hasWhen, HasChangedWhen: task.ChangedWhen != nil && task.ChangedWhen.Value != true,
-		Tags: s.tags, Register: task.Register, Reads: s.reads,
+		HidesChange: task.ChangedWhen != nil && (task.ChangedWhen.Value == false || strings.EqualFold(task.ChangedWhen.Text, "false")),
+		Tags:        s.tags, Register: task.Register, Reads: s.reads,
 		Handler: s.notifiers != nil, NotifiedBy: s.notifiers,
 	}
 	if s.options.CheckMode != nil {

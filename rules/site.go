@@ -9,14 +9,14 @@ import (
 	"github.com/driftvet/driftvet/internal/analysis/change"
 )
 
-// cause is what makes two reports one finding: the rule and the tasks or blocks involved, in any order.
-type cause struct {
+// site is what makes two reports one part of a finding: the rule and the tasks or blocks involved, in any order.
+type site struct {
 	rule          string
 	first, second graph.Span
 }
 
-func causeOf(f Finding) cause {
-	c := cause{rule: f.Rule, first: f.At.Span}
+func siteOf(f Finding) site {
+	c := site{rule: f.Rule, first: f.At.Span}
 	if len(f.Related) > 0 && f.Related[0].Revision != "" {
 		c.second = f.Related[0].Span // many old tasks may have left one line
 	}
@@ -30,12 +30,12 @@ func causeOf(f Finding) cause {
 	return c
 }
 
-// onePerCause keeps the most serious report of each cause, the earliest among equals, and sorts and fingerprints them.
-func onePerCause(reports []Finding) []Finding {
+// onePerSite keeps the most serious report of each site, the earliest among equals, and sorts and fingerprints them.
+func onePerSite(reports []Finding) []Finding {
 	var findings []Finding
-	index := map[cause]int{}
+	index := map[site]int{}
 	for _, report := range reports {
-		c := causeOf(report)
+		c := siteOf(report)
 		i, seen := index[c]
 		switch {
 		case !seen:
@@ -50,14 +50,18 @@ func onePerCause(reports []Finding) []Finding {
 			}
 		}
 	}
-	slices.SortStableFunc(findings, func(a, b Finding) int {
-		return cmp.Or(a.At.Compare(b.At.Span), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Message, b.Message))
-	})
+	sortFindings(findings)
 	fingerprints := change.Fingerprints{}
 	for i, f := range findings {
 		findings[i].Fingerprint = fingerprints.Next(identityOf(f))
 	}
 	return findings
+}
+
+func sortFindings(findings []Finding) {
+	slices.SortStableFunc(findings, func(a, b Finding) int {
+		return cmp.Or(a.At.Compare(b.At.Span), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Message, b.Message))
+	})
 }
 
 func outranks(a, b Finding) bool {

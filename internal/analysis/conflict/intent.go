@@ -1,0 +1,133 @@
+package conflict
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+// An Intent is how the code shows that two tasks are meant to undo each other.
+type Intent int
+
+// The intents.
+const (
+	Unintended Intent = iota
+	// ChangesHidden has changed_when: false on both tasks. On one alone, the other still reports a change on every run.
+	ChangesHidden
+	// Scratch is something that a play makes for its own use, and removes again.
+	Scratch
+	// ReadBack is a file that the second task writes after it has read what the first one wrote.
+	ReadBack
+)
+
+// A timeline holds what the intents of one run's conflicts are told from.
+type timeline struct {
+	position map[*graph.Owner]int
+	// readers are the tasks that may use a file without owning it, in order.
+	readers []*graph.Owner
+	// makers and removers hold the claims that something exists, and that it does not.
+	makers, removers map[graph.Resource][]*graph.Claim
+}
+
+// findIntents marks the rivals among the conflicts of one run.
+func findIntents(run *graph.Run, conflicts []Conflict) {
+	if len(conflicts) == 0 || run.Tool != graph.Ansible {
+		return
+	}
+	t := timeline{position: map[*graph.Owner]int{}, makers: map[graph.Resource][]*graph.Claim{}, removers: map[graph.Resource][]*graph.Claim{}}
+	for i, owner := range run.Owners {
+		if t.position[owner] = i; owner.When != graph.Never && (owner.Module.Has(graph.RunsCommand) || isSlurp(owner) || owner.Args["remote_src"].Value.IsSet()) {
+			t.readers = append(t.readers, owner)
+		}
+	}
+	for claim := range run.Claims() {
+		if claim.Removes() {
+			t.removers[claim.Resource] = append(t.removers[claim.Resource], claim)
+		} else if claim.Aspect == graph.Exists {
+			t.makers[claim.Resource] = append(t.makers[claim.Resource], claim)
+		}
+	}
+	for _, c := range conflicts {
+		for i, rival := range c.Rivals {
+			c.Rivals[i].Intent = t.intent(rival.Claim, c.Claim)
+		}
+	}
+}
+
+func isSlurp(task *graph.Owner) bool { return task.Type == "ansible.builtin.slurp" }
+
+func (t timeline) intent(first, second *graph.Claim) Intent {
+	isReadBack := func(reader *graph.Owner) bool {
+		return reader.Register != "" && reader.Routine == second.Owner.Routine && isSlurp(reader)
+	}
+	isUsed := func(reader *graph.Owner) bool { return reader.Routine == first.Owner.Routine }
+	switch {
+	case first.Owner.HidesChange && second.Owner.HidesChange:
+		return ChangesHidden
+	case second.Removes() && first.Resource.Kind == graph.FileKind && inOnePlay(first.Owner, second.Owner) &&
+		(t.wipesCalleesFolder(second, first.Owner) || t.isReadBetween(first, second, isUsed)):
+		return Scratch
+	case second.Aspect != graph.Exists && t.isShortLived(first, second):
+		return Scratch
+	case second.Aspect == graph.Content && second.Edit == nil && t.isReadBetween(first, second, isReadBack):
+		return ReadBack
+	}
+	return Unintended
+}
+
+// wipesCalleesFolder reports whether a role removes a folder that one of the roles it calls or depends on has made.
+func (t timeline) wipesCalleesFolder(removal *graph.Claim, callee *graph.Owner) bool {
+	caller := removal.Owner.Innermost(graph.RoleStep)
+	return caller != nil && slices.ContainsFunc(callee.Chain(), func(step *graph.Step) bool { return step.Kind == graph.RoleStep && step.Name == caller.Name }) &&
+		slices.ContainsFunc(t.makers[removal.Resource], func(made *graph.Claim) bool {
+			return made.Demand.Is("directory") && made.Owner.Routine == callee.Routine
+		})
+}
+
+// isShortLived reports whether the role or play that holds both tasks goes on to remove what they disagree on.
+func (t timeline) isShortLived(first, second *graph.Claim) bool {
+	if first.Owner.Routine != second.Owner.Routine {
+		return false
+	}
+	for _, place := range slices.AppendSeq([]graph.Resource{second.Resource}, second.Resource.Parents()) {
+		if slices.ContainsFunc(t.removers[place], func(removal *graph.Claim) bool {
+			return removal.Owner.Routine == second.Owner.Routine && t.position[removal.Owner] > t.position[second.Owner] && second.When.Implies(removal.When)
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+// isReadBetween reports whether a task that passes a test names the first claim's file, between the two claims.
+func (t timeline) isReadBetween(first, second *graph.Claim, test func(reader *graph.Owner) bool) bool {
+	from, _ := slices.BinarySearchFunc(t.readers, t.position[first.Owner]+1, func(reader *graph.Owner, at int) int { return t.position[reader] - at })
+	for _, reader := range t.readers[from:] {
+		if t.position[reader] >= t.position[second.Owner] {
+			break
+		}
+		if test(reader) && namesPath(reader, first.Resource.Key) {
+			return true
+		}
+	}
+	return false
+}
+
+func namesPath(task *graph.Owner, path string) bool {
+	isBreak := func(r rune) bool { return strings.ContainsRune(" \t\n'\"=<>|;&()@", r) }
+	for name, arg := range task.Args {
+		for text := range arg.Value.Texts() {
+			if name != "creates" && name != "dest" && strings.Contains(text, path) &&
+				(!graph.Known(path) || slices.Contains(strings.FieldsFunc(text, isBreak), path) || text == path) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func inOnePlay(a, b *graph.Owner) bool {
+	play, other := a.Innermost(graph.PlayStep), b.Innermost(graph.PlayStep)
+	return play != nil && other != nil && play.At == other.At
+}
