@@ -71,6 +71,8 @@ type Claim struct {
 	Place *Place
 	// Link is the path of the link through which the owner reaches the resource, if it follows one.
 	Link string
+	// Selection is nil where the Resource says all about which object is meant.
+	Selection *Selection
 	// Subtree extends the claim to everything below a path.
 	Subtree bool
 	// Provider is set where a Terraform resource demands a setting, a whole set or all its arguments.

@@ -50,8 +50,12 @@ const (
 )
 
 // Object returns what a claim is on among the claims of its own tool. That is its Resource, except where tasks know a
-// Terraform resource's object by another name or place: a security group by its name and VPC, and not by its id.
+// Terraform resource's object by another name or place: a security group by its name and VPC, and not by its id. A
+// task's Selection may complete the key.
 func (c *Claim) Object() Resource {
+	if c.Selection != nil && c.Selection.Key != "" {
+		return Resource{Kind: c.Resource.Kind, Scope: c.Resource.Scope, Key: c.Selection.Key}
+	}
 	if c.Provider != nil && c.Provider.Form == Setting {
 		return c.Provider.Object
 	}

@@ -32,7 +32,7 @@ func reportSharedIn(pass *analysis.Pass, run *graph.Run, partners map[graph.Span
 			continue
 		}
 		text, _ := claim.Demand.Text()
-		key := demand{claim.Resource, claim.Aspect, text}
+		key := demand{claim.Object(), claim.Aspect, text}
 		others := earlier[key]
 		// Among very many, one claim stands for all under its condition.
 		const few = 32
@@ -62,6 +62,9 @@ func isPrerequisite(claim *graph.Claim) bool {
 // agreement tells how surely two roles make one demand, and differ in no other on that resource.
 func agreement(a, b *graph.Claim) graph.Overlap {
 	if a.Owner.Role == b.Owner.Role || a.Owner.At == b.Owner.At || graph.Compare(a.Demand, b.Demand) != graph.Same {
+		return graph.Disjoint
+	}
+	if likeness, _ := a.SameObject(b); likeness != graph.Same {
 		return graph.Disjoint
 	}
 	// Two editors that may each create a file share it only where they make the same edit.

@@ -15,6 +15,13 @@ func (s *search) judge(later, earlier indexedClaim, clashes []clash) Rival {
 	if ceiling == None || later.Owner == earlier.Owner || isDeliberate(later.Claim, earlier.Claim) || !RunTogether(later.Owner, earlier.Owner) {
 		return best
 	}
+	switch likeness, _ := later.SameObject(earlier.Claim); likeness {
+	case graph.Different:
+		return best
+	case graph.Undecided:
+		ceiling = Possible
+	case graph.Same:
+	}
 	// Demands that cannot be computed are unlikely to be equal only if one tool makes them from different sources.
 	areUnrelated := later.Source != "" && earlier.Source != "" && later.Source != earlier.Source && later.Owner.Run.Tool == earlier.Owner.Run.Tool
 	for _, c := range clashes {
