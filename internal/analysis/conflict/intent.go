@@ -37,7 +37,7 @@ func findIntents(run *graph.Run, conflicts []Conflict) {
 	}
 	t := timeline{position: map[*graph.Owner]int{}, makers: map[graph.Resource][]*graph.Claim{}, removers: map[graph.Resource][]*graph.Claim{}}
 	for i, owner := range run.Owners {
-		if t.position[owner] = i; owner.When != graph.Never && (owner.Module.Has(graph.RunsCommand) || isSlurp(owner) || owner.Args["remote_src"].Value.IsSet()) {
+		if t.position[owner] = i; owner.When != graph.Never && (owner.Module.Has(graph.RunsCommand) || readsBack(owner) || owner.Args["remote_src"].Value.IsSet()) {
 			t.readers = append(t.readers, owner)
 		}
 	}
@@ -55,11 +55,13 @@ func findIntents(run *graph.Run, conflicts []Conflict) {
 	}
 }
 
-func isSlurp(task *graph.Owner) bool { return task.Type == "ansible.builtin.slurp" }
+func readsBack(task *graph.Owner) bool {
+	return task.Type == "ansible.builtin.slurp" || task.Type == "ansible.builtin.fetch"
+}
 
 func (t timeline) intent(first, second *graph.Claim) Intent {
 	isReadBack := func(reader *graph.Owner) bool {
-		return reader.Register != "" && reader.Routine == second.Owner.Routine && isSlurp(reader)
+		return reader.Routine == second.Owner.Routine && readsBack(reader)
 	}
 	isUsed := func(reader *graph.Owner) bool { return reader.Routine == first.Owner.Routine }
 	switch {

@@ -99,8 +99,9 @@ func TestPreviewKeepsWhatOtherRunsGive(t *testing.T) {
 	c.history = nil
 	c.change(appTasks, latestTask+modeTask("0644"))
 	c.expect(appTasks+":4 state-latest", appTasks+":8 ownership-conflict", baseConflict)
-	if len(c.history) != 2 || len(c.history[0].Diagnostics) != 2 || len(c.history[1].Diagnostics) != 1 {
-		t.Errorf("want each file published once and complete, got %+v", c.history)
+	// The last publish adds that site.yml brings the new finding too.
+	if len(c.history) != 3 || len(c.history[0].Diagnostics) != 2 || len(c.history[1].Diagnostics) != 1 {
+		t.Errorf("want each file complete in its first publish, got %+v", c.history)
 	}
 }
 
