@@ -7,9 +7,8 @@ import (
 	"cmp"
 	"flag"
 	"fmt"
-	"maps"
+	"regexp"
 	"slices"
-	"sync"
 	"testing"
 
 	"golang.org/x/tools/txtar"
@@ -20,13 +19,13 @@ import (
 
 var (
 	firstSeed = flag.Int("seed", 0, "the seed of the first playbook")
-	playbooks = flag.Int("playbooks", 2*batchSize, "how many playbooks to generate")
+	playbooks = flag.Int("playbooks", 0, "how many playbooks to generate (default: one of each kind)")
+	only      = flag.String("kinds", "", "a regular expression that picks kinds by name")
 	cacheDir  = flag.String("outcomes", "", "an existing folder that keeps Ansible's outcomes between runs")
+	cold      = flag.Bool("cold", false, "start ansible-playbook anew for each run, and Python for each module")
 )
 
 const (
-	// batchSize playbooks share the cost of starting Ansible.
-	batchSize = 14
 	// The limits are percentages: of the unsettled playbooks, and of all.
 	minReported  = 95
 	maxDiscarded = 15
@@ -35,22 +34,28 @@ const (
 var convergenceRules = []string{"ownership-conflict", "never-converges", "purge-deletes-managed"}
 
 func TestVerdictsAgreeWithAnsible(t *testing.T) {
-	projects := make([]*project, *playbooks)
-	for i := range projects {
-		projects[i] = generate(*firstSeed + i)
+	picked, err := regexp.Compile(*only)
+	must(t, err)
+	kinds := slices.DeleteFunc(allKinds(t), func(k kind) bool { return !picked.MatchString(k.name) })
+	if len(kinds) == 0 {
+		t.Fatalf("no kind matches %q", *only)
 	}
-	outcomes := observeAll(t, projects)
+	projects := make([]*project, cmp.Or(*playbooks, len(kinds)))
+	for i := range projects {
+		projects[i] = generate(kinds, *firstSeed+i)
+	}
+	observeAll(t, projects)
 	count, falseAlarms, reported := map[outcome]int{}, map[rules.Level]int{}, 0
 	for _, p := range projects {
-		got := outcomes[p.host]
+		got := p.outcome
 		count[got]++
 		level, messages := verdict(t, p)
 		switch {
 		case got == settled && level != "":
 			falseAlarms[level]++
-			t.Logf("%s (%s) settles, and is reported: %q\n%s", p.host, p.scenario, messages, p)
+			t.Logf("%s settles, and is reported: %q\n%s", p.title(), messages, p)
 		case got == unsettled && level == "":
-			t.Logf("%s (%s) does not settle, and is not reported:\n%s", p.host, p.scenario, p)
+			t.Logf("%s does not settle, and is not reported:\n%s", p.title(), p)
 		case got == unsettled:
 			reported++
 		}
@@ -68,34 +73,14 @@ func TestVerdictsAgreeWithAnsible(t *testing.T) {
 	}
 }
 
-func observeAll(t *testing.T, projects []*project) map[string]outcome {
-	var lock sync.Mutex
-	outcomes, cache := map[string]outcome{}, cmp.Or(*cacheDir, t.TempDir())
-	ok := t.Run("ansible", func(t *testing.T) {
-		for batch := range slices.Chunk(projects, batchSize) {
-			t.Run(batch[0].host, func(t *testing.T) {
-				t.Parallel()
-				observed := observe(t, batch, cache)
-				lock.Lock()
-				defer lock.Unlock()
-				maps.Copy(outcomes, observed)
-			})
-		}
-	})
-	if !ok {
-		t.FailNow()
-	}
-	return outcomes
-}
-
 // verdict returns the highest level at which driftvet says that the project never settles, or none.
 func verdict(t *testing.T, p *project) (level rules.Level, messages []string) {
-	files, err := txtar.FS(p.archive("/srv/sandbox"))
+	files, err := txtar.FS(p.source("/srv/sandbox"))
 	must(t, err)
 	g, err := parser.Load(t.Context(), files, parser.Options{})
 	must(t, err)
 	if len(g.Problems) > 0 {
-		t.Errorf("%s cannot be read: %v\n%s", p.host, g.Problems, p)
+		t.Errorf("%s cannot be read: %v\n%s", p.title(), g.Problems, p)
 	}
 	findings, err := rules.Run(g, rules.All())
 	must(t, err)

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/tools/txtar"
 )
 
-// sandbox stands for the folder that a playbook may write in, until the project is put on disk.
+// sandbox stands for the folder that a playbook may write in, until it is known who reads the project.
 const sandbox = "@SANDBOX@"
 
 // A mapping holds YAML source by key, so that a value keeps its spelling: 0644 is not "0644".
@@ -47,13 +47,16 @@ func blockList(items []mapping) string {
 	return text.String()
 }
 
-// A project is one generated playbook with its roles and inventory. Its host, group and role names hold the seed, so
-// that many can share an Ansible process.
+// A project is one generated playbook with its roles and inventory.
 type project struct {
 	*rand.Rand
-	host, group string
-	scenario    string
-	files       map[string]string
+	seed    int
+	kind    string
+	outcome outcome
+	files   map[string]string
+
+	// The rest is what a scenario collects for assemble.
+	secondHost bool
 	// vars holds variables by the file that defines them.
 	vars                                    map[string]mapping
 	playVars, inventoryHost, inventoryGroup mapping
@@ -67,20 +70,6 @@ type step struct {
 	role                        string
 	tasks, setup, handlers      []mapping
 	taskVars, blockVars, params mapping
-}
-
-func generate(seed int) *project {
-	p := &project{
-		Rand: rand.New(rand.NewPCG(uint64(seed), 0)),
-		host: fmt.Sprint("host", seed), group: fmt.Sprint("group", seed),
-		files: map[string]string{}, vars: map[string]mapping{},
-		playVars: mapping{}, inventoryHost: mapping{}, inventoryGroup: mapping{},
-	}
-	chosen := scenarios[seed%len(scenarios)]
-	p.scenario = chosen.name
-	chosen.build(p)
-	p.assemble()
-	return p
 }
 
 func pick[T any](p *project, options ...T) T { return options[p.IntN(len(options))] }
@@ -102,7 +91,7 @@ func (p *project) varsIn(file string) mapping {
 func (p *project) step() *step {
 	s := &step{taskVars: mapping{}, blockVars: mapping{}, params: mapping{}}
 	if p.chance(65) {
-		s.role = p.name(p.host + "_role")
+		s.role = p.name("role")
 	}
 	p.steps = append(p.steps, s)
 	return s
@@ -110,7 +99,7 @@ func (p *project) step() *step {
 
 func (p *project) roleStep() *step {
 	s := p.step()
-	s.role = p.name(p.host + "_role")
+	s.role = p.name("role")
 	return s
 }
 
@@ -123,12 +112,28 @@ func (s *step) path(file string) string {
 
 func (s *step) add(tasks ...mapping) { s.tasks = append(s.tasks, tasks...) }
 
+// These keywords change how a run goes, and must not change the verdict.
+var (
+	idlePlayKeywords = []string{
+		"gather_facts: false", "serial: 1", "order: reverse_sorted", "strategy: free", "force_handlers: true",
+		"max_fail_percentage: 10", "any_errors_fatal: true", "become: false", "diff: true", "gather_timeout: 5",
+	}
+	idleTaskKeywords = []string{
+		"throttle: 1", "timeout: 600", "no_log: true", "diff: true", "become: false", "check_mode: false", "debugger: never",
+		"ignore_unreachable: true", "run_once: false", "tags: [app]", "environment: {TZ: UTC}", "delegate_facts: true",
+	}
+)
+
 // body wraps a step's tasks in blocks and includes.
 func (p *project) body(s *step) []mapping {
 	tasks := s.tasks
-	if len(s.taskVars) > 0 {
-		for _, task := range tasks {
+	for _, task := range tasks {
+		if len(s.taskVars) > 0 {
 			task["vars"] = s.taskVars.String()
+		}
+		if p.chance(30) {
+			keyword, value, _ := strings.Cut(pick(p, idleTaskKeywords...), ": ")
+			task[keyword] = value
 		}
 	}
 	if len(s.blockVars) > 0 || p.chance(15) {
@@ -175,7 +180,11 @@ func (p *project) place() {
 
 func (p *project) assemble() {
 	p.place()
-	play := fmt.Sprintf("- hosts: %s\n  gather_facts: false\n  vars: %s\n", pick(p, p.group, p.host), p.playVars)
+	pattern, others := pick(p, "web", "one", "all"), ""
+	if p.secondHost {
+		pattern, others = pick(p, "all", "web", "one:two", "two,one"), ", two: {}"
+	}
+	play := fmt.Sprintf("- hosts: %s\n  %s\n  vars: %s\n", pattern, pick(p, idlePlayKeywords...), p.playVars)
 	if p.vars[playVarsFile] != nil {
 		play += "  vars_files: " + flowList(playVarsFile) + "\n"
 	}
@@ -189,19 +198,25 @@ func (p *project) assemble() {
 		}
 	}
 	p.files["site.yml"] = play
-	p.files["inventory.yml"] = fmt.Sprintf("%s:\n  hosts:\n    %s: %s\n  vars: %s\n", p.group, p.host, p.inventoryHost, p.inventoryGroup)
+	p.files["inventory.yml"] = fmt.Sprintf("web:\n  hosts: {one: %s%s}\n  vars: %s\n", p.inventoryHost, others, p.inventoryGroup)
 	for file, vars := range p.vars {
 		p.files[file] = vars.String() + "\n"
 	}
 }
 
-// archive returns the project's files, set to write in the given folder.
-func (p *project) archive(folder string) *txtar.Archive {
-	archive := &txtar.Archive{}
-	for _, name := range slices.Sorted(maps.Keys(p.files)) {
-		archive.Files = append(archive.Files, txtar.File{Name: name, Data: []byte(strings.ReplaceAll(p.files[name], sandbox, folder))})
-	}
+// source returns the files of the repository, set to write in the given folder.
+func (p *project) source(folder string) *txtar.Archive {
+	archive := txtar.Parse([]byte(strings.ReplaceAll(p.String(), sandbox, folder)))
+	archive.Files = slices.DeleteFunc(archive.Files, func(file txtar.File) bool { return strings.HasPrefix(file.Name, existing) })
 	return archive
 }
 
-func (p *project) String() string { return string(txtar.Format(p.archive(sandbox))) }
+func (p *project) title() string { return fmt.Sprintf("seed %d (%s)", p.seed, p.kind) }
+
+func (p *project) String() string {
+	archive := &txtar.Archive{}
+	for _, name := range slices.Sorted(maps.Keys(p.files)) {
+		archive.Files = append(archive.Files, txtar.File{Name: name, Data: []byte(p.files[name])})
+	}
+	return string(txtar.Format(archive))
+}

@@ -7,11 +7,8 @@ import (
 	"maps"
 )
 
-// A scenario makes owners meet on a path. It does not know whether they settle: only Ansible says so.
-var scenarios = []struct {
-	name  string
-	build func(*project)
-}{
+// A scenario makes owners meet on a path, in steps whose values and places are drawn at random.
+var scenarios = []kind{
 	{"modes", modes},
 	{"write and edit", writeAndEdit},
 	{"two edits", twoEdits},
@@ -22,9 +19,7 @@ var scenarios = []struct {
 	{"one owner", oneOwner},
 	{"links", links},
 	{"loop", loop},
-	{"write and edit", writeAndEdit},
 	{"handler", handler},
-	{"two edits", twoEdits},
 	{"purge", purge},
 }
 

@@ -12,7 +12,7 @@ const playVarsFile = "vars/play.yml"
 var quote = strconv.Quote
 
 // define sets a new variable at up to three levels of precedence. The level meant to win gets the value and the others
-// the decoy; Ansible has the last word on which does.
+// the decoy; Ansible has the last word on which does. A second host gets either as its own.
 func (p *project) define(s *step, value, decoy string) string {
 	name := p.name("v")
 	inFile := func(file string) func(string) { return func(v string) { p.varsIn(file)[name] = v } }
@@ -21,8 +21,8 @@ func (p *project) define(s *step, value, decoy string) string {
 	if s.role != "" {
 		levels = append(levels, inFile(s.path("defaults/main.yml")))
 	}
-	levels = append(levels, in(p.inventoryGroup), inFile("group_vars/"+p.group+".yml"), in(p.inventoryHost),
-		inFile("host_vars/"+p.host+".yml"), in(p.playVars), inFile(playVarsFile))
+	levels = append(levels, in(p.inventoryGroup), inFile("group_vars/web.yml"), in(p.inventoryHost),
+		inFile("host_vars/one.yml"), in(p.playVars), inFile(playVarsFile))
 	if s.role != "" {
 		levels = append(levels, inFile(s.path("vars/main.yml")))
 	}
@@ -39,6 +39,9 @@ func (p *project) define(s *step, value, decoy string) string {
 	levels[winner](value)
 	for _, loser := range p.Perm(winner)[:min(winner, p.IntN(3))] {
 		levels[loser](decoy)
+	}
+	if p.secondHost {
+		p.varsIn("host_vars/two.yml")[name] = pick(p, value, decoy)
 	}
 	return name
 }
@@ -65,7 +68,7 @@ func (p *project) value(s *step, value, decoy string) string {
 func (p *project) path(s *step, name string) string {
 	switch p.IntN(8) {
 	case 0, 1:
-		return quote("{{ " + p.define(s, quote(sandbox), quote(sandbox+"/decoy")) + " }}/" + name)
+		return quote("{{ " + p.define(s, quote(sandbox+"/"), quote(sandbox+"/decoy-")) + " }}" + name)
 	case 2:
 		return quote(sandbox + "/{{ " + p.define(s, quote(name), "decoy") + " }}")
 	case 3:
@@ -96,7 +99,7 @@ func (p *project) condition(s *step, holds bool) string {
 	case 5:
 		return variable(`"2.10"`, `"2.8"`) + " is version('2.9', '>=')"
 	}
-	return variable(quote(p.group), "nowhere") + " in group_names"
+	return variable("web", "nowhere") + " in group_names"
 }
 
 // guarded adds a task on the named file that may sit behind a condition, a stat or a loop.

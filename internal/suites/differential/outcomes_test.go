@@ -1,0 +1,78 @@
+//go:build integration
+
+package differential
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"testing"
+)
+
+// An outcome is what Ansible's second run of a playbook did.
+type outcome string
+
+const (
+	failed    outcome = "failed"
+	settled   outcome = "settled"
+	unsettled outcome = "unsettled"
+)
+
+// batchSize playbooks at most share the cost of starting Ansible.
+const batchSize = 50
+
+var changedHost = regexp.MustCompile(`(?m)^\w+ +: ok=\d+ +changed=[1-9]`)
+
+// observeAll gives each project its outcome. It runs only those that the folder of outcomes does not know.
+func observeAll(t *testing.T, projects []*project) {
+	cache := cmp.Or(*cacheDir, t.TempDir())
+	entry := func(p *project) string {
+		return filepath.Join(cache, fmt.Sprintf("%x", sha256.Sum256([]byte(p.String()))))
+	}
+	byConfig := map[string][]*project{}
+	for _, p := range projects {
+		if known, err := os.ReadFile(entry(p)); err == nil {
+			p.outcome = outcome(known)
+		} else {
+			config := p.files["ansible.cfg"]
+			byConfig[config] = append(byConfig[config], p)
+		}
+	}
+	ok := t.Run("ansible", func(t *testing.T) {
+		for config, fresh := range byConfig {
+			for batch := range slices.Chunk(fresh, batchSize) {
+				t.Run(fmt.Sprint(batch[0].seed), func(t *testing.T) {
+					t.Parallel()
+					play := startAnsible(t, config)
+					for _, p := range batch {
+						p.outcome = observe(t, play, p)
+						must(t, os.WriteFile(entry(p), []byte(p.outcome), 0o600))
+					}
+				})
+			}
+		}
+	})
+	if !ok {
+		t.FailNow()
+	}
+}
+
+func observe(t *testing.T, play ansible, p *project) outcome {
+	controller, arguments := install(t, p)
+	output, ok := play(controller, arguments...)
+	if ok {
+		output, ok = play(controller, arguments...)
+	}
+	switch {
+	case !ok:
+		t.Logf("%s fails:\n%s\n%s", p.title(), p, output)
+		return failed
+	case changedHost.MatchString(output):
+		return unsettled
+	}
+	return settled
+}
