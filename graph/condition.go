@@ -40,7 +40,13 @@ func hashOf(subject string) uint32 {
 
 func subjectBit(subject string) subjectSet { return bitOf(hashOf(subject)) }
 
-func bitOf(hash uint32) subjectSet { return 1 << (hash % 63) }
+// bitOf gives the facts that tell the kind of system one bit, since they say something about each other.
+func bitOf(hash uint32) subjectSet {
+	if platformFactWith(hash) != nil {
+		return 1
+	}
+	return 1 << (hash % 63)
+}
 
 func (s subjectSet) meets(other subjectSet) bool { return s&other&^observedSubjects != 0 }
 
@@ -56,6 +62,7 @@ const (
 type atom struct {
 	subject     string
 	operand     string
+	platform    *platformTest
 	subjectHash uint32
 	kind        testKind
 	observed    bool
@@ -123,6 +130,7 @@ func newTest(subject string, kind testKind, operand string) *Condition {
 		Condition
 		test atom
 	}{test: atom{subject: subject, subjectHash: hashOf(subject), kind: kind, operand: operand, observed: VariabilityOf(subject) >= Observed}}
+	both.test.platform = platformTestOf(&both.test)
 	c := &both.Condition
 	c.atom, c.id, c.size = &both.test, hash.Sum64(), 1
 	if c.subjects = bitOf(c.atom.subjectHash); c.atom.observed {

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 )
 
 // String returns the formula with every constant hidden, since any of them may have been read from a secret.
@@ -20,6 +19,67 @@ func (c *Condition) Describe(isPublic func(constant string) bool) string {
 		return "never"
 	}
 	return describer(isPublic).formula(c, false, "")
+}
+
+// A Guard is a condition as the source has it, such as a task's when. Outer is the one before it, if any.
+type Guard struct {
+	Outer *Guard
+	Text  string
+	When  *Condition
+}
+
+// Explain is Describe in the words of the guards that c was made from, each passed through quote. What they leave out,
+// such as the choice of an included file, follows as a formula, with "..." for all that the source has no name for.
+func (c *Condition) Explain(guards *Guard, quote func(string) string, isPublic func(constant string) bool) string {
+	if c == nil || c == Never {
+		return c.String()
+	}
+	var terms []string
+	subjects, told := c.Subjects(), Always
+	for g := guards; g != nil; g = g.Outer {
+		if c.abridged || slices.ContainsFunc(g.When.Subjects(), func(s string) bool { return slices.Contains(subjects, s) }) {
+			terms, told = slices.Insert(terms, 0, quote(g.Text)), And(told, g.When)
+		}
+	}
+	toldSubjects, isElided := told.Subjects(), false
+	for _, term := range c.conjuncts() {
+		switch text := term.Describe(isPublic); {
+		case told.Implies(term):
+		case !slices.ContainsFunc(term.Subjects(), isNameless):
+			terms = append(terms, text)
+		case slices.ContainsFunc(term.Subjects(), func(s string) bool { return !slices.Contains(toldSubjects, s) }):
+			isElided = true
+		}
+	}
+	if isElided {
+		terms = append(terms, elided)
+	}
+	return joinTerms(terms)
+}
+
+func joinTerms(terms []string) string {
+	var distinct []string
+	for _, term := range terms {
+		if len(terms) > 1 && (strings.Contains(term, " or ") || strings.Contains(term, " if ")) {
+			term = "(" + term + ")"
+		}
+		if !slices.Contains(distinct, term) {
+			distinct = append(distinct, term)
+		}
+	}
+	return strings.Join(distinct, " and ")
+}
+
+func isNameless(subject string) bool {
+	for piece, variability := range Pieces(subject) {
+		if variability == Constant {
+			continue
+		}
+		if name := symbolName(piece); name == elided || strings.HasSuffix(name, "|"+elided) || strings.HasPrefix(name, elided+" ") {
+			return true
+		}
+	}
+	return false
 }
 
 const definedSuffix = " is defined"
@@ -95,10 +155,15 @@ func (d describer) text(text string) string {
 func symbolName(symbol string) string {
 	name := strings.TrimSuffix(strings.TrimPrefix(Display(symbol), "{{ "), " }}")
 	if variable, ok := strings.CutSuffix(name, "_is_defined"); ok {
-		return variable + definedSuffix
+		return readableName(variable) + definedSuffix
 	}
-	if !strings.ContainsFunc(name, unicode.IsLetter) {
-		return "(? " + name + " ?)" // an operator whose operands are both unknown
+	if group, ok := strings.CutPrefix(name, "membership_of_"); ok {
+		return "'" + group + "' in group_names"
 	}
-	return name
+	// The symbol for a test that cannot be made, such as "in users" or "path is abs", lacks an operand.
+	isTest := (strings.HasPrefix(name, "in_") || strings.Contains(name, "_is_")) && symbol != Symbol(Input, name)
+	if isTest || name == "hosts" || strings.HasPrefix(name, "stat.") {
+		return elided
+	}
+	return readableName(name)
 }

@@ -29,7 +29,9 @@ type Owner struct {
 	// When is the condition under which the instance is applied to a host that has run the code before. FirstRun also
 	// covers one that has not: it leaves open which paths exist and which tasks report a change.
 	When, FirstRun *Condition
-	Claims         []*Claim
+	// Guards is the innermost of the written conditions that the repository's values do not settle.
+	Guards *Guard
+	Claims []*Claim
 	// Module is set for a task whose module has a record.
 	Module *Module
 	// Unmodelled marks a task for which no claims are made: its module is not known, or it is ReadOnly.

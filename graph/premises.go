@@ -38,6 +38,23 @@ func (p *premises) summarize(term *Condition) {
 	}
 }
 
+// Excludes reports whether c and other are sure not to hold together.
+func (c *Condition) Excludes(other *Condition) bool {
+	if c == Never || other == Never {
+		return true
+	}
+	return c != nil && other != nil && c.subjects.meets(other.subjects) && solve(And(c, other)) == no
+}
+
+// Subjects returns what c tests, in order and with repeats.
+func (c *Condition) Subjects() (subjects []string) {
+	c.rewrite(allSubjects, true, func(test *atom, _ bool) verdict {
+		subjects = append(subjects, test.subject)
+		return unsettled
+	})
+	return subjects
+}
+
 func (c *Condition) idBit() uint64 { return 1 << (min(c.id, ^c.id) >> 8 % 64) }
 
 // decide tells what the premises say about c, without searching.
@@ -72,6 +89,11 @@ func (p *premises) decide(c *Condition) verdict {
 
 func decideTest(given []*Condition, c *Condition) verdict {
 	test := c.atom
+	if test.platform != nil {
+		if result := test.platform.decide(given); result != unsettled {
+			return result
+		}
+	}
 	var atLimit [isAtMost + 1]verdict // what is given about the test's own operand
 	for _, fact := range given {
 		if fact.subjects == c.subjects && fact.atom != nil && fact.atom.subject == test.subject {

@@ -17,16 +17,24 @@ const maxConditionRunes = 300
 // secret. So it is shown only if it is a name, or if tracked source has it written into a test.
 type conditions struct {
 	graph *graph.Graph
-	texts map[uint64]string
+	texts map[guarded]string
 	// constants and keys hold the answers so far, in lower case.
 	constants, keys map[string]bool
 	// source is the tracked text, less its secrets, in lower case. It is filled on the first question.
 	source string
 }
 
+type guarded struct {
+	id     uint64
+	guards *graph.Guard
+}
+
 func newConditions(g *graph.Graph) *conditions {
-	// A test of the distribution implies one of its family, which the code need not spell.
-	constants := map[string]bool{"debian": true, "redhat": true, "suse": true, "archlinux": true, "0": true, "1": true}
+	// A module implies a family, which the code need not spell.
+	constants := map[string]bool{"0": true, "1": true, "rocky": true, "almalinux": true}
+	for _, family := range graph.UsualValues("ansible_os_family") {
+		constants[family] = true
+	}
 	for name := range g.Files {
 		constants[strings.ToLower(strings.TrimSuffix(path.Base(name), path.Ext(name)))] = true
 	}
@@ -35,29 +43,45 @@ func newConditions(g *graph.Graph) *conditions {
 			constants[strings.ToLower(host)] = true
 		}
 	}
-	return &conditions{graph: g, texts: map[uint64]string{0: ""}, constants: constants, keys: map[string]bool{}}
+	return &conditions{graph: g, texts: map[guarded]string{}, constants: constants, keys: map[string]bool{}}
 }
 
 // keyPattern matches the parts of a symbol's name that may have been evaluated: a key, or the name of a group.
-var keyPattern = lazy.Regexp(`(?:\.|membership_of_)[\w-]+`)
+var keyPattern = lazy.Regexp(`\.[\w-]+|'[^' ]+' in group_names`)
 
-func (c *conditions) describe(when *graph.Condition) string {
-	text, ok := c.texts[when.ID()]
-	if !ok {
-		text = printable.Escape(keyPattern().ReplaceAllStringFunc(when.Describe(c.isLiteral), c.maskKey))
+func (c *conditions) describe(when *graph.Condition, guards *graph.Guard) string {
+	key := guarded{when.ID(), guards}
+	text, ok := c.texts[key]
+	if !ok && when != graph.Always {
+		text = printable.Escape(keyPattern().ReplaceAllStringFunc(when.Explain(guards, c.quote, c.isLiteral), c.maskKey))
 		if runes := []rune(text); len(runes) > maxConditionRunes {
 			text = string(runes[:maxConditionRunes]) + "..."
 		}
-		c.texts[when.ID()] = text
+		c.texts[key] = text
 	}
 	return text
 }
 
+var stringPattern = lazy.Regexp(`"(?:\\.|[^"\\])+"|'(?:\\.|[^'\\])+'|""|''`)
+
+// quote returns an expression on one line, less its credentials and the strings that only untracked files have.
+func (c *conditions) quote(source string) string {
+	source = stringPattern().ReplaceAllStringFunc(source, func(literal string) string {
+		if text := literal[1 : len(literal)-1]; text != "" && !c.isWritten(text, c.keys, anywhere) {
+			return secret.Mask
+		}
+		return literal
+	})
+	return secret.MaskLine(strings.Join(strings.Fields(source), " "))
+}
+
+func anywhere(string, string) bool { return true }
+
 func (c *conditions) maskKey(match string) string {
-	key := strings.TrimPrefix(strings.TrimPrefix(match, "."), "membership_of_")
+	key := strings.TrimSuffix(match[1:], "' in group_names")
 	for word := range secret.Words(key) {
-		if !c.isWritten(word, c.keys, func(string, string) bool { return true }) {
-			return strings.TrimSuffix(match, key) + secret.Mask
+		if !c.isWritten(word, c.keys, anywhere) {
+			return strings.Replace(match, key, secret.Mask, 1)
 		}
 	}
 	return match

@@ -34,7 +34,7 @@ func (x *Index) Find(query string) ([]*Resource, error) {
 		switch {
 		case r.Hidden || r.identity == id:
 		case isGlob && r.matches(query),
-			r.identity.kind == id.kind && r.identity.key == id.key,
+			r.identity.kind == id.kind && (r.identity.key == id.key || r.Key == id.key),
 			r.identity.kind == id.kind && strings.HasPrefix(r.identity.key, below):
 			found = append(found, r)
 		}
@@ -66,7 +66,7 @@ func (x *Index) exact(id identity) *Resource {
 	if known != nil && x.secret[id] == nil {
 		return known
 	}
-	r := &Resource{Kind: printable.Line(id.kind), Key: printable.Escape(id.key), Known: !strings.Contains(id.key, "{{"), identity: id}
+	r := &Resource{Kind: printable.Line(id.kind), Key: printable.Escape(graph.Readable(id.key)), Known: !strings.Contains(id.key, "{{"), identity: id}
 	if r.claims = x.secret[id]; known != nil {
 		r.claims, r.public = slices.Concat(known.claims, r.claims), known
 	}

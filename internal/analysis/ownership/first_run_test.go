@@ -22,7 +22,7 @@ func TestATaskThatActsOnceIsAnOwner(t *testing.T) {
 	}
 	index := ownership.New(g)
 	found := index.At("site.yml", strings.Index(once, "Place"))
-	if len(found) != 1 || len(index.Owners(found[0].Resource)) != 1 || found[0].Owner.Claims[0].When != "not stat.exists" {
+	if len(found) != 1 || len(index.Owners(found[0].Resource)) != 1 || found[0].Owner.Claims[0].When != "not key.stat.exists" {
 		t.Errorf("got %+v", found)
 	}
 }

@@ -97,7 +97,7 @@ func (x *Index) add(claim *graph.Claim) {
 	id := identityOf(claim)
 	r := x.resources[id]
 	if r == nil {
-		r = &Resource{Kind: printable.Line(id.kind), Key: printable.Escape(id.key), Hidden: claim.Hidden, identity: id}
+		r = &Resource{Kind: printable.Line(id.kind), Key: printable.Escape(graph.Readable(id.key)), Hidden: claim.Hidden, identity: id}
 		r.Known = !r.Hidden && graph.Known(claim.Resource.Key)
 		x.resources[id] = r
 	}

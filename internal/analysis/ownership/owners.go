@@ -107,7 +107,7 @@ func (x *Index) claimsOf(group []reached) []Claim {
 	var single []Claim
 	indexes := map[demandKey]int{}
 	for _, claim := range group {
-		key := demandKey{claim.AspectName(), says(claim), x.conditions.describe(claim.when), scopeOf(claim.Claim)}
+		key := demandKey{claim.AspectName(), says(claim), x.conditions.describe(claim.when, claim.Owner.Guards), scopeOf(claim.Claim)}
 		i, seen := indexes[key]
 		if !seen {
 			demand := Demand{printable.Line(key.aspect), printable.Line(key.says), cmp.Or(claim.At, claim.Owner.At)}

@@ -12,7 +12,7 @@ import (
 )
 
 // Line returns a message, name or path as one safe line, with its symbols written as {{ name }}.
-func Line(text string) string { return Escape(graph.Display(text)) }
+func Line(text string) string { return Escape(graph.Readable(graph.Display(text))) }
 
 // Escape spells out control characters, invisible formatting and invalid UTF-8 as in a Go string.
 func Escape(text string) string {

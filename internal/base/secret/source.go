@@ -53,18 +53,22 @@ func valueAt(text string, isAfterColon, isFirstOnLine bool) string {
 }
 
 // MaskURLs returns a text without the credentials in its URLs.
-func MaskURLs(text string) string {
-	ranges := InURLs(text)
+func MaskURLs(text string) string { return masked(text, InURLs(text)) }
+
+// MaskLine returns a line without what InLine finds in it.
+func MaskLine(line string) string { return masked(line, InLine(line)) }
+
+func masked(text string, ranges [][2]int) string {
 	if ranges == nil {
 		return text
 	}
-	var masked strings.Builder
+	var shown strings.Builder
 	end := 0
 	for _, at := range ranges {
 		if at[0] >= end {
-			masked.WriteString(text[end:at[0]] + Mask)
+			shown.WriteString(text[end:at[0]] + Mask)
 		}
 		end = max(end, at[1])
 	}
-	return masked.String() + text[end:]
+	return shown.String() + text[end:]
 }

@@ -64,7 +64,10 @@ func (l *Loader) Load(ctx context.Context) ([]*graph.Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.Scan(found.Documents)
+	if p.Scan(found.Documents) {
+		clear(l.outcomes)
+		clear(l.dropped)
+	}
 	taken, finish := p.StartLoad()
 	defer finish()
 	var runs []*graph.Run

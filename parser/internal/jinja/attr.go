@@ -44,16 +44,16 @@ func attr(v, key Value, owner string) Value {
 		}
 	case Undefined:
 		if isPlainKey(key) {
-			return Undefined{attrName(v.Name, key), v.identity}
+			return Undefined{attrName(v.Name, key), v.identity, v.isSetElsewhere}
 		}
-		return Undefined{attrName(v.Name, key), v.identity + hashOf(key).identity()}
+		return Undefined{attrName(v.Name, key), v.identity + hashOf(key).identity(), v.isSetElsewhere}
 	case *Unknown:
 		return v.field(key)
 	}
 	if isBuiltIn(v, key) {
 		return unknownAttr(v, key, owner)
 	}
-	return Undefined{attrName(owner, key), shallowIdentity(v) + Text(key)}
+	return Undefined{Name: attrName(owner, key), identity: shallowIdentity(v) + Text(key)}
 }
 
 // shallowIdentity tells values apart by their first scalars, since "item.x | default" is too common for a full hash.
@@ -107,7 +107,7 @@ func (d *Dict) unknownEntry(key Value, owner string) Value {
 		matches := Equal(key, candidate)
 		cases, none = append(cases, Case{matches, value}), graph.And(none, graph.Not(matches))
 	}
-	return Choose(append(cases, Case{none, Undefined{attrName(owner, key), shallowIdentity(d) + Text(key)}})...)
+	return Choose(append(cases, Case{none, Undefined{Name: attrName(owner, key), identity: shallowIdentity(d) + Text(key)}})...)
 }
 
 func position(key Value, length int) (int, bool) {

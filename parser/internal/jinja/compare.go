@@ -174,8 +174,6 @@ func (u *Unknown) equal(other Value) *graph.Condition {
 		return equalTexts(u.Symbol, constant)
 	case len(u.Domain) > 0 && !slices.Contains(u.Domain, constant):
 		return graph.Never
-	case u.Equals != nil:
-		return u.Equals(constant)
 	case u.lengthOf != nil:
 		return graph.And(Truth(u), graph.Equals(u.tested(), constant))
 	default:

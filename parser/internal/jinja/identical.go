@@ -52,7 +52,7 @@ func (m *matcher) items(a, b []Value) bool {
 // details is false where there are functions: those of one symbol answer differently for each host.
 func (m *matcher) details(a, b *Unknown) bool {
 	for _, u := range [...]*Unknown{a, b} {
-		if u.Field != nil || u.Contains != nil || u.Equals != nil {
+		if u.Field != nil || u.Contains != nil {
 			return false
 		}
 	}

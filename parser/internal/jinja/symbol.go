@@ -68,17 +68,31 @@ func asUnknown(v Value) *Unknown {
 }
 
 func (u Undefined) symbol() string {
-	if u.identity == "" {
-		return graph.Symbol(graph.Input, u.Name)
+	variability := graph.Input
+	if u.isSetElsewhere {
+		variability = graph.Observed
 	}
-	return graph.Symbol(graph.Input, u.Name, u.identity)
+	if u.identity == "" {
+		return graph.Symbol(variability, u.Name)
+	}
+	return graph.Symbol(variability, u.Name, u.identity)
+}
+
+// SetElsewhere returns what a variable holds on the hosts where the task that sets it is skipped. If that is nothing,
+// no test of its value is taken to hold there.
+func SetElsewhere(before Value) Value {
+	if u, isUndefined := before.(Undefined); isUndefined {
+		u.isSetElsewhere = true
+		return u
+	}
+	return before
 }
 
 func (u *Unknown) tested() string { return cmp.Or(u.subject, u.Symbol) }
 
 // converted returns result, marked so that tests of it are tests of u.
 func (u *Unknown) converted(result *Unknown) *Unknown {
-	result.subject, result.Equals, result.lengthOf = u.tested(), u.Equals, u.lengthOf
+	result.subject, result.lengthOf = u.tested(), u.lengthOf
 	return result
 }
 

@@ -19,6 +19,8 @@ type Undefined struct {
 	Name string
 	// identity tells apart the missing attributes of different values.
 	identity string
+	// isSetElsewhere marks a variable that tasks set on other hosts. Users do not pass such a one, so reading it fails.
+	isSetElsewhere bool
 }
 
 // Omit is the value of omit.
@@ -34,8 +36,6 @@ type Unknown struct {
 	Field func(key Value) (Value, bool)
 	// Contains returns the condition of "member in this", or false to derive a symbol for it.
 	Contains func(member Value) (*graph.Condition, bool)
-	// Equals returns the condition that the value is this constant, in place of graph.Equals.
-	Equals func(constant string) *graph.Condition
 	// Domain lists, sorted, the only strings that the value can be.
 	Domain []string
 	// MaybeUndefined leaves "is defined" undecided, as for a fact that not every host has.

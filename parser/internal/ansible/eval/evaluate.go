@@ -231,6 +231,8 @@ func (e *Evaluator) Var(name string) jinja.Value {
 
 func (e *Evaluator) resultOf(v *variable, b binding) *Result {
 	switch {
+	case e.isOverwritten(v, b):
+		return e.host.observed(v.name).result
 	case b.isConditional:
 		return e.eitherFact(v, b.fact)
 	case b.fact != nil:
@@ -271,7 +273,7 @@ func (e *Evaluator) eitherFact(v *variable, f *Fact) *Result {
 	last := e.host.choices[f]
 	if last == nil || last.reads[0].result != now || last.reads[1].result != before {
 		last = &Result{
-			Value:      jinja.Either(f.when, now.Value, before.Value),
+			Value:      jinja.Either(f.when, now.Value, jinja.SetElsewhere(before.Value)),
 			reads:      []read{{v, binding{fact: f}, now}, {v, f.before, before}},
 			Registered: Union(now.Registered, before.Registered),
 		}

@@ -1,77 +1,52 @@
 package eval
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/base/parallel"
+	"github.com/driftvet/driftvet/parser/internal/ansible/modules"
 	"github.com/driftvet/driftvet/parser/internal/jinja"
 )
 
-// distributions gives the os_family of each, after ansible-core's facts/system/distribution.py.
-var distributions = map[string]string{
-	"Debian": "Debian", "Ubuntu": "Debian", "Raspbian": "Debian", "Devuan": "Debian", "Kali": "Debian",
-	"Linux Mint": "Debian", "Pop!_OS": "Debian",
-	"RedHat": "RedHat", "CentOS": "RedHat", "Fedora": "RedHat", "Rocky": "RedHat", "AlmaLinux": "RedHat",
-	"Amazon": "RedHat", "OracleLinux": "RedHat", "Scientific": "RedHat", "CloudLinux": "RedHat", "openEuler": "RedHat",
-	"SLES": "Suse", "openSUSE Leap": "Suse", "openSUSE Tumbleweed": "Suse", "openSUSE": "Suse",
-	"Archlinux": "Archlinux", "Manjaro": "Archlinux", "Alpine": "Alpine", "Gentoo": "Gentoo", "Flatcar": "Flatcar",
-	"ClearLinux": "ClearLinux", "Slackware": "Slackware", "Void": "Void",
-	"FreeBSD": "FreeBSD", "OpenBSD": "OpenBSD", "NetBSD": "NetBSD", "MacOSX": "Darwin", "Solaris": "Solaris",
-	"SmartOS": "Solaris", "AIX": "AIX", "Windows": "Windows",
-}
+var osFamily = graph.Symbol(graph.Input, "ansible_os_family")
 
-var packageManagers = map[string]string{
-	"apt": "Debian", "dnf": "RedHat", "dnf5": "RedHat", "yum": "RedHat", "zypper": "Suse", "pacman": "Archlinux",
-	"apk": "Alpine", "portage": "Gentoo", "pkgng": "FreeBSD", "openbsd_pkg": "OpenBSD", "homebrew": "Darwin",
-}
+// OffWindows is the condition that a host is not a Windows one.
+var OffWindows = graph.Not(graph.Equals(osFamily, "Windows"))
 
-// A platformFact has a few usual values. Only those pick a file by name, so that "{{ ansible_os_family }}.yml" never
-// stands for install.yml.
-type platformFact struct {
-	value *jinja.Unknown
-	usual []string
-}
+var platforms parallel.Memo[string, *graph.Condition]
 
-var osFamily = jinja.NewUnknown(graph.Input, "ansible_os_family")
-
-var platformFacts = map[string]platformFact{
-	"os_family":    {osFamily, slices.Collect(maps.Values(distributions))},
-	"distribution": impliesFamily("ansible_distribution", distributions),
-	"pkg_mgr":      impliesFamily("ansible_pkg_mgr", packageManagers),
-	"system": {
-		jinja.NewUnknown(graph.Input, "ansible_system"),
-		[]string{"Linux", "Darwin", "FreeBSD", "OpenBSD", "NetBSD", "SunOS", "AIX", "Win32NT"},
-	},
-	"service_mgr": {
-		jinja.NewUnknown(graph.Input, "ansible_service_mgr"),
-		[]string{"systemd", "sysvinit", "upstart", "openrc", "launchd", "runit", "bsdinit"},
-	},
-}
-
-// impliesFamily ties a fact to os_family, so that Ubuntu meets Debian and excludes RedHat.
-func impliesFamily(name string, families map[string]string) platformFact {
-	value := jinja.NewUnknown(graph.Input, name)
-	conditions := map[string]*graph.Condition{}
-	for constant, family := range families {
-		conditions[strings.ToLower(constant)] = graph.And(graph.Equals(value.Symbol, constant), graph.Equals(osFamily.Symbol, family))
+// OnPlatform returns the condition that a host is of one of the families that modules.Platforms gave.
+func OnPlatform(families []string) *graph.Condition {
+	if families[0] == modules.NotWindows {
+		return OffWindows
 	}
-	value.Equals = func(constant string) *graph.Condition {
-		if condition, ok := conditions[strings.ToLower(constant)]; ok {
-			return condition
+	return platforms.Get(families[0], func() *graph.Condition {
+		some := graph.Never
+		for _, family := range families {
+			some = graph.Or(some, graph.Equals(osFamily, family))
 		}
-		return graph.Equals(value.Symbol, constant)
-	}
-	return platformFact{value, slices.Collect(maps.Keys(families))}
+		return some
+	})
 }
 
-// platformFactBehind returns the fact that a symbol stands for, also through filters such as lower.
-func platformFactBehind(symbol string) (platformFact, bool) {
-	name := strings.TrimPrefix(graph.Display(symbol), "{{ ansible_")
-	name, _, _ = strings.Cut(strings.TrimSuffix(name, " }}"), "|")
-	fact, ok := platformFacts[strings.TrimRight(name, "_")]
-	return fact, ok
+// platformFactBehind returns the fact that a symbol stands for, also through filters such as lower, and its usual values.
+// Only those pick a file by name, so that "{{ ansible_os_family }}.yml" never stands for install.yml.
+func platformFactBehind(symbol string) (fact string, usual []string) {
+	name, _, _ := strings.Cut(graph.NameOf(symbol), "|")
+	name = strings.TrimRight(name, "_")
+	return graph.Symbol(graph.Input, name), graph.UsualValues(name)
+}
+
+// NamesPlatform reports whether a part of a text is a fact such as os_family.
+func NamesPlatform(text string) bool {
+	for piece, variability := range graph.Pieces(text) {
+		if variability != graph.Constant && strings.HasPrefix(graph.NameOf(piece), "ansible_") {
+			return true
+		}
+	}
+	return false
 }
 
 var gatheredFacts = func() *jinja.Unknown {
@@ -82,14 +57,10 @@ var gatheredFacts = func() *jinja.Unknown {
 
 // gatheredFact returns a fact by its name in ansible_facts.
 func gatheredFact(name string) jinja.Value {
-	if fact, ok := platformFacts[name]; ok {
-		return fact.value
-	}
-	switch name {
-	case "date_time":
+	switch {
+	case name == "date_time":
 		return dateTime
-	case "local", "packages", "services", "mounts", "selinux", "apparmor", "memfree_mb", "uptime_seconds",
-		"getent_passwd", "getent_group", "getent_shadow", "loop", "failed_task", "failed_result":
+	case slices.Contains(changingFacts, name) || strings.HasPrefix(name, "getent_"):
 		// Playbooks change these, so a test of one is a guard and not a property of the host.
 		value := jinja.NewUnknown(graph.Observed, "ansible_"+name)
 		value.MaybeUndefined = true
@@ -101,7 +72,12 @@ func gatheredFact(name string) jinja.Value {
 	return value
 }
 
+var changingFacts = strings.Fields(`local packages services mounts mount_points aggregate_mounts tcp_listen udp_listen selinux
+	selinux_python_present apparmor fips cmdline proc_cmdline devices device_links lvm zfs_datasets zfs_pools interfaces dns
+	swaptotal_mb swapfree_mb memfree_mb loadavg uptime_seconds loop failed_task failed_result`)
+
 var alwaysGathered = []string{
+	"os_family", "distribution", "pkg_mgr", "system", "service_mgr",
 	"architecture", "distribution_major_version", "distribution_release", "distribution_version", "env", "fqdn", "hostname",
 	"kernel", "machine", "memtotal_mb", "nodename", "play_batch", "play_hosts", "play_hosts_all", "processor_vcpus",
 	"python", "python_version", "user_dir", "user_id", "version",

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"io/fs"
+	"strings"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/base/yaml"
@@ -74,4 +75,24 @@ func (f *TaskFiles) Render(name string) graph.Value {
 func (f *TaskFiles) MayVary(name string) bool {
 	file, err := f.e.Tree.Read(name)
 	return err == nil && f.e.volatile.areIn(name, file.Text)
+}
+
+// Lacks reports whether a variable is surely undefined for the task.
+func (f *TaskFiles) Lacks(name string) bool {
+	v, b := f.bind(name)
+	return b.fact != nil && b.fact == v.unset && !strings.HasPrefix(name, "ansible_")
+}
+
+// Defines reports whether a file or a task gives the task a variable.
+func (f *TaskFiles) Defines(name string) bool {
+	_, b := f.bind(name)
+	return b.def != nil || b.fact.clock > 0
+}
+
+func (f *TaskFiles) bind(name string) (*variable, binding) {
+	e := f.e
+	defer func(h *Host, view View) { e.host, e.View = h, view }(e.host, e.View)
+	e.host, e.View = f.host, f.view
+	v := e.variable(name)
+	return v, e.bind(v)
 }

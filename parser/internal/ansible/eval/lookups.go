@@ -84,7 +84,7 @@ func (e *Evaluator) lookupVar(name string, options map[string]jinja.Value) jinja
 
 func (e *Evaluator) lookupFile(name string, options map[string]jinja.Value) (jinja.Value, bool) {
 	file, ok := e.read("files", name)
-	if !ok {
+	if !ok || e.state.writes(name) {
 		return nil, false
 	}
 	if strip, given := options["rstrip"]; given && jinja.BoolOf(strip) == graph.Never {
@@ -119,6 +119,9 @@ func (e *Evaluator) fileglob(terms []jinja.Value) (jinja.Value, bool) {
 		}
 		dir, pattern := path.Split(glob)
 		folders := e.folders("files")
+		if e.state.writes(glob) {
+			return nil, false
+		}
 		if dir != "" {
 			found, ok := e.Locate(folders, dir)
 			if folders = []string{found}; !ok {
@@ -156,7 +159,7 @@ func (e *Evaluator) firstFound(kind string, terms []jinja.Value, options map[str
 	var cases []jinja.Case
 	noneYet := graph.Always
 	for _, name := range firstFoundNames(terms, options) {
-		if text := jinja.Text(name); jinja.IsSymbol(text) && len(jinja.CasesOf(name)) == 1 {
+		if text := jinja.Text(name); jinja.IsSymbol(text) && len(jinja.CasesOf(name)) == 1 || e.state.writes(text) {
 			return jinja.Derive("first_found", terms...)
 		}
 		before := noneYet

@@ -21,6 +21,9 @@ func (e *Evaluator) magic(v *variable) *Fact {
 	if ofHost := hostVariable(name); ofHost != nil {
 		return e.host.implicitFact(name, "", func() jinja.Value { return ofHost(e) })
 	}
+	if e.isObserved(name) {
+		return e.host.observed(name)
+	}
 	f := &v.unset
 	if e.host.Sealed {
 		f = &v.sealed

@@ -154,12 +154,9 @@ func textSpells(pattern, text string) *graph.Condition {
 }
 
 func symbolSpells(symbol, text string) *graph.Condition {
-	fact, isPlatform := platformFactBehind(symbol)
-	if !isPlatform {
+	fact, usual := platformFactBehind(symbol)
+	if usual == nil {
 		return graph.Equals(symbol, text)
 	}
-	if !slices.ContainsFunc(fact.usual, func(usual string) bool { return strings.EqualFold(usual, text) }) {
-		return graph.Never
-	}
-	return jinja.Equal(fact.value, text)
+	return graph.And(graph.If(slices.Contains(usual, strings.ToLower(text))), graph.Equals(fact, text))
 }

@@ -21,6 +21,7 @@ type Shared struct {
 	// selectors is set only for hypothetical runs.
 	selectors map[string]bool
 	volatile  *volatileWords
+	state     state
 	fits      parallel.Memo[[2]string, []Candidate]
 	// snapshot is that of the load in progress.
 	snapshot *Snapshot
@@ -33,11 +34,16 @@ func NewShared(p *project.Project, parsed *Templates) *Shared {
 	return &Shared{Project: p, templates: parsed, edition: int(editions.Add(1)), volatile: &volatileWords{}}
 }
 
-// Scan takes note of the files that may define variables.
-func (s *Shared) Scan(documents []*source.Document) {
+// Scan takes note of the files that may define variables. It reports whether that outdates the walks of earlier loads.
+func (s *Shared) Scan(documents []*source.Document) bool {
 	if s.volatile.documents = documents; s.Possible {
 		s.selectors = findSelectors(documents)
 	}
+	isChanged := s.scanState(documents)
+	if isChanged {
+		s.edition = int(editions.Add(1))
+	}
+	return isChanged
 }
 
 // NoteEdit is told of each task file or playbook that changes while the project holds.
@@ -56,7 +62,7 @@ func (s *Shared) StartLoad() (taken *Snapshot, finish func()) {
 	s.snapshot = taken
 	return taken, func() {
 		taken.shared = NewShared(s.Snapshot(), &Templates{})
-		taken.shared.selectors = s.selectors
+		taken.shared.selectors, taken.shared.state = s.selectors, s.state
 	}
 }
 

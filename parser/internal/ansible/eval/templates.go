@@ -19,6 +19,8 @@ type Templates struct {
 	files          parallel.Memo[*graph.File, parsed]
 	// lookedUp holds the files that expressions read. Results are shared, so no one playbook is known to need them.
 	lookedUp parallel.Memo[string, bool]
+	// state is that of the last load.
+	state state
 }
 
 // IsLookedUp reports whether some expression has read a file.

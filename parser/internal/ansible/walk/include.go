@@ -47,7 +47,7 @@ func (w *walker) includeTasks(s site, task *syntax.Task) {
 	name := w.Evaluate(written).Value
 	var files []eval.Candidate
 	if text, isText := name.(string); !isText || !graph.Known(text) {
-		files = w.Candidates(s.scope.SearchPath("tasks"), name)
+		files = w.withoutHelpers(w.Candidates(s.scope.SearchPath("tasks"), name), name)
 	} else if file, ok := w.Find(s.scope, "tasks", text); ok && w.Tree.IsFile(file) {
 		files = []eval.Candidate{{Path: file}}
 	}

@@ -18,6 +18,7 @@ import (
 // An ownedTask is a task instance that became an owner.
 type ownedTask struct {
 	modules.Task
+	prospect
 	play    int
 	runOnce bool
 	files   *eval.TaskFiles
@@ -30,7 +31,7 @@ type ownedTask struct {
 func (w *walker) own(s site, task *syntax.Task, name string, module *modules.Module) *ownedTask {
 	owner := &graph.Owner{
 		Run: w.host.Run, Type: name, Name: task.Name,
-		Routine: s.routine, At: task.At, Body: task.Body, Via: s.via, When: s.condition(),
+		Routine: s.routine, At: task.At, Body: task.Body, Via: s.via, When: s.condition(), Guards: s.guards,
 		Secret: w.isNoLog(s),
 		Module: module.Facts, Unmodelled: module == noRecord || module.Effect != 0, ReadOnly: module.Effect != 0,
 		HasWhen: s.hasWhen, HasChangedWhen: task.ChangedWhen != nil && task.ChangedWhen.Value != true,

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/base/yaml"
@@ -138,8 +139,11 @@ func (w *walker) firstVarsFile(s site, entry *yaml.Node) []eval.Candidate {
 	noneYet := graph.Always
 	names := entry.List()
 	for i, name := range names {
-		before := noneYet
-		for _, file := range w.Candidates([]string{s.scope.Dir, path.Join(s.scope.Dir, "vars")}, w.Evaluate(name).Value) {
+		before, value := noneYet, w.Evaluate(name).Value
+		// An alternative outside the repository may be the one that exists.
+		_, isInside := project.TreePath(jinja.Text(value))
+		w.SealIf(len(names) > 1 && before != graph.Never && !isInside && strings.IndexAny(jinja.Text(value), "/~") == 0)
+		for _, file := range w.Candidates([]string{s.scope.Dir, path.Join(s.scope.Dir, "vars")}, value) {
 			if when := graph.And(before, file.When); when != graph.Never {
 				found = append(found, eval.Candidate{Path: file.Path, When: when})
 				if i < len(names)-1 {

@@ -54,6 +54,7 @@ func (w *walker) settleConditions() {
 			w.Tree.NoteUndecidable(task.Owner)
 		}
 	}
+	h.doubtFailedTasks()
 }
 
 func (h *host) decideStats() {

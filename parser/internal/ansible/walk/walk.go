@@ -41,6 +41,8 @@ type site struct {
 	// gates are inherited when expressions, which Ansible evaluates anew for each task.
 	gates   []*yaml.Node
 	hasWhen bool
+	// guards are the gates that have been decided, and left open.
+	guards *graph.Guard
 	// listed holds the conditions that depend on a folder's listing.
 	listed []*jinja.Deferred
 
@@ -115,8 +117,11 @@ func (w *walker) decide(s site) site {
 		if deferred := jinja.AsDeferred(tested.Value); deferred != nil {
 			s.listed = append(slices.Clip(s.listed), w.BindToView(deferred))
 			s.when = graph.And(s.when, mayPass(tested.Value))
-		} else {
-			s.when = graph.And(s.when, holds(tested.Value))
+			s.guards = &graph.Guard{Outer: s.guards, Text: gate.Text, When: graph.Truthy(deferred.Symbol)}
+		} else if when := holds(tested.Value); when != graph.Always {
+			if s.when = graph.And(s.when, when); s.when != graph.Never && gate.Tag != "!vault" {
+				s.guards = &graph.Guard{Outer: s.guards, Text: gate.Text, When: when}
+			}
 		}
 	}
 	s.gates = nil
@@ -207,6 +212,7 @@ func (w *walker) action(outer site, task *syntax.Task) {
 			return
 		}
 		owned := w.own(s, task, name, module)
+		owned.prospect = w.prospectOf(undecided, task, owned)
 		if effect := effects[module.Effect]; effect != nil {
 			effect(w, s, task)
 		}
