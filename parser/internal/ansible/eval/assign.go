@@ -30,6 +30,10 @@ type Fact struct {
 	compute func() *Result
 	result  *Result
 	at      graph.Span
+	// A fact that merges is blended with what it hides. blend is the last such result.
+	merges bool
+	hides  *read
+	blend  *Result
 }
 
 // A factVisibility tells whether a fact's condition holds where another does.
@@ -86,7 +90,7 @@ func (e *Evaluator) AfterUnknownRounds(name string, f *Fact) *Fact {
 
 // SetFact gives a variable a value from now on, under a condition.
 func (e *Evaluator) SetFact(name string, when *graph.Condition, f *Fact) {
-	e.push(e.host.facts, name, when, f)
+	e.push(factLevel, name, when, f)
 }
 
 // SetUnknown makes a variable unknown from now on.
@@ -101,20 +105,21 @@ func (e *Evaluator) Require(name string, when *graph.Condition, value jinja.Valu
 }
 
 // IncludeSet defines variables as include_vars does.
-func (e *Evaluator) IncludeSet(set vars.Set, when *graph.Condition) {
+func (e *Evaluator) IncludeSet(set vars.Set, when *graph.Condition, merges bool) {
 	e.SealIf(set.Sealed)
 	for _, name := range slices.Sorted(maps.Keys(set.Defs)) {
-		e.push(e.host.included, name, when, &Fact{def: set.Defs[name]})
+		def := set.Defs[name]
+		e.push(includedLevel, name, when, &Fact{def: def, merges: merges && def.Value.Kind == yaml.Mapping})
 	}
 }
 
 // IncludeAs defines one variable as a whole file. Without one the value is unknown.
-func (e *Evaluator) IncludeAs(name string, doc *source.Document, when *graph.Condition) {
+func (e *Evaluator) IncludeAs(name string, doc *source.Document, when *graph.Condition, merges bool) {
 	f := KnownFact(jinja.NewUnknown(graph.Input, name))
 	if doc != nil && doc.Root != nil {
-		f = &Fact{def: &vars.Def{Name: name, File: doc.File, Value: doc.Root}}
+		f = &Fact{def: &vars.Def{Name: name, File: doc.File, Value: doc.Root}, merges: merges}
 	}
-	e.push(e.host.included, name, when, f)
+	e.push(includedLevel, name, when, f)
 }
 
 // Publish shows a role's variables to the rest of a play.
@@ -136,9 +141,14 @@ func (e *Evaluator) Tentatively(f func()) {
 	}
 }
 
-func (e *Evaluator) push(level map[*variable]*Fact, name string, when *graph.Condition, f *Fact) {
+func (e *Evaluator) push(l level, name string, when *graph.Condition, f *Fact) {
 	if when == graph.Never {
 		return
+	}
+	if j := e.host.journal; j != nil {
+		if j.assignments = append(j.assignments, Assignment{name, l, f, when}); j.withholds {
+			return
+		}
 	}
 	if set := e.host.Assigned; set != nil {
 		set[name] = true
@@ -147,6 +157,9 @@ func (e *Evaluator) push(level map[*variable]*Fact, name string, when *graph.Con
 	if !v.hasFacts {
 		v.hasFacts = true
 		e.epoch++
+	}
+	if f.merges {
+		f.hides = e.hiddenBy(v, when)
 	}
 	if when != graph.Always {
 		now := e.View
@@ -157,8 +170,8 @@ func (e *Evaluator) push(level map[*variable]*Fact, name string, when *graph.Con
 	}
 	e.host.clock++
 	// Views from before this moment still read the earlier values.
-	f.clock, f.when, f.earlier = e.host.clock, when, level[v]
-	level[v] = f
+	f.clock, f.when, f.earlier = e.host.clock, when, e.host.at(l)[v]
+	e.host.at(l)[v] = f
 }
 
 // maxOpenFacts bounds the choices that one read of a variable goes through.

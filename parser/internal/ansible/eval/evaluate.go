@@ -253,6 +253,13 @@ func (e *Evaluator) definition(def *vars.Def) *Result {
 
 // FactResult computes a fact, if that has not happened yet.
 func (e *Evaluator) FactResult(f *Fact) *Result {
+	if f.hides != nil {
+		return e.blendedResult(f)
+	}
+	return e.ownResult(f)
+}
+
+func (e *Evaluator) ownResult(f *Fact) *Result {
 	if f.def != nil {
 		return e.definition(f.def)
 	}

@@ -107,6 +107,7 @@ func (e *Evaluator) AddToGroup(name jinja.Value, joins *graph.Condition) {
 	h := e.host
 	h.groupings = append(h.groupings, grouping{name, joins})
 	clear(h.answers)
+	delete(h.implicit, implicitKey{name: "group_names"})
 	e.epoch++
 	// An assumed host already has the variables of the one group that it stands for.
 	if h.IsAssumed() && len(h.Class.Groups) > 0 || h.Inventory == NoInventory {
@@ -120,7 +121,7 @@ func (e *Evaluator) AddToGroup(name jinja.Value, joins *graph.Condition) {
 		}
 		for _, variable := range slices.Sorted(maps.Keys(own[group].Defs)) {
 			if def := h.Class.Vars.Defs[variable]; def == nil || strings.Contains(def.File.Path, "group_vars/") {
-				e.push(h.grouped, variable, when, &Fact{def: own[group].Defs[variable]})
+				e.push(inventoryLevel, variable, when, &Fact{def: own[group].Defs[variable]})
 			}
 		}
 	}

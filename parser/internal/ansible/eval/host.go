@@ -25,6 +25,7 @@ type Host struct {
 	// grouped holds the group_vars that came with a group_by.
 	facts, included, grouped map[*variable]*Fact
 	clock                    int
+	journal                  *journal
 	choices                  map[*Fact]*Result
 	// implicit caches the variables that no file defines.
 	implicit map[implicitKey]*Fact

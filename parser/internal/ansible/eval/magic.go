@@ -24,6 +24,9 @@ func (e *Evaluator) magic(v *variable) *Fact {
 	if e.isObserved(name) {
 		return e.host.observed(name)
 	}
+	if context, value := e.configured(name); value != nil {
+		return e.host.implicitFact(name, context, value)
+	}
 	f := &v.unset
 	if e.host.Sealed {
 		f = &v.sealed
@@ -32,6 +35,34 @@ func (e *Evaluator) magic(v *variable) *Fact {
 		*f = KnownFact(unsetValue(name, e.host.Sealed))
 	}
 	return *f
+}
+
+// configured returns how to compute a variable whose usual value the run's settings change, and what that depends on.
+func (e *Evaluator) configured(name string) (context string, value func() jinja.Value) {
+	play := e.View.scope.Play
+	short, isAnsibles := strings.CutPrefix(name, "ansible_")
+	switch managed := play.Settings.Managed; {
+	case !isAnsibles:
+	case short == "run_tags" && play.Tags.Run != nil:
+		return "", func() jinja.Value { return jinja.ListOf(play.Tags.Run) }
+	case short == "skip_tags" && play.Tags.Skip != nil:
+		return "", func() jinja.Value { return jinja.ListOf(play.Tags.Skip) }
+	case short == "managed" && strings.ContainsAny(managed, "{%"):
+		return "input", func() jinja.Value { return jinja.NewUnknown(graph.Input, name) }
+	case short == "managed" && managed != "":
+		return managed, func() jinja.Value { return managed }
+	case play.MayLackFacts && short != "version" && !strings.HasPrefix(short, "play_"):
+		return "ungathered", func() jinja.Value {
+			usual := unsetValue(name, false)
+			if fact, isFact := usual.(*jinja.Unknown); isFact && short != "facts" && !fact.MaybeUndefined {
+				fact = new(*fact)
+				fact.MaybeUndefined = true
+				return fact
+			}
+			return usual
+		}
+	}
+	return "", nil
 }
 
 // hostVariable returns how to compute one of the variables that Ansible gives each host, or nil.

@@ -2,7 +2,6 @@ package eval
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/driftvet/driftvet/internal/base/lazy"
 	"github.com/driftvet/driftvet/internal/base/yaml"
@@ -85,6 +84,9 @@ func (e *Evaluator) lookInPlay(v *variable) *playLookup {
 				last.def = set.Defs[v.name]
 			}
 		}
+		if play.Settings.DoubtsInventory && last.def == play.Inventory.Defs[v.name] && cmp.Or(last.def, last.roleDefault) != nil {
+			last.def, last.isPerHost = nil, true
+		}
 	}
 	for ; last.published < visible; last.published++ {
 		r := play.published[last.published].role
@@ -106,10 +108,10 @@ func (e *Evaluator) bind(v *variable) binding {
 		return binding{fact: f}
 	}
 	if def := e.Extra.Defs[v.name]; def != nil {
-		return binding{def: def}
+		return e.unlessBlended(v, binding{def: def})
 	}
 	if def := v.params.find(s.params, v.name); def != nil && (!e.host.required[v] || !isBlank(def)) {
-		return binding{def: def}
+		return e.unlessBlended(v, binding{def: def})
 	}
 	return e.bindBelowParams(v)
 }
@@ -122,14 +124,10 @@ func (e *Evaluator) bindBelowParams(v *variable) binding {
 			return b
 		}
 	}
-	switch b := e.bindDefinition(v); {
-	case b.def == nil:
-		return binding{fact: e.magic(v)}
-	case e.View.scope.Play.MergesHashes && e.isMerged(v, b.def):
-		return binding{fact: e.host.input(v.name)}
-	default:
-		return b
+	if b := e.bindDefinition(v); b.def != nil {
+		return e.unlessBlended(v, b)
 	}
+	return binding{fact: e.magic(v)}
 }
 
 func (e *Evaluator) bindAmongFacts(v *variable) (binding, bool) {
@@ -139,19 +137,12 @@ func (e *Evaluator) bindAmongFacts(v *variable) (binding, bool) {
 	if b, ok := e.bindFact(e.host.included[v]); ok {
 		return b, true
 	}
-	if f := e.host.grouped[v]; f != nil {
+	if f := e.host.grouped[v]; f != nil && !e.host.isInHostVars(v.name) {
 		if b := e.bindDefinition(v); b.def == nil || b.isDefault || b.def == e.View.scope.Play.Inventory.Defs[v.name] {
 			return e.bindFact(f)
 		}
 	}
 	return binding{}, false
-}
-
-// isMerged reports whether hash_behaviour = merge mixes a mapping with another definition of its name.
-func (e *Evaluator) isMerged(v *variable, def *vars.Def) bool {
-	s := e.View.scope
-	others := []*vars.Def{v.defaults.find(s.defaults, v.name), s.Play.Defaults.Defs[v.name], s.Play.Inventory.Defs[v.name], s.Play.Vars.Defs[v.name]}
-	return def.Value.Kind == yaml.Mapping && slices.ContainsFunc(others, func(other *vars.Def) bool { return other != nil && other != def })
 }
 
 func (e *Evaluator) bindFact(f *Fact) (binding, bool) {

@@ -46,7 +46,7 @@ func (e *Evaluator) isOwnName(name jinja.Value) bool {
 }
 
 func (e *Evaluator) groupNames() jinja.Value {
-	if !e.host.IsAssumed() {
+	if !e.host.IsAssumed() && len(e.host.groupings) == 0 {
 		return jinja.ListOf(e.host.Class.Groups)
 	}
 	return e.proxy(graph.Observed, "group_names", func(names *jinja.Unknown) { names.Contains = byName(e.isInGroup) })
@@ -69,7 +69,8 @@ func (e *Evaluator) groups() jinja.Value {
 
 func (e *Evaluator) members(group string) jinja.Value {
 	h := e.host
-	if hosts, listed := h.Inventory.Groups[group]; listed && !h.IsAssumed() && !h.Inventory.Assumed {
+	hasGrown := h.Matches(group) != h.Selects(group)
+	if hosts, listed := h.Inventory.Groups[group]; listed && !hasGrown && !h.IsAssumed() && !h.Inventory.Assumed {
 		return jinja.ListOf(hosts)
 	}
 	variability := graph.Observed

@@ -6,6 +6,7 @@ import (
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/parser/internal/ansible/project"
+	"github.com/driftvet/driftvet/parser/internal/ansible/settings"
 	"github.com/driftvet/driftvet/parser/internal/ansible/vars"
 	"github.com/driftvet/driftvet/parser/internal/jinja"
 )
@@ -86,8 +87,12 @@ type PlayScope struct {
 	// Defaults and roleVars merge those of all the play's roles.
 	Defaults, RoleVars vars.Set
 	// published holds roles that an import or a public include exposed during the play.
-	published    []publication
-	MergesHashes bool
+	published []publication
+	// Settings are those of ansible.cfg, and Tags is what the run selects.
+	Settings *settings.Settings
+	Tags     settings.Tags
+	// MayLackFacts tells that no play has surely gathered facts, or that they are no variables of their own.
+	MayLackFacts bool
 }
 
 type publication struct {

@@ -9,6 +9,7 @@ import (
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/parser/internal/ansible/settings"
 	"github.com/driftvet/driftvet/parser/internal/ansible/vars"
+	"github.com/driftvet/driftvet/parser/internal/pyregexp"
 	"github.com/driftvet/driftvet/parser/internal/source"
 )
 
@@ -21,14 +22,16 @@ type plan struct {
 }
 
 type finder struct {
-	loader *vars.Loader
-	tree   *source.Tree
+	// ignored holds patterns for the names that are left out of a folder.
+	ignored []string
+	loader  *vars.Loader
+	tree    *source.Tree
 }
 
 // Find returns at least one inventory for the playbooks in a folder: what named or else ansible.cfg gives, merged as
 // Ansible merges its sources, or else each one that lies nearby. The error is for a name that is no inventory.
 func Find(loader *vars.Loader, tree *source.Tree, playbookDir string, s *settings.Settings, named []string) ([]*Inventory, error) {
-	f := finder{loader, tree}
+	f := finder{loader: loader, tree: tree, ignored: s.IgnoredInventories}
 	plans, err := f.named(named)
 	if err != nil {
 		return nil, err
@@ -43,32 +46,40 @@ func Find(loader *vars.Loader, tree *source.Tree, playbookDir string, s *setting
 	}
 	inventories := make([]*Inventory, len(plans))
 	for i, p := range plans {
-		inventories[i] = f.build(p, playbookDir, s.MergeHashes)
+		inventories[i] = f.build(p, playbookDir, s)
 	}
 	return inventories, nil
 }
 
 type inventoryKey struct {
-	name, files, dirs string
-	mergeHashes       bool
+	name, files, dirs, precedence string
+	mergeHashes                   bool
 }
 
-func (f finder) build(p plan, playbookDir string, mergeHashes bool) *Inventory {
+func (f finder) build(p plan, playbookDir string, s *settings.Settings) *Inventory {
 	var dirs, paths []string
-	for _, dir := range append(slices.Clone(p.dirs), playbookDir) {
+	for _, dir := range p.dirs {
 		if f.hasVars(dir) {
 			dirs = append(dirs, dir)
 		}
 	}
+	dirsOf, precedence := map[string][]string{"plugins_inventory": dirs}, s.Precedence
+	if f.hasVars(playbookDir) {
+		dirs, dirsOf["plugins_play"] = append(dirs, playbookDir), []string{playbookDir}
+	}
+	if precedence == nil {
+		precedence = usualPrecedence
+	}
 	for _, part := range p.files {
 		paths = append(paths, part.path)
 	}
-	key := inventoryKey{p.name, strings.Join(paths, "\x00"), strings.Join(dirs, "\x00"), mergeHashes}
+	key := inventoryKey{p.name, strings.Join(paths, "\x00"), strings.Join(dirs, "\x00"), strings.Join(precedence, " "), s.MergeHashes}
 	return vars.Once(f.loader, key, func() *Inventory {
 		if slices.ContainsFunc(p.files, func(part *file) bool { return part.kind == static }) {
 			f.tree.Count("inventory", p.name)
 		}
-		inv := &Inventory{Name: p.name, model: newModel(f.tree, p.files), loader: f.loader, varDirs: slices.Compact(dirs), mergeHashes: mergeHashes}
+		inv := &Inventory{Name: p.name, model: newModel(f.tree, p.files), loader: f.loader, varDirs: slices.Compact(dirs)}
+		inv.mergeHashes, inv.precedence, inv.dirsOf = s.MergeHashes, precedence, dirsOf
 		inv.Groups, inv.Assumed = inv.members(), len(inv.hostOrder) == 0
 		inv.classify()
 		return inv
@@ -284,7 +295,7 @@ func (f finder) contents(dir string, v visit) (files []*file, subfolders []strin
 	v.seen[f.tree.Real(dir)] = true
 	for _, name := range f.tree.List(dir) {
 		switch entry := path.Join(dir, name); {
-		case strings.HasPrefix(name, ".") || slices.Contains(notInventories, name):
+		case strings.HasPrefix(name, ".") || slices.Contains(notInventories, name) || v.named && f.ignores(name):
 		case f.tree.IsDir(entry):
 			subfolders = append(subfolders, entry)
 		default:
@@ -292,6 +303,13 @@ func (f finder) contents(dir string, v visit) (files []*file, subfolders []strin
 		}
 	}
 	return files, subfolders
+}
+
+func (f finder) ignores(name string) bool {
+	return slices.ContainsFunc(f.ignored, func(pattern string) bool {
+		expression, ok := pyregexp.Compile(pattern, 0)
+		return ok && expression.Search(name)
+	})
 }
 
 // candidate returns the file if it is an inventory.

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/internal/base/parallel"
-	"github.com/driftvet/driftvet/internal/base/yaml"
 	"github.com/driftvet/driftvet/parser/internal/ansible/vars"
 )
 
@@ -35,9 +34,13 @@ type Inventory struct {
 	// varDirs holds the folders whose group_vars and host_vars apply, in rising precedence.
 	varDirs     []string
 	mergeHashes bool
-	patterns    parallel.Memo[string, []Term]
-	matches     parallel.Memo[string, *match] // by the name in a pattern
-	assumed     parallel.Memo[string, *Class] // by the assumption's key
+	// precedence orders the sources of group variables, and dirsOf tells those beside the inventory from those beside the play.
+	precedence []string
+	dirsOf     map[string][]string
+	lineups    parallel.Memo[[2]string, []string] // by pattern and order
+	patterns   parallel.Memo[string, []Term]
+	matches    parallel.Memo[string, *match] // by the name in a pattern
+	assumed    parallel.Memo[string, *Class] // by the assumption's key
 }
 
 // A Class is hosts with the same groups and variables.
@@ -94,7 +97,7 @@ func (inv *Inventory) OwnVars() map[string]vars.Set {
 
 type ownVarsKey struct{ inventory *Inventory }
 
-// groupLayers returns the sources of group variables in the order of Ansible's default precedence setting.
+// groupLayers returns the sources of group variables in the order of the precedence setting.
 func (inv *Inventory) groupLayers(names []string) []vars.Set {
 	groups := make([]*group, len(names))
 	for i, name := range names {
@@ -103,19 +106,59 @@ func (inv *Inventory) groupLayers(names []string) []vars.Set {
 	slices.SortFunc(groups, func(a, b *group) int {
 		return cmp.Or(cmp.Compare(a.depth, b.depth), cmp.Compare(a.priority, b.priority), cmp.Compare(a.name, b.name))
 	})
-	layers := []vars.Set{{Defs: inv.groups[allGroup].defs, Sealed: inv.sealed}}
-	for _, g := range groups {
-		layers = append(layers, vars.Set{Defs: g.defs})
-	}
-	for _, dir := range inv.varDirs {
-		layers = append(layers, inv.loader.Find(path.Join(dir, "group_vars"), allGroup))
-	}
-	for _, dir := range inv.varDirs {
-		for _, g := range groups {
-			layers = append(layers, inv.loader.Find(path.Join(dir, "group_vars"), g.name))
+	layers := []vars.Set{{Sealed: inv.sealed}}
+	for _, source := range inv.precedence {
+		whose, place, _ := strings.Cut(source, "_")
+		of := groups
+		if whose == allGroup {
+			of = []*group{inv.groups[allGroup]}
+		}
+		for i := 0; place == "inventory" && i < len(of); i++ {
+			layers = append(layers, vars.Set{Defs: of[i].defs})
+		}
+		for _, dir := range inv.dirsOf[place] {
+			for _, g := range of {
+				layers = append(layers, inv.loader.Find(path.Join(dir, "group_vars"), g.name))
+			}
 		}
 	}
 	return layers
+}
+
+var usualPrecedence = []string{
+	"all_inventory", "groups_inventory", "all_plugins_inventory", "all_plugins_play", "groups_plugins_inventory", "groups_plugins_play",
+}
+
+// Lineup returns the listed hosts that a pattern selects, as the order keyword of a play arranges them.
+func (inv *Inventory) Lineup(pattern, order string) []string {
+	return inv.lineups.Get([2]string{pattern, order}, func() []string {
+		var hosts []string
+		for _, term := range orAll(Terms(pattern)) {
+			if term.Op == 0 {
+				hosts = append(hosts, inv.Groups[term.Name]...)
+				hosts = append(hosts, inv.selected(term.Name, inv.Groups[allGroup])...)
+			}
+		}
+		if hosts = inv.selected(pattern, distinct(hosts)); strings.HasSuffix(order, "sorted") {
+			slices.Sort(hosts)
+		}
+		if strings.HasPrefix(order, "reverse") {
+			slices.Reverse(hosts)
+		}
+		return hosts
+	})
+}
+
+func (inv *Inventory) selected(pattern string, hosts []string) []string {
+	byClass := map[*Class]Selection{}
+	for _, class := range inv.Classes {
+		byClass[class] = inv.Select(pattern, class)
+	}
+	return slices.DeleteFunc(slices.Clone(hosts), func(name string) bool {
+		selection := byClass[inv.ClassOf(name)]
+		_, isNamed := slices.BinarySearch(selection.Hosts, name)
+		return !selection.All && !isNamed
+	})
 }
 
 func (inv *Inventory) hostLayers(name string) []vars.Set {
@@ -148,7 +191,7 @@ func (inv *Inventory) merge(layers []vars.Set) (merged vars.Set, blended map[str
 	for _, layer := range layers {
 		merged.Sealed = merged.Sealed || layer.Sealed
 		for name, def := range layer.Defs {
-			if below := merged.Defs[name]; inv.mergeHashes && below != nil && below != def && isMapping(below) && isMapping(def) {
+			if inv.mergeHashes && (def.Blends(merged.Defs[name]) || slices.Contains(layer.Blended, name)) {
 				blended[name] = true
 			}
 			merged.Defs[name] = def
@@ -159,8 +202,6 @@ func (inv *Inventory) merge(layers []vars.Set) (merged vars.Set, blended map[str
 	}
 	return merged, blended
 }
-
-func isMapping(def *vars.Def) bool { return def.Value.Kind == yaml.Mapping }
 
 // IsLocalhost reports whether a host's name means the controller.
 func IsLocalhost(name string) bool {

@@ -2,10 +2,10 @@ package project
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/parser/internal/source"
 )
 
 // ControllerPath returns the path that Ansible has for a file of the project.
@@ -48,19 +48,23 @@ func (p *Project) Locate(folders []string, name string) (string, bool) {
 	return "", false
 }
 
-// VariableFilesBelow enters each real folder once, which ends a cycle of symlinks.
-func (p *Project) VariableFilesBelow(dir string, seen map[string]bool) []string {
-	if seen[p.Tree.Real(dir)] {
-		return nil
-	}
-	seen[p.Tree.Real(dir)] = true
+// FilesBelow returns a folder's files as include_vars orders them: by folder, and then by name. Depth 1 is the folder
+// alone, and 0 is no bound. Each real folder is entered once, which ends a cycle of symlinks.
+func (p *Project) FilesBelow(dir string, depth int) []string {
 	var files []string
-	for _, name := range p.Tree.List(dir) {
-		if entry := path.Join(dir, name); source.IsYAML(name) || strings.HasSuffix(name, ".json") {
-			files = append(files, entry)
-		} else {
-			files = append(files, p.VariableFilesBelow(entry, seen)...)
+	seen := map[string]bool{}
+	var enter func(dir string, level int)
+	enter = func(dir string, level int) {
+		seen[p.Tree.Real(dir)] = true
+		for _, name := range p.Tree.List(dir) {
+			if entry := path.Join(dir, name); p.Tree.IsFile(entry) {
+				files = append(files, entry)
+			} else if level != depth && !seen[p.Tree.Real(entry)] {
+				enter(entry, level+1)
+			}
 		}
 	}
+	enter(dir, 1)
+	slices.SortStableFunc(files, func(a, b string) int { return strings.Compare(path.Dir(a), path.Dir(b)) })
 	return files
 }

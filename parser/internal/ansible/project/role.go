@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/base/yaml"
 	"github.com/driftvet/driftvet/parser/internal/ansible/modules"
 	"github.com/driftvet/driftvet/parser/internal/ansible/settings"
 	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
@@ -204,4 +205,16 @@ func (p *Project) FindModule(written, playDir string, collections, local []strin
 		return foundModule{name, record}
 	})
 	return found.name, found.record
+}
+
+// IsInActionGroup reports whether a collection in the project lists a module under a key of module_defaults, such as
+// group/acme.site.files.
+func (p *Project) IsInActionGroup(module, key, playDir string) bool {
+	name, isGroup := strings.CutPrefix(key, "group/")
+	dir, group, ok := p.InCollection(name, playDir)
+	runtime := path.Join(dir, "meta/runtime.yml")
+	return isGroup && ok && p.Tree.IsFile(runtime) &&
+		slices.ContainsFunc(p.Tree.Use(runtime).Root.Get("action_groups").Get(group).List(), func(member *yaml.Node) bool {
+			return member.Text == module || strings.TrimSuffix(name, group)+member.Text == module
+		})
 }

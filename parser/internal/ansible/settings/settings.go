@@ -6,12 +6,13 @@ import (
 	"errors"
 	"io/fs"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/internal/base/lazy"
 	"github.com/driftvet/driftvet/internal/base/parallel"
+	"github.com/driftvet/driftvet/parser/internal/ansible/keywords"
 	"github.com/driftvet/driftvet/parser/internal/source"
 )
 
@@ -23,7 +24,18 @@ type Settings struct {
 	// Dir is the folder of ansible.cfg, or the project root where there is none.
 	Dir                                                  string
 	RolesPaths, CollectionsPaths, Inventories, Libraries []string
-	MergeHashes, PrivateRoleVars, NoLog                  bool
+	MergeHashes, NoLog                                   bool
+	// PrivateRoleVars hides the variables of a play's roles. Only where it is switched off in writing do includes show theirs.
+	PrivateRoleVars, PublicIncludes bool
+	Tags                            Tags
+	// Precedence orders the sources of group variables, and IgnoredInventories holds regular expressions for file names.
+	Precedence, IgnoredInventories []string
+	// GathersOnRequest, HidesFacts and CachesFacts come from gathering, inject_facts_as_vars and fact_caching.
+	GathersOnRequest, HidesFacts, CachesFacts bool
+	Become                                    bool
+	BecomeUser, Strategy, Managed             string
+	// HasVarsPlugin tells that any variable may be defined, and DoubtsInventory that Ansible may read other group_vars.
+	HasVarsPlugin, DoubtsInventory bool
 }
 
 // A Reader reads each folder's settings once, however many playbooks lie below it. It is safe for concurrent use.
@@ -70,25 +82,58 @@ func read(tree *source.Tree, dir string) *Settings {
 		}
 		return &Settings{Dir: dir}
 	}
-	defaults, problem := readDefaults(file)
+	v, problem := readValues(file)
 	if problem != nil {
 		tree.Report(problem.At, problem.Cause)
 	}
-	value := func(key string) string { return strings.Trim(defaults[key], " \t\n\"'") }
-	collections := cmp.Or(value("collections_path"), value("collections_paths")) // the latter is of ansible-core 2.18 and older
-	isOn := func(key string) bool {
-		return slices.Contains([]string{"y", "yes", "on", "1", "true", "t"}, strings.ToLower(value(key)))
+	collections := cmp.Or(v.text("collections_path"), v.text("collections_paths")) // the latter is of ansible-core 2.18 and older
+	s := &Settings{
+		Dir:                dir,
+		RolesPaths:         resolve(dir, v.text("roles_path"), ":"),
+		CollectionsPaths:   resolve(dir, collections, ":"),
+		Inventories:        resolve(dir, v.text("inventory"), ","),
+		Libraries:          resolve(dir, v.text("library")+":"+v.text("action_plugins"), ":"),
+		MergeHashes:        v.text("hash_behaviour") == "merge",
+		NoLog:              v.isOn("no_log"),
+		PrivateRoleVars:    v.isOn("private_role_vars"),
+		PublicIncludes:     v.isOff("private_role_vars"),
+		Tags:               Tags{v.list("tags.run"), v.list("tags.skip")},
+		Precedence:         v.list("precedence"),
+		IgnoredInventories: v.list("inventory.ignore_patterns", "inventory_ignore_patterns"),
+		GathersOnRequest:   v.text("gathering") == "explicit",
+		HidesFacts:         v.isOff("inject_facts_as_vars"),
+		CachesFacts:        v.text("fact_caching") != "" && !strings.HasSuffix(v.text("fact_caching"), "memory"),
+		Become:             v.isOn("privilege_escalation.become"),
+		BecomeUser:         v.text("privilege_escalation.become_user"),
+		Strategy:           v.text("strategy"),
+		Managed:            v.text("ansible_managed"),
 	}
-	return &Settings{
-		Dir:              dir,
-		RolesPaths:       resolve(dir, value("roles_path"), ":"),
-		CollectionsPaths: resolve(dir, collections, ":"),
-		Inventories:      resolve(dir, value("inventory"), ","),
-		Libraries:        resolve(dir, value("library"), ":"),
-		MergeHashes:      value("hash_behaviour") == "merge",
-		PrivateRoleVars:  isOn("private_role_vars"),
-		NoLog:            isOn("no_log"),
+	for _, suffix := range v.list("inventory.ignore_extensions", "inventory_ignore_extensions") {
+		s.IgnoredInventories = append(s.IgnoredInventories, regexp.QuoteMeta(suffix)+"$")
 	}
+	for key := range v {
+		if keywords.Of(keywords.Setting, key) == keywords.Unknown && s.doubt(tree, v, key) {
+			tree.Gap("unmodelled setting", key, graph.Span{File: file})
+		}
+	}
+	return s
+}
+
+// doubt makes unknown what a setting touches, and reports whether its value touches anything.
+func (s *Settings) doubt(tree *source.Tree, v values, key string) bool {
+	var hasPlugin, doubts bool
+	switch items := v.list(key); key {
+	case "vars_plugins":
+		hasPlugin = slices.ContainsFunc(resolve(s.Dir, v.text(key), ":"), tree.IsDir)
+	case "vars_plugins_enabled":
+		others := slices.DeleteFunc(slices.Clone(items), func(name string) bool { return strings.HasSuffix(name, "host_group_vars") })
+		hasPlugin, doubts = len(others) > 0, len(others) == len(items)
+	default:
+		slices.Sort(items)
+		doubts = !slices.Contains([]string{"", "top", "never", "ignore", ".json .yaml .yml"}, strings.Join(items, " "))
+	}
+	s.HasVarsPlugin, s.DoubtsInventory = s.HasVarsPlugin || hasPlugin, s.DoubtsInventory || doubts
+	return hasPlugin || doubts
 }
 
 var workingFolder = strings.NewReplacer("$PWD", ".", "${PWD}", ".", "{{CWD}}", ".")
@@ -106,45 +151,3 @@ func resolve(dir, list, separator string) []string {
 	}
 	return paths
 }
-
-var (
-	comment       = lazy.Regexp(`^\s*#.*|(^|\s);.*`)
-	sectionHeader = lazy.Regexp(`^\[(.+)\]`)
-)
-
-// readDefaults returns the [defaults] section as Python's configparser reads it: a line that is indented more than
-// its key continues the value, even after blank lines and comments. Go's INI libraries refuse or misread such files.
-func readDefaults(file *graph.File) (map[string]string, *graph.Problem) {
-	defaults := map[string]string{}
-	var section, key string
-	keyIndent, next := 0, 0
-	for raw := range strings.Lines(file.Text) {
-		_, line := file.Line(next)
-		next += len(raw)
-		text := strings.TrimSpace(comment().ReplaceAllString(raw, ""))
-		indent := len(raw) - len(strings.TrimLeft(raw, " \t"))
-		header, delimiter := sectionHeader().FindStringSubmatch(text), strings.IndexAny(text, "=:")
-		switch {
-		case text == "":
-		case key != "" && indent > keyIndent:
-			if section == "defaults" && len(defaults[key]) < maxValueBytes {
-				defaults[key] += "\n" + text
-			}
-		case header != nil:
-			section, key = header[1], ""
-		case section == "":
-			return nil, &graph.Problem{At: line, Cause: "expected a [section]"}
-		case delimiter < 1:
-			return nil, &graph.Problem{At: line, Cause: "expected a [section] or key = value"}
-		default:
-			key, keyIndent = strings.ToLower(strings.TrimSpace(text[:delimiter])), indent
-			if section == "defaults" {
-				defaults[key] = text[delimiter+1:]
-			}
-		}
-	}
-	return defaults, nil
-}
-
-// maxValueBytes keeps the joining of continuation lines from taking quadratic time.
-const maxValueBytes = 64 << 10

@@ -4,7 +4,9 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/internal/base/yaml"
+	"github.com/driftvet/driftvet/parser/internal/ansible/keywords"
 	"github.com/driftvet/driftvet/parser/internal/ansible/vars"
+	"github.com/driftvet/driftvet/parser/internal/jinja"
 )
 
 // Keywords are what plays, role entries, blocks and tasks all accept and hand down to the tasks inside them.
@@ -24,7 +26,7 @@ type Options struct {
 	DelegateTo, Connection, RunOnce *yaml.Node
 	Become, BecomeUser, RemoteUser  *yaml.Node
 	CheckMode, NoLog, IgnoreErrors  *yaml.Node
-	Notify                          *yaml.Node
+	Notify, DelegateFacts           *yaml.Node
 }
 
 // Defaults is one entry of module_defaults.
@@ -49,23 +51,23 @@ func (o *Options) Override(inner *Options) {
 // optionKeys gives each keyword's index in fields.
 var optionKeys = map[string]int{
 	"delegate_to": 0, "connection": 1, "run_once": 2, "become": 3, "sudo": 3, "become_user": 4, "sudo_user": 4, "remote_user": 5,
-	"check_mode": 6, "no_log": 7, "ignore_errors": 8, "notify": 9,
+	"check_mode": 6, "no_log": 7, "ignore_errors": 8, "notify": 9, "delegate_facts": 10,
 }
 
-func (o *Options) fields() [10]**yaml.Node {
+func (o *Options) fields() [11]**yaml.Node {
 	return [...]**yaml.Node{
 		&o.DelegateTo, &o.Connection, &o.RunOnce, &o.Become, &o.BecomeUser, &o.RemoteUser,
-		&o.CheckMode, &o.NoLog, &o.IgnoreErrors, &o.Notify,
+		&o.CheckMode, &o.NoLog, &o.IgnoreErrors, &o.Notify, &o.DelegateFacts,
 	}
 }
 
 // Keywords reads the keywords of a mapping that holds nothing else, such as an include's apply.
 func (r Reader) Keywords(node *yaml.Node) *Keywords {
-	keywords := &Keywords{}
+	k := &Keywords{}
 	for _, pair := range node.Pairs {
-		r.keyword(keywords, pair)
+		r.keyword(k, pair)
 	}
-	return keywords
+	return k
 }
 
 func (r Reader) keyword(k *Keywords, pair yaml.Pair) bool {
@@ -77,7 +79,11 @@ func (r Reader) keyword(k *Keywords, pair yaml.Pair) bool {
 		k.Vars = vars.FromMapping(r.File, value)
 	case "tags":
 		for _, tags := range texts(value) {
-			k.Tags = append(k.Tags, strings.FieldsFunc(tags, func(c rune) bool { return c == ',' || c == ' ' })...)
+			if jinja.IsTemplate(tags) {
+				k.Tags = append(k.Tags, tags)
+			} else {
+				k.Tags = append(k.Tags, strings.FieldsFunc(tags, func(c rune) bool { return c == ',' || c == ' ' })...)
+			}
 		}
 	case "collections":
 		k.Collections = texts(value)
@@ -85,14 +91,12 @@ func (r Reader) keyword(k *Keywords, pair yaml.Pair) bool {
 		k.Environment = value.List()
 	case "module_defaults":
 		k.ModuleDefaults = r.moduleDefaults(value)
-	case "any_errors_fatal", "become_exe", "become_flags", "become_method", "debugger", "delegate_facts", "diff",
-		"ignore_unreachable", "port", "throttle", "timeout":
 	default:
 		i, isOption := optionKeys[pair.Key.Text]
 		if isOption {
 			*k.fields()[i] = value
 		}
-		return isOption
+		return isOption || keywords.Of(keywords.Anywhere, pair.Key.Text) == keywords.Harmless
 	}
 	return true
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/base/yaml"
+	"github.com/driftvet/driftvet/parser/internal/ansible/keywords"
 	"github.com/driftvet/driftvet/parser/internal/ansible/vars"
 )
 
@@ -21,6 +22,8 @@ type Play struct {
 	Hosts     *yaml.Node
 	VarsFiles []*yaml.Node
 	Prompted  []string
+
+	Order, Serial, Strategy, GatherFacts, GatherSubset *yaml.Node
 
 	Roles                                []*RoleEntry
 	PreTasks, Tasks, PostTasks, Handlers []*Task
@@ -43,14 +46,7 @@ type RoleMeta struct {
 	AllowDuplicates bool
 }
 
-var (
-	importKeys = []string{"import_playbook", "include"}
-	playKeys   = []string{
-		"name", "hosts", "gather_facts", "gather_subset", "gather_timeout", "fact_path", "force_handlers", "handlers",
-		"max_fail_percentage", "order", "post_tasks", "pre_tasks", "roles", "serial", "strategy", "tasks", "user",
-		"vars_files", "vars_prompt",
-	}
-)
+var importKeys = []string{"import_playbook", "include"}
 
 // IsPlaybook tells a playbook from other YAML lists that happen to have a hosts key.
 func (r Reader) IsPlaybook(root *yaml.Node) bool {
@@ -63,7 +59,7 @@ func (r Reader) IsPlaybook(root *yaml.Node) bool {
 			case "tasks", "roles", "pre_tasks", "post_tasks":
 				hasBody = true
 			default:
-				hasOtherKeys = hasOtherKeys || !slices.Contains(playKeys, key) && !r.keyword(&Keywords{}, pair)
+				hasOtherKeys = hasOtherKeys || keywords.Of(keywords.Play, key) == "" && !r.keyword(&Keywords{}, pair)
 			}
 		}
 		return entry.Get("hosts") != nil && (hasBody || !hasOtherKeys)
@@ -95,7 +91,8 @@ func (r Reader) play(node *yaml.Node) *Play {
 		PostTasks: r.Tasks(node.Get("post_tasks")),
 		Handlers:  r.Tasks(node.Get("handlers")),
 	}
-	play.RemoteUser = node.Get("user")
+	play.RemoteUser, play.GatherFacts, play.GatherSubset = node.Get("user"), node.Get("gather_facts"), node.Get("gather_subset")
+	play.Order, play.Serial, play.Strategy = node.Get("order"), node.Get("serial"), node.Get("strategy")
 	for _, pair := range node.Pairs {
 		if !r.keyword(&play.Keywords, pair) && slices.Contains(importKeys, ShortName(pair.Key.Text)) {
 			play.Import = pair.Value

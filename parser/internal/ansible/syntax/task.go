@@ -7,6 +7,7 @@ import (
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/base/yaml"
+	"github.com/driftvet/driftvet/parser/internal/ansible/keywords"
 	"github.com/driftvet/driftvet/parser/internal/ansible/modules"
 )
 
@@ -33,6 +34,9 @@ type Task struct {
 	Loop              *yaml.Node
 	LoopPlugin        string
 	LoopVar, IndexVar string
+	// Extended, AllItems and BreakWhen are from loop_control.
+	Extended, AllItems *yaml.Node
+	BreakWhen          []*yaml.Node
 
 	Register                       string
 	Listen                         []string
@@ -170,6 +174,7 @@ func (r Reader) taskKeyword(task *Task, pair yaml.Pair) bool {
 	case "loop_control":
 		task.LoopVar = cmp.Or(value.Get("loop_var").String(), task.LoopVar)
 		task.IndexVar = value.Get("index_var").String()
+		task.Extended, task.AllItems, task.BreakWhen = value.Get("extended"), value.Get("extended_allitems"), value.Get("break_when").List()
 	case "register":
 		task.Register = value.String()
 	case "listen":
@@ -180,13 +185,13 @@ func (r Reader) taskKeyword(task *Task, pair yaml.Pair) bool {
 		task.FailedWhen = value
 	case "until":
 		task.Until = value
-	case "args", "async", "poll", "retries", "delay", "static", "always_run", "first_available_file":
+	case "args":
 	default:
 		plugin, isLoop := strings.CutPrefix(key, "with_")
 		if isLoop {
 			task.Loop, task.LoopPlugin = value, ShortName(plugin)
 		}
-		return isLoop
+		return isLoop || keywords.Of(keywords.Task, key) == keywords.Harmless
 	}
 	return true
 }

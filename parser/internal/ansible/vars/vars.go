@@ -28,11 +28,18 @@ func (d *Def) ValueAt() graph.Span {
 	return graph.Span{File: d.File, Start: d.Value.Start, End: d.Value.End}
 }
 
+// Blends reports whether hash_behaviour = merge would mix this definition with another, which may be nil.
+func (d *Def) Blends(other *Def) bool {
+	return other != nil && other != d && d.Value.Kind == yaml.Mapping && other.Value.Kind == yaml.Mapping
+}
+
 // A Set is the variables of one level of precedence. Sets share their maps, so Defs must not be changed.
 type Set struct {
 	Defs map[string]*Def
 	// Sealed tells that a vaulted or broken file belongs to the set, which may therefore define anything.
 	Sealed bool
+	// Blended names the mappings that replaced another, with which hash_behaviour = merge would blend them.
+	Blended []string
 }
 
 // FromMapping returns the variables of a mapping, or of a list of mappings as old playbooks spell it. It accepts nil.
@@ -54,7 +61,7 @@ func Merge(sets ...Set) Set {
 	var merged Set
 	borrowed := false
 	for _, set := range sets {
-		merged.Sealed = merged.Sealed || set.Sealed
+		merged.Sealed, merged.Blended = merged.Sealed || set.Sealed, append(merged.Blended, set.Blended...)
 		switch {
 		case len(set.Defs) == 0:
 		case merged.Defs == nil:
@@ -63,7 +70,12 @@ func Merge(sets ...Set) Set {
 			if borrowed {
 				merged.Defs, borrowed = maps.Clone(merged.Defs), false
 			}
-			maps.Copy(merged.Defs, set.Defs)
+			for name, def := range set.Defs {
+				if def.Value.Kind == yaml.Mapping && def.Blends(merged.Defs[name]) {
+					merged.Blended = append(merged.Blended, name)
+				}
+				merged.Defs[name] = def
+			}
 		}
 	}
 	return merged

@@ -1,7 +1,10 @@
 package walk
 
 import (
+	"cmp"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/base/yaml"
@@ -11,69 +14,114 @@ import (
 	"github.com/driftvet/driftvet/parser/internal/jinja"
 )
 
-func (w *walker) setFacts(s site, task *syntax.Task) {
-	for _, arg := range task.Args {
-		name := w.TextOf(arg.Name)
-		// Facts that a playbook corrects are still facts, and their tests must keep their one subject.
-		if name == "cacheable" || name == "ansible_facts" || !graph.Known(name) {
-			continue
+// option evaluates an argument that the walk itself acts on, by the first of its names that the task or module_defaults has.
+func (w *walker) option(s site, task *syntax.Task, usual jinja.Value, names ...string) jinja.Value {
+	defaults := syntax.Task{Args: s.Defaults["ansible.builtin."+task.Module].Args}
+	if value := w.ValueOr(cmp.Or(task.Arg(names...), defaults.Arg(names...)), nil); value != nil {
+		return value
+	}
+	return usual
+}
+
+// eachVariable calls set for the arguments of a module that takes any name. The node is nil for those out of a mapping.
+func (w *walker) eachVariable(task *syntax.Task, set func(name string, f *eval.Fact, node *yaml.Node, at graph.Span)) {
+	for _, node := range task.ArgsFrom {
+		r := w.Evaluate(node)
+		if mapping, isKnown := r.Value.(*jinja.Dict); isKnown {
+			for name, value := range mapping.All() {
+				set(jinja.Text(name), eval.DerivedFact(r, value, graph.Span{}), nil, task.At)
+			}
+		} else {
+			w.SealIf(true)
+			w.countUnknown("unknown variable", task)
 		}
-		f := w.LazyFact(arg.Value, arg.At)
+	}
+	for _, arg := range task.Args {
+		if name := w.TextOf(arg.Name); graph.Known(name) {
+			set(name, w.LazyFact(arg.Value, arg.At), arg.Value, arg.At)
+		} else {
+			w.countUnknown("unknown variable", task)
+		}
+	}
+}
+
+func (w *walker) setFacts(s site, task *syntax.Task) {
+	w.eachVariable(task, func(name string, f *eval.Fact, node *yaml.Node, at graph.Span) {
+		// Facts that a playbook corrects are still facts, and their tests must keep their one subject.
+		if name == "cacheable" || name == "ansible_facts" {
+			return
+		}
+		when := s.condition()
+		if strings.Contains(node.String(), "omit") {
+			when = graph.And(when, jinja.When(w.FactResult(f).Value, func(v jinja.Value) *graph.Condition { return graph.If(!jinja.IsOmit(v)) }))
+		}
 		if s.loop != nil {
 			// Each item builds on the last, and a chain as long as the list is too deep to unwind later.
 			w.FactResult(f)
 		}
-		if listed, ok := w.afterListedRounds(s, name, f, arg.At); ok {
+		if listed, ok := w.afterListedRounds(s, name, f, at); ok {
 			w.SetFact(name, s.when, listed)
-			continue
+			return
 		}
 		if s.someItems != nil || len(s.listed) > 0 {
 			// The walk saw one of many rounds, so whatever they accumulate is unknown.
 			f = w.AfterUnknownRounds(name, f)
 		}
-		w.SetFact(name, s.condition(), f)
-	}
+		w.SetFact(name, when, f.Merging(s.scope.Play.Settings.MergeHashes))
+	})
 }
 
-func (w *walker) includeVars(s site, task *syntax.Task) {
-	folders := s.scope.SearchPath("vars")
-	var files []eval.Candidate
-	written := w.ValueOr(task.Arg("file", syntax.FreeForm, "dir"), "")
-	if task.Arg("dir") == nil {
-		files = w.Candidates(folders, written)
-	} else if dir, ok := w.Locate(folders, jinja.Text(written)); ok && task.Arg("files_matching", "ignore_files") == nil {
-		for _, file := range w.VariableFilesBelow(dir, map[string]bool{}) {
-			files = append(files, eval.Candidate{Path: file})
+// recallCached comes before the condition of a set_fact, which often asks whether an earlier run has set the variable.
+func (w *walker) recallCached(s site, task *syntax.Task) {
+	if !s.scope.Play.Settings.CachesFacts {
+		return
+	}
+	if w.look(s); jinja.BoolOf(w.option(s, task, false, "cacheable")) != graph.Never {
+		for _, arg := range task.Args {
+			w.MayBeCached(arg.Name)
 		}
 	}
-	if files == nil {
-		w.missingVariables(written, task.At)
-	}
-	name := jinja.Text(w.ValueOr(task.Arg("name"), ""))
-	for _, file := range files {
-		w.host.Touch(w.Tree.Real(file.Path), eval.Read)
-		when := graph.And(s.condition(), file.When)
-		switch {
-		case name == "":
-			w.IncludeSet(w.VarFiles.Load(file.Path), when)
-		case task.Arg("dir") != nil:
-			w.IncludeAs(name, nil, when)
-		default:
-			w.IncludeAs(name, w.Tree.Use(file.Path), when)
-		}
-	}
-}
-
-// missingVariables records a file of variables that cannot be read, and so may define anything.
-func (w *walker) missingVariables(name jinja.Value, at graph.Span) {
-	w.SealIf(true)
-	w.Tree.Gap("missing variable file", graph.Display(jinja.Text(name)), at)
 }
 
 func (w *walker) groupBy(s site, task *syntax.Task) {
-	if key := task.Arg("key"); key != nil {
-		w.AddToGroup(w.Evaluate(key).Value, s.when)
+	for _, name := range eval.Flatten([]jinja.Value{w.option(s, task, nil, "parents"), w.option(s, task, nil, "key")}) {
+		if text, isText := name.(string); isText && graph.Known(text) {
+			name = strings.ReplaceAll(text, " ", "-")
+		}
+		if name != nil && name != "all" {
+			w.AddToGroup(name, s.when)
+		}
 	}
+}
+
+func (w *walker) meta(s site, task *syntax.Task) {
+	switch jinja.Text(w.option(s, task, "", syntax.FreeForm)) {
+	case "end_play", "end_host", "end_batch":
+		w.endPlay(s.condition())
+	case "end_role":
+		w.play.running = graph.And(w.play.running, graph.Not(s.condition()))
+	case "clear_facts":
+		w.host.hasFacts = false
+	}
+}
+
+func (w *walker) endPlay(when *graph.Condition) {
+	w.play.running, w.play.notEnded = graph.And(w.play.running, graph.Not(when)), graph.And(w.play.notEnded, graph.Not(when))
+}
+
+// withGroupDefaults makes the module_defaults of the project's own action groups those of a module that is in them.
+func (w *walker) withGroupDefaults(s site, module string) site {
+	if len(s.Defaults) == 0 {
+		return s
+	}
+	for _, key := range slices.Sorted(maps.Keys(s.Defaults)) {
+		if w.IsInActionGroup(module, key, s.scope.Play.Dir) {
+			group, own := s.Defaults[key], s.Defaults[module]
+			s.Defaults = maps.Clone(s.Defaults)
+			s.Defaults[module] = syntax.Defaults{Args: slices.Concat(group.Args, own.Args), ArgsFrom: slices.Concat(group.ArgsFrom, own.ArgsFrom)}
+		}
+	}
+	return s
 }
 
 // guard walks an assert or a fail. One that an empty default would trip does not make the rest dead: the user must

@@ -37,12 +37,21 @@ type host struct {
 	// localModules are the modules in the libraries of the folders so far.
 	localModules []string
 	libraries    map[string]bool
+	// hasFacts is set once a play has surely gathered them.
+	hasFacts bool
+	// log holds the variables that the host set for all under run_once, and sent each task's share of them.
+	log  []eval.Assignment
+	sent map[visit]*broadcast
+	// isEarly marks a walk that needed a host which had not been walked.
+	isEarly bool
+	// inbox holds the gifts of other hosts until their time has come.
+	inbox, opened []*gift
 }
 
 func newHost(run *graph.Run, inv *inventory.Inventory, class *inventory.Class) *host {
 	return &host{
 		Host: eval.NewHost(run, inv, class), registered: map[*syntax.Task]int{}, appliedTo: map[string]string{}, assumed: map[string]bool{},
-		loops: map[string]bool{}, setBy: map[string][]string{}, libraries: map[string]bool{},
+		loops: map[string]bool{}, setBy: map[string][]string{}, libraries: map[string]bool{}, sent: map[visit]*broadcast{},
 	}
 }
 

@@ -13,16 +13,20 @@ import (
 // include walks a dynamic include. Its condition is decided once, its variables beat set_fact, and its other
 // keywords stop at the include itself unless they are under apply.
 func (w *walker) include(outer site, task *syntax.Task) {
-	own := outer.inside(&task.Keywords)
+	own := w.withPlainTags(outer.inside(&task.Keywords))
 	if own.isSkippedByTag() {
 		return
 	}
 	// A looped include may be what writes a folder's files.
 	statement := &modules.Module{SourceFolder: "tasks", WritesFiles: task.Module != "include"}
+	// Every item is decided before the tasks of the first one run.
+	var items []site
 	w.eachItem(own, task, statement, func(s site) {
-		if s = w.decide(s); s.when == graph.Never {
-			return
+		if s = w.decide(s); s.when != graph.Never {
+			items = append(items, s)
 		}
+	})
+	for _, s := range items {
 		s.scope, s.tags = s.scope.WithParams(task.Vars), outer.tags
 		if task.Module != "include" {
 			s.options = outer.options
@@ -35,7 +39,7 @@ func (w *walker) include(outer site, task *syntax.Task) {
 		} else {
 			w.includeTasks(s, task)
 		}
-	})
+	}
 }
 
 func (w *walker) includeTasks(s site, task *syntax.Task) {

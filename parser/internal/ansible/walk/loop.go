@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/base/yaml"
 	"github.com/driftvet/driftvet/parser/internal/ansible/eval"
 	"github.com/driftvet/driftvet/parser/internal/ansible/modules"
 	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
@@ -40,9 +41,8 @@ func (w *walker) eachItem(s site, task *syntax.Task, module *modules.Module, do 
 
 // isOffForEveryItem spares evaluating the lists of the many tasks that a switch turns off.
 func (w *walker) isOffForEveryItem(s site, task *syntax.Task) bool {
-	s.scope = s.scope.WithLocal(task.LoopVar, eval.AnyItem)
-	if task.IndexVar != "" {
-		s.scope = s.scope.WithLocal(task.IndexVar, eval.AnyItem)
+	for _, name := range [...]string{task.LoopVar, task.IndexVar, task.Register, "ansible_loop"} {
+		s.scope = s.scope.WithLocal(name, eval.AnyItem)
 	}
 	w.look(s)
 	for _, gate := range s.gates {
@@ -78,10 +78,12 @@ func (w *walker) eachOf(s site, task *syntax.Task, list jinja.Value, do func(sit
 			if i == maxLoopItems {
 				w.ExceedAt(task.At, fmt.Sprint(maxLoopItems, " items in a loop"))
 			}
-			if i == maxLoopItems || w.isExhausted() {
+			if i == maxLoopItems || s.when == graph.Never || w.isExhausted() {
 				return
 			}
-			do(with(s, item, i))
+			round := w.extended(with(s, item, i), task, list, i)
+			do(round)
+			s = w.afterRound(s, round, task, i)
 		}
 	case *jinja.Deferred:
 		list = w.BindToView(list)
@@ -94,6 +96,44 @@ func (w *walker) eachOf(s site, task *syntax.Task, list jinja.Value, do func(sit
 			do(with(s, jinja.Derive("item", list), jinja.Derive("index", list)))
 		}
 	}
+}
+
+// extended adds ansible_loop for a loop that asks for it.
+func (w *walker) extended(s site, task *syntax.Task, list []jinja.Value, i int) site {
+	if task.Extended == nil {
+		return s
+	}
+	if w.look(s); jinja.BoolOf(w.ValueOr(task.Extended, false)) != graph.Always {
+		return s
+	}
+	left := len(list) - i
+	loop := jinja.DictOf("index", i+1, "index0", i, "first", i == 0, "last", left == 1, "length", len(list), "revindex", left, "revindex0", left-1)
+	if jinja.BoolOf(w.ValueOr(task.AllItems, true)) != graph.Never {
+		loop.Set("allitems", list)
+	}
+	if left > 1 {
+		loop.Set("nextitem", list[i+1])
+	}
+	if i > 0 {
+		loop.Set("previtem", list[i-1])
+	}
+	s.scope = s.scope.WithLocal("ansible_loop", eval.DerivedFact(s.loop, loop, graph.Span{}))
+	return s
+}
+
+// afterRound returns the site of a loop's next item. It sees the result of this one, and runs unless break_when holds.
+func (w *walker) afterRound(s, round site, task *syntax.Task, i int) site {
+	readsResult := func(test *yaml.Node) bool { return task.Register != "" && strings.Contains(test.Text, task.Register) }
+	if slices.ContainsFunc(task.When, readsResult) || slices.ContainsFunc(task.BreakWhen, readsResult) {
+		result := eval.KnownFact(jinja.NewUnknown(graph.Observed, task.Register, task.At.File.Path, fmt.Sprint(task.At.Start, " ", i)))
+		round.scope = round.scope.WithLocal(task.Register, result)
+		s.scope = s.scope.WithLocal(task.Register, result)
+	}
+	if len(task.BreakWhen) == 0 {
+		return s
+	}
+	round.gates = task.BreakWhen
+	return s.under(graph.Not(w.decide(round).when))
 }
 
 // firstItem returns the item that a loop over a listing sees when the folder holds one entry.

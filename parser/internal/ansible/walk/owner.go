@@ -47,7 +47,7 @@ func (w *walker) own(s site, task *syntax.Task, name string, module *modules.Mod
 	} else {
 		owner.Unit = "task " + strconv.Quote(cmp.Or(task.Name, task.Module))
 	}
-	owned := &ownedTask{Task: modules.Task{Owner: owner, Module: module}, play: w.play.index, runOnce: s.options.RunOnce != nil}
+	owned := &ownedTask{Task: modules.Task{Owner: owner, Module: module}, play: w.play.index, runOnce: jinja.BoolOf(w.ValueOr(s.options.RunOnce, false)) != graph.Never}
 	w.owners++
 	owned.RawArgs = w.GiveArguments(&owned.Task, task, s.Inherited)
 	w.host.tasks = append(w.host.tasks, owned)
@@ -96,5 +96,6 @@ func (w *walker) addLibrary(holder string) {
 	if !w.host.libraries[holder] {
 		w.host.libraries[holder] = true
 		w.host.localModules = eval.Union(w.host.localModules, w.Library(path.Join(holder, "library")))
+		w.host.localModules = eval.Union(w.host.localModules, w.Library(path.Join(holder, "action_plugins")))
 	}
 }

@@ -19,10 +19,16 @@ import (
 // playState is what one host's walk of one play keeps track of.
 type playState struct {
 	index int
+	// current is nil where a role or a task file runs by itself. selected is the condition that the host is in it.
+	current  *play
+	selected *graph.Condition
+	// turn is worked out at the first run_once task, and visits counts how often the host has come to each.
+	turn   *turn
+	visits map[*syntax.Task]int
 	// running holds until a meta task ends the play or the role, and notEnded until one ends the play.
 	running, notEnded *graph.Condition
-	// ran holds the condition under which each role has run.
-	ran      map[ranRole]*graph.Condition
+	// ran holds the conditions under which each role has run.
+	ran      map[ranRole][]*graph.Condition
 	handlers []*handlerList
 	// hasHandlers holds the first task of each role's list.
 	hasHandlers map[*syntax.Task]bool
@@ -34,7 +40,8 @@ type playState struct {
 
 func newPlayState(index int) *playState {
 	return &playState{
-		index: index, ran: map[ranRole]*graph.Condition{}, hasHandlers: map[*syntax.Task]bool{}, notified: map[string][]*graph.Owner{},
+		index: index, ran: map[ranRole][]*graph.Condition{}, hasHandlers: map[*syntax.Task]bool{}, notified: map[string][]*graph.Owner{},
+		visits: map[*syntax.Task]int{},
 	}
 }
 
@@ -50,21 +57,45 @@ func (w *walker) playbook(book *Playbook) {
 		w.alone(book)
 	}
 	for i, current := range book.plays {
+		if len(w.host.inbox) > 0 {
+			w.play = newPlayState(i)
+			w.LookFrom(eval.NewScope(w.playScope(book, current.dir)), graph.Always)
+			w.receiveGifts(nil)
+		}
 		selected := w.host.Matches(current.pattern)
 		if selected != graph.Never && !w.host.isLeftToOwnClass(current.pattern, selected) {
 			if selected == graph.Always {
 				w.host.plays = append(w.host.plays, i)
 			}
 			w.play = newPlayState(i)
-			w.walkPlay(current, selected)
+			w.play.current, w.play.selected = current, selected
+			w.walkPlay(book, current, selected)
 		}
 	}
+	w.host.opened = append(w.host.opened, w.host.inbox...) // no play is left for them to change
+}
+
+// playScope returns what the host brings to a play. The ansible.cfg of the playbook that was started holds for its imports too.
+func (w *walker) playScope(book *Playbook, dir string) *eval.PlayScope {
+	config := w.Settings.For(book.Dir)
+	top := &eval.PlayScope{Dir: dir, Settings: config, Tags: *cmp.Or(book.Tags, &config.Tags)}
+	if book.plays == nil {
+		top.Tags.Run = nil // the play that runs it may carry the tag
+	} else {
+		top.Inventory = w.host.Class.Vars
+	}
+	plugins := path.Join(dir, "vars_plugins")
+	if w.Tree.IsDir(plugins) {
+		w.Tree.Gap("unmodelled plugin folder", plugins, graph.Span{File: &graph.File{Path: book.Entry}})
+	}
+	w.SealIf(config.HasVarsPlugin || config.DoubtsInventory || w.Tree.IsDir(plugins))
+	return top
 }
 
 // alone walks a role or a task file that no play leads to.
 func (w *walker) alone(book *Playbook) {
 	w.play = newPlayState(0)
-	s := site{scope: eval.NewScope(&eval.PlayScope{Dir: book.Dir}), routine: book.Entry}
+	s := site{scope: eval.NewScope(w.playScope(book, book.Dir)), routine: book.Entry}
 	switch {
 	case !book.Fragment:
 		w.runRole(s, roleCall{role: book.Lone})
@@ -76,9 +107,9 @@ func (w *walker) alone(book *Playbook) {
 	w.runHandlers()
 }
 
-func (w *walker) walkPlay(current *play, selected *graph.Condition) {
-	top := &eval.PlayScope{Dir: current.dir, Inventory: w.host.Class.Vars, Vars: current.vars}
-	top.MergesHashes = w.Settings.For(current.dir).MergeHashes
+func (w *walker) walkPlay(book *Playbook, current *play, selected *graph.Condition) {
+	top := w.playScope(book, current.dir)
+	top.Vars = current.vars
 	s := site{
 		scope:   eval.NewScope(top),
 		when:    selected,
@@ -91,6 +122,7 @@ func (w *walker) walkPlay(current *play, selected *graph.Condition) {
 		withoutVars.Vars = vars.Set{}
 		s = s.inside(&withoutVars)
 	}
+	w.look(s)
 	for _, name := range current.Prompted {
 		w.SetFact(name, selected, eval.KnownFact(jinja.NewUnknown(graph.Input, name)))
 	}
@@ -98,6 +130,10 @@ func (w *walker) walkPlay(current *play, selected *graph.Condition) {
 	w.mergeRoles(s, current)
 	complete := *s.scope.Play
 	complete.Defaults, complete.RoleVars = current.defaults, current.roleVars
+	w.look(s)
+	gathers := jinja.BoolOf(w.ValueOr(current.GatherFacts, !top.Settings.GathersOnRequest)) == graph.Always && current.GatherSubset == nil
+	w.host.hasFacts = w.host.hasFacts || gathers
+	complete.MayLackFacts = !w.host.hasFacts || top.Settings.HidesFacts
 	s.scope = eval.NewScope(&complete)
 
 	w.play.handlers = append(w.play.handlers, &handlerList{s, current.Handlers})
@@ -121,7 +157,7 @@ func (w *walker) loadVarsFiles(s site, current *play) site {
 		for _, file := range found {
 			w.host.Touch(w.Tree.Real(file.Path), eval.Read)
 			if file.When != graph.Always {
-				w.IncludeSet(w.VarFiles.Load(file.Path), graph.And(s.when, file.When))
+				w.IncludeSet(w.VarFiles.Load(file.Path), graph.And(s.when, file.When), s.scope.Play.Settings.MergeHashes)
 				continue
 			}
 			longer := *s.scope.Play
@@ -153,40 +189,4 @@ func (w *walker) firstVarsFile(s site, entry *yaml.Node) []eval.Candidate {
 		}
 	}
 	return found
-}
-
-// mergeRoles collects the variables that the play's roles and imported roles show to all of its tasks.
-func (w *walker) mergeRoles(s site, current *play) {
-	if current.rolesMerged || w.Settings.For(current.dir).PrivateRoleVars {
-		return
-	}
-	var names []*yaml.Node
-	for _, entry := range current.Roles {
-		names = append(names, entry.Name)
-	}
-	syntax.Visit(slices.Concat(current.PreTasks, current.Tasks, current.PostTasks), func(task *syntax.Task) {
-		if name := task.Arg("name", "role"); task.Module == "import_role" && name != nil {
-			names = append(names, name)
-		}
-	})
-	var defaults, roleVars []vars.Set
-	w.look(s)
-	for _, name := range names {
-		if dir, ok := w.FindRole(jinja.Text(w.Evaluate(name).Value), current.dir, nil, s.collections); ok {
-			for _, r := range w.withDependencies(s, w.Role(project.RoleKey{Dir: dir})) {
-				defaults, roleVars = append(defaults, r.Defaults), append(roleVars, r.Vars)
-			}
-		}
-	}
-	current.defaults, current.roleVars, current.rolesMerged = vars.Merge(defaults...), vars.Merge(roleVars...), true
-}
-
-func (w *walker) meta(s site, task *syntax.Task) {
-	switch task.Arg(syntax.FreeForm).String() {
-	case "end_play", "end_host", "end_batch", "end_role":
-		w.play.running = graph.And(w.play.running, graph.Not(s.condition()))
-		if task.Arg(syntax.FreeForm).String() != "end_role" {
-			w.play.notEnded = graph.And(w.play.notEnded, graph.Not(s.condition()))
-		}
-	}
 }

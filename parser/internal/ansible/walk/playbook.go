@@ -10,6 +10,7 @@ import (
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/parser/internal/ansible/eval"
 	"github.com/driftvet/driftvet/parser/internal/ansible/project"
+	"github.com/driftvet/driftvet/parser/internal/ansible/settings"
 	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
 	"github.com/driftvet/driftvet/parser/internal/ansible/vars"
 	"github.com/driftvet/driftvet/parser/internal/jinja"
@@ -25,6 +26,8 @@ type Playbook struct {
 	opened int
 	// given names the variables that other playbooks pass when they import this one.
 	given []string
+	// Tags, unless nil, selects the tasks in place of ansible.cfg.
+	Tags *settings.Tags
 	// A preview walks only the run with this target.
 	isPreview bool
 	target    string
@@ -39,9 +42,9 @@ type play struct {
 	imports []*syntax.Keywords
 	pattern string
 	vars    vars.Set
-	// defaults and roleVars merge those of the play's roles. They are set when the play is first walked.
+	// defaults and roleVars merge those of the exposed roles. They are set when the play is first walked.
 	defaults, roleVars vars.Set
-	rolesMerged        bool
+	exposed            map[*project.Role]bool
 }
 
 // maxPlays ends a playbook whose imports multiply.
@@ -136,7 +139,7 @@ func (i *importer) open(name string, via *graph.Step, imports []*syntax.Keywords
 		for _, keywords := range slices.Backward(imports) {
 			current.vars = vars.Merge(current.vars, keywords.Vars)
 		}
-		i.LookFrom(eval.NewScope(&eval.PlayScope{Dir: current.dir, Vars: current.vars}), graph.Always)
+		i.LookFrom(eval.NewScope(&eval.PlayScope{Dir: current.dir, Vars: current.vars, Settings: i.Settings.For(current.dir)}), graph.Always)
 		i.At = entry.At
 		switch i.book.opened++; {
 		case i.book.opened > maxPlays:

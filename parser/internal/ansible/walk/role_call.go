@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/base/yaml"
@@ -17,9 +18,10 @@ import (
 type roleCall struct {
 	role                    *project.Role
 	tasksFrom, handlersFrom jinja.Value
-	// entry is nil for an include or an import, which runs the role every time.
-	entry *syntax.RoleEntry
-	at    graph.Span
+	// identity is equal for the calls that Ansible may run only once, and allowsDuplicates tells that it does not.
+	identity                  string
+	allowsDuplicates, isEntry bool
+	at                        graph.Span
 }
 
 // A ranRole tells apart the entries that Ansible runs separately.
@@ -30,18 +32,65 @@ type ranRole struct {
 
 func (w *walker) includeRole(s site, task *syntax.Task) {
 	w.look(s)
-	text := func(names ...string) string { return jinja.Text(w.ValueOr(task.Arg(names...), "")) }
-	key := project.RoleKey{DefaultsFrom: text("defaults_from"), VarsFrom: text("vars_from")}
-	call := roleCall{tasksFrom: w.ValueOr(task.Arg("tasks_from"), nil), handlersFrom: w.ValueOr(task.Arg("handlers_from"), nil), at: task.At}
-	isPublic := jinja.BoolOf(w.ValueOr(task.Arg("public"), task.Module == "import_role")) == graph.Always
+	defaultsFrom, varsFrom := w.option(s, task, "", "defaults_from"), w.option(s, task, "", "vars_from")
+	call := roleCall{tasksFrom: w.option(s, task, nil, "tasks_from"), handlersFrom: w.option(s, task, nil, "handlers_from"), at: task.At}
+	call.allowsDuplicates = jinja.BoolOf(w.option(s, task, true, "allow_duplicates")) == graph.Always
+	call.identity = includeIdentity(s, task, call)
+	isPublic := w.isPublic(s, task)
 	for _, found := range w.namedRoles(s, task.Arg("name", "role"), task.At) {
-		key.Dir = found.Path
-		call.role = w.Role(key)
-		if isPublic && !w.Settings.For(s.scope.Play.Dir).PrivateRoleVars {
-			w.Publish(s.scope.Play, call.role)
+		for _, defaults := range w.variablesFrom(path.Join(found.Path, "defaults"), defaultsFrom, task.At) {
+			for _, variables := range w.variablesFrom(path.Join(found.Path, "vars"), varsFrom, task.At) {
+				call.role = w.Role(project.RoleKey{Dir: found.Path, DefaultsFrom: defaults.Path, VarsFrom: variables.Path})
+				if isPublic && (task.Module != "import_role" || w.play.current == nil || !w.play.current.exposed[call.role]) {
+					w.publish(s, call.role)
+				}
+				w.runRole(s.under(graph.And(found.When, graph.And(defaults.When, variables.When))), call)
+			}
 		}
-		w.runRole(s.under(found.When), call)
 	}
+}
+
+func (w *walker) publish(s site, role *project.Role) {
+	for _, r := range w.withDependencies(s, role) {
+		w.Publish(s.scope.Play, r)
+	}
+}
+
+// includeIdentity spells what Ansible tells the includes of a role apart by. Variables count as they are written.
+func includeIdentity(s site, task *syntax.Task, call roleCall) string {
+	parts := []string{"include", "tasks " + jinja.Text(call.tasksFrom), "handlers " + jinja.Text(call.handlersFrom)}
+	if task.Loop != nil {
+		parts = append(parts, "item "+jinja.Text(s.scope.Local(task.LoopVar)))
+	}
+	for name, def := range task.Vars.Defs {
+		parts = append(parts, name+"="+cmp.Or(def.Value.Text, def.ValueAt().Text()))
+	}
+	slices.Sort(parts)
+	return strings.Join(parts, "\n")
+}
+
+// variablesFrom returns the names in a role's folder that vars_from or defaults_from may stand for.
+func (w *walker) variablesFrom(dir string, from jinja.Value, at graph.Span) []eval.Candidate {
+	var names []eval.Candidate
+	for _, c := range jinja.CasesOf(from) {
+		name := jinja.Text(c.Value)
+		var fits []eval.Candidate
+		if !graph.Known(name) {
+			if fits = slices.Concat(w.Candidates([]string{dir}, name), w.Candidates([]string{dir}, name+".yml")); len(fits) == 0 {
+				w.missingVariables(name, at)
+			}
+		}
+		if len(fits) == 0 {
+			names = append(names, eval.Candidate{Path: name, When: c.When})
+		}
+		for _, fit := range fits {
+			name := strings.TrimPrefix(fit.Path, dir+"/")
+			if !slices.ContainsFunc(names, func(seen eval.Candidate) bool { return seen.Path == name }) {
+				names = append(names, eval.Candidate{Path: name, When: graph.And(c.When, fit.When)})
+			}
+		}
+	}
+	return names
 }
 
 // namedRoles returns the folders that a role's name may stand for.
@@ -64,14 +113,15 @@ func (w *walker) roleEntry(outer site, entry *syntax.RoleEntry) {
 	s.scope = s.scope.WithParams(entry.Params)
 	w.look(s)
 	for _, found := range w.namedRoles(s, entry.Name, entry.At) {
-		w.runRole(s.under(found.When), roleCall{role: w.Role(project.RoleKey{Dir: found.Path}), entry: entry, at: entry.At})
+		r := w.Role(project.RoleKey{Dir: found.Path})
+		w.runRole(s.under(found.When), roleCall{role: r, identity: entry.Identity, allowsDuplicates: r.Meta.AllowDuplicates, isEntry: true, at: entry.At})
 	}
 }
 
 func (w *walker) runRole(outer site, call roleCall) {
 	r := call.role
 	w.At = call.at
-	if call.entry != nil && slices.Contains(outer.scope.Roles, r) || !w.mayNest(len(outer.scope.Roles), call.at) || w.isExhausted() {
+	if call.isEntry && slices.Contains(outer.scope.Roles, r) || !w.mayNest(len(outer.scope.Roles), call.at) || w.isExhausted() {
 		return
 	}
 	w.host.Touch(r.Dir, eval.Entered)
@@ -79,36 +129,42 @@ func (w *walker) runRole(outer site, call roleCall) {
 	if call.at.File != nil {
 		s = s.step(graph.RoleStep, r.Name, call.at)
 	}
-	if call.entry != nil && !r.Meta.AllowDuplicates {
-		if s.when = w.firstTime(s, ranRole{r, call.entry.Identity}); s.when == graph.Never {
+	key := ranRole{r, call.identity}
+	if !call.allowsDuplicates {
+		if s = s.under(graph.Not(w.hasRun(key))); s.when == graph.Never {
 			return
 		}
 	}
+	runs := w.decide(s).when
 	for _, dependency := range r.Meta.Dependencies {
 		w.roleEntry(s, dependency)
 	}
 	for _, file := range w.entryFiles(r, "handlers", call.handlersFrom) {
 		w.addHandlers(s, file.Path)
 	}
-	running := w.play.running
-	for _, file := range w.entryFiles(r, "tasks", call.tasksFrom) {
+	running, owners, files := w.play.running, len(w.host.tasks), w.entryFiles(r, "tasks", call.tasksFrom)
+	if files == nil && call.tasksFrom != nil {
+		w.Tree.Gap("unresolved include", graph.Display(jinja.Text(call.tasksFrom)), call.at)
+	}
+	for _, file := range files {
 		if branch := s.under(file.When); branch.when != graph.Never {
 			w.taskFile(branch, file.Path)
 		}
 	}
 	w.play.running = graph.And(running, w.play.notEnded)
+	// A role whose tasks were all skipped has not run.
+	if !s.isSkippedByTag() || len(w.host.tasks) > owners {
+		w.play.ran[key] = append(w.play.ran[key], runs)
+	}
 }
 
-// firstTime returns the condition that a role has not run yet. One whose tasks were all skipped has not.
-func (w *walker) firstTime(s site, key ranRole) *graph.Condition {
-	ran, seen := w.play.ran[key]
-	if !seen {
-		ran = graph.Never
+func (w *walker) hasRun(key ranRole) *graph.Condition {
+	ran := graph.Never
+	for _, when := range w.play.ran[key] {
+		ran = graph.Or(ran, when)
 	}
-	if !s.isSkippedByTag() {
-		w.play.ran[key] = graph.Or(ran, w.decide(s).when)
-	}
-	return graph.And(s.when, graph.Not(ran))
+	w.play.ran[key] = []*graph.Condition{ran}
+	return ran
 }
 
 func (w *walker) entryFiles(r *project.Role, folder string, from jinja.Value) []eval.Candidate {

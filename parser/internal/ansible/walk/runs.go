@@ -191,21 +191,20 @@ func hypothetical(hosts []*host, inv *inventory.Inventory) []*host {
 
 // walkHosts walks the hosts of one inventory, which meet where one delegates to another.
 func (w *walker) walkHosts(book *Playbook, candidates []*host, out *Outcome) {
-	var hosts []*host
+	w.peers, w.gifts = nil, nil
 	for _, h := range candidates {
 		if w.gaveUp || w.isCovered(book, h) {
 			continue
 		}
 		if h = cmp.Or(w.reusable[h.key()], h); !h.isFinished {
-			w.enter(h)
-			w.playbook(book)
-			w.gaveUp = h.IsSpent()
-			modules.MakeClaims(h.moduleTasks())
+			w.walkHost(book, h)
 		}
-		if hosts = append(hosts, h); !h.IsAssumed() {
+		if w.peers = append(w.peers, h); !h.IsAssumed() {
 			w.listed = append(w.listed, h)
 		}
 	}
+	w.walkLateHosts(book)
+	hosts := w.peers
 	if !moveDelegated(hosts) {
 		w.MustRedo = true
 		return
@@ -219,6 +218,14 @@ func (w *walker) walkHosts(book *Playbook, candidates []*host, out *Outcome) {
 		}
 		out.add(h)
 	}
+}
+
+func (w *walker) walkHost(book *Playbook, h *host) {
+	h.inbox = slices.DeleteFunc(slices.Clone(w.gifts), func(g *gift) bool { return !g.concerns(h) })
+	w.enter(h)
+	w.playbook(book)
+	w.gaveUp = h.IsSpent()
+	modules.MakeClaims(h.moduleTasks())
 }
 
 // isCovered reports whether a host is assumed for a group that its inventory never mentions, and would add nothing to

@@ -25,6 +25,9 @@ type walker struct {
 	owners int
 	// listed holds the hosts of the playbook's inventories that have been walked.
 	listed []*host
+	// peers holds the hosts of the current inventory that have been walked, and gifts what they give to others.
+	peers []*host
+	gifts []*gift
 	// reusable holds the hosts that need no walk.
 	reusable finishedHosts
 	// gaveUp is set once a host has used up its steps. The playbook's other hosts would most likely do the same.
@@ -61,6 +64,8 @@ type site struct {
 	routine string
 	// files are the task files being included.
 	files []string
+	// attempt is set inside a block that has a rescue.
+	attempt *attempt
 	// notifiers is set inside a handler.
 	notifiers []*graph.Owner
 }
@@ -85,10 +90,6 @@ func (s site) inside(k *syntax.Keywords) site {
 	s.Environment = append(slices.Clip(s.Environment), k.Environment...)
 	s.tags = eval.Union(s.tags, k.Tags)
 	return s
-}
-
-func (s site) isSkippedByTag() bool {
-	return slices.Contains(s.tags, "never") && !slices.Contains(s.tags, "always")
 }
 
 func (s site) under(when *graph.Condition) site {
@@ -161,45 +162,29 @@ func (w *walker) task(outer site, task *syntax.Task) {
 	w.At = task.At
 	switch task.Module {
 	case "":
-		s := outer.inside(&task.Keywords)
-		rescued := s
-		if len(task.Rescue) > 0 {
-			// A failure here does not stop the run, so it guards nothing.
-			rescued.options.IgnoreErrors = alwaysTrue
-		}
-		w.tasks(rescued, task.Block)
-		w.skip(s, task.Rescue)
-		w.tasks(s, task.Always)
+		w.block(outer.inside(&task.Keywords), task)
 	case "import_tasks":
 		w.includeTasks(outer.inside(&task.Keywords), task)
 	case "import_role":
 		w.includeRole(outer.inside(&task.Keywords), task)
 	case "include", "include_tasks", "include_role":
-		w.include(outer, task)
+		w.inTurn(outer, task, (*walker).include)
 	default:
-		w.action(outer, task)
+		w.inTurn(outer, task, (*walker).action)
 	}
-}
-
-var alwaysTrue = &yaml.Node{Text: "true", Value: true}
-
-// skip gives the tasks that do not run their results.
-func (w *walker) skip(s site, tasks []*syntax.Task) {
-	syntax.Visit(tasks, func(task *syntax.Task) {
-		if task.Register != "" {
-			w.SetFact(task.Register, s.when, eval.ResultFact(task, skippedResult))
-		}
-	})
 }
 
 // action walks a task that calls a module.
 func (w *walker) action(outer site, task *syntax.Task) {
-	s := outer.inside(&task.Keywords)
+	s := w.withPlainTags(outer.inside(&task.Keywords))
 	name, module := w.FindModule(task.Action, s.scope.Play.Dir, s.searchList, w.host.localModules)
 	module = cmp.Or(module, noRecord)
 	w.hideUnderNoLog(s, task, module)
 	if s.isSkippedByTag() {
 		return
+	}
+	if s = w.withGroupDefaults(s, name); module.Effect == modules.SetsFacts {
+		w.recallCached(s, task)
 	}
 	registration := w.newRegistration(s, task)
 	w.eachItem(s, task, module, func(undecided site) {
@@ -213,9 +198,8 @@ func (w *walker) action(outer site, task *syntax.Task) {
 		}
 		owned := w.own(s, task, name, module)
 		owned.prospect = w.prospectOf(undecided, task, owned)
-		if effect := effects[module.Effect]; effect != nil {
-			effect(w, s, task)
-		}
+		w.takeEffect(s, task, module.Effect)
+		w.noteFailure(s, task, module.Effect)
 		w.notify(s, owned)
 		registration.add(s, owned)
 	})

@@ -1,0 +1,101 @@
+package walk
+
+import (
+	"slices"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/ansible/eval"
+	"github.com/driftvet/driftvet/parser/internal/ansible/project"
+	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
+	"github.com/driftvet/driftvet/parser/internal/ansible/vars"
+	"github.com/driftvet/driftvet/parser/internal/jinja"
+)
+
+// isPublic reports whether an include or an import shows a role's variables to the rest of the play.
+func (w *walker) isPublic(s site, task *syntax.Task) bool {
+	config := s.scope.Play.Settings
+	usual := config.PublicIncludes || task.Module == "import_role" && !config.PrivateRoleVars
+	return jinja.BoolOf(w.option(s, task, usual, "public")) == graph.Always
+}
+
+// mergeRoles collects the variables that a play's roles show to all of its tasks, earlier ones too. Those that it imports,
+// however deep, count as well, since Ansible loads them with the play.
+func (w *walker) mergeRoles(s site, current *play) {
+	if current.exposed != nil {
+		return
+	}
+	scan := importScan{walker: w, seen: map[string]bool{}}
+	var listed []*project.Role
+	for _, entry := range current.Roles {
+		w.look(s)
+		if dir, ok := w.FindRole(jinja.Text(w.Evaluate(entry.Name).Value), current.dir, nil, s.collections); ok {
+			if roles := scan.role(s, project.RoleKey{Dir: dir}, "main"); !s.scope.Play.Settings.PrivateRoleVars {
+				listed = append(listed, roles...)
+			}
+		}
+	}
+	// This is the order in which Ansible loads them.
+	scan.tasks(s, slices.Concat(current.PreTasks, current.PostTasks, current.Tasks))
+	var defaults, roleVars []vars.Set
+	current.exposed = map[*project.Role]bool{}
+	for _, r := range slices.Backward(slices.Concat(listed, scan.imported)) {
+		if !current.exposed[r] {
+			current.exposed[r], defaults, roleVars = true, append(defaults, r.Defaults), append(roleVars, r.Vars)
+		}
+	}
+	slices.Reverse(defaults)
+	slices.Reverse(roleVars)
+	current.defaults, current.roleVars = vars.Merge(defaults...), vars.Merge(roleVars...)
+}
+
+// An importScan finds the public roles that tasks import, without walking them.
+type importScan struct {
+	*walker
+	seen     map[string]bool
+	imported []*project.Role
+}
+
+// role scans a role, and returns it after its dependencies.
+func (i *importScan) role(s site, key project.RoleKey, tasksFrom string) []*project.Role {
+	roles := i.withDependencies(s, i.Role(key))
+	for n, r := range roles {
+		entry, inner := "main", s
+		if n == len(roles)-1 {
+			entry = tasksFrom
+		}
+		if file, ok := i.RoleFile(r.Dir, "tasks", entry); ok {
+			inner.scope, inner.collections = s.scope.InRole(roles[n:n+1]), slices.Concat(r.Meta.Collections, s.collections)
+			i.file(inner, file)
+		}
+	}
+	return roles
+}
+
+func (i *importScan) file(s site, name string) {
+	if realPath := i.Tree.Real(name); !i.seen[realPath] && i.Tree.IsFile(name) {
+		i.seen[realPath], s.scope = true, s.scope.InFile(name)
+		i.host.Touch(realPath, eval.Read)
+		i.tasks(s, i.TasksIn(realPath))
+	}
+}
+
+func (i *importScan) tasks(outer site, tasks []*syntax.Task) {
+	syntax.Visit(tasks, func(task *syntax.Task) {
+		if task.Module != "import_tasks" && task.Module != "import_role" {
+			return
+		}
+		s := outer.inside(&task.Keywords)
+		i.look(s)
+		text := func(usual string, names ...string) string { return jinja.Text(i.option(s, task, usual, names...)) }
+		if task.Module == "import_tasks" {
+			if file, ok := i.Find(s.scope, "tasks", text("", "file", syntax.FreeForm)); ok {
+				i.file(s, file)
+			}
+		} else if dir, ok := i.FindRole(text("", "name", "role"), s.scope.Play.Dir, s.scope.Role(), s.collections); ok {
+			key, isPublic := project.RoleKey{Dir: dir, DefaultsFrom: text("", "defaults_from"), VarsFrom: text("", "vars_from")}, i.isPublic(s, task)
+			if roles := i.role(s, key, text("main", "tasks_from")); isPublic {
+				i.imported = append(i.imported, roles...)
+			}
+		}
+	})
+}
