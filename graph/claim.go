@@ -69,6 +69,9 @@ type Claim struct {
 	Purge *Purge
 	// Place may be set on a claim that a resource exists.
 	Place *Place
+	// Spelled is set where the key of a Terraform resource's object is not known. It is that key for a message, with each
+	// reference as a whole address, which the name of a symbol is not.
+	Spelled string
 	// Link is the path of the link through which the owner reaches the resource, if it follows one.
 	Link string
 	// Selection is nil where the Resource says all about which object is meant.

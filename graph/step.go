@@ -14,6 +14,8 @@ type Step struct {
 	// Address is that of a module call.
 	Address Address
 	At      Span
+	// Body is all of a module call.
+	Body Span
 }
 
 // A StepKind is the word for a kind of step. A script has none.

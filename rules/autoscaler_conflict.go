@@ -66,5 +66,6 @@ func checkScaled(pass *analysis.Pass, count, scaler ownedSize) {
 	if scaler.At != count.At {
 		finding.Related = []Location{{Span: scaler.At, Label: "scaled here"}}
 	}
+	finding.Related = append(finding.Related, callsBehind(count.owner, scaler.owner, nil, nil)...)
 	Report(pass, finding)
 }

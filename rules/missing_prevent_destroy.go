@@ -24,6 +24,7 @@ func checkGuard(pass *analysis.Pass, owner *graph.Owner) {
 		Possible: overlap == graph.MayOverlap,
 		Message:  owner.Name + " holds data and has no deletion guard, so a plan may destroy or replace it",
 		At:       Location{Span: owner.At},
+		Related:  callSetting(owner, owner.Store.Guard),
 		Help:     "set prevent_destroy = true in its lifecycle block",
 		Resource: owner.Name,
 		Owners:   []*graph.Owner{owner},

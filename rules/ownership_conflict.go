@@ -11,6 +11,7 @@ import (
 	"github.com/driftvet/driftvet/internal/analysis/change"
 	"github.com/driftvet/driftvet/internal/analysis/conflict"
 	"github.com/driftvet/driftvet/internal/analysis/input"
+	"github.com/driftvet/driftvet/internal/base/lazy"
 )
 
 var ownershipConflict = New("ownership-conflict", Error, "two owners demand different things of one resource",
@@ -86,6 +87,9 @@ func conflictFinding(claim *graph.Claim, rivals []conflict.Rival, diff *change.D
 		finding.Message = finding.Resource + " " + bothDemands(here, other) + ", so every run changes it" + firing(here.Owner, other.Owner) + unless
 		finding.Message += following(here, other)
 		finding.Notes = []string{"both run " + here.Owner.Run.Where()}
+	}
+	if likeness, selector := here.SameObject(other); likeness == graph.Undecided {
+		finding.Notes = append(finding.Notes, "they meet only if their "+selector+" leads to the same object")
 	}
 	if isMeant {
 		finding.Level, finding.Notes = Note, append(finding.Notes, "this looks meant: "+intents[rivals[0].Intent])
@@ -186,7 +190,8 @@ func wordForTerraform(finding *Finding, here, other *graph.Claim, unless string)
 		result = "the second to be created fails or every apply changes it"
 	}
 	finding.Resource = here.Object().String()
-	finding.Message = terraformName(here.Object()) + " " + eachDemand(here, other, unit) + ", so " + result
+	finding.Related = append(finding.Related, callsBehind(here.Owner, other.Owner, here.Origins, other.Origins)...)
+	finding.Message = terraformName(here) + " " + eachDemand(here, other, unit) + ", so " + result
 	finding.Help = cmp.Or(providerAdvice(other), providerAdvice(here), finding.Help)
 	if here.Owner.At == other.Owner.At && here.Owner.Via == other.Owner.Via && here.Provider != nil {
 		finding.Help = "give each instance an object of its own, or make one resource that holds what they all set"
@@ -216,11 +221,17 @@ func providerAdvice(claim *graph.Claim) string {
 }
 
 // terraformName calls an object that has only a generated name by the address of its resource.
-func terraformName(resource graph.Resource) string {
-	name := resource.String()
-	if reference, ok := strings.CutPrefix(name, resource.Kind+":{{ "+resource.Kind+"."); ok && strings.Index(reference, " }}") == len(reference)-len(" }}") {
-		label, _, _ := strings.Cut(reference, ".")
-		return resource.Kind + "." + label
+func terraformName(claim *graph.Claim) string {
+	object := claim.Object()
+	if claim.Spelled == "" {
+		return object.String()
 	}
-	return name
+	if match := wholeReference().FindStringSubmatch(claim.Spelled); match != nil && match[2] == object.Kind {
+		return match[1]
+	}
+	object.Key = claim.Spelled
+	return object.String()
 }
+
+// wholeReference matches an attribute of a resource, and gives the resource's address and its type.
+var wholeReference = lazy.Regexp(`^\{\{ ((?:module\.[\w-]+(?:\[.*?\])?\.)*(\w+)\.[\w-]+(?:\[[^\]]*\])?)\.\w+ \}\}$`)

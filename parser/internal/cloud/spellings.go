@@ -103,10 +103,13 @@ func Network(text string) string {
 
 var protocolNames = map[string]string{"-1": "all", "1": "icmp", "6": "tcp", "17": "udp", "58": "icmpv6"}
 
+// Protocol spells an IP protocol by its name.
+func Protocol(text string) string { return cmp.Or(protocolNames[text], Folded(text)) }
+
 // Permissions names what a rule of a security group allows, once for each range of addresses. Groups and prefix lists
 // are left out, since the tools name them in different ways. A name is empty where it cannot be told.
 func Permissions(protocol, from, to string, networks ...graph.Value) []string {
-	traffic := cmp.Or(protocolNames[protocol], Folded(protocol))
+	traffic := Protocol(protocol)
 	from, to = Number(from), Number(to)
 	switch {
 	case traffic != "tcp" && traffic != "udp":

@@ -3,10 +3,7 @@ package terraform
 import (
 	"encoding/json"
 	"path"
-	"slices"
 	"strings"
-
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/base/lazy"
@@ -25,7 +22,7 @@ func (in *instance) enter() *scope {
 	if module == nil {
 		return nil
 	}
-	via := &graph.Step{Parent: parent.via, Kind: graph.ModuleStep, Name: in.block.Labels[0] + graph.Display(in.part.Suffix()), Address: in.address(), At: in.block.At}
+	via := &graph.Step{Parent: parent.via, Kind: graph.ModuleStep, Name: in.block.Labels[0] + graph.Display(in.part.Suffix()), Address: in.address(), At: in.block.At, Body: in.block.Body}
 	in.child = parent.newScope(module, graph.And(parent.when, in.exists), via)
 	in.child.caller, in.child.parent = in, parent
 	in.child.prefix, in.child.calls = in.id()+".", parent.calls+in.block.Labels[0]+"."
@@ -91,50 +88,4 @@ func installedModules(tree *source.Tree, root string) map[string]string {
 		dirs[module.Key] = path.Join(root, strings.ReplaceAll(module.Dir, `\`, "/"))
 	}
 	return dirs
-}
-
-// providerSetting returns an argument of the provider configuration that a resource uses.
-func (in *instance) providerSetting(argument string) graph.Value {
-	chosen := in.block.Attribute("provider")
-	name := chosen.Constant()
-	if chosen == nil {
-		name, _, _ = strings.Cut(in.block.Labels[0], "_")
-	}
-	s := in.env.scope
-	for name != "" && s.caller != nil && isProxy(s.module.Declared["provider."+name]) {
-		name, s = passedAs(s.caller.block, name), s.parent
-	}
-	block := s.module.Declared["provider."+name]
-	switch {
-	case name == "": // one of OpenTofu's provider instances, chosen by a key
-		return export(s.symbol(in.id() + " provider." + argument))
-	case block == nil && strings.Contains(name, "."): // an alias that a caller must pass
-		return export(s.symbol(name + "." + argument))
-	case block == nil:
-		return graph.Value{}
-	}
-	if block.Attribute(argument) == nil && block.Block(argument) == nil {
-		return graph.Value{}
-	}
-	return s.expand(block).instances[0].argument(argument).export()
-}
-
-// isProxy reports whether a module leaves a provider configuration to its caller.
-func isProxy(provider *syntax.Block) bool {
-	return provider == nil || len(provider.Blocks) == 0 &&
-		!slices.ContainsFunc(provider.Attributes, func(a *syntax.Attribute) bool { return a.Name != "alias" && a.Name != "version" })
-}
-
-// passedAs returns the caller's name for a provider configuration of the module that it calls.
-func passedAs(call *syntax.Block, name string) string {
-	if attribute := call.Attribute("providers"); attribute != nil {
-		if passed, ok := attribute.Expr.(*hclsyntax.ObjectConsExpr); ok {
-			for _, item := range passed.Items {
-				if syntax.Constant(item.KeyExpr) == name {
-					return syntax.Constant(item.ValueExpr)
-				}
-			}
-		}
-	}
-	return name
 }

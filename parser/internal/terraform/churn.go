@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/driftvet/driftvet/graph"
@@ -25,12 +27,22 @@ func (in *instance) churn(owner *graph.Owner) []graph.Churn {
 			continue
 		}
 		churn := graph.Churn{Kind: graph.VolatileArgument, Argument: name, When: when, At: owner.Args[name].At}
-		if slices.Contains(owner.ResourceType.Triggers, name) {
+		if slices.Contains(owner.ResourceType.Triggers, name) || owner.ResourceType.Untyped && in.triggersReplacement() {
 			churn.Kind = graph.VolatileTrigger
 		}
 		found = append(found, churn)
 	}
 	return found
+}
+
+// triggersReplacement reports whether a resource of the module lists this one in replace_triggered_by.
+func (in *instance) triggersReplacement() bool {
+	return slices.ContainsFunc(in.env.module.Applied, func(other *syntax.Block) bool {
+		list := other.Block("lifecycle").Attribute("replace_triggered_by")
+		return list != nil && slices.ContainsFunc(list.Expr.Variables(), func(reference hcl.Traversal) bool {
+			return strings.HasPrefix(strings.Join(syntax.Steps(reference), ".")+".", in.block.Address()+".")
+		})
+	})
 }
 
 // ignoredIn returns the ignored paths within an argument. An empty path is all of it.
@@ -80,7 +92,9 @@ func varies(v value, ignored [][]string) *graph.Condition {
 			return varies(v, inner) // JSON may write a single nested block as an object
 		}
 		for _, name := range v.keys() {
-			when = graph.Or(when, varies(v[name], below(ignored, name)))
+			if !providers.IsWriteOnly(name) {
+				when = graph.Or(when, varies(v[name], below(ignored, name)))
+			}
 		}
 	case list, set:
 		items, _ := itemsOf(v)

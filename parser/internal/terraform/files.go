@@ -72,6 +72,14 @@ func (r *run) fileContent(v value) value {
 	})
 }
 
+// document also looks behind the symbol that jsonencode gives for a value that is part unknown.
+func (r *run) document(v value) value {
+	return r.each(r.fileContent(v), func(v value) value {
+		text, _ := textOf(v)
+		return orElse(r.encoded[unknown(text)], func() value { return v })
+	})
+}
+
 func (r *run) templateFile(symbol unknown, name string, variables value) value {
 	fields, ok := fieldsOf(variables)
 	if !ok {

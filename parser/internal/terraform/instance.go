@@ -40,7 +40,7 @@ func (in *instance) symbolFor(part string) unknown {
 	if in.block.Type == "resource" {
 		variability = graph.Input
 	}
-	return unknown(graph.Symbol(variability, graph.Display(in.block.Address()+part), in.env.out.Entry, address))
+	return in.env.symbolAt(variability, in.block.Address()+part, address)
 }
 
 // attribute returns what a reference to an attribute gives: the configured value where that is a scalar which the

@@ -9,6 +9,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -199,13 +200,14 @@ func (l *Loader) evaluateRoot(ctx context.Context, dir string) *cachedRoot {
 	module, installed, result := l.module(dir), installedModules(l.tree, dir), &cachedRoot{dependencies: map[string]bool{dir: true}}
 	defer l.modules.Delete(dir) // a syntax tree is many times the size of its source
 	modules := map[string]func() *syntax.Module{"": module.Reread}
+	locked := sync.OnceValue(func() map[string]string { return syntax.ReadLocks(l.tree, dir) })
 	evaluate := func(target string, values inputs, varFiles ...string) {
 		for _, hypothetical := range []bool{false, true} {
 			if hypothetical && !l.options.Possible {
 				continue
 			}
 			r := l.newRun(ctx, &graph.Run{Tool: graph.Terraform, Entry: dir, Target: target, VarFiles: varFiles, Hypothetical: hypothetical})
-			r.dependencies, r.inputs, r.installed, r.modules = result.dependencies, values, installed, modules
+			r.dependencies, r.inputs, r.installed, r.locked, r.modules = result.dependencies, values, installed, locked, modules
 			root := r.newScope(module, graph.Always, &graph.Step{Kind: graph.RootStep, Name: dir})
 			root.addOwners()
 			r.out.Backend, r.out.Resolver = root.backend(), &resolve.Resolver{Run: r.out, Modules: modules, Inputs: values.values}

@@ -207,7 +207,7 @@ resource "local_sensitive_file" "b" {
 		}
 	}
 	want := []string{
-		"localhost:/<project>/env/a exists file", "localhost:/<project>/env/a content x", "localhost:/<project>/env/a mode 0644",
+		"localhost:/<project>/env/a exists file", "localhost:/<project>/env/a content x",
 		"localhost:/<project>/m/b exists file", "localhost:/<project>/m/b content x",
 	}
 	if !slices.Equal(got, want) {

@@ -56,7 +56,10 @@ func (in *instance) describe() providers.Instance {
 				return v
 			}).export()
 		},
-		Provider: in.providerSetting,
+		Document: func(name string) graph.Value {
+			return s.fill(&slot{}, func() value { return s.document(s.read(in.argument(name))) }).export()
+		},
+		Provider: in.providerSetting, ProviderArguments: in.providerArguments, Versions: in.providerVersions,
 		Referent: func(symbol string) (providers.Instance, string, bool) {
 			if found, ok := s.referents[unknown(symbol)]; ok {
 				return found.describe(), found.name, true
@@ -78,6 +81,9 @@ func (in *instance) owner() *graph.Owner {
 	for _, claim := range owner.Claims {
 		claim.FirstRun = claim.When
 		withholdPassword(claim)
+		if key := claim.Object().Key; !graph.Known(key) {
+			claim.Spelled = graph.Display(graph.MapSymbols(key, in.env.spell))
+		}
 	}
 	in.env.loader.tree.NoteUndecidable(owner)
 	// A Secret's manifest is hidden only now, since the claims need its name.
@@ -89,6 +95,14 @@ func (in *instance) owner() *graph.Owner {
 		}
 	}
 	return owner
+}
+
+// spell returns a symbol as the address that it stands for, if it is one.
+func (r *run) spell(symbol string) string {
+	if address, ok := r.addresses[unknown(symbol)]; ok {
+		return "{{ " + address + " }}"
+	}
+	return symbol
 }
 
 // args evaluates the attributes and nested blocks, less the meta-arguments.

@@ -52,6 +52,6 @@ func (l *Loader) alters(changed, root string, o *cachedRoot) bool {
 			return true
 		}
 	}
-	isInput := isVarFile(changed) || path.Base(changed) == "modules.json"
+	isInput := isVarFile(changed) || path.Base(changed) == "modules.json" || path.Base(changed) == syntax.LockFile
 	return isInput && source.Within(changed, root) || slices.Contains(l.options.VarFiles, changed)
 }

@@ -32,9 +32,13 @@ type run struct {
 	dependencies map[string]bool
 	// installed gives the folders of the modules that init fetched, by the dotted names of the calls.
 	installed map[string]string
+	// locked gives the releases in the lock file, which is read only if a record asks.
+	locked func() map[string]string
 	// modules collects what the calls lead to, for the resolver.
 	modules   map[string]func() *syntax.Module
 	referents map[unknown]referent
+	// addresses gives what a symbol stands for, where its name is only a part of that.
+	addresses map[unknown]string
 
 	trace                           trace
 	steps, depth, expanded, unnamed int
@@ -48,11 +52,25 @@ type run struct {
 	// contents gives the text behind the symbol of a file, and rendering is set inside a template.
 	contents  map[unknown]func() value
 	rendering bool
-	decoded   map[value]value
+	// encoded gives what jsonencode was given, by the symbol of its result.
+	encoded map[unknown]value
+	decoded map[value]value
 }
 
 func (l *Loader) newRun(ctx context.Context, out *graph.Run) *run {
-	return &run{ctx: ctx, loader: l, out: out, referents: map[unknown]referent{}, contents: map[unknown]func() value{}, decoded: map[value]value{}}
+	return &run{
+		ctx: ctx, loader: l, out: out, referents: map[unknown]referent{}, addresses: map[unknown]string{},
+		contents: map[unknown]func() value{}, decoded: map[value]value{}, encoded: map[unknown]value{},
+	}
+}
+
+// symbolAt returns the symbol for an address within the root module.
+func (r *run) symbolAt(variability graph.Variability, name, address string) unknown {
+	symbol := graph.Symbol(variability, graph.Display(name), r.out.Entry, address)
+	if graph.NameOf(symbol) != address {
+		r.addresses[unknown(symbol)] = address
+	}
+	return unknown(symbol)
 }
 
 // A trace is what the evaluation of the current definition has met so far.

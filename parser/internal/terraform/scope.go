@@ -35,7 +35,7 @@ func (r *run) newScope(module *syntax.Module, when *graph.Condition, via *graph.
 
 // symbol returns the symbol for something that is fixed for the root module, by its full address.
 func (s *scope) symbol(address string) unknown {
-	return unknown(graph.Symbol(graph.Input, graph.Display(address), s.out.Entry, address))
+	return s.symbolAt(graph.Input, address, address)
 }
 
 // named returns the value of an address such as "var.x", "local.x", "module.x" or "aws_vpc.main".

@@ -6,12 +6,21 @@ import (
 )
 
 var (
-	ec2Tags           = ownedSet{argument: "tags", noun: "EC2 tags", resets: true}
+	ec2Tags           = ownedSet{argument: "tags", noun: "EC2 tags", resets: true, read: allTags}
 	policyAttachments = []ownedSet{{argument: "policy_arns", noun: "policy attachments"}}
+	detachingReleases = releases{from: "3.0.0", before: "5.1.0"}
 	inlinePolicies    = []ownedSet{{argument: "policy_names", noun: "inline policies"}}
 )
 
-var aws = provider{source: "hashicorp/aws", scope: inAWSRegion, tags: awsTags, records: []record{
+const awsArguments = `
+	access_key allowed_account_ids assume_role assume_role_with_web_identity custom_ca_bundle default_tags
+	ec2_metadata_service_endpoint ec2_metadata_service_endpoint_mode endpoints forbidden_account_ids http_proxy https_proxy
+	ignore_tag_updates ignore_tags insecure max_retries no_proxy profile region retry_mode s3_force_path_style
+	s3_us_east_1_regional_endpoint s3_use_path_style secret_key shared_config_files shared_credentials_file shared_credentials_files
+	skip_credentials_validation skip_get_ec2_platforms skip_metadata_api_check skip_region_validation skip_requesting_account_id
+	sts_region tag_policy_compliance token token_bucket_rate_limiter_capacity use_dualstack_endpoint use_fips_endpoint user_agent`
+
+var aws = provider{source: "hashicorp/aws", scope: inAWSRegion, service: awsService, arguments: awsArguments, tags: awsTags, records: []record{
 	// Storage
 	{
 		types: "aws_s3_bucket", name: "bucket", scope: worldwide, unique: true, holdsData: true, taskName: bucketName, tagged: true,
@@ -25,16 +34,16 @@ var aws = provider{source: "hashicorp/aws", scope: inAWSRegion, tags: awsTags, r
 		},
 		settings: []setting{{"versioning.enabled", "versioning", cloud.Switch}},
 	},
-	{types: "aws_s3_bucket_acl", link: "bucket", adds: []addition{{to: "aws_s3_bucket.grant"}}},
+	{types: "aws_s3_bucket_acl", link: "bucket", adds: []addition{{to: "aws_s3_bucket.grant", agrees: sameGrants}}},
 	{types: "aws_s3_bucket_logging", link: "bucket", adds: []addition{{to: "aws_s3_bucket.logging", agrees: listedWith("target_bucket", "target_prefix")}}},
 	{types: "aws_s3_bucket_object_lock_configuration", link: "bucket", adds: []addition{{to: "aws_s3_bucket.object_lock_configuration.rule", agrees: sameAs("rule")}}},
 	{types: "aws_s3_bucket_request_payment_configuration", link: "bucket", adds: []addition{{to: "aws_s3_bucket.request_payer", agrees: sameAs("payer")}}},
-	{types: "aws_s3_bucket_website_configuration", link: "bucket", adds: []addition{{to: "aws_s3_bucket.website"}}},
+	{types: "aws_s3_bucket_website_configuration", link: "bucket", adds: []addition{{to: "aws_s3_bucket.website", agrees: allAlike}}},
 	{types: "aws_s3_bucket_notification", parent: "aws_s3_bucket", link: "bucket", onePerParent: "notification configuration"},
 	{types: "aws_s3_bucket_policy", parent: "aws_s3_bucket", link: "bucket", onePerParent: "policy", adds: []addition{{to: "aws_s3_bucket.policy", agrees: sameAs("policy")}}},
 	{types: "aws_s3_bucket_cors_configuration", parent: "aws_s3_bucket", link: "bucket", onePerParent: "CORS configuration", adds: []addition{{to: "aws_s3_bucket.cors_rule", agrees: sameAs("cors_rule")}}},
-	{types: "aws_s3_bucket_lifecycle_configuration", parent: "aws_s3_bucket", link: "bucket", onePerParent: "lifecycle configuration", adds: []addition{{to: "aws_s3_bucket.lifecycle_rule"}}},
-	{types: "aws_s3_bucket_replication_configuration", parent: "aws_s3_bucket", link: "bucket", onePerParent: "replication configuration", adds: []addition{{to: "aws_s3_bucket.replication_configuration"}}},
+	{types: "aws_s3_bucket_lifecycle_configuration", parent: "aws_s3_bucket", link: "bucket", onePerParent: "lifecycle configuration", adds: []addition{{to: "aws_s3_bucket.lifecycle_rule", agrees: allAlike}}},
+	{types: "aws_s3_bucket_replication_configuration", parent: "aws_s3_bucket", link: "bucket", onePerParent: "replication configuration", adds: []addition{{to: "aws_s3_bucket.replication_configuration", agrees: allAlike}}},
 	{types: "aws_s3_bucket_ownership_controls", parent: "aws_s3_bucket", link: "bucket", settings: []setting{{"rule.object_ownership", "object ownership", nil}}},
 	{types: "aws_s3_bucket_public_access_block", parent: "aws_s3_bucket", link: "bucket", settings: []setting{
 		{"block_public_acls", "", cloud.Switch}, {"block_public_policy", "", cloud.Switch},
@@ -66,7 +75,7 @@ var aws = provider{source: "hashicorp/aws", scope: inAWSRegion, tags: awsTags, r
 		types: "aws_dynamodb_table", name: "name", holdsData: true, guard: "deletion_protection_enabled", sizes: tableSizes,
 		owns: []ownedSet{{argument: "replica", noun: "replicas", resets: true}},
 	},
-	{types: "aws_dynamodb_table_replica", link: "global_table_arn", adds: []addition{{to: "aws_dynamodb_table.replica"}}},
+	{types: "aws_dynamodb_table_replica", link: "global_table_arn", adds: []addition{{to: "aws_dynamodb_table.replica", agrees: holdsReplica}}},
 
 	// Networks
 	{
@@ -79,32 +88,34 @@ var aws = provider{source: "hashicorp/aws", scope: inAWSRegion, tags: awsTags, r
 	}}},
 	{
 		types: "aws_security_group_rule", parent: "aws_security_group", link: "security_group_id", describe: permission("", "protocol", "cidr_blocks", "ipv6_cidr_blocks"),
-		adds: []addition{{to: "aws_security_group.ingress", only: "type=ingress"}, {to: "aws_security_group.egress", only: "type=egress"}},
+		adds: []addition{{to: "aws_security_group.ingress", only: "type=ingress", agrees: holdsRule}, {to: "aws_security_group.egress", only: "type=egress", agrees: holdsRule}},
 	},
 	{
 		types: "aws_vpc_security_group_ingress_rule", parent: "aws_security_group", link: "security_group_id", describe: permission("ingress", "ip_protocol", "cidr_ipv4", "cidr_ipv6"),
-		adds: []addition{{to: "aws_security_group.ingress"}, {to: "aws_vpc_security_group_rules_exclusive.ingress_rule_ids", agrees: listedAs("id")}},
+		adds: []addition{{to: "aws_security_group.ingress", agrees: holdsRule}, {to: "aws_vpc_security_group_rules_exclusive.ingress_rule_ids", agrees: listedAs("id")}},
 	},
 	{
 		types: "aws_vpc_security_group_egress_rule", parent: "aws_security_group", link: "security_group_id", describe: permission("egress", "ip_protocol", "cidr_ipv4", "cidr_ipv6"),
-		adds: []addition{{to: "aws_security_group.egress"}, {to: "aws_vpc_security_group_rules_exclusive.egress_rule_ids", agrees: listedAs("id")}},
+		adds: []addition{{to: "aws_security_group.egress", agrees: holdsRule}, {to: "aws_vpc_security_group_rules_exclusive.egress_rule_ids", agrees: listedAs("id")}},
 	},
 	{types: "aws_vpc_security_group_rules_exclusive", parent: "aws_security_group", link: "security_group_id", owns: []ownedSet{{argument: "ingress_rule_ids"}, {argument: "egress_rule_ids"}}},
 	{types: "aws_vpc aws_subnet aws_internet_gateway aws_nat_gateway aws_ec2_transit_gateway", name: "id", owns: []ownedSet{ec2Tags}},
 	{types: "aws_route_table", name: "id", owns: []ownedSet{{argument: "route", noun: "routes"}, {argument: "propagating_vgws"}, ec2Tags}},
-	{types: "aws_route", link: "route_table_id", adds: []addition{{to: "aws_route_table.route"}}},
+	{types: "aws_route", link: "route_table_id", adds: []addition{{to: "aws_route_table.route", agrees: holdsRoute}}},
 	{types: "aws_vpn_gateway_route_propagation", link: "route_table_id", adds: []addition{{to: "aws_route_table.propagating_vgws", agrees: listedAs("vpn_gateway_id")}}},
 	{types: "aws_network_acl", name: "id", owns: []ownedSet{{argument: "ingress", noun: "ingress rules"}, {argument: "egress", noun: "egress rules"}, ec2Tags}},
 	{types: "aws_default_network_acl", facts: graph.ResourceType{Standalone: map[string][]string{"ingress": {"aws_network_acl_rule"}, "egress": {"aws_network_acl_rule"}}}},
-	{types: "aws_network_acl_rule", link: "network_acl_id", adds: []addition{{to: "aws_network_acl.ingress", only: "egress=false"}, {to: "aws_network_acl.egress", only: "egress=true"}}},
+	{types: "aws_network_acl_rule", link: "network_acl_id", adds: []addition{
+		{to: "aws_network_acl.ingress", only: "egress=false", agrees: listedAlike()}, {to: "aws_network_acl.egress", only: "egress=true", agrees: listedAlike("egress")},
+	}},
 	{types: "aws_network_interface", name: "id", owns: []ownedSet{{argument: "security_groups", noun: "security groups"}, ec2Tags}},
 	{types: "aws_network_interface_sg_attachment", link: "network_interface_id", adds: []addition{
 		{to: "aws_instance.vpc_security_group_ids aws_network_interface.security_groups", agrees: listedAs("security_group_id")},
 	}},
 	{types: "aws_ec2_managed_prefix_list", name: "id", lookups: []string{"name"}, owns: []ownedSet{{argument: "entry", noun: "entries"}}},
-	{types: "aws_ec2_managed_prefix_list_entry", link: "prefix_list_id", adds: []addition{{to: "aws_ec2_managed_prefix_list.entry"}}},
+	{types: "aws_ec2_managed_prefix_list_entry", link: "prefix_list_id", adds: []addition{{to: "aws_ec2_managed_prefix_list.entry", agrees: listedWith("cidr", "description")}}},
 	{types: "aws_vpc_endpoint", name: "id", owns: []ownedSet{{argument: "subnet_ids", noun: "subnets"}, ec2Tags}},
-	{types: "aws_vpc_endpoint_subnet_association", link: "vpc_endpoint_id", adds: []addition{{to: "aws_vpc_endpoint.subnet_ids"}}},
+	{types: "aws_vpc_endpoint_subnet_association", link: "vpc_endpoint_id", adds: []addition{{to: "aws_vpc_endpoint.subnet_ids", agrees: listedAs("subnet_id")}}},
 	{types: "aws_vpc_peering_connection", name: "id", owns: []ownedSet{{argument: "accepter", noun: "accepter options"}, {argument: "requester", noun: "requester options"}}},
 	{types: "aws_vpc_peering_connection_options", link: "vpc_peering_connection_id", adds: []addition{
 		{to: "aws_vpc_peering_connection.accepter", only: "accepter", agrees: sameAs("accepter")},
@@ -136,8 +147,10 @@ var aws = provider{source: "hashicorp/aws", scope: inAWSRegion, tags: awsTags, r
 	{types: "aws_key_pair", name: "key_name", unique: true, taskName: regionalName, tagged: true, settings: []setting{{"public_key", "public key", cloud.PublicKey}}},
 	{
 		types: "aws_autoscaling_group", name: "name", unique: true, taskName: regionalName, sizes: fixes("desired_capacity", "group", false),
-		// Old versions of the provider also reset these two where they are not written.
-		owns:     []ownedSet{{argument: "load_balancers", noun: "load balancers"}, {argument: "target_group_arns", noun: "target groups"}},
+		owns: []ownedSet{
+			{argument: "load_balancers", noun: "load balancers", resetsIn: detachingReleases},
+			{argument: "target_group_arns", noun: "target groups", resetsIn: detachingReleases},
+		},
 		settings: []setting{{"min_size", "", cloud.Number}, {"max_size", "", cloud.Number}, {"desired_capacity", "", cloud.Number}},
 	},
 	{types: "aws_autoscaling_attachment", link: "autoscaling_group_name", adds: []addition{
@@ -193,7 +206,9 @@ var aws = provider{source: "hashicorp/aws", scope: inAWSRegion, tags: awsTags, r
 	{types: "aws_iam_role_policy_attachments_exclusive", parent: "aws_iam_role", link: "role_name", owns: policyAttachments, describe: policies("policy_arns", true)},
 	{types: "aws_iam_user_policy_attachments_exclusive", parent: "aws_iam_user", link: "user_name", owns: policyAttachments, describe: policies("policy_arns", true)},
 	{types: "aws_iam_group_policy_attachments_exclusive", parent: "aws_iam_group", link: "group_name", owns: policyAttachments},
-	{types: "aws_iam_role_policy", link: "role", adds: []addition{{to: "aws_iam_role.inline_policy"}, {to: "aws_iam_role_policies_exclusive.policy_names", agrees: listedAs("name")}}},
+	{types: "aws_iam_role_policy", link: "role", adds: []addition{
+		{to: "aws_iam_role.inline_policy", agrees: listedAlike()}, {to: "aws_iam_role_policies_exclusive.policy_names", agrees: listedAs("name")},
+	}},
 	{types: "aws_iam_user_policy", link: "user", adds: []addition{{to: "aws_iam_user_policies_exclusive.policy_names", agrees: listedAs("name")}}},
 	{types: "aws_iam_group_policy", link: "group", adds: []addition{{to: "aws_iam_group_policies_exclusive.policy_names", agrees: listedAs("name")}}},
 	{types: "aws_iam_role_policies_exclusive", parent: "aws_iam_role", link: "role_name", owns: inlinePolicies},

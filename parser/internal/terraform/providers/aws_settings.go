@@ -27,7 +27,7 @@ var globalName, regionalName = awsName("profile"), awsName("profile region")
 // bucketName allows for other services that speak the same protocol, with names of their own.
 func bucketName(d description) graph.Resource {
 	bucket := globalName(d)
-	bucket.Scope = cmp.Or(d.place("", map[string]graph.Value{"endpoint_url": cloud.Dig(d.Provider("endpoints"), "s3")}), graph.Worldwide)
+	bucket.Scope = cmp.Or(d.place("", map[string]graph.Value{"endpoint_url": awsEndpoint(d.Instance, d.Type)}), graph.Worldwide)
 	return bucket
 }
 
@@ -61,12 +61,15 @@ func awsTags(d description) {
 	lists := func(name string, test func(string) bool) bool {
 		return slices.ContainsFunc(cloud.ItemsOf(cloud.Dig(ignoring, name)), func(item graph.Value) bool { return test(cloud.TextOf(item)) })
 	}
-	tags := merged(cloud.Dig(d.Provider("default_tags"), "tags"), d.Get("tags"))
-	d.Entries("tags", "tag", tags, cloud.Reach{Purges: true, Spares: func(key string) bool {
+	d.Entries("tags", "tag", allTags(d.Instance), cloud.Reach{Purges: true, Spares: func(key string) bool {
 		return lists("keys", func(ignored string) bool { return ignored == key }) ||
 			lists("key_prefixes", func(prefix string) bool { return strings.HasPrefix(key, prefix) }) ||
 			d.Lifecycle.Ignores("tags_all", key) && !setsKey(d.Get("tags"), key)
 	}})
+}
+
+func allTags(in Instance) graph.Value {
+	return merged(cloud.Dig(in.Provider("default_tags"), "tags"), in.get("tags"))
 }
 
 // merged lays one map over another. Where either cannot be listed, the result has an unknown key.
@@ -133,25 +136,4 @@ func permissionsIn(protocol, v4, v6 string) func(graph.Value) []string {
 		field := func(name string) string { return cloud.TextOf(cloud.Dig(rule, name)) }
 		return cloud.Permissions(field(protocol), field("from_port"), field("to_port"), cloud.Dig(rule, v4), cloud.Dig(rule, v6))
 	}
-}
-
-func sameVersioning(in Instance, whole graph.Value) graph.Likeness {
-	status := in.get("versioning_configuration.status")
-	enabled := cloud.Dig(whole, "enabled")
-	if status.Is("Enabled") && enabled.Is("true") || !status.Is("Enabled") && !enabled.Is("true") {
-		return graph.Same
-	}
-	return graph.Different
-}
-
-// holdsRecord allows for a record whose name is written without its zone.
-func holdsRecord(in Instance, whole graph.Value) graph.Likeness {
-	own := perText(in, "name")
-	return anyItem(whole, func(item graph.Value) graph.Likeness {
-		name := strings.TrimSuffix(fingerprint(cloud.Dig(item, "name")), ".")
-		if graph.Known(name+own) && own != "" && !strings.HasPrefix(strings.ToLower(name)+".", own+".") {
-			return graph.Different
-		}
-		return graph.Compare(cloud.Dig(item, "type"), in.Args["type"].Value)
-	})
 }

@@ -11,7 +11,14 @@ const inGroup, inZone = "resource_group_name name", "resource_group_name zone_na
 
 var azureTTL = []setting{{"ttl", "TTL", cloud.Number}}
 
-var azure = provider{source: "hashicorp/azurerm 5.2", scope: inAzureSubscription, hasPaths: true, tags: azureTags, records: []record{
+const azureArguments = `
+	ado_pipeline_service_connection_id auxiliary_tenant_ids client_certificate client_certificate_password client_certificate_path
+	client_id client_id_file_path client_secret client_secret_file_path disable_correlation_request_id disable_terraform_partner_id
+	environment features metadata_host msi_api_version msi_endpoint oidc_request_token oidc_request_url oidc_token
+	oidc_token_file_path partner_id resource_provider_registrations resource_providers_to_register skip_provider_registration
+	storage_use_azuread subscription_id tenant_id use_aks_workload_identity use_cli use_msi use_oidc`
+
+var azure = provider{source: "hashicorp/azurerm 5.2", scope: inAzureSubscription, service: azureService, arguments: azureArguments, hasPaths: true, tags: azureTags, records: []record{
 	{types: "azurerm_resource_group", name: "name", unique: true, taskName: azureName, tagged: true},
 
 	// Data. The name of a storage account or a key vault is part of a public host name.
@@ -23,16 +30,16 @@ var azure = provider{source: "hashicorp/azurerm 5.2", scope: inAzureSubscription
 			{"https_traffic_only_enabled", "https_only", cloud.Switch}, {"enable_https_traffic_only", "https_only", cloud.Switch},
 		},
 	},
-	{types: "azurerm_storage_account_customer_managed_key", link: "storage_account_id", adds: []addition{{to: "azurerm_storage_account.customer_managed_key"}}},
+	{types: "azurerm_storage_account_customer_managed_key", link: "storage_account_id", adds: []addition{{to: "azurerm_storage_account.customer_managed_key", agrees: listedAlike()}}},
 	{
 		types: "azurerm_storage_account_network_rules", parent: "azurerm_storage_account", link: "storage_account_id",
-		onePerParent: "network rule set", adds: []addition{{to: "azurerm_storage_account.network_rules"}},
+		onePerParent: "network rule set", adds: []addition{{to: "azurerm_storage_account.network_rules", agrees: listedAlike()}},
 	},
 	{
 		types: "azurerm_key_vault", name: "name", scope: worldwide, unique: true, holdsData: true, guard: "purge_protection_enabled",
 		owns: []ownedSet{{argument: "access_policy", noun: "access policies"}},
 	},
-	{types: "azurerm_key_vault_access_policy", link: "key_vault_id", adds: []addition{{to: "azurerm_key_vault.access_policy"}}},
+	{types: "azurerm_key_vault_access_policy", link: "key_vault_id", adds: []addition{{to: "azurerm_key_vault.access_policy", agrees: listedAlike()}}},
 	{types: "azurerm_cosmosdb_account azurerm_managed_disk azurerm_mssql_database azurerm_postgresql_flexible_server_database", holdsData: true},
 
 	// Networks
@@ -42,16 +49,16 @@ var azure = provider{source: "hashicorp/azurerm 5.2", scope: inAzureSubscription
 	},
 	{
 		types: "azurerm_network_security_rule", parent: "azurerm_network_security_group", link: "resource_group_name network_security_group_name",
-		adds: []addition{{to: "azurerm_network_security_group.security_rule"}}, describe: securityRule,
+		adds: []addition{{to: "azurerm_network_security_group.security_rule", agrees: listedAlike()}}, describe: securityRule,
 	},
 	{
 		types: "azurerm_virtual_network", name: inGroup, unique: true, owns: []ownedSet{{argument: "subnet", noun: "subnets"}, {argument: "dns_servers", noun: "DNS servers"}},
 		taskName: azureName, tagged: true, lists: []setting{{"address_space", "address ranges", cloud.Network}},
 	},
-	{types: "azurerm_subnet", link: "resource_group_name virtual_network_name", adds: []addition{{to: "azurerm_virtual_network.subnet"}}},
+	{types: "azurerm_subnet", link: "resource_group_name virtual_network_name", adds: []addition{{to: "azurerm_virtual_network.subnet", agrees: listedAlike()}}},
 	{types: "azurerm_virtual_network_dns_servers", link: "virtual_network_id", adds: []addition{{to: "azurerm_virtual_network.dns_servers", agrees: sameAs("dns_servers")}}},
 	{types: "azurerm_route_table", name: inGroup, owns: []ownedSet{{argument: "route", noun: "routes"}}},
-	{types: "azurerm_route", link: "resource_group_name route_table_name", adds: []addition{{to: "azurerm_route_table.route"}}},
+	{types: "azurerm_route", link: "resource_group_name route_table_name", adds: []addition{{to: "azurerm_route_table.route", agrees: listedAlike()}}},
 	{types: "azurerm_ip_group", name: inGroup, owns: []ownedSet{{argument: "cidrs", resets: true}}},
 	{types: "azurerm_ip_group_cidr", link: "ip_group_id", adds: []addition{{to: "azurerm_ip_group.cidrs", agrees: listedAs("cidr")}}},
 	{types: "azurerm_express_route_circuit azurerm_static_web_app azurerm_bot_channels_registration", name: inGroup},
@@ -67,10 +74,10 @@ var azure = provider{source: "hashicorp/azurerm 5.2", scope: inAzureSubscription
 
 	// Compute
 	{types: "azurerm_virtual_machine", name: inGroup, owns: []ownedSet{{argument: "storage_data_disk", noun: "data disks"}}},
-	{types: "azurerm_virtual_machine_data_disk_attachment", link: "virtual_machine_id", adds: []addition{{to: "azurerm_virtual_machine.storage_data_disk"}}},
+	{types: "azurerm_virtual_machine_data_disk_attachment", link: "virtual_machine_id", adds: []addition{{to: "azurerm_virtual_machine.storage_data_disk", agrees: listedWith("managed_disk_id", "lun")}}},
 	{types: "azurerm_linux_virtual_machine azurerm_windows_virtual_machine", name: inGroup, owns: []ownedSet{{argument: "gallery_application", noun: "gallery applications", resets: true}}},
 	{types: "azurerm_virtual_machine_gallery_application_assignment", link: "virtual_machine_id", adds: []addition{
-		{to: "azurerm_linux_virtual_machine.gallery_application azurerm_windows_virtual_machine.gallery_application"},
+		{to: "azurerm_linux_virtual_machine.gallery_application azurerm_windows_virtual_machine.gallery_application", agrees: listedBy("version_id", "gallery_application_version_id")},
 	}},
 	{types: "azurerm_linux_virtual_machine_scale_set azurerm_windows_virtual_machine_scale_set", sizes: fixes("instances", "scale set", true)},
 	{types: "azurerm_monitor_autoscale_setting", sizes: scales("target_resource_id", "scale set", switchAt("enabled", true))},
@@ -88,9 +95,9 @@ var azure = provider{source: "hashicorp/azurerm 5.2", scope: inAzureSubscription
 	{types: "azurerm_app_service_environment_v3", facts: graph.ResourceType{AdvisedIgnore: "tags"}},
 	{types: "azurerm_static_web_app_function_app_registration", parent: "azurerm_static_web_app", link: "static_web_app_id", onePerParent: "function app"},
 	{types: "azurerm_api_management", name: inGroup, owns: []ownedSet{{argument: "hostname_configuration", noun: "host names"}}},
-	{types: "azurerm_api_management_custom_domain", link: "api_management_id", adds: []addition{{to: "azurerm_api_management.hostname_configuration"}}},
+	{types: "azurerm_api_management_custom_domain", link: "api_management_id", adds: []addition{{to: "azurerm_api_management.hostname_configuration", agrees: allAlike}}},
 	{types: "azurerm_cognitive_account", name: inGroup, owns: []ownedSet{{argument: "customer_managed_key", noun: "key settings"}}},
-	{types: "azurerm_cognitive_account_customer_managed_key", link: "cognitive_account_id", adds: []addition{{to: "azurerm_cognitive_account.customer_managed_key"}}},
+	{types: "azurerm_cognitive_account_customer_managed_key", link: "cognitive_account_id", adds: []addition{{to: "azurerm_cognitive_account.customer_managed_key", agrees: listedAlike()}}},
 	{types: "azurerm_bot_channel_alexa", parent: "azurerm_bot_channels_registration", link: "resource_group_name bot_name", onePerParent: "alexa channel"},
 	{types: "azurerm_bot_channel_email", parent: "azurerm_bot_channels_registration", link: "resource_group_name bot_name", onePerParent: "email channel"},
 	{types: "azurerm_bot_channel_facebook", parent: "azurerm_bot_channels_registration", link: "resource_group_name bot_name", onePerParent: "facebook channel"},
@@ -102,11 +109,11 @@ var azure = provider{source: "hashicorp/azurerm 5.2", scope: inAzureSubscription
 		{argument: "route", noun: "routes"}, {argument: "enrichment", noun: "enrichments"}, {argument: "fallback_route", noun: "fallback settings"},
 		{argument: "file_upload", noun: "upload settings"}, {argument: "endpoint", noun: "endpoints"},
 	}},
-	{types: "azurerm_iothub_route", link: "resource_group_name iothub_name", adds: []addition{{to: "azurerm_iothub.route"}}},
-	{types: "azurerm_iothub_enrichment", link: "resource_group_name iothub_name", adds: []addition{{to: "azurerm_iothub.enrichment"}}},
-	{types: "azurerm_iothub_fallback_route", link: "resource_group_name iothub_name", adds: []addition{{to: "azurerm_iothub.fallback_route"}}},
-	{types: "azurerm_iothub_file_upload", link: "iothub_id", adds: []addition{{to: "azurerm_iothub.file_upload"}}},
-	{link: "iothub_id", adds: []addition{{to: "azurerm_iothub.endpoint"}}, types: `
+	{types: "azurerm_iothub_route", link: "resource_group_name iothub_name", adds: []addition{{to: "azurerm_iothub.route", agrees: listedAlike()}}},
+	{types: "azurerm_iothub_enrichment", link: "resource_group_name iothub_name", adds: []addition{{to: "azurerm_iothub.enrichment", agrees: listedAlike()}}},
+	{types: "azurerm_iothub_fallback_route", link: "resource_group_name iothub_name", adds: []addition{{to: "azurerm_iothub.fallback_route", agrees: listedAlike()}}},
+	{types: "azurerm_iothub_file_upload", link: "iothub_id", adds: []addition{{to: "azurerm_iothub.file_upload", agrees: listedAlike()}}},
+	{link: "iothub_id", adds: []addition{{to: "azurerm_iothub.endpoint", agrees: listedWith("name")}}, types: `
 		azurerm_iothub_endpoint_cosmosdb_account azurerm_iothub_endpoint_eventhub azurerm_iothub_endpoint_servicebus_queue
 		azurerm_iothub_endpoint_servicebus_topic azurerm_iothub_endpoint_storage_container`},
 }}

@@ -17,7 +17,7 @@ var conventional = graph.ResourceType{
 		public_network_access_enabled policy assume_role_policy managed_policy_arns inline_policy acl grant access_policy access
 		members policy_data min_tls_version minimum_tls_version kms_key_id server_side_encryption_configuration logging
 		deletion_protection`),
-	Triggers: strings.Fields("triggers triggers_replace keepers"),
+	Triggers: strings.Fields("triggers triggers_replace keepers rotate_when_changed force_update_tag"),
 	Contents: strings.Fields("content content_base64 sensitive_content user_data user_data_base64 custom_data"),
 	Mirrors:  map[string]string{"tags_all": "tags", "effective_labels": "labels", "terraform_labels": "labels", "effective_annotations": "annotations"},
 }
@@ -50,8 +50,8 @@ var HandleAttributes = strings.Fields("id arn name bucket dataset_id key_id url 
 // JSON writes a nested block as it writes a map, and only the provider's schema tells them apart. These are the blocks
 // that the records look into.
 var blocks = strings.Fields(`
-	accepter access access_policy assume_role attached_disk autoscaling autoscaling_policy basic condition conditions
-	cors_rule customer_managed_key default_node_pool ebs_block_device egress egress_policies endpoint enrichment entry
+	accepter access access_policy assume_role assume_role_with_web_identity attached_disk autoscaling autoscaling_policy basic condition conditions
+	cors_rule customer_managed_key default_node_pool default_tags ebs_block_device egress egress_policies endpoint endpoints enrichment entry
 	fallback_route file_upload gallery_application global_secondary_index grant hostname_configuration ingress
 	ingress_policies inline_policy kubernetes lifecycle_rule logging network_endpoints network_rules node_pool
 	object_lock_configuration replica replication_configuration requester resource_record_set route scale_target_ref

@@ -119,11 +119,15 @@ func iamSamples(family, link string) (samples []Sample) {
 		{"policy", "audit_config", "policy_data"}, {"binding", "binding", "members"}, {"binding", "member", "members"},
 	} {
 		block := func(level, label, name string, more ...string) string {
-			grant := fmt.Sprintf("role = \"r\"\npolicy_data = %q\nmembers = [%[1]q]\nmember = %[1]q", label)
+			grant := fmt.Sprintf("role = \"r\"\npolicy_data = jsonencode({ bindings = [{ role = \"r\", members = [%q] }] })\nmembers = [%[1]q]\nmember = %[1]q", label)
 			return sampleBlock(family+"_iam_"+level, label, append(more, sampleNames(link, name), grant)...)
 		}
-		samples = append(samples, conflictSample(family+"_iam_"+pair[0]+"+"+pair[1], block(pair[0], "a", "one"), block(pair[1], "b", "one"),
-			block(pair[0], "a", "one", ignoring(pair[2])), block(pair[1], "b", "two")))
+		sample := conflictSample(family+"_iam_"+pair[0]+"+"+pair[1], block(pair[0], "a", "one"), block(pair[1], "b", "one"),
+			block(pair[0], "a", "one", ignoring(pair[2])), block(pair[1], "b", "two"))
+		if pair[1] != "audit_config" {
+			sample.Quiet = append(sample.Quiet, block(pair[0], "a", "one")+strings.Replace(block(pair[1], "a", "one"), `"a"`, `"b"`, 1))
+		}
+		samples = append(samples, sample)
 	}
 	return samples
 }
@@ -152,7 +156,7 @@ func writtenSamples() (samples []Sample) {
 	scaled("azurerm_kubernetes_cluster", "default_node_pool.node_count", ";auto_scaling_enabled = true", "")
 	scaled("azurerm_kubernetes_cluster_node_pool", "node_count", ";enable_auto_scaling = true", "")
 	scaled("google_container_node_pool", "node_count", ";autoscaling {}", "")
-	scaled("google_sql_database_instance", "settings.disk_size", "", "")
+	scaled("google_sql_database_instance", "settings.disk_size", "", `provider "google" { version = "~> 6" }`)
 	for _, system := range []string{"linux", "windows"} {
 		scaled("azurerm_"+system+"_virtual_machine_scale_set", "instances", "", `resource "azurerm_monitor_autoscale_setting" "b" { target_resource_id = ID }`)
 	}
@@ -163,7 +167,13 @@ func writtenSamples() (samples []Sample) {
 		add("autoscaler-conflict", resourceType, "spec.replicas", `metadata { name = "n" };spec { replicas = 2 }`, fmt.Sprintf(hpa, kind))
 	}
 	for _, file := range []string{"local_file", "local_sensitive_file"} {
-		add("ownership-conflict", file, "file_permission", `filename = "f";file_permission = "600"`, sampleBlock(file, "b", `filename = "f";file_permission = "644"`))
+		block := func(label string, lines ...string) string {
+			return sampleBlock(file, label, append(lines, `filename = "f"`)...)
+		}
+		samples = append(samples, Sample{
+			Name: file, Rule: "ownership-conflict", Fires: block("a", `content = "a"`) + block("b", `content = "b"`),
+			Quiet: []string{block("a", `file_permission = "600"`) + block("b", `file_permission = "644"`)},
+		})
 	}
 	add("never-converges", "terraform_data", "input", "input = timestamp()", "")
 	for _, document := range []string{"aws_iam_policy_document", "google_iam_policy"} {
@@ -194,6 +204,17 @@ var sampleMembers = map[string][2]string{
 	"policy_names":        {`["a"]`, `name = "b"`},
 	"cidrs":               {`["a"]`, `cidr = "b"`},
 	"status.resources":    {`["a"]`, `resource = "b"`},
+	"access":              {`[{ role = "a" }]`, "role = \"b\"\nmembers = [\"m\"]"},
+	"policy_data":         {`"{}"`, `role = "b"`},
+	"replica":             {`[{ region_name = "a" }]`, `region = "b"`},
+	"entry":               {`[{ cidr = "a" }]`, `cidr = "b"`},
+	"endpoint":            {`[{ name = "a" }]`, `name = "b"`},
+	"label":               {`[{ name = "a" }]`, `name = "b"`},
+	"storage_data_disk":   {`[{ lun = 1 }]`, `lun = 2`},
+	"gallery_application": {`[{ version_id = "a" }]`, `gallery_application_version_id = "b"`},
+	"user":                {`[{ username = "a" }]`, `username = "b"`},
+	"members":             {`[{ username = "a" }]`, `username = "b"`},
+	"team":                {`[{ team_id = "a" }]`, `team_id = "b"`},
 
 	"virtual_network_subnet_id": {`"a"`, `subnet_id = "b"`},
 }

@@ -4,12 +4,20 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/base/lazy"
 	"github.com/driftvet/driftvet/parser/internal/cloud"
 )
 
 const accessContext = "google_access_context_manager_"
 
-var google = provider{source: "hashicorp/google 7.45", scope: inGoogleProject, hasPaths: true, records: []record{
+// A custom endpoint is left out, since it may lead to Google or to an emulator.
+const googleArguments = `
+	access_token add_terraform_attribution_label batching billing_project credentials default_labels deletion_policy
+	external_credentials impersonate_service_account impersonate_service_account_delegates poll_interval prefer_global_endpoints
+	prefer_regional_endpoints project region request_reason request_timeout scopes terraform_attribution_label_addition_strategy
+	universe_domain user_project_override zone`
+
+var google = provider{source: "hashicorp/google 7.45", scope: inGoogleProject, service: googleService, arguments: googleArguments, hasPaths: true, records: []record{
 	// Projects and accounts
 	{types: "google_project", name: "project_id", scope: worldwide, iamLink: "project"},
 	{types: "google_folder", name: "folder_id", scope: worldwide, iamLink: "folder"},
@@ -23,19 +31,21 @@ var google = provider{source: "hashicorp/google 7.45", scope: inGoogleProject, h
 	// Data
 	{types: "google_storage_bucket", name: "name", scope: worldwide, unique: true, iamLink: "bucket", holdsData: true},
 	{types: "google_storage_bucket_acl", parent: "google_storage_bucket", link: "bucket", owns: []ownedSet{{argument: "role_entity", noun: "ACL entries"}}},
-	{types: "google_storage_bucket_access_control", link: "bucket", adds: []addition{{to: "google_storage_bucket_acl.role_entity"}}},
+	{types: "google_storage_bucket_access_control", link: "bucket", adds: []addition{{to: "google_storage_bucket_acl.role_entity", agrees: holdsRoleEntity}}},
 	{types: "google_bigquery_dataset", name: "dataset_id", iamLink: "dataset_id", owns: []ownedSet{{argument: "access", noun: "access entries"}}},
-	{types: "google_bigquery_dataset_access", link: "dataset_id", adds: []addition{{to: "google_bigquery_dataset.access google_bigquery_dataset_iam_policy.policy_data"}}},
-	{types: "google_bigquery_dataset_iam_binding google_bigquery_dataset_iam_member", link: "dataset_id", adds: []addition{{to: "google_bigquery_dataset.access"}}},
+	{types: "google_bigquery_dataset_access", link: "dataset_id", adds: []addition{
+		{to: "google_bigquery_dataset.access google_bigquery_dataset_iam_policy.policy_data", agrees: holdsAccess},
+	}},
+	{types: "google_bigquery_dataset_iam_binding google_bigquery_dataset_iam_member", link: "dataset_id", adds: []addition{{to: "google_bigquery_dataset.access", agrees: holdsAccess}}},
 	{
 		types: "google_bigquery_dataset_iam_policy", parent: "google_bigquery_dataset", link: "dataset_id",
-		owns: []ownedSet{{argument: "policy_data", noun: "grants"}}, adds: []addition{{to: "google_bigquery_dataset.access"}},
+		owns: []ownedSet{{argument: "policy_data", noun: "grants", read: policyOf}}, adds: []addition{{to: "google_bigquery_dataset.access", agrees: holdsAccess}},
 	},
 	{types: "google_alloydb_cluster google_bigquery_table google_bigtable_instance google_spanner_database", holdsData: true, guard: "deletion_protection", guardedByDefault: true},
 	{types: "google_bigtable_table google_redis_instance", holdsData: true, guard: "deletion_protection"},
 	{
 		types: "google_sql_database_instance", holdsData: true, guard: "deletion_protection", guardedByDefault: true, blocks: "settings",
-		sizes: scalesItself("settings.disk_size", "settings", switchAt("settings.disk_autoresize", true)),
+		sizes: scalesItself("settings.disk_size", "settings", switchAt("settings.disk_autoresize", true)), sizesIn: releases{before: "7.4.0"},
 	},
 	{types: "google_kms_key_ring", name: "id", isFullPath: true, scope: worldwide, iamLink: "key_ring_id"},
 	{types: "google_kms_crypto_key", name: "id", isFullPath: true, scope: worldwide, iamLink: "crypto_key_id", holdsData: true},
@@ -48,11 +58,13 @@ var google = provider{source: "hashicorp/google 7.45", scope: inGoogleProject, h
 	{types: "google_compute_instance", name: "zone name", owns: []ownedSet{{argument: "attached_disk", noun: "attached disks", resets: true}}},
 	{types: "google_compute_attached_disk", link: "zone instance", adds: []addition{{to: "google_compute_instance.attached_disk", agrees: listedBy("source", "disk")}}},
 	{types: "google_compute_disk", holdsData: true},
-	{types: "google_compute_instance_group_manager google_compute_region_instance_group_manager", sizes: fixes("target_size", "manager", false)},
-	{types: "google_compute_autoscaler google_compute_region_autoscaler", sizes: scales("target", "manager", autoscalerIsOn)},
+	{types: "google_compute_instance_group_manager", scope: inGoogle("zone"), sizes: fixes("target_size", "manager", false)},
+	{types: "google_compute_region_instance_group_manager", scope: inGoogle("region"), sizes: fixes("target_size", "manager", false)},
+	{types: "google_compute_autoscaler", scope: inGoogle("zone"), sizes: scales("target", "manager", autoscalerIsOn)},
+	{types: "google_compute_region_autoscaler", scope: inGoogle("region"), sizes: scales("target", "manager", autoscalerIsOn)},
 	{types: "google_container_cluster", name: "location name", owns: []ownedSet{{argument: "node_pool", noun: "node pools"}}},
 	{
-		types: "google_container_node_pool", link: "location cluster", adds: []addition{{to: "google_container_cluster.node_pool"}},
+		types: "google_container_node_pool", link: "location cluster", adds: []addition{{to: "google_container_cluster.node_pool", agrees: listedAlike()}},
 		sizes: scalesItself("node_count", "autoscaling", nodePoolScales),
 	},
 	{types: "google_cloud_run_service google_cloud_run_domain_mapping", blocks: "metadata", facts: graph.ResourceType{AdvisedIgnore: "metadata[0].annotations"}},
@@ -60,7 +72,9 @@ var google = provider{source: "hashicorp/google 7.45", scope: inGoogleProject, h
 
 	// Networks
 	{types: "google_compute_router_nat", name: "region router name", owns: []ownedSet{{argument: "nat_ips", noun: "addresses"}, {argument: "drain_nat_ips", noun: "drained addresses"}}},
-	{types: "google_compute_router_nat_address", link: "region router router_nat", adds: []addition{{to: "google_compute_router_nat.nat_ips google_compute_router_nat.drain_nat_ips"}}},
+	{types: "google_compute_router_nat_address", link: "region router router_nat", adds: []addition{
+		{to: "google_compute_router_nat.nat_ips", agrees: sameList("nat_ips")}, {to: "google_compute_router_nat.drain_nat_ips", agrees: sameList("drain_nat_ips")},
+	}},
 	{types: "google_compute_network_endpoint_group", name: "zone name"},
 	{
 		types: "google_compute_network_endpoints", parent: "google_compute_network_endpoint_group", link: "zone network_endpoint_group",
@@ -78,21 +92,32 @@ var google = provider{source: "hashicorp/google 7.45", scope: inGoogleProject, h
 	{
 		types: accessContext + "access_level", name: "name", isFullPath: true, scope: worldwide,
 		owns: []ownedSet{{argument: "basic.conditions", noun: "conditions", resets: true}},
-		adds: []addition{{to: accessContext + "access_levels.access_levels", link: "parent"}},
+		adds: []addition{{to: accessContext + "access_levels.access_levels", link: "parent", agrees: listedAlike("parent")}},
 	},
-	{types: accessContext + "access_level_condition", link: "access_level", adds: []addition{{to: accessContext + "access_level.basic.conditions"}}},
+	{types: accessContext + "access_level_condition", link: "access_level", adds: []addition{{to: accessContext + "access_level.basic.conditions", agrees: listedAlike()}}},
 	{types: accessContext + "service_perimeters", parent: accessContext + "access_policy", link: "parent", owns: []ownedSet{{argument: "service_perimeters", noun: "perimeters", resets: true}}},
 	{
 		types: accessContext + "service_perimeter", name: "name", isFullPath: true, scope: worldwide, owns: []ownedSet{
 			{argument: "status.resources", noun: "resources", resets: true}, {argument: "status.ingress_policies", noun: "ingress policies", resets: true},
 			{argument: "status.egress_policies", noun: "egress policies", resets: true},
 		},
-		adds: []addition{{to: accessContext + "service_perimeters.service_perimeters", link: "parent"}},
+		adds: []addition{{to: accessContext + "service_perimeters.service_perimeters", link: "parent", agrees: listedAlike("parent")}},
 	},
 	{types: accessContext + "service_perimeter_resource", link: "perimeter_name", adds: []addition{{to: accessContext + "service_perimeter.status.resources", agrees: listedAs("resource")}}},
-	{types: accessContext + "service_perimeter_ingress_policy", link: "perimeter", adds: []addition{{to: accessContext + "service_perimeter.status.ingress_policies"}}},
-	{types: accessContext + "service_perimeter_egress_policy", link: "perimeter", adds: []addition{{to: accessContext + "service_perimeter.status.egress_policies"}}},
+	{types: accessContext + "service_perimeter_ingress_policy", link: "perimeter", adds: []addition{{to: accessContext + "service_perimeter.status.ingress_policies", agrees: listedAlike()}}},
+	{types: accessContext + "service_perimeter_egress_policy", link: "perimeter", adds: []addition{{to: accessContext + "service_perimeter.status.egress_policies", agrees: listedAlike()}}},
 }}
+
+// projectEntry matches the entries that a bucket's list keeps although it does not name them.
+var projectEntry = lazy.Regexp(`^(OWNER:project-(owners|editors)|READER:project-viewers)-`)
+
+func holdsRoleEntity(in Instance, whole graph.Value) graph.Likeness {
+	entry := in.text("role") + ":" + in.text("entity")
+	if len(cloud.ItemsOf(whole)) == 0 || projectEntry().MatchString(entry) {
+		return graph.Same // an empty list is never read back
+	}
+	return holdsAll(in, cloud.ItemsOf(whole), []graph.Value{graph.Text(entry)})
+}
 
 func autoscalerIsOn(in Instance) *graph.Condition {
 	return graph.Not(in.get("autoscaling_policy.mode").WhenIs("OFF"))

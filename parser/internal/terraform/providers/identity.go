@@ -147,7 +147,12 @@ func defaultOf(in Instance, argument string) string {
 	if strings.HasSuffix(argument, "namespace") {
 		return "default"
 	}
-	return cmp.Or(keyText(in.Provider(argument)), graph.Symbol(graph.Input, argument, in.Run.Entry))
+	return cmp.Or(keyText(in.Provider(argument)), configured(in, argument, strings.Fields(decidedBy[argument])...))
+}
+
+// decidedBy gives the arguments of a provider that decide a part of a name which neither it nor the resource states.
+var decidedBy = map[string]string{
+	"region": "zone profile shared_config_files", "location": "region zone", "subscription_id": "tenant_id",
 }
 
 // lookupKeys returns the keys under which a data source can find the object that an instance declares.

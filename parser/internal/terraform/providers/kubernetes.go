@@ -10,8 +10,18 @@ import (
 
 const namespaced = "metadata.namespace metadata.name"
 
+const (
+	kubernetesArguments = `
+		client_certificate client_key cluster_ca_certificate config_context config_context_auth_info config_context_cluster config_path
+		config_paths exec experiments host ignore_annotations ignore_labels insecure load_config_file password proxy_url
+		tls_server_name token username`
+	helmArguments = `
+		burst_limit debug experiments helm_driver kubernetes plugins_path qps registries registry registry_config_path
+		repository_cache repository_config_path`
+)
+
 // That an autoscaler fights the replicas of a workload is from the provider's issue 584.
-var kubernetes = provider{source: "hashicorp/kubernetes 3.2", scope: inKubeCluster, records: []record{
+var kubernetes = provider{source: "hashicorp/kubernetes 3.2", scope: inKubeCluster, arguments: kubernetesArguments, records: []record{
 	{versions: "_v1", name: "metadata.name", unique: true, taskName: typedName, describe: typedFields, types: `
 		kubernetes_cluster_role kubernetes_cluster_role_binding kubernetes_ingress_class kubernetes_namespace
 		kubernetes_persistent_volume kubernetes_priority_class kubernetes_storage_class`},
@@ -30,7 +40,7 @@ var kubernetes = provider{source: "hashicorp/kubernetes 3.2", scope: inKubeClust
 	},
 }}
 
-var helm = provider{source: "hashicorp/helm 3.1", scope: inKubeCluster, records: []record{
+var helm = provider{source: "hashicorp/helm 3.1", scope: inKubeCluster, arguments: helmArguments, records: []record{
 	{types: "helm_release", name: "namespace name", unique: true, taskName: releaseName, settings: []setting{{"version", "chart version", cloud.ChartVersion}}},
 }}
 

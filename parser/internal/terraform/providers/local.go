@@ -2,9 +2,7 @@ package providers
 
 import (
 	"encoding/base64"
-	"fmt"
 	"path"
-	"strconv"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
@@ -28,11 +26,11 @@ func LocalPath(root, name string) string {
 func localFile(in Instance) []*graph.Claim {
 	filename := in.Args["filename"]
 	demands := []graph.Claim{{Aspect: graph.Exists, Demand: graph.Text("file"), Says: "is a file", At: filename.At, Origins: filename.Origins}}
-	for name := range strings.FieldsSeq(contentArguments + " source file_permission") {
+	for name := range strings.FieldsSeq(contentArguments + " source") {
 		arg := in.Args[name]
 		for _, c := range arg.Value.Cases() {
 			// Ignoring the content does not give it up: the provider takes a file that was edited for one that is gone.
-			if _, isText := c.Value.Text(); isText && (name != "file_permission" || !in.Lifecycle.Ignores(name)) {
+			if _, isText := c.Value.Text(); isText {
 				claim := fileDemand(in, name, c.Value)
 				claim.When, claim.At, claim.Origins = c.When, arg.At, arg.Origins
 				demands = append(demands, claim)
@@ -58,18 +56,10 @@ func localFile(in Instance) []*graph.Claim {
 	return claims
 }
 
-// fileDemand returns what one argument demands. The default mode is no demand, since the block does not name it.
+// fileDemand returns what one argument demands. The mode is no demand: the provider sets it once and never reads it.
 func fileDemand(in Instance, argument string, value graph.Value) graph.Claim {
 	text, _ := value.Text()
 	switch argument {
-	case "file_permission":
-		if bits, err := strconv.ParseUint(text, 8, 12); err == nil {
-			text = fmt.Sprintf("%04o", bits)
-		}
-		if value.IsSecret() {
-			return graph.Claim{Aspect: "mode", Demand: graph.Text(text).AsSecret(), Says: "gets a sensitive mode"}
-		}
-		return graph.Claim{Aspect: "mode", Demand: graph.Text(text), Says: "gets mode " + graph.Display(text)}
 	case "source":
 		text = unknownFrom(argument, LocalPath(in.Run.Entry, text))
 	case "content_base64":

@@ -1,7 +1,9 @@
 package providers
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -24,23 +26,105 @@ func listedBy(field, attribute string) agreeing {
 	}
 }
 
-// listedWith agrees with blocks of which one has the same values for these arguments.
+// listedWith agrees with blocks of which one has the same values for these arguments. An argument may be followed by
+// its default, as in "role=member", or by those of the block and of the instance, as in "permission=push|pull".
 func listedWith(arguments ...string) agreeing {
 	return func(in Instance, whole graph.Value) graph.Likeness {
 		return anyItem(whole, func(item graph.Value) graph.Likeness {
 			likeness := graph.Same
-			for _, name := range arguments {
-				likeness = max(likeness, compareMembers(in, cloud.Dig(item, name), in.Args[name].Value))
+			for _, argument := range arguments {
+				name, defaults, _ := strings.Cut(argument, "=")
+				listed, own, _ := strings.Cut(defaults, "|")
+				likeness = max(likeness, compareMembers(in, orDefault(cloud.Dig(item, name), listed), orDefault(in.Args[name].Value, cmp.Or(own, listed))))
 			}
 			return likeness
 		})
 	}
 }
 
+func orDefault(v graph.Value, text string) graph.Value {
+	if v.IsSet() {
+		return v
+	}
+	return graph.Text(text)
+}
+
+// listedAlike agrees with blocks of which one holds the same values as the instance, less its link and these arguments.
+// The names play no part, since a block and its standalone type seldom share them.
+func listedAlike(except ...string) agreeing {
+	return func(in Instance, whole graph.Value) graph.Likeness {
+		own := ownValues(in, except)
+		return anyItem(whole, func(item graph.Value) graph.Likeness { return sameMembers(in, valuesIn("", item), own) })
+	}
+}
+
+// allAlike is listedAlike for an instance that stands for all the blocks together.
+func allAlike(in Instance, whole graph.Value) graph.Likeness {
+	return sameMembers(in, valuesIn("", whole), ownValues(in, nil))
+}
+
+func ownValues(in Instance, except []string) (values []graph.Value) {
+	for name, arg := range in.Args {
+		if !slices.Contains(except, name) && !slices.Contains(operational, name) && !hasWord(recordOf(in.Type).link, name) {
+			values = append(values, valuesIn(name, normalized(in, arg.Value))...)
+		}
+	}
+	return values
+}
+
+// valuesIn returns the scalars in a value, less those that are as good as not written. A switch that is on gives its name.
+func valuesIn(name string, v graph.Value) (values []graph.Value) {
+	if items, isList := v.Items(); isList {
+		for _, item := range items {
+			values = append(values, valuesIn(name, item)...)
+		}
+		return values
+	}
+	if fields, isMap := v.Fields(); isMap {
+		for name, field := range fields {
+			values = append(values, valuesIn(name, field)...)
+		}
+		return values
+	}
+	switch {
+	case !v.IsSet() || v.Is("") || v.Is("false") || v.Is("0") || v.Is("Disabled"):
+		return nil
+	case v.Is("true"):
+		v = graph.Text(name)
+	}
+	return []graph.Value{v}
+}
+
+// sameMembers tells whether two sets hold each other.
+func sameMembers(in Instance, a, b []graph.Value) graph.Likeness {
+	return max(holdsAll(in, a, b), holdsAll(in, b, a))
+}
+
+func holdsAll(in Instance, set, members []graph.Value) graph.Likeness {
+	likeness := graph.Same
+	for _, member := range members {
+		held := graph.Same
+		if !member.Is(anyValue) {
+			held = anyItem(graph.List(set), func(item graph.Value) graph.Likeness { return compareMembers(in, item, member) })
+		}
+		if likeness = max(likeness, held); likeness == graph.Different {
+			break
+		}
+	}
+	return likeness
+}
+
 // sameAs agrees with a whole that equals this argument.
 func sameAs(argument string) agreeing {
 	return func(in Instance, whole graph.Value) graph.Likeness {
 		return graph.Compare(whole, normalized(in, in.get(argument)))
+	}
+}
+
+// sameList is sameAs for a list that is empty where it is not written.
+func sameList(argument string) agreeing {
+	return func(in Instance, whole graph.Value) graph.Likeness {
+		return sameMembers(in, cloud.ItemsOf(whole), cloud.ItemsOf(in.get(argument)))
 	}
 }
 
@@ -72,7 +156,9 @@ func anyItem(whole graph.Value, compare func(graph.Value) graph.Likeness) graph.
 	}
 	likeness := graph.Different
 	for _, item := range items {
-		likeness = min(likeness, compare(item))
+		if likeness = min(likeness, compare(item)); likeness == graph.Same {
+			break
+		}
 	}
 	return likeness
 }
@@ -151,9 +237,33 @@ func normalizeText(in Instance, text string, hops int) graph.Value {
 	}
 	var document any
 	if strings.HasPrefix(strings.TrimSpace(text), "{") && json.Unmarshal([]byte(text), &document) == nil {
+		if fields, _ := document.(map[string]any); fields["Statement"] != nil {
+			document = canonicalPolicy(document)
+		}
 		if compact, err := json.Marshal(document); err == nil {
 			text = string(compact)
 		}
 	}
 	return graph.Text(text)
+}
+
+// canonicalPolicy spells a part of an AWS policy as the provider compares it: a list has no order, and one of a single
+// item is that item.
+func canonicalPolicy(part any) any {
+	switch part := part.(type) {
+	case map[string]any:
+		for name, field := range part {
+			part[name] = canonicalPolicy(field)
+		}
+		maps.DeleteFunc(part, func(name string, field any) bool { return name == "Sid" && field == "" })
+	case []any:
+		for i, item := range part {
+			part[i] = canonicalPolicy(item)
+		}
+		if len(part) == 1 {
+			return part[0]
+		}
+		slices.SortFunc(part, func(a, b any) int { return strings.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
+	}
+	return part
 }

@@ -2,6 +2,7 @@
 package providers
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/driftvet/driftvet/graph"
@@ -17,6 +18,13 @@ type Instance struct {
 	Reference func(path ...string) graph.Value
 	// Provider returns an argument of the provider configuration in use, such as the region. It may be unset.
 	Provider func(argument string) graph.Value
+	// ProviderArguments lists the arguments that are written in that configuration.
+	ProviderArguments func() []string
+	// Versions returns the provider's release in the lock file, or else the constraints on it.
+	Versions func() []string
+	// Document returns an argument with a file's text in place of its symbol, and what jsonencode was given in place of
+	// its result.
+	Document func(argument string) graph.Value
 	// Referent returns the resource or data source, and its attribute, that text of one symbol stands for.
 	Referent func(symbol string) (Instance, string, bool)
 	// IsData marks a data source. Only Referent gives one.
@@ -33,8 +41,13 @@ func Claims(in Instance) []*graph.Claim {
 	if r.claims != nil {
 		claims = append(claims, r.claims(in)...)
 	}
+	if len(claims) == 0 {
+		return nil
+	}
+	// The IAM types alone make claims without a record.
+	selection := cmp.Or(r.provider, &google).unknownArguments(in)
 	for _, claim := range claims {
-		claim.Owner, claim.When = in.Owner, graph.And(in.When, claim.When)
+		claim.Owner, claim.When, claim.Selection = in.Owner, graph.And(in.When, claim.When), selection
 	}
 	return slices.DeleteFunc(claims, func(claim *graph.Claim) bool { return claim.When == graph.Never })
 }
@@ -42,7 +55,7 @@ func Claims(in Instance) []*graph.Claim {
 // Sizes returns the counts that an instance fixes, without ignoring them, and those that it scales.
 func Sizes(in Instance) []graph.Size {
 	r := recordOf(in.Type)
-	if r.sizes == nil || in.When == graph.Never {
+	if r.sizes == nil || in.When == graph.Never || r.sizesIn != (releases{}) && !r.sizesIn.include(in) {
 		return nil
 	}
 	return slices.DeleteFunc(r.sizes(in), func(size graph.Size) bool { return size.When == graph.Never })

@@ -15,6 +15,10 @@ type provider struct {
 	source string
 	// scope is where a name is unique, unless the record says otherwise.
 	scope scope
+	// service returns what tells apart clouds that speak the provider's protocol, or "" for the public one. It may be nil.
+	service func(r *record, in Instance, setting func(string) string) string
+	// arguments are all those of its configuration that are known: either a scope reads them, or they select nothing.
+	arguments string
 	// hasPaths tells that a name with slashes is a path, such as projects/P/topics/T.
 	hasPaths bool
 	// tags claims the tags of a tagged type.
@@ -64,6 +68,8 @@ type record struct {
 	// claims is for a type that manages no cloud object.
 	claims func(Instance) []*graph.Claim
 	sizes  func(Instance) []graph.Size
+	// sizesIn is set where only some releases undo the scaling.
+	sizesIn releases
 
 	// holdsData is our judgement, unless the page advises prevent_destroy. guard is the type's own switch against
 	// deletion, and guardedByDefault tells that it need not be written.
@@ -121,6 +127,11 @@ func (r record) completed(kind string, p *provider) *record {
 	if r.scope == nil {
 		r.scope = p.scope
 	}
+	if inner := r.scope; p.service != nil {
+		r.scope = func(in Instance, setting func(string) string) string {
+			return within(inner(in, setting), p.service(&r, in, setting))
+		}
+	}
 	for i := range r.owns {
 		s := &r.owns[i]
 		s.owner, s.noun = &r, cmp.Or(s.noun, s.argument)
@@ -133,4 +144,11 @@ func (r record) completed(kind string, p *provider) *record {
 
 func recordOf(resourceType string) *record { return cmp.Or(table()[resourceType], &noRecord) }
 
-func hasWord(list, word string) bool { return slices.Contains(strings.Fields(list), word) }
+func hasWord(list, word string) bool {
+	for own := range strings.FieldsSeq(list) {
+		if own == word {
+			return true
+		}
+	}
+	return false
+}

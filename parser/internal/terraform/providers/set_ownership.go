@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -20,6 +21,10 @@ type ownedSet struct {
 	aspect graph.Aspect
 	// resets tells that the set is demanded to be empty where it is not written.
 	resets bool
+	// resetsIn holds the releases that do so, if not all do.
+	resetsIn releases
+	// read returns the set, if it is more than the argument as written.
+	read func(Instance) graph.Value
 	// unless is an argument that exempts some members, so that the resource demands no whole.
 	unless string
 	// namedBy is the attribute by which additions name the object, if not its name.
@@ -61,6 +66,7 @@ func (r *record) setClaims(in Instance) []*graph.Claim {
 }
 
 func (s ownedSet) wholeClaims(in Instance) []*graph.Claim {
+	s.resets = s.resets || s.resetsIn.include(in)
 	demand, when := s.demandOf(in)
 	if when == graph.Never || in.Lifecycle.Ignores(strings.Split(s.argument, ".")...) || in.Args[s.unless].Value.IsSet() ||
 		s.argument == "tags" && in.Provider("ignore_tags").IsSet() {
@@ -91,7 +97,11 @@ func (s ownedSet) wholeClaims(in Instance) []*graph.Claim {
 func (s ownedSet) demandOf(in Instance) (graph.Value, *graph.Condition) {
 	when := graph.Never
 	var cases []graph.Case
-	for _, c := range withoutEmptyBlocks(in.argument(s.argument), in.get(s.argument)).Cases() {
+	set := withoutEmptyBlocks(in.argument(s.argument), in.get(s.argument))
+	if s.read != nil {
+		set = s.read(in)
+	}
+	for _, c := range set.Cases() {
 		switch text, _ := c.Value.Text(); {
 		case !c.Value.IsSet() || c.Value.Is(""):
 			if !s.resets {
@@ -102,23 +112,42 @@ func (s ownedSet) demandOf(in Instance) (graph.Value, *graph.Condition) {
 			c.When = graph.And(c.When, graph.Truthy(text)) // a variable may be null
 		}
 		when = graph.Or(when, c.When)
-		cases = append(cases, graph.Case{When: c.When, Value: s.withIgnoredKeys(in, normalized(in, c.Value))})
+		cases = append(cases, graph.Case{When: c.When, Value: normalized(in, s.withIgnored(in, c.Value))})
 	}
 	return graph.Choice(cases), when
 }
 
-// withIgnoredKeys lets the keys of a map that ignore_changes names have any value.
-func (s ownedSet) withIgnoredKeys(in Instance, v graph.Value) graph.Value {
-	ignored := in.Lifecycle.Ignoring(strings.Split(s.argument, ".")...)
-	fields, isMap := v.Fields()
-	if ignored == nil || !isMap && in.get(s.argument).IsSet() {
+// anyValue stands for a part of a set that ignore_changes names.
+var anyValue = graph.Symbol(graph.Observed, "ignored")
+
+// withIgnored lets the keys of a map, or the fields of a block, that ignore_changes names have any value.
+func (s ownedSet) withIgnored(in Instance, v graph.Value) graph.Value {
+	for _, entry := range in.Lifecycle.Ignoring(strings.Split(s.argument, ".")...) {
+		v = opened(v, entry.Path)
+	}
+	return v
+}
+
+func opened(v graph.Value, path []string) graph.Value {
+	if len(path) == 0 {
+		return graph.Text(anyValue)
+	}
+	if items, _ := v.Items(); len(items) > 0 {
+		items = slices.Clone(items)
+		for i := range items {
+			if path[0] == strconv.Itoa(i) || path[0] == "*" {
+				items[i] = opened(items[i], path[1:])
+			}
+		}
+		return graph.List(items)
+	}
+	if _, isText := v.Text(); isText || len(v.Cases()) > 1 {
 		return v
 	}
 	open := map[string]graph.Value{}
+	fields, _ := v.Fields()
 	maps.Copy(open, fields)
-	for _, entry := range ignored {
-		open[strings.Join(entry.Path, ".")] = graph.Text(graph.Symbol(graph.Observed, "ignored"))
-	}
+	open[path[0]] = opened(open[path[0]], path[1:])
 	return graph.Map(open)
 }
 
@@ -129,11 +158,11 @@ func (a addition) claims(in Instance, s ownedSet) []*graph.Claim {
 		Says: "gets " + s.noun + " from a separate resource", Edit: neverHeld,
 	}
 	if a.agrees != nil {
-		claim.Demand = graph.Text(in.Name)
+		claim.Demand = additionDemand(in)
 		claim.Edit = additionEdit(func(whole graph.Value) graph.Likeness {
 			likeness := a.agrees(in, whole)
 			// Providers forbid mixing inline and standalone, so there only a known agreement excuses it.
-			if likeness == graph.Undecided && s.isInline() && !s.resets {
+			if likeness == graph.Undecided && s.isInline() && !s.resets && !slices.Contains(slices.Collect(whole.Texts()), anyValue) {
 				return graph.Different
 			}
 			return likeness
@@ -164,6 +193,11 @@ func (a addition) applies(in Instance) *graph.Condition {
 // asWhole returns the demand for a set. The set is wrapped, so that an addition is seen to change even an unknown one.
 func asWhole(set graph.Value) graph.Value {
 	return cloud.Each(set, func(v graph.Value) graph.Value { return graph.List([]graph.Value{v}) }).AsSecret()
+}
+
+// additionDemand tells an addition from every other, also from one at the same address in another root module.
+func additionDemand(in Instance) graph.Value {
+	return graph.Text(in.Run.Entry + " " + in.Run.Target + " " + in.Name)
 }
 
 var neverHeld = additionEdit(func(graph.Value) graph.Likeness { return graph.Different })

@@ -1,6 +1,7 @@
 package providers
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
@@ -58,16 +59,16 @@ func fixedSize(in Instance, path string, required bool, keys []string) []graph.S
 	return []graph.Size{size}
 }
 
-// sizeScopes are the settings that put two objects of one name in different places.
-var sizeScopes = []string{"region", "project", "profile", "assume_role", "host", "config_path", "config_context"}
-
 func newSize(in Instance, path string, when *graph.Condition, keys []string) graph.Size {
 	name, _, _ := strings.Cut(path, ".")
-	var scope strings.Builder
-	for _, setting := range sizeScopes {
-		scope.WriteString(in.Provider(setting).String())
+	scope, scoped := recordOf(in.Type).scope(in, in.text), slices.Clone(keys)
+	for i, key := range keys {
+		// An id means one object wherever it is read, and a name only within its account and region.
+		if _, attribute, _ := in.Referent(key[strings.LastIndex(key, "/")+1:]); attribute != "id" && attribute != "self_link" {
+			scoped[i] = scope + "/" + key
+		}
 	}
-	return graph.Size{When: graph.And(in.When, when), At: in.Args[name].At, Keys: sizeKeys(scope.String(), keys)}
+	return graph.Size{When: graph.And(in.When, when), At: in.Args[name].At, Keys: scoped}
 }
 
 // sizeKeys returns every way to spell a path whose steps each have several spellings.

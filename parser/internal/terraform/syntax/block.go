@@ -176,3 +176,17 @@ func (b *Block) override(with *Block) {
 		}
 	}
 }
+
+// Names returns those of the attributes and of the nested blocks. The block may be nil.
+func (b *Block) Names() (names []string) {
+	if b == nil {
+		return nil
+	}
+	for _, attribute := range b.Attributes {
+		names = append(names, attribute.Name)
+	}
+	for _, nested := range b.Blocks {
+		names = append(names, nested.Generates())
+	}
+	return names
+}

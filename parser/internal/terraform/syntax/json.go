@@ -20,7 +20,7 @@ import (
 var nestedBlocks = map[string]map[string]int{
 	"resource":  {"lifecycle": 0, "dynamic": 1, "provisioner": 1, "connection": 0},
 	"module":    {"lifecycle": 0},
-	"terraform": {"backend": 1, "cloud": 0},
+	"terraform": {"backend": 1, "cloud": 0, "required_providers": 0},
 	"backend":   {"workspaces": 0},
 	"cloud":     {"workspaces": 0},
 	"removed":   {"lifecycle": 0},

@@ -23,6 +23,8 @@ type Module struct {
 	// Applied holds the resources and module calls, in the order of the source.
 	Applied []*Block
 	Locals  map[string]*Attribute
+	// Required holds the entries of required_providers by their names.
+	Required map[string]Requirement
 	// StateBlocks holds the moved, removed and import blocks. Backend is the backend or cloud block, or nil.
 	StateBlocks []*Block
 	Backend     *Block
@@ -82,7 +84,7 @@ func ReadModule(tree *source.Tree, dir string) *Module {
 }
 
 func readModule(tree Files, dir string, names []string) *Module {
-	m := &Module{Dir: dir, Declared: map[string]*Block{}, Locals: map[string]*Attribute{}}
+	m := &Module{Dir: dir, Declared: map[string]*Block{}, Locals: map[string]*Attribute{}, Required: map[string]Requirement{}}
 	var overrides []string
 	for _, name := range names {
 		if base := stem(path.Base(name)); base == "override" || strings.HasSuffix(base, "_override") {
@@ -128,6 +130,7 @@ func (m *Module) addFile(tree Files, name string, isOverride bool) {
 			m.addLocals(tree, attributesOf(file, parsed.Body), isOverride)
 		case parsed.Type == "terraform":
 			settings := newBlock(file, parsed)
+			m.addRequirements(settings)
 			m.Backend = cmp.Or(settings.Block("backend"), settings.Block("cloud"), m.Backend)
 		case labels == 0:
 			m.StateBlocks = append(m.StateBlocks, newBlock(file, parsed))
