@@ -20,12 +20,15 @@ type argumentSource struct {
 	// arg is nil for a mapping.
 	arg           *syntax.Arg
 	isEnvironment bool
+	// variable is set where the source is one variable of the environment, and no mapping.
+	variable string
 }
 
 // arguments is what the instances of a task share if their sources come out the same.
 type arguments struct {
-	sources []argumentSource
-	byName  map[string]graph.Arg
+	sources     []argumentSource
+	byName      map[string]graph.Arg
+	environment []graph.Value
 	RawArgs
 	// isPartial tells that a mapping is unknown. Any argument may be in it, so those written out cannot be judged.
 	isPartial bool
@@ -74,24 +77,41 @@ func (e *Evaluator) GiveArguments(instance *modules.Task, task *syntax.Task, fro
 		e.exceed(partsLimit)
 	}
 	instance.Owner.Args, instance.Unjudged, instance.Cache = args.byName, args.isPartial, &args.cache
-	instance.HiddenWords = args.hiddenWords
+	instance.HiddenWords, instance.Environment = args.hiddenWords, args.environment
 	return &args.RawArgs
 }
 
 // argumentSources appends all that gives a task arguments, in rising order of precedence.
 func (e *Evaluator) argumentSources(sources []argumentSource, s Inherited, task *syntax.Task, instance *modules.Task) []argumentSource {
 	module := instance.Module
-	if module.FromEnvironment != nil {
-		for _, node := range s.Environment {
-			sources = append(sources, argumentSource{node: node, result: e.Evaluate(node), isEnvironment: true})
-		}
-	}
 	if len(s.Defaults) > 0 {
 		for _, key := range append(slices.Clip(module.DefaultsFrom), instance.Owner.Type) {
 			sources = e.appendSources(sources, s.Defaults[key].ArgsFrom, s.Defaults[key].Args)
 		}
 	}
-	return e.appendSources(sources, task.ArgsFrom, task.Args)
+	sources = e.appendSources(sources, task.ArgsFrom, task.Args)
+	if module.ReadsEnvironment() {
+		if node := e.Overridden(e.View.scope, nil, modules.Interpreter); node != nil {
+			sources = append(sources, argumentSource{node: node, result: e.Evaluate(node), isEnvironment: true, variable: modules.Interpreter})
+		}
+	}
+	if len(s.Environment) > 0 && (module.ReadsEnvironment() || !instance.Owner.Unmodelled && slices.ContainsFunc(sources, argumentSource.expands)) {
+		for i, node := range s.Environment {
+			sources = slices.Insert(sources, i, argumentSource{node: node, result: e.Evaluate(node), isEnvironment: true})
+		}
+	}
+	return sources
+}
+
+// expands reports whether the environment may bear on a source, which spares most tasks the cost of evaluating it.
+func (s argumentSource) expands() bool {
+	switch value := s.result.Value.(type) {
+	case string:
+		return modules.Expands(value)
+	case *jinja.Choice:
+		return true
+	}
+	return s.arg == nil
 }
 
 func (e *Evaluator) appendSources(sources []argumentSource, mappings []*yaml.Node, args []syntax.Arg) []argumentSource {
@@ -115,6 +135,9 @@ func (e *Evaluator) convertArguments(task *modules.Task, sources []argumentSourc
 	a := &arguments{sources: sources, byName: make(map[string]graph.Arg, len(sources))}
 	for i, source := range sources {
 		at := graph.Span{File: task.Owner.At.File, Start: source.node.Start, End: source.node.End}
+		if source.isEnvironment {
+			a.environment = append(a.environment, source.mapping())
+		}
 		switch dict, isDict := source.result.Value.(*jinja.Dict); {
 		case source.arg != nil:
 			at.File = source.arg.At.File
@@ -137,6 +160,14 @@ func (e *Evaluator) convertArguments(task *modules.Task, sources []argumentSourc
 		}
 	}
 	return a
+}
+
+func (s argumentSource) mapping() graph.Value {
+	value := convert(s.result.Value, &size{}, maxUnmodelledParts).AsSecret()
+	if s.variable != "" {
+		return graph.Map(map[string]graph.Value{s.variable: value})
+	}
+	return value
 }
 
 // noSource is for an environment variable: what the whole environment read says nothing about it.

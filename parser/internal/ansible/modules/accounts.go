@@ -12,7 +12,7 @@ import (
 
 var accountModules = []*Module{
 	{
-		Name: "ansible.builtin.user", aliases: map[string]string{"user": "name", "createhome": "create_home"}, identity: "name",
+		Name: "ansible.builtin.user", identity: "name",
 		shows: "name state group groups append shell home uid force profile", secrets: "password ssh_key_passphrase",
 		manages: entry{kind: "user", name: "name", created: "is created", more: userClaims, settings: []setting{
 			{argument: "shell"}, // compared with /etc/passwd as text, so /sbin/nologin is not /usr/sbin/nologin

@@ -29,9 +29,12 @@ type outcome struct {
 	seeds    []seed
 	searches []*Search
 	places   map[graph.Resource]*graph.Place
+	// actualKeys holds the keys of the resources that have a place, with all that selects it.
+	actualKeys map[graph.Resource]string
+	selection  *graph.Selection
 }
 
-// A cacheKey is all that a module's function reads of a task, besides its arguments and its place in the source.
+// A cacheKey is all that a module's function reads of a task, besides its arguments, its environment and its place in the source.
 type cacheKey struct {
 	when        uint64
 	scope, user string
@@ -46,7 +49,7 @@ func (t *Task) outcomeOf(function func(*call), run *Run, when *graph.Condition, 
 			return earlier
 		}
 	}
-	made := &outcome{cacheKey: now}
+	made := &outcome{cacheKey: now, selection: t.selection()}
 	(&call{Task: t, made: made, run: run, when: when}).apart(function)
 	if len(*cached) == maxCached {
 		*cached = slices.Delete(*cached, 0, 1)

@@ -176,6 +176,9 @@ func (c *call) claim(argument string, claim graph.Claim) *graph.Claim {
 	claim.When = c.when
 	claim.At, claim.Origins = c.position(argument)
 	claim.Hidden = c.hidesNames
+	actual := claim.Resource
+	actual.Key = cmp.Or(c.made.actualKeys[actual], actual.Key)
+	claim.Selection = withKey(c.made.selection, claim.Resource.Key, c.expanded(actual).Key)
 	c.Withhold(&claim, argument)
 	if !c.isReplaying() {
 		c.made.claims = append(c.made.claims, &claim)

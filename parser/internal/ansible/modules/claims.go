@@ -15,18 +15,28 @@ const (
 
 // within returns a resource whose name is unique only in one place. The usual place is left empty.
 func (c *call) within(resource graph.Resource, where string) graph.Resource {
+	return c.actuallyWithin(resource, where, where)
+}
+
+// actuallyWithin is within where the place as users see it does not tell all.
+func (c *call) actuallyWithin(resource graph.Resource, where, actual string) graph.Resource {
 	place := &graph.Place{Name: resource.Key, PathPrefix: c.Module.store}
-	if where != "" {
-		resource.Key += " in " + where
-	}
 	if strings.HasPrefix(where, "/") {
 		place.Path = where
 	}
 	if c.made.places == nil {
-		c.made.places = map[graph.Resource]*graph.Place{}
+		c.made.places, c.made.actualKeys = map[graph.Resource]*graph.Place{}, map[graph.Resource]string{}
 	}
-	c.made.places[resource] = place
+	resource.Key = keyIn(place.Name, where)
+	c.made.places[resource], c.made.actualKeys[resource] = place, keyIn(place.Name, actual)
 	return resource
+}
+
+func keyIn(name, where string) string {
+	if where == "" {
+		return name
+	}
+	return name + " in " + where
 }
 
 // unusual returns a place, or "" if it is the usual one.

@@ -114,3 +114,14 @@ func (c *call) managed(resource graph.Resource, stateArgument string) (cloud.Obj
 	}
 	return o, false
 }
+
+// controlNode selects by the machine that runs a module, whose files name the account or cluster unless the task does.
+func controlNode(unless func(*Task) bool) selector {
+	return selector{name: "control node", value: func(t *Task) graph.Value { return graph.Text(t.Scope) }, isLoose: true, unless: unless}
+}
+
+// loginFiles selects by the user whose home folder holds those files.
+func loginFiles(unless func(*Task) bool) selector {
+	home := func(t *Task) graph.Value { return graph.Text(cmp.Or(cloud.TextOf(t.variable("HOME")), t.User)) }
+	return selector{name: "user", value: home, isLoose: true, unless: unless}
+}

@@ -13,20 +13,22 @@ var awsCollection = Module{
 	source: "amazon.aws 10.2", traits: graph.ManagesCloud, DefaultsFrom: []string{"group/aws", "group/amazon.aws.aws"},
 	shows: "name state region profile", secrets: "access_key secret_key session_token",
 	aliases: map[string]string{
-		"aws_region": "region", "ec2_region": "region", "aws_profile": "profile", "resource_tags": "tags",
-		"aws_endpoint_url": "endpoint_url", "s3_url": "endpoint_url", "aws_access_key": "access_key", "aws_access_key_id": "access_key",
-		"aws_secret_key": "secret_key", "aws_secret_access_key": "secret_key", "aws_session_token": "session_token",
+		"ec2_region": "region", "ec2_url": "endpoint_url", "s3_url": "endpoint_url", "ec2_access_key": "access_key", "ec2_secret_key": "secret_key",
+		"security_token": "session_token", "aws_security_token": "session_token", "access_token": "session_token",
 	},
 	FromEnvironment: map[string]string{
-		"AWS_PROFILE": "profile", "AWS_DEFAULT_PROFILE": "profile", "AWS_REGION": "region", "AWS_DEFAULT_REGION": "region", "AWS_URL": "endpoint_url",
+		"AWS_PROFILE": "profile", "AWS_DEFAULT_PROFILE": "profile", "AWS_REGION": "region", "AWS_DEFAULT_REGION": "region",
+		"AWS_URL": "endpoint_url", "AWS_ENDPOINT_URL": "endpoint_url", "AWS_ACCESS_KEY_ID": "access_key", "AWS_ACCESS_KEY": "access_key",
+		"AWS_SECRET_ACCESS_KEY": "secret_key", "AWS_SECRET_KEY": "secret_key", "AWS_SESSION_TOKEN": "session_token",
+	},
+	selects: []selector{
+		{by: "access_key secret_key session_token endpoint_url $AWS_REGION", isLoose: true},
+		{by: "$AWS_PROFILE $AWS_CONFIG_FILE $AWS_SHARED_CREDENTIALS_FILE $AWS_ROLE_ARN", isLoose: true, unless: gives("access_key")},
+		controlNode(gives("access_key")), loginFiles(gives("access_key")),
 	},
 }
 
 var (
-	iamAliases = map[string]string{
-		"managed_policy": "managed_policies", "purge_policy": "purge_policies", "purge_managed_policies": "purge_policies",
-		"group_name": "name", "role_name": "name", "user_name": "name",
-	}
 	inAccount = []string{"profile"}
 	inRegion  = []string{"profile", "region"}
 	awsTags   = field{path: "tags", aspect: "tag", isMap: true, purges: func(c *call) bool { return c.has("tags") && c.flag("purge_tags", true) }}
@@ -45,7 +47,7 @@ var awsModules = []*Module{
 	},
 	{
 		Name: "amazon.aws.ec2_security_group", needsCollection: true, redirects: []string{"amazon.aws.ec2_group", "ansible.builtin.ec2_group"},
-		aliases: map[string]string{"egress_rules": "rules_egress", "purge_egress_rules": "purge_rules_egress"},
+		selects: []selector{{by: "group_id", isLoose: true}},
 		manages: cloudObject{kind: "aws_security_group", name: "name", scope: []string{"profile", "region", "vpc_id"}, fields: []field{
 			{path: "rules", aspect: "ingress rules", member: groupRule, purges: flagged("purge_rules", true), isAllowList: true},
 			{path: "rules_egress", aspect: "egress rules", member: groupRule, purges: flagged("purge_rules_egress", true), isAllowList: true},
@@ -53,32 +55,31 @@ var awsModules = []*Module{
 		}},
 	},
 	{
-		Name: "amazon.aws.iam_group", redirects: []string{"community.aws.iam_group"}, aliases: iamAliases, shows: "path",
+		Name: "amazon.aws.iam_group", redirects: []string{"community.aws.iam_group"}, shows: "path",
 		manages: cloudObject{kind: "aws_iam_group", name: "name", scope: inAccount, fields: []field{
-			policies(false), {path: "users", member: cloud.Named(cloud.Verbatim), purges: flagged("purge_users", false), isAllowList: true}, awsTags,
+			policies(false), {path: "users", member: cloud.Named(cloud.Verbatim), purges: flagged("purge_users", false), isAllowList: true},
 		}},
 	},
 	{
-		Name: "amazon.aws.iam_role", redirects: []string{"community.aws.iam_role"}, aliases: iamAliases, shows: "path max_session_duration",
+		Name: "amazon.aws.iam_role", redirects: []string{"community.aws.iam_role"}, shows: "path max_session_duration",
 		manages: cloudObject{kind: "aws_iam_role", name: "name", scope: inAccount, fields: []field{
 			policies(true), {path: "description"}, {path: "max_session_duration", aspect: "session duration", spell: cloud.Number}, awsTags,
 		}},
 	},
 	{
-		Name: "amazon.aws.iam_user", redirects: []string{"community.aws.iam_user"}, aliases: iamAliases, shows: "path", secrets: "password",
+		Name: "amazon.aws.iam_user", redirects: []string{"community.aws.iam_user"}, shows: "path", secrets: "password",
 		manages: cloudObject{kind: "aws_iam_user", name: "name", scope: inAccount, fields: []field{policies(false), awsTags}},
 	},
 	{
-		Name: "amazon.aws.route53", redirects: []string{"community.aws.route53"}, aliases: map[string]string{"command": "state"},
+		Name: "amazon.aws.route53", redirects: []string{"community.aws.route53"},
 		shows: "zone record type ttl", manages: custom(route53Record),
+		// A zone and its parent both hold the NS records of its name.
+		selects: []selector{{by: "zone", spell: zoneOf, unless: gives("hosted_zone_id")}},
 	},
 	{
-		Name: "amazon.aws.rds_instance", redirects: []string{"community.aws.rds_instance"}, secrets: "password master_user_password",
-		aliases: map[string]string{
-			"instance_id": "db_instance_identifier", "id": "db_instance_identifier", "class": "db_instance_class", "instance_type": "db_instance_class",
-		},
+		Name: "amazon.aws.rds_instance", redirects: []string{"community.aws.rds_instance"}, secrets: "master_user_password tde_credential_password",
 		shows: `db_instance_identifier db_instance_class allocated_storage backup_retention_period multi_az publicly_accessible
-			deletion_protection port zone domain`,
+			deletion_protection port availability_zone domain`,
 		manages: cloudObject{kind: "aws_db_instance", name: "db_instance_identifier", scope: inRegion, fields: []field{
 			{path: "db_instance_class", aspect: "instance class"}, {path: "allocated_storage", aspect: "storage", spell: cloud.Number},
 			{path: "backup_retention_period", aspect: "backup retention", spell: cloud.Number}, {path: "multi_az", spell: cloud.Switch},
@@ -87,15 +88,14 @@ var awsModules = []*Module{
 	},
 	{
 		Name: "amazon.aws.autoscaling_group", needsCollection: true,
-		redirects: []string{"community.aws.autoscaling_group", "amazon.aws.ec2_asg", "community.aws.ec2_asg", "ansible.builtin.ec2_asg"},
-		aliases:   map[string]string{"group_name": "name"}, shows: "min_size max_size desired_capacity",
+		redirects: []string{"community.aws.autoscaling_group", "amazon.aws.ec2_asg", "community.aws.ec2_asg", "ansible.builtin.ec2_asg"}, shows: "min_size max_size desired_capacity",
 		manages: cloudObject{kind: "aws_autoscaling_group", name: "name", scope: inRegion, fields: []field{
 			{path: "min_size", spell: cloud.Number}, {path: "max_size", spell: cloud.Number}, {path: "desired_capacity", spell: cloud.Number}, awsTags,
 		}},
 	},
 	{
 		Name: "amazon.aws.lambda", redirects: []string{"community.aws.lambda"},
-		shows: "src runtime handler memory_size timeout", secrets: "environment_variables",
+		shows: "zip_file runtime handler memory_size timeout", secrets: "environment_variables",
 		manages: cloudObject{kind: "aws_lambda_function", name: "name", scope: inRegion, fields: []field{
 			{path: "runtime"}, {path: "handler"}, {path: "memory_size", aspect: "memory", spell: cloud.Number},
 			{path: "timeout", spell: cloud.Number}, awsTags,
@@ -141,6 +141,8 @@ func groupRule(rule graph.Value) []string {
 	}
 	return names
 }
+
+func zoneOf(name string) string { return strings.ToLower(strings.TrimSuffix(name, ".")) }
 
 func route53Record(c *call) {
 	stated := map[string]graph.Value{"profile": c.value("profile"), "zone": c.value("hosted_zone_id")}

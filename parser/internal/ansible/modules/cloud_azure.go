@@ -12,6 +12,11 @@ var azureCollection = Module{
 	source: "azure.azcollection 3.14", traits: graph.ManagesCloud, DefaultsFrom: []string{"group/azure", "group/azure.azcollection.all"},
 	shows: "name state resource_group profile", secrets: "password secret", aliases: map[string]string{"resource_group_name": "resource_group"},
 	FromEnvironment: map[string]string{"AZURE_SUBSCRIPTION_ID": "subscription_id"},
+	selects: []selector{
+		{isLoose: true, unless: gives("subscription_id"), by: `profile tenant client_id ad_user cloud_environment=AzureCloud auth_source=auto
+			$AZURE_SUBSCRIPTION_ID $AZURE_PROFILE $AZURE_TENANT $AZURE_CLIENT_ID $AZURE_AD_USER $AZURE_CLOUD_ENVIRONMENT $AZURE_CONFIG_DIR`},
+		controlNode(gives("subscription_id")), loginFiles(gives("subscription_id")),
+	},
 }
 
 var (
@@ -21,11 +26,11 @@ var (
 
 var azureModules = []*Module{
 	{
-		Name: "azure.azcollection.azure_rm_resourcegroup", shows: "force",
+		Name: "azure.azcollection.azure_rm_resourcegroup", shows: "force_delete_nonempty",
 		manages: cloudObject{kind: "azurerm_resource_group", name: "name", key: foldedName, scope: inSubscription, fields: []field{azureTags}},
 	},
 	{
-		Name: "azure.azcollection.azure_rm_storageaccount", shows: "force kind type access_tier minimum_tls_version https_only",
+		Name: "azure.azcollection.azure_rm_storageaccount", shows: "force_delete_nonempty kind account_type access_tier minimum_tls_version https_only",
 		manages: cloudObject{kind: "azurerm_storage_account", name: "name", isWorldwide: true, fields: []field{
 			azureTags, {path: "access_tier", aspect: "access tier"}, {path: "minimum_tls_version", aspect: "minimum TLS"},
 			{path: "https_only", spell: cloud.Switch},
@@ -38,8 +43,7 @@ var azureModules = []*Module{
 		}},
 	},
 	{
-		Name:    "azure.azcollection.azure_rm_virtualnetwork",
-		aliases: map[string]string{"address_prefixes": "address_prefixes_cidr", "purge": "purge_address_prefixes"},
+		Name: "azure.azcollection.azure_rm_virtualnetwork",
 		manages: cloudObject{kind: "azurerm_virtual_network", name: "name", key: inResourceGroup, scope: inSubscription, fields: []field{
 			azureTags,
 			{path: "address_prefixes_cidr", aspect: "address ranges", member: cloud.Named(cloud.Network), purges: flagged("purge_address_prefixes", false)},

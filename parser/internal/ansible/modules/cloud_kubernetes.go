@@ -2,8 +2,10 @@ package modules
 
 import (
 	"cmp"
+	"path"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/base/lazy"
 	"github.com/driftvet/driftvet/parser/internal/cloud"
 )
 
@@ -12,11 +14,27 @@ var kubernetesCollection = Module{
 	FromEnvironment: map[string]string{
 		"K8S_AUTH_CONTEXT": "context", "K8S_AUTH_HOST": "host", "K8S_AUTH_KUBECONFIG": "kubeconfig", "KUBECONFIG": "kubeconfig",
 	},
+	selects: []selector{
+		{by: "kubeconfig $KUBECONFIG $K8S_AUTH_KUBECONFIG $K8S_AUTH_CONTEXT $K8S_AUTH_HOST", isLoose: true},
+		controlNode(statesCluster),
+		loginFiles(func(t *Task) bool {
+			return statesCluster(t) || path.IsAbs(cloud.TextOf(t.Owner.Args["kubeconfig"].Value))
+		}),
+	},
+}
+
+var loopback = lazy.Regexp(`^(\w+://)?(localhost\b|127\.|\[::1\])`)
+
+// statesCluster reports whether a task would reach the same cluster from any machine.
+func statesCluster(t *Task) bool {
+	_, isInline := t.Owner.Args["kubeconfig"].Value.Fields()
+	host := cloud.TextOf(t.Owner.Args["host"].Value)
+	return isInline || host != "" && !loopback().MatchString(host)
 }
 
 var (
 	k8sDefaults = []string{"group/k8s", "group/kubernetes.core.k8s", "group/community.okd.okd"}
-	k8sAliases  = map[string]string{"resource_definition": "definition", "inline": "definition", "api": "api_version", "version": "api_version"}
+	k8sAliases  = map[string]string{"resource_definition": "definition"}
 	inCluster   = []string{"context", "host", "kubeconfig"}
 )
 
@@ -25,7 +43,7 @@ var kubernetesModules = []*Module{
 		// OpenShift's modules are built on this one.
 		Name: "kubernetes.core.k8s", redirects: []string{"community.kubernetes.k8s", "community.okd.k8s", "redhat.openshift.k8s"},
 		aliases: k8sAliases, DefaultsFrom: k8sDefaults, shows: "name state kind api_version namespace src", manifest: "definition",
-		manages: custom(k8sClaims), traits: graph.TakesDeleteOptions,
+		manages: custom(k8sClaims), traits: graph.TakesDeleteOptions, formerly: "remote_src",
 	},
 	{
 		Name: "kubernetes.core.k8s_scale", redirects: []string{"community.kubernetes.k8s_scale"},
@@ -34,11 +52,8 @@ var kubernetesModules = []*Module{
 	},
 	{
 		Name: "kubernetes.core.helm", needsCollection: true, redirects: []string{"community.kubernetes.helm"},
-		aliases: map[string]string{
-			"name": "release_name", "namespace": "release_namespace", "state": "release_state", "values": "release_values",
-			"kube_context": "context", "kubeconfig_path": "kubeconfig",
-		},
 		DefaultsFrom: []string{"group/helm", "group/kubernetes.core.helm"},
+		selects:      []selector{{by: "$HELM_KUBECONTEXT $HELM_KUBEAPISERVER $HELM_DRIVER", isLoose: true}},
 		shows:        "release_name release_namespace release_state chart_version timeout", secrets: "release_values set_values",
 		manages: cloudObject{kind: "helm_release", name: "release_name", key: releaseKey, state: "release_state", scope: inCluster, fields: []field{
 			{path: "chart_version", aspect: "chart version", spell: cloud.ChartVersion},

@@ -29,10 +29,14 @@ func copyClaims(c *call) {
 		copyFolder(c, found, dest, new(freeCopiedFiles))
 		return
 	}
-	if isLocal {
-		c.writeFrom(c.into(dest, src), found, content{compute: func(files Files) graph.Value { return files.Read(found) }})
-	} else if src != "" && !strings.HasSuffix(src, "/") {
-		c.writeUnknown(c.into(dest, src), src)
+	switch file := c.into(dest, src); {
+	case isLocal:
+		c.writeFrom(file, found, content{compute: func(files Files) graph.Value { return files.Read(found) }})
+	case src == "" || strings.HasSuffix(src, "/"):
+	case c.expanded(file) != c.expanded(c.file(src)) || c.Scope != graph.Controller && !c.flag("remote_src", false):
+		c.writeUnknown(file, src)
+	case c.flag("force", true):
+		c.fileAttributes(file, false) // a copy onto itself finds the content right
 	}
 }
 

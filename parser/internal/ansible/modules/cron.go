@@ -8,9 +8,9 @@ import (
 )
 
 var cronModules = []*Module{{
-	Name: "ansible.builtin.cron", aliases: map[string]string{"value": "job", "dom": "day", "dow": "weekday"},
+	Name:    "ansible.builtin.cron",
 	shows:   "name state user backup cron_file env minute hour day month weekday special_time",
-	manages: custom(cronClaims), identity: "name user cron_file env", flags: "env",
+	manages: custom(cronClaims), identity: "name user cron_file env", flags: "env", formerly: "reboot",
 }}
 
 func cronClaims(c *call) {

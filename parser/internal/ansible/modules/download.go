@@ -9,14 +9,14 @@ import (
 
 var downloadModules = []*Module{
 	{
-		Name: "ansible.builtin.get_url", aliases: map[string]string{"password": "url_password", "username": "url_username"},
-		shows: "dest url checksum force backup timeout " + fileAttributes, secrets: "url_password headers",
+		Name:  "ansible.builtin.get_url",
+		shows: "dest url checksum force backup timeout " + fileAttributes, secrets: "url_password headers", formerly: "sha256sum thirsty",
 		manages: custom(getURLClaims), intoFolders: true, traits: graph.OwnsFile, WritesFiles: true,
 	},
 	{Name: "ansible.builtin.unarchive", shows: "dest src creates " + fileAttributes, manages: custom(unarchiveClaims)},
 	{Name: "ansible.builtin.assemble", shows: "dest src backup " + fileAttributes, manages: custom(assembleClaims), traits: graph.OwnsFile},
 	{
-		Name: "ansible.builtin.git", aliases: map[string]string{"name": "repo"}, shows: "dest repo remote version force executable",
+		Name: "ansible.builtin.git", shows: "dest repo remote version force executable",
 		manages: custom(gitClaims), traits: graph.OwnsFile | graph.ChecksOut,
 	},
 }

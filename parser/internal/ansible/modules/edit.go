@@ -13,19 +13,15 @@ const editArguments = "path state create backup " + fileAttributes
 var editModules = []*Module{
 	{
 		Name: "ansible.builtin.lineinfile", shows: editArguments, manages: custom(lineClaims), throughLinks: []graph.Aspect{graph.Content},
-		aliases: map[string]string{"dest": "path", "destfile": "path", "name": "path", "regex": "regexp", "value": "line"},
 	},
 	{
-		Name: "ansible.builtin.blockinfile", shows: editArguments, manages: custom(blockClaims), throughLinks: []graph.Aspect{graph.Content},
-		aliases: map[string]string{"dest": "path", "destfile": "path", "name": "path", "content": "block"}, content: "block",
+		Name: "ansible.builtin.blockinfile", shows: editArguments, manages: custom(blockClaims), throughLinks: []graph.Aspect{graph.Content}, content: "block",
 	},
 	{
 		Name: "ansible.builtin.replace", shows: editArguments, manages: custom(replaceClaims), throughLinks: []graph.Aspect{graph.Content},
-		aliases: map[string]string{"dest": "path", "destfile": "path", "name": "path"},
 	},
 	{
-		Name: "community.general.ini_file", shows: "section option follow " + editArguments, manages: custom(iniClaims),
-		aliases: map[string]string{"dest": "path"}, identity: "path section option",
+		Name: "community.general.ini_file", shows: "section option follow " + editArguments, manages: custom(iniClaims), identity: "path section option",
 	},
 }
 

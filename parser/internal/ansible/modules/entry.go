@@ -26,6 +26,8 @@ type setting struct {
 	argument string
 	// normalise, if set, gives a value's one spelling, or "" where it has none.
 	normalise func(string) string
+	// mayBeAlike, if set, tells values that the module need not tell apart.
+	mayBeAlike func(a, b string) bool
 	// on and off are what a boolean does, such as "is locked".
 	on, off string
 	// isList marks a list of words or URLs, whose order counts.
@@ -73,7 +75,9 @@ func (s setting) claim(c *call, resource graph.Resource, aspect graph.Aspect) {
 	switch {
 	case text == "":
 	case s.on == "":
-		c.demand(s.argument, resource, aspect, text, "gets "+s.argument+" "+show(text))
+		if claim := c.demand(s.argument, resource, aspect, text, "gets "+s.argument+" "+show(text)); s.mayBeAlike != nil {
+			unless(claim, s.mayBeAlike)
+		}
 	case text == "true":
 		c.demand(s.argument, resource, aspect, text, s.on)
 	default:

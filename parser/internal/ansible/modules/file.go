@@ -10,9 +10,12 @@ import (
 
 const fileAttributes = "mode owner group"
 
+// formerFileArguments were accepted, and mostly ignored, by every module for files before Ansible 2.10.
+const formerFileArguments = "backup content delimiter directory_mode follow force others regexp remote_src src"
+
 var fileModules = []*Module{
 	{
-		Name: "ansible.builtin.file", aliases: map[string]string{"dest": "path", "name": "path"},
+		Name:    "ansible.builtin.file",
 		shows:   "path src state recurse follow force " + fileAttributes,
 		manages: custom(fileClaims), throughLinks: []graph.Aspect{modeAspect, "owner", "group"}, traits: graph.OwnsFile,
 		Result: PathResult, WritesFiles: true, RemovesPath: true,
@@ -104,7 +107,11 @@ func linkClaims(c *call, link graph.Resource, isSymbolic bool) {
 		return
 	}
 	// The attributes land on what the link points at.
+	start := len(c.made.claims)
 	c.fileAttributes(c.file(linkTarget(link, target)), false)
+	for _, claim := range c.made.claims[start:] {
+		claim.Link = link.Key
+	}
 }
 
 var creations = map[string]string{

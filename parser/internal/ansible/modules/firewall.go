@@ -14,10 +14,6 @@ var firewallModules = []*Module{
 	{
 		Name: "community.general.ufw", shows: "name state interface logging default rule direction",
 		manages: custom(ufwClaims), removedBy: "delete: true",
-		aliases: map[string]string{
-			"policy": "default", "if": "interface", "if_in": "interface_in", "if_out": "interface_out", "from": "from_ip", "src": "from_ip",
-			"dest": "to_ip", "to": "to_ip", "port": "to_port", "protocol": "proto", "app": "name",
-		},
 	},
 }
 

@@ -17,17 +17,17 @@ func (c *call) installs(p packages) {
 	}
 	isRemoved := state == graph.Absent || state == "removed"
 	if !isRemoved && !slices.Contains([]string{"", graph.Present, "installed", graph.Latest, "forcereinstall"}, state) ||
-		c.flag("update_only", false) || c.flag("only_upgrade", false) || c.flag("download_only", false) {
+		c.flag("update_only", false) || c.flag("only_upgrade", false) || c.flag("download_only", false) || c.flag("onlydeps", false) {
 		return
 	}
-	place := c.installPlace(kind)
+	place, actual := c.installPlace(kind), c.actualInstallPlace(kind)
 	c.eachName(func(c *call, written string) {
 		wanted, ok := c.requirement(p, written)
 		// A removal that names a version leaves the other versions.
 		if !ok || isRemoved && wanted.isBounded && kind != "pip" {
 			return
 		}
-		resource := c.within(c.resource(kind, wanted.name), place)
+		resource := c.actuallyWithin(c.resource(kind, wanted.name), place, actual)
 		c.presence("name", resource, !isRemoved, "is installed")
 		switch {
 		case isRemoved:
@@ -60,6 +60,26 @@ func (c *call) installPlace(kind string) string {
 	return strings.TrimSpace(place)
 }
 
+// actualInstallPlace is installPlace with the home folder and the working folder applied.
+func (c *call) actualInstallPlace(kind string) string {
+	place := c.installPlace(kind)
+	if kind == "flatpak" && c.textOr("method", "system") == "system" {
+		return ""
+	}
+	if environment := c.text("virtualenv"); environment != "" && c.has("chdir") && !strings.HasPrefix(environment, "$") {
+		return CleanPath(simpleCommand{dir: c.text("chdir")}.resolve(environment), c.User)
+	}
+	for _, argument := range []string{"executable", "path", "install_dir"} {
+		if written := singleSpaced(c.text(argument)); written != "" {
+			place = strings.Replace(place, argument+" "+written, argument+" "+CleanPath(written, c.User), 1)
+		}
+	}
+	if movesInstall().MatchString(c.text("extra_args")) && !absoluteOption().MatchString(c.text("extra_args")) {
+		place += " " + c.text("chdir")
+	}
+	return place
+}
+
 // A requirement is one package as a task names it.
 type requirement struct {
 	name string
@@ -69,7 +89,8 @@ type requirement struct {
 }
 
 var (
-	movesInstall = lazy.Regexp(`--(target|prefix|root)|(^|\s)-t`)
+	movesInstall   = lazy.Regexp(`--(target|prefix|root)|(^|\s)-t`)
+	absoluteOption = lazy.Regexp(`(--(target|prefix|root)|-t)[= ]+/`)
 	// requirementParts matches a name, pip's extras and a bound. It leaves out wildcards, groups, files and URLs.
 	requirementParts = lazy.Regexp(`^(\w[\w.+:-]*)(?:\[[\w, -]*\])?\s*(?:([=<>~!]+|@)\s*([^;]*))?$`)
 	packageFile      = lazy.Regexp(`\.(rpm|deb|whl|zip|tar\.gz)$`)
@@ -94,8 +115,8 @@ func (c *call) requirement(p packages, written string) (requirement, bool) {
 	}
 	wanted := requirement{name: name, isBounded: version != ""}
 	isExact := slices.Contains([]string{"", "=", "==", "@"}, operator) && !strings.ContainsAny(graph.Display(version), "<>,^")
-	// gem keeps versions side by side.
-	if isExact && p.kind != "gem" && version != graph.Latest && version != "*" {
+	// gem keeps versions side by side, and Chocolatey can.
+	if isExact && p.kind != "gem" && !c.flag("allow_multiple", false) && version != graph.Latest && version != "*" {
 		wanted.version = version
 	}
 	return wanted, !packageFile().MatchString(name)

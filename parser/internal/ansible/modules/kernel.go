@@ -11,11 +11,11 @@ import (
 
 var kernelModules = []*Module{
 	{
-		Name: "ansible.posix.sysctl", aliases: map[string]string{"key": "name", "val": "value"}, shows: "name state value sysctl_file",
+		Name: "ansible.posix.sysctl", shows: "name state value sysctl_file",
 		manages: entry{kind: "sysctl", name: "name", more: sysctlClaims}, identity: "name sysctl_file",
 	},
 	{
-		Name: "ansible.posix.mount", aliases: map[string]string{"name": "path"}, shows: "path src state backup fstab fstype", secrets: "opts",
+		Name: "ansible.posix.mount", shows: "path src state backup fstab fstype", secrets: "opts",
 		manages: entry{kind: "mount", name: "path", more: mountClaims}, identity: "path fstab",
 	},
 	{Name: "community.general.modprobe", shows: "name state persistent", manages: entry{kind: "kernel_module", name: "name", more: modprobeClaims}, identity: "name"},
@@ -25,7 +25,7 @@ var kernelModules = []*Module{
 	},
 	{Name: "ansible.posix.seboolean", shows: "name state persistent", manages: entry{kind: "seboolean", name: "name", more: sebooleanClaims}},
 	{
-		Name: "ansible.posix.selinux", aliases: map[string]string{"conf": "configfile", "file": "configfile"}, shows: "state policy configfile",
+		Name: "ansible.posix.selinux", shows: "state policy configfile",
 		manages: entry{kind: "selinux", name: "configfile", defaultName: "/etc/selinux/config", settings: []setting{{argument: "state"}, {argument: "policy"}}},
 	},
 }

@@ -25,16 +25,17 @@ func followLinks(tasks []*Task) {
 		for _, claim := range task.Owner.Claims {
 			if claim.Aspect == targetAspect && claim.Resource.Kind == graph.FileKind && !claim.Resource.IsTemporary() &&
 				!claim.Hidden && !claim.Demand.IsSecret() {
-				links[claim.Resource] = append(links[claim.Resource], claim)
+				links[claim.Object()] = append(links[claim.Object()], claim)
 			}
 		}
 	}
 	for _, task := range tasks {
 		for _, claim := range task.Owner.Claims {
 			// With several link tasks, where it leads depends on the moment.
-			if made := links[claim.Resource]; len(made) == 1 && claim.When.Implies(made[0].When) && task.followsLink(claim.Aspect) {
+			if made := links[claim.Object()]; len(made) == 1 && claim.When.Implies(made[0].When) && task.followsLink(claim.Aspect) {
 				target, _ := made[0].Demand.Text()
-				claim.Resource.Key = CleanPath(linkTarget(claim.Resource, target), task.User)
+				claim.Link, claim.Resource.Key = claim.Resource.Key, CleanPath(linkTarget(claim.Resource, target), task.User)
+				claim.Selection = withKey(task.selection(), claim.Resource.Key, task.expanded(claim.Resource).Key)
 			}
 		}
 	}

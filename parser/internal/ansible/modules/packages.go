@@ -20,44 +20,98 @@ type packages struct {
 }
 
 var packageModules = []*Module{
-	systemManager(Module{Name: "ansible.builtin.package", DefaultsFrom: []string{"ansible.builtin.apt", "ansible.builtin.dnf"}}),
-	systemManager(Module{Name: "ansible.builtin.apt", manages: packages{kind: "package", upgrades: aptUpgrades}}),
-	systemManager(Module{Name: "ansible.builtin.dnf", redirects: []string{"ansible.builtin.yum"}, manages: rpmPackages}),
-	systemManager(Module{Name: "ansible.builtin.dnf5", manages: rpmPackages}),
-	systemManager(Module{Name: "community.general.apk"}),
+	systemManager(Module{
+		Name: "ansible.builtin.package", DefaultsFrom: []string{"ansible.builtin.apt", "ansible.builtin.dnf"},
+		selects: []selector{{name: "package manager", value: chosenManager, isLoose: true}, otherRoot("dpkg_options")},
+	}),
+	systemManager(Module{
+		Name: "ansible.builtin.apt", manages: packages{kind: "package", upgrades: aptUpgrades}, selects: []selector{otherRoot("dpkg_options")},
+	}),
+	systemManager(Module{Name: "ansible.builtin.dnf", redirects: []string{"ansible.builtin.yum"}, manages: rpmPackages, formerly: "install_repoquery"}),
+	systemManager(Module{Name: "ansible.builtin.dnf5", manages: rpmPackages, formerly: "install_repoquery"}),
+	systemManager(Module{Name: "community.general.apk", selects: []selector{{by: "world=/etc/apk/world", isLoose: true}}}),
 	systemManager(Module{Name: "community.general.apt_rpm"}),
-	systemManager(Module{Name: "community.general.homebrew", shows: "path"}),
+	systemManager(Module{
+		Name: "community.general.homebrew", shows: "path", aliases: map[string]string{"upgrade_all": "upgrade"},
+		selects: []selector{fixed("package manager", "homebrew"), {by: "path", isLoose: true}},
+	}),
 	systemManager(Module{Name: "community.general.openbsd_pkg"}),
-	systemManager(Module{Name: "community.general.pacman"}),
-	systemManager(Module{Name: "community.general.pkgng"}),
-	systemManager(Module{Name: "community.general.portage"}),
-	systemManager(Module{Name: "community.general.slackpkg"}),
-	systemManager(Module{Name: "community.general.xbps", shows: "recurse"}),
-	systemManager(Module{Name: "community.general.zypper", shows: "type"}),
-	systemManager(Module{Name: "chocolatey.chocolatey.win_chocolatey", shows: "checksum source timeout"}),
+	systemManager(Module{Name: "community.general.pacman", selects: []selector{otherRoot("extra_args")}}),
+	systemManager(Module{Name: "community.general.pkgng", selects: []selector{{by: "jail"}, {by: "chroot rootdir", spell: rootFolder}}}),
+	systemManager(Module{Name: "community.general.portage", selects: []selector{{by: "$ROOT", spell: rootFolder}}}),
+	systemManager(Module{Name: "community.general.slackpkg", selects: []selector{{by: "$ROOT", spell: rootFolder}}}),
+	systemManager(Module{Name: "community.general.xbps", shows: "recurse", selects: []selector{{by: "root", spell: rootFolder}}}),
+	systemManager(Module{
+		Name: "community.general.zypper", shows: "type", selects: []selector{{by: "type=package"}, otherRoot("extra_args extra_args_precommand")},
+	}),
+	systemManager(Module{
+		Name: "chocolatey.chocolatey.win_chocolatey", shows: "checksum source timeout", selects: []selector{fixed("package manager", "chocolatey")},
+	}),
 	{
 		Name: "ansible.builtin.pip", shows: "name state version chdir virtualenv executable", identity: "name virtualenv executable",
-		manages: packages{kind: "pip", upgrades: pipUpgrades}, traits: graph.TakesExtras,
+		manages: packages{kind: "pip", upgrades: pipUpgrades}, traits: graph.TakesExtras, formerly: "use_mirrors",
+		selects: []selector{
+			usualInstall("$PIP_TARGET $PIP_PREFIX $PIP_ROOT $PIP_USER $PYTHONUSERBASE"),
+			{by: "$" + Interpreter, isLoose: true, unless: gives("virtualenv", "executable")},
+		},
 	},
 	manager("bower", Module{Name: "community.general.bower", shows: "path"}),
-	manager("cargo", Module{Name: "community.general.cargo", needsCollection: true, shows: "path"}),
-	manager("pip", Module{Name: "community.general.easy_install", shows: "virtualenv", traits: graph.TakesExtras}),
-	manager("flatpak", Module{Name: "community.general.flatpak", shows: "remote"}),
-	manager("gem", Module{
-		Name: "community.general.gem", shows: "source user_install install_dir", identity: "name user_install install_dir", flags: "user_install",
+	manager("cargo", Module{
+		Name: "community.general.cargo", needsCollection: true, shows: "path", selects: []selector{usualInstall("$CARGO_HOME $CARGO_INSTALL_ROOT")},
 	}),
-	manager("npm", Module{Name: "community.general.npm", shows: "path global", identity: "name path global", flags: "global", traits: graph.TakesScopes}),
-	manager("pear", Module{Name: "community.general.pear"}),
-	manager("pipx", Module{Name: "community.general.pipx", needsCollection: true, shows: "source global", traits: graph.TakesExtras}),
-	manager("pnpm", Module{Name: "community.general.pnpm", needsCollection: true, shows: "path global", traits: graph.TakesScopes}),
-	manager("yarn", Module{Name: "community.general.yarn", shows: "path global", traits: graph.TakesScopes}),
+	manager("pip", Module{Name: "community.general.easy_install", shows: "virtualenv", traits: graph.TakesExtras, selects: []selector{usualInstall("")}}),
+	manager("flatpak", Module{
+		Name: "community.general.flatpak", shows: "remote", selects: []selector{{by: "$FLATPAK_USER_DIR $FLATPAK_SYSTEM_DIR", isLoose: true}},
+	}),
+	manager("gem", Module{
+		Name: "community.general.gem", shows: "repository user_install install_dir", identity: "name user_install install_dir", flags: "user_install",
+		selects: []selector{usualInstall("$GEM_HOME $RBENV_VERSION")},
+	}),
+	manager("npm", Module{
+		Name: "community.general.npm", shows: "path global", identity: "name path global", flags: "global", traits: graph.TakesScopes,
+		selects: []selector{usualInstall("$NPM_CONFIG_PREFIX $npm_config_prefix")},
+	}),
+	manager("pear", Module{Name: "community.general.pear", selects: []selector{usualInstall("")}}),
+	manager("pipx", Module{
+		Name: "community.general.pipx", needsCollection: true, shows: "source global", traits: graph.TakesExtras,
+		selects: []selector{{by: "suffix"}, {by: "$PIPX_HOME $PIPX_GLOBAL_HOME $HOME", isLoose: true}},
+	}),
+	manager("pnpm", Module{
+		Name: "community.general.pnpm", needsCollection: true, shows: "path global", traits: graph.TakesScopes,
+		selects: []selector{{by: "alias"}, usualInstall("$PNPM_HOME")},
+	}),
+	manager("yarn", Module{
+		Name: "community.general.yarn", shows: "path global", traits: graph.TakesScopes, selects: []selector{usualInstall("$YARN_GLOBAL_FOLDER")},
+	}),
+}
+
+// chosenManager is unset for the system's own. That is Homebrew only on macOS, which is why the selector is loose.
+func chosenManager(t *Task) graph.Value {
+	if use, _ := t.Owner.Args["use"].Value.Text(); graph.Known(use) && strings.HasSuffix(use, "homebrew") {
+		return graph.Text("homebrew")
+	}
+	return graph.Value{}
+}
+
+var rootOption = lazy.Regexp(`\b((install|sys)?root|instdir|admindir|dbpath)\b|(^|\s)-[rRb]\b`)
+
+// otherRoot selects by the options that make a manager work on another system than the host's.
+func otherRoot(arguments string) selector {
+	return selector{by: arguments, spell: ifHolding(rootOption), isLoose: true}
+}
+
+func rootFolder(written string) string { return strings.TrimSuffix(written, "/") }
+
+// usualInstall selects by the variables that decide where a manager installs if the task names no folder.
+func usualInstall(variables string) selector {
+	return selector{by: "$PATH $HOME " + variables, isLoose: true, unless: gives("virtualenv", "path", "install_dir")}
 }
 
 var rpmPackages = packages{kind: "package", autoremoveOnly: true, versionInName: true}
 
 // manager adds to a record what package managers have in common.
 func manager(kind string, m Module) *Module {
-	m.aliases, m.shows = map[string]string{"pkg": "name", "package": "name"}, "name state version force executable "+m.shows
+	m.aliases, m.shows = merged(map[string]string{"pkg": "name", "package": "name"}, m.aliases), "name state version force executable "+m.shows
 	if m.manages == nil {
 		m.manages = packages{kind: kind, autoremoveOnly: true}
 	}

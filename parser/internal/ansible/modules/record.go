@@ -19,8 +19,16 @@ type Module struct {
 	// source is the release whose documentation, code and behaviour the facts come from.
 	source string
 
-	// aliases maps other spellings of arguments to the canonical one.
+	// aliases maps what arguments.txt lacks to the canonical name: a former spelling, or one that the record renames.
 	aliases map[string]string
+	// formerly lists arguments of earlier releases, and undocumented ones, that have no bearing on which object is meant.
+	formerly string
+	// canonical is made from those two and arguments.txt.
+	canonical map[string]string
+	// selects is what else tells its object from others. Any argument that is not known may do so too.
+	selects []selector
+	// readsEnvironment need be set only where the module's own code asks for a variable.
+	readsEnvironment bool
 	// DefaultsFrom lists further keys of module_defaults that apply: action groups, and modules it hands over to.
 	DefaultsFrom []string
 	// FromEnvironment maps environment variables to the arguments that they stand in for.
@@ -88,13 +96,13 @@ const (
 
 // collections holds what all the records of a collection share.
 var collections = map[string]Module{
-	"ansible.builtin":       {source: "ansible-core 2.20"},
+	"ansible.builtin":       {source: "ansible-core 2.20", formerly: formerFileArguments},
 	"ansible.posix":         {source: "ansible.posix 2.1"},
 	"ansible.windows":       {source: "ansible.windows 3.3"},
 	"chocolatey.chocolatey": {source: "chocolatey.chocolatey 1.5"},
 	"community.docker":      {source: "community.docker 5.0", DefaultsFrom: []string{"group/docker", "group/community.docker.docker"}},
-	"community.general":     {source: "community.general 12.4"},
-	"containers.podman":     {source: "containers.podman 1.19"},
+	"community.general":     {source: "community.general 12.4", formerly: formerFileArguments},
+	"containers.podman":     podmanCollection,
 	"amazon.aws":            awsCollection,
 	"azure.azcollection":    azureCollection,
 	"kubernetes.core":       kubernetesCollection,
@@ -102,7 +110,7 @@ var collections = map[string]Module{
 
 var records = slices.Concat(
 	coreModules, fileModules, editModules, downloadModules, commandModules, packageModules, repositoryModules, serviceModules,
-	accountModules, cronModules, kernelModules, firewallModules, systemModules, awsModules, azureModules, kubernetesModules,
+	containerModules, accountModules, cronModules, kernelModules, firewallModules, systemModules, awsModules, azureModules, kubernetesModules,
 )
 
 var byName = index(records)
@@ -124,7 +132,10 @@ func index(records []*Module) map[string]*Module {
 // complete adds what the record shares with its collection, and makes Facts.
 func (m *Module) complete() {
 	shared := collections[m.Name[:strings.LastIndexByte(m.Name, '.')]]
-	m.source, m.aliases, m.FromEnvironment = shared.source, merged(shared.aliases, m.aliases), merged(shared.FromEnvironment, m.FromEnvironment)
+	m.source, m.canonical, m.FromEnvironment = shared.source, m.spellings(shared), merged(shared.FromEnvironment, m.FromEnvironment)
+	m.selects = slices.Concat(shared.selects, m.selects)
+	m.readsEnvironment = m.readsEnvironment || m.FromEnvironment != nil ||
+		slices.ContainsFunc(m.selects, func(s selector) bool { return strings.Contains(s.by, "$") })
 	m.shows, m.secrets = m.shows+" "+shared.shows, m.secrets+" "+shared.secrets
 	m.DefaultsFrom = slices.Concat(shared.DefaultsFrom, m.DefaultsFrom)
 	m.Facts = &graph.Module{
@@ -183,7 +194,7 @@ func TakesCommandLine(name string) bool {
 
 // Canonical returns the name under which an argument is kept.
 func (m *Module) Canonical(argument string) string {
-	if canonical, ok := m.aliases[argument]; ok {
+	if canonical, ok := m.canonical[argument]; ok {
 		return canonical
 	}
 	return argument

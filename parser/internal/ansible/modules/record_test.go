@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/driftvet/driftvet/graph"
 )
 
 func TestResolve(t *testing.T) {
@@ -62,6 +64,25 @@ func TestRecordsAreConsistent(t *testing.T) {
 	}
 }
 
+func (m *Module) listsArguments() bool { return m.manages != nil && !m.Facts.Has(graph.RunsCommand) }
+
+func ListedArguments(module string) []string { return strings.Fields(argumentsOf[module]) }
+
+func TestRecordsSelectByRealArguments(t *testing.T) {
+	for _, m := range records {
+		if m.listsArguments() != (argumentsOf[m.Name] != "") {
+			t.Errorf("%s: arguments.txt is out of date; run the integration test with -update", m.Name)
+		}
+		for _, s := range m.selects {
+			for word := range strings.FieldsSeq(s.by) {
+				if name, _, _ := strings.Cut(word, "="); name[0] != '$' && m.canonical[name] != name {
+					t.Errorf("%s selects by %s, which is an alias or none of its arguments", m.Name, name)
+				}
+			}
+		}
+	}
+}
+
 // A Sample is what the tests in package modules_test make of a record.
 type Sample struct {
 	Name, Source    string
@@ -69,6 +90,8 @@ type Sample struct {
 	NeedsCollection bool
 	// IsSpecial marks a record that has code of its own, and ClaimsNothing one with no shape.
 	IsSpecial, ClaimsNothing bool
+	// ListsArguments marks a record that needs a line in arguments.txt.
+	ListsArguments bool
 	// Args are those of a task that sets all that the data describes. Each of Changes, in key=value form, conflicts with it.
 	Args    map[string]string
 	Changes [][]string
@@ -79,6 +102,7 @@ type Sample struct {
 func Samples() (samples []Sample) {
 	for _, m := range records {
 		s := Sample{Name: m.Name, Source: m.source, Redirects: m.redirects, NeedsCollection: m.needsCollection, Args: map[string]string{}}
+		s.ListsArguments = m.listsArguments()
 		switch shape := m.manages.(type) {
 		case nil:
 			s.ClaimsNothing = true

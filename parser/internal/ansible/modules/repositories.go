@@ -11,7 +11,7 @@ import (
 var repositoryModules = []*Module{
 	{
 		Name: "ansible.builtin.apt_repository", shows: "repo filename state mode update_cache", identity: "repo filename",
-		manages: custom(aptRepositoryClaims), store: "/etc/apt/sources.list",
+		manages: custom(aptRepositoryClaims), store: "/etc/apt/sources.list", selects: []selector{{by: "codename", isLoose: true}},
 	},
 	{
 		Name: "ansible.builtin.deb822_repository", shows: "name state mode enabled uris suites components types architectures", identity: "name",
@@ -21,7 +21,7 @@ var repositoryModules = []*Module{
 		}},
 	},
 	{
-		Name: "ansible.builtin.yum_repository", secrets: "password proxy_password", identity: "name file reposdir",
+		Name: "ansible.builtin.yum_repository", secrets: "password proxy_password", identity: "name file reposdir", formerly: "keepcache params",
 		shows: "name state enabled baseurl mirrorlist metalink gpgkey file reposdir timeout " + fileAttributes, manages: entry{kind: "yum_repository", name: "name", more: yumRepositoryClaims},
 	},
 	{

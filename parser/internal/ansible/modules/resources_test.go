@@ -32,6 +32,10 @@ var conflictCases = []conflictCase{
 	{`docker_container: {name: a, image: nginx}`, `docker_container: {name: a, image: "nginx:1"}`, `docker_container: {name: a, image: "docker.io/library/nginx:latest"}`},
 	{`containers.podman.podman_container: {name: a}`, `containers.podman.podman_container: {name: a, state: stopped}`, `containers.podman.podman_container: {name: a, state: present}`},
 
+	{`containers.podman.podman_container: {name: a, image: "x.io/a:1"}`, `containers.podman.podman_container: {name: a, image: "x.io/a:2"}`, `containers.podman.podman_container: {name: a, image: "y.io/a:1"}`},
+	{`win_chocolatey: {name: a, version: "1"}`, `win_chocolatey: {name: a, version: "2"}`, `win_chocolatey: {name: a, version: "2", allow_multiple: yes}`},
+	{`copy: {dest: /d/a, content: x}`, `copy: {dest: /d/a, src: /e/a, remote_src: yes}`, `copy: {dest: /d/, src: /d//a, remote_src: yes}`},
+	{`file: {path: /a, mode: "0644"}`, `copy: {dest: /a, src: /a, remote_src: yes, mode: "0600"}`, `copy: {dest: /a, src: /a, remote_src: yes, mode: "0600", force: no}`},
 	{`user: {name: a}`, `user: {user: a, state: absent}`, `group: {name: a, state: absent}`},
 	{`user: {name: a, shell: /bin/sh}`, `user: {name: a, shell: /bin/bash}`, `user: {name: a, comment: A}`},
 	{`user: {name: a, uid: 900}`, `user: {name: a, uid: 901}`, `user: {name: a, uid: "900"}`},

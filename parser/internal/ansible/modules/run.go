@@ -17,6 +17,8 @@ type Task struct {
 	// User is the account that the task runs as. It may be a symbol.
 	User  string
 	Files Files
+	// Environment holds the mappings of the environment keyword, the innermost last, where they bear on the task.
+	Environment []graph.Value
 	// Cache is shared by the instances of the task that have the same arguments.
 	Cache *ClaimCache
 	// MayFail tells that the run goes on if the task fails.
@@ -86,14 +88,14 @@ func FillContents(tasks []*Task) {
 	for _, task := range tasks {
 		for _, claim := range task.Owner.Claims {
 			if claim.Aspect == graph.Content {
-				writers[claim.Resource] = append(writers[claim.Resource], claim)
+				writers[claim.Object()] = append(writers[claim.Object()], claim)
 			}
 		}
 	}
 	seedEdits(tasks, writers)
 	for _, task := range tasks {
 		task.contents = slices.DeleteFunc(task.contents, func(c content) bool {
-			isNeeded := c.matters(writers[c.claim.Resource])
+			isNeeded := c.matters(writers[c.claim.Object()])
 			if isNeeded {
 				c.claim.Demand = c.compute(task.Files).AsSecret()
 			}

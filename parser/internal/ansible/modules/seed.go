@@ -15,7 +15,7 @@ type seed struct {
 
 func (c *call) seed(file graph.Resource, compute func(Files) graph.Value) {
 	if !c.isReplaying() {
-		c.made.seeds = append(c.made.seeds, seed{file, c.when, compute})
+		c.made.seeds = append(c.made.seeds, seed{c.expanded(file), c.when, compute})
 	}
 }
 

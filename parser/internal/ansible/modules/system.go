@@ -16,7 +16,6 @@ var systemModules = []*Module{
 	{Name: "community.general.alternatives", shows: "name path state", manages: entry{kind: "alternatives", name: "name", more: alternativesClaims}},
 	{
 		Name: "ansible.builtin.debconf", shows: "name question", secrets: "value", manages: entry{kind: "debconf", name: "question", more: debconfClaims},
-		aliases: map[string]string{"pkg": "name", "selection": "question", "setting": "question", "answer": "value"},
 	},
 	{Name: "ansible.builtin.dpkg_selections", shows: "name selection", manages: entry{kind: "package_hold", name: "name", more: selectionClaims}},
 	{Name: "community.general.pam_limits", shows: "domain limit_type limit_item value dest backup", manages: custom(limitClaims)},

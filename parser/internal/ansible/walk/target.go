@@ -89,9 +89,5 @@ func isSameOnEveryHost(task *ownedTask) bool {
 
 func (t *ownedTask) moveTo(h *host) {
 	t.Owner.Run = h.Run
-	for _, claim := range t.Owner.Claims {
-		if claim.Resource.Scope == t.Scope {
-			claim.Resource.Scope = h.ownScope()
-		}
-	}
+	t.MoveTo(h.ownScope())
 }
