@@ -183,6 +183,14 @@ func (e *Evaluator) Overridden(s *Scope, keyword *yaml.Node, name string) *yaml.
 	return keyword
 }
 
+// Definition returns what a file or a keyword defines a variable as, or nil.
+func (e *Evaluator) Definition(name string) *yaml.Node {
+	if def := e.bind(e.variable(name)).def; def != nil {
+		return def.Value
+	}
+	return nil
+}
+
 // isSwitch reports whether a variable has a role default that users are meant to flip: true or false, or a word that
 // tasks compare with others. An inventory that only repeats the default has decided nothing.
 func (e *Evaluator) isSwitch(b binding) bool {

@@ -30,7 +30,7 @@ var Table = []Section{
 		{Harmless, "galaxy_info", "describes the role"},
 	}},
 	{Task, []Row{
-		{Modelled, "name action local_action args loop loop_control register listen changed_when failed_when until", "as in Ansible, with every `with_` loop"},
+		{Modelled, "name action local_action args loop loop_control register listen changed_when failed_when until", "with every `with_` loop; of handlers with one name, one runs"},
 		{Modelled, "block rescue always", "`rescue` runs after a `fail` or `failed_when: true` that is sure to be reached"},
 		{Harmless, "async poll retries delay", "change when the task ends"},
 		{Harmless, "static always_run first_available_file", "are gone from Ansible"},
@@ -66,9 +66,9 @@ var Table = []Section{
 	}},
 	{"meta", []Row{
 		{Modelled, "end_host end_role", "end the host's part"},
-		{Modelled, "end_play end_batch", "the first host decides for all"},
+		{Modelled, "end_play end_batch", "the first host decides for its batch, and `end_play` for later ones"},
 		{Modelled, "clear_facts", "facts may be undefined in later plays"},
-		{Harmless, "flush_handlers", "no handler runs on a settled host"},
+		{Modelled, "flush_handlers", "handlers see the variables as they are then"},
 		{Harmless, "noop clear_host_errors refresh_inventory reset_connection", "change no variable that the project sets"},
 	}},
 	{Setting, settingRows},

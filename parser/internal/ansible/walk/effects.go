@@ -96,7 +96,12 @@ func (w *walker) groupBy(s site, task *syntax.Task) {
 
 func (w *walker) meta(s site, task *syntax.Task) {
 	switch jinja.Text(w.option(s, task, "", syntax.FreeForm)) {
-	case "end_play", "end_host", "end_batch":
+	case "flush_handlers":
+		w.flushHandlers(s.condition())
+	case "end_play":
+		w.endLaterBatches(s, task)
+		w.endPlay(s.condition())
+	case "end_host", "end_batch":
 		w.endPlay(s.condition())
 	case "end_role":
 		w.play.running = graph.And(w.play.running, graph.Not(s.condition()))

@@ -24,11 +24,15 @@ type gift struct {
 	variables []eval.Assignment
 	groups    []string
 	when      *graph.Condition
+	// cutsOff is set for end_play, which takes the play from these classes.
+	cutsOff map[*inventory.Class]bool
 }
 
 // concerns reports whether a class holds the host that a gift is for, or may.
 func (g *gift) concerns(h *host) bool {
 	switch {
+	case g.cutsOff != nil:
+		return g.cutsOff[h.Class]
 	case g.task.Module == "add_host" && h.IsAssumed():
 		return slices.ContainsFunc(h.Class.Groups, func(group string) bool { return group == g.to || slices.Contains(g.groups, group) })
 	case graph.Known(g.to):
@@ -96,11 +100,19 @@ func (w *walker) open(g *gift) {
 
 // takeEffect applies what a module does to the play, to the host that its facts are for.
 func (w *walker) takeEffect(s site, task *syntax.Task, effect modules.Effect) {
-	apply := effects[effect]
-	if task.Module == "add_host" {
+	var apply func(*walker, site, *syntax.Task)
+	switch {
+	case effect == modules.SetsFacts:
+		apply = (*walker).setFacts
+	case effect == modules.LoadsVars:
+		apply = (*walker).includeVars
+	case effect == modules.GroupsHosts:
+		apply = (*walker).groupBy
+	case effect == modules.ControlsPlay:
+		apply = (*walker).meta
+	case task.Module == "add_host":
 		apply = (*walker).addHost
-	}
-	if apply == nil {
+	default:
 		return
 	}
 	to := w.factsTarget(s, task, effect)

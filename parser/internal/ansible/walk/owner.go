@@ -21,6 +21,8 @@ type ownedTask struct {
 	prospect
 	play    int
 	runOnce bool
+	// account is set where the settings or the host's variables decide who the task runs as.
+	account string
 	files   *eval.TaskFiles
 	*eval.RawArgs
 	// listVariables are the variables behind the allow-list of a purge.
@@ -60,6 +62,7 @@ func (w *walker) own(s site, task *syntax.Task, name string, module *modules.Mod
 	w.Spend(stepsPerOwner)
 	owned.files = w.Files()
 	owned.Scope, owned.User, owned.Files = w.target(s, task), w.user(s), owned.files
+	owned.account = w.configuredUser(s)
 	owned.MayFail = s.options.IgnoreErrors != nil && s.options.IgnoreErrors.Value != false
 	w.notePurge(s, owned)
 	return owned

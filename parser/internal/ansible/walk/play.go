@@ -34,6 +34,9 @@ type playState struct {
 	hasHandlers map[*syntax.Task]bool
 	// notified holds the owners that notify each name.
 	notified map[string][]*graph.Owner
+	// pending holds those that did so since handlers last ran, and served counts those that each handler has run for.
+	pending []*graph.Owner
+	served  map[subscription]int
 	// namesRoles tells that some notified name starts with a role's.
 	namesRoles bool
 }
@@ -41,7 +44,7 @@ type playState struct {
 func newPlayState(index int) *playState {
 	return &playState{
 		index: index, ran: map[ranRole][]*graph.Condition{}, hasHandlers: map[*syntax.Task]bool{}, notified: map[string][]*graph.Owner{},
-		visits: map[*syntax.Task]int{},
+		visits: map[*syntax.Task]int{}, served: map[subscription]int{},
 	}
 }
 
@@ -63,7 +66,7 @@ func (w *walker) playbook(book *Playbook) {
 			w.receiveGifts(nil)
 		}
 		selected := w.host.Matches(current.pattern)
-		if selected != graph.Never && !w.host.isLeftToOwnClass(current.pattern, selected) {
+		if selected != graph.Never && !w.host.isCutOff(i) && !w.host.isLeftToOwnClass(current.pattern, selected) {
 			if selected == graph.Always {
 				w.host.plays = append(w.host.plays, i)
 			}
@@ -136,12 +139,16 @@ func (w *walker) walkPlay(book *Playbook, current *play, selected *graph.Conditi
 	complete.MayLackFacts = !w.host.hasFacts || top.Settings.HidesFacts
 	s.scope = eval.NewScope(&complete)
 
-	w.play.handlers = append(w.play.handlers, &handlerList{s, current.Handlers})
+	w.play.handlers = append(w.play.handlers, &handlerList{site: s, tasks: current.Handlers})
 	w.tasks(s, current.PreTasks)
+	w.flushHandlers(graph.Always)
 	for _, entry := range current.Roles {
 		w.roleEntry(s, entry)
 	}
 	w.tasks(s, current.Tasks)
+	if len(current.PostTasks) > 0 {
+		w.flushHandlers(graph.Always)
+	}
 	w.tasks(s, current.PostTasks)
 	w.runHandlers()
 }

@@ -140,7 +140,7 @@ func (w *walker) runRole(outer site, call roleCall) {
 		w.roleEntry(s, dependency)
 	}
 	for _, file := range w.entryFiles(r, "handlers", call.handlersFrom) {
-		w.addHandlers(s, file.Path)
+		w.addHandlers(s, file.Path, call.isEntry && len(s.files) == 0)
 	}
 	running, owners, files := w.play.running, len(w.host.tasks), w.entryFiles(r, "tasks", call.tasksFrom)
 	if files == nil && call.tasksFrom != nil {

@@ -3,6 +3,7 @@ package walk
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -32,6 +33,8 @@ type turn struct {
 	// own lists the hosts of the class that are first in a batch. If there is none, leader is the class of the host that is.
 	own    []string
 	leader *inventory.Class
+	// later holds the classes whose hosts all come after the first batch that one of own leads.
+	later map[*inventory.Class]bool
 	// hasOthers tells that the play has hosts of other classes, and isUnsure that the batches cannot be told.
 	hasOthers, isUnsure bool
 }
@@ -50,7 +53,11 @@ func (w *walker) turnIn(current *play) *turn {
 	if size <= 0 {
 		size = len(hosts)
 	}
+	t.later = map[*inventory.Class]bool{}
 	for i, name := range hosts {
+		if _, isSeen := t.later[h.Inventory.ClassOf(name)]; !isSeen && size < len(hosts) {
+			t.later[h.Inventory.ClassOf(name)] = t.own != nil && !slices.Contains(hosts[i-i%size:i], t.own[0])
+		}
 		switch {
 		case h.Inventory.ClassOf(name) != h.Class:
 			t.hasOthers = true
@@ -174,6 +181,17 @@ func (w *walker) perhaps(s site, at visit, walk func(*walker, site, *syntax.Task
 	for _, name := range names {
 		w.SetUnknown(name, w.play.selected)
 	}
+}
+
+// endLaterBatches keeps the hosts that have not started out of a play that is sure to end.
+func (w *walker) endLaterBatches(s site, task *syntax.Task) {
+	if t := w.play.turn; t != nil && len(t.later) > 0 && !t.isUnsure && w.play.selected.Implies(s.condition()) {
+		w.give(&gift{task: task, cutsOff: t.later})
+	}
+}
+
+func (h *host) isCutOff(play int) bool {
+	return slices.ContainsFunc(h.inbox, func(g *gift) bool { return g.cutsOff != nil && g.play == play })
 }
 
 // countUnknown notes for the summary that a task made something unknown.

@@ -226,6 +226,7 @@ func (w *walker) walkHost(book *Playbook, h *host) {
 	w.playbook(book)
 	w.gaveUp = h.IsSpent()
 	modules.MakeClaims(h.moduleTasks())
+	h.selectAccounts()
 }
 
 // isCovered reports whether a host is assumed for a group that its inventory never mentions, and would add nothing to

@@ -208,11 +208,3 @@ func (w *walker) action(outer site, task *syntax.Task) {
 
 // noRecord stands in for the record of a module that has none.
 var noRecord = &modules.Module{}
-
-// effects change what later tasks see.
-var effects = map[modules.Effect]func(*walker, site, *syntax.Task){
-	modules.SetsFacts:    (*walker).setFacts,
-	modules.LoadsVars:    (*walker).includeVars,
-	modules.GroupsHosts:  (*walker).groupBy,
-	modules.ControlsPlay: (*walker).meta,
-}
