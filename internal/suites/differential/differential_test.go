@@ -60,8 +60,8 @@ func TestVerdictsAgreeWithAnsible(t *testing.T) {
 			reported++
 		}
 	}
-	t.Logf("%d playbooks: %d discarded; %d settled, %d with a false error and %d with a false warning; %d unsettled, %d reported",
-		len(projects), count[failed], count[settled], falseAlarms[rules.Error], falseAlarms[rules.Warning], count[unsettled], reported)
+	t.Logf("%d playbooks: %d discarded; %d settled only on used hosts; %d settled, %d with a false error and %d with a false warning; %d unsettled, %d reported",
+		len(projects), count[failed], count[lucky], count[settled], falseAlarms[rules.Error], falseAlarms[rules.Warning], count[unsettled], reported)
 	if falseAlarms[rules.Error] > 0 {
 		t.Error("a playbook that settles has an error")
 	}

@@ -4,6 +4,7 @@ package differential
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -22,6 +23,13 @@ var hosts = []string{"one", "two", "localhost"}
 // existing is the folder of a project that holds what is on its hosts beforehand, such as existing/one/app.conf.
 // A name may also be "FOLDER/" or "LINK -> TARGET". driftvet is not shown these.
 const existing = "existing/"
+
+// onNewHosts returns the project without what exists beforehand.
+func (p *project) onNewHosts() *project {
+	files := maps.Clone(p.files)
+	maps.DeleteFunc(files, func(name, _ string) bool { return strings.HasPrefix(name, existing) })
+	return &project{seed: p.seed, kind: p.kind, files: files}
+}
 
 // install writes a project and its hosts, and returns the folder to run Ansible in and its arguments.
 func install(t *testing.T, p *project) (controller string, arguments []string) {

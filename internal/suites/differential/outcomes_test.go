@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -20,6 +21,8 @@ const (
 	failed    outcome = "failed"
 	settled   outcome = "settled"
 	unsettled outcome = "unsettled"
+	// lucky settles only through what its hosts held beforehand. An error is right, since a new host never settles.
+	lucky outcome = "lucky"
 )
 
 // batchSize playbooks at most share the cost of starting Ansible.
@@ -27,8 +30,25 @@ const batchSize = 50
 
 var changedHost = regexp.MustCompile(`(?m)^\w+ +: ok=\d+ +changed=[1-9]`)
 
-// observeAll gives each project its outcome. It runs only those that the folder of outcomes does not know.
+// observeAll gives each project its outcome.
 func observeAll(t *testing.T, projects []*project) {
+	runAll(t, projects)
+	twins := map[*project]*project{}
+	for _, p := range projects {
+		if twin := p.onNewHosts(); p.outcome == settled && len(twin.files) < len(p.files) {
+			twins[p] = twin
+		}
+	}
+	runAll(t, slices.Collect(maps.Values(twins)))
+	for p, twin := range twins {
+		if twin.outcome == unsettled {
+			p.outcome = lucky
+		}
+	}
+}
+
+// runAll runs the projects that the folder of outcomes does not know.
+func runAll(t *testing.T, projects []*project) {
 	cache := cmp.Or(*cacheDir, t.TempDir())
 	entry := func(p *project) string {
 		return filepath.Join(cache, fmt.Sprintf("%x", sha256.Sum256([]byte(p.String()))))

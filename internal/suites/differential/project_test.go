@@ -206,9 +206,7 @@ func (p *project) assemble() {
 
 // source returns the files of the repository, set to write in the given folder.
 func (p *project) source(folder string) *txtar.Archive {
-	archive := txtar.Parse([]byte(strings.ReplaceAll(p.String(), sandbox, folder)))
-	archive.Files = slices.DeleteFunc(archive.Files, func(file txtar.File) bool { return strings.HasPrefix(file.Name, existing) })
-	return archive
+	return txtar.Parse([]byte(strings.ReplaceAll(p.onNewHosts().String(), sandbox, folder)))
 }
 
 func (p *project) title() string { return fmt.Sprintf("seed %d (%s)", p.seed, p.kind) }

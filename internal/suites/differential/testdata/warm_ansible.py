@@ -44,7 +44,7 @@ def fork(work: Callable[..., object], *arguments: object) -> int:
 def run_module(caller: Connection) -> None:
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     assignments, folder, payload = caller.recv()
-    os.environ.update(word.split("=", 1) for word in shlex.split(assignments))
+    os.environ.update(word.partition("=")[::2] for word in shlex.split(assignments))
     os.chdir(folder)
     output, code = io.StringIO(), 0
     with contextlib.redirect_stdout(output):
