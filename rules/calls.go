@@ -26,6 +26,22 @@ func callsBehind(a, b *graph.Owner, ofA, ofB []graph.Origin) (places []Location)
 	return slices.CompactFunc(places, func(a, b Location) bool { return a.Span == b.Span })
 }
 
+// callBehindArgument returns the call that sets the argument on which a finding about one resource stands, unless the
+// rule has named it.
+func callBehindArgument(f Finding) []Location {
+	if len(f.Owners) != 1 || f.Owners[0].Address == nil {
+		return nil
+	}
+	for name, arg := range f.Owners[0].Args {
+		if arg.At == f.At.Span {
+			return slices.DeleteFunc(callSetting(f.Owners[0], name), func(call Location) bool {
+				return slices.ContainsFunc(f.Related, func(named Location) bool { return named.Span == call.Span })
+			})
+		}
+	}
+	return nil
+}
+
 // callSetting returns the module call that gives a resource's argument its value, if one does.
 func callSetting(owner *graph.Owner, argument string) []Location {
 	if call := passing(moduleCalls(owner), owner.Args[argument].Origins); call != nil {

@@ -149,6 +149,7 @@ func (d *driver) record(diagnostic analysis.Diagnostic) {
 			finding.Related = append(finding.Related, Location{Span: d.span(related.Pos, related.End), Label: related.Message})
 		}
 	}
+	finding.Related = append(finding.Related, callBehindArgument(finding)...)
 	isOwnCode := len(finding.Owners) == 0
 	for _, owner := range finding.Owners {
 		finding.Possible = finding.Possible || owner.Run.Hypothetical

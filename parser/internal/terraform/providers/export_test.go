@@ -204,7 +204,7 @@ var sampleMembers = map[string][2]string{
 	"policy_names":        {`["a"]`, `name = "b"`},
 	"cidrs":               {`["a"]`, `cidr = "b"`},
 	"status.resources":    {`["a"]`, `resource = "b"`},
-	"access":              {`[{ role = "a" }]`, "role = \"b\"\nmembers = [\"m\"]"},
+	"access":              {`[{ role = "a" }]`, "role = \"b\"\nmember = \"m\"\nmembers = [\"m\"]"},
 	"policy_data":         {`"{}"`, `role = "b"`},
 	"replica":             {`[{ region_name = "a" }]`, `region = "b"`},
 	"entry":               {`[{ cidr = "a" }]`, `cidr = "b"`},

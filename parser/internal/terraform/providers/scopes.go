@@ -75,7 +75,7 @@ func lastRole(in Instance) graph.Value {
 
 // awsEndpoints gives the names of a service in the endpoints block, by the word after aws_ in a type. Any other is EC2.
 var awsEndpoints = map[string]string{
-	"account": "iam s3control", "appautoscaling": "appautoscaling applicationautoscaling", "autoscaling": "autoscaling",
+	"appautoscaling": "appautoscaling applicationautoscaling", "autoscaling": "autoscaling",
 	"cloudwatch": "logs cloudwatchlog cloudwatchlogs", "db": "rds", "dynamodb": "dynamodb", "ecr": "ecr", "ecs": "ecs",
 	"elb": "elb elasticloadbalancing", "iam": "iam", "lambda": "lambda", "route53": "route53", "s3": "s3 s3api", "sns": "sns",
 	"sqs": "sqs", "ssm": "ssm",
