@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/driftvet/driftvet/internal/base/lazy"
 	"github.com/driftvet/driftvet/internal/base/secret"
 )
 
@@ -33,7 +34,8 @@ const (
 	// The header is one digit for the variability and the identity's hash.
 	hashDigits   = 13
 	headerLength = 1 + hashDigits
-	maxNameBytes = 60
+	// maxNameBytes leaves room for any address, and stops a name that grows with each step of a computation.
+	maxNameBytes = 500
 )
 
 // Symbol returns text that stands for one unknown value. Symbols made from equal arguments are equal.
@@ -151,3 +153,8 @@ func Display(text string) string {
 	}
 	return secret.MaskURLs(text)
 }
+
+var longName = lazy.Regexp(`\{\{ (\S{60})\S+ \}\}`)
+
+// Stored returns displayed text as fingerprints and baselines hold it, with the name of each symbol cut to 60 bytes.
+func Stored(displayed string) string { return longName().ReplaceAllString(displayed, "{{ ${1}... }}") }

@@ -23,7 +23,7 @@ func TestSymbols(t *testing.T) {
 		{dir + "/a", "{{ app_dir_a_b_ }}/a", Input},
 		{"a" + now + dir, "a{{ now }}{{ app_dir_a_b_ }}", Volatile},
 		{Symbol(Observed, "out", "secret"), "{{ out }}", Observed},
-		{Symbol(Input, strings.Repeat("n", 99)), "{{ " + strings.Repeat("n", maxNameBytes) + "... }}", Input},
+		{Symbol(Input, strings.Repeat("n", maxNameBytes+1)), "{{ " + strings.Repeat("n", maxNameBytes) + "... }}", Input},
 		{symbolOpen + "x", "{{ ? }}x", Observed},
 		{symbolOpen + "cut-from-a-symbol/" + now, "{{ ? }}cut-from-a-symbol/{{ now }}", Volatile},
 	} {
@@ -100,5 +100,13 @@ func TestSecretsStayHidden(t *testing.T) {
 		if !value.IsSecret() || strings.Contains(value.String(), "hunter2") {
 			t.Errorf("%v is not hidden", value)
 		}
+	}
+}
+
+func TestAnAddressIsShownWholeAndStoredShort(t *testing.T) {
+	address := "aws_s3_bucket." + strings.Repeat("n", 80) + ".id"
+	shown, stored := Display("/"+Symbol(Input, address)), "/{{ "+address[:60]+"... }}"
+	if shown != "/{{ "+address+" }}" || Stored(shown) != stored || Stored(stored) != stored {
+		t.Errorf("shown as %s, stored as %s", shown, Stored(shown))
 	}
 }

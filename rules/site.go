@@ -81,5 +81,5 @@ func identityOf(f Finding) string {
 		owners = []string{f.At.File.Path}
 	}
 	slices.Sort(owners)
-	return f.Rule + "\x00" + f.Resource + "\x00" + strings.Join(owners, "\x00")
+	return f.Rule + "\x00" + graph.Stored(f.Resource) + "\x00" + strings.Join(owners, "\x00")
 }

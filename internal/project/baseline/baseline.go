@@ -53,7 +53,7 @@ func acceptedByVersion1(left map[Key][]*footprint.Entry, now *footprint.State) m
 		}
 		key := now.KeyOf(report)
 		for _, name := range namesInVersion1(report) {
-			if key.Resource = footprint.Clean(name); taken[f][key] == nil && len(left[key]) > 0 {
+			if key.Resource = footprint.Clean(graph.Stored(name)); taken[f][key] == nil && len(left[key]) > 0 {
 				taken[f][key], left[key] = left[key][0], left[key][1:]
 			}
 			if taken[f][key] != nil {

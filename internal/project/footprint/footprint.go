@@ -108,7 +108,7 @@ func (s *State) add(f *rules.Finding) {
 			}
 			e := entries[item{name, counts[here]}]
 			if e == nil {
-				key.Resource = Clean(name)
+				key.Resource = Clean(graph.Stored(name))
 				e = &Entry{Key: key, Finding: f, text: text, isAlone: true}
 				entries[item{name, counts[here]}], s.Entries = e, append(s.Entries, e)
 			}
@@ -126,7 +126,7 @@ func (s *State) KeyOf(f *rules.Finding) Key {
 }
 
 func (s *State) keyWith(f *rules.Finding, nameOf func(*graph.Owner) string) Key {
-	key := Key{Rule: f.Rule, Resource: Clean(f.Resource), Possible: f.Possible}
+	key := Key{Rule: f.Rule, Resource: Clean(graph.Stored(f.Resource)), Possible: f.Possible}
 	key.Owners[0].File = s.relative(f.At.File.Path)
 	owners := key.Owners[:min(len(f.Owners), len(key.Owners))]
 	for i := range owners {
