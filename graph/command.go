@@ -16,6 +16,10 @@ type Command struct {
 	// SelfApproval is the flag by which the call approves a plan that it made itself: "-auto-approve" or "--all".
 	// It is empty if the call prompts, or may be given a saved plan.
 	SelfApproval string
+	// Confirmed marks a call that a script makes only after a question to whoever runs it.
+	Confirmed bool
+	// Throwaway marks a call on state that the pipeline then gets rid of.
+	Throwaway bool
 	// SkipsRefresh marks -refresh=false.
 	SkipsRefresh bool
 	// Masked is set on a plan -detailed-exitcode whose exit code 2 provably has no effect, or misses its test.

@@ -24,3 +24,22 @@ func aboutCommand(owner *graph.Owner, message, help string) Finding {
 	}
 	return finding
 }
+
+// aboutHabit starts a finding that is one with all others of the same habit in its file.
+func aboutHabit(owner *graph.Owner, habit, message, help string) Finding {
+	finding := aboutCommand(owner, message, help)
+	finding.Cause = owner.At.File.Path + "\x00" + habit
+	return finding
+}
+
+// aboutUnseenChange is aboutHabit for a change that nobody reviews, which a script may show to be meant.
+func aboutUnseenChange(owner *graph.Owner, habit, message, help string) Finding {
+	finding := aboutHabit(owner, habit, message, help)
+	switch {
+	case owner.Command.Throwaway:
+		finding.meant("the pipeline throws this environment away")
+	case owner.Command.Confirmed:
+		finding.meant("the script asks first")
+	}
+	return finding
+}

@@ -19,7 +19,7 @@ var driftCheckMasked = New("drift-check-masked", Error, "a plan's exit code 2 be
 			}
 			wording := maskingWordings[masked.Kind]
 			message := owner.Name + " -detailed-exitcode reports drift with exit code 2, but " + wording.says + ", so " + consequence
-			finding := aboutCommand(owner, message, wording.help)
+			finding := aboutHabit(owner, wording.says, message, wording.help)
 			if masked.At.File != nil && masked.At != owner.At {
 				finding.Related = append(finding.Related, Location{Span: masked.At, Label: "the code is lost here"})
 			}

@@ -77,7 +77,7 @@ func unexcused(owner *graph.Owner) (left []graph.Churn) {
 	for _, reason := range owner.Churn {
 		switch {
 		case owner.HasWhen && churnWordings[reason.Kind].oftenMeant:
-		case graph.VariabilityOf(reason.Resource.Key) >= graph.Observed: // it may be a new resource each time
+		case churn.IsNewEachRun(reason.Resource):
 		case reason.Kind == graph.VolatileDemand && len(left) > 0: // one reason is enough
 		default:
 			left = append(left, reason)
@@ -118,6 +118,9 @@ func churnFinding(owner *graph.Owner, reason graph.Churn) (Finding, bool) {
 	}
 	if wording.oftenMeant {
 		finding.Level = Note
+	} else {
+		finding.meant(churn.Purpose(owner, reason))
+		finding.Cause = churn.SharedRandom(owner, reason)
 	}
 	return finding, true
 }

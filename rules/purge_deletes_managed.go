@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/driftvet/driftvet/graph"
@@ -30,7 +32,7 @@ func purgedFinding(found purge.BulkDelete) Finding {
 	if other == found.Owner.Unit {
 		other = "another task of " + other
 	}
-	return Finding{
+	finding := Finding{
 		Possible: found.Overlap == graph.MayOverlap,
 		Message:  names[0] + " " + writer.Says + " by " + other + ", and this purge deletes it on every run",
 		At:       locate(found.Claim),
@@ -41,4 +43,8 @@ func purgedFinding(found purge.BulkDelete) Finding {
 		Items:    names,
 		Owners:   []*graph.Owner{found.Owner, writer.Owner},
 	}
+	if !slices.ContainsFunc(found.Victims, func(victim *graph.Claim) bool { return !victim.Owner.HidesChange }) {
+		finding.meant("what it deletes is written under changed_when: false")
+	}
+	return finding
 }

@@ -9,7 +9,7 @@ import (
 )
 
 var purgeEmptyAllowlist = New("purge-empty-allowlist", Error, "a purge runs with an empty allow-list and deletes everything",
-	func(pass *analysis.Pass, _ *graph.Graph) {
+	func(pass *analysis.Pass, g *graph.Graph) {
 		for _, claim := range input.ResultOf[[]purge.BulkDelete](pass, purge.Analyzer) {
 			if claim.Purge == nil || claim.Purge.Empty == graph.Never {
 				continue
@@ -24,10 +24,13 @@ var purgeEmptyAllowlist = New("purge-empty-allowlist", Error, "a purge runs with
 			finding.At.Origins = nil
 			if origins := claim.Purge.ListOrigins; len(origins) > 0 {
 				finding.Related = []Location{{Span: origins[0].At, Label: "the list comes from here"}}
+				finding.Cause = causeAt(origins[0].At)
 			}
 			if claim.Purge.ListDrivesWrites {
 				finding.Level = Note
 				finding.Notes = append(finding.Notes, "the same list drives the writes, so an empty one may be meant")
+			} else if purge.IsWrittenEmpty(g, claim.Claim) {
+				finding.meant("the empty list is written out")
 			}
 			Report(pass, finding)
 		}

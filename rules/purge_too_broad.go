@@ -53,6 +53,7 @@ func tooBroad(claim *graph.Claim) (Finding, bool) {
 		if empty >= 0 {
 			name = at.Origins[empty].Name
 			finding.Related = []Location{{Span: at.Origins[empty].At, Label: "the empty value comes from here"}}
+			finding.Cause = causeAt(at.Origins[empty].At)
 		}
 		finding.Message = finding.Resource + " " + claim.Says + ", because " + name + " is empty"
 		finding.Help = "stop the run first with an assert that " + name + " is not empty, or skip this task when it is"

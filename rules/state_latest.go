@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/analysis/churn"
 	"github.com/driftvet/driftvet/internal/base/lazy"
 	"github.com/driftvet/driftvet/internal/base/parallel"
 )
@@ -15,9 +16,14 @@ import (
 var stateLatest = New("state-latest", Warning, "a task follows the newest version, so hosts drift apart",
 	func(pass *analysis.Pass, g *graph.Graph) {
 		patterns := sync.OnceValue(func() map[graph.Span]bool { return selectingStates(g) })
+		asked := sync.OnceValue(func() map[*graph.Owner]bool { return churn.AskedUpgrades(g) })
 		// A package's condition can be long, and slow to solve.
 		for _, found := range parallel.Collect(g.Runs, upgradesIn) {
-			if claim := found.claim; claim.At == claim.Owner.Args["state"].At && !patterns()[claim.At] {
+			claim := found.claim
+			if found.Level != Note && asked()[claim.Owner] {
+				found.meant("one playbook turns the upgrade on, and others only install")
+			}
+			if found.Level != Note && claim.At == claim.Owner.Args["state"].At && !patterns()[claim.At] {
 				found.Fixes = latestToPresent(claim.Owner)
 			}
 			Report(pass, found.Finding)
@@ -30,6 +36,7 @@ type upgrade struct {
 }
 
 func upgradesIn(run *graph.Run) (found []upgrade) {
+	onlyUpgrades := sync.OnceValue(func() bool { return churn.OnlyUpgrades(run) })
 	for claim := range run.Claims() {
 		if claim.Aspect != graph.Version || !claim.Demand.Is(graph.Latest) {
 			continue
@@ -46,6 +53,16 @@ func upgradesIn(run *graph.Run) (found []upgrade) {
 		}
 		finding.Message = name + " " + claim.Says + " on every run, so the result depends on the day"
 		finding.Help = pinningAdvice(claim.Resource.Kind)
+		for _, origin := range claim.Origins {
+			if origin.Value.Is(graph.Latest) {
+				finding.Cause = causeAt(origin.At)
+			}
+		}
+		if claim.Owner.HidesChange {
+			finding.meant(hidesChange)
+		} else if onlyUpgrades() {
+			finding.meant("the playbook does nothing but upgrade")
+		}
 		found = append(found, upgrade{finding, claim})
 	}
 	return found

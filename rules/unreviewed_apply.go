@@ -17,7 +17,7 @@ var unreviewedApply = New("unreviewed-apply", Warning, "a pipeline approves its 
 			if flag == "--all" {
 				help = "save the plans with --out-dir and apply from there, or pass --no-auto-approve"
 			}
-			Report(pass, aboutCommand(owner,
+			Report(pass, aboutUnseenChange(owner, flag,
 				owner.Name+" with "+flag+" approves itself and has no saved plan, so it makes changes that nobody has seen", help))
 		}
 	})

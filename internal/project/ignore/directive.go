@@ -2,6 +2,7 @@
 package ignore
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -47,6 +48,29 @@ var (
 // noqaRules maps ansible-lint's rules to those of ours that name the same hazard.
 var noqaRules = map[string]string{"package-latest": "state-latest", "latest": "state-latest", "no-changed-when": "never-converges"}
 
+// oldNoqaNames are the earlier names that ansible-lint still accepts (RENAMED_TAGS in its constants.py).
+var oldNoqaNames = map[string]string{
+	"301": "no-changed-when", "401": "latest", "402": "latest", "403": "package-latest", "git-latest": "latest", "hg-latest": "latest",
+}
+
+// noqaName returns today's name for a word that names one of those rules, and else "".
+func noqaName(word string) string {
+	name, _, _ := strings.Cut(word, "[")
+	if name = cmp.Or(oldNoqaNames[name], name); noqaRules[name] == "" {
+		return ""
+	}
+	return name
+}
+
+func noqaNames(remark string) (names []string) {
+	for word := range strings.FieldsFuncSeq(remark, func(r rune) bool { return strings.ContainsRune(" \t\r,:#", r) }) {
+		if name := noqaName(word); name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 func isYAML(name string) bool { return path.Ext(name) == ".yml" || path.Ext(name) == ".yaml" }
 
 func isHCL(name string) bool {
@@ -76,10 +100,8 @@ func scan(file *graph.File, isPipeline bool) []*Directive {
 func hasOurNoqa(text string) bool {
 	for _, after := range strings.Split(text, noqaMarker)[1:] {
 		line, _, _ := strings.Cut(after, "\n")
-		for name := range noqaRules {
-			if strings.Contains(line, name) {
-				return true
-			}
+		if noqaNames(line) != nil {
+			return true
 		}
 	}
 	return false
@@ -131,10 +153,8 @@ func (c comment) directives() []*Directive {
 				found = append(found, &Directive{Rule: id, MayBeUnused: slices.Contains(ids, "unused-ignore"), reason: reason})
 			}
 		case noqaForm().MatchString(remark):
-			for word := range strings.FieldsFuncSeq(remark, func(r rune) bool { return strings.ContainsRune(" \t,:", r) }) {
-				if name, _, _ := strings.Cut(word, "["); noqaRules[name] != "" {
-					found = append(found, &Directive{Rule: noqaRules[name], noqa: name})
-				}
+			for _, name := range noqaNames(remark) {
+				found = append(found, &Directive{Rule: noqaRules[name], noqa: name})
 			}
 		case i == 0 && remark != "" && !c.trails:
 			return nil // code that was commented out, together with its own comment

@@ -9,9 +9,25 @@ import (
 	"github.com/driftvet/driftvet/rules"
 )
 
-// Edit returns the insertion of a comment line that silences one of a graph's findings, or false where none can. The
-// reason may be empty.
-func Edit(g *graph.Graph, f rules.Finding, reason string) (rules.Edit, bool) {
+// Edits returns the insertions of the comment lines that silence one of a graph's findings, and nil where none can. A
+// finding that joins several owners needs a comment for each. The reason may be empty.
+func Edits(g *graph.Graph, f rules.Finding, reason string) (edits []rules.Edit) {
+	hasComment := map[graph.Span]bool{}
+	for _, report := range append([]*rules.Finding{&f}, f.Reports...) {
+		if slices.ContainsFunc(report.Owners, func(owner *graph.Owner) bool { return hasComment[owner.At] }) && !isOrphan(*report) {
+			continue
+		}
+		if edit, ok := editFor(g, *report, reason); ok && !slices.Contains(edits, edit) {
+			edits = append(edits, edit)
+		}
+		if len(report.Owners) > 0 {
+			hasComment[report.Owners[0].At] = true
+		}
+	}
+	return edits
+}
+
+func editFor(g *graph.Graph, f rules.Finding, reason string) (rules.Edit, bool) {
 	at := f.At.Span
 	if len(f.Owners) > 0 && !isOrphan(f) {
 		at = f.Owners[0].At

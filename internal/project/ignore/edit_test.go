@@ -1,6 +1,7 @@
 package ignore_test
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -39,23 +40,26 @@ func TestEditSilencesEveryCase(t *testing.T) {
 		}
 		before := checkAll(t, files)
 		for _, f := range before.Findings {
-			edit, ok := ignore.Edit(before.Graph, f, "meant\nso")
-			if !ok {
+			comments := ignore.Edits(before.Graph, f, "meant\nso")
+			if comments == nil {
 				if f.Rule != "parse-error" && f.Rule != "unused-ignore" && !strings.HasSuffix(f.At.File.Path, ".json") {
 					t.Errorf("%s: no edit in %s for %s", name, f.At.File.Path, f.Message)
 				}
 				continue
 			}
 			edits++
-			file, text := files[edit.File.Path], edit.File.Text
-			file.Data = []byte(text[:edit.Start] + edit.NewText + text[edit.End:])
-			after := checkAll(t, files)
+			edited := maps.Clone(files)
+			slices.SortFunc(comments, func(a, b rules.Edit) int { return b.Start - a.Start })
+			for _, edit := range comments {
+				text := string(edited[edit.File.Path].Data)
+				edited[edit.File.Path] = &fstest.MapFile{Data: []byte(text[:edit.Start] + edit.NewText + text[edit.End:])}
+			}
+			after := checkAll(t, edited)
 			isSame := func(other rules.Finding) bool { return other.Rule == f.Rule }
 			if after.Ignored <= before.Ignored || len(after.Graph.Problems) != len(before.Graph.Problems) ||
 				count(after.Findings, isSame) >= count(before.Findings, isSame) {
-				t.Errorf("%s: %q does not silence %s", name, edit.NewText, f.Message)
+				t.Errorf("%s: %q does not silence %s", name, comments[0].NewText, f.Message)
 			}
-			file.Data = []byte(text)
 		}
 	}
 	if edits == 0 {
@@ -71,8 +75,8 @@ func TestEditKeepsIndentAndLineEnds(t *testing.T) {
 	script := "if true; then\r\n\ttrue && \\\r\n\t  terraform apply -auto-approve\r\nfi\r\n"
 	result := checkAll(t, fstest.MapFS{"deploy.sh": {Data: []byte(script)}})
 	i := slices.IndexFunc(result.Findings, func(f rules.Finding) bool { return f.Rule == "unreviewed-apply" })
-	edit, ok := ignore.Edit(result.Graph, result.Findings[i], "a sandbox")
-	if !ok || edit.Start != strings.Index(script, "\t") || edit.NewText != "\t# driftvet:ignore unreviewed-apply -- a sandbox\r\n" {
-		t.Errorf("got %q at %d (%v)", edit.NewText, edit.Start, ok)
+	edits := ignore.Edits(result.Graph, result.Findings[i], "a sandbox")
+	if len(edits) != 1 || edits[0].Start != strings.Index(script, "\t") || edits[0].NewText != "\t# driftvet:ignore unreviewed-apply -- a sandbox\r\n" {
+		t.Errorf("got %+v", edits)
 	}
 }

@@ -59,7 +59,7 @@ func (s *Set) Silences(f rules.Finding) bool {
 	if f.Rule == "parse-error" || f.Rule == "unused-ignore" {
 		return false
 	}
-	silenced := false
+	silenced := isTaggedToSkip(f)
 	try := func(at graph.Span, owner *graph.Owner) {
 		// A playbook's own step is an empty span, which no play's comment covers.
 		if at.File == nil || at.End == 0 {
@@ -97,6 +97,21 @@ func (s *Set) Silences(f rules.Finding) bool {
 
 // isOrphan reports whether a finding's owner is in an earlier revision, whose lines are not those of today's files.
 func isOrphan(f rules.Finding) bool { return len(f.Related) > 0 && f.Related[0].Revision != "" }
+
+// isTaggedToSkip reports whether the tag skip_ansible_lint waives a rule of ansible-lint that names the same hazard.
+func isTaggedToSkip(f rules.Finding) bool {
+	const tag = "skip_ansible_lint"
+	// Only the task's own tags count, and none that it inherits.
+	if len(f.Owners) == 0 || !slices.Contains(f.Owners[0].Tags, tag) || !strings.Contains(f.Owners[0].Body.Text(), tag) {
+		return false
+	}
+	for name, rule := range noqaRules {
+		if rule == f.Rule && namesHazard(name, f.Owners[0]) {
+			return true
+		}
+	}
+	return false
+}
 
 // namesHazard reports whether ansible-lint's rule is about this task. Its comments reach no included file.
 func namesHazard(noqa string, task *graph.Owner) bool {

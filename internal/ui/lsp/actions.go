@@ -36,8 +36,8 @@ func (v *view) codeActions(d *document, q *query) any {
 			}
 			fixes = v.offer(fixes, action, remedy, shown)
 		}
-		if edit, ok := ignore.Edit(v.graph, f, ""); ok {
-			ignores = v.offer(ignores, codeAction{Title: "Ignore " + f.Rule + " here"}, rules.Fix{Edits: []rules.Edit{edit}}, shown)
+		if edits := ignore.Edits(v.graph, f, ""); edits != nil {
+			ignores = v.offer(ignores, codeAction{Title: "Ignore " + f.Rule + " here"}, rules.Fix{Edits: edits}, shown)
 		}
 	}
 	return append(fixes, ignores...)

@@ -52,7 +52,7 @@ func (s *shell) branch(status value, onSuccess, onFailure func(*shell)) {
 }
 
 func (s *shell) merge(other *shell) {
-	s.status = either(s.status, other.status)
+	s.status, s.hasAsked = either(s.status, other.status), s.hasAsked || other.hasAsked
 	s.unsure = s.unsure || s.errexit != other.errexit || s.pipefail != other.pipefail
 	for name, theirs := range other.vars {
 		if ours := s.vars[name]; !slices.Equal(ours, theirs) {
@@ -135,6 +135,7 @@ func anyOf(a, b value) value {
 func allOf(a, b value) value { return negated(anyOf(negated(a), negated(b))) }
 
 func (s *shell) forLoop(c *syntax.ForClause) {
+	s.hasAsked = s.hasAsked || c.Select && !s.isFed
 	name, items := "", []value{unknown}
 	switch loop := c.Loop.(type) {
 	case *syntax.WordIter:

@@ -120,6 +120,7 @@ func (s *shell) builtin(args []value, at graph.Span) bool {
 			delete(s.vars, "@")
 		}
 	case "read", "unset", "getopts", "mapfile", "readarray":
+		s.hasAsked = s.hasAsked || name == "read" && s.asks(rest)
 		for _, v := range rest {
 			s.vars[v.text] = []value{unknown}
 		}

@@ -23,7 +23,7 @@ type workflowRun struct {
 }
 
 func (t *trial) workflow(doc *source.Document, root string) {
-	t.job = job{inCI: true, scheduled: doc.Root.Get("on").Get("schedule") != nil}
+	t.job = job{inCI: true, scheduled: doc.Root.Get("on").Get("schedule") != nil, endsEnvironment: endsBranch(doc.Root.Get("on"))}
 	outputs, status := t.scope(root).callWorkflow(doc, "", nil)
 	t.showAll(outputs)
 	t.show(status)

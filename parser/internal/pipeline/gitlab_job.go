@@ -24,7 +24,7 @@ func (g *gitlabConfig) run(t *trial) {
 		if budget < 0 {
 			g.exceed(own.doc.Span(own.node), fmt.Sprint(maxLayers, " definitions that a GitLab job extends"))
 		}
-		t.job = job{name: name, inCI: true, scheduled: g.scheduled(layers)}
+		t.job = job{name: name, inCI: true, scheduled: g.scheduled(layers), endsEnvironment: stopsEnvironment(layers)}
 		if signature := g.signature(layers); !seen[signature] {
 			seen[signature] = true
 			t.nested(graph.JobStep, name, own.doc.Span(own.node), func() { g.runJob(t, layers) })
@@ -35,7 +35,7 @@ func (g *gitlabConfig) run(t *trial) {
 // signature is equal for jobs that run the same commands, such as hundreds made from one template. Their variables
 // decide no test, so only those count that could spell a command.
 func (g *gitlabConfig) signature(layers []located) string {
-	parts := []any{g.scheduled(layers)}
+	parts := []any{g.scheduled(layers), stopsEnvironment(layers)}
 	for _, key := range []string{"before_script", "script", "after_script", "allow_failure", "inherit"} {
 		parts = append(parts, fmt.Sprintf("%p", last(layers, key).node))
 	}
@@ -99,7 +99,7 @@ func (g *gitlabConfig) variables(layers []located) map[string]value {
 	}
 	for _, source := range sources {
 		for _, pair := range source.node.Pairs {
-			text := os.Expand(pair.Value.String()+pair.Value.Get("value").String(), func(name string) string {
+			text := os.Expand(gitlabText(pair.Value)+gitlabText(pair.Value.Get("value")), func(name string) string {
 				return cmp.Or(env[name].text, hole)
 			})
 			env[pair.Key.Text] = value{assumed: true}.plus(value{text: text})
@@ -128,3 +128,11 @@ func (g *gitlabConfig) scheduled(layers []located) bool {
 }
 
 var schedulePattern = lazy.Regexp(`(?i)(==|=~)\s*["'/][^"']*schedule|\$\w*schedule`)
+
+// gitlabText returns a scalar as GitLab reads it, by YAML 1.1: yes and on are true as well.
+func gitlabText(n *yaml.Node) string {
+	if n != nil && (n.Value == true || n.Value == false) {
+		return fmt.Sprint(n.Value)
+	}
+	return n.String()
+}

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,8 +39,9 @@ func (c *commandLine) read(args []value) {
 		name, text, hasValue := strings.Cut(strings.TrimPrefix(strings.TrimLeft(word, "-"), "terragrunt-"), "=")
 		if !hasValue {
 			text = "true"
-			if slices.Contains(valued, name) {
+			if slices.Contains(valued, name) && i+1 < len(args) {
 				i++
+				text = cmp.Or(args[i].text, text)
 			}
 		}
 		c.flags[name] = text
@@ -112,8 +114,8 @@ func (c *commandLine) selfApproval(program string) string {
 func (s *shell) invoke(program string, args []value, at graph.Span) {
 	s.show(args...)
 	s.status = unknown
-	c := call{site: site{at, s.job.name}, via: s.via}
-	c.command = graph.Command{Program: program, InCI: s.job.inCI, Scheduled: s.job.scheduled}
+	c := call{site: site{at, s.job.name}, via: s.via, isCertain: s.isCertain()}
+	c.command = graph.Command{Program: program, InCI: s.job.inCI, Scheduled: s.job.scheduled, Confirmed: s.hasAsked && !s.job.inCI}
 	if program == "ansible-playbook" {
 		s.playbook(c, args)
 		return
@@ -130,8 +132,16 @@ func (s *shell) invoke(program string, args []value, at graph.Span) {
 	if s.step != nil {
 		s.status = s.step.throughWrapper(program, s.status)
 	}
+	if s.surveying() {
+		c.state = s.followState(subcommand, line, args)
+		s.record(c, subcommand, line)
+	}
+}
+
+// record keeps a call that a rule may ask about.
+func (s *shell) record(c call, subcommand string, line commandLine) {
 	mayPlan := strings.Contains(subcommand, hole)
-	if !s.surveying() || !mayPlan && !slices.Contains(subcommands, subcommand) {
+	if !mayPlan && !slices.Contains(subcommands, subcommand) {
 		return
 	}
 	c.command.Rehearses = subcommand == "plan" || mayPlan
@@ -141,7 +151,11 @@ func (s *shell) invoke(program string, args []value, at graph.Span) {
 		c.command.Subcommand, c.command.SkipsRefresh = subcommand, line.is("refresh", false) && !mayHaveSavedPlan
 	}
 	if c.command.Applies = subcommand == "apply" || subcommand == "destroy"; c.command.Applies {
-		c.command.SelfApproval = line.selfApproval(program)
+		c.command.SelfApproval = line.selfApproval(c.command.Program)
+		c.destroys = (subcommand == "destroy" || line.is("destroy", true)) && line.flags["target"] == ""
+	}
+	if c.destroys {
+		s.tearDown(&c)
 	}
 	s.calls = append(s.calls, c)
 }

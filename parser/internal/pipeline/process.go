@@ -113,6 +113,8 @@ func (s *shell) dispatch(at graph.Span) {
 	if s.depth > 1 || s.job.inCI || !s.surveying() {
 		return
 	}
+	s.guessing++
+	defer func() { s.guessing-- }()
 	for _, name := range sortedKeys(s.functions) {
 		s.subshell(func(child *shell) { child.callFunction(s.functions[name], []value{{text: name}, unknown}, at) })
 	}

@@ -39,6 +39,8 @@ type shell struct {
 	errexit, pipefail, trapped bool
 	// tested is set inside a condition, where -e does not apply.
 	tested bool
+	// isFed is set where standard input is a pipe or a file, and hasAsked once the script has put a question to its user.
+	isFed, hasAsked bool
 }
 
 type function struct {
@@ -106,6 +108,10 @@ func (s *shell) statement(stmt *syntax.Stmt) {
 
 func (s *shell) command(stmt *syntax.Stmt) {
 	s.redirect(stmt)
+	if !s.isFed && s.readsElsewhere(stmt) {
+		s.isFed = true
+		defer func() { s.isFed = false }()
+	}
 	switch c := stmt.Cmd.(type) {
 	case *syntax.CallExpr:
 		s.simple(c, stmt)
@@ -194,8 +200,11 @@ func (s *shell) binary(c *syntax.BinaryCmd) {
 
 func (s *shell) pipe(c *syntax.BinaryCmd) {
 	var parts []value
-	for _, stage := range stages(&syntax.Stmt{Cmd: c}) {
-		parts = append(parts, s.subshell(func(child *shell) { child.statement(stage) }))
+	for i, stage := range stages(&syntax.Stmt{Cmd: c}) {
+		parts = append(parts, s.subshell(func(child *shell) {
+			child.isFed = child.isFed || i > 0
+			child.statement(stage)
+		}))
 	}
 	for _, part := range parts[:len(parts)-1] {
 		if !s.pipefail {

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -50,7 +51,12 @@ func (c *scope) runSteps(doc *source.Document, steps *yaml.Node, on *runner) {
 		c.show(allowed, value{text: step.Get("uses").String()})
 		c.showAll(own)
 		runs := c.planRuns
+		outer := c.optionalSteps
+		if !allowed.known() {
+			c.optionalSteps++
+		}
 		status := r.perform(doc, step)
+		c.optionalSteps = outer
 		if !allowed.known() && c.planRuns == runs && status.failed() {
 			c.show(status)
 			status = unknown
@@ -109,10 +115,18 @@ func (c *scope) values(doc *source.Document, n *yaml.Node) map[string]value {
 	if n != nil {
 		for _, pair := range n.Pairs {
 			text := cmp.Or(pair.Value.Get("value"), pair.Value)
-			out[pair.Key.Text] = c.interpolate(text.String(), doc.Span(text))
+			out[pair.Key.Text] = c.interpolate(workflowText(text), doc.Span(text))
 		}
 	}
 	return out
+}
+
+// workflowText returns a scalar as the runner hands it on. By YAML 1.2, True and TRUE are true, but yes and on are text.
+func workflowText(n *yaml.Node) string {
+	if n != nil && (n.Value == true || n.Value == false) && strings.EqualFold(n.Text, fmt.Sprint(n.Value)) {
+		return strings.ToLower(n.Text)
+	}
+	return n.String()
 }
 
 func (r *stepRun) perform(doc *source.Document, step *yaml.Node) value {
@@ -148,7 +162,7 @@ func (c *scope) called(declared *yaml.Node, inputs map[string]value) *scope {
 	inner := c.scope(c.root)
 	if declared != nil && inputs != nil {
 		for _, pair := range declared.Pairs {
-			inner.names["inputs."+strings.ToLower(pair.Key.Text)] = inner.interpolate(pair.Value.Get("default").String(), c.plan.at)
+			inner.names["inputs."+strings.ToLower(pair.Key.Text)] = inner.interpolate(workflowText(pair.Value.Get("default")), c.plan.at)
 		}
 	}
 	for name, v := range inputs {

@@ -35,12 +35,14 @@ type trial struct {
 	planRuns     int
 	// stoppedAt is the first command or step that was left out for lack of steps.
 	stoppedAt graph.Span
-	// guessing counts the unknown conditions around the current command.
-	guessing int
-	unsure   bool
+	// guessing counts the shell's unknown conditions around the current command, and optionalSteps those of steps.
+	guessing, optionalSteps int
+	unsure                  bool
 
-	calls   []call
-	reached map[string]bool // script and workflow files
+	// selected holds the backend and the workspace that each job has chosen.
+	selected map[string]selection
+	calls    []call
+	reached  map[string]bool // script and workflow files
 
 	// exports names the variables that any later command may read.
 	exports map[string]bool
@@ -53,6 +55,8 @@ type trial struct {
 type job struct {
 	name            string
 	inCI, scheduled bool
+	// endsEnvironment marks a job that runs when a branch or its review environment ends.
+	endsEnvironment bool
 }
 
 type driftTest struct {
@@ -63,9 +67,11 @@ type driftTest struct {
 // A call is a command that a survey met.
 type call struct {
 	site
-	via      *graph.Step
-	command  graph.Command
-	detailed bool
+	via     *graph.Step
+	command graph.Command
+	state   selection
+	// destroys marks a destroy of everything, and isCertain a call under no unknown condition.
+	detailed, destroys, isCertain bool
 }
 
 func (t *trial) surveying() bool { return t.code == "" }
@@ -175,5 +181,5 @@ func (l *loader) masking(run func(*trial), plan site) *graph.Masking {
 }
 
 func (l *loader) trial(plan site, code string) *trial {
-	return &trial{loader: l, plan: plan, code: code, reached: map[string]bool{}, exports: map[string]bool{}}
+	return &trial{loader: l, plan: plan, code: code, reached: map[string]bool{}, exports: map[string]bool{}, selected: map[string]selection{}}
 }
