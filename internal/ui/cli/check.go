@@ -66,7 +66,7 @@ func (f *checkFlags) command(env Env) *cobra.Command {
 	})
 	flags.BoolVar(&f.newOnly, "new-only", false, "hide the findings that the revision of --since already had")
 	f.baselineFlags.register(cmd)
-	flags.BoolVarP(&f.verbose, "verbose", "v", false, "list what was skipped or could not be resolved")
+	flags.BoolVarP(&f.verbose, "verbose", "v", false, "list every note, and what was skipped or could not be resolved")
 	return cmd
 }
 
@@ -105,6 +105,7 @@ func (f *checkFlags) run(ctx context.Context, env Env, w *workspace.Workspace, p
 	if err := f.saveBaseline(env, w, result); err != nil {
 		return err
 	}
+	f.fold = !f.verbose
 	if err := f.write(env, w, result); err != nil {
 		return err
 	}

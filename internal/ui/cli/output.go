@@ -25,6 +25,8 @@ type outputFlags struct {
 	format, output, sarifFile, summaryFile string
 	// stdoutTaken drops the report that would go to standard output.
 	stdoutTaken bool
+	// fold is set by a command that has -v, when that is not given.
+	fold bool
 	// inputs are what the command line names, which no report may replace.
 	inputs []namedInput
 }
@@ -67,7 +69,7 @@ func (f *outputFlags) write(env Env, w *workspace.Workspace, result *check.Resul
 		if f.stdoutTaken && isStdout(path) {
 			return nil
 		}
-		options := report.Options{Version: version(), Color: env.Color && isStdout(path)}
+		options := report.Options{Version: version(), Color: env.Color && isStdout(path), Fold: f.fold}
 		return env.deliver(w, "report", path, writeFile, func(to io.Writer) error { return format.Write(to, result, options) })
 	}
 	err := writeReport(formats[chosen], f.output)

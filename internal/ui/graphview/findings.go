@@ -32,7 +32,15 @@ func (d *Document) addFindings(findings []rules.Finding, index *ownership.Index,
 	}
 	for _, cause := range findings {
 		seen := map[int]bool{}
-		for _, one := range append([]*rules.Finding{&cause}, cause.Reports...) {
+		// An item with several reports is listed under the most serious.
+		reports := slices.Clone(cause.Reports)
+		slices.SortStableFunc(reports, func(a, b *rules.Finding) int { return rank(a) - rank(b) })
+		for _, one := range append([]*rules.Finding{&cause}, reports...) {
+			level := cause.Level
+			// The finding's level may come from the configuration, so a report keeps its own only where that is lower.
+			if len(reports) > 0 && rank(one) > max(rank(reports[0]), rank(&cause)) {
+				level = one.Level
+			}
 			next := len(d.Findings)
 			for _, claim := range claimsIn(*one) {
 				i, isShown := indexes[index.Of(claim)]
@@ -40,7 +48,7 @@ func (d *Document) addFindings(findings []rules.Finding, index *ownership.Index,
 					continue
 				}
 				if seen[i] = true; next == len(d.Findings) {
-					d.Findings = append(d.Findings, findingOf(cause, *one))
+					d.Findings = append(d.Findings, findingOf(cause, *one, level))
 				}
 				d.Resources[i].Findings = append(d.Resources[i].Findings, next)
 			}
@@ -48,9 +56,13 @@ func (d *Document) addFindings(findings []rules.Finding, index *ownership.Index,
 	}
 }
 
-func findingOf(cause, one rules.Finding) finding {
+func rank(f *rules.Finding) int {
+	return slices.Index([]rules.Level{rules.Error, rules.Warning, rules.Note}, f.Level)
+}
+
+func findingOf(cause, one rules.Finding, level rules.Level) finding {
 	return finding{
-		Rule: cause.Rule, Level: cause.Level, Possible: cause.Possible, Conflict: slices.Contains(conflictRules, cause.Rule),
+		Rule: cause.Rule, Level: level, Possible: cause.Possible, Conflict: slices.Contains(conflictRules, cause.Rule),
 		Message: printable.Line(one.Message), Help: printable.Line(one.Help), Positions: report.Each(locationsOf(one), positionOf),
 	}
 }

@@ -111,3 +111,17 @@ func TestARecursionsConflictIsOnThePathBelow(t *testing.T) {
 		t.Errorf("got %+v", d)
 	}
 }
+
+func TestAnItemKeepsItsOwnLevel(t *testing.T) {
+	t.Parallel()
+	d := documentOf(t, fstest.MapFS{"site.yml": {Data: []byte(`- hosts: all
+  tasks:
+    - file: {path: "{{ item }}", state: touch}
+      loop: [/srv/a, /tmp/b]
+`)}})
+	for i, want := range []rules.Level{rules.Warning, rules.Note} {
+		if found := d.Resources[i].Findings; len(found) != 1 || d.Findings[found[0]].Level != want {
+			t.Errorf("resource %d: want one %s, got %+v", i, want, d)
+		}
+	}
+}

@@ -90,3 +90,46 @@ func TestJobSummaryIsBoundedAndKeepsOrphans(t *testing.T) {
 		t.Errorf("got %d bytes, ending %q", len(got), got[len(got)-100:])
 	}
 }
+
+// many returns findings of one rule on the lines of one file.
+func many(rule string, level rules.Level, path string, count int) (findings []rules.Finding) {
+	file := &graph.File{Path: path, Text: strings.Repeat("a\n", count)}
+	for i := range count {
+		f := at(graph.Span{File: file, Start: 2 * i, End: 2*i + 1}, "")
+		f.Rule, f.Level = rule, level
+		findings = append(findings, f)
+	}
+	return findings
+}
+
+func TestAnnotationsAreSpreadAndCounted(t *testing.T) {
+	fight := conflict()
+	fight.Level, fight.Owners = rules.Warning, []*graph.Owner{{}, {}}
+	got := everyFormat(t, &graph.Graph{}, slices.Concat(
+		many("common", rules.Warning, "a.yml", 20), many("common", rules.Warning, "b.yml", 1), many("rare", rules.Warning, "c.yml", 1),
+		[]rules.Finding{fight}, many("minor", rules.Note, "d.yml", 10), many("grave", rules.Error, "e.yml", 2))...)["github"]
+	for text, want := range map[string]int{
+		"::warning ": 10, "::notice ": 10, "::error ": 2, "file=b.yml": 1, "file=c.yml": 1, "file=roles/app": 1, "the other side": 0,
+		"::1 note, 13 warnings left out": 1, "\nwarning[common] a.yml:": 13,
+	} {
+		if count := strings.Count(got, text); count != want {
+			t.Errorf("%q appears %d times, want %d, in\n%s", text, count, want, got)
+		}
+	}
+}
+
+func TestManyNotesFold(t *testing.T) {
+	result := &check.Result{Graph: &graph.Graph{}, Findings: slices.Concat(
+		many("many", rules.Note, "a.yml", 11), many("many", rules.Warning, "b.yml", 11), many("few", rules.Note, "c.yml", 10))}
+	for fold, want := range map[bool][4]int{true: {0, 11, 10, 1}, false: {11, 11, 10, 0}} {
+		var out strings.Builder
+		if err := report.Text.Write(&out, result, report.Options{Fold: fold}); err != nil {
+			t.Fatal(err)
+		}
+		for i, text := range []string{"a.yml", "b.yml", "c.yml", "note[many]: 11 notes (-v lists them)\n"} {
+			if count := strings.Count(out.String(), text); count != want[i] {
+				t.Errorf("with Fold %v, %q appears %d times, want %d", fold, text, count, want[i])
+			}
+		}
+	}
+}

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 
@@ -19,20 +20,71 @@ var (
 
 var annotationLevels = map[rules.Level]string{rules.Error: "error", rules.Warning: "warning", rules.Note: "notice"}
 
+// maxAnnotations is how many of each level GitHub keeps for one step. It drops the rest without a word.
+const maxAnnotations = 10
+
 func writeGitHub(w io.Writer, result *check.Result, _ Options) error {
+	chosen, room := choose(result.Findings)
 	var out strings.Builder
-	for _, f := range result.Findings {
+	leftOut := map[string]int{}
+	for i, f := range result.Findings {
+		if !chosen[i] {
+			leftOut[string(f.Level)]++
+			out.WriteString(Inert(fmt.Sprintf("%s[%s] %s: %s", f.Level, printable.Line(f.Rule), position(f.At.Span), headline(f))) + "\n")
+			continue
+		}
 		lines := slices.Concat([]string{headline(f)}, evidence(f), Advice(f))
 		out.WriteString(annotation(f, f.At, lines))
 		// A pull request shows only the annotations in its diff, which may hold either owner.
-		if other, ok := OtherOwner(f); ok {
+		if other, ok := OtherOwner(f); ok && room[f.Level] > 0 {
+			room[f.Level]--
 			// This says where the message's "here" is.
 			lines[0] = "the other side of the finding at " + position(f.At.Span) + ": " + lines[0]
 			out.WriteString(annotation(f, other, lines))
 		}
 	}
-	_, err := io.WriteString(w, out.String())
+	report := out.String()
+	if len(leftOut) > 0 {
+		// It comes first, since the step may have used up a notice of its own.
+		report = fmt.Sprintf("::notice title=driftvet::%s left out, since GitHub keeps %d annotations of a level. The step's log lists them.\n",
+			Tally(leftOut), maxAnnotations) + report
+	}
+	_, err := io.WriteString(w, report)
 	return err
+}
+
+// choose picks the findings to annotate, and returns how many annotations of each level remain. Each rule gets one before
+// any gets a second, and within a rule so does each file.
+func choose(findings []rules.Finding) (chosen map[int]bool, room map[rules.Level]int) {
+	order := make([]int, len(findings))
+	for i := range order {
+		order[i] = i
+	}
+	order = inTurns(order, func(i int) string {
+		return string(findings[i].Level) + findings[i].Rule + " " + findings[i].At.File.Path
+	})
+	order = inTurns(order, func(i int) string { return string(findings[i].Level) + findings[i].Rule })
+	chosen, room = map[int]bool{}, map[rules.Level]int{rules.Error: maxAnnotations, rules.Warning: maxAnnotations, rules.Note: maxAnnotations}
+	if slices.Max(append(slices.Collect(maps.Values(levelsOf(findings))), 0)) > maxAnnotations {
+		room[rules.Note]-- // for the count of those left out
+	}
+	for _, i := range order {
+		if level := findings[i].Level; room[level] > 0 {
+			chosen[i], room[level] = true, room[level]-1
+		}
+	}
+	return chosen, room
+}
+
+// inTurns puts the first item of every kind before the second of any, and so on.
+func inTurns(items []int, kind func(int) string) []int {
+	seen, turn := map[string]int{}, map[int]int{}
+	for _, item := range items {
+		turn[item] = seen[kind(item)]
+		seen[kind(item)]++
+	}
+	slices.SortStableFunc(items, func(a, b int) int { return turn[a] - turn[b] })
+	return items
 }
 
 func annotation(f rules.Finding, at rules.Location, lines []string) string {
@@ -60,7 +112,9 @@ func headline(f rules.Finding) string {
 
 // OtherOwner returns the place of a conflict's second owner.
 func OtherOwner(f rules.Finding) (rules.Location, bool) {
-	if len(f.Owners) < 2 || len(f.Related) == 0 || f.Related[0].File == nil || f.Related[0].Span == f.At.Span {
+	// Joining also gives several owners to a finding whose every report has one.
+	isJoined := len(f.Reports) > 0 && len(f.Reports[0].Owners) < 2
+	if len(f.Owners) < 2 || isJoined || len(f.Related) == 0 || f.Related[0].File == nil || f.Related[0].Span == f.At.Span {
 		return rules.Location{}, false
 	}
 	return f.Related[0], true

@@ -85,7 +85,7 @@ func spanOf(at graph.Span) jsonSpan {
 }
 
 func writeJSON(w io.Writer, result *check.Result, options Options) error {
-	g, levels := result.Graph, levelsOf(result)
+	g, levels := result.Graph, levelsOf(result.Findings)
 	read := map[string]int{}
 	maps.Copy(read, g.Read)
 	summary := jsonSummary{levels[rules.Error], levels[rules.Warning], levels[rules.Note], read, GapKinds(g.Gaps), Each(g.Skipped, printable.Line)}

@@ -12,6 +12,8 @@ import (
 type Options struct {
 	Version string // driftvet's own
 	Color   bool
+	// Fold makes the text report give one line to a rule with many notes.
+	Fold bool
 }
 
 // A Format is one way to write the findings.

@@ -36,9 +36,9 @@ func WriteLines(w io.Writer, lines []string) error {
 	return err
 }
 
-func levelsOf(result *check.Result) map[rules.Level]int {
+func levelsOf(findings []rules.Finding) map[rules.Level]int {
 	levels := map[rules.Level]int{}
-	for _, finding := range result.Findings {
+	for _, finding := range findings {
 		levels[finding.Level]++
 	}
 	return levels
@@ -54,7 +54,7 @@ func GapKinds(gaps []graph.Gap) map[string]int {
 }
 
 func findingsLine(result *check.Result) string {
-	levels := levelsOf(result)
+	levels := levelsOf(result.Findings)
 	var parts []string
 	for _, level := range []rules.Level{rules.Error, rules.Warning, rules.Note} {
 		if levels[level] > 0 {

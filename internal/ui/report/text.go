@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,13 +39,32 @@ type textWriter struct {
 	gutter     string // as wide as the current finding's line numbers
 }
 
+const (
+	// More than maxNotes notes of one rule would bury the rest of the report.
+	maxNotes = 10
+	// Related places past maxQuoted get a line each, without their source.
+	maxQuoted = 4
+)
+
 func writeText(w io.Writer, result *check.Result, options Options) error {
 	t := &textWriter{secrets: secretsOf(result.Graph), color: options.Color}
 	if result.Since != nil {
 		t.oldSecrets = secretsOf(result.Since.Graph)
 	}
+	notes := map[string]int{}
 	for _, finding := range result.Findings {
-		t.finding(finding)
+		if options.Fold && finding.Level == rules.Note {
+			notes[finding.Rule]++
+		}
+	}
+	maps.DeleteFunc(notes, func(_ string, count int) bool { return count <= maxNotes })
+	for _, finding := range result.Findings {
+		if finding.Level != rules.Note || notes[finding.Rule] == 0 {
+			t.finding(finding)
+		}
+	}
+	for _, rule := range slices.Sorted(maps.Keys(notes)) {
+		t.line(t.heading(rules.Note, rule), t.paint(bold, ": "+Count(notes[rule], "note")), " (-v lists them)")
 	}
 	_, err := io.WriteString(w, Inert(t.String()))
 	return err
@@ -58,12 +78,15 @@ func (t *textWriter) finding(f rules.Finding) {
 	}
 	t.gutter = strings.Repeat(" ", max(2, len(strconv.Itoa(last))))
 
-	heading := printable.Line(fmt.Sprintf("%s[%s]", f.Level, f.Rule))
-	t.line(t.paint(levelStyles[f.Level], heading), t.paint(bold, ": "+headline(f)))
+	t.line(t.heading(f.Level, f.Rule), t.paint(bold, ": "+headline(f)))
 
 	t.location(f, f.At, marking{"-->", "^", levelStyles[f.Level]})
-	for _, at := range related {
-		t.location(f, at, marking{":::", "-", frame})
+	for i, at := range related {
+		if i < maxQuoted {
+			t.location(f, at, marking{":::", "-", frame})
+		} else {
+			t.place(at, ":::")
+		}
 	}
 	for _, note := range f.Notes {
 		t.line(t.gutter, t.paint(frame, " = "), printable.Line(note))
@@ -77,15 +100,25 @@ func (t *textWriter) finding(f rules.Finding) {
 	t.line()
 }
 
-func (t *textWriter) location(f rules.Finding, at rules.Location, mark marking) {
-	number, line := at.File.Line(at.Start)
-	place, secrets := fmt.Sprintf(" %s:%d", position(at.Span), PointAt(at.File, at.Start).Column), t.secrets
+func (t *textWriter) heading(level rules.Level, rule string) string {
+	return t.paint(levelStyles[level], printable.Line(fmt.Sprintf("%s[%s]", level, rule)))
+}
+
+func (t *textWriter) place(at rules.Location, arrow string) {
+	place := fmt.Sprintf(" %s:%d", position(at.Span), PointAt(at.File, at.Start).Column)
 	if at.Revision != "" {
-		secrets = t.oldSecrets
 		place += " (at " + printable.Line(at.Revision) + ")"
 	}
-	t.line(t.gutter, t.paint(frame, mark.arrow), place)
+	t.line(t.gutter, t.paint(frame, arrow), place)
+}
 
+func (t *textWriter) location(f rules.Finding, at rules.Location, mark marking) {
+	t.place(at, mark.arrow)
+	number, line := at.File.Line(at.Start)
+	secrets := t.secrets
+	if at.Revision != "" {
+		secrets = t.oldSecrets
+	}
 	label := labelOf(f, at)
 	bar := t.paint(frame, " |")
 	// An untracked file is quoted only as the code of an owner, such as an installed role.
