@@ -28,6 +28,9 @@ type Guard struct {
 	When  *Condition
 }
 
+// maxShownTests bounds a formula that a reader can follow.
+const maxShownTests = 4
+
 // Explain is Describe in the words of the guards that c was made from, each passed through quote. What they leave out,
 // such as the choice of an included file, follows as a formula, with "..." for all that the source has no name for.
 func (c *Condition) Explain(guards *Guard, quote func(string) string, isPublic func(constant string) bool) string {
@@ -45,7 +48,7 @@ func (c *Condition) Explain(guards *Guard, quote func(string) string, isPublic f
 	for _, term := range c.conjuncts() {
 		switch text := term.Describe(isPublic); {
 		case told.Implies(term):
-		case !slices.ContainsFunc(term.Subjects(), isNameless):
+		case term.size <= maxShownTests && !slices.ContainsFunc(term.Subjects(), isNameless):
 			terms = append(terms, text)
 		case slices.ContainsFunc(term.Subjects(), func(s string) bool { return !slices.Contains(toldSubjects, s) }):
 			isElided = true
@@ -73,9 +76,9 @@ func joinTerms(terms []string) string {
 func isNameless(subject string) bool {
 	for piece, variability := range Pieces(subject) {
 		if variability == Constant {
-			continue
+			return true
 		}
-		if name := symbolName(piece); name == elided || strings.HasSuffix(name, "|"+elided) || strings.HasPrefix(name, elided+" ") {
+		if name := symbolName(piece); strings.Contains(strings.ReplaceAll(name, "[...]", ""), elided) {
 			return true
 		}
 	}

@@ -36,6 +36,8 @@ var (
 	wholeFilters = strings.Fields(`b64decode b64encode basename bool capitalize dirname expanduser first float int last length list
 		lower quote realpath string title trim upper`)
 	shownSymbol = lazy.Regexp(`\{\{ [\w.|\[\]():+*%<=-]* \}\}`)
+	// innerSymbol matches an unknown instance key within a name.
+	innerSymbol = lazy.Regexp(`\["?\{\{_[^ \]]*\]?`)
 	// reference matches a variable or a Terraform call, and its attributes.
 	reference = lazy.Regexp(`^([A-Za-z_][\w-]*)(\(\.*\))?(\.[\w-]+|\[\.\.\.\])*`)
 )
@@ -45,7 +47,7 @@ func Readable(text string) string {
 	if !strings.Contains(text, "{{ ") {
 		return text
 	}
-	return shownSymbol().ReplaceAllStringFunc(text, func(symbol string) string {
+	return shownSymbol().ReplaceAllStringFunc(innerSymbol().ReplaceAllString(text, "[...]"), func(symbol string) string {
 		return "{{ " + readableName(symbol[len("{{ "):len(symbol)-len(" }}")]) + " }}"
 	})
 }
@@ -62,7 +64,7 @@ func readableName(name string) string {
 	if wording, ok := wordings[match[1]]; ok {
 		return wording
 	}
-	for rest != "" && rest != elided {
+	for strings.Trim(rest, ".") != "" {
 		filter := reference().FindString(rest[1:])
 		if rest[0] != '|' || !slices.Contains(wholeFilters, filter) {
 			return shown + "|" + elided

@@ -29,10 +29,10 @@ type state struct {
 
 // traffic is what one document says about files of variables, all as it is written.
 type traffic struct {
-	root            *yaml.Node
-	seen            map[visit]bool
-	loads, gathered []string
-	writes          []write
+	root                      *yaml.Node
+	seen                      map[visit]bool
+	loads, includes, gathered []string
+	writes                    []write
 	// paths holds the variables whose values may name such a file.
 	paths [][2]string
 }
@@ -96,6 +96,8 @@ func (t *traffic) scan(node *yaml.Node) {
 		switch {
 		case key == "vars_files":
 			t.noteLoads(value)
+		case key == "include_tasks" || key == "import_tasks" || key == "include":
+			t.includes = append(t.includes, cmp.Or(value.Get("file"), value).Text)
 		case key == "include_vars":
 			t.noteLoads(node) // the name may be in the task's loop or vars
 		case value.Kind == yaml.Scalar && (key == "dest" || key == "path" && cmp.Or(node.Get("line"), node.Get("block"), node.Get("state")) != nil):
@@ -143,19 +145,37 @@ func namesOf(written string, paths map[string][]string) []fileName {
 
 // scanState reports whether the state is another than in the last load.
 func (s *Shared) scanState(documents []*source.Document) bool {
-	before, found := s.templates.state, make([]*traffic, len(documents))
-	parallel.All(documents, func(i int, doc *source.Document) {
-		if found[i] = before.traffic[doc.File.Path]; found[i] == nil || found[i].root != doc.Root {
-			found[i] = trafficIn(doc.Root)
+	before, byFile := s.templates.state, make(map[string]*traffic, len(documents))
+	for len(documents) > 0 {
+		found := make([]*traffic, len(documents))
+		parallel.All(documents, func(i int, doc *source.Document) {
+			if found[i] = before.traffic[doc.File.Path]; found[i] == nil || found[i].root != doc.Root {
+				found[i] = trafficIn(doc.Root)
+			}
+		})
+		for i, doc := range documents {
+			byFile[doc.File.Path] = found[i]
 		}
-	})
-	byFile := make(map[string]*traffic, len(documents))
-	for i, doc := range documents {
-		byFile[doc.File.Path] = found[i]
+		documents = s.namedBy(documents, byFile)
 	}
 	s.state = s.stateFrom(byFile)
 	s.templates.state = s.state
 	return !maps.Equal(before.variables, s.state.variables) || !maps.Equal(before.written, s.state.written)
+}
+
+// namedBy returns the new files that some documents include or load. Those beside a playbook are known by nothing else.
+func (s *Shared) namedBy(documents []*source.Document, byFile map[string]*traffic) (named []*source.Document) {
+	for _, doc := range documents {
+		t := byFile[doc.File.Path]
+		for _, written := range slices.Concat(t.includes, t.loads) {
+			if name := path.Join(path.Dir(doc.File.Path), written); byFile[name] == nil && source.IsYAML(name) && s.Tree.IsFile(name) {
+				if other := s.Tree.YAML(name); byFile[other.File.Path] == nil && !slices.Contains(named, other) {
+					named = append(named, other)
+				}
+			}
+		}
+	}
+	return named
 }
 
 func (s *Shared) stateFrom(byFile map[string]*traffic) state {

@@ -101,12 +101,14 @@ func (h *host) doubtFailedTasks() {
 		// A play that fails at once may be meant for --tags.
 		case !task.Owner.Unmodelled && (f.isFatal && len(task.Owner.Tags) == 0 || when.Excludes(works) || f.rulesOut(graph.And(when, works))):
 			task.doubt()
-		case task.endsHost && works != graph.Always && len(f.passed) < maxFailures && !when.NeedsObserved(func(string) bool { return false }):
+		case task.endsHost && works != graph.Always && len(f.passed) < maxFailures && !slices.ContainsFunc(graph.And(when, graph.Not(works)).Subjects(), isObserved):
 			f.add(graph.Or(graph.Not(when), works))
 		}
 	}
 	h.separateRivals()
 }
+
+func isObserved(subject string) bool { return graph.VariabilityOf(subject) >= graph.Observed }
 
 // separateRivals adds a module's platform to a claim that would else meet one for another platform. Added to all claims,
 // it would be one more unknown between any two owners.
