@@ -69,3 +69,18 @@ func TestIncludesThatTheSecondRunDecidesAreAllWalked(t *testing.T) {
 		t.Errorf("the last item's conflict must be in:\n%s", output)
 	}
 }
+
+func TestWhatIsCutIsCounted(t *testing.T) {
+	const long = `"{{ range(300) | list }}"`
+	for _, test := range []struct{ tasks, want string }{
+		{numbered(65, "  - {set_fact: {v: x@}, when: a@}\n"), "could not resolve 1 overlong fact chain"},
+		{"  - acme.tools.widget: {names: " + long + "}\n", "could not resolve 1 oversized argument"},
+		{"  - {pip: {name: a}, environment: {A: " + long + "}}\n", "could not resolve 1 oversized argument"},
+		{"  - set_fact: {names: " + long + "}\n" + numbered(60, "  - {set_fact: {v: x@}, when: a@}\n"), ""},
+	} {
+		_, output := run(t, write(t, t.TempDir(), play(test.tasks)))
+		if !strings.Contains(output, test.want) || test.want == "" && strings.Contains(output, "could not resolve") {
+			t.Errorf("%.60s: want %q in:\n%s", test.tasks, test.want, output)
+		}
+	}
+}

@@ -54,6 +54,16 @@ func (t *Tree) Report(at graph.Span, cause string) {
 // Gap records something that could not be followed, once per kind and name, at its earliest position.
 func (t *Tree) Gap(kind, name string, at graph.Span) { t.addGap(gapKey{kind: kind, name: name}, at) }
 
+// GapAt records a gap that has no name but its place.
+func (t *Tree) GapAt(kind string, at graph.Span) {
+	name := ""
+	if at.File != nil {
+		line, _ := at.File.Line(at.Start)
+		name = fmt.Sprintf("at %s:%d", at.File.Path, line)
+	}
+	t.Gap(kind, name, at)
+}
+
 func (t *Tree) addGap(key gapKey, at graph.Span) {
 	t.record.mu.Lock()
 	defer t.record.mu.Unlock()
@@ -143,7 +153,6 @@ func (t *Tree) NoteUndecidable(owner *graph.Owner) {
 	if owner.When.IsUndecidable() || slices.ContainsFunc(owner.Claims, func(claim *graph.Claim) bool {
 		return claim.When != owner.When && claim.When.IsUndecidable()
 	}) {
-		line, _ := owner.At.File.Line(owner.At.Start)
-		t.Gap("overlong condition", fmt.Sprintf("at %s:%d", owner.At.File.Path, line), owner.At)
+		t.GapAt("overlong condition", owner.At)
 	}
 }

@@ -136,7 +136,7 @@ func (e *Evaluator) convertArguments(task *modules.Task, sources []argumentSourc
 	for i, source := range sources {
 		at := graph.Span{File: task.Owner.At.File, Start: source.node.Start, End: source.node.End}
 		if source.isEnvironment {
-			a.environment = append(a.environment, source.mapping())
+			a.environment = append(a.environment, source.mapping(e.convertBounded(task.Owner, source.result.Value)))
 		}
 		switch dict, isDict := source.result.Value.(*jinja.Dict); {
 		case source.arg != nil:
@@ -162,9 +162,8 @@ func (e *Evaluator) convertArguments(task *modules.Task, sources []argumentSourc
 	return a
 }
 
-func (s argumentSource) mapping() graph.Value {
-	value := convert(s.result.Value, &size{}, maxUnmodelledParts).AsSecret()
-	if s.variable != "" {
+func (s argumentSource) mapping(value graph.Value) graph.Value {
+	if value = value.AsSecret(); s.variable != "" {
 		return graph.Map(map[string]graph.Value{s.variable: value})
 	}
 	return value
@@ -189,7 +188,7 @@ func (e *Evaluator) setArg(task *modules.Task, a *arguments, name string, value 
 		arg.Value = convert(value, &used, maxConvertedParts)
 		a.size, a.isTooLarge = size{a.size.parts + used.parts, a.size.bytes + used.bytes}, a.isTooLarge || used.parts > maxConvertedParts
 	} else {
-		arg.Value = convert(value, &size{}, maxUnmodelledParts)
+		arg.Value = e.convertBounded(task.Owner, value)
 	}
 	if source != noSource {
 		arg.Origins = a.sources[source].result.Origins()

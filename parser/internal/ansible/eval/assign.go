@@ -166,7 +166,7 @@ func (e *Evaluator) push(l level, name string, when *graph.Condition, f *Fact) {
 		e.View.clock, e.View.when = e.host.clock, graph.Not(when)
 		f.before = e.bindBelowParams(v)
 		e.View = now
-		f.cutLongChain(name)
+		e.cutLongChain(f, name)
 	}
 	e.host.clock++
 	// Views from before this moment still read the earlier values.
@@ -178,12 +178,13 @@ func (e *Evaluator) push(l level, name string, when *graph.Condition, f *Fact) {
 const maxOpenFacts = 64
 
 // cutLongChain makes what a variable held before unknown, once it has been set under that many open conditions in a row.
-func (f *Fact) cutLongChain(name string) {
+func (e *Evaluator) cutLongChain(f *Fact, name string) {
 	if !f.before.isConditional {
 		return
 	}
 	if f.openBefore = f.before.fact.openBefore + 1; f.openBefore == maxOpenFacts {
 		f.before, f.openBefore = binding{fact: unknownFact(name, f.before.fact.clock)}, 0
+		e.Tree.GapAt("overlong fact chain", e.At)
 	}
 }
 

@@ -56,6 +56,17 @@ func (e *Evaluator) exceedOn(h *Host, at graph.Span, limit string) {
 	}
 }
 
+// convertBounded converts an environment, or an argument of a module that makes no claims. Cutting one of set_fact
+// loses nothing, since the variable keeps the whole value.
+func (e *Evaluator) convertBounded(owner *graph.Owner, value jinja.Value) graph.Value {
+	var used size
+	converted := convert(value, &used, maxUnmodelledParts)
+	if used.parts > maxUnmodelledParts && !owner.ReadOnly {
+		e.Tree.GapAt("oversized argument", owner.At)
+	}
+	return converted
+}
+
 // OverBudget hears from Jinja that a value was given up on.
 func (e *Evaluator) OverBudget() { e.exceed(jinja.Limits) }
 

@@ -2,7 +2,6 @@ package walk
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -195,7 +194,4 @@ func (h *host) isCutOff(play int) bool {
 }
 
 // countUnknown notes for the summary that a task made something unknown.
-func (w *walker) countUnknown(kind string, task *syntax.Task) {
-	line, _ := task.At.File.Line(task.At.Start)
-	w.Tree.Gap(kind, fmt.Sprintf("at %s:%d", task.At.File.Path, line), task.At)
-}
+func (w *walker) countUnknown(kind string, task *syntax.Task) { w.Tree.GapAt(kind, task.At) }
