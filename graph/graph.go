@@ -21,6 +21,8 @@ type Graph struct {
 	Content func(*Claim) Value
 	// Gaps lists what could not be resolved, so that a clean result never hides that little was understood.
 	Gaps []Gap
+	// Code lists, by path, the files that declare tasks, so that those without an owner can be counted.
+	Code []*CodeFile
 	// Skipped lists the folders that hold code and were not checked, such as a role's tests.
 	Skipped []string
 }

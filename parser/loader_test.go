@@ -48,6 +48,9 @@ func describe(t *testing.T, g *graph.Graph) string {
 			}
 		}
 	}
+	for _, file := range g.Code {
+		fmt.Fprintln(&text, file.Path, len(file.Statements), len(file.Includes), file.Walked, file.InIdleRole)
+	}
 	findings, err := rules.Run(g, rules.All())
 	if err != nil {
 		t.Fatal(err)

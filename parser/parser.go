@@ -83,7 +83,7 @@ func (l *Loader) Load(ctx context.Context, fsys fs.FS, changed []string) (*graph
 	if err = cmp.Or(err, cmp.Or(errs...)); err != nil {
 		return nil, err
 	}
-	g := &graph.Graph{Runs: slices.Concat(runs...), Content: l.ansible.Content()}
+	g := &graph.Graph{Runs: slices.Concat(runs...), Content: l.ansible.Content(), Code: l.ansible.Code()}
 	l.tree.Fill(g)
 	return g, ctx.Err()
 }

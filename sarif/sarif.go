@@ -23,6 +23,8 @@ type Options struct {
 	Rules []rules.Rule
 	// Version is the tool's version. It may be empty.
 	Version string
+	// Properties is the property bag of the run. It may be nil.
+	Properties map[string]any
 }
 
 // Write writes the findings of rules.Run as a log with one run. It quotes no source text but what a fix inserts.
@@ -41,6 +43,7 @@ func Write(w io.Writer, findings []rules.Finding, options Options) error {
 		ColumnKind:       "utf16CodeUnits",
 		NewlineSequences: []string{"\r\n", "\n", "\r"},
 	}
+	run.Properties = options.Properties
 	register := func(rule rules.Rule) {
 		if !slices.ContainsFunc(driver.Rules, func(d *gosarif.ReportingDescriptor) bool { return d.ID == rule.ID }) {
 			driver.Rules = append(driver.Rules, descriptorOf(rule))

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/analysis/coverage"
 	"github.com/driftvet/driftvet/internal/project/baseline"
 	"github.com/driftvet/driftvet/internal/project/config"
 	"github.com/driftvet/driftvet/parser"
@@ -41,6 +42,7 @@ type Result struct {
 	Stale []baseline.Key
 
 	judge judge
+	tasks *coverage.Report
 	// found holds the parts before the baseline, the scope and the revision hide any.
 	found []rules.Finding
 }

@@ -79,6 +79,11 @@ func (f *graphFlags) run(ctx context.Context, env Env, paths []string) error {
 	}
 	document := graphview.New(result, index, found.resources, version())
 	document.Near = append(document.Near, found.near...)
+	var scope []string
+	if len(paths) > 0 {
+		scope = w.Paths
+	}
+	document.Tasks = report.TotalsOf(result.TasksUnder(scope))
 	if err := (inputGuard{w, f.named()}).refuseReport(f.output, result.Graph); err != nil {
 		return cannotWrite("result", f.output, err)
 	}

@@ -27,6 +27,7 @@ type Document struct {
 	// Near holds the names that a query which found nothing may have meant.
 	Near       []string       `json:"near"`
 	Unresolved map[string]int `json:"unresolved"`
+	Tasks      report.Totals  `json:"tasks"`
 
 	runIndexes map[*graph.Run]int
 	ownerIDs   map[ownerKey]int

@@ -2,97 +2,129 @@ package report
 
 import (
 	"cmp"
-	"hash/maphash"
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
-	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/internal/base/parallel"
+	"github.com/driftvet/driftvet/internal/analysis/coverage"
+	"github.com/driftvet/driftvet/internal/base/printable"
 )
 
-// knowledge is how much of a resource's key is known.
-type knowledge int
-
-const (
-	known knowledge = iota
-	partKnown
-	unknown
-)
-
-// coverage counts the claims of the real runs, each once however many hosts and playbooks repeat it.
-type coverage struct {
-	claims  int
-	unknown []*graph.Claim // in source order
-	files   [unknown + 1]int
+// Totals are the figures of a coverage report, as every format for programs spells them.
+type Totals struct {
+	Total         int `json:"total"`
+	Reached       int `json:"reached"`
+	Modelled      int `json:"modelled"`
+	Changed       int `json:"changed"`
+	NotUnderstood int `json:"changed_not_understood"`
 }
 
-func coverageOf(g *graph.Graph) coverage {
-	var c coverage
-	seen := map[uint64]bool{}
-	for _, one := range parallel.Collect(g.Runs, identify) {
-		if seen[one.hash] {
-			continue
-		}
-		seen[one.hash] = true
-		c.claims++
-		level := knowledgeOf(one.claim.Resource)
-		if level == unknown {
-			c.unknown = append(c.unknown, one.claim)
-		}
-		if one.claim.Resource.Kind == graph.FileKind {
-			c.files[level]++
-		}
-	}
-	slices.SortStableFunc(c.unknown, func(a, b *graph.Claim) int {
-		return cmp.Or(cmp.Compare(a.Owner.At.File.Path, b.Owner.At.File.Path), cmp.Compare(a.Owner.At.Start, b.Owner.At.Start))
+// TotalsOf returns a report's figures.
+func TotalsOf(r *coverage.Report) Totals {
+	return Totals{r.Total, r.Reached, r.Modelled, r.Changed, len(r.Unclear)}
+}
+
+type jsonCoverage struct {
+	Totals
+	Unreached  []jsonMiss     `json:"unreached"`
+	Unmodelled map[string]int `json:"unmodelled"`
+}
+
+type jsonMiss struct {
+	Path   string          `json:"path"`
+	Line   int             `json:"line"`
+	Count  int             `json:"count"`
+	Reason coverage.Reason `json:"reason"`
+}
+
+func jsonCoverageOf(r *coverage.Report) jsonCoverage {
+	misses := Each(r.Unreached, func(m coverage.Miss) jsonMiss {
+		return jsonMiss{m.At.File.Path, PointAt(m.At.File, m.At.Start).Line, m.Count, m.Reason}
 	})
-	return c
-}
-
-// An identified claim has a hash of its task, resource and aspect.
-type identified struct {
-	claim *graph.Claim
-	hash  uint64
-}
-
-var identitySeed = maphash.MakeSeed()
-
-func identify(run *graph.Run) []identified {
-	type identity struct {
-		owner  graph.Span
-		name   string
-		aspect graph.Aspect
+	types := map[string]int{}
+	for name, count := range r.Unmodelled {
+		types[typeName(name)] += count
 	}
-	if run.Hypothetical {
+	return jsonCoverage{TotalsOf(r), misses, types}
+}
+
+func typeName(name string) string { return cmp.Or(printable.Line(name), "(computed)") }
+
+// coverageLines words a report on the statements that noun names.
+func coverageLines(r *coverage.Report, noun string, verbose bool) []string {
+	var lines []string
+	if r.Total > 0 || verbose && len(r.Unreached) > 0 {
+		lines = append(lines, fmt.Sprintf("%s: %d reached, %d of those modelled", Count(r.Total, noun), r.Reached, r.Modelled))
+	}
+	if !verbose {
+		if r.Modelled < r.Total {
+			lines[0] += " (-v lists the rest)"
+		}
+		return append(lines, changedLines(r, noun, verbose)...)
+	}
+	for _, m := range r.Unreached {
+		what := Count(m.Count, noun) + " not reached: "
+		if m.Count == 0 {
+			what = "not counted: "
+		}
+		lines = append(lines, listed(m.At, what+reasonText(m)))
+	}
+	for _, name := range slices.SortedFunc(maps.Keys(r.Unmodelled), func(a, b string) int {
+		return cmp.Or(r.Unmodelled[b]-r.Unmodelled[a], cmp.Compare(a, b))
+	}) {
+		lines = append(lines, fmt.Sprintf("  %s: %s not modelled", typeName(name), Count(r.Unmodelled[name], noun)))
+	}
+	return append(lines, changedLines(r, noun, verbose)...)
+}
+
+// reasonTexts holds each reason by itself, and where it has a cause in another file.
+var reasonTexts = map[coverage.Reason][2]string{
+	coverage.ParseError:  {"the file cannot be parsed", "its include may be behind the parse error at %s"},
+	coverage.Limit:       {"a limit ended the run", "a limit ended the run before the include at %s"},
+	coverage.Condition:   {"conditions, tags or hosts rule that out", "conditions, tags or hosts rule out the include at %s"},
+	coverage.UnknownName: {1: "the name at %s could not be resolved"},
+	coverage.NotChosen:   {1: "the include at %s never runs with this name"},
+	coverage.Indirect:    {1: "the include at %s is not reached either"},
+	coverage.UnusedRole:  {"nothing uses the role"},
+	coverage.NotIncluded: {"no playbook includes the file"},
+	coverage.NotNotified: {"no reached task triggers the handler"},
+	coverage.Rescue:      {"a rescue runs only after a failure"},
+}
+
+func reasonText(m coverage.Miss) string {
+	if m.Cause.File == nil {
+		return reasonTexts[m.Reason][0]
+	}
+	return fmt.Sprintf(reasonTexts[m.Reason][1], position(m.Cause))
+}
+
+var statusTexts = [...]string{
+	coverage.Unreached: "not reached", coverage.Unmodelled: "not modelled", coverage.UnknownResource: "with an unknown resource",
+}
+
+func changedLines(r *coverage.Report, noun string, verbose bool) []string {
+	changed := Count(r.Changed, "changed "+noun)
+	if r.Changed == 0 {
 		return nil
+	} else if len(r.Unclear) == 0 {
+		return []string{changed + ", all understood"}
 	}
-	claims := make([]identified, 0, 2*len(run.Owners))
-	for _, owner := range run.Owners {
-		name := ""
-		for i, claim := range owner.Claims {
-			if i == 0 || claim.Resource != owner.Claims[i-1].Resource {
-				name = claim.Resource.String()
-			} else if claim.Aspect == owner.Claims[i-1].Aspect {
-				continue
-			}
-			claims = append(claims, identified{claim, maphash.Comparable(identitySeed, identity{owner.At, name, claim.Aspect})})
+	var counts [len(statusTexts)]int
+	for _, one := range r.Unclear {
+		counts[one.Status]++
+	}
+	var parts []string
+	for status, count := range counts {
+		if count > 0 {
+			parts = append(parts, fmt.Sprint(count, " ", statusTexts[status]))
 		}
 	}
-	return claims
-}
-
-func knowledgeOf(resource graph.Resource) knowledge {
-	if graph.Known(resource.Key) {
-		return known
+	line := fmt.Sprintf("%s, %d not understood: %s", changed, len(r.Unclear), strings.Join(parts, ", "))
+	if !verbose {
+		return []string{line + " (-v lists them)"}
 	}
-	for piece, variability := range graph.Pieces(resource.Key) {
-		if variability == graph.Constant && strings.Trim(piece, "/") != "" {
-			return partKnown
-		}
-		// An id that the provider gives is still that of one known Terraform resource.
-		if variability != graph.Constant && strings.HasPrefix(graph.NameOf(piece), resource.Kind+".") {
-			return partKnown
-		}
-	}
-	return unknown
+	return append([]string{line}, Each(r.Unclear, func(one coverage.Unclear) string {
+		return listed(one.At, typeName(one.Type)+", "+statusTexts[one.Status])
+	})...)
 }

@@ -30,6 +30,7 @@ type jsonSummary struct {
 	Read       map[string]int `json:"read"`
 	Unresolved map[string]int `json:"unresolved"`
 	Skipped    []string       `json:"skipped"`
+	Tasks      jsonCoverage   `json:"tasks"`
 }
 
 type jsonFinding struct {
@@ -88,7 +89,10 @@ func writeJSON(w io.Writer, result *check.Result, options Options) error {
 	g, levels := result.Graph, levelsOf(result.Findings)
 	read := map[string]int{}
 	maps.Copy(read, g.Read)
-	summary := jsonSummary{levels[rules.Error], levels[rules.Warning], levels[rules.Note], read, GapKinds(g.Gaps), Each(g.Skipped, printable.Line)}
+	summary := jsonSummary{
+		levels[rules.Error], levels[rules.Warning], levels[rules.Note], read, GapKinds(g.Gaps), Each(g.Skipped, printable.Line),
+		jsonCoverageOf(result.Tasks()),
+	}
 	findings := Each(result.Findings, jsonFindingOf)
 	return WriteIndented(w, jsonReport{jsonVersion, options.Version, findings, summary})
 }

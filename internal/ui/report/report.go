@@ -34,5 +34,6 @@ func Formats() []Format {
 }
 
 func writeSARIF(w io.Writer, result *check.Result, options Options) error {
-	return sarif.Write(w, result.Findings, sarif.Options{Rules: result.Rules, Version: options.Version})
+	properties := map[string]any{"tasks": TotalsOf(result.Tasks())}
+	return sarif.Write(w, result.Findings, sarif.Options{Rules: result.Rules, Version: options.Version, Properties: properties})
 }

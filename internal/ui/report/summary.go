@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/analysis/coverage"
 	"github.com/driftvet/driftvet/internal/base/printable"
 	"github.com/driftvet/driftvet/internal/engine/check"
 	"github.com/driftvet/driftvet/internal/project/baseline"
@@ -26,7 +27,7 @@ func Summary(w io.Writer, result *check.Result, verbose bool) error {
 		lines = append(lines, "could not parse "+Count(len(g.Problems), "file"))
 	}
 	return WriteLines(w, slices.Concat(lines, skippedLines(g.Skipped, verbose), staleLines(result.Stale, verbose),
-		limitLines(g.Gaps, verbose), gapLines(g.Gaps, verbose), claimLines(coverageOf(g), verbose)))
+		limitLines(g.Gaps, verbose), gapLines(g.Gaps, verbose), coverageLines(result.Tasks(), "task", verbose), claimLines(coverage.ClaimsOf(g), verbose)))
 }
 
 // WriteLines writes lines so that they are safe for a terminal and for a CI log.
@@ -142,20 +143,20 @@ func gapLines(gaps []graph.Gap, verbose bool) []string {
 	return append(lines, Each(gaps, func(gap graph.Gap) string { return listed(gap.At, gap.Kind+" "+gap.Name) })...)
 }
 
-func claimLines(c coverage, verbose bool) []string {
-	if c.claims == 0 {
+func claimLines(c coverage.Claims, verbose bool) []string {
+	if c.Total == 0 {
 		return nil
 	}
 	lines := []string{fmt.Sprintf("unknown resource in %d of %s (%.1f%%)",
-		len(c.unknown), Count(c.claims, "claim"), 100*float64(len(c.unknown))/float64(c.claims))}
+		len(c.Unknown), Count(c.Total, "claim"), 100*float64(len(c.Unknown))/float64(c.Total))}
 	if !verbose {
 		return lines
 	}
-	for _, claim := range c.unknown {
+	for _, claim := range c.Unknown {
 		lines = append(lines, listed(claim.Owner.At, claim.Name()+" ("+claim.AspectName()+")"))
 	}
 	return append(lines, fmt.Sprintf("file claims: %d known, %d part-known, %d unknown",
-		c.files[known], c.files[partKnown], c.files[unknown]))
+		c.Files[coverage.Known], c.Files[coverage.PartKnown], c.Files[coverage.Unknown]))
 }
 
 func listed(at graph.Span, text string) string {

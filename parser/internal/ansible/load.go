@@ -36,6 +36,7 @@ type Loader struct {
 	previews map[string]*walk.Playbook
 	loads    int
 	content  func(*graph.Claim) graph.Value
+	code     []*graph.CodeFile
 }
 
 // loadsPerSweep says how often the walkers' caches are emptied. A result that still holds keeps alive the host that it
@@ -91,6 +92,7 @@ func (l *Loader) Load(ctx context.Context) ([]*graph.Run, error) {
 		}
 	}
 	l.content = walk.Content(taken, slices.Collect(maps.Values(l.outcomes)))
+	l.code = p.Code(found, l.visits(runs))
 	clear(l.previews)
 	clear(l.dropped)
 	if l.loads++; l.loads%loadsPerSweep == 0 {

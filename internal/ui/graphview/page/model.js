@@ -12,9 +12,10 @@
  * @typedef {{rule: string, level: "error" | "warning" | "note", possible: boolean, conflict: boolean, message: string,
  *   help: string, positions: Position[]}} Finding
  * @typedef {{entry: string, target: string, hosts: string[]}} Run
+ * @typedef {{total: number, reached: number, modelled: number}} Totals
  */
 
-/** @type {{resources: Resource[], findings: Finding[], runs: Run[], unresolved: Record<string, number>}} */
+/** @type {{resources: Resource[], findings: Finding[], runs: Run[], unresolved: Record<string, number>, tasks: Totals}} */
 const data = JSON.parse(document.getElementById("data")?.textContent ?? "");
 
 const severity = { error: 3, warning: 2, note: 1 };

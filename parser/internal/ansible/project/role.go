@@ -39,12 +39,11 @@ func (p *Project) Role(key RoleKey) *Role {
 	key.Dir = p.Tree.Real(key.Dir)
 	return p.roles.Get(key, func() *Role {
 		r := &Role{
-			Dir:      key.Dir,
-			Name:     path.Base(key.Dir),
-			Defaults: p.roleVariables(path.Join(key.Dir, "defaults"), key.DefaultsFrom),
-			Vars:     p.roleVariables(path.Join(key.Dir, "vars"), key.VarsFrom),
-			Installed: p.Tree.IsFile(path.Join(key.Dir, "meta/.galaxy_install_info")) ||
-				p.Tree.IsFile(path.Join(key.Dir, "../../MANIFEST.json")),
+			Dir:       key.Dir,
+			Name:      path.Base(key.Dir),
+			Defaults:  p.roleVariables(path.Join(key.Dir, "defaults"), key.DefaultsFrom),
+			Vars:      p.roleVariables(path.Join(key.Dir, "vars"), key.VarsFrom),
+			Installed: p.isInstalled(key.Dir),
 		}
 		if file, ok := p.RoleFile(key.Dir, "meta", "main"); ok {
 			reader, root := p.syntaxOf(file)
@@ -58,6 +57,10 @@ func (p *Project) Role(key RoleKey) *Role {
 		p.Tree.Count("role", key.Dir)
 		return r
 	})
+}
+
+func (p *Project) isInstalled(role string) bool {
+	return p.Tree.IsFile(path.Join(role, "meta/.galaxy_install_info")) || p.Tree.IsFile(path.Join(role, "../../MANIFEST.json"))
 }
 
 func (p *Project) roleVariables(dir, from string) vars.Set {

@@ -40,7 +40,7 @@ func TestFor(t *testing.T) {
 		"[defaults]\n  roles_path = r\n  inventory = i\n":                                both,
 		"[defaults] # main\nroles_path = r\n  # note\ninventory = i\n":                   both,
 		"[defaults]\nlog_path =\nroles_path = r\nx = `a\ny = \"\"\"\ninventory = i\n":    both,
-		"[defaults]\nlog_filter = a\n\n  b c\nroles_path = r\ninventory = i\n":      both,
+		"[defaults]\nlog_filter = a\n\n  b c\nroles_path = r\ninventory = i\n":           both,
 		"[defaults]\nroles_path = \"r\"\ninventory = 'i'\n":                              both,
 	} {
 		tree := files{"ops/ansible.cfg": text, "ansible.cfg": "[defaults]\nroles_path = outer\n"}.open(t)

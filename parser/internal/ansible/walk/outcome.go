@@ -18,12 +18,14 @@ type Outcome struct {
 	unrendered map[*graph.Run]map[*graph.Claim]content
 	// Touched holds the playbooks, task files and other files that the walks read, and the folders of their roles.
 	Touched map[string]eval.Use
+	// CutShort tells that a limit ended the walk of some host.
+	CutShort bool
 	// appliedTo holds, for each task file, the target of the first run in which no condition switches it off.
 	appliedTo map[string]string
 }
 
 func (o *Outcome) add(h *host) {
-	o.Runs = append(o.Runs, h.Run)
+	o.Runs, o.CutShort = append(o.Runs, h.Run), o.CutShort || h.IsSpent()
 	if !h.sharesTasks && !h.MetLimit {
 		o.hosts[h.key()] = &host{Host: h.Host, isFinished: true, plays: h.plays, appliedTo: h.appliedTo, unrendered: h.unrendered}
 	}
