@@ -63,6 +63,8 @@ type Claim struct {
 	// Source identifies where content comes from, such as a template's path. Contents from different sources are
 	// unlikely to be equal, even where they cannot be computed.
 	Source string
+	// Outline returns every line that one case of a part-known content can hold. It is set where an edit meets the content.
+	Outline func(content string) []string
 	// Edit is set where the owner changes part of the aspect and leaves the rest: a line, a bit, a member.
 	Edit *Edit
 	// Purge is set where the owner removes whatever it does not list.
@@ -116,6 +118,8 @@ func (c *Claim) AspectName() string {
 type Edit struct {
 	// Apply returns what the edit makes of a state, or false where that cannot be known. Goroutines may share it.
 	Apply func(state Value) (Value, bool)
+	// Changes reports whether the edit changes a content that Apply cannot follow, going by its outline. It may be nil.
+	Changes func(content string, outline []string) bool
 	// Blank is the state to start from where no owner demands a whole one.
 	Blank Value
 	// Part is the start of the name of all that the edit reads and writes, and Naming tells how parts are named. Edits

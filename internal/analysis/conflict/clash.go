@@ -12,6 +12,8 @@ type clash struct {
 	when *graph.Condition
 	// isUndecided marks whole demands that may yet be equal.
 	isUndecided bool
+	// isOutlined marks an edit that is held only against the lines that a content can have.
+	isOutlined bool
 }
 
 // A clashCache keeps what edits make of a file, since trying them is slow and most hosts meet the same pairs.
@@ -59,15 +61,15 @@ func clashesOf(a, b *graph.Claim) []clash {
 		}
 		return nil
 	case a.Edit != nil:
-		return editClashes(a.Edit, b.Demand)
+		return editClashes(a.Edit, b)
 	case b.Edit != nil:
-		return editClashes(b.Edit, a.Demand)
+		return editClashes(b.Edit, a)
 	}
 	var clashes []clash
 	for _, x := range a.Demand.Cases() {
 		for _, y := range b.Demand.Cases() {
 			if likeness := graph.Compare(x.Value, y.Value); likeness != graph.Same {
-				clashes = append(clashes, clash{graph.And(x.When, y.When), likeness == graph.Undecided})
+				clashes = append(clashes, clash{when: graph.And(x.When, y.When), isUndecided: likeness == graph.Undecided})
 			}
 		}
 	}
@@ -75,12 +77,22 @@ func clashesOf(a, b *graph.Claim) []clash {
 }
 
 // editClashes returns the cases of a whole demand that an edit changes.
-func editClashes(edit *graph.Edit, whole graph.Value) []clash {
+func editClashes(edit *graph.Edit, whole *graph.Claim) []clash {
 	var clashes []clash
-	for _, c := range whole.Cases() {
-		if after, ok := edit.Apply(c.Value); ok && graph.Compare(c.Value, after) == graph.Different {
+	cases := whole.Demand.Cases()
+	for _, c := range cases {
+		after, ok := edit.Apply(c.Value)
+		text, isText := c.Value.Text()
+		switch likeness := graph.Compare(c.Value, after); {
+		case ok && likeness == graph.Different:
 			clashes = append(clashes, clash{when: c.When})
+		case ok && likeness == graph.Same:
+		case isText && edit.Changes != nil && whole.Outline != nil && edit.Changes(text, whole.Outline(text)):
+			clashes = append(clashes, clash{when: c.When, isOutlined: true})
 		}
+	}
+	if len(cases) > 1 && len(clashes) == len(cases) {
+		clashes = append(clashes, clash{isOutlined: true}) // whatever picks the case, even while running
 	}
 	return clashes
 }

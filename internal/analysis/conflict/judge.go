@@ -31,7 +31,7 @@ func (s *search) judge(later, earlier indexedClaim, clashes []clash) Rival {
 		found := None
 		switch graph.Meet(graph.And(later.When, c.when), graph.And(earlier.When, c.when)) {
 		case graph.Overlaps:
-			if found = Certain; c.isUndecided {
+			if found = Certain; c.isUndecided || c.isOutlined {
 				found = Likely
 			}
 		case graph.MayOverlap:

@@ -128,7 +128,7 @@ func (p *pairer) pair(own, other demandGroup, clashes []clash) (wantsMore bool) 
 		return true
 	}
 	surest := Likely
-	if slices.ContainsFunc(clashes, func(c clash) bool { return !c.isUndecided }) {
+	if slices.ContainsFunc(clashes, func(c clash) bool { return !c.isUndecided && !c.isOutlined }) {
 		surest = Certain
 	}
 	for _, later := range own {

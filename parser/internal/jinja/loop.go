@@ -2,6 +2,7 @@ package jinja
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/driftvet/driftvet/graph"
 )
@@ -113,13 +114,21 @@ func (s *state) unknownLoop(n *node, iterable Value) Value {
 	s.unknownLoops--
 	otherwise := s.scoped(n.otherwise)
 	name := nameAfter(iterable, "|", "for")
-	s.merge(before, func(old, changed Value) Value { return deriveAs(graph.Observed, name, old, changed, iterable, passes) })
+	samples := anyOf(printed, otherwise)
+	s.merge(before, func(old, changed Value) Value {
+		if !inEveryCase(printed, isBlank) {
+			samples = anyOf(printed, otherwise, anyText) // later passes may print what the first does not
+		}
+		return deriveAs(graph.Observed, name, old, changed, iterable, passes)
+	})
 	if printed == nil && otherwise == nil {
 		return nil
 	}
 	symbol := deriveStable(name, iterable, passes, printed, otherwise)
-	if text := withLineEnds(symbol, printed); text != symbol.Symbol {
+	if text := s.standFor(withLineEnds(symbol, printed), samples, true); text != symbol.Symbol {
 		return text
 	}
 	return symbol
 }
+
+func isBlank(v Value) bool { return isSilent(v) || strings.TrimSpace(Text(v)) == "" }

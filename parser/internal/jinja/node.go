@@ -32,7 +32,7 @@ const (
 	setNode     // target, args
 	captureNode // body, as an expression
 	doNode      // args
-	scopeNode   // body
+	scopeNode   // body, and name for a block
 	macroNode   // name, keywords: the parameters, args: their defaults, body
 	includeNode // args
 	importNode  // args, and name for the module or else keywords: names and aliases in turn

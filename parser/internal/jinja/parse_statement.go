@@ -153,13 +153,13 @@ func (p *parser) withStatement() *node {
 }
 
 func (p *parser) blockStatement() *node {
-	p.name()
+	name := p.name()
 	p.accept("scoped")
 	body, _ := p.block("endblock")
 	if p.peek(0).kind == nameToken {
 		p.next()
 	}
-	return &node{kind: scopeNode, body: body}
+	return &node{kind: scopeNode, name: name, body: body}
 }
 
 func (p *parser) parameters(name string) *node {

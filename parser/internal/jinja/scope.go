@@ -21,6 +21,8 @@ type state struct {
 
 	steps, calls int
 	overBudget   bool
+	// isSketch marks the evaluation that outlines a template which cannot be run.
+	isSketch bool
 	// running lists the macros in progress, and unknownLoops counts the loops over unknown items.
 	running      []*node
 	unknownLoops int

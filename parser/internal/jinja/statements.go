@@ -9,7 +9,7 @@ import (
 // template returns what a template prints, or a symbol for one that cannot be run.
 func (s *state) template(t *Template) Value {
 	if t.opaque != "" {
-		return deriveAs(graph.Observed, "template", append([]Value{t.opaque}, mapped(t.Variables(), s.variable)...)...)
+		return s.sketched(t, deriveAs(graph.Observed, "template", append([]Value{t.opaque}, mapped(t.Variables(), s.variable)...)...))
 	}
 	return s.capture(t.body)
 }
@@ -22,7 +22,13 @@ func (s *state) capture(body []*node) Value {
 	return s.joined(s.execute(make([]Value, 0, len(body)), body))
 }
 
-func (s *state) joined(parts []Value) Value { return s.charge(liftText(parts, joinOutput)) }
+func (s *state) joined(parts []Value) Value {
+	if !slices.ContainsFunc(parts, isChoice) {
+		return s.charge(liftDeferred(parts, joinOutput))
+	}
+	giveUp := func(c *Choice) Value { return s.standFor(withLineEnds(collapse(c.Cases), c), c, false) }
+	return s.charge(liftMany(parts, maxCases, giveUp, joinOutput))
+}
 
 func (s *state) scoped(body []*node) Value {
 	s.enter()
@@ -94,7 +100,8 @@ func (s *state) alternatives(when *graph.Condition, then, otherwise func() Value
 	var first, second Value
 	result := s.branch(when, func() Value { first = then(); return first }, func() Value { second = otherwise(); return second })
 	if u, collapsed := result.(*Unknown); collapsed && (isChoice(first) || isChoice(second)) {
-		return withLineEnds(u, &Choice{slices.Concat(CasesOf(first), CasesOf(second))})
+		both := anyOf(first, second)
+		return s.standFor(withLineEnds(u, both), both, false)
 	}
 	return result
 }

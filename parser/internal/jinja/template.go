@@ -29,8 +29,19 @@ func Parse(text string) (*Template, error) {
 }
 
 // ParseFile parses a file for the template module. The error is an *Error.
-func ParseFile(text string) (*Template, error) {
-	return parseTemplate(strings.TrimPrefix(text, "\uFEFF"), standard)
+func ParseFile(text string) (*Template, error) { return ParseFileWith(text, "") }
+
+// ParseFileWith is ParseFile under a task's own settings, which are written as in a #jinja2: header.
+func ParseFileWith(text, settings string) (*Template, error) {
+	d := standard
+	if !d.override(settings) {
+		return nil, &Error{0, "the task has a setting that is not supported"}
+	}
+	t, err := parseTemplate(strings.TrimPrefix(text, "\uFEFF"), d)
+	if err == nil && d != standard && contains(t.body, func(n *node) bool { return n.kind == includeNode || n.kind == importNode }) {
+		t.opaque = text // the settings hold for the other file too, which is parsed without them
+	}
+	return t, err
 }
 
 // ParseExpr parses a bare expression, as in when. The error is an *Error.
@@ -145,7 +156,7 @@ func (s *state) giveUp(t *Template, partial Value) Value {
 		from = append(from, name, s.env.Var(name))
 	}
 	s.overBudget, s.postponed = true, nil
-	return tooLarge(from...)
+	return s.sketched(t, tooLarge(from...))
 }
 
 func (t *Template) restoreNewlines(text string) string {

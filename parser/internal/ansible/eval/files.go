@@ -56,20 +56,48 @@ func (f *TaskFiles) Read(name string) graph.Value {
 func (f *TaskFiles) Exceed(at graph.Span, limit string) { f.e.exceedOn(f.host, at, limit) }
 
 // Render implements modules.Files.
-func (f *TaskFiles) Render(name string) graph.Value {
+func (f *TaskFiles) Render(name, settings string) graph.Value {
+	return GraphValue(f.render(name, settings))
+}
+
+func (f *TaskFiles) render(name, settings string) jinja.Value {
 	file, err := f.e.Tree.Read(name)
-	if err != nil || source.IsVaulted(file) || f.host.IsSpent() {
-		return graph.Text(graph.Symbol(graph.Input, "content", name))
+	if err != nil || source.IsVaulted(file) {
+		return graph.Symbol(graph.Input, "content", name)
 	}
-	return GraphValue(f.e.Later(f.host, f.view, func() jinja.Value {
-		template := f.e.templateIn(file)
+	if f.host.IsSpent() {
+		return f.e.Outlines().Unparsed("content", file.Text)
+	}
+	return f.e.Later(f.host, f.view, func() jinja.Value {
+		template := f.e.templateIn(file, settings)
 		if template == nil {
-			return graph.Symbol(graph.Input, "content", name)
+			return f.e.Outlines().Unparsed("content", file.Text)
 		}
 		f.e.At = graph.Span{File: file}
 		return f.e.cached(f.e.templates.syntheticNode(template), func(e *Evaluator, _ *yaml.Node) jinja.Value { return template.Render(e) }).Value
-	}))
+	})
 }
+
+// Fitting implements modules.Files.
+func (f *TaskFiles) Fitting(kind, name string) (found []string) {
+	for _, c := range f.e.Candidates(f.view.scope.SearchPath(kind), name) {
+		f.host.Touch(f.e.Tree.Real(c.Path), Read)
+		found = append(found, c.Path)
+	}
+	return found
+}
+
+// OneOf implements modules.Files.
+func (f *TaskFiles) OneOf(contents []graph.Value) graph.Value {
+	var texts []jinja.Value
+	for text := range graph.List(contents).Texts() {
+		texts = append(texts, text)
+	}
+	return graph.Text(f.e.Outlines().OneOf("content", texts...))
+}
+
+// Outliner implements modules.Files.
+func (f *TaskFiles) Outliner() func(string) []string { return f.e.Outlines().Lines }
 
 // MayVary implements modules.Files.
 func (f *TaskFiles) MayVary(name string) bool {

@@ -35,7 +35,7 @@ func (e *Evaluator) Template(name string) (*jinja.Template, bool) {
 	if !ok {
 		return nil, false
 	}
-	template := e.templateIn(file)
+	template := e.templateIn(file, "")
 	return template, template != nil
 }
 

@@ -16,7 +16,8 @@ type Templates struct {
 	values         parallel.Memo[*yaml.Node, parsed]
 	expressions    parallel.Memo[string, parsed]
 	syntheticNodes parallel.Memo[any, *yaml.Node]
-	files          parallel.Memo[*graph.File, parsed]
+	files          parallel.Memo[templateFile, parsed]
+	outlines       jinja.Outlines
 	// lookedUp holds the files that expressions read. Results are shared, so no one playbook is known to need them.
 	lookedUp parallel.Memo[string, bool]
 	// state is that of the last load.
@@ -82,9 +83,17 @@ func parsedOf(template *jinja.Template, err error) parsed {
 	return parsed{template: template}
 }
 
+// Outlines returns the place where Jinja records what its symbols print.
+func (e *Evaluator) Outlines() *jinja.Outlines { return &e.templates.outlines }
+
+type templateFile struct {
+	file     *graph.File
+	settings string
+}
+
 // templateIn returns nil for a file that does not parse.
-func (e *Evaluator) templateIn(file *graph.File) *jinja.Template {
-	p := e.templates.files.Get(file, func() parsed { return parsedOf(jinja.ParseFile(file.Text)) })
+func (e *Evaluator) templateIn(file *graph.File, settings string) *jinja.Template {
+	p := e.templates.files.Get(templateFile{file, settings}, func() parsed { return parsedOf(jinja.ParseFileWith(file.Text, settings)) })
 	if p.limit != "" {
 		e.ExceedAt(graph.Span{File: file}, p.limit)
 	}

@@ -65,7 +65,11 @@ func (a blockArguments) editor() editor {
 		e.anchor = pyregexp.NewPattern(a.after+a.before, 0)
 		reach.Follows = e.anchor.Clues()
 	}
-	return editor{apply: e.apply, reach: reach}
+	made := editor{apply: e.apply, reach: reach}
+	if a.block != "" && (!isOpen(a.block) || strings.ContainsAny(a.block, " \n")) && strings.Count(a.begin, "\n") == 1 {
+		made.changes = needingMarker(a.begin)
+	}
+	return made
 }
 
 func (e *blockEdit) apply(text string) (string, bool) {

@@ -109,6 +109,13 @@ func (c *call) find(kind, name string) (string, bool) {
 	return found, found != ""
 }
 
+// fitting returns the files in the project that a name may stand for.
+func (c *call) fitting(kind, name string) []string {
+	found := c.Files.Fitting(kind, name)
+	ask(c, func(files Files, _ *Run) bool { return slices.Equal(files.Fitting(kind, name), found) })
+	return found
+}
+
 func (c *call) list(folder string) ([]string, bool) {
 	names, isFolder := c.Files.List(folder)
 	ask(c, func(files Files, _ *Run) bool {

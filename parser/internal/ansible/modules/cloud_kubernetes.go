@@ -126,7 +126,7 @@ func (c *call) manifests() (argument string, manifests []graph.Value) {
 				template = options["path"]
 			}
 			if found, ok := c.find("templates", cloud.TextOf(template)); ok && cloud.TextOf(template) != "" {
-				manifests = append(manifests, cloud.Manifests(c.choose("template "+found, c.uncached().Render(found)))...)
+				manifests = append(manifests, cloud.Manifests(c.choose("template "+found, c.uncached().Render(found, "")))...)
 			}
 		}
 		return "template", manifests

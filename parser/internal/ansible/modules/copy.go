@@ -19,6 +19,10 @@ func copyClaims(c *call) {
 		inlineContent(c, dest)
 		return
 	}
+	read := func(files Files, found string) graph.Value { return files.Read(found) }
+	if !c.flag("remote_src", false) && c.writeChosen(dest, "files", read) {
+		return
+	}
 	src := c.text("src")
 	found, isLocal := c.find("files", src)
 	isLocal = isLocal && !c.flag("remote_src", false)
@@ -53,29 +57,6 @@ func inlineContent(c *call, dest graph.Resource) {
 	at := c.Owner.Args["content"].At
 	claim.Source = at.File.Path + ":" + strconv.Itoa(at.Start)
 	c.claim("content", claim)
-}
-
-func templateClaims(c *call) {
-	dest, ok := c.path("dest")
-	src := c.text("src")
-	if !ok || src == "" {
-		return
-	}
-	found, isLocal := c.find("templates", src)
-	if !isLocal || c.changesTemplateSyntax() {
-		c.writeUnknown(c.into(dest, src), src)
-		return
-	}
-	c.writeFrom(c.into(dest, src), found, content{compute: func(files Files) graph.Value { return files.Render(found) }, mayVary: c.mayVary(found)})
-}
-
-func (c *call) changesTemplateSyntax() bool {
-	for name := range c.Owner.Args {
-		if strings.HasSuffix(name, "_string") || name == "newline_sequence" || name == "output_encoding" {
-			return true
-		}
-	}
-	return !c.flag("trim_blocks", true) || c.flag("lstrip_blocks", false)
 }
 
 // into returns the file that is written: inside dest where that is a folder.

@@ -34,6 +34,7 @@ type editor struct {
 	// These are as in graph.Edit.
 	naming, part, entry string
 	reach               graph.Reach
+	changes             func(content string, outline []string) bool
 }
 
 // holding describes the texts that hold one of these.
@@ -64,7 +65,10 @@ func (c *call) editedFile(creates func(*call) bool) (file graph.Resource, isPres
 
 // edit claims an edit of a file's content. The arguments are a struct of plain values that identifies it.
 func (c *call) edit(argument string, file graph.Resource, arguments any, e editor, says string) {
-	isReadable := slices.Contains([]string{"utf-8", "utf8"}, strings.ToLower(c.textOr("encoding", "utf-8")))
+	isReadable := isUTF8(c.textOr("encoding", "utf-8"))
+	if !isReadable {
+		e.changes = nil
+	}
 	apply := func(state graph.Value) (graph.Value, bool) {
 		before, isText := state.Text()
 		if !isText || !isReadable {
@@ -79,7 +83,10 @@ func (c *call) edit(argument string, file graph.Resource, arguments any, e edito
 	c.claim(argument, graph.Claim{
 		Resource: file, Aspect: graph.Content, Says: says,
 		Demand: graph.Text(fmt.Sprintf("%#v %t", arguments, isReadable)).AsSecret(),
-		Edit:   &graph.Edit{Naming: e.naming, Part: e.part, Entry: e.entry, Reach: e.reach, Blank: graph.Text(e.sample).AsSecret(), Apply: apply},
+		Edit: &graph.Edit{
+			Naming: e.naming, Part: e.part, Entry: e.entry, Reach: e.reach, Blank: graph.Text(e.sample).AsSecret(),
+			Apply: apply, Changes: e.changes,
+		},
 	})
 }
 

@@ -94,6 +94,9 @@ func (a iniArguments) editor() editor {
 		isOption:     matching(pyregexp.NewPattern(`^[ \t]*`+comment+quoted(a.option)+`[ \t]*(?:=|$)`, 0)),
 	}
 	made := editor{apply: asPythonReads(e.apply), naming: "option"}
+	if a.isPresent && a.option != "" && a.sectionFilter == "" {
+		made.changes = needing(e.isOwnLine)
+	}
 	made.reach = graph.Reach{Rewrites: holding(a.option), Follows: &graph.Clues{}}
 	if section := strings.TrimSpace(a.section); section != "" {
 		made.reach.Follows = holding(section)
@@ -102,6 +105,15 @@ func (a iniArguments) editor() editor {
 		made.part = a.section + "]" + a.option + "="
 	}
 	return made
+}
+
+// isOwnLine tells whether a line is the option with its first value.
+func (e *iniEdit) isOwnLine(line string) pyregexp.Verdict {
+	verdict := e.isOption(line)
+	if verdict != pyregexp.Yes || len(e.values) == 0 || strings.Contains(e.values[0], "\n") {
+		return verdict
+	}
+	return sameText(e.valueOf(line), strings.TrimLeft(e.values[0], " \t"))
 }
 
 func (e *iniEdit) apply(text string) (string, bool) {

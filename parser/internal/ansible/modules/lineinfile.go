@@ -67,7 +67,8 @@ func (a lineArguments) editor() editor {
 		reach.Rewrites = e.search.Clues()
 	}
 	if !a.isPresent {
-		return editor{apply: asPythonReads(e.remove), naming: "line", part: a.commonStart(), reach: reach}
+		remove := asPythonReads(e.remove)
+		return editor{apply: remove, changes: changingKnownLines(remove), naming: "line", part: a.commonStart(), reach: reach}
 	}
 	made := editor{apply: asPythonReads(e.set), naming: "line", part: a.commonStart(), reach: reach}
 	if anchor := a.after + a.before; anchor != "" && anchor != "BOF" && a.after != "EOF" {
@@ -76,6 +77,8 @@ func (a lineArguments) editor() editor {
 	}
 	if a.backrefs {
 		made.sample = e.search.Sample()
+	} else if !strings.Contains(a.line, "\n") {
+		made.changes = needing(printing(a.line))
 	}
 	return made
 }

@@ -49,7 +49,11 @@ func (a replaceArguments) editor() editor {
 		e.section = pyregexp.NewPattern(a.after+"(?P<subsection>"+inside+")"+a.before, pyregexp.DotAll)
 		sample = pyregexp.NewPattern(a.after, 0).Sample() + sample + pyregexp.NewPattern(a.before, 0).Sample()
 	}
-	return editor{apply: asPythonReads(e.apply), sample: sample, reach: graph.Reach{Rewrites: e.search.Clues()}}
+	made := editor{apply: asPythonReads(e.apply), sample: sample, reach: graph.Reach{Rewrites: e.search.Clues()}}
+	if e.section == nil {
+		made.changes = changingKnownLines(made.apply)
+	}
+	return made
 }
 
 func (e *replaceEdit) apply(text string) (string, bool) {

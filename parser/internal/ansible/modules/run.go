@@ -46,9 +46,16 @@ type Files interface {
 	// List returns the names in a folder, or false for a file.
 	List(name string) ([]string, bool)
 	Perm(name string) (fs.FileMode, bool)
-	// Read returns a file's bytes, and Render a template's output. Either may hold symbols.
+	// Fitting returns the paths that a part-known name may stand for.
+	Fitting(kind, name string) []string
+	// Read returns a file's bytes, and Render a template's output. Either may hold symbols. The settings are written as in
+	// a #jinja2: header.
 	Read(name string) graph.Value
-	Render(name string) graph.Value
+	Render(name, settings string) graph.Value
+	// OneOf returns a symbol for any of several contents.
+	OneOf(contents []graph.Value) graph.Value
+	// Outliner returns a function like graph.Claim.Outline.
+	Outliner() func(content string) []string
 	// MayVary reports whether a template's output may differ on every run.
 	MayVary(name string) bool
 	// Exceed tells the summary of a limit.
@@ -101,6 +108,7 @@ func FillContents(tasks []*Task) {
 			}
 			return isNeeded
 		})
+		outlineContents(task, writers)
 		noteVolatileDemands(task.Owner)
 	}
 }
