@@ -22,6 +22,8 @@ type Command struct {
 	Throwaway bool
 	// SkipsRefresh marks -refresh=false.
 	SkipsRefresh bool
+	// Runs are those that an ansible-playbook command starts. Commands that do the same share them.
+	Runs []*Run
 	// Masked is set on a plan -detailed-exitcode whose exit code 2 provably has no effect, or misses its test.
 	Masked *Masking
 }

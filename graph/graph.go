@@ -70,6 +70,12 @@ type Run struct {
 	Target string
 	// Inventory is the path of the inventory, where the playbook is checked with several.
 	Inventory string
+	// HostsFrom is the name of the inventory, also where there is only one.
+	HostsFrom string
+	// Invocation is nil for a playbook's plain run. Graph.Commands tells which commands start a run.
+	Invocation *Invocation
+	// Prompts tells that a play asks for a variable, with vars_prompt.
+	Prompts bool
 	// VarFiles are the variable files that a root module is given, besides those that it loads by itself.
 	VarFiles []string
 	// These are set for a root module only. The blocks come from all its modules, and their addresses start at the root.
@@ -100,6 +106,8 @@ func (r *Run) Where() string {
 		return "in " + r.Entry + ", with " + r.Target
 	case r.Tool == Terraform:
 		return "in " + r.Entry
+	case r.IsChosen():
+		return "on " + r.Target + ", through " + r.Entry + " with " + r.Invocation.Choice
 	case r.Target != "":
 		return "on " + r.Target + ", through " + r.Entry
 	case r.Fragment:

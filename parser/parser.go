@@ -7,6 +7,7 @@ import (
 	"context"
 	"io/fs"
 	"slices"
+	"sync"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/base/parallel"
@@ -30,6 +31,8 @@ type Options struct {
 	RolesPaths []string
 	// Together holds lists of playbooks. Each list is run as if one playbook imported them in order.
 	Together [][]string
+	// Runs are ways in which playbooks are started, besides those that pipelines and scripts show.
+	Runs []Run
 	// Exclude holds doublestar globs. Discovery skips the files and folders that match, but they are read when
 	// something refers to them.
 	Exclude []string
@@ -70,14 +73,22 @@ func (l *Loader) Load(ctx context.Context, fsys fs.FS, changed []string) (*graph
 	// Each loader has stretches that use one core, which the others fill.
 	tools := []graph.Tool{graph.Ansible, graph.Terraform, graph.Pipeline}
 	runs, errs := make([][]*graph.Run, len(tools)), make([]error, len(tools))
+	var calls []*pipeline.PlaybookCall
+	pipelines := sync.OnceValues(func() (jobs []*graph.Run, err error) {
+		jobs, calls, err = pipeline.Load(ctx, l.tree)
+		return jobs, err
+	})
 	err := parallel.Each(ctx, tools, func(i int, tool graph.Tool) {
 		switch tool {
 		case graph.Ansible:
-			runs[i], errs[i] = l.ansible.Load(ctx)
+			runs[i], errs[i] = l.ansible.Load(ctx, func() []ansible.Request {
+				_, _ = pipelines() // its own turn has the error
+				return requestsOf(l.options.Runs, calls)
+			})
 		case graph.Terraform:
 			runs[i], errs[i] = l.terraform.Load(ctx)
 		case graph.Pipeline:
-			runs[i], errs[i] = pipeline.Load(ctx, l.tree)
+			runs[i], errs[i] = pipelines()
 		}
 	})
 	if err = cmp.Or(err, cmp.Or(errs...)); err != nil {

@@ -81,6 +81,9 @@ func conflictFinding(claim *graph.Claim, rivals []conflict.Rival, diff *change.D
 	switch tool := here.Owner.Run.Tool; {
 	case tool != other.Owner.Run.Tool:
 		wordForBothTools(&finding, here, other)
+	case rivals[0].Intent == conflict.OtherPlaybook:
+		wordForTwoPlaybooks(&finding, here, other, unless)
+		return finding
 	case tool == graph.Terraform:
 		wordForTerraform(&finding, here, other, unless)
 	default:
@@ -156,6 +159,12 @@ func conflictAdvice(here, other *graph.Claim) string {
 		return "let one owner write the file, and give the other a variable or a drop-in file"
 	}
 	return "let one owner set the " + here.AspectName() + ", or take both values from one variable"
+}
+
+func wordForTwoPlaybooks(finding *Finding, here, other *graph.Claim, unless string) {
+	finding.Level = Note
+	finding.Message = finding.Resource + " " + bothDemands(here, other) + ", so " + here.Owner.Run.Entry + " and " + other.Owner.Run.Entry + " undo each other" + unless
+	finding.Notes = []string{"both run on " + here.Owner.Run.Target + ", though no command runs them together"}
 }
 
 func wordForBothTools(finding *Finding, here, other *graph.Claim) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/analysis/input"
+	"github.com/driftvet/driftvet/internal/analysis/usage"
 )
 
 // Run applies the rules to a graph and returns one finding per cause, ordered by file, position and rule.
@@ -83,6 +84,7 @@ type driver struct {
 	graph              *graph.Graph
 	// installed holds the files of third-party code, once a fix has asked.
 	installed map[*graph.File]bool
+	usage     *usage.Index
 	// detail carries what a Diagnostic has no field for, from Report to the pass's callback.
 	detail Finding
 }
@@ -150,6 +152,7 @@ func (d *driver) record(diagnostic analysis.Diagnostic) {
 		}
 	}
 	finding.Related = append(finding.Related, callBehindArgument(finding)...)
+	d.weighByRealRuns(&finding)
 	isOwnCode := len(finding.Owners) == 0
 	for _, owner := range finding.Owners {
 		finding.Possible = finding.Possible || owner.Run.Hypothetical

@@ -10,16 +10,20 @@ import (
 // droppedClaims returns what the revision's runs left on their hosts, and the same runs no longer claim. Most changes
 // drop nothing, which spares the search for successors.
 func (d *Diff) droppedClaims() []*graph.Claim {
-	byTarget := map[[2]string]*graph.Run{}
+	byTarget := map[[3]string]*graph.Run{}
 	for _, run := range d.Now.Runs {
 		if run.Tool == graph.Ansible && !run.Hypothetical && !run.Fragment {
-			byTarget[[2]string{run.Entry, run.Target}] = run
+			byTarget[[3]string{run.Entry, run.Target, run.InvocationID()}] = run
 		}
 	}
 	replaced := d.replacedRuns()
 	dropped := make([][]*graph.Claim, len(replaced))
 	parallel.All(replaced, func(i int, old *graph.Run) {
-		if now := byTarget[[2]string{old.Entry, old.Target}]; now == nil || !slices.Equal(now.Hosts, old.Hosts) {
+		now := byTarget[[3]string{old.Entry, old.Target, old.InvocationID()}]
+		if now == nil && old.IsChosen() {
+			return // nothing says that this value was ever given
+		}
+		if now == nil || !slices.Equal(now.Hosts, old.Hosts) {
 			dropped[i] = leftBy(old)
 		} else if gone := goneFrom(old, now); len(gone) > 0 {
 			dropped[i] = slices.DeleteFunc(leftBy(old), func(claim *graph.Claim) bool { return !gone[claim] })
@@ -36,7 +40,11 @@ func (d *Diff) replacedRuns() []*graph.Run {
 		current[run] = true
 		loneRoles[run.Entry] = loneRoles[run.Entry] || run.LoneRole
 	}
+	commands := d.Then.Commands()
 	return slices.DeleteFunc(slices.Clone(d.Then.Runs), func(run *graph.Run) bool {
+		if run.Invocation != nil && graph.OnlyRehearse(commands[run]) {
+			return true
+		}
 		return current[run] || run.Tool != graph.Ansible || run.Hypothetical || run.Fragment || run.LoneRole && !loneRoles[run.Entry]
 	})
 }

@@ -64,6 +64,7 @@ func find(_ *analysis.Pass, g *graph.Graph) *Result {
 	for _, found := range parallel.Collect(searches, func(next func() search) []Result { return []Result{next().run(cache)} }) {
 		all.Conflicts, all.Uncompared = append(all.Conflicts, found.Conflicts...), append(all.Uncompared, found.Uncompared...)
 	}
+	all.Conflicts = append(all.Conflicts, acrossPlaybooks(g)...)
 	findCauses(all.Conflicts)
 	return all
 }

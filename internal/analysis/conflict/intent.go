@@ -19,6 +19,8 @@ const (
 	Scratch
 	// ReadBack is a file that the second task writes after it has read what the first one wrote.
 	ReadBack
+	// OtherPlaybook is a file that two playbooks write, which nothing runs together.
+	OtherPlaybook
 )
 
 // A timeline holds what the intents of one run's conflicts are told from.

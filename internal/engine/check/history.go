@@ -83,8 +83,11 @@ func runSince(ctx context.Context, fsys fs.FS, options Options) (*Result, error)
 
 // namedInputs returns the files that the options name, without which the revision could not be loaded.
 func namedInputs(options parser.Options) []string {
-	inputs := slices.Concat(options.Inventories, options.VarFiles)
-	for _, vars := range options.ExtraVars {
+	inputs, extraVars := slices.Concat(options.Inventories, options.VarFiles), options.ExtraVars
+	for _, run := range options.Runs {
+		inputs, extraVars = append(inputs, run.Inventories...), slices.Concat(extraVars, run.ExtraVars)
+	}
+	for _, vars := range extraVars {
 		if name, isFile := strings.CutPrefix(vars, "@"); isFile {
 			inputs = append(inputs, name)
 		}

@@ -58,6 +58,11 @@ func Load(w *workspace.Workspace, flags Flags) (*Config, error) {
 	load := &c.Load
 	load.Root, load.Focus = w.Root, w.Paths
 	load.ExtraVars = slices.Concat(load.ExtraVars, flags.ExtraVars)
+	for i, run := range load.Runs {
+		if len(run.ExtraVars) > 0 {
+			load.Runs[i].ExtraVars = slices.Concat(run.ExtraVars, flags.ExtraVars)
+		}
+	}
 	if len(flags.Inventories) > 0 {
 		load.Inventories = flags.Inventories
 	}

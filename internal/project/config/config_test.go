@@ -68,9 +68,14 @@ func TestTheSchemaAgreesWithTheReader(t *testing.T) {
 		"overrides:\n- {path: [a], rules: {}}": `:2: unknown key "path"; did you mean "paths"?`,
 		"together: [a.yml, b.yml]":             ":1: an entry of together must be a list",
 		"together: [[a.yml]]":                  "at least two playbooks",
-		"extra-vars: [a=b]":                    ":1: extra-vars must be a mapping",
-		"fail-on: always":                      ":1: fail-on must be one of",
-		"possible: maybe":                      ":1: possible must be true or false",
+		"runs: [{playbooks: [a.yml], inventory: b.yml, extra-vars: {a: 1}, tags: [x], skip-tags: old, limit: web}]": "",
+		"runs: [{tags: [x]}]":                        ":1: a run needs playbooks",
+		"runs: [{playbook: [a.yml]}]":                `:1: unknown key "playbook"; did you mean "playbooks"?`,
+		"runs: [{playbooks: [a.yml], tags: {a: b}}]": ":1: tags must be a string or a list of strings",
+		"runs:\n- root: network":                     ":2: a run takes playbooks",
+		"extra-vars: [a=b]":                          ":1: extra-vars must be a mapping",
+		"fail-on: always":                            ":1: fail-on must be one of",
+		"possible: maybe":                            ":1: possible must be true or false",
 	} {
 		if _, err := load(t, text); (err == nil) != (fault == "") || err != nil && !strings.Contains(err.Error(), fault) {
 			t.Errorf("%q: got %v, want %q", text, err, fault)
@@ -122,13 +127,14 @@ func TestTheSchemaListsEveryKeyAndRule(t *testing.T) {
 
 func TestFaultsThatNoSchemaSees(t *testing.T) {
 	for text, fault := range map[string]string{
-		"\ninventories: [gone]":         ":2: inventories: gone: no such file",
-		"roles-paths: [a.yml]":          ":1: roles-paths: a.yml: not a folder",
-		"exclude: ['[']":                "not a valid glob",
-		"exclude: ['!a']":               "cannot be negated",
-		"exclude: [../a]":               "lies outside the project",
-		"version: 1\n---\nversion: 1\n": "one YAML document",
-		"version: 1\nrules: {\n":        FileName + ":",
+		"\ninventories: [gone]":           ":2: inventories: gone: no such file",
+		"roles-paths: [a.yml]":            ":1: roles-paths: a.yml: not a folder",
+		"runs: [{playbooks: [gone.yml]}]": ":1: playbooks: gone.yml: no such file",
+		"exclude: ['[']":                  "not a valid glob",
+		"exclude: ['!a']":                 "cannot be negated",
+		"exclude: [../a]":                 "lies outside the project",
+		"version: 1\n---\nversion: 1\n":   "one YAML document",
+		"version: 1\nrules: {\n":          FileName + ":",
 	} {
 		if _, err := load(t, text); err == nil || !strings.Contains(err.Error(), fault) {
 			t.Errorf("%q: got %v, want %q", text, err, fault)

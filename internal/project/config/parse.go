@@ -21,7 +21,7 @@ const version = 1
 var (
 	topKeys = []string{
 		"version", "rules", "exclude", "overrides", "inventories", "roles-paths", "extra-vars", "extra-vars-files",
-		"var-files", "together", "fail-on", "possible", "baseline",
+		"var-files", "together", "runs", "fail-on", "possible", "baseline",
 	}
 	overrideKeys = []string{"paths", "rules"}
 	settings     = []string{"on", "off", "error", "warning", "note"}
@@ -78,12 +78,7 @@ func (r *reader) config(root *yaml.Node) *Config {
 	c.Load.Inventories = r.each(root.Get("inventories"), "inventories", r.inventory)
 	c.Load.RolesPaths = r.each(root.Get("roles-paths"), "roles-paths", r.folder)
 	c.Load.VarFiles = r.each(root.Get("var-files"), "var-files", r.input)
-	for _, name := range r.each(root.Get("extra-vars-files"), "extra-vars-files", r.input) {
-		c.Load.ExtraVars = append(c.Load.ExtraVars, "@"+name)
-	}
-	if variables := root.Get("extra-vars"); len(r.pairs(variables, "extra-vars")) > 0 {
-		c.Load.ExtraVars = append(c.Load.ExtraVars, flow(variables))
-	}
+	c.Load.ExtraVars, c.Load.Runs = r.extraVars(root), r.runs(root.Get("runs"))
 	for _, group := range r.list(root.Get("together"), "together") {
 		books := r.each(group, "an entry of together", r.playbook)
 		if len(books) < 2 {

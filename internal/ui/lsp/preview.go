@@ -91,7 +91,7 @@ func (m merger) concerns(f rules.Finding) bool {
 
 func (m merger) isPreviewed(o *graph.Owner) bool {
 	return slices.ContainsFunc(m.runs, func(run *graph.Run) bool {
-		return run.Entry == o.Run.Entry && slices.Equal(run.Hosts, o.Run.Hosts) && run.Target == o.Run.Target
+		return run.Entry == o.Run.Entry && slices.Equal(run.Hosts, o.Run.Hosts) && run.Target == o.Run.Target && run.InvocationID() == o.Run.InvocationID()
 	})
 }
 

@@ -51,8 +51,9 @@ func NewLoader(tree *source.Tree, options project.Options) *Loader {
 	}
 }
 
-// Load returns the runs of every playbook, and of the roles and task files that no playbook reaches.
-func (l *Loader) Load(ctx context.Context) ([]*graph.Run, error) {
+// Load returns the runs of every playbook, and of the roles and task files that no playbook reaches. It asks for the
+// requests once the files are parsed, and tells their commands which runs they start.
+func (l *Loader) Load(ctx context.Context, requests func() []Request) ([]*graph.Run, error) {
 	if l.shared == nil {
 		p, err := project.New(l.files, l.options)
 		if err != nil {
@@ -71,25 +72,9 @@ func (l *Loader) Load(ctx context.Context) ([]*graph.Run, error) {
 	}
 	taken, finish := p.StartLoad()
 	defer finish()
-	var runs []*graph.Run
-	// Each stage takes what the earlier ones did not reach.
-	for _, stage := range []func() []*walk.Playbook{
-		func() []*walk.Playbook { return walk.RootPlaybooks(p, found) },
-		func() []*walk.Playbook { return walk.Alone(p.LoneRoles(found)) },
-		func() []*walk.Playbook { return walk.Alone(p.Fragments(found)) },
-	} {
-		books := stage()
-		if err := l.walkAll(ctx, books); err != nil {
-			return nil, err
-		}
-		for _, book := range books {
-			if out := l.outcomes[book.Entry]; !book.NeedsImporter(out.Runs) {
-				runs = append(runs, out.Runs...)
-				for name, how := range out.Touched {
-					found.Reached[name] = found.Reached[name] || how == eval.Entered
-				}
-			}
-		}
+	runs, err := l.walkStages(ctx, found, requests())
+	if err != nil {
+		return nil, err
 	}
 	l.content = walk.Content(taken, slices.Collect(maps.Values(l.outcomes)))
 	l.code = p.Code(found, l.visits(runs))
@@ -101,22 +86,52 @@ func (l *Loader) Load(ctx context.Context) ([]*graph.Run, error) {
 	return runs, nil
 }
 
+func (l *Loader) walkStages(ctx context.Context, found *project.Discovery, requests []Request) (runs []*graph.Run, err error) {
+	p := l.shared
+	plain := walk.RootPlaybooks(p, found)
+	started, err := l.resolve(requests, found, plain)
+	if err != nil {
+		return nil, err
+	}
+	// Each stage takes what the earlier ones did not reach. Plain runs come first, since a finding is named after its first report.
+	for _, stage := range []func() []*walk.Playbook{
+		func() []*walk.Playbook { return slices.Concat(plain, started.books) },
+		func() []*walk.Playbook { return walk.Alone(p.LoneRoles(found)) },
+		func() []*walk.Playbook { return walk.Alone(p.Fragments(found)) },
+	} {
+		books := stage()
+		if err := l.walkAll(ctx, books); err != nil {
+			return nil, err
+		}
+		for _, book := range books {
+			if out := l.outcomes[book.Key()]; !book.NeedsImporter(out.Runs) {
+				runs = append(runs, out.Runs...)
+				for name, how := range out.Touched {
+					found.Reached[name] = found.Reached[name] || how == eval.Entered
+				}
+			}
+		}
+	}
+	started.link(l.outcomes)
+	return runs, nil
+}
+
 // Content returns graph.Graph.Content for the runs of the last Load or Preview.
 func (l *Loader) Content() func(*graph.Claim) graph.Value { return l.content }
 
 // walkAll gives each playbook an outcome, the longest first so that no core is left with one at the end.
 func (l *Loader) walkAll(ctx context.Context, books []*walk.Playbook) error {
-	books = slices.DeleteFunc(slices.Clone(books), func(book *walk.Playbook) bool { return l.outcomes[book.Entry] != nil })
+	books = slices.DeleteFunc(slices.Clone(books), func(book *walk.Playbook) bool { return l.outcomes[book.Key()] != nil })
 	slices.SortStableFunc(books, func(a, b *walk.Playbook) int { return b.Size() - a.Size() })
 	results, errs := make([]*walk.Outcome, len(books)), make([]error, len(books))
 	err := parallel.Each(ctx, books, func(i int, book *walk.Playbook) {
-		results[i], errs[i] = l.walkers.Walk(ctx, l.shared, book, l.dropped[book.Entry])
+		results[i], errs[i] = l.walkers.Walk(ctx, l.shared, book, l.dropped[book.Key()])
 	})
 	if err = errors.Join(err, cmp.Or(errs...)); err != nil {
 		return err
 	}
 	for i, book := range books {
-		l.outcomes[book.Entry] = results[i]
+		l.outcomes[book.Key()] = results[i]
 	}
 	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"path"
 
-	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/parser/internal/ansible/project"
 	"github.com/driftvet/driftvet/parser/internal/ansible/walk"
 	"github.com/driftvet/driftvet/parser/internal/source"
@@ -13,7 +12,7 @@ import (
 // Forget drops what depends on the changed paths, so that the next Load makes only that again.
 func (l *Loader) Forget(changes []source.Change) {
 	walked := maps.Clone(l.outcomes)
-	defer l.files.Tree.RetractLimits(func(gap graph.Gap) bool { return walked[gap.Name] != l.outcomes[gap.Name] })
+	defer l.retractLimits(walked)
 	for _, change := range changes {
 		kind, tasks := l.files.Forget(change)
 		l.walkers.Forget(l.templates.Forget(change.Before, tasks))

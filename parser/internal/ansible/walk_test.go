@@ -28,7 +28,7 @@ func load(t *testing.T, project string, options Options) *graph.Graph {
 		t.Fatal(err)
 	}
 	g := &graph.Graph{}
-	if g.Runs, err = NewLoader(tree, options).Load(t.Context()); err != nil {
+	if g.Runs, err = NewLoader(tree, options).Load(t.Context(), func() []Request { return nil }); err != nil {
 		t.Fatal(err)
 	}
 	tree.Fill(g)

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -125,8 +126,8 @@ func (s *shell) builtin(args []value, at graph.Span) bool {
 			s.vars[v.text] = []value{unknown}
 		}
 		s.status = unknown
-	case "cd", "pushd":
-		s.dir = path.Join(s.dir, joined(rest).text)
+	case "cd", "pushd", "popd":
+		s.changeFolder(name, joined(rest).text)
 	case "trap":
 		s.trapped = true
 	case "eval":
@@ -143,6 +144,21 @@ func (s *shell) builtin(args []value, at graph.Span) bool {
 		return false
 	}
 	return true
+}
+
+func (s *shell) changeFolder(builtin, to string) {
+	from := s.dir
+	switch {
+	case builtin == "popd" && len(s.pushed) > 0:
+		s.dir, s.pushed = s.pushed[0], s.pushed[1:]
+	case to == "-":
+		s.dir = cmp.Or(s.previous, s.dir)
+	case builtin != "popd":
+		s.dir = path.Join(s.dir, to)
+	}
+	if s.previous = from; builtin == "pushd" {
+		s.pushed = append([]string{from}, s.pushed...)
+	}
 }
 
 // resplit gives the words that eval would see. Text with shell syntax in it is beyond that.

@@ -159,18 +159,3 @@ func (s *shell) record(c call, subcommand string, line commandLine) {
 	}
 	s.calls = append(s.calls, c)
 }
-
-func (s *shell) playbook(c call, args []value) {
-	c.command.Applies = true
-	for _, arg := range args {
-		switch {
-		case arg.text == "--syntax-check" || arg.text == "--version" || arg.text == "--help" || strings.HasPrefix(arg.text, "--list-"):
-			return
-		case arg.text == "--check" || strings.HasPrefix(arg.text, "-") && strings.Trim(arg.text, "-bvD") == "C":
-			c.command.Applies, c.command.Rehearses = false, true
-		}
-	}
-	if s.surveying() {
-		s.calls = append(s.calls, c)
-	}
-}

@@ -28,6 +28,7 @@ type loader struct {
 	relevant map[string]bool
 	// planSteps is what the plans of the current pipeline have cost.
 	planSteps int
+	playbooks []*PlaybookCall
 }
 
 // An entry is a file that may start a run.
@@ -40,15 +41,16 @@ type entry struct {
 	survey     *trial
 }
 
-// Load returns one run for each job, and each script that nothing calls, that has a command.
-func Load(ctx context.Context, tree *source.Tree) ([]*graph.Run, error) {
+// Load returns one run for each job, and each script that nothing calls, that has a command. It also returns the
+// arguments of the ansible-playbook commands among them.
+func Load(ctx context.Context, tree *source.Tree) ([]*graph.Run, []*PlaybookCall, error) {
 	l := &loader{tree: tree, scripts: map[graph.Span]*script{}, relevant: map[string]bool{}}
 	tree.RetractLimits(func(gap graph.Gap) bool { return gap.Name == limitsEntry })
 	var entries []*entry
 	callers := map[string][]*entry{}
 	for _, name := range tree.Files() {
 		if ctx.Err() != nil {
-			return nil, ctx.Err()
+			return nil, nil, ctx.Err()
 		}
 		e := l.entry(name)
 		if e == nil {
@@ -71,7 +73,7 @@ func Load(ctx context.Context, tree *source.Tree) ([]*graph.Run, error) {
 			runs = append(runs, l.runs(e)...)
 		}
 	}
-	return runs, ctx.Err()
+	return runs, l.playbooks, ctx.Err()
 }
 
 func (l *loader) entry(name string) *entry {
@@ -148,6 +150,9 @@ func (l *loader) runs(e *entry) []*graph.Run {
 		run.Owners = append(run.Owners, &graph.Owner{
 			Run: run, Type: c.command.Program, Name: name, Unit: name, At: c.at, Body: c.at, Via: c.via, Command: &c.command,
 		})
+		if c.playbook != nil {
+			c.playbook.Owner, l.playbooks = run.Owners[len(run.Owners)-1], append(l.playbooks, c.playbook)
+		}
 	}
 	return runs
 }

@@ -16,7 +16,7 @@ func load(t *testing.T, name, text string) *graph.Graph {
 	if err != nil {
 		t.Fatal(err)
 	}
-	runs, err := Load(t.Context(), tree)
+	runs, _, err := Load(t.Context(), tree)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -30,6 +30,9 @@ type shell struct {
 	step *stepRun
 	// root is the checkout, and dir the working folder.
 	root, dir string
+	// previous is where cd - leads, and pushed where popd does, the nearest first.
+	previous string
+	pushed   []string
 
 	vars      map[string][]value // a scalar is a list of one; "@" holds the arguments
 	functions map[string]function

@@ -70,6 +70,8 @@ type call struct {
 	via     *graph.Step
 	command graph.Command
 	state   selection
+	// playbook is set for ansible-playbook.
+	playbook *PlaybookCall
 	// destroys marks a destroy of everything, and isCertain a call under no unknown condition.
 	detailed, destroys, isCertain bool
 }

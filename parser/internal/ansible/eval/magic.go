@@ -21,6 +21,9 @@ func (e *Evaluator) magic(v *variable) *Fact {
 	if ofHost := hostVariable(name); ofHost != nil {
 		return e.host.implicitFact(name, "", func() jinja.Value { return ofHost(e) })
 	}
+	if context, value := e.ofPlay(v); value != nil {
+		return e.host.implicitFact(name, context, value)
+	}
 	if e.isObserved(name) {
 		return e.host.observed(name)
 	}
@@ -43,6 +46,9 @@ func (e *Evaluator) configured(name string) (context string, value func() jinja.
 	short, isAnsibles := strings.CutPrefix(name, "ansible_")
 	switch managed := play.Settings.Managed; {
 	case !isAnsibles:
+	case play.Invocation != nil && (short == "run_tags" && !graph.Known(strings.Join(play.Invocation.Tags, "")) ||
+		short == "skip_tags" && !graph.Known(strings.Join(play.Invocation.SkipTags, ""))):
+		return "input", func() jinja.Value { return jinja.NewUnknown(graph.Input, name) }
 	case short == "run_tags" && play.Tags.Run != nil:
 		return "", func() jinja.Value { return jinja.ListOf(play.Tags.Run) }
 	case short == "skip_tags" && play.Tags.Skip != nil:
@@ -78,6 +84,10 @@ func hostVariable(name string) func(*Evaluator) jinja.Value {
 		return (*Evaluator).hostvars
 	case "inventory_dir":
 		return (*Evaluator).inventoryDir
+	case "inventory_file":
+		return (*Evaluator).inventoryFile
+	case "inventory_hostname_short":
+		return (*Evaluator).shortName
 	case "vars":
 		return func(e *Evaluator) jinja.Value { return e.variables(name) }
 	}
@@ -94,8 +104,12 @@ func (e *Evaluator) place(name string) (string, bool) {
 		return "", false
 	case name == "role_path":
 		return project.ControllerPath(s.Roles[0].Dir), true
-	case name == "role_name" || name == "ansible_role_name":
+	case name == "role_name":
 		return s.Roles[0].Name, true
+	case name == "ansible_role_name":
+		return s.Roles[0].FullName(), true
+	case name == "ansible_collection_name":
+		return s.Roles[0].Collection, s.Roles[0].Collection != ""
 	}
 	return "", false
 }
@@ -114,7 +128,7 @@ func unsetValue(name string, sealed bool) jinja.Value {
 		return []jinja.Value{}
 	case "ansible_facts":
 		return gatheredFacts
-	case "inventory_hostname_short", "inventory_file", "play_hosts", "role_names", "environment", "template_path",
+	case "play_hosts", "role_names", "role_uuid", "environment", "template_path",
 		"template_host", "template_destpath", "template_fullpath", "template_uid":
 		return jinja.NewUnknown(graph.Input, name)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/base/yaml"
+	"github.com/driftvet/driftvet/parser/internal/ansible/project"
 	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
 	"github.com/driftvet/driftvet/parser/internal/jinja"
 )
@@ -13,6 +14,9 @@ import (
 func (e *Evaluator) nodeValue(node *yaml.Node) jinja.Value {
 	if node.Tag == "!vault" {
 		return jinja.NewUnknown(graph.Input, "vault value", node.Text)
+	}
+	if node.Tag == project.UnknownTag {
+		return jinja.NewUnknown(graph.Input, node.Text)
 	}
 	if node.Tag == "!unsafe" {
 		return unsafeValue(node)

@@ -107,7 +107,7 @@ func (e *Evaluator) bind(v *variable) binding {
 	if f := s.findLocal(v.name); f != nil {
 		return binding{fact: f}
 	}
-	if def := e.Extra.Defs[v.name]; def != nil {
+	if def := e.extra(v.name); def != nil {
 		return e.unlessBlended(v, binding{def: def})
 	}
 	if def := v.params.find(s.params, v.name); def != nil && (!e.host.required[v] || !isBlank(def)) {

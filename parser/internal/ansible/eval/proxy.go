@@ -87,13 +87,6 @@ func (e *Evaluator) members(group string) jinja.Value {
 	})
 }
 
-func (e *Evaluator) hostvars() jinja.Value {
-	return e.proxy(graph.Observed, "hostvars of all", func(all *jinja.Unknown) {
-		own := e.variables("hostvars")
-		all.Symbol, all.Field = own.Symbol, func(key jinja.Value) (jinja.Value, bool) { return own, e.isOwnName(key) }
-	})
-}
-
 // variables returns a mapping of all variables.
 func (e *Evaluator) variables(name string) *jinja.Unknown {
 	return e.proxy(graph.Observed, name, func(all *jinja.Unknown) {

@@ -32,6 +32,8 @@ type Scope struct {
 	// Roles lists the roles being run, innermost first, and dir holds the current task file.
 	Roles []*project.Role
 	Dir   string
+	// callers lists the roles that included or imported the current one, innermost first.
+	callers []*project.Role
 }
 
 // NewScope returns the scope at the top of a play.
@@ -91,6 +93,10 @@ type PlayScope struct {
 	// Settings are those of ansible.cfg, and Tags is what the run selects.
 	Settings *settings.Settings
 	Tags     settings.Tags
+	// Extra holds the extra variables of one invocation, which beat the project's. Both are unset in a plain run.
+	Extra      vars.Set
+	Invocation *graph.Invocation
+	Info       *PlayInfo
 	// MayLackFacts tells that no play has surely gathered facts, or that they are no variables of their own.
 	MayLackFacts bool
 }

@@ -21,6 +21,7 @@ type Shared struct {
 	// selectors is set only for hypothetical runs.
 	selectors map[string]bool
 	volatile  *volatileWords
+	documents []*source.Document
 	state     state
 	fits      parallel.Memo[[2]string, []Candidate]
 	// snapshot is that of the load in progress.
@@ -39,7 +40,9 @@ func (s *Shared) Scan(documents []*source.Document) bool {
 	if s.volatile.documents = documents; s.Possible {
 		s.selectors = findSelectors(documents)
 	}
-	isChanged := s.scanState(documents)
+	s.documents = documents
+	isChanged := s.recheckAssignable()
+	isChanged = s.scanState(documents) || isChanged
 	if isChanged {
 		s.edition = int(editions.Add(1))
 	}
@@ -62,6 +65,7 @@ func (s *Shared) StartLoad() (taken *Snapshot, finish func()) {
 	s.snapshot = taken
 	return taken, func() {
 		taken.shared = NewShared(s.Snapshot(), &Templates{})
+		taken.shared.documents = s.documents
 		taken.shared.selectors, taken.shared.state = s.selectors, s.state
 	}
 }

@@ -268,5 +268,5 @@ func (e *Evaluator) isObserved(name string) bool {
 
 // isOverwritten reports whether a state file replaces what a file of the repository gives a variable.
 func (e *Evaluator) isOverwritten(v *variable, b binding) bool {
-	return e.state.variables[v.name] && (b.def != nil || b.fact.def != nil) && e.Extra.Defs[v.name] == nil
+	return e.state.variables[v.name] && (b.def != nil || b.fact.def != nil) && e.extra(v.name) == nil
 }

@@ -20,6 +20,8 @@ type Templates struct {
 	outlines       jinja.Outlines
 	// lookedUp holds the files that expressions read. Results are shared, so no one playbook is known to need them.
 	lookedUp parallel.Memo[string, bool]
+	// assignable holds the answers of mayBeAssigned.
+	assignable parallel.Memo[string, bool]
 	// state is that of the last load.
 	state state
 }

@@ -78,7 +78,7 @@ func (f finder) build(p plan, playbookDir string, s *settings.Settings) *Invento
 		if slices.ContainsFunc(p.files, func(part *file) bool { return part.kind == static }) {
 			f.tree.Count("inventory", p.name)
 		}
-		inv := &Inventory{Name: p.name, model: newModel(f.tree, p.files), loader: f.loader, varDirs: slices.Compact(dirs)}
+		inv := &Inventory{Name: p.name, Files: paths, model: newModel(f.tree, p.files), loader: f.loader, varDirs: slices.Compact(dirs)}
 		inv.mergeHashes, inv.precedence, inv.dirsOf = s.MergeHashes, precedence, dirsOf
 		inv.Groups, inv.Assumed = inv.members(), len(inv.hostOrder) == 0
 		inv.classify()

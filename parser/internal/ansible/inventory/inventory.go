@@ -22,7 +22,9 @@ const (
 // between playbooks, so nothing in it may be changed.
 type Inventory struct {
 	// Name is the inventory's path. It is empty where there is none.
-	Name    string
+	Name string
+	// Files holds the files that list its hosts and groups.
+	Files   []string
 	Classes []*Class
 	// Groups holds the hosts of each group and its descendants, in inventory order.
 	Groups map[string][]string

@@ -3,13 +3,9 @@
 package project
 
 import (
-	"errors"
-	"fmt"
 	"path"
 	"slices"
-	"strings"
 
-	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/base/parallel"
 	"github.com/driftvet/driftvet/internal/base/yaml"
 	"github.com/driftvet/driftvet/parser/internal/ansible/settings"
@@ -61,7 +57,7 @@ type Project struct {
 func New(files *Sources, options Options) (*Project, error) {
 	p := &Project{Sources: files, Options: options, Settings: settings.NewReader(files.Tree)}
 	for _, text := range p.ExtraVars {
-		set, err := p.parseExtraVars(text)
+		set, err := p.ParseExtraVars(text)
 		if err != nil {
 			return nil, err
 		}
@@ -73,32 +69,6 @@ func New(files *Sources, options Options) (*Project, error) {
 // Snapshot returns a project that only finds and reads files, as they are now.
 func (p *Project) Snapshot() *Project {
 	return &Project{Sources: &Sources{Tree: p.Tree.Snapshot()}, Extra: p.Extra}
-}
-
-// parseExtraVars never quotes its argument in an error, since people pass passwords this way.
-func (p *Project) parseExtraVars(text string) (vars.Set, error) {
-	if name, isFile := strings.CutPrefix(text, "@"); isFile {
-		if !p.Tree.IsFile(name) {
-			return vars.Set{}, fmt.Errorf("extra variables: no file %s", name)
-		}
-		return p.VarFiles.Load(name), nil
-	}
-	file := &graph.File{Path: "--extra-vars", Text: text, Untracked: true}
-	if strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[") {
-		docs, err := yaml.Parse(text)
-		if err != nil || len(docs) != 1 || docs[0].Kind != yaml.Mapping {
-			return vars.Set{}, errors.New("extra variables: expected a mapping in YAML or JSON")
-		}
-		return vars.FromMapping(file, docs[0]), nil
-	}
-	set := vars.Set{Defs: map[string]*vars.Def{}}
-	for _, arg := range (syntax.Reader{File: file}).KeyValues() {
-		if arg.Name == syntax.FreeForm {
-			return set, errors.New("extra variables: expected key=value, a mapping or @file")
-		}
-		set.Defs[arg.Name] = &vars.Def{Name: arg.Name, File: file, Value: arg.Value}
-	}
-	return set, nil
 }
 
 // syntaxOf returns a reader for a file that Ansible would read, and the file's content.

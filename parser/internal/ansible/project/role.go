@@ -19,6 +19,8 @@ import (
 // A Role is a role's folder with its variables read.
 type Role struct {
 	Dir, Name string
+	// Collection is empty for a role outside one.
+	Collection string
 	// Unit is how messages refer to the role.
 	Unit           string
 	Defaults, Vars vars.Set
@@ -28,6 +30,9 @@ type Role struct {
 	// SearchList is where its tasks look for short module names: its own collection, and those that it lists.
 	SearchList []string
 }
+
+// FullName has the collection in front.
+func (r *Role) FullName() string { return strings.TrimPrefix(r.Collection+"."+r.Name, ".") }
 
 // A RoleKey is a role's folder and the files that an include picks instead of main.
 type RoleKey struct {
@@ -50,6 +55,7 @@ func (p *Project) Role(key RoleKey) *Role {
 			r.Meta = reader.RoleMeta(root)
 		}
 		r.SearchList = append(p.collectionOf(key.Dir), r.Meta.Collections...)
+		r.Collection = strings.Join(p.collectionOf(key.Dir), "")
 		if r.Name == "." {
 			r.Name = "at the root"
 		}

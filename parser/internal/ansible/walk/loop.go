@@ -65,6 +65,7 @@ func startsWithName(expression, name string) bool {
 }
 
 func (w *walker) eachOf(s site, task *syntax.Task, list jinja.Value, do func(site)) {
+	s.scope = s.scope.InLoop(task.LoopVar, task.IndexVar)
 	with := func(s site, item, index jinja.Value) site {
 		s.scope = s.scope.WithLocal(task.LoopVar, eval.DerivedFact(s.loop, item, graph.Span{}))
 		if task.IndexVar != "" {

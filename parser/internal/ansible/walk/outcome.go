@@ -113,6 +113,9 @@ func PreviewOf(taskFile string, outcomes map[string]*Outcome) *Playbook {
 
 // outranks prefers the main playbook: a large one, and among those the one with the shortest name.
 func (o *Outcome) outranks(other *Outcome) bool {
+	if o.IsStarted() != other.IsStarted() {
+		return other.IsStarted()
+	}
 	size, otherSize := len(o.Touched), len(other.Touched)
 	if size > 2*otherSize || otherSize > 2*size {
 		return size > otherSize

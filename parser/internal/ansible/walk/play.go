@@ -22,6 +22,7 @@ type playState struct {
 	// current is nil where a role or a task file runs by itself. selected is the condition that the host is in it.
 	current  *play
 	selected *graph.Condition
+	limit    string
 	// turn is worked out at the first run_once task, and visits counts how often the host has come to each.
 	turn   *turn
 	visits map[*syntax.Task]int
@@ -49,7 +50,7 @@ func newPlayState(index int) *playState {
 }
 
 func (w *walker) playbook(book *Playbook) {
-	for _, dir := range w.Settings.For(book.Dir).Libraries {
+	for _, dir := range w.Settings.For(book.configDir()).Libraries {
 		w.host.localModules = eval.Union(w.host.localModules, w.Library(dir))
 	}
 	w.addLibrary(book.Dir)
@@ -66,12 +67,13 @@ func (w *walker) playbook(book *Playbook) {
 			w.receiveGifts(nil)
 		}
 		selected := w.host.Matches(current.pattern)
-		if selected != graph.Never && !w.host.isCutOff(i) && !w.host.isLeftToOwnClass(current.pattern, selected) {
+		if selected != graph.Never && !w.host.isCutOff(i) && !w.host.isLeftToOwnClass(current.pattern, selected) &&
+			!w.host.isOutsideLimit(book.limit(), selected) {
 			if selected == graph.Always {
 				w.host.plays = append(w.host.plays, i)
 			}
 			w.play = newPlayState(i)
-			w.play.current, w.play.selected = current, selected
+			w.play.current, w.play.selected, w.play.limit = current, selected, book.limit()
 			w.walkPlay(book, current, selected)
 		}
 	}
@@ -80,8 +82,9 @@ func (w *walker) playbook(book *Playbook) {
 
 // playScope returns what the host brings to a play. The ansible.cfg of the playbook that was started holds for its imports too.
 func (w *walker) playScope(book *Playbook, dir string) *eval.PlayScope {
-	config := w.Settings.For(book.Dir)
-	top := &eval.PlayScope{Dir: dir, Settings: config, Tags: *cmp.Or(book.Tags, &config.Tags)}
+	config := w.Settings.For(book.configDir())
+	top := &eval.PlayScope{Dir: dir, Settings: config, Tags: config.Tags}
+	book.applyArguments(top)
 	if book.plays == nil {
 		top.Tags.Run = nil // the play that runs it may carry the tag
 	} else {
@@ -91,7 +94,7 @@ func (w *walker) playScope(book *Playbook, dir string) *eval.PlayScope {
 	if w.Tree.IsDir(plugins) {
 		w.Tree.Gap("unmodelled plugin folder", plugins, graph.Span{File: &graph.File{Path: book.Entry}})
 	}
-	w.SealIf(config.HasVarsPlugin || config.DoubtsInventory || w.Tree.IsDir(plugins))
+	w.SealIf(top.Extra.Sealed || config.HasVarsPlugin || config.DoubtsInventory || w.Tree.IsDir(plugins))
 	return top
 }
 
@@ -112,7 +115,7 @@ func (w *walker) alone(book *Playbook) {
 
 func (w *walker) walkPlay(book *Playbook, current *play, selected *graph.Condition) {
 	top := w.playScope(book, current.dir)
-	top.Vars = current.vars
+	top.Vars, top.Info = current.vars, w.infoOf(current)
 	s := site{
 		scope:   eval.NewScope(top),
 		when:    selected,
@@ -127,12 +130,13 @@ func (w *walker) walkPlay(book *Playbook, current *play, selected *graph.Conditi
 	}
 	w.look(s)
 	for _, name := range current.Prompted {
+		w.host.Run.Prompts = w.host.Run.Prompts || top.Extra.Defs[name] == nil
 		w.SetFact(name, selected, eval.KnownFact(jinja.NewUnknown(graph.Input, name)))
 	}
 	s = w.loadVarsFiles(s, current)
 	w.mergeRoles(s, current)
 	complete := *s.scope.Play
-	complete.Defaults, complete.RoleVars = current.defaults, current.roleVars
+	complete.Defaults, complete.RoleVars, complete.Info = current.defaults, current.roleVars, w.infoOf(current)
 	w.look(s)
 	gathers := jinja.BoolOf(w.ValueOr(current.GatherFacts, !top.Settings.GathersOnRequest)) == graph.Always && current.GatherSubset == nil
 	w.host.hasFacts = w.host.hasFacts || gathers

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/base/yaml"
 	"github.com/driftvet/driftvet/parser/internal/ansible/eval"
 	"github.com/driftvet/driftvet/parser/internal/ansible/project"
-	"github.com/driftvet/driftvet/parser/internal/ansible/settings"
 	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
 	"github.com/driftvet/driftvet/parser/internal/ansible/vars"
 	"github.com/driftvet/driftvet/parser/internal/jinja"
@@ -26,8 +26,12 @@ type Playbook struct {
 	opened int
 	// given names the variables that other playbooks pass when they import this one.
 	given []string
-	// Tags, unless nil, selects the tasks in place of ansible.cfg.
-	Tags *settings.Tags
+	// names holds the playbooks that are named to run it, and start the other arguments, if there are any.
+	names []string
+	start *project.Start
+	// unset names the variables that host patterns leave open. Where one was given a value, chosen holds the patterns
+	// whose hosts are walked.
+	unset, chosen []string
 	// A preview walks only the run with this target.
 	isPreview bool
 	target    string
@@ -45,6 +49,7 @@ type play struct {
 	// defaults and roleVars merge those of the exposed roles. They are set when the play is first walked.
 	defaults, roleVars vars.Set
 	exposed            map[*project.Role]bool
+	roleNames          eval.PlayRoles
 }
 
 // maxPlays ends a playbook whose imports multiply.
@@ -52,14 +57,14 @@ const maxPlays = 10_000
 
 // RootPlaybooks returns the playbooks that no other imports as they are.
 func RootPlaybooks(p *eval.Shared, found *project.Discovery) []*Playbook {
-	opener := &importer{walker: newWalker(p), imported: map[string]bool{}, given: map[string][]string{}}
+	opener := newImporter(p)
 	books := make([]*Playbook, len(found.Playbooks))
 	for i, name := range found.Playbooks {
-		books[i] = opener.playbookOf(name)
+		books[i] = opener.playbookOf(nil, name)
 	}
 	for _, names := range p.Together {
 		if names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !p.Tree.IsFile(name) }); len(names) > 1 {
-			books = append(books, opener.playbookOf(names...))
+			books = append(books, opener.playbookOf(nil, names...))
 			for _, name := range names {
 				opener.imported[p.Tree.Real(name)] = true
 			}
@@ -107,8 +112,8 @@ func (b *Playbook) isAliasOf(other *Playbook) bool {
 
 // playbookOf returns the playbook that runs these files in turn. With several its entry is no path, so it has an outcome
 // of its own.
-func (i *importer) playbookOf(names ...string) *Playbook {
-	i.book = &Playbook{EntryPoint: project.EntryPoint{Entry: strings.Join(names, " + "), Dir: path.Dir(names[0])}}
+func (i *importer) playbookOf(start *project.Start, names ...string) *Playbook {
+	i.book = &Playbook{EntryPoint: project.EntryPoint{Entry: strings.Join(names, " + "), Dir: path.Dir(names[0])}, names: names, start: start}
 	i.enter(newHost(&graph.Run{Entry: i.book.Entry}, eval.NoInventory, noClass))
 	for _, name := range names {
 		i.open(name, &graph.Step{Kind: graph.PlaybookStep, Name: name, At: i.Tree.Use(name).Span(nil)}, nil)
@@ -124,6 +129,12 @@ type importer struct {
 	// imported holds the playbooks that some import runs as they would run by themselves.
 	imported map[string]bool
 	given    map[string][]string
+	// isProbing is set while a variable has a value that is only tried out.
+	isProbing bool
+}
+
+func newImporter(p *eval.Shared) *importer {
+	return &importer{walker: newWalker(p), imported: map[string]bool{}, given: map[string][]string{}}
 }
 
 func (i *importer) open(name string, via *graph.Step, imports []*syntax.Keywords) {
@@ -139,7 +150,9 @@ func (i *importer) open(name string, via *graph.Step, imports []*syntax.Keywords
 		for _, keywords := range slices.Backward(imports) {
 			current.vars = vars.Merge(current.vars, keywords.Vars)
 		}
-		i.LookFrom(eval.NewScope(&eval.PlayScope{Dir: current.dir, Vars: current.vars, Settings: i.Settings.For(current.dir)}), graph.Always)
+		top := &eval.PlayScope{Dir: current.dir, Vars: i.withVarsFiles(current), Settings: i.Settings.For(current.dir)}
+		i.book.applyArguments(top)
+		i.LookFrom(eval.NewScope(top), graph.Always)
 		i.At = entry.At
 		switch i.book.opened++; {
 		case i.book.opened > maxPlays:
@@ -148,10 +161,25 @@ func (i *importer) open(name string, via *graph.Step, imports []*syntax.Keywords
 		case entry.Import != nil:
 			i.follow(current)
 		default:
-			current.pattern = hostPattern(i.Evaluate(entry.Hosts).Value)
+			hosts := i.Evaluate(entry.Hosts)
+			current.pattern, i.book.unset = hostPattern(hosts.Value), eval.Union(i.book.unset, hosts.Unset())
 			i.book.plays = append(i.book.plays, current)
 		}
 	}
+}
+
+// withVarsFiles returns the variables that a play's host pattern can read.
+func (i *importer) withVarsFiles(current *play) vars.Set {
+	set := current.vars
+	if !slices.ContainsFunc(current.Hosts.List(), func(term *yaml.Node) bool { return jinja.IsTemplate(term.Text) }) {
+		return set
+	}
+	for _, entry := range current.VarsFiles {
+		if file, ok := i.Locate([]string{current.dir, path.Join(current.dir, "vars")}, entry.Text); ok && i.Tree.IsFile(file) {
+			set, i.book.files = vars.Merge(set, i.VarFiles.Load(file)), append(i.book.files, i.Tree.Real(file))
+		}
+	}
+	return set
 }
 
 func (i *importer) follow(entry *play) {
@@ -162,7 +190,9 @@ func (i *importer) follow(entry *play) {
 	}
 	switch realPath := i.Tree.Real(file); {
 	case !found || !i.Tree.IsFile(file):
-		i.Tree.Gap("missing playbook", graph.Display(written), entry.At)
+		if !i.isProbing {
+			i.Tree.Gap("missing playbook", graph.Display(written), entry.At)
+		}
 	case slices.Contains(i.chain, realPath):
 		i.Tree.Report(entry.At, "this import leads back to the playbook that holds it")
 	default:

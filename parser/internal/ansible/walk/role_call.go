@@ -37,6 +37,8 @@ func (w *walker) includeRole(s site, task *syntax.Task) {
 	call.allowsDuplicates = jinja.BoolOf(w.option(s, task, true, "allow_duplicates")) == graph.Always
 	call.identity = includeIdentity(s, task, call)
 	isPublic := w.isPublic(s, task)
+	w.NoteIncludedRole(s.scope.Play)
+	s.scope = s.scope.CalledFromRole()
 	for _, found := range w.namedRoles(s, task.Arg("name", "role"), task.At) {
 		for _, defaults := range w.variablesFrom(path.Join(found.Path, "defaults"), defaultsFrom, task.At) {
 			for _, variables := range w.variablesFrom(path.Join(found.Path, "vars"), varsFrom, task.At) {

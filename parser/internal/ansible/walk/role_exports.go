@@ -29,13 +29,15 @@ func (w *walker) mergeRoles(s site, current *play) {
 	for _, entry := range current.Roles {
 		w.look(s)
 		if dir, ok := w.FindRole(jinja.Text(w.Evaluate(entry.Name).Value), current.dir, nil, s.collections); ok {
-			if roles := scan.role(s, project.RoleKey{Dir: dir}, "main"); !s.scope.Play.Settings.PrivateRoleVars {
+			roles := scan.role(s, project.RoleKey{Dir: dir}, "main")
+			if current.noteRole(roles); !s.scope.Play.Settings.PrivateRoleVars {
 				listed = append(listed, roles...)
 			}
 		}
 	}
 	// This is the order in which Ansible loads them.
 	scan.tasks(s, slices.Concat(current.PreTasks, current.PostTasks, current.Tasks))
+	current.roleNames.IsComplete = len(current.roleNames.Listed) == len(current.Roles) && !scan.importsRoles
 	var defaults, roleVars []vars.Set
 	current.exposed = map[*project.Role]bool{}
 	for _, r := range slices.Backward(slices.Concat(listed, scan.imported)) {
@@ -53,6 +55,8 @@ type importScan struct {
 	*walker
 	seen     map[string]bool
 	imported []*project.Role
+	// importsRoles also counts the private ones.
+	importsRoles bool
 }
 
 // role scans a role, and returns it after its dependencies.
@@ -86,6 +90,7 @@ func (i *importScan) tasks(outer site, tasks []*syntax.Task) {
 		}
 		s := outer.inside(&task.Keywords)
 		i.look(s)
+		i.importsRoles = i.importsRoles || task.Module == "import_role"
 		text := func(usual string, names ...string) string { return jinja.Text(i.option(s, task, usual, names...)) }
 		if task.Module == "import_tasks" {
 			if file, ok := i.Find(s.scope, "tasks", text("", "file", syntax.FreeForm)); ok {

@@ -45,7 +45,7 @@ func (w *walker) turnIn(current *play) *turn {
 	if h.IsAssumed() || order == "shuffle" || h.Selects(current.pattern) == graph.Never {
 		return t
 	}
-	hosts := h.Inventory.Lineup(current.pattern, order)
+	hosts := h.Inventory.Within(w.play.limit, h.Inventory.Lineup(current.pattern, order))
 	size, err := strconv.Atoi(jinja.Text(w.ValueOr(current.Serial, 0)))
 	strategy := cmp.Or(jinja.Text(w.ValueOr(current.Strategy, w.Settings.For(current.dir).Strategy)), "linear")
 	t.isUnsure = err != nil || !graph.Known(order) || !strings.HasSuffix(strategy, "linear") && !strings.HasSuffix(strategy, "debug")

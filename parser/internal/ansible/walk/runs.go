@@ -79,10 +79,10 @@ func (pool *Pool) Walk(ctx context.Context, p *eval.Shared, book *Playbook, earl
 	for _, name := range book.files {
 		out.Touched[name] = eval.Read
 	}
-	inventories := []*inventory.Inventory{eval.NoInventory}
+	inventories, isNamed := []*inventory.Inventory{eval.NoInventory}, func(*inventory.Inventory) bool { return false }
 	if book.plays != nil {
 		var err error
-		if inventories, err = inventory.Find(p.VarFiles, p.Tree, book.Dir, p.Settings.For(book.Dir), p.Inventories); err != nil {
+		if inventories, isNamed, err = book.inventories(p); err != nil {
 			return nil, err
 		}
 	} else if book.Lone == nil && !book.Fragment {
@@ -92,7 +92,7 @@ func (pool *Pool) Walk(ctx context.Context, p *eval.Shared, book *Playbook, earl
 	if w.done, w.reusable = ctx.Done(), nil; earlier != nil {
 		w.reusable = earlier.hosts
 	}
-	w.walkInventories(book, inventories, out)
+	w.walkInventories(book, inventories, isNamed, out)
 	mustRedo := w.MustRedo
 	if pool.put(w, book.Entry); mustRedo {
 		return pool.Walk(ctx, p, book, nil)
@@ -100,11 +100,11 @@ func (pool *Pool) Walk(ctx context.Context, p *eval.Shared, book *Playbook, earl
 	return out, nil
 }
 
-func (w *walker) walkInventories(book *Playbook, inventories []*inventory.Inventory, out *Outcome) {
+func (w *walker) walkInventories(book *Playbook, inventories []*inventory.Inventory, isNamed func(*inventory.Inventory) bool, out *Outcome) {
 	w.listed, w.gaveUp, w.owners = nil, false, 0
 	walked := map[string]bool{}
 	for _, inv := range inventories {
-		hosts := slices.DeleteFunc(w.hosts(book, inv, len(inventories) > 1), func(h *host) bool { return isRepeat(h, walked) })
+		hosts := slices.DeleteFunc(w.hosts(book, inv, isNamed(inv)), func(h *host) bool { return isRepeat(h, walked) })
 		if book.isPreview {
 			if i := slices.IndexFunc(hosts, func(h *host) bool { return h.Run.Target == book.target }); i >= 0 && out.Runs == nil {
 				w.walkHosts(book, hosts[i:i+1], out)
@@ -123,16 +123,13 @@ func (w *walker) hosts(book *Playbook, inv *inventory.Inventory, isOneOfSeveral 
 	if inv == eval.NoInventory {
 		classes = append(classes, w.anyHostNear(book.Dir))
 	} else {
-		var patterns []string
-		for _, play := range book.plays {
-			patterns = append(patterns, play.pattern)
-		}
-		classes = inv.ClassesFor(patterns)
+		classes = book.classesIn(inv)
 	}
 	pins := w.Settings.Pins(book.Dir)
 	hosts := make([]*host, len(classes))
 	for i, class := range classes {
 		run := &graph.Run{Tool: graph.Ansible, Entry: book.Entry, Target: class.Label, Hosts: class.Hosts, Fragment: book.Fragment, Pins: pins}
+		run.HostsFrom, run.Invocation = inv.Name, book.invocationOn(inv, class)
 		run.LoneRole = inv == eval.NoInventory && !book.Fragment
 		if isOneOfSeveral && !inv.Assumed {
 			run.Inventory, run.Target = inv.Name, run.Target+" of "+inv.Name

@@ -1,0 +1,31 @@
+package parser
+
+import (
+	"github.com/driftvet/driftvet/parser/internal/ansible"
+	"github.com/driftvet/driftvet/parser/internal/pipeline"
+)
+
+// A Run is one way in which the project's playbooks are started, with the arguments of ansible-playbook.
+type Run struct {
+	// Playbooks run one after the other.
+	Playbooks []string
+	// Inventories replaces the usual ones, and ExtraVars beat those of the Options.
+	Inventories, ExtraVars []string
+	Tags, SkipTags         []string
+	Limit                  string
+}
+
+func requestsOf(runs []Run, calls []*pipeline.PlaybookCall) (requests []ansible.Request) {
+	for _, r := range runs {
+		requests = append(requests, ansible.Request{
+			Playbooks: r.Playbooks, Inventories: r.Inventories, ExtraVars: r.ExtraVars, Tags: r.Tags, SkipTags: r.SkipTags, Limit: r.Limit,
+		})
+	}
+	for _, c := range calls {
+		requests = append(requests, ansible.Request{
+			Command: c.Owner, ConfigDir: c.ConfigDir, Partial: c.Partial,
+			Playbooks: c.Playbooks, Inventories: c.Inventories, ExtraVars: c.ExtraVars, Tags: c.Tags, SkipTags: c.SkipTags, Limit: c.Limit,
+		})
+	}
+	return requests
+}
