@@ -117,6 +117,12 @@ func TestChromiumSearchesAndSelectsAConflict(t *testing.T) {
 	b.shows("#tree [aria-current] .label", "sudoers.d")
 }
 
+func TestChromiumShowsHowMuchWasSeen(t *testing.T) {
+	d := documentOf(t, awkwardProject())
+	d.Resources, d.Tasks.Total, d.Tasks.Reached, d.Tasks.Modelled = d.Resources[:0], 1200, 900, 600
+	open(t, d).shows("#totals", "0 resources · 0 owners · 1,200 tasks: 900 reached, 600 of those modelled")
+}
+
 func TestChromiumShowsNamesAsText(t *testing.T) {
 	name := printable.Escape(awkward)
 	b := open(t, documentOf(t, awkwardProject()))
