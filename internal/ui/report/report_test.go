@@ -177,3 +177,10 @@ func TestSummary(t *testing.T) {
 	}
 	golden(t, "summary.txt", summary(t, result, false)+"\n"+summary(t, result, true))
 }
+
+func TestTallyPutsThePluralOnTheHeadNoun(t *testing.T) {
+	got := report.Tally(map[string]int{"fact for an unknown host": 2, "unknown choice of variable files": 3})
+	if want := "2 facts for an unknown host, 3 unknown choices of variable files"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

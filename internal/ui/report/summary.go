@@ -173,6 +173,11 @@ func Tally(counts map[string]int) string {
 
 // Count returns a number with its noun: "2 missing roles".
 func Count(n int, noun string) string {
+	for _, preposition := range []string{" for ", " of "} {
+		if head, rest, ok := strings.Cut(noun, preposition); ok {
+			return Count(n, head) + preposition + rest
+		}
+	}
 	switch {
 	case n == 1:
 	case strings.HasSuffix(noun, "y") && !strings.HasSuffix(noun, "ey"):
