@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/analysis/usage"
 	"github.com/driftvet/driftvet/internal/base/parallel"
 )
 
@@ -16,12 +17,12 @@ func (d *Diff) droppedClaims() []*graph.Claim {
 			byTarget[[3]string{run.Entry, run.Target, run.InvocationID()}] = run
 		}
 	}
-	replaced := d.replacedRuns()
+	replaced, started := d.replacedRuns(), startedPlaybooks(d.Now)
 	dropped := make([][]*graph.Claim, len(replaced))
 	parallel.All(replaced, func(i int, old *graph.Run) {
 		now := byTarget[[3]string{old.Entry, old.Target, old.InvocationID()}]
-		if now == nil && old.IsChosen() {
-			return // nothing says that this value was ever given
+		if now == nil && isOutOfSight(old, started) {
+			return
 		}
 		if now == nil || !slices.Equal(now.Hosts, old.Hosts) {
 			dropped[i] = leftBy(old)
@@ -29,7 +30,33 @@ func (d *Diff) droppedClaims() []*graph.Claim {
 			dropped[i] = slices.DeleteFunc(leftBy(old), func(claim *graph.Claim) bool { return !gone[claim] })
 		}
 	})
-	return slices.Concat(dropped...)
+	// What a default would have made is on no host that got another value.
+	then := usage.Of(d.Then.Graph)
+	return slices.DeleteFunc(slices.Concat(dropped...), func(claim *graph.Claim) bool {
+		isStarted, isThere := started[claim.Owner.Run.Entry]
+		return (isStarted || !isThere) && then.Judge(claim.Owner) == usage.Overruled
+	})
+}
+
+// startedPlaybooks tells of each playbook whether a command or the configuration starts it.
+func startedPlaybooks(g *graph.Graph) map[string]bool {
+	started, commands := map[string]bool{}, g.Commands()
+	for _, run := range g.Runs {
+		isStarted := commands[run] != nil || run.Invocation != nil && run.Invocation.Configured
+		started[run.Entry] = started[run.Entry] || isStarted
+		for i := 0; isStarted && run.Invocation != nil && i < len(run.Invocation.Playbooks); i++ {
+			started[run.Invocation.Playbooks[i]] = true
+		}
+	}
+	return started
+}
+
+// isOutOfSight reports whether a run that is gone may never have been made, or may still be made from somewhere else.
+func isOutOfSight(old *graph.Run, started map[string]bool) bool {
+	return old.IsChosen() || old.Invocation != nil && !slices.ContainsFunc(old.Invocation.Playbooks, func(name string) bool {
+		isStarted, isThere := started[name]
+		return isStarted || !isThere
+	})
 }
 
 // replacedRuns returns the Ansible runs of the revision that were really applied, and that may be different now. A

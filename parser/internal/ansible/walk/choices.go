@@ -84,7 +84,7 @@ func (i *importer) chosen(book *Playbook, name, value string, inv *inventory.Inv
 		start = *book.start
 	}
 	start.Extra, start.Choice = vars.Merge(start.Extra, project.OneVariable(name, value)), name+"="+value
-	if i.isProbing = inv == nil; !i.isProbing {
+	if inv != nil {
 		start.Inventories = []*inventory.Inventory{inv}
 	}
 	choice := i.started(start)
@@ -105,7 +105,8 @@ func (i *importer) chosen(book *Playbook, name, value string, inv *inventory.Inv
 func valuesFor(book, probed *Playbook, inv *inventory.Inventory) (values []string) {
 	groups := inv.GroupNames()
 	for _, current := range probed.plays {
-		hasDefault := slices.ContainsFunc(book.plays, func(usual *play) bool { return usual.Play == current.Play && !strings.Contains(usual.pattern, "{{") })
+		usual := slices.IndexFunc(book.plays, func(usual *play) bool { return usual.Play == current.Play && !strings.Contains(usual.pattern, "{{") })
+		hasDefault := usual >= 0
 		terms := inventory.Terms(current.pattern)
 		for _, term := range terms {
 			name, _, _ := strings.Cut(term.Name, "[")
@@ -115,7 +116,11 @@ func valuesFor(book, probed *Playbook, inv *inventory.Inventory) (values []strin
 			if !isProbed || term.Op == '!' || isWhole && term.Op == 0 && hasDefault || inv.Assumed && term.Op == '&' {
 				continue
 			}
-			for _, group := range groups {
+			candidates := groups
+			if isWhole && hasDefault {
+				candidates = alternativesTo(book.plays[usual].pattern, strings.ReplaceAll(current.pattern, probe, "all"), groups, inv)
+			}
+			for _, group := range candidates {
 				value, hasStart := strings.CutPrefix(group, before)
 				value, hasEnd := strings.CutSuffix(value, after)
 				// app_{{ stage }} stands for app_live, and not for app_live_db.
@@ -129,4 +134,17 @@ func valuesFor(book, probed *Playbook, inv *inventory.Inventory) (values []strin
 	}
 	slices.Sort(values)
 	return slices.Compact(values)
+}
+
+// alternativesTo returns the groups that divide a play's hosts as its default does: they share none of the default's, and
+// lie within no other such group.
+func alternativesTo(byDefault, widest string, groups []string, inv *inventory.Inventory) []string {
+	apart := slices.DeleteFunc(slices.Clone(groups), func(group string) bool {
+		return len(inv.Lineup(widest+",&"+group, "")) == 0 || len(inv.Lineup(byDefault+",&"+group, "")) > 0
+	})
+	return slices.DeleteFunc(slices.Clone(apart), func(group string) bool {
+		return slices.ContainsFunc(apart, func(other string) bool {
+			return len(inv.Groups[other]) > len(inv.Groups[group]) && len(inv.Lineup(group+",!"+other, "")) == 0
+		})
+	})
 }

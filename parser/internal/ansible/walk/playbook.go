@@ -129,8 +129,6 @@ type importer struct {
 	// imported holds the playbooks that some import runs as they would run by themselves.
 	imported map[string]bool
 	given    map[string][]string
-	// isProbing is set while a variable has a value that is only tried out.
-	isProbing bool
 }
 
 func newImporter(p *eval.Shared) *importer {
@@ -190,7 +188,8 @@ func (i *importer) follow(entry *play) {
 	}
 	switch realPath := i.Tree.Real(file); {
 	case !found || !i.Tree.IsFile(file):
-		if !i.isProbing {
+		// The playbook without the choice has counted it.
+		if i.book.start == nil || i.book.start.Choice == "" {
 			i.Tree.Gap("missing playbook", graph.Display(written), entry.At)
 		}
 	case slices.Contains(i.chain, realPath):
