@@ -50,6 +50,7 @@ type Project struct {
 	found, roleFiles parallel.Memo[fileSearch, string]
 	roleSearches     parallel.Memo[roleSearch, string]
 	moduleSearches   parallel.Memo[moduleSearch, foundModule]
+	inventories      parallel.Memo[[2]string, foundInventories]
 	libraries        parallel.Memo[string, []string]
 }
 

@@ -36,7 +36,16 @@ type Start struct {
 
 // UsualInventories returns those that the playbooks of a folder run on, unless a command names its own.
 func (p *Project) UsualInventories(dir, configDir string) ([]*inventory.Inventory, error) {
-	return inventory.Find(p.VarFiles, p.Tree, dir, p.Settings.For(configDir), p.Inventories)
+	found := p.inventories.Get([2]string{dir, configDir}, func() (found foundInventories) {
+		found.all, found.err = inventory.Find(p.VarFiles, p.Tree, dir, p.Settings.For(configDir), p.Inventories)
+		return found
+	})
+	return found.all, found.err
+}
+
+type foundInventories struct {
+	all []*inventory.Inventory
+	err error
 }
 
 // Resolve returns nil for a request that is not to be walked. What a command leaves unknown is counted, whereas a fault
