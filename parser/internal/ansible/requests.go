@@ -48,12 +48,13 @@ func (l *Loader) resolve(requests []Request, found *project.Discovery, plain []*
 			continue
 		}
 		book := walk.Started(l.shared, start, plain)
-		if request.Command == nil {
+		switch {
+		case request.Command == nil:
 			add(book)
-		} else if isListed[book.Key()] || len(s.books) < maxStarts {
+		case isListed[book.Key()] || len(s.books) < maxStarts:
 			add(book)
 			s.commands = append(s.commands, startedBy{request.Command.Command, book.Key(), start.Inventories})
-		} else {
+		default:
 			l.shared.NoteUnfollowed(request)
 		}
 	}

@@ -54,11 +54,8 @@ func (t *Tree) isTestMaterial(dir string) bool {
 	return !slices.ContainsFunc(t.List(parent), func(other string) bool { return t.isPeer(dir, join(parent, other)) })
 }
 
-// IsInTestMaterial reports whether a path is, or lies in, a folder that discovery skips as test material.
+// IsInTestMaterial reports whether a path is, or lies in, a folder of test material, even one that is in focus.
 func (t *Tree) IsInTestMaterial(name string) bool {
-	if i, isListed := slices.BinarySearch(t.files, name); isListed || i < len(t.files) && Within(t.files[i], name) {
-		return false
-	}
 	for dir := name; dir != t.root && dir != path.Dir(dir); dir = path.Dir(dir) {
 		if t.IsDir(dir) && t.isTestMaterial(dir) {
 			return true
