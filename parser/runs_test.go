@@ -61,6 +61,7 @@ func TestCommandsBecomeRuns(t *testing.T) {
 		"ansible-playbook site.yml -l db --skip-tags deploy":                                          "group db x1 [] [deploy] db false",
 		"ansible-playbook site.yml -l db -e name=$NAME --vault-id live.yml":                           "group db x1 [] [] db false /{{ name }}",
 		"ansible-playbook site.yml -l db -t \"$TAGS\"":                                                "group db x1 [{{ shell }}] [] db true /plain",
+		"ansible-playbook site.yml -l db -i ''":                                                       "group db x1 [] [] db true /plain",
 		"ansible-playbook site.yml -l db $MORE":                                                       "group db x1 [] [] db true /plain",
 		"pushd elsewhere; popd; ansible-playbook -i box, site.yml":                                    "host box of box, x1 [] []  false /plain",
 		"ansible-playbook $PLAYBOOK\nansible-playbook site.yml --syntax-check":                        "",

@@ -174,7 +174,7 @@ func (s *shell) inTree(dir, name string) string {
 			}
 		}
 	}
-	if path.IsAbs(name) || strings.HasPrefix(name, "~") || strings.Contains(dir+name, hole) {
+	if name == "" || path.IsAbs(name) || strings.HasPrefix(name, "~") || strings.Contains(dir+name, hole) {
 		return shellValue
 	}
 	return path.Join(dir, name)
