@@ -10,6 +10,8 @@ type Module struct {
 	Flags []string
 	// RemovedBy is the argument that asks for a removal, where that is not "state: absent".
 	RemovedBy string
+	// Newest lists its own words for "state: latest", which install a package or upgrade it.
+	Newest []string
 }
 
 // A Trait is one thing that is true of a module.
@@ -28,6 +30,8 @@ const (
 	TakesScopes                          // a package's name may start with a scope, as in @types/node
 	ActsOffHost                          // what it changes is the inventory in memory, the controller or a scratch file
 	RefreshesIndex                       // it can refresh a package index, and reports that as a change
+	TakesTags                            // its cloud object has the tags in the argument of that name
+	Mirrors                              // its purge deletes what a source folder lacks
 )
 
 // Has reports whether the module has a trait. A nil module has none.
@@ -39,6 +43,8 @@ type Place struct {
 	Name string
 	// Path and User may be empty. PathPrefix starts the path where the module chooses the file's name.
 	Path, PathPrefix, User string
+	// Holders lists what else takes it along, such as its database. They have no scope.
+	Holders []Resource
 }
 
 // LocalName returns the resource's key less its place.

@@ -36,8 +36,10 @@ type Owner struct {
 	Module *Module
 	// Unmodelled marks a task for which no claims are made: its module is not known, or it is ReadOnly.
 	Unmodelled bool
-	// ReadOnly marks a task that only steers or watches the run, as set_fact, assert and debug do.
+	// ReadOnly marks a task that only steers or watches the run, as set_fact, assert, debug and the _info modules do.
 	ReadOnly bool
+	// Mentions holds the paths that a module without a record is given.
+	Mentions []Mention
 	// Churn lists the reasons for which the owner changes something on every run, whatever the others do.
 	Churn []Churn
 
@@ -121,6 +123,13 @@ const (
 	FlowStyle                         // {state: latest}
 	KeyValueStyle                     // state=latest
 )
+
+// A Mention is a path that a task may look after. It is no claim, and is never shown.
+type Mention struct {
+	Path string
+	// MayRemove tells that the task's state may be absent.
+	MayRemove bool
+}
 
 // A Result is what a task registers.
 type Result struct {

@@ -55,6 +55,16 @@ func (r Resource) Parents() iter.Seq[Resource] {
 	}
 }
 
+// WindowsPath returns a path as keys spell it: in lower case, and with forward slashes.
+func WindowsPath(written string) string {
+	return MapKnown(written, func(known string) string { return strings.ToLower(strings.ReplaceAll(known, `\`, "/")) })
+}
+
+// IsOnDrive reports whether a path starts with the letter of a Windows drive.
+func IsOnDrive(path string) bool {
+	return len(path) > 2 && path[1] == ':' && (path[2] == '/' || path[2] == '\\')
+}
+
 // These follow the Filesystem Hierarchy Standard 3.0 and the packages of Debian and Fedora.
 var (
 	vitalFolders = strings.Fields(`/ /bin /boot /dev /etc /home /lib /lib64 /opt /proc /root /run /sbin /srv /sys /usr /var

@@ -64,8 +64,8 @@ func orphanFinding(orphans []*graph.Claim, at change.Anchor, revision string) Fi
 	if at.Fate == change.Lost {
 		finding.At.Revision, finding.Related = revision, nil // the old task is all that is left to point at
 	}
-	if first.Resource.Kind == "package" {
-		finding.Level = Note // it often came with the system, or another package needs it
+	if first.Resource.Kind == "package" || first.Resource.Kind == "image" {
+		finding.Level = Note // it often came with the system, or something else needs it
 	}
 	return finding
 }
@@ -90,6 +90,9 @@ func removalTask(claim *graph.Claim) (string, bool) {
 	names := facts.Identity
 	if claim.Resource.Kind == graph.FileKind && claim.Edit == nil {
 		module, names, given["path"] = "ansible.builtin.file", []string{"path"}, strings.Replace(claim.Resource.Key, "~"+graph.LoginUser, "~", 1)
+		if graph.IsOnDrive(claim.Resource.Key) {
+			module = "ansible.windows.win_file"
+		}
 	} else if claim.Place != nil {
 		given["name"] = claim.Place.Name // the task may list several
 	}

@@ -43,6 +43,9 @@ func purgedFinding(found purge.BulkDelete) Finding {
 		Items:    names,
 		Owners:   []*graph.Owner{found.Owner, writer.Owner},
 	}
+	if found.Owner.Module.Has(graph.Mirrors) {
+		finding.Help = "add it to the source, or spare it with --exclude in rsync_opts"
+	}
 	if !slices.ContainsFunc(found.Victims, func(victim *graph.Claim) bool { return !victim.Owner.HidesChange }) {
 		finding.meant("what it deletes is written under changed_when: false")
 	}

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -50,6 +51,8 @@ func upgradesIn(run *graph.Run) (found []upgrade) {
 		name := finding.Resource
 		if name == "package:*" {
 			name = "every package"
+		} else if kind, isAll := strings.CutSuffix(name, ":*"); isAll {
+			name = "every " + kind + " package"
 		}
 		finding.Message = name + " " + claim.Says + " on every run, so the result depends on the day"
 		finding.Help = pinningAdvice(claim.Resource.Kind)
@@ -72,8 +75,10 @@ func pinningAdvice(kind string) string {
 	switch kind {
 	case graph.FileKind:
 		return "set version to a tag or a commit, or update: false to clone only once"
-	case "container":
+	case "container", "image":
 		return "name the image by a version tag or a digest"
+	case "composer":
+		return "use command: install, and commit the lock file"
 	}
 	return "use state: present, with a version where it matters, and upgrade in a task tagged never or a playbook of its own"
 }
@@ -93,11 +98,20 @@ var (
 func selectingStates(g *graph.Graph) map[graph.Span]bool {
 	states := map[graph.Span]bool{}
 	for task := range g.Owners() {
-		if state := task.Args["state"]; state.Value.Is(graph.Latest) && !states[state.At] {
+		if state := task.Args["state"]; newestWord(task) != "" && !states[state.At] {
 			states[state.At] = selectsPackages(task)
 		}
 	}
 	return states
+}
+
+// newestWord returns a task's state if that installs or upgrades, so that present would do the rest of its work.
+func newestWord(task *graph.Owner) string {
+	state, _ := task.Args["state"].Value.Text()
+	if state == graph.Latest || task.Module != nil && slices.Contains(task.Module.Newest, state) {
+		return state
+	}
+	return ""
 }
 
 // selectsPackages reports whether a task may pick among packages, and does not name each. There latest upgrades what
@@ -123,7 +137,7 @@ func selectsPackages(task *graph.Owner) bool {
 
 func latestToPresent(task *graph.Owner) []Fix {
 	if state, ok := spellingOf(task, "state"); ok {
-		if edit, ok := state.replace(graph.Latest, graph.Present); ok {
+		if edit, ok := state.replace(cmp.Or(newestWord(task), graph.Latest), graph.Present); ok {
 			return []Fix{{Message: "use state: present", Edits: []Edit{edit}, Unsafe: true}}
 		}
 	}

@@ -36,6 +36,11 @@ func holdersOf(old *graph.Claim) []holder {
 	if place := old.Place; place != nil && place.User != "" {
 		holders = append(holders, holder{resource: graph.Resource{Kind: "user", Key: place.User}})
 	}
+	if old.Place != nil {
+		for _, resource := range old.Place.Holders {
+			holders = append(holders, holder{resource: resource})
+		}
+	}
 	for _, inner := range append(slices.Clip(holders), holder{resource: unscoped(old.Resource)}) {
 		for folder := range inner.resource.Parents() {
 			holders = append(holders, holder{resource: folder})

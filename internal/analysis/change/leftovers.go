@@ -84,19 +84,27 @@ func applied(edit *graph.Claim, text string) (string, bool) {
 
 // These follow the Filesystem Hierarchy Standard 3.0 and the base packages of Debian and Fedora.
 var (
-	scratchFolders = []string{"/tmp", "/var/tmp", "/run", "/var/run", "/var/lock", "/var/cache", "/dev", "/proc", "/sys", graph.ProjectDir}
-	systemFiles    = strings.Fields(`
+	scratchFolders = []string{
+		"/tmp", "/var/tmp", "/run", "/var/run", "/var/lock", "/var/cache", "/dev", "/proc", "/sys", graph.ProjectDir,
+		"c:/temp", "c:/tmp", "c:/windows/temp",
+	}
+	// Windows makes these itself.
+	windowsPaths = []string{
+		"c:/program files", "c:/program files (x86)", "c:/programdata", "c:/users", "c:/windows", "c:/windows/system32",
+		"c:/windows/system32/drivers/etc/hosts", "c:/inetpub", "c:/inetpub/wwwroot",
+	}
+	systemFiles = strings.Fields(`
 		/etc/aliases /etc/apt/sources.list /etc/bash.bashrc /etc/bashrc /etc/crontab /etc/default/grub /etc/default/locale
 		/etc/dnf/dnf.conf /etc/environment /etc/fstab /etc/group /etc/hostname /etc/hosts /etc/localtime /etc/login.defs
 		/etc/logrotate.conf /etc/nsswitch.conf /etc/passwd /etc/profile /etc/resolv.conf /etc/rsyslog.conf
 		/etc/security/limits.conf /etc/ssh/ssh_config /etc/ssh/sshd_config /etc/sudoers /etc/sysctl.conf
 		/etc/systemd/journald.conf /etc/systemd/resolved.conf /etc/systemd/timesyncd.conf /etc/timezone /etc/yum.conf`)
-	systemAccounts = strings.Fields("root adm admin daemon nobody nogroup staff sudo users wheel www-data")
+	systemAccounts = strings.Fields("root adm admin administrator administrators guest daemon nobody nogroup staff sudo users wheel www-data")
 )
 
 // isScratch also holds for a relative path, which has no one place.
 func isScratch(file string) bool {
-	return !path.IsAbs(file) && !strings.HasPrefix(file, "~") ||
+	return !path.IsAbs(file) && !graph.IsOnDrive(file) && !strings.HasPrefix(file, "~") ||
 		slices.ContainsFunc(scratchFolders, func(folder string) bool { return file == folder || strings.HasPrefix(file, folder+"/") })
 }
 
@@ -105,12 +113,18 @@ func belongsToSystem(resource graph.Resource, packages map[string]bool) bool {
 	switch resource.Kind {
 	case "user", "group":
 		return slices.Contains(systemAccounts, resource.Key) || resource.Key == graph.LoginUser || packages[resource.Key]
+	case "mysql_user":
+		return strings.HasPrefix(resource.Key, "root@")
+	case "postgresql_user", "postgresql_db":
+		return resource.Key == "postgres"
+	case "rabbitmq_vhost":
+		return resource.Key == "/"
 	case graph.FileKind:
 		name := strings.TrimSuffix(path.Base(resource.Key), ".conf")
 		folders := []string{"/etc", "/etc/" + name, "/etc/default", "/etc/sysconfig", "/var/lib", "/var/log"}
 		isHome := resource.Key[0] == '~' && !strings.Contains(resource.Key, "/") || path.Dir(resource.Key) == "/home"
 		return isHome || path.Base(resource.Key) == ".ssh" || graph.IsSystemFolder(resource.Key) || slices.Contains(systemFiles, resource.Key) ||
-			packages[name] && slices.Contains(folders, path.Dir(resource.Key))
+			slices.Contains(windowsPaths, resource.Key) || packages[name] && slices.Contains(folders, path.Dir(resource.Key))
 	}
 	return false
 }

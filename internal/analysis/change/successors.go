@@ -191,6 +191,9 @@ func (s *successors) mayHandle(next *graph.Owner, old *graph.Claim) bool {
 	if next.Name != "" && next.Name == old.Owner.Name && next.Type == old.Owner.Type && IdentityOf(next).Likeness(IdentityOf(old.Owner)) >= Edited {
 		return true
 	}
+	if slices.ContainsFunc(next.Mentions, func(m graph.Mention) bool { return s.mayLookAfter(next, m, old) }) {
+		return true
+	}
 	if s.existed(next) {
 		return false
 	}
@@ -204,4 +207,20 @@ func (s *successors) mayHandle(next *graph.Owner, old *graph.Claim) bool {
 		}
 	}
 	return !next.Unmodelled && strings.Contains(next.Body.Text(), name) && old.Resource.Kind == graph.FileKind
+}
+
+// mayLookAfter reports whether a module without a record names an old path, uses an old folder, or removes what holds
+// an old resource. A path that is not known in full counts only if the change brought it.
+func (s *successors) mayLookAfter(next *graph.Owner, m graph.Mention, old *graph.Claim) bool {
+	mayBe := func(resource graph.Resource) bool {
+		likeness := graph.Compare(graph.Text(m.Path), graph.Text(resource.Key))
+		return resource.Kind == graph.FileKind && (likeness == graph.Same || likeness == graph.Undecided && !s.existed(next))
+	}
+	switch {
+	case mayBe(old.Resource):
+		return true
+	case m.MayRemove:
+		return slices.ContainsFunc(holdersOf(old), func(h holder) bool { return mayBe(h.resource) })
+	}
+	return old.Resource.Kind == graph.FileKind && strings.HasPrefix(m.Path, old.Resource.Key+"/")
 }

@@ -29,7 +29,7 @@ func OnlyUpgrades(run *graph.Run) bool {
 func configures(task *graph.Owner) bool {
 	if task.Unmodelled {
 		// A module that takes a state manages something; one that reboots, notifies or queries takes none.
-		return task.Args["state"].Value.IsSet() && task.Type != "ansible.builtin.wait_for"
+		return task.Args["state"].Value.IsSet() && !task.ReadOnly
 	}
 	upgrades := slices.ContainsFunc(task.Claims, func(claim *graph.Claim) bool { return claim.Demand.Is(graph.Latest) })
 	return slices.ContainsFunc(task.Claims, func(claim *graph.Claim) bool {

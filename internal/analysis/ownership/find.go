@@ -19,6 +19,9 @@ const maxNear = 5
 // Find returns the resources that a user means by a path, a folder, KIND:KEY or a glob over either spelling. A path
 // that only a recursive claim or a purge reaches counts. A hidden resource is found by its exact name only.
 func (x *Index) Find(query string) ([]*Resource, error) {
+	if file := strings.TrimPrefix(query, graph.FileKind+":"); graph.IsOnDrive(file) {
+		query = graph.WindowsPath(file)
+	}
 	id := x.parse(query)
 	exact, isGlob := x.exact(id), isGlob(query)
 	var found []*Resource

@@ -36,14 +36,14 @@ type outcome struct {
 
 // A cacheKey is all that a module's function reads of a task, besides its arguments, its environment and its place in the source.
 type cacheKey struct {
-	when        uint64
-	scope, user string
-	mayFail     bool
+	when              uint64
+	scope, peer, user string
+	mayFail           bool
 }
 
 // outcomeOf runs a module's function, unless the cache has its outcome.
 func (t *Task) outcomeOf(function func(*call), run *Run, when *graph.Condition, cached *[]*outcome) *outcome {
-	now := cacheKey{when.ID(), t.Scope, t.User, t.MayFail}
+	now := cacheKey{when.ID(), t.Scope, t.Peer, t.User, t.MayFail}
 	for _, earlier := range *cached {
 		if earlier.cacheKey == now && earlier.isValid(t.Files, run) {
 			return earlier

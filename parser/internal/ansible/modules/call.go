@@ -100,6 +100,9 @@ func (c *call) has(name string) bool { return c.value(name).IsSet() }
 // text returns a scalar argument, or "" for any other. It may hold symbols.
 func (c *call) text(name string) string {
 	text, _ := c.value(name).Text()
+	if c.Module.isForWindows {
+		return c.asWindowsReads(name, text)
+	}
 	return text
 }
 
@@ -156,10 +159,12 @@ func (c *call) words(argument string) []string {
 }
 
 // eachName runs part for every item of the name argument.
-func (c *call) eachName(part func(c *call, name string)) {
-	for _, item := range c.items("name") {
+func (c *call) eachName(part func(c *call, name string)) { c.eachOf("name", part) }
+
+func (c *call) eachOf(argument string, part func(c *call, name string)) {
+	for _, item := range c.items(argument) {
 		c.apart(func(c *call) {
-			if text, _ := c.choose("name[]", item).Text(); strings.TrimSpace(text) != "" {
+			if text, _ := c.choose(argument+"[]", item).Text(); strings.TrimSpace(text) != "" {
 				part(c, strings.TrimSpace(text))
 			}
 		})
@@ -173,6 +178,9 @@ func (c *call) resource(kind, key string) graph.Resource {
 
 // claim adds a claim that the named argument makes. An argument that is not given stands for the task itself.
 func (c *call) claim(argument string, claim graph.Claim) *graph.Claim {
+	if c.Module.isForWindows && claim.Resource.Kind == graph.FileKind {
+		claim.Resource.Key = folded(claim.Resource.Key) // a copy adds names from the project
+	}
 	claim.When = c.when
 	claim.At, claim.Origins = c.position(argument)
 	claim.Hidden = c.hidesNames

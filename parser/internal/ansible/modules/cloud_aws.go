@@ -34,7 +34,20 @@ var (
 	awsTags   = field{path: "tags", aspect: "tag", isMap: true, purges: func(c *call) bool { return c.has("tags") && c.flag("purge_tags", true) }}
 )
 
+// namedTags never purges, since the module adds a Name tag of its own.
+var namedTags = field{path: "tags", aspect: "tag", isMap: true}
+
 var awsModules = []*Module{
+	{
+		Name: "amazon.aws.ec2_instance", redirects: []string{"community.aws.ec2_instance"}, secrets: "user_data aap_callback",
+		// A name is only a tag, which several instances may have.
+		selects: []selector{{by: "filters instance_ids count exact_count vpc_subnet_id image_id", isLoose: true}},
+		manages: cloudObject{kind: "aws_instance", name: "name", scope: inRegion, fields: []field{namedTags}},
+	},
+	{
+		Name: "amazon.aws.ec2_vpc_net", selects: []selector{{by: "cidr_block vpc_id multi_ok", isLoose: true}},
+		manages: cloudObject{kind: "aws_vpc", name: "name", scope: inRegion, fields: []field{namedTags}},
+	},
 	{
 		Name: "amazon.aws.s3_bucket", shows: "force encryption object_ownership versioning",
 		// Other services speak the same protocol, with names of their own.

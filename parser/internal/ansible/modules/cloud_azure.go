@@ -50,6 +50,14 @@ var azureModules = []*Module{
 		}},
 	},
 	{Name: "azure.azcollection.azure_rm_dnsrecordset", shows: "time_to_live", manages: custom(azureRecord)},
+	{Name: "azure.azcollection.azure_rm_virtualmachine", secrets: "admin_password custom_data user_data", manages: taggedInGroup("azurerm_virtual_machine")},
+	{Name: "azure.azcollection.azure_rm_publicipaddress", manages: taggedInGroup("azurerm_public_ip")},
+	{Name: "azure.azcollection.azure_rm_networkinterface", manages: taggedInGroup("azurerm_network_interface")},
+	{Name: "azure.azcollection.azure_rm_manageddisk", manages: taggedInGroup("azurerm_managed_disk")},
+}
+
+func taggedInGroup(kind string) cloudObject {
+	return cloudObject{kind: kind, name: "name", key: inResourceGroup, scope: inSubscription, fields: []field{azureTags}}
 }
 
 func foldedName(c *call) string { return cloud.Folded(c.text("name")) }

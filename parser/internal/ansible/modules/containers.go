@@ -30,6 +30,7 @@ var containerModules = []*Module{
 	{
 		Name: "containers.podman.podman_container", needsCollection: true, aliases: map[string]string{"force_restart": "restart"},
 		shows: "name state image user group_add executable timeout", secrets: "env", manages: custom(podmanContainer), identity: "name",
+		selects: []selector{{by: "cmd_args", spell: ifHolding(lazy.Regexp(`--(root|url|connection|remote)\b|(^|\s)-[cr]\b`)), isLoose: true}},
 	},
 }
 
@@ -37,7 +38,6 @@ var containerModules = []*Module{
 var podmanCollection = Module{source: "containers.podman 1.19", selects: []selector{
 	fixed("engine", "podman"),
 	{name: "user", value: func(t *Task) graph.Value { return graph.Text(t.User) }},
-	{by: "cmd_args", spell: ifHolding(lazy.Regexp(`--(root|url|connection|remote)\b|(^|\s)-[cr]\b`)), isLoose: true},
 	{by: "executable=podman", spell: func(program string) string { return strings.TrimPrefix(program, "/usr/bin/") }, isLoose: true},
 	{by: "$CONTAINER_HOST $CONTAINER_CONNECTION $CONTAINERS_STORAGE_CONF $XDG_DATA_HOME $HOME", isLoose: true},
 }}
@@ -89,13 +89,8 @@ func containerClaims(c *call, container graph.Resource, image setting) {
 	if !c.has("comparisons") {
 		c.set(container, image)
 	}
-	for _, action := range [][2]string{{"recreate", "recreated"}, {"restart", "restarted"}} {
-		c.apart(func(c *call) {
-			if isYes(c.text(action[0])) {
-				c.repeats(action[0], container, action[1])
-			}
-		})
-	}
+	c.repeatsWith("recreate", container, "recreated")
+	c.repeatsWith("restart", container, "restarted")
 }
 
 func (c *call) latestImage(container graph.Resource) {

@@ -27,8 +27,8 @@ var coreModules = []*Module{
 
 // otherCoreModules are those of ansible-core that have no record.
 const otherCoreModules = `add_host async_status expect fetch gather_facts getent import_playbook import_role import_tasks
-	include_role include_tasks iptables known_hosts mount_facts package_facts reboot rpm_key service_facts set_stats
-	slurp subversion uri validate_argument_spec wait_for wait_for_connection`
+	include_role include_tasks mount_facts package_facts reboot service_facts set_stats
+	slurp uri validate_argument_spec wait_for wait_for_connection`
 
 // resultTraits tell what a reported change is worth. They go by short name, which is all that a result is sure to have,
 // and cover modules with no record.

@@ -11,7 +11,7 @@ import (
 
 // installs claims the packages that a task installs or removes.
 func (c *call) installs(p packages) {
-	kind, state := p.kind, c.text("state")
+	kind, state := p.kind, p.state(c)
 	if state == "" && p.autoremoveOnly && c.flag("autoremove", false) {
 		return
 	}
@@ -42,7 +42,7 @@ func (c *call) installs(p packages) {
 
 // installPlace tells apart the environments that one manager installs into. It is empty for the host's own.
 func (c *call) installPlace(kind string) string {
-	if kind == "package" {
+	if kind == "package" || kind == "mas" {
 		return strings.TrimSuffix(c.text("installroot"), "/")
 	}
 	if environment := c.text("virtualenv"); environment != "" {
@@ -112,6 +112,9 @@ func (c *call) requirement(p packages, written string) (requirement, bool) {
 	}
 	if p.kind == "pip" {
 		name = pipSeparators().ReplaceAllString(strings.ToLower(name), "-")
+	}
+	if p.foldsCase {
+		name = strings.ToLower(name)
 	}
 	wanted := requirement{name: name, isBounded: version != ""}
 	isExact := slices.Contains([]string{"", "=", "==", "@"}, operator) && !strings.ContainsAny(graph.Display(version), "<>,^")

@@ -17,6 +17,27 @@ type packages struct {
 	versionInName bool
 	// upgrades, if set, replaces the usual meaning of "state: latest".
 	upgrades func(*call)
+	// These list its own words for state: to install, to remove, to install or upgrade as latest does, to upgrade what is
+	// installed, to upgrade everything, and to install again on every run.
+	present, absent, newest, upgraded, allUpgraded, reinstalled string
+	// upgradesAll lists the booleans that upgrade everything, and upgradesNamed is one that upgrades what the task names.
+	upgradesAll, upgradesNamed string
+	// foldsCase tells that names compare without case.
+	foldsCase bool
+}
+
+// state returns the task's state, in the usual word where there is one.
+func (p packages) state(c *call) string {
+	switch state := c.text("state"); {
+	case hasWord(p.present, state):
+		return graph.Present
+	case hasWord(p.absent, state):
+		return graph.Absent
+	case hasWord(p.newest, state):
+		return graph.Latest
+	default:
+		return state
+	}
 }
 
 var packageModules = []*Module{
@@ -29,23 +50,29 @@ var packageModules = []*Module{
 	}),
 	systemManager(Module{Name: "ansible.builtin.dnf", redirects: []string{"ansible.builtin.yum"}, manages: rpmPackages, formerly: "install_repoquery"}),
 	systemManager(Module{Name: "ansible.builtin.dnf5", manages: rpmPackages, formerly: "install_repoquery"}),
-	systemManager(Module{Name: "community.general.apk", selects: []selector{{by: "world=/etc/apk/world", isLoose: true}}}),
-	systemManager(Module{Name: "community.general.apt_rpm"}),
+	systemManager(Module{Name: "community.general.apk", manages: withUpgrade, selects: []selector{{by: "world=/etc/apk/world", isLoose: true}}}),
+	systemManager(Module{Name: "community.general.apt_rpm", manages: packages{kind: "package", present: "present_not_latest", upgradesAll: "dist_upgrade"}}),
 	systemManager(Module{
 		Name: "community.general.homebrew", shows: "path", aliases: map[string]string{"upgrade_all": "upgrade"},
+		manages: packages{kind: "package", present: "head", absent: "uninstalled", newest: "upgraded", upgradesAll: "upgrade"},
 		selects: []selector{fixed("package manager", "homebrew"), {by: "path", isLoose: true}},
 	}),
 	systemManager(Module{Name: "community.general.openbsd_pkg"}),
-	systemManager(Module{Name: "community.general.pacman", selects: []selector{otherRoot("extra_args")}}),
+	systemManager(Module{Name: "community.general.pacman", manages: withUpgrade, selects: []selector{otherRoot("extra_args")}}),
 	systemManager(Module{Name: "community.general.pkgng", selects: []selector{{by: "jail"}, {by: "chroot rootdir", spell: rootFolder}}}),
-	systemManager(Module{Name: "community.general.portage", selects: []selector{{by: "$ROOT", spell: rootFolder}}}),
+	systemManager(Module{
+		Name: "community.general.portage", selects: []selector{{by: "$ROOT", spell: rootFolder}},
+		manages: packages{kind: "package", present: "emerged", absent: "unmerged", upgradesNamed: "update"},
+	}),
 	systemManager(Module{Name: "community.general.slackpkg", selects: []selector{{by: "$ROOT", spell: rootFolder}}}),
-	systemManager(Module{Name: "community.general.xbps", shows: "recurse", selects: []selector{{by: "root", spell: rootFolder}}}),
+	systemManager(Module{Name: "community.general.xbps", manages: withUpgrade, shows: "recurse", selects: []selector{{by: "root", spell: rootFolder}}}),
 	systemManager(Module{
 		Name: "community.general.zypper", shows: "type", selects: []selector{{by: "type=package"}, otherRoot("extra_args extra_args_precommand")},
+		manages: packages{kind: "package", allUpgraded: "dist-upgrade"},
 	}),
 	systemManager(Module{
 		Name: "chocolatey.chocolatey.win_chocolatey", shows: "checksum source timeout", selects: []selector{fixed("package manager", "chocolatey")},
+		secrets: "proxy_password source_password", manages: packages{kind: "package", newest: "upgrade", reinstalled: "reinstalled"},
 	}),
 	{
 		Name: "ansible.builtin.pip", shows: "name state version chdir virtualenv executable", identity: "name virtualenv executable",
@@ -75,6 +102,9 @@ var packageModules = []*Module{
 	manager("pipx", Module{
 		Name: "community.general.pipx", needsCollection: true, shows: "source global", traits: graph.TakesExtras,
 		selects: []selector{{by: "suffix"}, {by: "$PIPX_HOME $PIPX_GLOBAL_HOME $HOME", isLoose: true}},
+		manages: packages{
+			kind: "pipx", present: "install", absent: "uninstall", upgraded: "upgrade", allUpgraded: "upgrade_all", reinstalled: "reinstall",
+		},
 	}),
 	manager("pnpm", Module{
 		Name: "community.general.pnpm", needsCollection: true, shows: "path global", traits: graph.TakesScopes,
@@ -107,7 +137,10 @@ func usualInstall(variables string) selector {
 	return selector{by: "$PATH $HOME " + variables, isLoose: true, unless: gives("virtualenv", "path", "install_dir")}
 }
 
-var rpmPackages = packages{kind: "package", autoremoveOnly: true, versionInName: true}
+var (
+	rpmPackages = packages{kind: "package", autoremoveOnly: true, versionInName: true}
+	withUpgrade = packages{kind: "package", upgradesAll: "upgrade"}
+)
 
 // manager adds to a record what package managers have in common.
 func manager(kind string, m Module) *Module {
@@ -127,8 +160,25 @@ func (p packages) claim(c *call) {
 	c.apart(func(c *call) { c.installs(p) })
 	if p.upgrades != nil {
 		p.upgrades(c)
-	} else if c.text("state") == graph.Latest {
+		return
+	}
+	everything := c.resource(p.kind, "*")
+	for argument := range strings.FieldsSeq(p.upgradesAll) {
+		c.apart(func(c *call) {
+			if isYes(c.text(argument)) {
+				c.latest(argument, everything, "is upgraded to the newest version")
+			}
+		})
+	}
+	switch state := p.state(c); {
+	case state == graph.Latest || hasWord(p.upgraded, state):
 		c.latestPackages(p.kind, "state")
+	case hasWord(p.allUpgraded, state):
+		c.latest("state", everything, "is upgraded to the newest version")
+	case hasWord(p.reinstalled, state):
+		c.eachName(func(c *call, name string) { c.repeats("state", c.resource(p.kind, addressKey(name)), "reinstalled") })
+	case (state == "" || state == graph.Present) && isYes(c.text(p.upgradesNamed)):
+		c.latestPackages(p.kind, p.upgradesNamed)
 	}
 }
 
@@ -139,6 +189,9 @@ func (c *call) latestPackages(kind, argument string) {
 	if c.has("version") && c.text("version") != graph.Latest ||
 		c.flag("update_only", false) || c.flag("only_upgrade", false) || c.flag("download_only", false) {
 		return
+	}
+	if kind == "npm" && !c.has("name") && c.has("path") {
+		c.latest(argument, c.resource(kind, c.file(c.text("path")).Key), "has what it does not pin upgraded")
 	}
 	if kind == "pip" && !c.has("name") && c.has("requirements") {
 		c.latest(argument, c.resource(kind, c.text("requirements")), "has what it does not pin upgraded")

@@ -45,6 +45,8 @@ type Module struct {
 	throughLinks []graph.Aspect
 	// intoFolders marks a module whose dest may be a folder, and usesShell one whose command line a shell expands.
 	intoFolders, usesShell bool
+	// isForWindows marks a module whose path and dest are Windows paths.
+	isForWindows bool
 	// store starts the path of the file that holds an entry, where the module chooses the file's name.
 	store string
 
@@ -62,7 +64,7 @@ type Module struct {
 	identity, flags, removedBy string
 }
 
-// A shape makes a task's claims. It is data (an entry, packages or a cloudObject) unless the module is special.
+// A shape makes a task's claims. It is data (an entry, packages, a madeFile or a cloudObject) unless the module is special.
 type shape interface{ claim(*call) }
 
 type custom func(*call)
@@ -98,7 +100,14 @@ const (
 var collections = map[string]Module{
 	"ansible.builtin":       {source: "ansible-core 2.20", formerly: formerFileArguments},
 	"ansible.posix":         {source: "ansible.posix 2.1"},
-	"ansible.windows":       {source: "ansible.windows 3.3"},
+	"ansible.windows":       {source: "ansible.windows 3.3", isForWindows: true},
+	"community.windows":     {source: "community.windows 3.1", isForWindows: true},
+	"community.crypto":      cryptoCollection,
+	"community.libvirt":     {source: "community.libvirt 2.1", selects: []selector{{by: "uri=qemu:///system", isLoose: true}}},
+	"community.mongodb":     mongodbCollection,
+	"community.mysql":       mysqlCollection,
+	"community.postgresql":  postgresqlCollection,
+	"community.rabbitmq":    rabbitmqCollection,
 	"chocolatey.chocolatey": {source: "chocolatey.chocolatey 1.5"},
 	"community.docker":      {source: "community.docker 5.0", DefaultsFrom: []string{"group/docker", "group/community.docker.docker"}},
 	"community.general":     {source: "community.general 12.4", formerly: formerFileArguments},
@@ -111,6 +120,9 @@ var collections = map[string]Module{
 var records = slices.Concat(
 	coreModules, fileModules, editModules, downloadModules, commandModules, packageModules, repositoryModules, serviceModules,
 	containerModules, accountModules, cronModules, kernelModules, firewallModules, systemModules, awsModules, azureModules, kubernetesModules,
+	morePackageModules, sourceModules, postgresqlModules, mysqlModules, databaseModules, rabbitmqModules, cryptoModules, madeFileModules,
+	iptablesModules, storageModules, engineModules, supervisorModules, accessModules, preferenceModules, synchronizeModules,
+	windowsFileModules, windowsModules,
 )
 
 var byName = index(records)
@@ -137,9 +149,23 @@ func (m *Module) complete() {
 	m.readsEnvironment = m.readsEnvironment || m.FromEnvironment != nil ||
 		slices.ContainsFunc(m.selects, func(s selector) bool { return strings.Contains(s.by, "$") })
 	m.shows, m.secrets = m.shows+" "+shared.shows, m.secrets+" "+shared.secrets
+	switch shape := m.manages.(type) {
+	case entry:
+		m.shows += " " + shape.naming()
+	case madeFile:
+		m.shows, m.traits = m.shows+" "+shape.path+" state force "+fileAttributes, m.traits|graph.OwnsFile
+	case cloudObject:
+		if slices.ContainsFunc(shape.fields, func(f field) bool { return f.path == "tags" }) {
+			m.traits |= graph.TakesTags
+		}
+	}
+	m.isForWindows = shared.isForWindows
 	m.DefaultsFrom = slices.Concat(shared.DefaultsFrom, m.DefaultsFrom)
 	m.Facts = &graph.Module{
 		Traits: m.traits | shared.traits, Identity: strings.Fields(m.identity), Flags: strings.Fields(m.flags), RemovedBy: m.removedBy,
+	}
+	if p, isManager := m.manages.(packages); isManager {
+		m.Facts.Newest = strings.Fields(p.newest)
 	}
 }
 

@@ -83,6 +83,29 @@ func TestRecordsSelectByRealArguments(t *testing.T) {
 	}
 }
 
+func TestShapesReadRealArguments(t *testing.T) {
+	for _, m := range records {
+		var read string
+		var settings []setting
+		switch shape := m.manages.(type) {
+		case entry:
+			read, settings = strings.Join([]string{shape.name, shape.file, shape.qualifiers, shape.forcedBy, shape.unless}, " "), shape.settings
+		case madeFile:
+			read, settings = shape.path+" "+shape.forcedBy, shape.settings
+		case packages:
+			read = shape.upgradesAll + " " + shape.upgradesNamed
+		}
+		for _, s := range settings {
+			read += " " + s.argument
+		}
+		for word := range strings.FieldsSeq(read) {
+			if name, _, _ := strings.Cut(word, "="); m.canonical[name] != name {
+				t.Errorf("%s reads %s, which is an alias or none of its arguments", m.Name, name)
+			}
+		}
+	}
+}
+
 // A Sample is what the tests in package modules_test make of a record.
 type Sample struct {
 	Name, Source    string
@@ -115,6 +138,8 @@ func Samples() (samples []Sample) {
 			}
 		case entry:
 			s.addEntry(shape)
+		case madeFile:
+			s.addMadeFile(shape)
 		case cloudObject:
 			s.addCloudObject(shape)
 		}
@@ -130,11 +155,46 @@ func (s *Sample) addEntry(e entry) {
 			s.Args[argument] = strings.ToUpper(argument)
 		}
 	}
-	if e.created != "" {
-		s.Changes = append(s.Changes, []string{"state=absent"})
+	for word := range strings.FieldsSeq(e.qualifiers + " " + e.file) {
+		if !strings.Contains(word, "=") {
+			s.Args[word] = strings.ToUpper(word)
+		}
 	}
+	s.addStates(e)
 	for _, setting := range e.settings {
 		s.vary(setting.argument, setting.normalise, setting.on != "")
+	}
+}
+
+// addStates starts from the state that claims the most, and changes it to each opposite.
+func (s *Sample) addStates(e entry) {
+	if e.states == (states{}) {
+		if e.created != "" {
+			s.Changes = append(s.Changes, []string{"state=absent"})
+		}
+		return
+	}
+	state, _, _ := strings.Cut(cmp.Or(e.states.started, e.states.present), " ")
+	s.Args["state"] = state
+	opposites := e.states.stopped
+	if hasWord(e.states.present, state) {
+		opposites += " " + e.states.absent
+	}
+	for word := range strings.FieldsSeq(opposites) {
+		s.Changes = append(s.Changes, []string{"state=" + word})
+	}
+}
+
+func (s *Sample) addMadeFile(m madeFile) {
+	s.Args[m.path], s.Changes = "/PATH", [][]string{{"file", "path=/PATH", "state=absent"}}
+	if s.Source == collections["community.windows"].source {
+		s.Changes[0][0] = "win_file"
+		return
+	}
+	s.Args["mode"], s.Args["owner"], s.Args["group"] = "0600", "a", "a"
+	s.Changes = append(s.Changes, []string{"mode=0644"}, []string{"file", "path=/PATH", "owner=b"})
+	for _, setting := range m.settings {
+		s.vary(setting.argument, setting.normalise, false)
 	}
 }
 

@@ -153,7 +153,7 @@ func conflictsOf(t *testing.T, tasks ...string) []string {
 	}
 	var messages []string
 	for _, finding := range findings {
-		if finding.Rule == "ownership-conflict" {
+		if finding.Rule == "ownership-conflict" || finding.Rule == "purge-deletes-managed" {
 			messages = append(messages, finding.Message)
 		}
 	}

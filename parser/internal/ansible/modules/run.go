@@ -14,6 +14,8 @@ type Task struct {
 	Module *Module
 	// Scope is the host that the task acts on, where that is not the run's own.
 	Scope string
+	// Peer is the scope of the host that the task is for, which differs from Scope if it is delegated.
+	Peer string
 	// User is the account that the task runs as. It may be a symbol.
 	User  string
 	Files Files

@@ -133,7 +133,8 @@ func (h *host) separateRivals() {
 	}
 	for _, task := range h.tasks {
 		for _, claim := range task.Owner.Claims {
-			if others := rivals[claim.Resource]; len(others) > 1 {
+			// Following the newest version is a hazard by itself, and meets no other claim.
+			if others := rivals[claim.Resource]; len(others) > 1 && (claim.Aspect != graph.Version || !claim.Demand.Is(graph.Latest)) {
 				task.separate(claim, others)
 			}
 		}

@@ -56,12 +56,20 @@ func (w *walker) own(s site, task *syntax.Task, name string, module *modules.Mod
 	for _, expression := range task.Expressions {
 		owner.Reads = eval.Union(owner.Reads, w.Test(expression).Registered)
 	}
+	if module == noRecord {
+		if owner.ReadOnly = modules.ManagesNothing(name); !owner.ReadOnly {
+			owner.Mentions = modules.Mentions(owner, func() string { return w.user(s) })
+		}
+	}
 	if owner.Unmodelled {
 		return owned
 	}
 	w.Spend(stepsPerOwner)
 	owned.files = w.Files()
 	owned.Scope, owned.User, owned.Files = w.target(s, task), w.user(s), owned.files
+	if owned.Peer = owned.Scope; s.options.DelegateTo != nil || task.Local {
+		owned.Peer = w.host.ownScope()
+	}
 	owned.account = w.configuredUser(s)
 	owned.MayFail = s.options.IgnoreErrors != nil && s.options.IgnoreErrors.Value != false
 	w.notePurge(s, owned)
