@@ -14,6 +14,7 @@ func All() []Rule {
 		broadIgnoreChanges,
 		autoscalerConflict,
 		missingPreventDestroy,
+		MissingOwnerTag(DefaultOwnerTag),
 		k8sCheckModeDelete,
 		k8sUnsupportedDryRun,
 		checkModeOverride,

@@ -47,6 +47,8 @@ type Config struct {
 	FailOn string
 	// BaselineFile is a path on disk, absolute or as the user typed it, or empty.
 	BaselineFile string
+
+	ownerTag string
 }
 
 // Load returns a workspace's configuration.
@@ -77,13 +79,20 @@ func Load(w *workspace.Workspace, flags Flags) (*Config, error) {
 	}
 	c.BaselineFile = *cmp.Or(flags.Baseline, &c.BaselineFile)
 	c.FailOn = cmp.Or(flags.FailOn, c.FailOn, string(rules.Warning))
-	if c.Rules, c.Policy, err = c.Policy.Select(rules.All(), flags.Selected, flags.Ignored); err != nil {
+	if c.Rules, c.Policy, err = c.Policy.Select(c.knownRules(), flags.Selected, flags.Ignored); err != nil {
 		return nil, err
 	}
 	if c.BaselineFile != "" {
 		c.Baseline, err = readBaseline(w, c.BaselineFile, flags.MayLackBaseline)
 	}
 	return c, err
+}
+
+// knownRules returns every rule, with the file's settings.
+func (c *Config) knownRules() []rules.Rule {
+	known, tagged := rules.All(), rules.MissingOwnerTag(cmp.Or(c.ownerTag, rules.DefaultOwnerTag))
+	known[slices.IndexFunc(known, func(rule rules.Rule) bool { return rule.ID == tagged.ID })] = tagged
+	return known
 }
 
 // read reads the file at the path that the user typed or, with none, the project's own if it has one.

@@ -21,7 +21,7 @@ const version = 1
 var (
 	topKeys = []string{
 		"version", "rules", "exclude", "overrides", "inventories", "roles-paths", "extra-vars", "extra-vars-files",
-		"var-files", "together", "runs", "fail-on", "possible", "baseline",
+		"var-files", "together", "runs", "fail-on", "possible", "baseline", "owner-tag",
 	}
 	overrideKeys = []string{"paths", "rules"}
 	settings     = []string{"on", "off", "error", "warning", "note"}
@@ -98,6 +98,11 @@ func (r *reader) defaults(c *Config, root *yaml.Node) {
 		var ok bool
 		if c.Load.Possible, ok = node.Value.(bool); !ok {
 			r.fail(node, "possible must be true or false")
+		}
+	}
+	if node := root.Get("owner-tag"); !node.IsNull() {
+		if c.ownerTag, _ = node.Value.(string); strings.TrimSpace(c.ownerTag) == "" {
+			r.fail(node, "owner-tag must be the name of a tag, such as %s", rules.DefaultOwnerTag)
 		}
 	}
 	if node := root.Get("baseline"); !node.IsNull() {
