@@ -15,31 +15,42 @@ const DefaultOwnerTag = "managed_by"
 func MissingOwnerTag(tag string) Rule {
 	return offByDefault(New("missing-owner-tag", Note, "a cloud object that Ansible creates has no tag that names its owner",
 		func(pass *analysis.Pass, g *graph.Graph) {
-			var created []*graph.Claim
-			taggers, taggedLater := map[graph.Resource][]*graph.Claim{}, map[*graph.Run]bool{}
-			for owner := range g.Owners() {
-				if strings.HasSuffix(owner.Type, "_tag") && owner.Unmodelled && owner.Args["tags"].Value.IsSet() {
-					// Such a module, as ec2_tag, takes an id that is known only while running.
-					taggedLater[owner.Run] = taggedLater[owner.Run] || lacksTag(owner, tag, false) != graph.Always
-				}
-				if !owner.Module.Has(graph.TakesTags) {
-					continue
-				}
-				for _, claim := range owner.Claims {
-					if claim.Aspect != graph.Exists || claim.Removes() {
-						continue
-					}
-					if created = append(created, claim); lacksTag(owner, tag, isAzure(claim)) != graph.Always {
-						taggers[claim.Resource] = append(taggers[claim.Resource], claim)
-					}
+			created, taggedByID := taggableIn(g), runsThatTagByID(g, tag)
+			taggers := map[graph.Resource][]*graph.Claim{}
+			for _, claim := range created {
+				if lacksTag(claim.Owner, tag, isAzure(claim)) != graph.Always {
+					taggers[claim.Resource] = append(taggers[claim.Resource], claim)
 				}
 			}
 			for _, claim := range created {
-				if !taggedLater[claim.Owner.Run] && !isTaggedElsewhere(claim, taggers[claim.Resource]) {
+				if !taggedByID[claim.Owner.Run] && !isTaggedElsewhere(claim, taggers[claim.Resource]) {
 					reportUntagged(pass, claim, tag)
 				}
 			}
 		}))
+}
+
+// taggableIn returns the claims by which tasks create something that takes tags.
+func taggableIn(g *graph.Graph) (created []*graph.Claim) {
+	for owner := range g.Owners() {
+		for _, claim := range owner.Claims {
+			if owner.Module.Has(graph.TakesTags) && claim.Aspect == graph.Exists && !claim.Removes() {
+				created = append(created, claim)
+			}
+		}
+	}
+	return created
+}
+
+// runsThatTagByID finds where a module such as ec2_tag may set the tag. Its object is known only while running.
+func runsThatTagByID(g *graph.Graph, tag string) map[*graph.Run]bool {
+	runs := map[*graph.Run]bool{}
+	for owner := range g.Owners() {
+		if owner.Unmodelled && strings.HasSuffix(owner.Type, "_tag") && lacksTag(owner, tag, false) != graph.Always {
+			runs[owner.Run] = true
+		}
+	}
+	return runs
 }
 
 // isAzure tells the cloud that compares the names of tags without case.

@@ -101,7 +101,13 @@ func (c *call) send(m *mirror, source string) {
 		}
 		return true
 	}
-	if !visit(source, m.folder.Key) {
+	isListed := visit(source, m.folder.Key)
+	if len(files) > freeCopiedFiles {
+		c.uncached() // the files must be counted each time
+		c.run.copied += len(files) - freeCopiedFiles
+		isListed = isListed && c.run.copied <= maxCopiedFiles
+	}
+	if !isListed {
 		c.exceed(fmt.Sprint(maxCopiedFiles, " files in copied folders"))
 		m.sent = nil
 		return
