@@ -65,6 +65,8 @@ type Claim struct {
 	Source string
 	// Outline returns every line that one case of a part-known content can hold. It is set where an edit meets the content.
 	Outline func(content string) []string
+	// IsSample marks content that is copied from a file which the host came with. An edit is there because that lacks it.
+	IsSample bool
 	// Edit is set where the owner changes part of the aspect and leaves the rest: a line, a bit, a member.
 	Edit *Edit
 	// Purge is set where the owner removes whatever it does not list.

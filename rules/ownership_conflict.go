@@ -106,6 +106,7 @@ func conflictFinding(claim *graph.Claim, rivals []conflict.Rival, diff *change.D
 var intents = map[conflict.Intent]string{
 	conflict.ChangesHidden: "both tasks say changed_when: false",
 	conflict.Scratch:       "the play removes it once it has served",
+	conflict.FreshStart:    "it is emptied for a fresh start",
 	conflict.ReadBack:      "the file is read back between the two",
 }
 

@@ -87,7 +87,7 @@ func editClashes(edit *graph.Edit, whole *graph.Claim) []clash {
 		case ok && likeness == graph.Different:
 			clashes = append(clashes, clash{when: c.When})
 		case ok && likeness == graph.Same:
-		case isText && edit.Changes != nil && whole.Outline != nil && edit.Changes(text, whole.Outline(text)):
+		case whole.IsSample, isText && edit.Changes != nil && whole.Outline != nil && edit.Changes(text, whole.Outline(text)):
 			clashes = append(clashes, clash{when: c.When, isOutlined: true})
 		}
 	}

@@ -82,6 +82,8 @@ type search struct {
 	within *graph.Run
 	// isUnordered marks owners that do not run one after the other. The first then counts as the original.
 	isUnordered bool
+	// removals holds the claims that remove each resource, once they are needed.
+	removals map[graph.Resource][]indexedClaim
 }
 
 func (s search) run(cache *clashCache) (result Result) {

@@ -21,6 +21,8 @@ const (
 	ReadBack
 	// OtherPlaybook is a file that two playbooks write, which nothing runs together.
 	OtherPlaybook
+	// FreshStart is a working folder or a log that one role empties and fills again.
+	FreshStart
 )
 
 // A timeline holds what the intents of one run's conflicts are told from.
@@ -72,6 +74,8 @@ func (t timeline) intent(first, second *graph.Claim) Intent {
 	case second.Removes() && first.Resource.Kind == graph.FileKind && inOnePlay(first.Owner, second.Owner) &&
 		(t.wipesCalleesFolder(second, first.Owner) || t.isReadBetween(first, second, isUsed)):
 		return Scratch
+	case first.Removes() && first.Owner.Routine == second.Owner.Routine && startsAfresh(first, second):
+		return FreshStart
 	case second.Aspect != graph.Exists && t.isShortLived(first, second):
 		return Scratch
 	case second.Aspect == graph.Content && second.Edit == nil && t.isReadBetween(first, second, isReadBack):

@@ -12,7 +12,8 @@ func (s *search) judge(later, earlier indexedClaim, clashes []clash) Rival {
 	if s.sameObject != nil {
 		ceiling = min(ceiling, s.sameObject(later.Claim, earlier.Claim))
 	}
-	if ceiling == None || later.Owner == earlier.Owner || isDeliberate(later.Claim, earlier.Claim) || !RunTogether(later.Owner, earlier.Owner) {
+	if ceiling == None || later.Owner == earlier.Owner || isDeliberate(later.Claim, earlier.Claim) && !s.undoesForGood(later, earlier) ||
+		!RunTogether(later.Owner, earlier.Owner) {
 		return best
 	}
 	switch likeness, _ := later.SameObject(earlier.Claim); likeness {

@@ -26,6 +26,9 @@ func Standing(run *graph.Run) []*graph.Claim {
 			isOutage[claim] = slices.ContainsFunc(comebacks[key], func(later *graph.Claim) bool {
 				return graph.And(claim.When, later.When) != graph.Never && isOneProcedure(claim.Owner, later.Owner)
 			})
+			for _, link := range claim.Owner.Claims {
+				isOutage[link] = isOutage[link] || isOutage[claim] && claim.Aspect == "masked" && isMask(link)
+			}
 		default:
 			comebacks[key] = append(comebacks[key], claim)
 		}

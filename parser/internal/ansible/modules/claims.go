@@ -102,8 +102,8 @@ func (c *call) running(resource graph.Resource, isRunning bool, says string) {
 
 // editsFile claims that a module keeps an entry in a file, which a writer of the whole file may undo. Entries meet each
 // other as resources of their own, so each is a part by itself.
-func (c *call) editsFile(argument string, file graph.Resource, entry, says string, edit func(lines []string) []string) {
-	c.demand(argument, file, graph.Content, entry, says).Edit = &graph.Edit{
+func (c *call) editsFile(argument string, file graph.Resource, entry, says string, edit func(lines []string) []string) *graph.Edit {
+	made := &graph.Edit{
 		Blank: graph.Text(""), Naming: "entry", Part: entry + "\x00",
 		Apply: func(state graph.Value) (graph.Value, bool) {
 			text, isText := state.Text()
@@ -113,6 +113,8 @@ func (c *call) editsFile(argument string, file graph.Resource, entry, says strin
 			return graph.Text(strings.Join(edit(strings.Split(text, "\n")), "\n")), true
 		},
 	}
+	c.demand(argument, file, graph.Content, entry, says).Edit = made
+	return made
 }
 
 // withLineStarting returns the edit that adds an entry's first line where a file lacks it.

@@ -74,5 +74,5 @@ func (c *call) cronFile(file graph.Resource, name string, isVariable bool) {
 	if isVariable {
 		mark = name + "="
 	}
-	c.editsFile("cron_file", file, mark, "gets the entry "+graph.Display(name), withLineStarting(mark))
+	c.editsFile("cron_file", file, mark, "gets the entry "+graph.Display(name), withLineStarting(mark)).Changes = needing(matchingLater("^" + quoted(mark)))
 }

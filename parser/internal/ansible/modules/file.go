@@ -104,6 +104,9 @@ func linkClaims(c *call, link graph.Resource, isSymbolic bool) {
 	c.exists("state", link, isLink)
 	c.demand("src", link, targetAspect, strings.TrimSuffix(target, "/"), "links to "+graph.Display(target))
 	if !c.flag("follow", true) {
+		// Linux keeps no mode for a link.
+		c.account("owner", link, false)
+		c.account("group", link, false)
 		return
 	}
 	// The attributes land on what the link points at.

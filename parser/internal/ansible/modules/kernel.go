@@ -35,7 +35,11 @@ const sysctlFile = "/etc/sysctl.conf"
 func sysctlClaims(c *call, parameter graph.Resource) {
 	file := c.file(c.textOr("sysctl_file", sysctlFile))
 	entry := c.within(parameter, unusual(file.Key, sysctlFile))
+	line := entryLine{own: `^\s*` + quoted(parameter.Key) + `\s*=`}
 	if !c.state(entry, "is set") {
+		if c.text("state") == graph.Absent {
+			c.keepsLine("name", file, line, "has "+graph.Display(parameter.Key)+" removed")
+		}
 		return
 	}
 	value := singleSpaced(c.text("value"))
@@ -48,7 +52,7 @@ func sysctlClaims(c *call, parameter graph.Resource) {
 	c.exists("sysctl_file", file, graph.Present)
 	c.editsFile("name", file, parameter.Key+"="+value, "gets "+graph.Display(parameter.Key+"="+value), func(lines []string) []string {
 		return withParameter(lines, parameter.Key, value)
-	})
+	}).Changes = needing(matchingLater(line.own + `\s*` + columns(strings.Fields(value)...) + `\s*$`))
 	if c.flag("reload", true) || c.flag("sysctl_set", false) {
 		c.demand("value", parameter, "live value", value, says)
 	}
@@ -84,6 +88,7 @@ func mountClaims(c *call, mount graph.Resource) {
 	switch state {
 	case graph.Absent, "absent_from_fstab":
 		c.presence("state", entry, false, "")
+		c.fstabLine(false)
 	case "mounted", graph.Present:
 		c.presence("state", entry, true, "is listed in fstab")
 		c.set(entry, setting{argument: "src"}, setting{argument: "fstype"})
@@ -91,7 +96,32 @@ func mountClaims(c *call, mount graph.Resource) {
 		if c.flag("boot", true) {
 			c.demand("opts", entry, "options", c.textOr("opts", "defaults"), "gets its options")
 		}
+		c.fstabLine(true)
 	}
+}
+
+var fstabEscapes = strings.NewReplacer(`\`, `\134`, " ", `\040`, "&", `\046`)
+
+func (c *call) fstabLine(isPresent bool) {
+	field := func(argument, fallback string) string {
+		return graph.MapKnown(c.textOr(argument, fallback), fstabEscapes.Replace)
+	}
+	file, src, point := c.file(c.textOr("fstab", "/etc/fstab")), field("src", ""), field("path", "")
+	line := entryLine{own: `^\s*[^#\s]\S*\s+` + quoted(point) + `\s`}
+	if point == "none" && src != "" {
+		line.own = `^\s*` + columns(src, point) + `\s`
+	}
+	if !isPresent {
+		line.own += `\s*(?:\S+\s+){3}\S+\s*$` // the module removes only lines with all six fields
+		c.keepsLine("path", file, line, "has the entry for "+graph.Display(point)+" removed")
+		return
+	}
+	fields := []string{src, point, field("fstype", ""), field("opts", "defaults"), field("dump", "0"), field("passno", "0")}
+	line.text, line.settled = strings.Join(fields, " "), `^\s*`+columns(fields...)+`\s*(?:#|$)`
+	if !c.flag("boot", true) {
+		line.settled = `^\s*` + columns(fields[:3]...) + `\s` // the module adds noauto
+	}
+	c.keepsLine("path", file, line, "gets the entry for "+graph.Display(point))
 }
 
 func modprobeClaims(c *call, module graph.Resource) {

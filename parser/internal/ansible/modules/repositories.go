@@ -63,9 +63,12 @@ func deb822File(c *call, repository graph.Resource) {
 
 func yumRepositoryClaims(c *call, repository graph.Resource) {
 	file := c.file(path.Join(c.textOr("reposdir", "/etc/yum.repos.d"), c.textOr("file", repository.Key)+".repo"))
-	section := "[" + repository.Key + "]"
+	name := repository.Key
 	repository = c.within(repository, unusual(file.Key, "/etc/yum.repos.d/"+repository.Key+".repo"))
 	if !c.state(repository, "is added") {
+		if c.text("state") == graph.Absent {
+			c.keepsYumSection(file, name, false)
+		}
 		return
 	}
 	for _, argument := range []string{"baseurl", "mirrorlist", "metalink", "gpgkey"} {
@@ -74,7 +77,7 @@ func yumRepositoryClaims(c *call, repository graph.Resource) {
 	c.set(repository, setting{argument: "description"}, enabled, setting{argument: "gpgcheck", on: "gets gpgcheck on", off: "gets gpgcheck off"})
 	c.exists("name", file, isFile)
 	c.fileAttributes(file, false)
-	c.editsFile("name", file, section, "gets the section "+graph.Display(section), withLineStarting(section))
+	c.keepsYumSection(file, name, true)
 }
 
 // shortKeyID is how many digits end every spelling of a key's fingerprint.

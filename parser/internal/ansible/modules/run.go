@@ -88,6 +88,7 @@ func MakeClaims(tasks []*Task) {
 			}
 		}
 	}
+	spellKeyFiles(tasks)
 	followLinks(tasks)
 }
 
@@ -102,6 +103,7 @@ func FillContents(tasks []*Task) {
 		}
 	}
 	seedEdits(tasks, writers)
+	markSamples(tasks, writers)
 	for _, task := range tasks {
 		task.contents = slices.DeleteFunc(task.contents, func(c content) bool {
 			isNeeded := c.matters(writers[c.claim.Object()])

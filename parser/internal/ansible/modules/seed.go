@@ -1,7 +1,9 @@
 package modules
 
 import (
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/driftvet/driftvet/graph"
 )
@@ -45,4 +47,36 @@ func seedEdits(tasks []*Task, writers map[graph.Resource][]*graph.Claim) {
 		}
 		task.seeds = nil
 	}
+}
+
+// backupSuffixes name the copies that are taken of a file in use, and so may hold its edits.
+const backupSuffixes = ".bak .bkp .backup .old .save"
+
+// markSamples finds the files that are copied from one which the host came with. If the run writes that one too, it may
+// be a working copy with the edits in it.
+func markSamples(tasks []*Task, writers map[graph.Resource][]*graph.Claim) {
+	for _, task := range tasks {
+		if isRemote, _ := task.Owner.Args["remote_src"].Value.Text(); !isYes(isRemote) || !task.Module.intoFolders {
+			continue
+		}
+		src, _ := task.Owner.Args["src"].Value.Text()
+		sample := graph.Resource{Kind: graph.FileKind, Scope: task.Scope, Key: CleanPath(src, task.User)}
+		if src == "" || writers[sample] != nil || hasWord(backupSuffixes, path.Ext(src)) || graph.VariabilityOf(src) >= graph.Observed {
+			continue
+		}
+		for _, claim := range task.Owner.Claims {
+			if claim.Aspect == graph.Content && slices.ContainsFunc(writers[claim.Object()], isEdit) && !isCopiedBack(tasks, claim.Resource.Key, src) {
+				claim.Demand, claim.IsSample = graph.Text(graph.Symbol(graph.Input, "sample", src)), true
+			}
+		}
+	}
+}
+
+// isCopiedBack reports whether a command names both a copy and its source.
+func isCopiedBack(tasks []*Task, copied, source string) bool {
+	return slices.ContainsFunc(tasks, func(task *Task) bool {
+		line, _ := task.Owner.Args["cmd"].Value.Text()
+		words := strings.Fields(line)
+		return slices.Contains(words, copied) && slices.Contains(words, source)
+	})
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/base/lazy"
 )
 
 var serviceModules = []*Module{
@@ -24,7 +25,8 @@ var initArguments = []selector{{by: "arguments", isLoose: true}}
 var services = entry{kind: "service", name: "name", more: serviceClaims}
 
 func serviceClaims(c *call, service graph.Resource) {
-	service.Key = strings.TrimSuffix(service.Key, ".service")
+	unit := service.Key
+	service.Key = strings.TrimSuffix(unit, ".service")
 	switch scope := c.textOr("scope", "system"); scope {
 	case "system":
 	case "user":
@@ -44,4 +46,23 @@ func serviceClaims(c *call, service graph.Resource) {
 		c.set(service, enabled)
 	}
 	c.set(service, setting{argument: "masked", on: "is masked", off: "is unmasked"})
+	c.apart(func(c *call) { c.mask(unit) })
+}
+
+var unitType = lazy.Regexp(`\.(service|socket|device|mount|automount|swap|target|path|timer|slice|scope)$`)
+
+// mask claims the link to /dev/null that systemctl(1) puts in the place of a unit's file.
+func (c *call) mask(unit string) {
+	if !isYes(c.text("masked")) || c.textOr("scope", "system") != "system" {
+		return
+	}
+	if !unitType().MatchString(unit) {
+		unit += ".service"
+	}
+	link := c.file("/etc/systemd/system/" + unit)
+	c.demand("masked", link, graph.Exists, isLink, "is created as a mask")
+	c.edit("masked", link, struct{ mask bool }{true}, editor{
+		apply:   func(text string) (string, bool) { return "", graph.Known(text) },
+		changes: func(string, []string) bool { return true },
+	}, "is replaced by a mask")
 }

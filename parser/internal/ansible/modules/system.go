@@ -61,7 +61,13 @@ func limitClaims(c *call) {
 	limit := c.resource("pam_limit", c.text("domain")+" "+c.text("limit_type")+" "+c.text("limit_item"))
 	limit = c.within(limit, unusual(c.file(c.textOr("dest", limitsFile)).Key, limitsFile))
 	c.presence("limit_item", limit, true, "is set")
-	if c.flag("use_max", false) || c.flag("use_min", false) {
+	fields := []string{c.text("domain"), c.text("limit_type"), c.text("limit_item"), c.text("value")}
+	line := entryLine{own: `^\s*` + columns(fields[:3]...) + `\s`, settled: `^\s*` + columns(fields...) + `\s*(?:#|$)`, text: strings.Join(fields, "\t")}
+	isBound := c.flag("use_max", false) || c.flag("use_min", false)
+	if isBound {
+		line.settled = line.own
+	}
+	if c.keepsLine("limit_item", c.file(c.textOr("dest", limitsFile)), line, "gets a limit"); isBound {
 		return
 	}
 	c.set(limit, setting{argument: "value", normalise: func(value string) string {
