@@ -170,3 +170,11 @@ func symbolName(symbol string) string {
 	}
 	return readableName(name)
 }
+
+// Tests reports whether c has a test of a subject that passes.
+func (c *Condition) Tests(passes func(subject string) bool) bool {
+	if c == nil || c.atom == nil {
+		return c != nil && slices.ContainsFunc(c.terms, func(term *Condition) bool { return term.Tests(passes) })
+	}
+	return passes(c.atom.subject)
+}

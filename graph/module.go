@@ -88,4 +88,5 @@ const (
 	MultilineLine                     // a line holds a newline
 	RematchedLine                     // a rewritten line matches its pattern again
 	RematchedText                     // so does replaced text
+	UnorderedSet                      // a file lists the members of a set in no fixed order
 )

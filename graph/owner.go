@@ -47,7 +47,7 @@ type Owner struct {
 	Secret bool
 	// CheckMode is the task's own or inherited check_mode keyword: unset, "true" or "false".
 	CheckMode Value
-	// HasWhen and HasChangedWhen tell that the author has said when the task runs, or when it counts as a change.
+	// HasWhen and HasChangedWhen tell that the author has written a condition for the task, or said when it counts as a change.
 	HasWhen, HasChangedWhen bool
 	// HidesChange marks a task with changed_when: false.
 	HidesChange bool

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -14,15 +15,21 @@ import (
 var neverConverges = New("never-converges", Warning, "one owner changes something on every run",
 	func(pass *analysis.Pass, g *graph.Graph) {
 		watched := sync.OnceValue(func() map[graph.Span]bool { return churn.WatchedTouches(g) })
+		restarts := map[*graph.Owner][]graph.Churn{}
+		for _, run := range g.Runs {
+			maps.Copy(restarts, churn.Restarts(run))
+		}
 		for owner := range g.Owners() {
-			for _, reason := range unexcused(owner) {
+			for _, reason := range unexcused(owner, slices.Concat(owner.Churn, restarts[owner])) {
 				finding, ok := churnFinding(owner, reason)
 				switch {
 				case !ok:
 					continue
-				case reason.Kind != graph.Touch || reason.At != owner.Args["state"].At:
+				case reason.Kind != graph.Touch || reason.At != owner.Args[reason.Argument].At:
 				case churn.IsSignal(owner):
 					finding.Level, finding.Help = Note, "touch it in a handler, so that the signal is given only after a change"
+				case reason.Argument != "state":
+					finding.Help = "drop " + reason.Argument + ", or make the task a handler"
 				case watched()[reason.At]:
 					finding.Help += ", unless something depends on the touch; then make it a handler"
 				default:
@@ -58,6 +65,10 @@ var churnWordings = map[graph.ChurnKind]churnWording{
 		"keep the value in a time_static or random_* resource, or list the argument in ignore_changes", false,
 	},
 	graph.VolatileTrigger: {"gets a new value for ARG, so it changes", "trigger on what should cause the change, such as a file's hash", true},
+	graph.UnorderedSet: {
+		"gets the members of a set in a new order",
+		"put | sort after union, intersect, difference or symmetric_difference", false,
+	},
 	graph.EqualMarkers:    {"gets another copy of a block with two equal markers", "put {mark} in marker, and let marker_begin and marker_end differ", false},
 	graph.MultilineMarker: {"gets another copy of a block with a newline in its marker", "keep marker to one line, with no final newline", false},
 	graph.MultilineOption: {"has an option rewritten with a newline in its value", "keep the value to one line, with no final newline (|- in place of |)", false},
@@ -69,14 +80,14 @@ var churnWordings = map[graph.ChurnKind]churnWording{
 	graph.RematchedText: {"has its replaced text matched and changed again", "anchor or narrow regexp so that it does not match the replacement", false},
 }
 
-// unexcused drops the churn for which the author has said when the task runs, or when it counts as a change.
-func unexcused(owner *graph.Owner) (left []graph.Churn) {
+// unexcused drops the churn for which the task waits for something, or the author has said when it counts as a change.
+func unexcused(owner *graph.Owner, reasons []graph.Churn) (left []graph.Churn) {
 	if owner.Handler || owner.HasChangedWhen {
 		return nil
 	}
-	for _, reason := range owner.Churn {
+	for _, reason := range reasons {
 		switch {
-		case owner.HasWhen && churnWordings[reason.Kind].oftenMeant:
+		case churnWordings[reason.Kind].oftenMeant && churn.IsGuarded(owner):
 		case churn.IsNewEachRun(reason.Resource):
 		case reason.Kind == graph.VolatileDemand && len(left) > 0: // one reason is enough
 		default:
@@ -91,6 +102,10 @@ func wordingOf(owner *graph.Owner, reason graph.Churn) churnWording {
 	if reason.Aspect == graph.Content {
 		wording.says = "gets content that holds the time or a random value, and is rewritten"
 		wording.help += "; or write the file once, with force: false"
+	}
+	if reason.Kind == graph.BareCommand && owner.HasWhen {
+		wording.says = "this command has no condition that a run changes, and reports a change"
+		wording.help = "add creates, removes or a test of an earlier result so that it runs only if needed, or changed_when if it only reads"
 	}
 	fill := strings.NewReplacer("ARG", reason.Argument, "WHAT", reason.Action+subject.AspectName()).Replace
 	wording.says, wording.help = fill(wording.says), fill(wording.help)

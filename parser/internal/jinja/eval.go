@@ -54,7 +54,7 @@ func (s *state) operation(n *node, operands []Value) Value {
 		})
 	case filterNode:
 		s.charge(operands[0])
-		return s.recordTested(n, operands, apply(filters, "|", n.name, operands, n.keywords))
+		return s.recordTested(n, operands, s.inEnvOrder(n.name, operands, apply(filters, "|", n.name, operands, n.keywords)))
 	case testNode:
 		return s.recordTested(n, operands, apply(tests, " is ", n.name, operands, n.keywords))
 	case methodNode:

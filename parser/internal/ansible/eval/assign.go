@@ -30,6 +30,9 @@ type Fact struct {
 	compute func() *Result
 	result  *Result
 	at      graph.Span
+	// node and view are what set_fact evaluates, and where.
+	node *yaml.Node
+	view View
 	// A fact that merges is blended with what it hides. blend is the last such result.
 	merges bool
 	hides  *read
@@ -76,7 +79,7 @@ func DerivedFact(from *Result, value jinja.Value, at graph.Span) *Fact {
 // LazyFact returns a fact that is evaluated when it is first read, with the variables as they are now.
 func (e *Evaluator) LazyFact(node *yaml.Node, at graph.Span) *Fact {
 	now := e.View
-	return &Fact{at: at, compute: func() *Result { return e.in(now, func() *Result { return e.Evaluate(node) }) }}
+	return &Fact{at: at, node: node, view: now, compute: func() *Result { return e.in(now, func() *Result { return e.Evaluate(node) }) }}
 }
 
 // AfterUnknownRounds makes a fact unknown if it builds on its own variable, for a loop whose rounds cannot be counted.

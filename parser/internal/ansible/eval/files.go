@@ -6,6 +6,7 @@ import (
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/base/yaml"
+	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
 	"github.com/driftvet/driftvet/parser/internal/jinja"
 	"github.com/driftvet/driftvet/parser/internal/source"
 )
@@ -15,10 +16,12 @@ type TaskFiles struct {
 	e    *Evaluator
 	host *Host
 	view View
+	// Args are the task's arguments as they are written.
+	Args []syntax.Arg
 }
 
 // Files returns the files as the current task sees them.
-func (e *Evaluator) Files() *TaskFiles { return &TaskFiles{e, e.host, e.View} }
+func (e *Evaluator) Files() *TaskFiles { return &TaskFiles{e: e, host: e.host, view: e.View} }
 
 // Find implements modules.Files.
 func (f *TaskFiles) Find(kind, name string) (string, bool) {

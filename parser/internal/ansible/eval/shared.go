@@ -9,6 +9,7 @@ import (
 	"github.com/driftvet/driftvet/internal/base/parallel"
 	"github.com/driftvet/driftvet/parser/internal/ansible/modules"
 	"github.com/driftvet/driftvet/parser/internal/ansible/project"
+	"github.com/driftvet/driftvet/parser/internal/jinja"
 	"github.com/driftvet/driftvet/parser/internal/source"
 )
 
@@ -21,6 +22,7 @@ type Shared struct {
 	// selectors is set only for hypothetical runs.
 	selectors map[string]bool
 	volatile  *volatileWords
+	sets      *volatileWords
 	documents []*source.Document
 	state     state
 	fits      parallel.Memo[[2]string, []Candidate]
@@ -32,11 +34,12 @@ var editions atomic.Int64
 
 // NewShared takes the templates that earlier projects have parsed.
 func NewShared(p *project.Project, parsed *Templates) *Shared {
-	return &Shared{Project: p, templates: parsed, edition: int(editions.Add(1)), volatile: &volatileWords{}}
+	return &Shared{Project: p, templates: parsed, edition: int(editions.Add(1)), volatile: &volatileWords{seeds: clocksAndDice}, sets: &volatileWords{seeds: jinja.SetFilters}}
 }
 
 // Scan takes note of the files that may define variables. It reports whether that outdates the walks of earlier loads.
 func (s *Shared) Scan(documents []*source.Document) bool {
+	s.sets.documents = documents
 	if s.volatile.documents = documents; s.Possible {
 		s.selectors = findSelectors(documents)
 	}
@@ -50,7 +53,10 @@ func (s *Shared) Scan(documents []*source.Document) bool {
 }
 
 // NoteEdit is told of each task file or playbook that changes while the project holds.
-func (s *Shared) NoteEdit(name string) { s.volatile.forgetIfIn(s.Tree.Peek(name)) }
+func (s *Shared) NoteEdit(name string) {
+	s.volatile.forgetIfIn(s.Tree.Peek(name))
+	s.sets.forgetIfIn(s.Tree.Peek(name))
+}
 
 // A Snapshot lets a graph evaluate more after its load: on any goroutine, and with the files as that load saw them.
 type Snapshot struct {

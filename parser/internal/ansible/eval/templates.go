@@ -40,6 +40,7 @@ func (t *Templates) Forget(before *source.Document, tasks []*syntax.Task) map[*y
 		}
 		stale[node] = true
 		t.values.Take(node)
+		add(t.syntheticNodes.Take(unorderedKey{node}))
 		for _, item := range node.Items {
 			add(item)
 		}
@@ -93,9 +94,13 @@ type templateFile struct {
 	settings string
 }
 
+func (t *Templates) file(file *graph.File, settings string) parsed {
+	return t.files.Get(templateFile{file, settings}, func() parsed { return parsedOf(jinja.ParseFileWith(file.Text, settings)) })
+}
+
 // templateIn returns nil for a file that does not parse.
 func (e *Evaluator) templateIn(file *graph.File, settings string) *jinja.Template {
-	p := e.templates.files.Get(templateFile{file, settings}, func() parsed { return parsedOf(jinja.ParseFileWith(file.Text, settings)) })
+	p := e.templates.file(file, settings)
 	if p.limit != "" {
 		e.ExceedAt(graph.Span{File: file}, p.limit)
 	}

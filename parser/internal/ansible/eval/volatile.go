@@ -18,12 +18,15 @@ import (
 // Rendering all of them would cost more than the rest of a check.
 type volatileWords struct {
 	once sync.Once
-	// words holds what gives a volatile value in Jinja, and the variables that are defined from those.
+	// seeds give such a value in Jinja. words holds those, and the variables that are defined from them.
+	seeds []string
 	words *wordSet
 	// documents are the files that may define variables.
 	documents []*source.Document
 	mentioned parallel.Memo[string, bool]
 }
+
+var clocksAndDice = strings.Fields("ansible_date_time date_time now strftime pipe random random_mac random_string shuffle password_hash null")
 
 // maxVolatileChain is the number of variables through which a volatile value is followed.
 const maxVolatileChain = 3
@@ -33,17 +36,25 @@ func (v *volatileWords) areIn(name, text string) bool {
 	return v.mentioned.Get(name, func() bool { return v.words.areInJinja(text) })
 }
 
+func (v *volatileWords) areInNode(node *yaml.Node) bool {
+	if node.Kind == yaml.Scalar && !jinja.IsTemplate(node.Text) {
+		return false
+	}
+	v.once.Do(v.collect)
+	return holdsWord(node, v.words)
+}
+
 // forgetIfIn starts afresh if an edited file may now define another volatile variable.
 func (v *volatileWords) forgetIfIn(text string) {
 	if v.words != nil && v.words.areInJinja(text) {
-		*v = volatileWords{}
+		*v = volatileWords{seeds: v.seeds, documents: v.documents}
 	}
 }
 
 func (v *volatileWords) collect() {
 	v.words = &wordSet{}
 	fresh := &wordSet{}
-	fresh.add("ansible_date_time", "date_time", "now", "strftime", "pipe", "random", "random_mac", "random_string", "shuffle", "password_hash", "null")
+	fresh.add(v.seeds...)
 	for links := 0; len(fresh.words) > 0; links++ {
 		if v.words.add(slices.Collect(maps.Keys(fresh.words))...); links == maxVolatileChain {
 			return

@@ -77,7 +77,7 @@ func (t *Task) adopt(o *outcome) {
 		}
 		t.Owner.Claims = append(t.Owner.Claims, own)
 		if len(contents) > 0 && contents[0].claim == claim {
-			t.contents = append(t.contents, content{own, contents[0].compute, contents[0].mayVary})
+			t.contents = append(t.contents, content{own, contents[0].compute, contents[0].mayVary, contents[0].printsSet})
 			contents = contents[1:]
 		}
 	}

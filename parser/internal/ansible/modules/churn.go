@@ -31,3 +31,30 @@ func noteVolatileDemands(owner *graph.Owner) {
 		}
 	}
 }
+
+// textArguments are what the modules for files write out.
+var textArguments = []string{"content", "line", "block", "value"}
+
+// noteUnorderedSets finds the text in a file that lists a set's members in an order which differs between runs.
+func noteUnorderedSets(task *Task) {
+	note := func(claim *graph.Claim, varies *graph.Condition) {
+		if when := graph.And(claim.When, varies); when != graph.Never {
+			task.Owner.Churn = append(task.Owner.Churn, graph.Churn{Kind: graph.UnorderedSet, Resource: claim.Resource, Hidden: claim.Hidden, When: when, At: claim.At})
+		}
+	}
+	for _, c := range task.contents {
+		if c.printsSet != nil {
+			note(c.claim, c.printsSet(task.Files))
+		}
+	}
+	for _, claim := range task.Owner.Claims {
+		if claim.Aspect != graph.Content {
+			continue
+		}
+		for _, name := range textArguments {
+			if arg := task.Owner.Args[name]; arg.At == claim.At {
+				note(claim, task.Files.HoldsSet(arg.At))
+			}
+		}
+	}
+}

@@ -75,7 +75,11 @@ func fileClaims(c *call) {
 	if !ok {
 		return
 	}
-	switch state := c.text("state"); {
+	state := c.text("state")
+	if state != graph.Absent && state != "touch" && graph.Known(state) {
+		c.apart(func(c *call) { c.newTimes(file) })
+	}
+	switch {
 	case state == graph.Absent:
 		c.demand("state", file, graph.Exists, graph.Absent, "is removed").Subtree = true
 	case state == isDirectory || state == "" && c.flag("recurse", false):
@@ -92,6 +96,16 @@ func fileClaims(c *call) {
 		}
 	case state == "" || state == isFile:
 		c.fileAttributes(file, false)
+	}
+}
+
+// newTimes records a time that is set to now. Only a touch does that unasked.
+func (c *call) newTimes(file graph.Resource) {
+	for _, argument := range []string{"modification_time", "access_time"} {
+		if c.text(argument) == "now" {
+			c.churn(graph.Touch, argument, file)
+			return
+		}
 	}
 }
 

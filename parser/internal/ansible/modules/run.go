@@ -60,6 +60,10 @@ type Files interface {
 	Outliner() func(content string) []string
 	// MayVary reports whether a template's output may differ on every run.
 	MayVary(name string) bool
+	// PrintsSet returns the condition under which a template's output shows the order of a set, and HoldsSet that under
+	// which the argument at a place does.
+	PrintsSet(name, settings string) *graph.Condition
+	HoldsSet(argument graph.Span) *graph.Condition
 	// Exceed tells the summary of a limit.
 	Exceed(at graph.Span, limit string)
 }
@@ -69,6 +73,8 @@ type content struct {
 	claim   *graph.Claim
 	compute func(Files) graph.Value
 	mayVary bool
+	// printsSet is set for a template.
+	printsSet func(Files) *graph.Condition
 }
 
 // A Run is the tasks that are applied to one host.
@@ -105,6 +111,7 @@ func FillContents(tasks []*Task) {
 	seedEdits(tasks, writers)
 	markSamples(tasks, writers)
 	for _, task := range tasks {
+		noteUnorderedSets(task)
 		task.contents = slices.DeleteFunc(task.contents, func(c content) bool {
 			isNeeded := c.matters(writers[c.claim.Object()])
 			if isNeeded {

@@ -22,7 +22,10 @@ func templateClaims(c *call) {
 	switch found, isLocal := c.find("templates", src); {
 	case src == "":
 	case isLocal && isReadable:
-		c.writeFrom(c.into(dest, src), found, content{compute: func(files Files) graph.Value { return render(files, found) }, mayVary: c.mayVary(found)})
+		c.writeFrom(c.into(dest, src), found, content{
+			compute: func(files Files) graph.Value { return render(files, found) }, mayVary: c.mayVary(found),
+			printsSet: func(files Files) *graph.Condition { return files.PrintsSet(found, settings) },
+		})
 	default:
 		c.writeUnknown(c.into(dest, src), src)
 	}

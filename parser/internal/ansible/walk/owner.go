@@ -66,6 +66,7 @@ func (w *walker) own(s site, task *syntax.Task, name string, module *modules.Mod
 	}
 	w.Spend(stepsPerOwner)
 	owned.files = w.Files()
+	owned.files.Args = task.Args
 	owned.Scope, owned.User, owned.Files = w.target(s, task), w.user(s), owned.files
 	if owned.Peer = owned.Scope; s.options.DelegateTo != nil || task.Local {
 		owned.Peer = w.host.ownScope()
