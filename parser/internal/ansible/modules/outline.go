@@ -63,12 +63,16 @@ func printing(wanted string) lineTest {
 			return verdict
 		}
 		areWords, areData := true, isOpen(line)
+		areIndented := areData && isIndented(line)
 		for piece, variability := range graph.Pieces(line) {
 			if variability != graph.Constant {
-				areWords, areData = areWords && oneWord().MatchString(graph.NameOf(piece)), areData && serialized().MatchString(graph.NameOf(piece))
+				name := graph.NameOf(piece)
+				areWords, areData = areWords && oneWord().MatchString(name), areData && serialized().MatchString(name)
+				areIndented = areIndented && strings.HasSuffix(name, "|indent")
 			}
 		}
-		if areWords && blanks(graph.ReplaceSymbols(line, "")) != blanks(wanted) || areData && !serializedLine().MatchString(wanted) {
+		if areWords && blanks(graph.ReplaceSymbols(line, "")) != blanks(wanted) || areData && !serializedLine().MatchString(wanted) ||
+			areIndented && !isIndented(wanted) {
 			return pyregexp.No
 		}
 		return verdict
@@ -93,3 +97,5 @@ func changingKnownLines(apply func(string) (string, bool)) func(string, []string
 		return ok && after != before && alone == gap && strings.Count(after, gap) == strings.Count(before, gap)
 	}
 }
+
+func isIndented(line string) bool { return line == "" || line[0] == ' ' || line[0] == '\t' }
