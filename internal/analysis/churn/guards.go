@@ -26,7 +26,7 @@ func IsGuarded(task *graph.Owner) bool {
 
 // Restarts returns, by its owner, each stop that the same role or play follows at once with a start.
 func Restarts(run *graph.Run) map[*graph.Owner][]graph.Churn {
-	var restarts map[*graph.Owner][]graph.Churn
+	restarts := map[*graph.Owner][]graph.Churn{}
 	stops := map[graph.Resource][]*graph.Claim{}
 	for _, owner := range run.Owners {
 		if owner.When == graph.Never || owner.Handler || owner.ReadOnly || slices.Contains(waits, owner.Type) {
@@ -46,9 +46,6 @@ func Restarts(run *graph.Run) map[*graph.Owner][]graph.Churn {
 			for _, stop := range stops[claim.Resource] {
 				if stop.Owner.Routine != owner.Routine || stop.Owner == owner || IsGuarded(owner) {
 					continue
-				}
-				if restarts == nil {
-					restarts = map[*graph.Owner][]graph.Churn{}
 				}
 				restarts[stop.Owner] = append(restarts[stop.Owner], graph.Churn{
 					Kind: graph.RepeatedAction, Action: "stopped and started again", Argument: "state",
