@@ -17,8 +17,8 @@ type Condition struct {
 	negated bool
 	// abridged tells that a part was too large, and an opaque test stands for it.
 	abridged bool
-	// subjects has a bit for each subject, and one for all that are observed. Formulas that share no bit say nothing
-	// about each other.
+	// subjects has a bit for each subject, one for all that are more than inputs and one for all settings. Formulas that share no
+	// subject say nothing about each other.
 	subjects subjectSet
 	// opposite is the negation, once it has been asked for.
 	opposite atomic.Pointer[Condition]
@@ -28,6 +28,7 @@ type subjectSet uint64
 
 const (
 	observedSubjects subjectSet = 1 << 63
+	settingSubjects  subjectSet = 1 << 62
 	allSubjects                 = ^subjectSet(0)
 )
 
@@ -45,10 +46,12 @@ func bitOf(hash uint32) subjectSet {
 	if platformFactWith(hash) != nil {
 		return 1
 	}
-	return 1 << (hash % 63)
+	return 1 << (hash % 62)
 }
 
-func (s subjectSet) meets(other subjectSet) bool { return s&other&^observedSubjects != 0 }
+func (s subjectSet) meets(other subjectSet) bool {
+	return s&other&^(observedSubjects|settingSubjects) != 0
+}
 
 type testKind byte
 
@@ -60,12 +63,16 @@ const (
 )
 
 type atom struct {
-	subject     string
-	operand     string
+	subject string
+	operand string
+	// spelled is the operand of an equality, in its own letter case.
+	spelled string
+	// setting is set for the test of whether one is changed.
+	setting     *Setting
 	platform    *platformTest
 	subjectHash uint32
 	kind        testKind
-	observed    bool
+	variability Variability
 }
 
 // Always is the condition that holds everywhere. It is nil, and so the default of every field.
@@ -92,9 +99,23 @@ const (
 	maxConjunctionSize = 4 * maxFormulaSize
 )
 
-// opaque returns a test that stands for c, and is never taken to hold or to fail.
-func opaque(c *Condition) *Condition {
-	test := Truthy(Symbol(Observed, "condition", strconv.FormatUint(c.id, 32)))
+// opaque returns what stands for a formula past a size: a test that is never taken to hold or to fail. One that tests
+// settings is first narrowed to the setup that it needs, which keeps it exact for the repository's values.
+func opaque(c *Condition, maxSize int) *Condition {
+	if c.HasSettings() {
+		setup, ok := c.Setup()
+		if !ok {
+			return Never
+		}
+		needs, rest := setup.Condition(), c.In(setup)
+		if needs.Size()+rest.Size() > maxSize {
+			rest = opaque(rest, maxSize)
+		}
+		if needs.Size() < maxSize {
+			return And(needs, rest)
+		}
+	}
+	test := Truthy(Symbol(Observed, "condition", strconv.FormatUint(c.ID(), 32)))
 	test.abridged = true
 	return test
 }
@@ -105,13 +126,16 @@ func Truthy(subject string) *Condition { return newTest(subject, isTruthy, "") }
 // Equals returns the condition that subject is this constant. Letter case is ignored, so that a fact and its
 // lower-cased spelling are one subject.
 func Equals(subject, constant string) *Condition {
-	switch constant = strings.ToLower(constant); constant {
+	lowered := strings.ToLower(constant)
+	switch lowered {
 	case "true":
 		return Truthy(subject)
 	case "false", "":
 		return Not(Truthy(subject))
 	}
-	return newTest(subject, isEqual, constant)
+	c := newTest(subject, isEqual, lowered)
+	c.atom.spelled = constant
+	return c
 }
 
 // Below returns the condition that subject is less than limit, a number or a dotted version.
@@ -129,11 +153,11 @@ func newTest(subject string, kind testKind, operand string) *Condition {
 	both := &struct {
 		Condition
 		test atom
-	}{test: atom{subject: subject, subjectHash: hashOf(subject), kind: kind, operand: operand, observed: VariabilityOf(subject) >= Observed}}
+	}{test: atom{subject: subject, subjectHash: hashOf(subject), kind: kind, operand: operand, variability: VariabilityOf(subject)}}
 	both.test.platform = platformTestOf(&both.test)
 	c := &both.Condition
 	c.atom, c.id, c.size = &both.test, hash.Sum64(), 1
-	if c.subjects = bitOf(c.atom.subjectHash); c.atom.observed {
+	if c.subjects = bitOf(c.atom.subjectHash); c.atom.variability > Input {
 		c.subjects |= observedSubjects
 	}
 	return c
@@ -155,7 +179,7 @@ func Not(c *Condition) *Condition {
 	case c == Never:
 		return nil
 	case c.size > maxFormulaSize:
-		return Not(opaque(c))
+		return Not(opaque(c, maxFormulaSize))
 	}
 	opposite := c.opposite.Load()
 	if opposite == nil {
@@ -304,7 +328,7 @@ func conjunction(terms []*Condition) *Condition {
 		c.abridged = c.abridged || term.abridged
 	}
 	if c.size > maxConjunctionSize {
-		return opaque(c)
+		return opaque(c, maxConjunctionSize)
 	}
 	return c
 }

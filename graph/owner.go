@@ -29,7 +29,14 @@ type Owner struct {
 	// When is the condition under which the instance is applied to a host that has run the code before. FirstRun also
 	// covers one that has not: it leaves open which paths exist and which tasks report a change.
 	When, FirstRun *Condition
-	// Guards is the innermost of the written conditions that the repository's values do not settle.
+	// Setup holds the settings that must be changed for the instance to be applied. When includes them, and Args and Claims
+	// are those of that setup. It is empty for what is on by default.
+	Setup Setup
+	// InOthersSetup marks a further instance of a task, which only tells what it demands once a rival's settings are changed.
+	InOthersSetup bool
+	// InAnySetup is When, however all the settings are chosen.
+	InAnySetup *Condition
+	// Guards is the innermost of the written conditions that the repository's values do not make true.
 	Guards *Guard
 	Claims []*Claim
 	// Module is set for a task whose module has a record.

@@ -12,22 +12,35 @@ type Overlap int
 const (
 	// Disjoint conditions exclude each other, or are too large to tell.
 	Disjoint Overlap = iota
-	// MayOverlap needs two unrelated unknowns to coincide, or something that is only observed while running.
+	// MayOverlap needs another setting, two unrelated unknowns to coincide, or something that is only observed while running.
 	MayOverlap
 	// Overlaps holds on a host that can exist.
 	Overlaps
 )
 
-// Meet tells whether a and b hold together on a real run, outside check mode.
-func Meet(a, b *Condition) Overlap {
+// Meet tells whether a and b hold together on a real run, outside check mode. What needs a setting to be changed is no
+// more than MayOverlap.
+func Meet(a, b *Condition) Overlap { return meet(a, b, Input) }
+
+// MeetIfComputed is Meet where what is beyond the evaluator is taken for an input. What only it finds is never certain.
+func MeetIfComputed(a, b *Condition) Overlap { return meet(a, b, Uncomputed) }
+
+// meet takes symbols up to a variability to be fixed for a host.
+func meet(a, b *Condition, fixed Variability) Overlap {
 	if a == nil && b == nil {
 		return Overlaps
+	}
+	if a.HasSettings() || b.HasSettings() {
+		if usual := meet(a.In(nil), b.In(nil), fixed); usual != Disjoint || solve(And(a, b).Assuming(CheckMode, false)) != yes {
+			return usual
+		}
+		return MayOverlap
 	}
 	a, b = a.Assuming(CheckMode, false), b.Assuming(CheckMode, false)
 	if solve(And(a, b)) != yes {
 		return Disjoint
 	}
-	a, b = a.whateverIsObserved(), b.whateverIsObserved()
+	a, b = a.whateverVaries(fixed), b.whateverVaries(fixed)
 	if solve(And(a, b)) != yes {
 		return MayOverlap
 	}
@@ -37,27 +50,39 @@ func Meet(a, b *Condition) Overlap {
 	return MayOverlap
 }
 
+// Variability returns the greatest among the subjects of c.
+func (c *Condition) Variability() (greatest Variability) {
+	if c != nil && c != Never {
+		greatest = Input
+	}
+	c.rewrite(observedSubjects, true, func(test *atom, _ bool) verdict {
+		greatest = max(greatest, test.variability)
+		return unsettled
+	})
+	return greatest
+}
+
 // IsUndecidable reports whether c is too large to reason about in full. Meet then may miss that it holds.
 func (c *Condition) IsUndecidable() bool {
 	const alwaysSolved = 8 // tests, which have fewer combinations than the solver has steps
 	return c != nil && (c.abridged || c.size > alwaysSolved && solve(c) == unsettled)
 }
 
-// whateverIsObserved returns the part of c that holds however the observed values turn out.
-func (c *Condition) whateverIsObserved() *Condition {
+// whateverVaries returns the part of c that holds however the values above a variability turn out.
+func (c *Condition) whateverVaries(fixed Variability) *Condition {
 	return c.rewrite(observedSubjects, true, func(test *atom, positive bool) verdict {
-		if !test.observed {
+		if test.variability <= fixed {
 			return unsettled
 		}
 		return verdictOf(!positive)
 	})
 }
 
-// NeedsObserved reports whether c plainly holds only if some observed subject turns out one way, other than those that
+// NeedsObserved reports whether c plainly holds only if some subject that is no input turns out one way, other than those that
 // isExempt accepts.
 func (c *Condition) NeedsObserved(isExempt func(subject string) bool) bool {
 	return Never == c.rewrite(observedSubjects, true, func(test *atom, positive bool) verdict {
-		if !test.observed || isExempt(test.subject) {
+		if test.variability <= Input || isExempt(test.subject) {
 			return unsettled
 		}
 		return verdictOf(!positive)

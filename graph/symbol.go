@@ -20,7 +20,9 @@ const (
 	Constant Variability = iota
 	// Input is fixed for a host or a root module: a fact, a vault value, a variable that the user must set.
 	Input
-	// Observed is seen only while running, or is beyond the evaluator. A condition on it is never taken to hold.
+	// Uncomputed is as fixed as an input, but is beyond the evaluator: the result of a filter plugin, say.
+	Uncomputed
+	// Observed is seen only while running, or may be. A condition on it is never taken to hold.
 	Observed
 	// Volatile differs on every run: a timestamp, an unseeded random number.
 	Volatile

@@ -40,7 +40,7 @@ type Form int
 
 // The forms.
 const (
-	Setting          Form = iota // one value, or the members of a set by name, as a task demands them too
+	SingleValue      Form = iota // one value, or the members of a set by name, as a task demands them too
 	InlineSet                    // a whole set, written in the object's own block
 	ResetSet                     // the same, demanded to be empty since it is not written
 	AuthoritativeSet             // a whole set, written in a resource of its own
@@ -56,7 +56,7 @@ func (c *Claim) Object() Resource {
 	if c.Selection != nil && c.Selection.Key != "" {
 		return Resource{Kind: c.Resource.Kind, Scope: c.Resource.Scope, Key: c.Selection.Key}
 	}
-	if c.Provider != nil && c.Provider.Form == Setting {
+	if c.Provider != nil && c.Provider.Form == SingleValue {
 		return c.Provider.Object
 	}
 	return c.Resource

@@ -41,7 +41,7 @@ func ignoresCheckMode(task *graph.Owner) *graph.Condition {
 
 func reportForcedDeletes(pass *analysis.Pass, task *graph.Owner, forced []*graph.Owner, cause string) {
 	report := func(what string, when *graph.Condition, isScratch bool) {
-		if graph.Meet(graph.Always, graph.And(when.Assuming(graph.CheckMode, true), ignoresCheckMode(task))) == graph.Disjoint {
+		if task.Meets(graph.And(when.Assuming(graph.CheckMode, true), ignoresCheckMode(task))) == graph.Disjoint {
 			return
 		}
 		finding := Finding{
@@ -94,7 +94,7 @@ func isMadeUnderCheck(deleted *graph.Claim, forced []*graph.Owner) bool {
 		case maker.At == deleted.Owner.At || maker.Routine != deleted.Owner.Routine:
 			return false
 		case maker.Module.Has(graph.MakesTemporary) || strings.Contains(line, "mktemp"):
-			return graph.VariabilityOf(key) >= graph.Observed && deleted.Purge == nil || !strings.HasPrefix(key, "/") && !graph.Known(key)
+			return graph.VariabilityOf(key) > graph.Input && deleted.Purge == nil || !strings.HasPrefix(key, "/") && !graph.Known(key)
 		case isTemporary && !slices.ContainsFunc(maker.Claims, isRemoval) && strings.Contains(line+" "+dest, key):
 			return true
 		}

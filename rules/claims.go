@@ -23,9 +23,9 @@ func locateTasks(claims []*graph.Claim) (places []Location) {
 
 // about starts a finding on one claim, under a condition that the caller has not checked yet.
 func about(claim *graph.Claim, when *graph.Condition) (Finding, bool) {
-	overlap := graph.Meet(graph.Always, when)
+	overlap := claim.Owner.Meets(when)
 	return Finding{
-		Possible: overlap == graph.MayOverlap,
+		Possible: overlap == graph.MayOverlap, isUnsure: graph.Meet(graph.Always, when) != graph.Overlaps,
 		At:       locate(claim),
 		Notes:    []string{"it runs " + claim.Owner.Run.Where()},
 		Resource: claim.Name(),

@@ -39,6 +39,12 @@ func whole(parts []Finding) Finding {
 		if a.Level != b.Level {
 			return cmp.Compare(a.Level, b.Level) // "error" comes before "warning"
 		}
+		if a.needsSetup != b.needsSetup {
+			if a.needsSetup {
+				return 1
+			}
+			return -1
+		}
 		return b.precedence - a.precedence
 	})
 	f := parts[0]

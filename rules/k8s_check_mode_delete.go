@@ -27,7 +27,7 @@ var k8sCheckModeDelete = New("k8s-check-mode-delete", Error,
 func checkModeDelete(task *graph.Owner) (Finding, bool) {
 	options := task.Args[deleteOptions]
 	hazard := graph.And(task.CheckMode.When(inCheckMode), graph.And(task.Args["state"].Value.WhenIs(graph.Absent), options.Value.When(isAcceptedBody)))
-	mode, overlap := strongestMode(graph.And(task.When, hazard), true)
+	mode, overlap := strongestMode(task, graph.And(task.When, hazard), true)
 	if overlap == graph.Disjoint {
 		return Finding{}, false
 	}
@@ -55,7 +55,7 @@ func checkModeDelete(task *graph.Owner) (Finding, bool) {
 		finding.Message = "delete_options makes this delete real in spite of check_mode, " + cause
 		finding.Help = "remove delete_options, or " + upgrade + "; the check_mode keyword does not set ansible_check_mode, so a guard on that does not help"
 	}
-	if !core.Deletes || overlap != graph.Overlaps {
+	if !core.Deletes || graph.Meet(graph.Always, graph.And(task.When, hazard).Assuming(graph.CheckMode, mode)) != graph.Overlaps {
 		finding.Level = Warning
 	}
 	return finding, true

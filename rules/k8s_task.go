@@ -18,9 +18,9 @@ func whenSet(value graph.Value) *graph.Condition {
 }
 
 // strongestMode returns the setting of --check under which a condition holds most surely, the preferred among equals.
-func strongestMode(when *graph.Condition, preferred bool) (checkMode bool, overlap graph.Overlap) {
-	overlap = graph.Meet(graph.Always, when.Assuming(graph.CheckMode, preferred))
-	if other := graph.Meet(graph.Always, when.Assuming(graph.CheckMode, !preferred)); other > overlap {
+func strongestMode(task *graph.Owner, when *graph.Condition, preferred bool) (checkMode bool, overlap graph.Overlap) {
+	overlap = task.Meets(when.Assuming(graph.CheckMode, preferred))
+	if other := task.Meets(when.Assuming(graph.CheckMode, !preferred)); other > overlap {
 		return !preferred, other
 	}
 	return preferred, overlap

@@ -17,7 +17,7 @@ var k8sUnsupportedDryRun = New("k8s-unsupported-dry-run", Warning,
 			options := task.Args[deleteOptions]
 			// The module validates its arguments first, so the state and the version play no part.
 			rejected := graph.And(task.When, options.Value.When(hasDryRun))
-			checkMode, overlap := strongestMode(rejected, false)
+			checkMode, overlap := strongestMode(task, rejected, false)
 			if overlap == graph.Disjoint {
 				continue
 			}

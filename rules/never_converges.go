@@ -10,6 +10,7 @@ import (
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/analysis/churn"
+	"github.com/driftvet/driftvet/internal/analysis/feature"
 )
 
 var neverConverges = New("never-converges", Warning, "one owner changes something on every run",
@@ -19,11 +20,12 @@ var neverConverges = New("never-converges", Warning, "one owner changes somethin
 		for _, run := range g.Runs {
 			maps.Copy(restarts, churn.Restarts(run))
 		}
+		var features feature.Index
 		for owner := range g.Owners() {
 			for _, reason := range unexcused(owner, slices.Concat(owner.Churn, restarts[owner])) {
 				finding, ok := churnFinding(owner, reason)
 				switch {
-				case !ok:
+				case !ok || features.IsAskedFor(owner) && (churnWordings[reason.Kind].oftenMeant || reason.Kind == graph.Touch):
 					continue
 				case reason.Kind != graph.Touch || reason.At != owner.Args[reason.Argument].At:
 				case churn.IsSignal(owner):
@@ -118,7 +120,7 @@ func wordingOf(owner *graph.Owner, reason graph.Churn) churnWording {
 }
 
 func churnFinding(owner *graph.Owner, reason graph.Churn) (Finding, bool) {
-	wording, overlap := wordingOf(owner, reason), graph.Meet(graph.Always, reason.When)
+	wording, overlap := wordingOf(owner, reason), owner.Meets(reason.When)
 	// A restart that waits for something seen at run time is how people write a handler by hand.
 	if overlap == graph.Disjoint || wording.oftenMeant && overlap != graph.Overlaps || !wording.oftenMeant && churn.IsRemovedAgain(owner) {
 		return Finding{}, false

@@ -33,7 +33,7 @@ func purgedFinding(found purge.BulkDelete) Finding {
 		other = "another task of " + other
 	}
 	finding := Finding{
-		Possible: found.Overlap == graph.MayOverlap,
+		Possible: found.Overlap == graph.MayOverlap, isUnsure: !found.IsCertain(),
 		Message:  names[0] + " " + writer.Says + " by " + other + ", and this purge deletes it on every run",
 		At:       locate(found.Claim),
 		Related:  locateTasks(found.Victims),

@@ -164,7 +164,7 @@ func (d *driver) record(diagnostic analysis.Diagnostic) {
 	case finding.Level == "":
 		finding.Level = d.rule.Level
 	}
-	switch {
+	switch finding = withSetup(finding); {
 	case finding.At.File == nil || !isOwnCode:
 	case d.Silenced != nil && d.Silenced(finding):
 		d.silenced = append(d.silenced, finding)

@@ -68,6 +68,9 @@ func outranks(a, b Finding) bool {
 	if a.Possible != b.Possible {
 		return b.Possible
 	}
+	if a.Level == b.Level {
+		return b.needsSetup && !a.needsSetup
+	}
 	return !b.Level.AtLeast(a.Level)
 }
 

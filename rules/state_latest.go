@@ -10,6 +10,7 @@ import (
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/analysis/churn"
+	"github.com/driftvet/driftvet/internal/analysis/feature"
 	"github.com/driftvet/driftvet/internal/base/lazy"
 	"github.com/driftvet/driftvet/internal/base/parallel"
 )
@@ -18,9 +19,13 @@ var stateLatest = New("state-latest", Warning, "a task follows the newest versio
 	func(pass *analysis.Pass, g *graph.Graph) {
 		patterns := sync.OnceValue(func() map[graph.Span]bool { return selectingStates(g) })
 		asked := sync.OnceValue(func() map[*graph.Owner]bool { return churn.AskedUpgrades(g) })
+		var features feature.Index
 		// A package's condition can be long, and slow to solve.
 		for _, found := range parallel.Collect(g.Runs, upgradesIn) {
 			claim := found.claim
+			if features.IsAskedFor(claim.Owner) {
+				continue
+			}
 			if found.Level != Note && asked()[claim.Owner] {
 				found.meant("one playbook turns the upgrade on, and others only install")
 			}

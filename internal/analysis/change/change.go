@@ -103,6 +103,7 @@ func (d *Diff) Orphans() (orphans []*Orphan) {
 	}
 	successors := d.successors()
 	dropped = slices.DeleteFunc(dropped, func(claim *graph.Claim) bool { return successors.lookAfter(claim) || d.mayBeUnseen(claim) })
+	slices.SortStableFunc(dropped, func(a, b *graph.Claim) int { return len(a.Owner.Setup) - len(b.Owner.Setup) })
 	type leftover struct {
 		resource graph.Resource
 		entry    string
@@ -112,7 +113,7 @@ func (d *Diff) Orphans() (orphans []*Orphan) {
 		byTask := map[graph.Span]*Orphan{}
 		for _, claim := range dropped {
 			left, at := leftover{claim.Resource, addedText(claim)}, claim.Owner.At
-			if isListed[left] || graph.Meet(graph.Always, claim.When) != overlap {
+			if isListed[left] || claim.Owner.Meets(claim.When) != overlap {
 				continue
 			}
 			if isListed[left] = true; byTask[at] == nil {

@@ -81,18 +81,21 @@ func goneFrom(old, now *graph.Run) map[*graph.Claim]bool {
 	type creation struct {
 		resource graph.Resource
 		edit     string
+		isOff    bool
 	}
 	creationOf := func(claim *graph.Claim) (creation, bool) {
 		if claim.Edit == nil {
-			return creation{resource: claim.Resource}, true
+			return creation{resource: claim.Resource, isOff: isOff(claim.Owner)}, true
 		}
 		edit, isText := claim.Demand.Text()
-		return creation{claim.Resource, edit}, isText
+		return creation{claim.Resource, edit, isOff(claim.Owner)}, isText
 	}
 	repeated := make(map[creation]bool, len(now.Owners))
 	for claim := range now.Claims() {
 		if mayCreate(claim) {
 			made, isComparable := creationOf(claim)
+			repeated[made] = isComparable
+			made.isOff = true
 			repeated[made] = isComparable
 		}
 	}
@@ -106,3 +109,5 @@ func goneFrom(old, now *graph.Run) map[*graph.Claim]bool {
 	}
 	return gone
 }
+
+func isOff(owner *graph.Owner) bool { return len(owner.Setup) > 0 }

@@ -11,18 +11,18 @@ import (
 // leftBy returns the claims by which a run puts something of its own on a host for good.
 func leftBy(run *graph.Run) []*graph.Claim {
 	var left []*graph.Claim
-	removed, whole, packages := map[graph.Resource]bool{}, map[graph.Resource]bool{}, map[string]bool{}
+	removed, whole, packages := claimsOn{}, claimsOn{}, map[string]bool{}
 	for _, owner := range slices.Backward(run.Owners) {
 		for _, claim := range owner.Claims {
 			switch {
 			case claim.Resource.Kind == "package" && !claim.Removes():
 				packages[claim.Resource.Key] = true
 			case writesWhole(claim):
-				whole[claim.Resource] = true
+				whole[claim.Resource] = append(whole[claim.Resource], claim)
 			}
 			if claim.Removes() {
-				removed[claim.Resource] = true
-			} else if !owner.Handler && claim.When != graph.Never && creates(claim) && !isRemovedWith(claim.Resource, removed) {
+				removed[claim.Resource] = append(removed[claim.Resource], claim)
+			} else if !owner.Handler && !owner.InOthersSetup && claim.When != graph.Never && creates(claim) && !isRemovedWith(claim, removed) {
 				left = append(left, claim)
 			}
 		}
@@ -30,7 +30,7 @@ func leftBy(run *graph.Run) []*graph.Claim {
 	slices.Reverse(left)
 	return slices.DeleteFunc(left, func(claim *graph.Claim) bool {
 		if claim.Edit != nil {
-			return whole[claim.Resource]
+			return whole.has(claim.Resource, claim.Owner.Setup)
 		}
 		return belongsToSystem(claim.Resource, packages)
 	})
@@ -38,13 +38,20 @@ func leftBy(run *graph.Run) []*graph.Claim {
 
 func writesWhole(claim *graph.Claim) bool { return claim.Aspect == graph.Content && claim.Edit == nil }
 
-func isRemovedWith(resource graph.Resource, removed map[graph.Resource]bool) bool {
-	for folder := range resource.Parents() {
-		if removed[folder] {
+type claimsOn map[graph.Resource][]*graph.Claim
+
+// has reports whether a resource has a claim whose owner is on in a setup.
+func (c claimsOn) has(resource graph.Resource, setup graph.Setup) bool {
+	return slices.ContainsFunc(c[resource], func(claim *graph.Claim) bool { return claim.Owner.Setup.Condition().In(setup) != graph.Never })
+}
+
+func isRemovedWith(claim *graph.Claim, removed claimsOn) bool {
+	for folder := range claim.Resource.Parents() {
+		if removed.has(folder, claim.Owner.Setup) {
 			return true
 		}
 	}
-	return removed[resource]
+	return removed.has(claim.Resource, claim.Owner.Setup)
 }
 
 func mayCreate(claim *graph.Claim) bool {

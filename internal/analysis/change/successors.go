@@ -120,7 +120,7 @@ func (s *successors) lookAfter(old *graph.Claim) bool {
 	settles := func(next *graph.Owner, scope string) bool {
 		run := next.Run
 		switch {
-		case run.Entry != old.Owner.Run.Entry && s.tearsDown(next):
+		case isOff(next) && !isOff(old.Owner), run.Entry != old.Owner.Run.Entry && s.tearsDown(next):
 			return false
 		case run.Tool == graph.Terraform:
 			return old.Resource.Kind != graph.FileKind || old.Resource.Scope == graph.Controller

@@ -28,10 +28,10 @@ func (s *successors) isTeardown(run *graph.Run) bool {
 	undone := map[graph.Resource]bool{}
 	for claim := range run.Claims() {
 		resource := unscoped(claim.Resource)
-		if claim.Removes() && (resource.Kind != graph.FileKind || !isScratch(resource.Key)) &&
+		if claim.Removes() && !isOff(claim.Owner) && (resource.Kind != graph.FileKind || !isScratch(resource.Key)) &&
 			(slices.ContainsFunc(s.on[resource], isMadeElsewhere) || slices.ContainsFunc(s.using[resource], isMadeElsewhere)) {
 			undone[resource] = true
 		}
 	}
-	return len(undone) > 0 && len(undone) > len(leftBy(run))
+	return len(undone) > 0 && len(undone) > len(slices.DeleteFunc(leftBy(run), func(claim *graph.Claim) bool { return isOff(claim.Owner) }))
 }

@@ -55,7 +55,7 @@ func WatchedTouches(g *graph.Graph) map[graph.Span]bool {
 }
 
 func isWatched(task *graph.Owner, watchOptions string) bool {
-	waitsForRun := graph.Meet(graph.Always, task.When) == graph.MayOverlap
+	waitsForRun := task.Meets(task.When) == graph.MayOverlap
 	return task.Handler || len(task.Notifies) > 0 || waitsForRun || followUp().MatchString(task.Body.Text()) ||
 		slices.ContainsFunc(slices.Collect(task.Args["path"].Value.Texts()), func(file string) bool {
 			name := path.Base(file)
@@ -86,7 +86,7 @@ func IsRemovedAgain(owner *graph.Owner) bool {
 	for removal := range owner.Run.Claims() {
 		if removal.Aspect == graph.Exists && removal.Demand.Is(graph.Absent) && removal.Owner.Routine == owner.Routine &&
 			removal.Owner != owner && slices.ContainsFunc(owner.Claims, func(made *graph.Claim) bool {
-			return made.Resource == removal.Resource && graph.Meet(made.When, removal.When) == graph.Overlaps
+			return made.Resource == removal.Resource && graph.Meet(made.When.In(owner.Setup), removal.When.In(owner.Setup)) == graph.Overlaps
 		}) {
 			return true
 		}

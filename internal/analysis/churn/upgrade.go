@@ -17,6 +17,9 @@ var upgradeTools = strings.Fields(`aptitude apt-transport-https debian-goodies d
 func OnlyUpgrades(run *graph.Run) bool {
 	isWholesale := false
 	for _, task := range run.Owners {
+		if len(task.Setup) > 0 {
+			continue
+		}
 		if configures(task) {
 			return false
 		}

@@ -33,10 +33,12 @@ type tie struct {
 	kind tieKind
 	// A conflict that fails no run must not link two that do.
 	isPossible, isMeant bool
-	at, other           graph.Span
-	run                 *graph.Run
-	object              graph.Resource
-	aspect              graph.Aspect
+	// Nor may one in a feature that is off move one that is on.
+	isOff     bool
+	at, other graph.Span
+	run       *graph.Run
+	object    graph.Resource
+	aspect    graph.Aspect
 }
 
 type tieKind int
@@ -71,7 +73,7 @@ func tiesOf(later *graph.Claim, rival Rival) []tie {
 	}
 	for i := range ties {
 		ties[i].isPossible = rival.Grade == Possible || later.Owner.Run.Hypothetical || rival.Owner.Run.Hypothetical
-		ties[i].isMeant = rival.Intent != Unintended
+		ties[i].isMeant, ties[i].isOff = rival.Intent != Unintended, len(later.Owner.Setup)+len(rival.Owner.Setup) > 0
 	}
 	return ties
 }

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/analysis/feature"
 	"github.com/driftvet/driftvet/internal/analysis/input"
 	"github.com/driftvet/driftvet/internal/base/parallel"
 )
@@ -60,8 +61,8 @@ func find(_ *analysis.Pass, g *graph.Graph) *Result {
 			searches = append(searches, func() search { return acrossScopes(run) })
 		}
 	}
-	all, cache := &Result{}, &clashCache{}
-	for _, found := range parallel.Collect(searches, func(next func() search) []Result { return []Result{next().run(cache)} }) {
+	all, cache, features := &Result{}, &clashCache{}, &feature.Index{}
+	for _, found := range parallel.Collect(searches, func(next func() search) []Result { return []Result{next().run(cache, features)} }) {
 		all.Conflicts, all.Uncompared = append(all.Conflicts, found.Conflicts...), append(all.Uncompared, found.Uncompared...)
 	}
 	all.Conflicts = append(all.Conflicts, acrossPlaybooks(g)...)
@@ -84,9 +85,11 @@ type search struct {
 	isUnordered bool
 	// removals holds the claims that remove each resource, once they are needed.
 	removals map[graph.Resource][]indexedClaim
+	features *feature.Index
 }
 
-func (s search) run(cache *clashCache) (result Result) {
+func (s search) run(cache *clashCache, features *feature.Index) (result Result) {
+	s.features = features
 	found := pairings{}
 	for _, resource := range s.contested() {
 		for aspect, groups := range resource.groups {

@@ -30,9 +30,10 @@ func (s *search) judge(later, earlier indexedClaim, clashes []clash) Rival {
 			continue
 		}
 		found := None
-		switch graph.Meet(graph.And(later.When, c.when), graph.And(earlier.When, c.when)) {
+		a, b := graph.And(later.When, c.when), graph.And(earlier.When, c.when)
+		switch s.features.Meet(later.Owner, earlier.Owner, a, b) {
 		case graph.Overlaps:
-			if found = Certain; c.isUndecided || c.isOutlined {
+			if found = Certain; c.isUndecided || c.isOutlined || graph.Meet(a, b) != graph.Overlaps {
 				found = Likely
 			}
 		case graph.MayOverlap:

@@ -24,7 +24,7 @@ func Standing(run *graph.Run) []*graph.Claim {
 		case !isService(claim):
 		case takesDown(claim):
 			isOutage[claim] = slices.ContainsFunc(comebacks[key], func(later *graph.Claim) bool {
-				return graph.And(claim.When, later.When) != graph.Never && isOneProcedure(claim.Owner, later.Owner)
+				return graph.And(claim.When, later.When).In(claim.Owner.Setup) != graph.Never && isOneProcedure(claim.Owner, later.Owner)
 			})
 			for _, link := range claim.Owner.Claims {
 				isOutage[link] = isOutage[link] || isOutage[claim] && claim.Aspect == "masked" && isMask(link)

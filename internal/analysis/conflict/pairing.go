@@ -132,6 +132,10 @@ func (p *pairer) pair(own, other demandGroup, clashes []clash) (wantsMore bool) 
 		surest = Certain
 	}
 	for _, later := range own {
+		surest := surest
+		if len(later.Owner.Setup) > 0 {
+			surest = Likely
+		}
 		before := sort.Search(len(other), func(i int) bool { return other[i].order >= later.order })
 		for _, earlier := range slices.Backward(other[:before]) {
 			if p.found.hasEnough(later, min(surest, p.ceiling)) || !p.spend(later, 1) {
@@ -148,7 +152,7 @@ func (p *pairer) pair(own, other demandGroup, clashes []clash) (wantsMore bool) 
 
 // hasEnough reports whether a claim has all the rivals that a finding needs, as sure as this grade or as they can be.
 func (p pairings) hasEnough(later indexedClaim, surest Grade) bool {
-	return len(p[later.order]) >= MaxRivals && (p.count(later, surest) >= MaxRivals || graph.Meet(later.When, graph.Always) != graph.Overlaps)
+	return len(p[later.order]) >= MaxRivals && (p.count(later, surest) >= MaxRivals || later.Owner.Meets(later.When) != graph.Overlaps)
 }
 
 func (p pairings) count(later indexedClaim, least Grade) (n int) {

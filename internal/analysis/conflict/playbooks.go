@@ -59,7 +59,7 @@ func (s *playbookSearch) collect() (files []hostFile, claims map[hostFile][]*gra
 		}
 		for claim := range run.Claims() {
 			object := claim.Object()
-			if claim.Aspect != graph.Content || claim.Edit != nil || claim.Subtree || claim.Owner.Handler || object.Scope != "" || !graph.Known(object.Key) {
+			if claim.Aspect != graph.Content || claim.Edit != nil || claim.Subtree || claim.Owner.Handler || len(claim.Owner.Setup) > 0 || object.Scope != "" || !graph.Known(object.Key) {
 				continue
 			}
 			file := hostFile{run.HostsFrom, run.Hosts[0], object.Key}

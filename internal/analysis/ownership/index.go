@@ -124,7 +124,7 @@ func identityOf(claim *graph.Claim) identity {
 
 // isAnonymous reports whether a key's spelling says nothing about what it names, as with "{{ item.path }}".
 func isAnonymous(key string) bool {
-	return !graph.Known(key) && (graph.VariabilityOf(key) >= graph.Observed || graph.ReplaceSymbols(key, "") == "")
+	return !graph.Known(key) && (graph.VariabilityOf(key) > graph.Input || graph.ReplaceSymbols(key, "") == "")
 }
 
 // Resources returns every resource, by kind and key.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/analysis/conflict"
+	"github.com/driftvet/driftvet/internal/analysis/feature"
 	"github.com/driftvet/driftvet/internal/analysis/input"
 	"github.com/driftvet/driftvet/internal/base/parallel"
 )
@@ -18,13 +19,13 @@ import (
 // Analyzer gives a []BulkDelete.
 var Analyzer = input.NewAnalyzer("purge", "finds the claims that delete what is in a folder or a set",
 	func(_ *analysis.Pass, g *graph.Graph) []BulkDelete {
-		all, written := parallel.Collect(g.Runs, bulkDeletesIn), map[*graph.Run]writtenPaths{}
+		all, written, features := parallel.Collect(g.Runs, bulkDeletesIn), map[*graph.Run]writtenPaths{}, &feature.Index{}
 		for i, found := range all {
 			if run := found.Owner.Run; found.Purge != nil && found.Purge.Deletes != nil {
 				if written[run] == nil {
 					written[run] = pathsWrittenIn(run)
 				}
-				all[i].findVictims(written[run].below(found.Resource))
+				all[i].findVictims(written[run].below(found.Resource), features)
 			}
 		}
 		return all
@@ -36,6 +37,16 @@ type BulkDelete struct {
 	// Victims are the claims whose work a purge most surely undoes, and Overlap is how surely.
 	Victims []*graph.Claim
 	Overlap graph.Overlap
+}
+
+// IsCertain reports whether the repository's own values make the purge delete its first victim.
+func (d *BulkDelete) IsCertain() bool {
+	return graph.Meet(d.deletes(d.Victims[0]), d.Victims[0].When) == graph.Overlaps
+}
+
+func (d *BulkDelete) deletes(writer *graph.Claim) *graph.Condition {
+	kind, _ := writer.Demand.Text()
+	return graph.And(d.When, Deletes(d.Claim, writer.Resource.Key, kind))
 }
 
 func bulkDeletesIn(run *graph.Run) (found []BulkDelete) {
@@ -51,20 +62,23 @@ func bulkDeletesIn(run *graph.Run) (found []BulkDelete) {
 	return found
 }
 
-func (d *BulkDelete) findVictims(written writtenPaths) {
+func (d *BulkDelete) findVictims(written writtenPaths, features *feature.Index) {
 	for _, writer := range written {
 		if writer.Owner == d.Owner || !conflict.RunTogether(d.Owner, writer.Owner) {
 			continue
 		}
-		kind, _ := writer.Demand.Text()
-		switch overlap := graph.Meet(graph.And(d.When, Deletes(d.Claim, writer.Resource.Key, kind)), writer.When); {
-		case overlap > d.Overlap:
+		switch overlap := features.Meet(d.Owner, writer.Owner, d.deletes(writer), writer.When); {
+		// What is on by default makes a finding by itself.
+		case overlap == d.Overlap && len(d.Victims) > 0 && isOn(d.Victims[0]) && !isOn(writer):
+		case overlap > d.Overlap || overlap == d.Overlap && len(d.Victims) > 0 && isOn(writer) && !isOn(d.Victims[0]):
 			d.Victims, d.Overlap = []*graph.Claim{writer}, overlap
 		case overlap == d.Overlap && overlap != graph.Disjoint:
 			d.Victims = append(d.Victims, writer)
 		}
 	}
 }
+
+func isOn(claim *graph.Claim) bool { return len(claim.Owner.Setup) == 0 }
 
 // Deletes returns the condition that a purge deletes a path, or a folder on the way to it. Kind is the demand by which
 // the path exists.

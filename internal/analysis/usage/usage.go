@@ -13,13 +13,13 @@ type Index struct {
 	commands map[*graph.Run][]*graph.Owner
 	// instead holds, for a run that nothing starts, those that apply its playbook to its hosts with known arguments.
 	instead map[*graph.Run][]*graph.Run
-	tasks   map[*graph.Run]map[graph.Span]bool
+	tasks   map[*graph.Run]map[task]bool
 }
 
 // Of indexes a graph.
 func Of(g *graph.Graph) *Index {
 	type place struct{ playbook, inventory, target string }
-	x := &Index{commands: g.Commands(), instead: map[*graph.Run][]*graph.Run{}, tasks: map[*graph.Run]map[graph.Span]bool{}}
+	x := &Index{commands: g.Commands(), instead: map[*graph.Run][]*graph.Run{}, tasks: map[*graph.Run]map[task]bool{}}
 	made := map[place][]*graph.Run{}
 	for _, run := range g.Runs {
 		if run.Invocation != nil && !run.Invocation.Partial && x.isApplied(run) {
@@ -70,7 +70,7 @@ func (x *Index) Judge(owners ...*graph.Owner) Verdict {
 	}
 	left := slices.Clone(owners)
 	for _, run := range x.instead[owners[0].Run] {
-		isIn := func(o *graph.Owner) bool { return x.tasksOf(run)[o.At] }
+		isIn := func(o *graph.Owner) bool { return x.tasksOf(run)[task{o.At, len(o.Setup) > 0}] }
 		// A command with --tags is mostly a shortcut, and the rest of the playbook is run by hand.
 		isAllThereIs := run.Invocation.Configured || len(run.Invocation.Tags) == 0
 		if slices.ContainsFunc(owners, isIn) && (isAllThereIs || len(slices.DeleteFunc(slices.Clone(owners), isIn)) == 0) {
@@ -87,15 +87,23 @@ func (x *Index) Judge(owners ...*graph.Owner) Verdict {
 	return Apart
 }
 
-func takesAway(task *graph.Owner) bool {
-	return slices.ContainsFunc(task.Claims, func(c *graph.Claim) bool { return c.Removes() || c.Aspect == graph.Running && c.Demand.Is("stopped") })
+func takesAway(owner *graph.Owner) bool {
+	return slices.ContainsFunc(owner.Claims, func(c *graph.Claim) bool { return c.Removes() || c.Aspect == graph.Running && c.Demand.Is("stopped") })
 }
 
-func (x *Index) tasksOf(run *graph.Run) map[graph.Span]bool {
+// A task that is on counts as one that may be off too.
+type task struct {
+	at       graph.Span
+	mayBeOff bool
+}
+
+func (x *Index) tasksOf(run *graph.Run) map[task]bool {
 	if x.tasks[run] == nil {
-		x.tasks[run] = map[graph.Span]bool{}
+		x.tasks[run] = map[task]bool{}
 		for _, owner := range run.Owners {
-			x.tasks[run][owner.At] = x.tasks[run][owner.At] || owner.FirstRun != graph.Never
+			if owner.FirstRun != graph.Never {
+				x.tasks[run][task{owner.At, true}], x.tasks[run][task{owner.At, len(owner.Setup) > 0}] = true, true
+			}
 		}
 	}
 	return x.tasks[run]

@@ -93,7 +93,7 @@ func unknownAttr(v, key Value, owner string) *Unknown {
 func (d *Dict) unknownEntry(key Value, owner string) Value {
 	// Tables by architecture hold URLs and checksums. Their cases would multiply through every download, and decide nothing.
 	isArchitecture := strings.HasPrefix(nameOf(key), "ansible_architecture")
-	if d.open || d.Len() >= maxCases || isArchitecture || hashOf(key).variability >= graph.Observed {
+	if d.open || d.Len() >= maxCases || isArchitecture || hashOf(key).variability > graph.Input {
 		u := deriveStable(attrName(owner, key), d, key)
 		if isArchitecture {
 			u = deriveAs(graph.Input, nameOf(key), d, key)

@@ -39,7 +39,11 @@ func apply(table map[string]function, separator, name string, operands []Value, 
 
 func (c *call) run(f function) Value {
 	if f == nil || slices.ContainsFunc(c.keywords, isSplat) && !c.spread() {
-		u := c.as(graph.Observed)
+		// The tests that the evaluator lacks mostly look at files.
+		u := c.uncomputed()
+		if c.separator == " is " || c.name == "fileglob" {
+			u = c.as(graph.Observed)
+		}
 		u.MaybeUndefined = !u.undefined
 		return u
 	}
@@ -100,6 +104,11 @@ var partial = strings.Fields(`split rsplit partition rpartition dirname splitext
 func (c *call) atMost(variability graph.Variability) *Unknown {
 	d := hashOf(c.operands())
 	return c.symbol(min(d.derived(), variability), d)
+}
+
+func (c *call) uncomputed() *Unknown {
+	d := hashOf(c.operands())
+	return c.symbol(d.beyondEvaluator(), d)
 }
 
 func (c *call) as(variability graph.Variability) *Unknown {

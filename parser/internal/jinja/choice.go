@@ -216,3 +216,6 @@ func liftShapes(items []Value, op func([]Value) Value) Value {
 		return op(filled)
 	})
 }
+
+// IsBool reports whether a value is true or false in every case.
+func IsBool(v Value) bool { return inEveryCase(v, is[bool]) }

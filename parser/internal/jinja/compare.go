@@ -77,7 +77,7 @@ func definedness(v Value) *graph.Condition {
 	case *Unknown:
 		if v.MaybeUndefined {
 			// Nothing says that a host on which it is missing exists.
-			return graph.Or(Truth(v), graph.Truthy(deriveAs(graph.Observed, nameOf(v)+" is defined", v).Symbol))
+			return graph.Or(Truth(v), graph.Truthy(deriveAs(presenceOf(v), nameOf(v)+" is defined", v).Symbol))
 		}
 		return graph.If(!v.undefined)
 	}
@@ -206,7 +206,7 @@ func equalTexts(a, b string) *graph.Condition {
 		return graph.Never
 	}
 	// Two unknowns are not taken to coincide.
-	return graph.Truthy(deriveAs(graph.Observed, "==", min(a, b), max(a, b)).Symbol)
+	return graph.Truthy(uncomputed("==", min(a, b), max(a, b)).Symbol)
 }
 
 func negatedIf(negates bool, c *graph.Condition) *graph.Condition {
@@ -214,4 +214,12 @@ func negatedIf(negates bool, c *graph.Condition) *graph.Condition {
 		return graph.Not(c)
 	}
 	return c
+}
+
+// presenceOf returns the variability of whether a value is defined. A fact may be gathered only later in a run.
+func presenceOf(u *Unknown) graph.Variability {
+	if graph.VariabilityOf(u.Symbol) == graph.Uncomputed {
+		return graph.Uncomputed
+	}
+	return graph.Observed
 }

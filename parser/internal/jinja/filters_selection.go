@@ -84,7 +84,7 @@ func selection(c *call) Value {
 		name, args = shortName(c.known(args[0])), args[1:]
 	}
 	if tests[name] == nil {
-		return c.as(graph.Observed)
+		return c.uncomputed()
 	}
 	rejects := c.name[0] == 'r'
 	return c.keep(c.looseItems(), func(item Value) Value {
@@ -111,7 +111,7 @@ func mapFilter(c *call) Value {
 	} else {
 		name := shortName(c.known(c.args[0]))
 		if filters[name] == nil {
-			return c.as(graph.Observed)
+			return c.uncomputed()
 		}
 		each = func(item Value) Value {
 			return apply(filters, "|", name, append([]Value{item}, c.args[1:]...), c.keywords)

@@ -41,9 +41,13 @@ func (d *valueHash) unknown(variability graph.Variability, name string) *Unknown
 
 func (d *valueHash) derived() graph.Variability {
 	if d.variability == graph.Constant {
-		return graph.Observed
+		return graph.Uncomputed
 	}
 	return d.variability
+}
+
+func (d *valueHash) beyondEvaluator() graph.Variability {
+	return min(max(d.variability, graph.Uncomputed), graph.Observed)
 }
 
 func (d *valueHash) mix(kind byte, n uint64) {
@@ -111,7 +115,7 @@ func (d *valueHash) addCases(cases []Case) {
 		d.add(c.Value)
 		least, greatest = min(least, d.variability), max(greatest, d.variability)
 		if greatest < graph.Observed && graph.Meet(c.When, graph.Always) == graph.MayOverlap {
-			greatest = graph.Observed
+			greatest = max(graph.Uncomputed, c.When.Variability())
 		}
 	}
 	d.variability = max(before, least, min(greatest, graph.Observed))

@@ -119,7 +119,7 @@ func (s *state) unknownLoop(n *node, iterable Value) Value {
 		if !inEveryCase(printed, isBlank) {
 			samples = anyOf(printed, otherwise, anyText) // later passes may print what the first does not
 		}
-		return deriveAs(graph.Observed, name, old, changed, iterable, passes)
+		return uncomputed(name, old, changed, iterable, passes)
 	})
 	if printed == nil && otherwise == nil {
 		return nil

@@ -2,8 +2,6 @@ package jinja
 
 import (
 	"slices"
-
-	"github.com/driftvet/driftvet/graph"
 )
 
 // mutations are the methods that change their receiver. Each returns the receiver as it is afterwards.
@@ -141,7 +139,7 @@ func changeItem(container, key Value, update func(Value) Value) Value {
 			return slices.Replace(slices.Clone(container), i, i+1, changed)
 		}
 	}
-	return deriveAs(graph.Observed, "changed value", container, key, changed)
+	return uncomputed("changed value", container, key, changed)
 }
 
 // forgetAliases forgets the variables that Python would have changed along with this one.
@@ -161,5 +159,5 @@ func (s *state) forgetAliases(changed binding) {
 
 func (s *state) forget(name string, cause Value) {
 	b := s.owned(name)
-	b.value = deriveAs(graph.Observed, name, b.value, cause)
+	b.value = uncomputed(name, b.value, cause)
 }

@@ -33,7 +33,7 @@ func below(a, b Value) *graph.Condition {
 	if u := asUnknown(b); u != nil && isLimit(a) {
 		return graph.Not(u.bounded(a, true))
 	}
-	return graph.Truthy(deriveAs(graph.Observed, "<", a, b).Symbol)
+	return graph.Truthy(uncomputed("<", a, b).Symbol)
 }
 
 func isLimit(v Value) bool { return (is[int](v) || isFloat(v) || isText(v)) && isKnown(v) }

@@ -2,6 +2,7 @@ package jinja
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/driftvet/driftvet/graph"
 )
@@ -20,7 +21,7 @@ func NewUnknown(variability graph.Variability, name string, identity ...string) 
 }
 
 // Derive returns the unknown result of an operation, which varies as much as its operands do. If they are all known,
-// the operation is beyond the evaluator, and the result is Observed.
+// the operation is beyond the evaluator, and the result is Uncomputed.
 func Derive(name string, from ...Value) *Unknown {
 	d := hashOf(from)
 	return d.unknown(d.derived(), name)
@@ -29,6 +30,12 @@ func Derive(name string, from ...Value) *Unknown {
 // deriveAs is Derive for an operation whose variability does not follow from its operands.
 func deriveAs(variability graph.Variability, name string, from ...Value) *Unknown {
 	return hashOf(from).unknown(variability, name)
+}
+
+// uncomputed is Derive for an operation that the evaluator lacks, of which not even an input gives an input.
+func uncomputed(name string, from ...Value) *Unknown {
+	d := hashOf(from)
+	return d.unknown(d.beyondEvaluator(), name)
 }
 
 // deriveStable is Derive for a result that may stay the same while an operand changes, such as a length.
@@ -81,6 +88,9 @@ func (u Undefined) symbol() string {
 // SetElsewhere returns what a variable holds on the hosts where the task that sets it is skipped. If that is nothing,
 // no test of its value is taken to hold there.
 func SetElsewhere(before Value) Value {
+	if choice, isChoice := before.(*Choice); isChoice && slices.ContainsFunc(choice.Cases, func(c Case) bool { return c.When.HasSettings() }) {
+		return &Choice{mapped(choice.Cases, func(c Case) Case { return Case{c.When, SetElsewhere(c.Value)} })}
+	}
 	if u, isUndefined := before.(Undefined); isUndefined {
 		u.isSetElsewhere = true
 		return u

@@ -77,10 +77,11 @@ func TestConditions(t *testing.T) {
 
 func TestVariability(t *testing.T) {
 	for want, expressions := range map[graph.Variability][]string{
-		graph.Input: {"x | b64encode", "u", "60 | random(seed=x)", "x | password_hash('sha512', 's')", "lookup('env', 'A')", "lookup('password', 'f')"},
+		graph.Input:      {"x | b64encode", "u", "60 | random(seed=x)", "x | password_hash('sha512', 's')", "lookup('env', 'A')", "lookup('password', 'f')"},
+		graph.Uncomputed: {"x | nope", "d | to_yaml", "'%s' | strftime(0)"},
 		graph.Observed: {
-			"x | nope", "lookup('nope')", "lookup('pipe', 'git describe')", "now().year", "'%Y' | strftime", "lookup('pipe', 'date +%F')",
-			"lookup('pipe', 'date -d @0')", "d | to_yaml", "now().isoformat().split('T')[0]", "now().timestamp() // 86400", "'%s' | strftime(0)",
+			"x is file", "lookup('nope') | nope", "lookup('nope')", "lookup('pipe', 'git describe')", "now().year", "'%Y' | strftime", "lookup('pipe', 'date +%F')",
+			"lookup('pipe', 'date -d @0')", "now().isoformat().split('T')[0]", "now().timestamp() // 86400",
 		},
 		graph.Volatile: {
 			"now()", "now(utc=true).isoformat()", "now().strftime('%T')", "60 | random", "l | shuffle | first", "s | password_hash('sha512')",

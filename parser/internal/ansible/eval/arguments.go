@@ -41,7 +41,11 @@ type arguments struct {
 }
 
 // RawArgs holds the arguments that results and purges are made from, as Jinja gave them.
-type RawArgs struct{ Path, Dest, Cmd jinja.Value }
+type RawArgs struct {
+	Path, Dest, Cmd jinja.Value
+	// From holds the results behind all arguments.
+	From []*Result
+}
 
 type argumentsKey struct {
 	task     *syntax.Task
@@ -56,14 +60,14 @@ type Inherited struct {
 	Defaults    map[string]syntax.Defaults
 }
 
-// GiveArguments evaluates the arguments of one instance of a task.
-func (e *Evaluator) GiveArguments(instance *modules.Task, task *syntax.Task, from Inherited) *RawArgs {
+// GiveArguments evaluates the arguments of one instance of a task. It also returns the variables that they depend on.
+func (e *Evaluator) GiveArguments(instance *modules.Task, task *syntax.Task, from Inherited) (raw *RawArgs, names NameSet) {
 	var buffer [16]argumentSource
 	sources := e.argumentSources(buffer[:0], from, task, instance)
 	key := argumentsKey{task: task, module: instance.Module, isSecret: instance.Owner.Secret}
 	for _, source := range sources {
 		instance.Owner.Reads = Union(instance.Owner.Reads, source.result.Registered)
-		key.hash = maphash.Comparable(hashSeed, key.hash+source.result.quickHash())
+		key.hash, names = maphash.Comparable(hashSeed, key.hash+source.result.quickHash()), names.With(source.result.Names)
 	}
 	args := e.converted[key]
 	if args == nil || !args.areFrom(sources) {
@@ -78,7 +82,7 @@ func (e *Evaluator) GiveArguments(instance *modules.Task, task *syntax.Task, fro
 	}
 	instance.Owner.Args, instance.Unjudged, instance.Cache = args.byName, args.isPartial, &args.cache
 	instance.HiddenWords, instance.Environment = args.hiddenWords, args.environment
-	return &args.RawArgs
+	return &args.RawArgs, names
 }
 
 // argumentSources appends all that gives a task arguments, in rising order of precedence.
@@ -134,6 +138,7 @@ func (a *arguments) areFrom(sources []argumentSource) bool {
 func (e *Evaluator) convertArguments(task *modules.Task, sources []argumentSource) *arguments {
 	a := &arguments{sources: sources, byName: make(map[string]graph.Arg, len(sources))}
 	for i, source := range sources {
+		a.From = append(a.From, source.result)
 		at := graph.Span{File: task.Owner.At.File, Start: source.node.Start, End: source.node.End}
 		if source.isEnvironment {
 			a.environment = append(a.environment, source.mapping(e.convertBounded(task.Owner, source.result.Value)))

@@ -21,18 +21,24 @@ type Fact struct {
 	when    *graph.Condition
 	earlier *Fact
 	before  binding
-	// openBefore counts the facts that may be what it held before.
-	openBefore int
-	seen       factVisibility
+	// openBefore counts the facts that may be what it held before, and undecidedBefore those of them that may be so with
+	// the repository's values.
+	openBefore, undecidedBefore int
+	// seen holds the last answers for a plain and for an open value.
+	seen [2]factVisibility
 
 	// def is evaluated where it is read, as include_vars does. Otherwise compute runs once, to fill in result.
 	def     *vars.Def
 	compute func() *Result
 	result  *Result
 	at      graph.Span
-	// node and view are what set_fact evaluates, and where.
+	// again computes the value anew, from view with another setup. bySetup holds what it gave.
+	again   func() *Result
+	view    View
+	bySetup map[*setup]*Result
+	// node is set where the value is that of one in view, and open holds its open value.
 	node *yaml.Node
-	view View
+	open *Result
 	// A fact that merges is blended with what it hides. blend is the last such result.
 	merges bool
 	hides  *read
@@ -42,16 +48,33 @@ type Fact struct {
 // A factVisibility tells whether a fact's condition holds where another does.
 type factVisibility struct {
 	where                   *graph.Condition
+	setup                   *setup
 	isKnown, holds, mayHold bool
 }
 
-// visibleWhere keeps its last answer, since each expression of a task asks again.
-func (f *Fact) visibleWhere(where *graph.Condition) factVisibility {
-	if !f.seen.isKnown || f.seen.where != where {
-		holds := where.Implies(f.when)
-		f.seen = factVisibility{where, true, holds, holds || graph.And(where, f.when) != graph.Never}
+// visibility keeps its last answer, since each expression of a task asks again.
+func (e *Evaluator) visibility(f *Fact) factVisibility {
+	where, when, last := e.View.when, f.when, &f.seen[0]
+	if e.seesEverySetup {
+		last = &f.seen[1]
 	}
-	return f.seen
+	if last.isKnown && last.where == where && last.setup == e.View.setup {
+		return *last
+	}
+	if !e.seesEverySetup {
+		where, when = e.Settled(where), e.Settled(when)
+	}
+	holds := when != graph.Never && where.Implies(when)
+	*last = factVisibility{e.View.when, e.View.setup, true, holds, holds || graph.And(where, when) != graph.Never}
+	return *last
+}
+
+// knownValue is nil for a fact that is missing or yet to be computed.
+func (f *Fact) knownValue() jinja.Value {
+	if f == nil || f.result == nil {
+		return nil
+	}
+	return f.result.Value
 }
 
 // KnownFact returns a fact that depends on nothing.
@@ -73,13 +96,14 @@ func ResultFact(task *syntax.Task, value func() jinja.Value) *Fact {
 
 // DerivedFact returns a fact that is computed from the same variables as a result.
 func DerivedFact(from *Result, value jinja.Value, at graph.Span) *Fact {
-	return &Fact{at: at, result: &Result{Value: value, reads: from.reads, Registered: from.Registered}}
+	return &Fact{at: at, result: &Result{Value: value, reads: from.reads, Registered: from.Registered, Names: from.Names}}
 }
 
 // LazyFact returns a fact that is evaluated when it is first read, with the variables as they are now.
 func (e *Evaluator) LazyFact(node *yaml.Node, at graph.Span) *Fact {
-	now := e.View
-	return &Fact{at: at, node: node, view: now, compute: func() *Result { return e.in(now, func() *Result { return e.Evaluate(node) }) }}
+	f := &Fact{at: at, view: e.View, node: node, again: func() *Result { return e.Evaluate(node) }}
+	f.compute = func() *Result { return e.in(f.view, f.again) }
+	return f
 }
 
 // AfterUnknownRounds makes a fact unknown if it builds on its own variable, for a loop whose rounds cannot be counted.
@@ -88,7 +112,9 @@ func (e *Evaluator) AfterUnknownRounds(name string, f *Fact) *Fact {
 	if !slices.ContainsFunc(r.reads, func(used read) bool { return used.name == name }) {
 		return f
 	}
-	return &Fact{result: &Result{Value: jinja.NewUnknown(graph.Observed, name, jinja.Text(r.Value)), Registered: r.Registered}}
+	text := jinja.Text(r.Value)
+	variability := min(max(graph.VariabilityOf(text), graph.Uncomputed), graph.Observed)
+	return &Fact{result: &Result{Value: jinja.NewUnknown(variability, name, text), Registered: r.Registered}}
 }
 
 // SetFact gives a variable a value from now on, under a condition.
@@ -167,9 +193,13 @@ func (e *Evaluator) push(l level, name string, when *graph.Condition, f *Fact) {
 	if when != graph.Always {
 		now := e.View
 		e.View.clock, e.View.when = e.host.clock, graph.Not(when)
+		e.seesEverySetup = true
 		f.before = e.bindBelowParams(v)
-		e.View = now
-		e.cutLongChain(f, name)
+		e.View, e.seesEverySetup = now, false
+		e.cutLongChain(f, name, when)
+		for _, setting := range when.Settings() {
+			e.host.settingsBehind[v] = e.host.settingsBehind[v].With(e.variable(setting.Name).self)
+		}
 	}
 	e.host.clock++
 	// Views from before this moment still read the earlier values.
@@ -181,20 +211,50 @@ func (e *Evaluator) push(l level, name string, when *graph.Condition, f *Fact) {
 const maxOpenFacts = 64
 
 // cutLongChain makes what a variable held before unknown, once it has been set under that many open conditions in a row.
-func (e *Evaluator) cutLongChain(f *Fact, name string) {
+// One that the repository's values settle leaves no choice.
+func (e *Evaluator) cutLongChain(f *Fact, name string, when *graph.Condition) {
 	if !f.before.isConditional {
 		return
 	}
-	if f.openBefore = f.before.fact.openBefore + 1; f.openBefore == maxOpenFacts {
-		f.before, f.openBefore = binding{fact: unknownFact(name, f.before.fact.clock)}, 0
+	f.openBefore, f.undecidedBefore = f.before.fact.openBefore+1, f.before.fact.undecidedBefore
+	if usual := e.settledIn(nil, when); usual != graph.Always && usual != graph.Never {
+		f.undecidedBefore++
+	}
+	if f.undecidedBefore == maxOpenFacts {
+		f.before, f.openBefore, f.undecidedBefore = binding{fact: unknownFact(name, f.before.fact.clock)}, 0, 0
 		e.Tree.GapAt("overlong fact chain", e.At)
 	}
 }
 
-// SealIf notes that a file which cannot be read has come into sight.
+// SealIf notes that a file which cannot be read has come into sight. A feature that is off casts no doubt on the rest.
 func (e *Evaluator) SealIf(isUnreadable bool) {
-	if isUnreadable && !e.host.Sealed {
+	if isUnreadable && !e.host.Sealed && e.View.setup == nil {
 		e.host.Sealed = true
 		e.epoch++
 	}
+}
+
+// ItemFact returns one item of a loop. In another setup it is the item that the list has there, in the same place.
+func (e *Evaluator) ItemFact(task *syntax.Task, kind string, list *Result, from View, index int, item jinja.Value) *Fact {
+	f := DerivedFact(list, item, graph.Span{})
+	items, _ := list.Value.([]jinja.Value)
+	if len(list.reads) == 0 || index >= len(items) {
+		return f
+	}
+	if written := task.Loop.Items; len(written) == len(items) && written[index].Kind != yaml.Sequence && (task.LoopPlugin == "" || task.LoopPlugin == "items") {
+		f.node = written[index]
+	}
+	f.view, f.again = from, func() *Result {
+		there := e.LoopList(task, kind)
+		value := jinja.Value(jinja.NewUnknown(graph.Observed, task.LoopVar, "in another list"))
+		if others, isList := there.Value.([]jinja.Value); len(others) == len(items) {
+			value = others[index]
+		} else if slices.ContainsFunc(others, func(other jinja.Value) bool { return jinja.Identical(other, item) }) {
+			value = item
+		} else if !isList && jinja.IsSymbol(jinja.Text(there.Value)) {
+			value = jinja.Derive("item", there.Value)
+		}
+		return DerivedFact(there, value, graph.Span{}).result
+	}
+	return f
 }

@@ -64,10 +64,11 @@ func (e *Evaluator) blendedResult(f *Fact) *Result {
 	if f.blend == nil || f.blend.reads[0].result != own || f.blend.reads[1].result != hidden.result {
 		f.blend = &Result{
 			Value:      blend(hidden.result.Value, own.Value),
-			reads:      []read{{hidden.variable, binding{fact: f}, own}, hidden},
+			reads:      []read{{hidden.variable, binding{fact: f}, own, false}, hidden},
 			Registered: Union(own.Registered, hidden.result.Registered),
 		}
 	}
+	e.noteNames(f.blend)
 	return f.blend
 }
 

@@ -33,6 +33,8 @@ type Evaluator struct {
 	reads         []read
 	busy          []evaluation
 	templateDepth int
+	// seesEverySetup is set while a variable is bound for an open value.
+	seesEverySetup bool
 	// At is the task or the template file being evaluated, and defining the innermost variable, if any.
 	At       graph.Span
 	defining *vars.Def
@@ -45,10 +47,15 @@ type resultCache struct {
 	variants  map[variantKey]*Result
 	converted map[argumentsKey]*arguments
 	spelled   map[wordInSpan]bool
+	twins     map[*yaml.Node]*yaml.Node
+	setupCache
 }
 
 func newResultCache() resultCache {
-	return resultCache{map[*yaml.Node]*Result{}, map[variantKey]*Result{}, map[argumentsKey]*arguments{}, map[wordInSpan]bool{}}
+	return resultCache{
+		map[*yaml.Node]*Result{}, map[variantKey]*Result{}, map[argumentsKey]*arguments{}, map[wordInSpan]bool{},
+		map[*yaml.Node]*yaml.Node{}, newSetupCache(),
+	}
 }
 
 // NewEvaluator returns an evaluator with empty caches.
@@ -72,18 +79,22 @@ func (e *Evaluator) DropResults(isStale map[*yaml.Node]bool) {
 	if isStale == nil {
 		e.resultCache = newResultCache()
 	}
+	twins := map[*yaml.Node]bool{}
 	for node := range isStale {
+		twins[e.twins[node]] = true
 		delete(e.results, node)
+		delete(e.results, e.twins[node])
+		delete(e.twins, node)
 	}
-	maps.DeleteFunc(e.variants, func(key variantKey, _ *Result) bool { return isStale[key.node] })
+	maps.DeleteFunc(e.variants, func(key variantKey, _ *Result) bool { return isStale[key.node] || twins[key.node] })
 }
 
 // SetHost makes variables be those of a host.
-func (e *Evaluator) SetHost(h *Host) { e.host, e.At = h, graph.Span{} }
+func (e *Evaluator) SetHost(h *Host) { e.host, e.At, e.View.setup = h, graph.Span{}, nil }
 
 // LookFrom makes variables be read from a scope, as they are now where a condition holds.
 func (e *Evaluator) LookFrom(s *Scope, when *graph.Condition) {
-	e.View = View{scope: s, clock: e.host.clock, when: when}
+	e.View = View{scope: s, clock: e.host.clock, when: when, setup: e.setupOf(when).setup}
 }
 
 type evaluation struct {
@@ -97,11 +108,16 @@ type Result struct {
 	reads []read
 	// Registered lists the tasks' results that it depends on, even indirectly.
 	Registered []graph.Result
+	// Names holds the variables that it depends on.
+	Names NameSet
 	// checked and epoch tell when the reads were last found to hold.
 	checked View
 	epoch   int32
 	// isOfNode marks the result of a node. readsFacts tells that it reads, even indirectly, a variable that tasks set.
 	isOfNode, readsFacts bool
+	// isChanged marks the value of a setting that the view changes, and isOpen an open value.
+	isChanged, isOpen bool
+	asSetting         *namedResult
 	// origins and hash are computed when first needed.
 	origins []graph.Origin
 	hash    uint64
@@ -112,6 +128,7 @@ type read struct {
 	*variable
 	binding binding
 	result  *Result
+	isOpen  bool
 }
 
 // in runs f with variables read from another view.
@@ -156,6 +173,7 @@ func (e *Evaluator) cached(node *yaml.Node, compute func(*Evaluator, *yaml.Node)
 	}
 	e.busy = e.busy[:len(e.busy)-1]
 	r.checked, r.epoch, r.isOfNode = e.View, e.epoch, true
+	e.noteNames(r)
 	r.readsFacts = slices.ContainsFunc(r.reads, func(used read) bool { return used.hasFacts || used.result.readsFacts })
 	return r
 }
@@ -169,6 +187,8 @@ func (e *Evaluator) isChecked(r *Result) bool {
 		return false
 	case r.readsFacts:
 		return then == now
+	case then.setup != now.setup && (then.setup.mayChange(r.Names) || now.setup.mayChange(r.Names)):
+		return false
 	default:
 		published := now.scope.Play.published
 		return then.clock == now.clock || len(published) == 0 || published[len(published)-1].clock <= min(then.clock, now.clock)
@@ -197,6 +217,7 @@ func (e *Evaluator) recording(compute func() jinja.Value) *Result {
 	for _, used := range r.reads {
 		r.Registered = Union(r.Registered, used.result.Registered)
 	}
+	e.noteNames(r)
 	return r
 }
 
@@ -225,7 +246,7 @@ func (e *Evaluator) Var(name string) jinja.Value {
 	v := e.variable(name)
 	b := e.bind(v)
 	r := e.resultOf(v, b)
-	e.reads = append(e.reads, read{v, b, r})
+	e.reads = append(e.reads, read{v, b, r, false})
 	return r.Value
 }
 
@@ -235,12 +256,17 @@ func (e *Evaluator) resultOf(v *variable, b binding) *Result {
 		return e.host.observed(v.name).result
 	case b.isConditional:
 		return e.eitherFact(v, b.fact)
-	case b.fact != nil:
-		return e.FactResult(b.fact)
-	case e.host.OverridesDefaults && e.isSwitch(b):
-		return e.host.input(v.name).result
 	}
-	return e.definition(b.def)
+	var usual *Result
+	if b.fact != nil {
+		usual = e.FactResult(b.fact)
+	} else {
+		usual = e.definition(b.def)
+	}
+	if e.View.setup != nil && e.isSetting(v, b) {
+		return e.unlessChanged(v, usual)
+	}
+	return usual
 }
 
 func (e *Evaluator) definition(def *vars.Def) *Result {
@@ -271,20 +297,44 @@ func (e *Evaluator) ownResult(f *Fact) *Result {
 			e.busy = e.busy[:len(e.busy)-1]
 		}
 	}
-	return f.result
+	return e.inReadersSetup(f)
 }
 
 // eitherFact returns the choice between a fact and what its variable held before.
 func (e *Evaluator) eitherFact(v *variable, f *Fact) *Result {
-	now, before := e.FactResult(f), e.resultOf(v, f.before)
-	last := e.host.choices[f]
-	if last == nil || last.reads[0].result != now || last.reads[1].result != before {
-		last = &Result{
-			Value:      jinja.Either(f.when, now.Value, jinja.SetElsewhere(before.Value)),
-			reads:      []read{{v, binding{fact: f}, now}, {v, f.before, before}},
-			Registered: Union(now.Registered, before.Registered),
+	when, now := e.Settled(f.when), binding{fact: f}
+	for ; when == graph.Never; when, now.fact = e.Settled(f.when), f {
+		if !f.before.isConditional {
+			return e.resultOf(v, f.before)
 		}
-		e.host.choices[f] = last
+		f = f.before.fact
 	}
-	return last
+	if when == graph.Always {
+		return e.resultOf(v, now)
+	}
+	return e.choice(choiceKey{f, false}, when, read{v, now, e.resultOf(v, now), false}, read{v, f.before, e.resultOf(v, f.before), false})
+}
+
+type choiceKey struct {
+	fact   *Fact
+	isOpen bool
+}
+
+type factChoice struct {
+	when *graph.Condition
+	*Result
+}
+
+func (e *Evaluator) choice(key choiceKey, when *graph.Condition, now, before read) *Result {
+	last := e.host.choices[key]
+	if last.Result == nil || last.when != when || last.reads[0].result != now.result || last.reads[1].result != before.result {
+		last = factChoice{when, &Result{
+			Value:      jinja.Either(when, now.result.Value, jinja.SetElsewhere(before.result.Value)),
+			reads:      []read{now, before},
+			Registered: Union(now.result.Registered, before.result.Registered),
+		}}
+		e.host.choices[key] = last
+	}
+	e.noteNames(last.Result)
+	return last.Result
 }

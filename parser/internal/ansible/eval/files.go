@@ -127,3 +127,10 @@ func (f *TaskFiles) bind(name string) (*variable, binding) {
 	v := e.variable(name)
 	return v, e.bind(v)
 }
+
+// LookAgain makes variables be read as the task saw them, in another setup. It returns what a condition is there.
+func (e *Evaluator) LookAgain(f *TaskFiles, other graph.Setup, when *graph.Condition) *graph.Condition {
+	e.View = f.view
+	e.View.setup = e.intern(other)
+	return e.Settled(when)
+}

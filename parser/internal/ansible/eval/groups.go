@@ -34,9 +34,9 @@ func (h *Host) IsAssumed() bool { return len(h.Class.Hosts) == 0 }
 
 // inGroup returns the condition that the host is in a group.
 func (h *Host) inGroup(group string) *graph.Condition {
-	member := h.Matches(group)
+	member := h.Matches(group).In(nil)
 	if member == graph.Never && h.IsAssumed() {
-		return graph.Truthy(graph.Symbol(graph.Observed, "membership of "+group))
+		return graph.Truthy(graph.Symbol(graph.Uncomputed, "membership of "+group))
 	}
 	return member
 }

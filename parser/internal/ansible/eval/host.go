@@ -11,8 +11,8 @@ type Host struct {
 	Run       *graph.Run
 	Inventory *inventory.Inventory
 	Class     *inventory.Class
-	// OverridesDefaults turns the switches among role defaults into symbols; InEveryGroup lets the host be in any group.
-	OverridesDefaults, InEveryGroup bool
+	// InEveryGroup lets the host be in any group.
+	InEveryGroup bool
 	// Sealed is set once a vaulted or missing file is in scope, which may define any variable.
 	Sealed bool
 	// Touched holds the files and the folders of roles that the run depends on.
@@ -26,7 +26,9 @@ type Host struct {
 	facts, included, grouped map[*variable]*Fact
 	clock                    int
 	journal                  *journal
-	choices                  map[*Fact]*Result
+	choices                  map[choiceKey]factChoice
+	// settingsBehind holds the settings in the conditions of each variable's facts.
+	settingsBehind map[*variable]NameSet
 	// implicit caches the variables that no file defines.
 	implicit map[implicitKey]*Fact
 	answers  map[*variable]*Fact
@@ -42,7 +44,8 @@ func NewHost(run *graph.Run, inv *inventory.Inventory, class *inventory.Class) *
 	return &Host{
 		Run: run, Inventory: inv, Class: class, Sealed: class.Vars.Sealed, Touched: map[string]Use{},
 		facts: map[*variable]*Fact{}, included: map[*variable]*Fact{}, grouped: map[*variable]*Fact{},
-		choices: map[*Fact]*Result{}, answers: map[*variable]*Fact{}, implicit: map[implicitKey]*Fact{}, required: map[*variable]bool{},
+		choices: map[choiceKey]factChoice{}, settingsBehind: map[*variable]NameSet{},
+		answers: map[*variable]*Fact{}, implicit: map[implicitKey]*Fact{}, required: map[*variable]bool{},
 	}
 }
 

@@ -137,7 +137,7 @@ func unsetValue(name string, sealed bool) jinja.Value {
 	}
 	if sealed {
 		// A file that cannot be read may or may not set it.
-		isSet := graph.Truthy(graph.Symbol(graph.Observed, name, "is defined"))
+		isSet := graph.Truthy(graph.Symbol(graph.Uncomputed, name, "is defined"))
 		return jinja.Either(isSet, jinja.NewUnknown(graph.Input, name), jinja.Undefined{Name: name})
 	}
 	return jinja.Undefined{Name: name}

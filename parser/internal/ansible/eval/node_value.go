@@ -11,7 +11,9 @@ import (
 	"github.com/driftvet/driftvet/parser/internal/jinja"
 )
 
-func (e *Evaluator) nodeValue(node *yaml.Node) jinja.Value {
+func (e *Evaluator) nodeValue(node *yaml.Node) jinja.Value { return e.valueIn(e, node) }
+
+func (e *Evaluator) valueIn(env jinja.Env, node *yaml.Node) jinja.Value {
 	if node.Tag == "!vault" {
 		return jinja.NewUnknown(graph.Input, "vault value", node.Text)
 	}
@@ -22,7 +24,7 @@ func (e *Evaluator) nodeValue(node *yaml.Node) jinja.Value {
 		return unsafeValue(node)
 	}
 	if text, isText := node.Value.(string); isText && jinja.IsTemplate(text) {
-		return e.run(e.templates.values.Get(node, func() parsed { return parsedOf(jinja.Parse(node.Text)) }), text)
+		return e.run(env, e.templates.values.Get(node, func() parsed { return parsedOf(jinja.Parse(node.Text)) }), text)
 	}
 	return literal(node, e.nodeValue)
 }
@@ -60,7 +62,9 @@ func dictKey(key *yaml.Node, valueOf func(*yaml.Node) jinja.Value) jinja.Value {
 	return jinja.Text(valueOf(key))
 }
 
-func (e *Evaluator) expressionValue(node *yaml.Node) jinja.Value {
+func (e *Evaluator) expressionValue(node *yaml.Node) jinja.Value { return e.expressionIn(e, node) }
+
+func (e *Evaluator) expressionIn(env jinja.Env, node *yaml.Node) jinja.Value {
 	text, isText := node.Value.(string)
 	switch {
 	case node.IsNull() || isText && text == "":
@@ -68,29 +72,29 @@ func (e *Evaluator) expressionValue(node *yaml.Node) jinja.Value {
 	case !isText:
 		return e.nodeValue(node)
 	case !jinja.IsTemplate(text):
-		return e.run(e.templates.expression(text), text)
+		return e.run(env, e.templates.expression(text), text)
 	}
 	// An expression with {{ }} in it is rendered first, and text that comes out is an expression again.
-	return jinja.Map(e.nodeValue(node), func(value jinja.Value) jinja.Value {
+	return jinja.Map(e.valueIn(env, node), func(value jinja.Value) jinja.Value {
 		rendered, isText := value.(string)
 		switch {
 		case !isText:
 			return value
 		case graph.Known(rendered):
-			return e.run(e.templates.expression(rendered), rendered)
+			return e.run(env, e.templates.expression(rendered), rendered)
 		}
 		return jinja.NewUnknown(graph.Observed, "condition", rendered)
 	})
 }
 
-func (e *Evaluator) run(p parsed, text string) jinja.Value {
+func (e *Evaluator) run(env jinja.Env, p parsed, text string) jinja.Value {
 	if p.limit != "" {
 		e.exceed(p.limit)
 	}
 	if p.template == nil || e.host.IsSpent() {
 		return jinja.NewUnknown(graph.Observed, "invalid template", text)
 	}
-	return p.template.Eval(e)
+	return p.template.Eval(env)
 }
 
 // ValueOr returns the fallback for a node that is missing or omitted.
@@ -109,7 +113,7 @@ func (e *Evaluator) TextOf(text string) string {
 	if !jinja.IsTemplate(text) {
 		return text
 	}
-	return jinja.Text(e.recording(func() jinja.Value { return e.run(parsedOf(jinja.Parse(text)), text) }).Value)
+	return jinja.Text(e.recording(func() jinja.Value { return e.run(e, parsedOf(jinja.Parse(text)), text) }).Value)
 }
 
 // LoopList returns the items of a loop. Kind is the folder in which with_first_found looks.
@@ -124,6 +128,10 @@ func (e *Evaluator) LoopList(task *syntax.Task, kind string) *Result {
 		}
 		return jinja.Lift([]jinja.Value{e.nodeValue(task.Loop)}, func(operands []jinja.Value) jinja.Value {
 			terms, isList := operands[0].([]jinja.Value)
+			// An unknown list is taken to be flat, so that both spellings of a loop share its items.
+			if _, isUnknown := operands[0].(*jinja.Unknown); isUnknown && task.LoopPlugin == "items" {
+				return operands[0]
+			}
 			if !isList {
 				terms = operands
 			}

@@ -3,25 +3,26 @@ package eval
 import (
 	"cmp"
 
-	"github.com/driftvet/driftvet/internal/base/lazy"
 	"github.com/driftvet/driftvet/internal/base/yaml"
 	"github.com/driftvet/driftvet/parser/internal/ansible/vars"
 	"github.com/driftvet/driftvet/parser/internal/jinja"
-	"github.com/driftvet/driftvet/parser/internal/source"
 )
 
 // A binding is what a name means in one view. Equal bindings of equal inputs have equal values.
 type binding struct {
 	def  *vars.Def
 	fact *Fact
-	// isDefault marks a role default; isConditional marks a fact whose condition the view leaves open.
-	isDefault, isConditional bool
+	// isDefault marks a role default, and isPassed what a caller, a task or the command line sets.
+	isDefault, isPassed bool
+	// isConditional marks a fact whose condition the view leaves open.
+	isConditional bool
 }
 
 // A variable is one evaluator's record of a name. It keeps what each level of precedence last said, because a name is
 // resolved again for every result that read it, and mostly in the same role and play.
 type variable struct {
 	name string
+	self NameSet
 	// hasFacts is set once a task has given the variable a value, on any host.
 	hasFacts                             bool
 	params, taskVars, roleVars, defaults frameLookup
@@ -35,7 +36,7 @@ type variable struct {
 func (e *Evaluator) variable(name string) *variable {
 	v := e.known[name]
 	if v == nil {
-		v = &variable{name: name}
+		v = &variable{name: name, self: nameSetOf(name)}
 		e.known[name] = v
 	}
 	return v
@@ -69,6 +70,8 @@ type playLookup struct {
 	// def beats role defaults, and roleDefault loses to those of the role being run.
 	def, roleDefault *vars.Def
 	isPerHost        bool
+	// isOwn tells that the playbook itself has def.
+	isOwn bool
 }
 
 func (e *Evaluator) lookInPlay(v *variable) *playLookup {
@@ -84,6 +87,7 @@ func (e *Evaluator) lookInPlay(v *variable) *playLookup {
 				last.def = set.Defs[v.name]
 			}
 		}
+		last.isOwn = last.def != nil && last.def.File == play.File
 		if play.Settings.DoubtsInventory && last.def == play.Inventory.Defs[v.name] && cmp.Or(last.def, last.roleDefault) != nil {
 			last.def, last.isPerHost = nil, true
 		}
@@ -108,10 +112,10 @@ func (e *Evaluator) bind(v *variable) binding {
 		return binding{fact: f}
 	}
 	if def := e.extra(v.name); def != nil {
-		return e.unlessBlended(v, binding{def: def})
+		return e.unlessBlended(v, binding{def: def, isPassed: true})
 	}
 	if def := v.params.find(s.params, v.name); def != nil && (!e.host.required[v] || !isBlank(def)) {
-		return e.unlessBlended(v, binding{def: def})
+		return e.unlessBlended(v, binding{def: def, isPassed: true})
 	}
 	return e.bindBelowParams(v)
 }
@@ -150,7 +154,7 @@ func (e *Evaluator) bindFact(f *Fact) (binding, bool) {
 		if f.clock > e.View.clock {
 			continue
 		}
-		if seen := f.visibleWhere(e.View.when); seen.mayHold {
+		if seen := e.visibility(f); seen.mayHold {
 			return binding{fact: f, isConditional: !seen.holds}, true
 		}
 		e.Spend(1)
@@ -161,14 +165,15 @@ func (e *Evaluator) bindFact(f *Fact) (binding, bool) {
 func (e *Evaluator) bindDefinition(v *variable) binding {
 	s := e.View.scope
 	if def := v.taskVars.find(s.taskVars, v.name); def != nil {
-		return binding{def: def}
+		return binding{def: def, isPassed: true}
 	}
 	if def := v.roleVars.find(s.roleVars, v.name); def != nil {
 		return binding{def: def}
 	}
 	inPlay := e.lookInPlay(v)
 	if inPlay.def != nil || inPlay.isPerHost {
-		return binding{def: inPlay.def}
+		// A play that overrides a role's default calls the role with that value.
+		return binding{def: inPlay.def, isPassed: inPlay.isOwn && cmp.Or(v.defaults.find(s.defaults, v.name), inPlay.roleDefault) != nil}
 	}
 	def := cmp.Or(v.defaults.find(s.defaults, v.name), inPlay.roleDefault)
 	return binding{def: def, isDefault: def != nil}
@@ -189,30 +194,4 @@ func (e *Evaluator) Definition(name string) *yaml.Node {
 		return def.Value
 	}
 	return nil
-}
-
-// isSwitch reports whether a variable has a role default that users are meant to flip: true or false, or a word that
-// tasks compare with others. An inventory that only repeats the default has decided nothing.
-func (e *Evaluator) isSwitch(b binding) bool {
-	value := b.def.Value
-	_, isBool := value.Value.(bool)
-	if !isBool && (!e.selectors[b.def.Name] || value.Kind != yaml.Scalar || jinja.IsTemplate(value.Text)) {
-		return false
-	}
-	play := e.View.scope.Play
-	byDefault := play.Defaults.Defs[b.def.Name]
-	return b.isDefault || play.Inventory.Defs[b.def.Name] == b.def && byDefault != nil && byDefault.Value.Value == value.Value
-}
-
-var comparison = lazy.Regexp(`(\w+) *[=!]= *['"]\w`)
-
-// findSelectors returns the variables that some file compares with a word.
-func findSelectors(documents []*source.Document) map[string]bool {
-	selectors := map[string]bool{}
-	for _, doc := range documents {
-		for _, match := range comparison().FindAllStringSubmatch(doc.File.Text, -1) {
-			selectors[match[1]] = true
-		}
-	}
-	return selectors
 }

@@ -19,7 +19,7 @@ func (r *Result) Origins() []graph.Origin {
 	var buffer [maxOrigins]graph.Origin
 	list := buffer[:0]
 	for _, used := range r.reads {
-		if at := used.binding.at(); at.File != nil && hasRoomFor(list, at) && isShort(used.result.Value) {
+		if at := used.binding.at(); at.File != nil && !used.result.isChanged && hasRoomFor(list, at) && isShort(used.result.Value) {
 			list = append(list, graph.Origin{Name: used.name, Value: GraphValue(used.result.Value), At: at})
 		}
 	}

@@ -49,11 +49,11 @@ func (e *Evaluator) groupNames() jinja.Value {
 	if !e.host.IsAssumed() && len(e.host.groupings) == 0 {
 		return jinja.ListOf(e.host.Class.Groups)
 	}
-	return e.proxy(graph.Observed, "group_names", func(names *jinja.Unknown) { names.Contains = byName(e.isInGroup) })
+	return e.proxy(graph.Uncomputed, "group_names", func(names *jinja.Unknown) { names.Contains = byName(e.isInGroup) })
 }
 
 func (e *Evaluator) groups() jinja.Value {
-	return e.proxy(graph.Observed, "groups", func(all *jinja.Unknown) {
+	return e.proxy(graph.Uncomputed, "groups", func(all *jinja.Unknown) {
 		all.Field = byName(func(group string) jinja.Value {
 			return e.ask("members of "+group, func() jinja.Value { return e.members(group) })
 		})
@@ -73,7 +73,7 @@ func (e *Evaluator) members(group string) jinja.Value {
 	if hosts, listed := h.Inventory.Groups[group]; listed && !hasGrown && !h.IsAssumed() && !h.Inventory.Assumed {
 		return jinja.ListOf(hosts)
 	}
-	variability := graph.Observed
+	variability := graph.Uncomputed
 	if h.Matches(group) == graph.Always {
 		variability = graph.Input // the host may well be the first of its own group
 	}

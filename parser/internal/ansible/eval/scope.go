@@ -19,6 +19,8 @@ type View struct {
 	clock int
 	// when is known to hold here. It picks among facts that were set under conditions.
 	when *graph.Condition
+	// setup is that which when needs.
+	setup *setup
 }
 
 // A Scope is the variables that nesting brings into sight. It is copied, never changed.
@@ -83,6 +85,8 @@ func (s *Scope) Role() *project.Role {
 
 // PlayScope is what every task of one play sees on one host. Only published may change.
 type PlayScope struct {
+	// File holds the play. It is nil where a role or a task file runs by itself.
+	File      *graph.File
 	Dir       string
 	Inventory vars.Set
 	Vars      vars.Set

@@ -102,6 +102,15 @@ func (s *Shared) fitting(folders []string, name string) []Candidate {
 	return nil
 }
 
+// RolesLike returns the roles beside one that a part-known name may stand for. A bare symbol would fit them all.
+func (s *Shared) RolesLike(role, name string) []Candidate {
+	folder, last := path.Split(name)
+	if jinja.IsSymbol(name) || !graph.Known(folder) {
+		return nil
+	}
+	return slices.DeleteFunc(s.descend([]Candidate{{Path: path.Dir(role)}}, last), func(c Candidate) bool { return !s.Tree.IsDir(path.Join(c.Path, "tasks")) })
+}
+
 func (s *Shared) descend(parents []Candidate, segment string) []Candidate {
 	var children []Candidate
 	for _, parent := range parents {

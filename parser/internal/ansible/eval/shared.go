@@ -18,9 +18,7 @@ type Shared struct {
 	*project.Project
 	templates *Templates
 	// edition differs from that of every other project.
-	edition int
-	// selectors is set only for hypothetical runs.
-	selectors map[string]bool
+	edition   int
 	volatile  *volatileWords
 	sets      *volatileWords
 	documents []*source.Document
@@ -39,11 +37,7 @@ func NewShared(p *project.Project, parsed *Templates) *Shared {
 
 // Scan takes note of the files that may define variables. It reports whether that outdates the walks of earlier loads.
 func (s *Shared) Scan(documents []*source.Document) bool {
-	s.sets.documents = documents
-	if s.volatile.documents = documents; s.Possible {
-		s.selectors = findSelectors(documents)
-	}
-	s.documents = documents
+	s.volatile.documents, s.sets.documents, s.documents = documents, documents, documents
 	isChanged := s.recheckAssignable()
 	isChanged = s.scanState(documents) || isChanged
 	if isChanged {
@@ -71,8 +65,7 @@ func (s *Shared) StartLoad() (taken *Snapshot, finish func()) {
 	s.snapshot = taken
 	return taken, func() {
 		taken.shared = NewShared(s.Snapshot(), &Templates{})
-		taken.shared.documents = s.documents
-		taken.shared.selectors, taken.shared.state = s.selectors, s.state
+		taken.shared.documents, taken.shared.state = s.documents, s.state
 	}
 }
 

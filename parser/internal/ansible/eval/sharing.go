@@ -29,7 +29,7 @@ type Assignment struct {
 	Name  string
 	level level
 	fact  *Fact
-	when  *graph.Condition
+	When  *graph.Condition
 }
 
 // A journal collects assignments. One that withholds them keeps them from the host itself.
@@ -48,33 +48,37 @@ func (e *Evaluator) Record(given *graph.Condition, withhold bool, do func()) []A
 	for i := range j.assignments {
 		a := &j.assignments[i]
 		own := a.fact
-		a.when, a.fact = e.Elsewhere(given, a.when), &Fact{def: own.def, merges: own.merges, at: own.at}
+		a.When, a.fact = e.Elsewhere(given, a.When), &Fact{def: own.def, merges: own.merges, at: own.at}
 		if own.def != nil {
 			continue
 		}
-		if a.fact.result = e.ownResult(own); !graph.Known(jinja.Text(a.fact.result.Value)) {
+		view := e.View
+		view.setup = own.view.setup
+		if a.fact.result = e.in(view, func() *Result { return e.ownResult(own) }); !graph.Known(jinja.Text(a.fact.result.Value)) {
 			a.fact.result = &Result{Value: jinja.NewUnknown(graph.Observed, a.Name, "on", e.host.Class.Label, strconv.Itoa(e.host.clock), strconv.Itoa(i))}
 		}
 	}
 	return j.assignments
 }
 
-// Elsewhere returns what other hosts can tell of a condition on this one, where given holds.
+// Elsewhere returns what other hosts can tell of a condition on this one, where given holds. They share its settings.
 func (e *Evaluator) Elsewhere(given, when *graph.Condition) *graph.Condition {
-	switch {
-	case graph.And(given, when) == graph.Never:
+	needed := e.setupOf(graph.And(given, when))
+	if !needed.exists {
 		return graph.Never
-	case given.Implies(when):
-		return graph.Always
+	}
+	needs := e.Needs(graph.And(given, when))
+	if e.settledIn(needed.setup, given).Implies(e.settledIn(needed.setup, when)) {
+		return needs
 	}
 	e.host.clock++
-	return graph.Truthy(graph.Symbol(graph.Observed, "a condition on another host", e.host.Class.Label, strconv.Itoa(e.host.clock)))
+	return graph.And(needs, graph.Truthy(graph.Symbol(graph.Observed, "a condition on another host", e.host.Class.Label, strconv.Itoa(e.host.clock))))
 }
 
 // Receive sets what another host recorded.
 func (e *Evaluator) Receive(assignments []Assignment, when *graph.Condition) {
 	for _, a := range assignments {
-		e.push(a.level, a.Name, graph.And(when, a.when), new(*a.fact))
+		e.push(a.level, a.Name, graph.And(when, a.When), new(*a.fact))
 	}
 }
 

@@ -47,15 +47,22 @@ func (e *Evaluator) current(node *yaml.Node, last *Result, compute func(*Evaluat
 func (e *Evaluator) firstStale(r *Result) (int, read) {
 	for i := range r.reads {
 		old := &r.reads[i]
-		now := read{variable: old.variable, binding: e.bind(old.variable)}
-		if now.binding == old.binding && now.binding.def != nil && old.result.isOfNode && e.isChecked(old.result) && !e.host.OverridesDefaults {
-			continue
+		now := read{variable: old.variable, isOpen: old.isOpen}
+		if old.isOpen {
+			now.binding = e.bindOpen(old.variable)
+			now.result = e.openResultOf(now.variable, now.binding)
+		} else {
+			now.binding = e.bind(old.variable)
+			if now.binding == old.binding && now.binding.def != nil && old.result.isOfNode && e.isChecked(old.result) && !e.View.setup.mayChange(old.self) {
+				continue
+			}
+			now.result = e.resultOf(now.variable, now.binding)
 		}
-		now.result = e.resultOf(now.variable, now.binding)
 		if now.binding.def != old.binding.def {
 			return i, now
 		}
 		if now.result == old.result {
+			old.binding = now.binding
 			continue
 		}
 		// Each host and each round of a loop computes results of its own, mostly with the same values.
@@ -69,7 +76,7 @@ func (e *Evaluator) firstStale(r *Result) (int, read) {
 
 // isEquivalent also compares origins, so that a report does not depend on which of two results was computed first.
 func (r *Result) isEquivalent(other *Result) bool {
-	return r.quickHash() == other.quickHash() && jinja.Identical(r.Value, other.Value) && slices.Equal(r.Registered, other.Registered) &&
+	return r.quickHash() == other.quickHash() && r.isChanged == other.isChanged && jinja.Identical(r.Value, other.Value) && slices.Equal(r.Registered, other.Registered) &&
 		slices.EqualFunc(r.Origins(), other.Origins(), func(a, b graph.Origin) bool {
 			return a.At == b.At && graph.Compare(a.Value, b.Value) == graph.Same
 		})

@@ -102,7 +102,7 @@ func (c *call) k8sObject(manifest graph.Value) graph.Resource {
 	}
 	resource := cloud.KubernetesObject(
 		field("apiVersion", "api_version"), field("kind", "kind"), field("metadata.namespace", "namespace"), field("metadata.name", "name"))
-	if graph.VariabilityOf(resource.Key) >= graph.Observed {
+	if graph.VariabilityOf(resource.Key) > graph.Input {
 		return graph.Resource{}
 	}
 	resource.Scope = c.scopeOf(inCluster...)

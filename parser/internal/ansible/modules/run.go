@@ -144,7 +144,7 @@ func (c content) matters(writers []*graph.Claim) bool {
 		return true
 	}
 	// Two rounds of a loop over a list that cannot be computed only seem to write one file.
-	isNamedAtRunTime := graph.VariabilityOf(c.claim.Resource.Key) >= graph.Observed
+	isNamedAtRunTime := graph.VariabilityOf(c.claim.Resource.Key) > graph.Input
 	return slices.ContainsFunc(writers, func(other *graph.Claim) bool {
 		isSameTask := other.Owner == c.claim.Owner || isNamedAtRunTime && other.Owner.At == c.claim.Owner.At
 		return !isSameTask && graph.And(other.When, c.claim.When) != graph.Never

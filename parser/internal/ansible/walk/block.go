@@ -42,7 +42,7 @@ func (w *walker) block(s site, task *syntax.Task) {
 
 // noteFailure ends a block at a task that is sure to fail.
 func (w *walker) noteFailure(s site, task *syntax.Task, effect modules.Effect) {
-	if s.attempt == nil || !s.attempt.entered.Implies(s.condition()) {
+	if s.attempt == nil || !w.Narrowed(s.attempt.entered).Implies(w.Narrowed(s.condition())) {
 		return
 	}
 	ignoreErrors := s.options.IgnoreErrors

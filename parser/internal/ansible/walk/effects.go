@@ -84,7 +84,18 @@ func (w *walker) recallCached(s site, task *syntax.Task) {
 }
 
 func (w *walker) groupBy(s site, task *syntax.Task) {
-	for _, name := range eval.Flatten([]jinja.Value{w.option(s, task, nil, "parents"), w.option(s, task, nil, "key")}) {
+	key := w.option(s, task, nil, "key")
+	// A group that is named after a switch turns plays on and off.
+	if written := task.Arg("key"); written != nil && w.Open(written).IsOpen() {
+		isUnknown := func(c jinja.Case) bool { return !graph.Known(jinja.Text(c.Value)) }
+		if cases := slices.DeleteFunc(slices.Clone(jinja.CasesOf(w.Open(written).Value)), isUnknown); len(cases) > 1 && graph.Known(jinja.Text(key)) {
+			for _, c := range cases {
+				w.AddToGroup(strings.ReplaceAll(jinja.Text(c.Value), " ", "-"), graph.And(s.when, c.When))
+			}
+			key = nil
+		}
+	}
+	for _, name := range eval.Flatten([]jinja.Value{w.option(s, task, nil, "parents"), key}) {
 		if text, isText := name.(string); isText && graph.Known(text) {
 			name = strings.ReplaceAll(text, " ", "-")
 		}
@@ -138,12 +149,16 @@ func (w *walker) guard(s site, task *syntax.Task, effect modules.Effect) {
 	}
 	if effect == modules.Fails {
 		// The test may be on the task or on a block around it.
-		w.mustBeSet(s.gates, s, w.decide(s).when, func(s site) bool { return w.decide(s).when == graph.Never })
+		s.when = w.guardedSetup(s)
+		if s.when != graph.Never {
+			w.mustBeSet(s.gates, s, w.decidePlainly(s).when, func(s site) bool { return w.decidePlainly(s).when == graph.Never })
+		}
 		return
 	}
 	if s = w.decide(s); s.when == graph.Never {
 		return
 	}
+	s.when = w.Narrowed(s.when)
 	fails := func(s site, that *yaml.Node) *graph.Condition {
 		w.look(s)
 		return graph.And(s.when, graph.Not(jinja.Truth(w.Test(that).Value)))
@@ -153,6 +168,13 @@ func (w *walker) guard(s site, task *syntax.Task, effect modules.Effect) {
 			return !slices.ContainsFunc(task.Expressions, func(that *yaml.Node) bool { return fails(s, that) != graph.Never })
 		})
 	}
+}
+
+// guardedSetup returns the condition of a fail, in the setup that the gates before its last one need.
+func (w *walker) guardedSetup(s site) *graph.Condition {
+	outer := s
+	outer.gates = s.gates[:max(0, len(s.gates)-1)]
+	return w.Narrowed(graph.And(s.when, w.Needs(w.decide(outer).when)))
 }
 
 // mustBeSet finds the empty variable among those that a failing test read.

@@ -17,6 +17,8 @@ type prospect struct {
 	works *graph.Condition
 	// endsHost tells that a failure takes the host out of the run.
 	endsHost bool
+	// refuses marks a fail that a changed setting trips.
+	refuses bool
 }
 
 // survives stands for a host that gets past a task at which it should fail, as it may with other tags or variables. What
@@ -36,6 +38,8 @@ func (w *walker) prospectOf(s site, task *syntax.Task, owned *ownedTask) prospec
 		// A test that the repository's own values trip tells the user to set a variable, and the user has.
 		if !s.hasWhen || len(s.gates) > 0 && !slices.ContainsFunc(s.gates, func(gate *yaml.Node) bool { return jinja.Truth(w.Test(gate).Value) == graph.Always }) {
 			p.works = graph.Never
+		} else if own := task.When; len(own) > 0 && w.Needs(jinja.Truth(w.Gate(own[len(own)-1]).Value)) != graph.Always {
+			p.refuses = true
 		}
 	case owned.Module.Effect == modules.Asserts:
 		for _, that := range task.Expressions {
@@ -88,6 +92,7 @@ func (f *failures) rulesOut(when *graph.Condition) bool {
 // doubtFailedTasks marks the tasks that fail wherever they run, and those that only hosts which have failed would reach.
 func (h *host) doubtFailedTasks() {
 	f := failures{checked: map[uint64]int{}}
+	var refused []*graph.Condition
 	// Nearly every task fails on Windows, which matters only beside one that needs it.
 	hasWindows := slices.ContainsFunc(h.tasks, func(task *ownedTask) bool {
 		return task.works != graph.Never && task.works.Implies(graph.Not(eval.OffWindows))
@@ -98,17 +103,24 @@ func (h *host) doubtFailedTasks() {
 		}
 		switch when, works := task.Owner.When, task.works; {
 		case when == graph.Never:
+		case task.refuses:
+			if when = task.Owner.InAnySetup; !slices.ContainsFunc(when.Subjects(), isObserved) {
+				refused = append(refused, when)
+			}
+		case len(task.Owner.Setup) > 0 && task.Owner.Unmodelled:
+		case len(task.Owner.Setup) > 0 && slices.ContainsFunc(refused, task.Owner.InAnySetup.Implies):
+			task.doubt()
 		// A play that fails at once may be meant for --tags.
 		case !task.Owner.Unmodelled && (f.isFatal && len(task.Owner.Tags) == 0 || when.Excludes(works) || f.rulesOut(graph.And(when, works))):
 			task.doubt()
-		case task.endsHost && works != graph.Always && len(f.passed) < maxFailures && !slices.ContainsFunc(graph.And(when, graph.Not(works)).Subjects(), isObserved):
+		case task.endsHost && len(task.Owner.Setup) == 0 && works != graph.Always && len(f.passed) < maxFailures && !slices.ContainsFunc(graph.And(when, graph.Not(works)).Subjects(), isObserved):
 			f.add(graph.Or(graph.Not(when), works))
 		}
 	}
 	h.separateRivals()
 }
 
-func isObserved(subject string) bool { return graph.VariabilityOf(subject) >= graph.Observed }
+func isObserved(subject string) bool { return graph.VariabilityOf(subject) > graph.Input }
 
 // separateRivals adds a module's platform to a claim that would else meet one for another platform. Added to all claims,
 // it would be one more unknown between any two owners.

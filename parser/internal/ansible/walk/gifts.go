@@ -51,7 +51,11 @@ func (h *host) misses(g *gift) bool {
 	})
 }
 
+// give leaves out what a feature that is off would give, which would be unknown for all.
 func (w *walker) give(g *gift) {
+	if len(w.Setup()) > 0 {
+		return
+	}
 	g.from, g.play = w.host.Class, w.play.index
 	w.gifts, w.host.sharesTasks = append(w.gifts, g), true
 	if g.concerns(w.host) {
@@ -179,7 +183,7 @@ func (w *walker) walkLateHosts(book *Playbook) {
 		run := *h.Run
 		run.Owners = nil
 		again := newHost(&run, h.Inventory, h.Class)
-		again.OverridesDefaults, again.InEveryGroup, again.sharesTasks = h.OverridesDefaults, h.InEveryGroup, true
+		again.InEveryGroup, again.sharesTasks = h.InEveryGroup, true
 		w.walkHost(book, again)
 		w.peers[i] = again
 	}

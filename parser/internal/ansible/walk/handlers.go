@@ -38,12 +38,16 @@ const roleSeparator = " : "
 func (w *walker) addHandlers(s site, file string, isEarly bool) {
 	w.host.Touch(w.Tree.Real(file), eval.Read)
 	tasks := w.TasksIn(file)
-	if len(tasks) == 0 || w.play.hasHandlers[tasks[0]] {
+	if len(tasks) == 0 {
 		return
 	}
-	w.play.hasHandlers[tasks[0]] = true
 	s.scope, s.gates, s.options.Notify = s.scope.InFile(file), nil, nil
-	w.play.handlers = append(w.play.handlers, &handlerList{s, tasks, isEarly})
+	if list := w.play.hasHandlers[tasks[0]]; list == nil {
+		w.play.hasHandlers[tasks[0]] = &handlerList{s, tasks, isEarly}
+		w.play.handlers = append(w.play.handlers, w.play.hasHandlers[tasks[0]])
+	} else if w.Needs(list.site.when) != graph.Always && w.Needs(s.when) == graph.Always {
+		list.site = s
+	}
 }
 
 func (w *walker) notify(s site, task *ownedTask) {
@@ -62,7 +66,7 @@ func (w *walker) notify(s site, task *ownedTask) {
 
 // flushHandlers runs the handlers now, with the variables as they are, unless some would have to wait for a later flush.
 func (w *walker) flushHandlers(when *graph.Condition) {
-	if len(w.play.pending) > 0 && !slices.ContainsFunc(w.play.pending, func(o *graph.Owner) bool { return !o.When.Implies(when) }) {
+	if len(w.play.pending) > 0 && !slices.ContainsFunc(w.play.pending, func(o *graph.Owner) bool { return !o.When.Implies(when.In(o.Setup)) }) {
 		w.runHandlers()
 	}
 }
@@ -86,6 +90,9 @@ func (w *walker) runHandlers() {
 			notifiers := w.newNotifiers(h, winners[h.name])
 			if w.At = h.task.At; notifiers != nil && !w.isExhausted() {
 				h.site.notifiers, h.site.tags = notifiers, nil
+				if !slices.ContainsFunc(notifiers, func(o *graph.Owner) bool { return len(o.Setup) == 0 }) {
+					h.site = h.site.under(notifiers[0].Setup.Condition())
+				}
 				w.task(h.site, h.task)
 			}
 		}
@@ -130,7 +137,7 @@ func winnersAmong(all []handler) map[string]*handler {
 func (w *walker) newNotifiers(h handler, winner *handler) []*graph.Owner {
 	names := slices.Clip(h.task.Listen)
 	// The winner may be in a role that only some hosts include.
-	if winner.task == h.task || !h.site.when.Implies(winner.site.when) {
+	if winner.task == h.task || !w.Narrowed(h.site.when).Implies(w.Narrowed(winner.site.when)) {
 		names = append(names, h.name)
 	} else if h.name != "" {
 		names = slices.DeleteFunc(slices.Clone(names), func(topic string) bool { return slices.Contains(winner.task.Listen, topic) })

@@ -30,7 +30,7 @@ type host struct {
 	loops map[string]bool
 	// repeats counts the includes that maxRepeatedIncludes bounds, and setBy holds the names that each of their files
 	// gave a value, through its includes too.
-	repeats int
+	repeats map[bool]int
 	setBy   map[string][]string
 	// unrendered holds the contents that no conflict needed.
 	unrendered map[*graph.Claim]content
@@ -51,7 +51,7 @@ type host struct {
 func newHost(run *graph.Run, inv *inventory.Inventory, class *inventory.Class) *host {
 	return &host{
 		Host: eval.NewHost(run, inv, class), registered: map[*syntax.Task]int{}, appliedTo: map[string]string{}, assumed: map[string]bool{},
-		loops: map[string]bool{}, setBy: map[string][]string{}, libraries: map[string]bool{}, sent: map[visit]*broadcast{},
+		repeats: map[bool]int{}, loops: map[string]bool{}, setBy: map[string][]string{}, libraries: map[string]bool{}, sent: map[visit]*broadcast{},
 	}
 }
 

@@ -21,10 +21,11 @@ func (w *walker) include(outer site, task *syntax.Task) {
 	statement := &modules.Module{SourceFolder: "tasks", WritesFiles: task.Module != "include"}
 	// Every item is decided before the tasks of the first one run.
 	var items []site
-	w.eachItem(own, task, statement, func(s site) {
+	w.eachItem(own, task, statement, func(s site) bool {
 		if s = w.decide(s); s.when != graph.Never {
 			items = append(items, s)
 		}
+		return s.when != graph.Never
 	})
 	for _, s := range items {
 		s.scope, s.tags = s.scope.WithParams(task.Vars), outer.tags
@@ -58,11 +59,18 @@ func (w *walker) includeTasks(s site, task *syntax.Task) {
 	if len(files) == 0 {
 		w.Tree.Gap("unresolved include", written.Text, task.At)
 	}
+	files = w.withOtherChoices(written, files, func(text string) []eval.Candidate {
+		fits := w.Candidates(s.scope.SearchPath("tasks"), text)
+		if graph.Known(text) {
+			return fits
+		}
+		return slices.DeleteFunc(w.withoutHelpers(fits, text), func(fit eval.Candidate) bool { return w.isNamedPlainly(s, task, fit.Path) })
+	})
 	for _, file := range files {
 		if w.At = task.At; w.isExhausted() {
 			return
 		}
-		if branch := s.under(file.When); branch.when != graph.Never {
+		if branch := s.under(file.When); w.Needs(branch.when) != graph.Never {
 			w.taskFile(branch.step(graph.IncludeStep, path.Base(file.Path), task.At), file.Path)
 		}
 	}
@@ -77,7 +85,7 @@ func (w *walker) taskFile(s site, name string) {
 	w.host.Touch(realPath, eval.Entered)
 	w.noteApplied(s, realPath)
 	s.scope, s.files = s.scope.InFile(name), append(slices.Clip(s.files), realPath)
-	if w.host.isDecidedAtRunTime(s.when) {
+	if w.host.isDecidedAtRunTime(w.Narrowed(s.when)) {
 		w.repeatableFile(s, realPath)
 	} else {
 		w.tasks(s, w.TasksIn(realPath))

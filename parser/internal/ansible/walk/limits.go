@@ -61,10 +61,12 @@ func (h *host) isDecidedAtRunTime(when *graph.Condition) bool {
 // makes the variables that it sets unknown.
 func (w *walker) repeatableFile(s site, name string) {
 	names, isRepeat := w.host.setBy[name]
+	// Features that are off use up a share of their own.
+	isOn := w.Needs(s.when) == graph.Always
 	if isRepeat {
-		w.host.repeats++
+		w.host.repeats[isOn]++
 	}
-	if isRepeat && w.host.repeats > maxRepeatedIncludes {
+	if isRepeat && w.host.repeats[isOn] > maxRepeatedIncludes {
 		w.Tree.Gap("repeated include", name, w.At)
 		w.look(s)
 		for _, variable := range names {

@@ -18,6 +18,8 @@ type listing struct {
 	items []jinja.Value
 	// loopVar is empty where the task has no loop.
 	loopVar string
+	// from holds the results behind the arguments of the searches.
+	from []*eval.Result
 }
 
 type search struct {
@@ -38,6 +40,7 @@ func newListing(task *registration) *listing {
 			continue
 		}
 		for _, found := range modules.SearchesOf(&one.owned.Task) {
+			l.from = append(l.from, one.owned.From...)
 			l.searches = append(l.searches, search{found, graph.And(one.site.when, found.When), round})
 		}
 	}
@@ -82,13 +85,6 @@ func foundFile(entry, kind string) jinja.Value {
 		file.Set(name, jinja.NewUnknown(graph.Observed, name, entry))
 	}
 	return file
-}
-
-// mayPass returns the part of a gate on a listing that does not depend on the listing.
-func mayPass(gate jinja.Value) *graph.Condition {
-	return graph.Not(jinja.When(gate, func(v jinja.Value) *graph.Condition {
-		return graph.And(graph.If(!jinja.IsDeferred(v)), graph.Not(jinja.Truth(v)))
-	}))
 }
 
 // afterListedRounds returns a fact that is set from a listing, under conditions on that same listing. With one entry

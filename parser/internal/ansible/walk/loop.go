@@ -17,45 +17,71 @@ import (
 // maxLoopItems is where a loop is cut short.
 const maxLoopItems = 50_000
 
-// eachItem calls do for each instance of a task: once without a loop, and else with the loop variables in sight.
-func (w *walker) eachItem(s site, task *syntax.Task, module *modules.Module, do func(site)) {
+// eachItem calls do for each instance of a task: once without a loop, and else with the loop variables in sight. Do reports
+// whether the instance may run. If none does, the loop is tried with a setting behind its list changed.
+func (w *walker) eachItem(s site, task *syntax.Task, module *modules.Module, do func(site) bool) {
 	if task.Loop == nil {
 		do(s)
 		return
 	}
-	if w.isOffForEveryItem(s, task) {
+	if s.when = w.beforeItems(s, task); s.when == graph.Never {
+		return
+	}
+	list, mayRun := w.eachRound(s, task, module, do)
+	if mayRun || module.Effect != 0 && module.Effect != modules.SetsFacts {
 		return
 	}
 	w.look(s)
-	list := w.LoopList(task, cmp.Or(module.SourceFolder, "files"))
-	s.loop, s.someItems, s.reads = list, nil, eval.Union(s.reads, list.Registered)
-	if module.WritesFiles {
-		w.noteWriterLoop(task, list)
-	}
-	for _, c := range jinja.CasesOf(list.Value) {
-		if branch := s.under(c.When); branch.when != graph.Never {
-			w.eachOf(branch, task, c.Value, do)
+	for _, change := range w.SettingsBehind(list) {
+		if changed := s.under(change); w.Needs(changed.when) != graph.Never {
+			if _, mayRun = w.eachRound(changed, task, module, do); mayRun {
+				return
+			}
 		}
 	}
 }
 
-// isOffForEveryItem spares evaluating the lists of the many tasks that a switch turns off.
-func (w *walker) isOffForEveryItem(s site, task *syntax.Task) bool {
+func (w *walker) eachRound(s site, task *syntax.Task, module *modules.Module, do func(site) bool) (list *eval.Result, mayRun bool) {
+	w.look(s)
+	kind, from := cmp.Or(module.SourceFolder, "files"), w.View
+	list = w.LoopList(task, kind)
+	s.loop, s.someItems, s.reads, s.names = list, nil, eval.Union(s.reads, list.Registered), list.Names
+	s.loopNeeds = w.Needs(s.when)
+	if module.WritesFiles {
+		w.noteWriterLoop(task, list)
+	}
+	itemAt := func(i int, item jinja.Value) *eval.Fact { return w.ItemFact(task, kind, list, from, i, item) }
+	for _, c := range jinja.CasesOf(list.Value) {
+		if branch := s.under(c.When); branch.when != graph.Never {
+			w.eachOf(branch, task, c.Value, itemAt, func(round site) { mayRun = do(round) || mayRun })
+		}
+	}
+	return list, mayRun
+}
+
+// beforeItems returns the condition of a loop, with the settings changed that its gates need for any item. Its list is
+// then the one that the feature has.
+func (w *walker) beforeItems(s site, task *syntax.Task) *graph.Condition {
 	for _, name := range [...]string{task.LoopVar, task.IndexVar, task.Register, "ansible_loop"} {
 		s.scope = s.scope.WithLocal(name, eval.AnyItem)
 	}
-	w.look(s)
+	outer := s.when
+	s.when = graph.And(s.when, w.play.running)
 	for _, gate := range s.gates {
-		if startsWithName(gate.Text, task.LoopVar) {
+		if startsWithName(gate.Text, task.LoopVar) || s.when == graph.Never {
 			break
 		}
-		if r := w.Test(gate); r.DependsOnAnyItem() {
+		w.look(s)
+		r := w.Gate(gate)
+		if r.DependsOnAnyItem() {
 			break
-		} else if graph.And(s.when, jinja.Truth(r.Value)) == graph.Never {
-			return true
 		}
+		s.when = graph.And(s.when, jinja.Truth(r.Value))
 	}
-	return false
+	if w.Needs(s.when) == w.Needs(outer) {
+		return outer
+	}
+	return graph.And(s.when, graph.If(w.Needs(s.when) != graph.Never))
 }
 
 // startsWithName reports whether an expression plainly reads a variable first.
@@ -64,10 +90,11 @@ func startsWithName(expression, name string) bool {
 	return ok && (rest == "" || eval.IsNotInName(rune(rest[0])))
 }
 
-func (w *walker) eachOf(s site, task *syntax.Task, list jinja.Value, do func(site)) {
+func (w *walker) eachOf(s site, task *syntax.Task, list jinja.Value, itemAt func(int, jinja.Value) *eval.Fact, do func(site)) {
 	s.scope = s.scope.InLoop(task.LoopVar, task.IndexVar)
 	with := func(s site, item, index jinja.Value) site {
-		s.scope = s.scope.WithLocal(task.LoopVar, eval.DerivedFact(s.loop, item, graph.Span{}))
+		i, _ := index.(int)
+		s.scope = s.scope.WithLocal(task.LoopVar, itemAt(i, item))
 		if task.IndexVar != "" {
 			s.scope = s.scope.WithLocal(task.IndexVar, eval.KnownFact(index))
 		}
@@ -134,7 +161,7 @@ func (w *walker) afterRound(s, round site, task *syntax.Task, i int) site {
 		return s
 	}
 	round.gates = task.BreakWhen
-	return s.under(graph.Not(w.decide(round).when))
+	return s.under(graph.Not(w.decidePlainly(round).when))
 }
 
 // firstItem returns the item that a loop over a listing sees when the folder holds one entry.

@@ -89,7 +89,7 @@ func Content(taken *eval.Snapshot, outcomes []*Outcome) func(*graph.Claim) graph
 
 func (w *walker) noteApplied(s site, taskFile string) {
 	if _, isNoted := w.host.appliedTo[taskFile]; !isNoted && !w.host.Run.Hypothetical && !s.isSkippedByTag() &&
-		w.decide(s).when.Assuming(graph.CheckMode, false) != graph.Never {
+		w.decide(s).when.In(nil).Assuming(graph.CheckMode, false) != graph.Never {
 		w.host.appliedTo[taskFile] = w.host.Run.Target
 	}
 }

@@ -25,15 +25,25 @@ type ownedTask struct {
 	account string
 	files   *eval.TaskFiles
 	*eval.RawArgs
+	// source and inherited let the arguments be evaluated again, and names holds the variables behind them.
+	source    *syntax.Task
+	inherited eval.Inherited
+	names     eval.NameSet
+	// needs is the condition that the owner's setup holds.
+	needs *graph.Condition
 	// listVariables are the variables behind the allow-list of a purge.
 	listVariables []string
+	// purgesBy is set for the purge of a listing. It holds the variables that decide what goes.
+	purgesBy map[string]bool
 }
 
 // own makes the owner of one instance of a task, at a decided site.
 func (w *walker) own(s site, task *syntax.Task, name string, module *modules.Module) *ownedTask {
+	inAnySetup := s.condition()
 	owner := &graph.Owner{
 		Run: w.host.Run, Type: name, Name: task.Name,
-		Routine: s.routine, At: task.At, Body: task.Body, Via: s.via, When: s.condition(), Guards: s.guards,
+		Routine: s.routine, At: task.At, Body: task.Body, Via: s.via, Guards: s.guards,
+		When: w.Narrowed(inAnySetup), Setup: w.Setup(), InAnySetup: inAnySetup,
 		Secret: w.isNoLog(s),
 		Module: module.Facts, Unmodelled: module == noRecord || module.Effect != 0, ReadOnly: module.Effect != 0,
 		HasWhen: s.hasWhen, HasChangedWhen: task.ChangedWhen != nil && task.ChangedWhen.Value != true,
@@ -51,7 +61,8 @@ func (w *walker) own(s site, task *syntax.Task, name string, module *modules.Mod
 	}
 	owned := &ownedTask{Task: modules.Task{Owner: owner, Module: module}, play: w.play.index, runOnce: jinja.BoolOf(w.ValueOr(s.options.RunOnce, false)) != graph.Never}
 	w.owners++
-	owned.RawArgs = w.GiveArguments(&owned.Task, task, s.Inherited)
+	owned.RawArgs, owned.names = w.GiveArguments(&owned.Task, task, s.Inherited)
+	owned.source, owned.inherited, owned.names, owned.needs = task, s.Inherited, owned.names.With(s.names), w.Needs(s.when)
 	w.host.tasks = append(w.host.tasks, owned)
 	for _, expression := range task.Expressions {
 		owner.Reads = eval.Union(owner.Reads, w.Test(expression).Registered)
@@ -75,6 +86,35 @@ func (w *walker) own(s site, task *syntax.Task, name string, module *modules.Mod
 	owned.MayFail = s.options.IgnoreErrors != nil && s.options.IgnoreErrors.Value != false
 	w.notePurge(s, owned)
 	return owned
+}
+
+// withGivenNames returns the site of a task that is off by default, with each empty setting that names its resource standing
+// for the name that the user must give.
+func (w *walker) withGivenNames(s site, task *syntax.Task, module *modules.Module) site {
+	if len(w.Setup()) == 0 || module == noRecord || module.Effect != 0 {
+		return s
+	}
+	for _, arg := range task.Args {
+		if name := module.Canonical(arg.Name); name != "path" && name != "dest" && name != "name" {
+			continue
+		}
+		for _, setting := range w.EmptySettings(w.Evaluate(arg.Value)) {
+			given := s.under(setting.Changed())
+			if w.Needs(given.when) == graph.Never {
+				continue
+			}
+			// A setting that only picks among names leaves a choice.
+			w.look(given)
+			switch name := w.Evaluate(arg.Value).Value; name.(type) {
+			case string, *jinja.Unknown:
+				if !graph.Known(jinja.Text(name)) {
+					s = given
+				}
+			}
+			w.look(s)
+		}
+	}
+	return s
 }
 
 func (w *walker) isNoLog(s site) bool {

@@ -31,8 +31,8 @@ type playState struct {
 	// ran holds the conditions under which each role has run.
 	ran      map[ranRole][]*graph.Condition
 	handlers []*handlerList
-	// hasHandlers holds the first task of each role's list.
-	hasHandlers map[*syntax.Task]bool
+	// hasHandlers holds each role's list, by its first task.
+	hasHandlers map[*syntax.Task]*handlerList
 	// notified holds the owners that notify each name.
 	notified map[string][]*graph.Owner
 	// pending holds those that did so since handlers last ran, and served counts those that each handler has run for.
@@ -44,7 +44,7 @@ type playState struct {
 
 func newPlayState(index int) *playState {
 	return &playState{
-		index: index, ran: map[ranRole][]*graph.Condition{}, hasHandlers: map[*syntax.Task]bool{}, notified: map[string][]*graph.Owner{},
+		index: index, ran: map[ranRole][]*graph.Condition{}, hasHandlers: map[*syntax.Task]*handlerList{}, notified: map[string][]*graph.Owner{},
 		visits: map[*syntax.Task]int{}, served: map[subscription]int{},
 	}
 }
@@ -67,9 +67,9 @@ func (w *walker) playbook(book *Playbook) {
 			w.receiveGifts(nil)
 		}
 		selected := w.host.Matches(current.pattern)
-		if selected != graph.Never && !w.host.isCutOff(i) && !w.host.isLeftToOwnClass(current.pattern, selected) &&
+		if w.Needs(selected) != graph.Never && !w.host.isCutOff(i) && !w.host.isLeftToOwnClass(current.pattern, selected) &&
 			!w.host.isOutsideLimit(book.limit(), selected) {
-			if selected == graph.Always {
+			if w.Narrowed(selected) == w.Needs(selected) {
 				w.host.plays = append(w.host.plays, i)
 			}
 			w.play = newPlayState(i)
@@ -116,6 +116,7 @@ func (w *walker) alone(book *Playbook) {
 func (w *walker) walkPlay(book *Playbook, current *play, selected *graph.Condition) {
 	top := w.playScope(book, current.dir)
 	top.Vars, top.Info = current.vars, w.infoOf(current)
+	top.File = current.At.File
 	s := site{
 		scope:   eval.NewScope(top),
 		when:    selected,

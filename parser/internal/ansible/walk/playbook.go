@@ -238,7 +238,7 @@ func (b *Playbook) NeedsImporter(runs []*graph.Run) bool {
 		for _, owner := range run.Owners {
 			for _, claim := range owner.Claims {
 				for piece, variability := range graph.Pieces(claim.Resource.Key) {
-					if variability == graph.Input && !run.Hypothetical && claim.When != graph.Never && isGiven(graph.NameOf(piece)) {
+					if variability == graph.Input && !run.Hypothetical && claim.When.In(nil) != graph.Never && isGiven(graph.NameOf(piece)) {
 						return true
 					}
 				}

@@ -34,7 +34,11 @@ func (w *walker) notePurge(s site, task *ownedTask) {
 		return
 	}
 	p := &purge{listing: l, target: w.BindToView(target), gates: s.listed, user: task.User, isCommand: isCommand}
-	task.Unjudged, task.Owner.When = true, s.when
+	task.Unjudged, task.Owner.When, task.Owner.InAnySetup = true, w.Narrowed(s.when), s.when
+	task.purgesBy = map[string]bool{}
+	for _, r := range slices.Concat(l.from, s.listedBy, task.From, []*eval.Result{s.loop}) {
+		w.VariablesBehind(r, task.purgesBy)
+	}
 	for i, found := range l.searches {
 		if found.Scope != task.Scope {
 			continue

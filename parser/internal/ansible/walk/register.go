@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/driftvet/driftvet/graph"
@@ -33,11 +34,12 @@ type registerSite struct {
 	listed []*jinja.Deferred
 	// isListUnknown marks a loop whose items cannot all be told.
 	isListUnknown, ignoresErrors bool
+	loopNeeds                    *graph.Condition
 }
 
 func (s *site) forRegister() registerSite {
 	isListUnknown := s.someItems != nil || s.loop != nil && len(jinja.CasesOf(s.loop.Value)) > 1
-	return registerSite{s.scope, s.when, s.listed, isListUnknown, s.options.IgnoreErrors != nil}
+	return registerSite{s.scope, s.when, s.listed, isListUnknown, s.options.IgnoreErrors != nil, s.loopNeeds}
 }
 
 func (s registerSite) condition() *graph.Condition { return withListed(s.when, s.listed) }
@@ -77,7 +79,7 @@ func (r *registration) finish() {
 	w, name := r.w, r.task.Register
 	w.LookFrom(r.site.scope, r.site.when)
 	if r.task.Loop != nil {
-		w.SetFact(name, r.site.when, eval.ResultFact(r.task, r.loopResult))
+		r.finishLoop()
 		return
 	}
 	only := r.instances[0]
@@ -85,9 +87,45 @@ func (r *registration) finish() {
 		w.SetFact(name, r.site.when, eval.ResultFact(r.task, skippedResult))
 	}
 	if only.site.when != graph.Never {
+		r.instances[0].site.when = w.Narrowed(only.site.when)
 		w.SetFact(name, only.site.condition(), eval.ResultFact(r.task, r.onlyResult))
 	}
 }
+
+// finishLoop registers the results for the loop's own setup, and for each further one that some of its items need.
+func (r *registration) finishLoop() {
+	w := r.w
+	setups := []*graph.Condition{w.Needs(r.site.when)}
+	for _, one := range r.instances {
+		if needs := w.Needs(one.site.when); needs != graph.Never && len(setups) < maxResultSetups && !slices.Contains(setups, needs) {
+			setups = append(setups, needs)
+		}
+	}
+	for i, needs := range setups {
+		there, when := *r, r.site.when
+		if i > 0 {
+			when = graph.And(when, needs)
+		}
+		w.LookFrom(r.site.scope, when)
+		there.site.when, there.instances = w.Settled(r.site.when), nil
+		var list *graph.Condition
+		for _, one := range slices.Backward(r.instances) {
+			// A later list that this setup has replaces an earlier one.
+			if w.Settled(one.site.loopNeeds) == graph.Never || there.instances != nil && one.site.loopNeeds != list {
+				continue
+			}
+			if one.site.when, list = w.Settled(one.site.when), one.site.loopNeeds; one.site.when == graph.Never {
+				one.owned = nil
+			}
+			there.instances = append(there.instances, one)
+		}
+		slices.Reverse(there.instances)
+		w.SetFact(r.task.Register, when, eval.ResultFact(r.task, there.loopResult))
+	}
+}
+
+// maxResultSetups bounds those. In any other, the items that need it count as skipped.
+const maxResultSetups = 4
 
 func (r *registration) onlyResult() jinja.Value {
 	value := r.result(r.instances[0], 0)

@@ -12,12 +12,15 @@ import (
 	"github.com/driftvet/driftvet/parser/internal/ansible/project"
 	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
 	"github.com/driftvet/driftvet/parser/internal/jinja"
+	"github.com/driftvet/driftvet/parser/internal/source"
 )
 
 // A roleCall is one request to run a role.
 type roleCall struct {
 	role                    *project.Role
 	tasksFrom, handlersFrom jinja.Value
+	// entry is tasksFrom as it is written.
+	entry *yaml.Node
 	// identity is equal for the calls that Ansible may run only once, and allowsDuplicates tells that it does not.
 	identity                  string
 	allowsDuplicates, isEntry bool
@@ -35,7 +38,7 @@ func (w *walker) includeRole(s site, task *syntax.Task) {
 	defaultsFrom, varsFrom := w.option(s, task, "", "defaults_from"), w.option(s, task, "", "vars_from")
 	call := roleCall{tasksFrom: w.option(s, task, nil, "tasks_from"), handlersFrom: w.option(s, task, nil, "handlers_from"), at: task.At}
 	call.allowsDuplicates = jinja.BoolOf(w.option(s, task, true, "allow_duplicates")) == graph.Always
-	call.identity = includeIdentity(s, task, call)
+	call.identity, call.entry = includeIdentity(s, task, call), task.Arg("tasks_from")
 	isPublic := w.isPublic(s, task)
 	w.NoteIncludedRole(s.scope.Play)
 	s.scope = s.scope.CalledFromRole()
@@ -43,10 +46,11 @@ func (w *walker) includeRole(s site, task *syntax.Task) {
 		for _, defaults := range w.variablesFrom(path.Join(found.Path, "defaults"), defaultsFrom, task.At) {
 			for _, variables := range w.variablesFrom(path.Join(found.Path, "vars"), varsFrom, task.At) {
 				call.role = w.Role(project.RoleKey{Dir: found.Path, DefaultsFrom: defaults.Path, VarsFrom: variables.Path})
-				if isPublic && (task.Module != "import_role" || w.play.current == nil || !w.play.current.exposed[call.role]) {
+				branch := s.under(graph.And(found.When, graph.And(defaults.When, variables.When)))
+				if w.look(branch); isPublic && len(w.Setup()) == 0 && (task.Module != "import_role" || w.play.current == nil || !w.play.current.exposed[call.role]) {
 					w.publish(s, call.role)
 				}
-				w.runRole(s.under(graph.And(found.When, graph.And(defaults.When, variables.When))), call)
+				w.runRole(branch, call)
 			}
 		}
 	}
@@ -106,7 +110,14 @@ func (w *walker) namedRoles(s site, name *yaml.Node, at graph.Span) []eval.Candi
 			w.Tree.Gap("missing role", graph.Display(text), at)
 		}
 	}
-	return found
+	return w.withOtherChoices(name, found, func(text string) []eval.Candidate {
+		if dir, ok := w.FindRole(text, s.scope.Play.Dir, s.scope.Role(), s.collections); ok {
+			return []eval.Candidate{{Path: dir}}
+		} else if len(found) == 0 {
+			return nil
+		}
+		return w.RolesLike(found[0].Path, text)
+	})
 }
 
 // roleEntry walks an item of a play's roles or of a role's dependencies.
@@ -133,7 +144,13 @@ func (w *walker) runRole(outer site, call roleCall) {
 	}
 	key := ranRole{r, call.identity}
 	if !call.allowsDuplicates {
-		if s = s.under(graph.Not(w.hasRun(key))); s.when == graph.Never {
+		// Only a setup of its own is worth another walk: any other would undo the setting that made the role run.
+		ran := w.hasRun(key)
+		if w.look(w.decide(s)); graph.And(w.Settled(s.when), graph.Not(w.Settled(ran))) == graph.Never && ran != graph.Never {
+			w.play.ran[key] = append(w.play.ran[key], w.decide(s).when)
+			return
+		}
+		if s = s.under(graph.Not(ran)); s.when == graph.Never {
 			return
 		}
 	}
@@ -148,8 +165,15 @@ func (w *walker) runRole(outer site, call roleCall) {
 	if files == nil && call.tasksFrom != nil {
 		w.Tree.Gap("unresolved include", graph.Display(jinja.Text(call.tasksFrom)), call.at)
 	}
+	w.look(outer)
+	files = w.withOtherChoices(call.entry, files, func(text string) []eval.Candidate {
+		if !graph.Known(text) && !source.IsYAML(text) {
+			text += ".yml"
+		}
+		return w.entryFiles(r, "tasks", text)
+	})
 	for _, file := range files {
-		if branch := s.under(file.When); branch.when != graph.Never {
+		if branch := s.under(file.When); w.Needs(branch.when) != graph.Never {
 			w.taskFile(branch, file.Path)
 		}
 	}

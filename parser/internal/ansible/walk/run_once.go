@@ -22,7 +22,8 @@ type visit struct {
 // A broadcast is what the host that ran a task for all leaves to the others.
 type broadcast struct {
 	variables []eval.Assignment
-	endsPlay  *graph.Condition
+	// needs is the condition of the setup in which the host reached the task.
+	endsPlay, needs *graph.Condition
 	// isSure is unset if the host may not have reached the task.
 	isSure bool
 }
@@ -105,6 +106,9 @@ func (w *walker) inTurn(s site, task *syntax.Task, walk func(*walker, site, *syn
 		return
 	}
 	sent, isWalked := w.broadcastOf(t.leader, at)
+	if w.look(s); sent != nil && w.Settled(sent.needs) == graph.Never {
+		sent = nil
+	}
 	switch {
 	case !isWalked:
 		h.isEarly = true
@@ -151,11 +155,11 @@ func (w *walker) lead(s site, at visit, walk func(*walker, site, *syntax.Task)) 
 	}
 	for _, owned := range h.tasks[owners:] {
 		if owned.Scope == "" && !owned.Owner.Unmodelled {
-			owned.Owner.When = graph.And(owned.Owner.When, isFirst)
+			owned.Owner.When, owned.Owner.InAnySetup = graph.And(owned.Owner.When, isFirst), graph.And(owned.Owner.InAnySetup, isFirst)
 		}
 	}
 	if p.turn.hasOthers && reached != graph.Never {
-		h.sent[at] = &broadcast{h.log[logged:], graph.Never, p.selected.Implies(reached)}
+		h.sent[at] = &broadcast{h.log[logged:], graph.Never, w.Needs(reached), w.Narrowed(graph.And(p.selected, w.Needs(reached))).Implies(w.Narrowed(reached))}
 		if task.Module == "meta" {
 			h.sent[at].endsPlay = w.Elsewhere(reached, graph.Not(p.notEnded))
 		}
@@ -166,25 +170,22 @@ func (w *walker) lead(s site, at visit, walk func(*walker, site, *syntax.Task)) 
 func (w *walker) perhaps(s site, at visit, walk func(*walker, site, *syntax.Task)) {
 	task := at.task
 	isOwn := graph.Truthy(graph.Symbol(graph.Observed, "being the first host", strconv.Itoa(at.play)))
-	var names []string
-	for _, assignment := range w.Record(s.when, false, func() { walk(w, s.under(isOwn), task) }) {
-		names = append(names, assignment.Name)
-	}
+	set := w.Record(s.when, false, func() { walk(w, s.under(isOwn), task) })
 	for i := 0; task.Module == "set_fact" && i < len(task.Args); i++ {
-		names = append(names, task.Args[i].Name)
+		set = append(set, eval.Assignment{Name: task.Args[i].Name, When: s.when})
 	}
 	if task.Module == "meta" {
-		w.endPlay(graph.Truthy(graph.Symbol(graph.Observed, "the end of the play", strconv.Itoa(at.play))))
+		w.endPlay(graph.And(w.Needs(s.when), graph.Truthy(graph.Symbol(graph.Observed, "the end of the play", strconv.Itoa(at.play)))))
 	}
 	w.look(s)
-	for _, name := range names {
-		w.SetUnknown(name, w.play.selected)
+	for _, assignment := range set {
+		w.SetUnknown(assignment.Name, graph.And(w.play.selected, w.Needs(assignment.When)))
 	}
 }
 
 // endLaterBatches keeps the hosts that have not started out of a play that is sure to end.
 func (w *walker) endLaterBatches(s site, task *syntax.Task) {
-	if t := w.play.turn; t != nil && len(t.later) > 0 && !t.isUnsure && w.play.selected.Implies(s.condition()) {
+	if t := w.play.turn; t != nil && len(t.later) > 0 && !t.isUnsure && w.Narrowed(w.play.selected).Implies(w.Narrowed(s.condition())) {
 		w.give(&gift{task: task, cutsOff: t.later})
 	}
 }

@@ -113,7 +113,7 @@ func (w *walker) walkInventories(book *Playbook, inventories []*inventory.Invent
 		}
 		w.walkHosts(book, hosts, out)
 		if w.Possible && !book.Fragment {
-			w.walkHosts(book, hypothetical(hosts, inv), out)
+			w.walkHosts(book, inSeveralGroups(hosts, inv), out)
 		}
 	}
 }
@@ -166,24 +166,16 @@ func isRepeat(h *host, walked map[string]bool) bool {
 
 var definitionSeed = maphash.MakeSeed()
 
-// hypothetical returns the hosts again, with the switches among role defaults overridden. Where no inventory says
-// otherwise, one more is in several groups at once.
-func hypothetical(hosts []*host, inv *inventory.Inventory) []*host {
-	var copies []*host
-	again := func(of *host, class *inventory.Class) *host {
-		run := *of.Run
-		run.Hypothetical, run.Owners = true, nil
-		copies = append(copies, newHost(&run, inv, class))
-		return copies[len(copies)-1]
+// inSeveralGroups returns a host that is in any of the groups at once, where no inventory says otherwise.
+func inSeveralGroups(hosts []*host, inv *inventory.Inventory) []*host {
+	if !inv.Assumed || len(hosts) < 2 {
+		return nil
 	}
-	for _, h := range hosts {
-		again(h, h.Class).OverridesDefaults = true
-	}
-	if inv.Assumed && len(hosts) > 1 {
-		mixed := again(hosts[0], &inventory.Class{Vars: inv.GroupVars(nil)})
-		mixed.InEveryGroup, mixed.Run.Target = true, "a host that is in several groups"
-	}
-	return copies
+	run := *hosts[0].Run
+	run.Hypothetical, run.Owners, run.Target = true, nil, "a host that is in several groups"
+	mixed := newHost(&run, inv, &inventory.Class{Vars: inv.GroupVars(nil)})
+	mixed.InEveryGroup = true
+	return []*host{mixed}
 }
 
 // walkHosts walks the hosts of one inventory, which meet where one delegates to another.
@@ -223,6 +215,7 @@ func (w *walker) walkHost(book *Playbook, h *host) {
 	w.playbook(book)
 	w.gaveUp = h.IsSpent()
 	modules.MakeClaims(h.moduleTasks())
+	w.claimInOtherSetups()
 	h.selectAccounts()
 }
 

@@ -15,6 +15,7 @@ type stat struct {
 	symbol string
 	file   graph.Resource
 	when   *graph.Condition
+	setup  graph.Setup
 }
 
 const statExists = "stat.exists"
@@ -23,7 +24,7 @@ func (h *host) statResult(one instance, result string) jinja.Value {
 	exists := graph.Symbol(graph.Observed, statExists, result)
 	written := jinja.Text(one.owned.Path)
 	file := graph.Resource{Kind: graph.FileKind, Scope: one.owned.Scope, Key: modules.CleanPath(written, one.owned.User)}
-	h.stats = append(h.stats, stat{exists, file, one.site.when})
+	h.stats = append(h.stats, stat{exists, file, one.site.when.In(one.owned.Owner.Setup), one.owned.Owner.Setup})
 	value := jinja.NewUnknown(graph.Observed, "stat", result)
 	value.Fields = jinja.DictOf("exists", jinja.FromCondition(graph.Truthy(exists)))
 	return value
@@ -40,6 +41,7 @@ func (w *walker) settleConditions() {
 	first, settle := graph.Given(required), graph.Given(h.assumed)
 	for _, task := range h.tasks {
 		task.Owner.FirstRun, task.Owner.When = first(task.Owner.When), settle(task.Owner.When)
+		task.Owner.InAnySetup = settle(task.Owner.InAnySetup)
 		for i, churn := range task.Owner.Churn {
 			task.Owner.Churn[i].When = settle(churn.When)
 		}
@@ -91,11 +93,13 @@ func (h *host) decideStats() {
 func (s stat) answer(claims []*graph.Claim) (exists, known bool) {
 	var created, mayBeCreated, removed, removedRegardless bool
 	for _, claim := range claims {
-		if claim.Demand.Is(graph.Absent) {
-			removed = removed || s.when.Implies(claim.When.Assuming(s.symbol, true))
-			removedRegardless = removedRegardless || claim.When.Assuming(s.symbol, false) != graph.Never
-		} else {
-			created, mayBeCreated = created || s.when.Implies(claim.When.Assuming(s.symbol, false)), true
+		switch when := claim.When.In(s.setup); {
+		case when == graph.Never:
+		case claim.Demand.Is(graph.Absent):
+			removed = removed || s.when.Implies(when.Assuming(s.symbol, true))
+			removedRegardless = removedRegardless || when.Assuming(s.symbol, false) != graph.Never
+		default:
+			created, mayBeCreated = created || s.when.Implies(when.Assuming(s.symbol, false)), true
 		}
 	}
 	return created, created && !removedRegardless || removed && !mayBeCreated

@@ -39,7 +39,7 @@ type walker struct {
 // A site is what the tasks at one place inherit from the plays, roles, blocks and includes around them.
 type site struct {
 	scope *eval.Scope
-	// when is settled: the host pattern, and the conditions of dynamic includes.
+	// when is settled: the host pattern, and the conditions of dynamic includes. It holds for any setup.
 	when *graph.Condition
 	// gates are inherited when expressions, which Ansible evaluates anew for each task.
 	gates   []*yaml.Node
@@ -48,6 +48,8 @@ type site struct {
 	guards *graph.Guard
 	// listed holds the conditions that depend on a folder's listing.
 	listed []*jinja.Deferred
+	// listedBy holds the results that they come from.
+	listedBy []*eval.Result
 
 	options syntax.Options
 	eval.Inherited
@@ -56,9 +58,13 @@ type site struct {
 	tags                    []string
 	// reads lists the results that decided whether and how often the walk gets here.
 	reads []graph.Result
+	// names holds the variables behind the innermost loop and the conditions on its items.
+	names eval.NameSet
 	// loop is the list of the innermost loop, and someItems is set where its items are unknown.
 	loop      *eval.Result
 	someItems jinja.Value
+	// loopNeeds is the condition of the setup in which the loop has that list.
+	loopNeeds *graph.Condition
 
 	via     *graph.Step
 	routine string
@@ -112,31 +118,51 @@ func (w *walker) decide(s site) site {
 		if s.when == graph.Never {
 			break
 		}
-		w.look(s)
-		tested := w.Test(gate)
-		s.reads = eval.Union(s.reads, tested.Registered)
-		if deferred := jinja.AsDeferred(tested.Value); deferred != nil {
-			s.listed = append(slices.Clip(s.listed), w.BindToView(deferred))
-			s.when = graph.And(s.when, mayPass(tested.Value))
-			s.guards = &graph.Guard{Outer: s.guards, Text: gate.Text, When: graph.Truthy(deferred.Symbol)}
-		} else if when := holds(tested.Value); when != graph.Always {
-			if s.when = graph.And(s.when, when); s.when != graph.Never && gate.Tag != "!vault" {
-				s.guards = &graph.Guard{Outer: s.guards, Text: gate.Text, When: when}
-			}
-		}
+		s = w.pass(s, gate)
 	}
-	s.gates = nil
+	if s.gates = nil; w.Needs(s.when) == graph.Never {
+		s.when = graph.Never
+	}
 	w.look(s)
 	return s
 }
 
-// holds returns the condition of a when. Text fails the task from ansible-core 2.19 on, and older releases took it for
-// true or for another expression, so nothing is built on it.
-func holds(value jinja.Value) *graph.Condition {
-	if text, isText := value.(string); isText && text != "" && graph.Known(text) {
-		return graph.Truthy(graph.Symbol(graph.Observed, "text as a condition", text))
+// pass returns the site past one gate.
+func (w *walker) pass(s site, gate *yaml.Node) site {
+	w.look(s)
+	when := jinja.Truth(w.Gate(gate).Value)
+	if s.when = graph.And(s.when, when); s.when == graph.Never {
+		return s
 	}
-	return jinja.Truth(value)
+	if when.HasSettings() {
+		w.look(s)
+	}
+	tested := w.Test(gate)
+	s.reads = eval.Union(s.reads, tested.Registered)
+	if s.loop != nil {
+		s.names = s.names.With(tested.Names)
+	}
+	if deferred := jinja.AsDeferred(tested.Value); deferred != nil {
+		s.listedBy = append(slices.Clip(s.listedBy), tested)
+		s.listed, when = append(slices.Clip(s.listed), w.BindToView(deferred)), graph.And(when, graph.Truthy(deferred.Symbol))
+	}
+	if w.Narrowed(when) != graph.Always && gate.Tag != "!vault" {
+		s.guards = &graph.Guard{Outer: s.guards, Text: gate.Text, When: when}
+	}
+	return s
+}
+
+// decidePlainly is decide in the site's own setup: no gate changes a setting.
+func (w *walker) decidePlainly(s site) site {
+	w.look(s)
+	s.when = graph.And(s.when, w.Settled(w.play.running))
+	for i := 0; i < len(s.gates) && s.when != graph.Never; i++ {
+		w.look(s)
+		s.when = graph.And(s.when, eval.Holds(w.Test(s.gates[i]).Value))
+	}
+	s.gates = nil
+	w.look(s)
+	return s
 }
 
 // condition returns all that must hold at a decided site.
@@ -187,21 +213,23 @@ func (w *walker) action(outer site, task *syntax.Task) {
 		w.recallCached(s, task)
 	}
 	registration := w.newRegistration(s, task)
-	w.eachItem(s, task, module, func(undecided site) {
+	w.eachItem(s, task, module, func(undecided site) bool {
 		if module.Effect == modules.Asserts || module.Effect == modules.Fails {
 			w.guard(undecided, task, module.Effect)
 		}
 		s := w.decide(undecided)
 		if s.when == graph.Never {
 			registration.add(s, nil)
-			return
+			return false
 		}
-		owned := w.own(s, task, name, module)
+		owned := w.own(w.withGivenNames(s, task, module), task, name, module)
+		w.look(s)
 		owned.prospect = w.prospectOf(undecided, task, owned)
 		w.takeEffect(s, task, module.Effect)
 		w.noteFailure(s, task, module.Effect)
 		w.notify(s, owned)
 		registration.add(s, owned)
+		return true
 	})
 	registration.finish()
 }

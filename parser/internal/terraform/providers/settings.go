@@ -40,7 +40,7 @@ func (r *record) settingClaims(in Instance) []*graph.Claim {
 		if name := taskName(d); name.Key != "" && graph.Known(name.Key) {
 			d.Resource = name
 		}
-		provided := &graph.ProviderClaim{Form: graph.Setting, Object: o.Resource}
+		provided := &graph.ProviderClaim{Form: graph.SingleValue, Object: o.Resource}
 		d.Emit = func(argument string, claim graph.Claim) {
 			claim.At, claim.When, claim.Provider = in.At, graph.And(o.when, claim.When), provided
 			if arg, isGiven := in.Args[argument]; isGiven && !arg.Value.IsSecret() && !claim.Demand.IsSecret() {

@@ -1,0 +1,174 @@
+package walk
+
+import (
+	"slices"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/ansible/eval"
+	"github.com/driftvet/driftvet/parser/internal/ansible/modules"
+)
+
+// A feature is the tasks of a host that need one setup.
+type feature struct {
+	setup graph.Setup
+	// claimed holds what they claim, and true where that is a file's content.
+	claimed map[graph.Resource]bool
+	// nearby holds the tasks that they may meet: those on the same resources, and those of the same role or play.
+	nearby []*ownedTask
+}
+
+// claimInOtherSetups gives a task a further instance for each feature that it meets and that changes what it demands, as
+// a switch does that also changes a template. Its first instance then leaves those claims to that one.
+func (w *walker) claimInOtherSetups() {
+	h := w.host
+	others := map[*ownedTask][]*ownedTask{}
+	// The largest setup that holds decides.
+	for _, f := range slices.SortedStableFunc(slices.Values(h.features()), func(a, b *feature) int { return len(b.setup) - len(a.setup) }) {
+		for _, task := range f.nearby {
+			if other := w.instanceIn(f, task, others[task]); other != nil {
+				others[task] = append(others[task], other)
+			}
+		}
+	}
+	if len(others) == 0 {
+		return
+	}
+	var all []*ownedTask
+	for _, task := range h.tasks {
+		all = append(append(all, task), others[task]...)
+	}
+	h.tasks = all
+}
+
+func (h *host) features() (all []*feature) {
+	byID, byResource, byRoutine := map[uint64]*feature{}, map[graph.Resource][]*feature{}, map[string][]*feature{}
+	for _, task := range h.tasks {
+		if len(task.Owner.Setup) == 0 || len(task.Owner.Claims) == 0 {
+			continue
+		}
+		id := task.needs.ID()
+		if byID[id] == nil {
+			byID[id] = &feature{setup: task.Owner.Setup, claimed: map[graph.Resource]bool{}}
+			all = append(all, byID[id])
+		}
+		f := byID[id]
+		if !slices.Contains(byRoutine[task.Owner.Routine], f) {
+			byRoutine[task.Owner.Routine] = append(byRoutine[task.Owner.Routine], f)
+		}
+		for _, claim := range task.Owner.Claims {
+			isContent, isListed := f.claimed[claim.Object()]
+			if f.claimed[claim.Object()] = isContent || claim.Aspect == graph.Content; !isListed {
+				byResource[claim.Object()] = append(byResource[claim.Object()], f)
+			}
+		}
+	}
+	for i := 0; len(all) > 0 && i < len(h.tasks); i++ {
+		task := h.tasks[i]
+		note := func(features []*feature) {
+			for _, f := range features {
+				if len(f.nearby) == 0 || f.nearby[len(f.nearby)-1] != task {
+					f.nearby = append(f.nearby, task)
+				}
+			}
+		}
+		for _, claim := range task.Owner.Claims {
+			if note(byResource[claim.Object()]); claim.Subtree || claim.Purge != nil {
+				note(slices.DeleteFunc(slices.Clone(all), func(f *feature) bool { return !f.meets(claim) }))
+			}
+		}
+		if task.source.Loop == nil && len(task.Owner.Claims) > 0 {
+			note(byRoutine[task.Owner.Routine])
+		}
+	}
+	return all
+}
+
+// meets reports whether the feature claims what a claim reaches.
+func (f *feature) meets(claim *graph.Claim) bool {
+	_, isClaimed := f.claimed[claim.Object()]
+	if isClaimed || !claim.Subtree && claim.Purge == nil {
+		return isClaimed
+	}
+	for resource := range f.claimed {
+		for folder := range resource.Parents() {
+			if folder == claim.Object() {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// instanceIn returns the task as it is in a feature's setup, or nil if that makes no difference to the feature. Earlier
+// are its instances in larger setups.
+func (w *walker) instanceIn(f *feature, task *ownedTask, earlier []*ownedTask) *ownedTask {
+	differences := eval.Differences(f.setup, task.Owner.Setup)
+	rendersRival := slices.ContainsFunc(task.Owner.Claims, func(claim *graph.Claim) bool {
+		return claim.Aspect == graph.Content && claim.Edit == nil && f.claimed[claim.Object()]
+	})
+	mayDiffer := rendersRival || task.names.Meets(differences)
+	if task.purgesBy != nil {
+		mayDiffer = slices.ContainsFunc(f.setup, func(change graph.Change) bool {
+			return task.purgesBy[change.Name] && !slices.Contains(task.Owner.Setup, change)
+		})
+	}
+	if differences == (eval.NameSet{}) || !mayDiffer || w.host.IsSpent() {
+		return nil
+	}
+	when := w.LookAgain(task.files, f.setup, task.Owner.InAnySetup)
+	if when == graph.Never {
+		return nil
+	}
+	needs, other := f.setup.Condition(), w.reevaluate(task, when)
+	var kept []*graph.Claim
+	for _, claim := range other.Owner.Claims {
+		if f.meets(claim) && !slices.ContainsFunc(task.Owner.Claims, func(own *graph.Claim) bool { return isSameDemand(own, claim) }) {
+			kept = append(kept, claim)
+		}
+	}
+	for _, own := range task.Owner.Claims {
+		if f.meets(own) && !slices.ContainsFunc(other.Owner.Claims, func(claim *graph.Claim) bool { return isSameDemand(own, claim) }) {
+			own.When = graph.And(own.When, graph.Not(needs))
+		}
+	}
+	if len(kept) == 0 {
+		return nil
+	}
+	only := needs
+	for _, larger := range earlier {
+		only = graph.And(only, graph.Not(larger.needs))
+	}
+	for _, claim := range kept {
+		claim.When = graph.And(claim.When, only)
+	}
+	owner := other.Owner
+	owner.Claims, owner.Churn, owner.When, owner.InOthersSetup = kept, nil, graph.And(owner.When, needs), true
+	owner.Setup, owner.InAnySetup, other.needs = f.setup, graph.And(owner.InAnySetup, needs), needs
+	return other
+}
+
+// reevaluate returns a copy of a task with the arguments and claims that it has in the view. The purge of a listing gets
+// none, since that cannot be followed again.
+func (w *walker) reevaluate(task *ownedTask, when *graph.Condition) *ownedTask {
+	w.At = task.Owner.At
+	if task.source.Loop != nil {
+		for _, gate := range task.source.When {
+			when = graph.And(when, eval.Holds(w.Test(gate).Value))
+		}
+	}
+	owner, other := *task.Owner, *task
+	owner.Claims, owner.Churn, owner.When = nil, nil, when
+	other.files = w.Files()
+	other.Task = modules.Task{Owner: &owner, Module: task.Module, Scope: task.Scope, User: task.User, Files: other.files, MayFail: task.MayFail}
+	if when != graph.Never && task.purgesBy == nil {
+		other.RawArgs, _ = w.GiveArguments(&other.Task, task.source, task.inherited)
+		modules.MakeClaims([]*modules.Task{&other.Task})
+	}
+	return &other
+}
+
+// isSameDemand is false for purges, and for whole contents, which are yet to be rendered.
+func isSameDemand(a, b *graph.Claim) bool {
+	return a.Purge == nil && a.Resource == b.Resource && a.Aspect == b.Aspect && a.Subtree == b.Subtree && (a.Edit == nil) == (b.Edit == nil) &&
+		(a.Aspect != graph.Content || a.Edit != nil) && graph.Compare(a.Demand, b.Demand) == graph.Same
+}
