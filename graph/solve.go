@@ -22,8 +22,31 @@ const (
 // more than MayOverlap.
 func Meet(a, b *Condition) Overlap { return meet(a, b, Input) }
 
-// MeetIfComputed is Meet where what is beyond the evaluator is taken for an input. What only it finds is never certain.
-func MeetIfComputed(a, b *Condition) Overlap { return meet(a, b, Uncomputed) }
+// MeetIfComputed is Meet where what is beyond the evaluator is taken for an input, and what both need to find is taken to
+// be there. What only this finds is never certain.
+func MeetIfComputed(a, b *Condition) Overlap {
+	if a.Variability() > Uncomputed && b.Variability() > Uncomputed {
+		a, b = a.onceFound(b), b.onceFound(a)
+	}
+	return meet(a, b, Uncomputed)
+}
+
+// onceFound returns c where all is there that a part which other has too looks for.
+func (c *Condition) onceFound(other *Condition) (rest *Condition) {
+	for _, term := range c.conjuncts() {
+		if other.Implies(term) {
+			term = term.rewrite(observedSubjects, true, func(test *atom, positive bool) verdict {
+				// To have found a version is to have found one above some limit.
+				if isThere := test.kind == isTruthy || test.kind == isEqual; test.variability == Found && positive == isThere {
+					return verdictOf(positive)
+				}
+				return unsettled
+			})
+		}
+		rest = And(rest, term)
+	}
+	return rest
+}
 
 // meet takes symbols up to a variability to be fixed for a host.
 func meet(a, b *Condition, fixed Variability) Overlap {

@@ -22,6 +22,9 @@ const (
 	Input
 	// Uncomputed is as fixed as an input, but is beyond the evaluator: the result of a filter plugin, say.
 	Uncomputed
+	// Found is something that is there when a run looks: a local fact, a listing, a file on the controller. What a task
+	// finds it goes on to find, but what it misses it often makes.
+	Found
 	// Observed is seen only while running, or may be. A condition on it is never taken to hold.
 	Observed
 	// Volatile differs on every run: a timestamp, an unseeded random number.

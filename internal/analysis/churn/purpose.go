@@ -26,7 +26,7 @@ func IsScratch(r graph.Resource) bool {
 
 // IsNewEachRun reports whether a resource may be another one on each run. So is deploy_helper's new release.
 func IsNewEachRun(r graph.Resource) bool {
-	return graph.VariabilityOf(r.Key) >= graph.Observed || strings.Contains(r.Key, "deploy_helper.new_release")
+	return graph.VariabilityOf(r.Key) > graph.Uncomputed || strings.Contains(r.Key, "deploy_helper.new_release")
 }
 
 // Purpose tells what in the code shows that a change on every run is wanted. It is empty if nothing does.

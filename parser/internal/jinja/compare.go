@@ -218,8 +218,8 @@ func negatedIf(negates bool, c *graph.Condition) *graph.Condition {
 
 // presenceOf returns the variability of whether a value is defined. A fact may be gathered only later in a run.
 func presenceOf(u *Unknown) graph.Variability {
-	if graph.VariabilityOf(u.Symbol) == graph.Uncomputed {
-		return graph.Uncomputed
+	if own := graph.VariabilityOf(u.Symbol); own == graph.Uncomputed || own == graph.Found {
+		return own
 	}
 	return graph.Observed
 }

@@ -128,7 +128,7 @@ func hasType(names ...string) function {
 		if u == nil || u.undefined {
 			return slices.Contains(names, typeName(c.value))
 		}
-		subject, some := deriveAs(graph.Observed, nameAfter(u, "|", "type_debug"), u).Symbol, graph.Never
+		subject, some := uncomputed(nameAfter(u, "|", "type_debug"), u).Symbol, graph.Never
 		for _, name := range names {
 			some = graph.Or(some, graph.Equals(subject, name))
 		}

@@ -62,7 +62,11 @@ func gatheredFact(name string) jinja.Value {
 		return dateTime
 	case slices.Contains(changingFacts, name) || strings.HasPrefix(name, "getent_"):
 		// Playbooks change these, so a test of one is a guard and not a property of the host.
-		value := jinja.NewUnknown(graph.Observed, "ansible_"+name)
+		variability := graph.Observed
+		if name == "local" {
+			variability = graph.Found
+		}
+		value := jinja.NewUnknown(variability, "ansible_"+name)
 		value.MaybeUndefined = true
 		return value
 	}

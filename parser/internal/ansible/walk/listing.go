@@ -99,7 +99,7 @@ func (w *walker) afterListedRounds(s site, name string, f *eval.Fact, at graph.S
 		return nil, false
 	}
 	before := w.ReadAll(name).Value
-	merged := &jinja.Deferred{Source: value.Source, Symbol: graph.Symbol(graph.Observed, name, value.Symbol), Lists: value.Lists}
+	merged := &jinja.Deferred{Source: value.Source, Symbol: graph.Symbol(min(graph.VariabilityOf(value.Symbol), graph.Observed), name, value.Symbol), Lists: value.Lists}
 	for _, gate := range s.listed {
 		merged.Lists = slices.Concat(merged.Lists, gate.Lists)
 	}

@@ -166,7 +166,7 @@ func (w *walker) afterRound(s, round site, task *syntax.Task, i int) site {
 
 // firstItem returns the item that a loop over a listing sees when the folder holds one entry.
 func firstItem(list *jinja.Deferred) *jinja.Deferred {
-	symbol := graph.Symbol(graph.Observed, "item", list.Symbol)
+	symbol := graph.Symbol(min(graph.VariabilityOf(list.Symbol), graph.Observed), "item", list.Symbol)
 	return &jinja.Deferred{Source: list.Source, Symbol: symbol, Lists: list.Lists, For: func(listing jinja.Value) jinja.Value {
 		return jinja.Map(list.For(listing), func(value jinja.Value) jinja.Value {
 			if items, _ := value.([]jinja.Value); len(items) > 0 {

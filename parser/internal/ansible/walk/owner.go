@@ -19,8 +19,9 @@ import (
 type ownedTask struct {
 	modules.Task
 	prospect
-	play    int
-	runOnce bool
+	play int
+	// isLocal is set for a task with a result that runs on the controller.
+	runOnce, isLocal bool
 	// account is set where the settings or the host's variables decide who the task runs as.
 	account string
 	files   *eval.TaskFiles
@@ -72,6 +73,7 @@ func (w *walker) own(s site, task *syntax.Task, name string, module *modules.Mod
 			owner.Mentions = modules.Mentions(owner, func() string { return w.user(s) })
 		}
 	}
+	owned.isLocal = task.Register != "" && w.target(s, task) == graph.Controller
 	if owner.Unmodelled {
 		return owned
 	}

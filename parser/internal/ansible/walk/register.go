@@ -137,7 +137,17 @@ func (r *registration) onlyResult() jinja.Value {
 
 func (r *registration) symbol(index int) string {
 	at := r.task.At
-	return graph.Symbol(graph.Observed, r.task.Register, at.File.Path, strconv.Itoa(at.Start), strconv.Itoa(r.ordinal), strconv.Itoa(index))
+	return graph.Symbol(r.variability(), r.task.Register, at.File.Path, strconv.Itoa(at.Start), strconv.Itoa(r.ordinal), strconv.Itoa(index))
+}
+
+// variability tells the results that only look at files: those of find, and of stat and slurp on the controller.
+func (r *registration) variability() graph.Variability {
+	for _, one := range r.instances {
+		if one.owned != nil && (r.task.Module == "find" || one.owned.isLocal && (r.task.Module == "stat" || r.task.Module == "slurp")) {
+			return graph.Found
+		}
+	}
+	return graph.Observed
 }
 
 func (r *registration) loopResult() jinja.Value {

@@ -21,11 +21,11 @@ type stat struct {
 const statExists = "stat.exists"
 
 func (h *host) statResult(one instance, result string) jinja.Value {
-	exists := graph.Symbol(graph.Observed, statExists, result)
+	exists := graph.Symbol(graph.VariabilityOf(result), statExists, result)
 	written := jinja.Text(one.owned.Path)
 	file := graph.Resource{Kind: graph.FileKind, Scope: one.owned.Scope, Key: modules.CleanPath(written, one.owned.User)}
 	h.stats = append(h.stats, stat{exists, file, one.site.when.In(one.owned.Owner.Setup), one.owned.Owner.Setup})
-	value := jinja.NewUnknown(graph.Observed, "stat", result)
+	value := jinja.NewUnknown(graph.VariabilityOf(result), "stat", result)
 	value.Fields = jinja.DictOf("exists", jinja.FromCondition(graph.Truthy(exists)))
 	return value
 }
