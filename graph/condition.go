@@ -99,7 +99,7 @@ const (
 	maxConjunctionSize = 4 * maxFormulaSize
 )
 
-// opaque returns what stands for a formula past a size: a test that is never taken to hold or to fail. One that tests
+// opaque returns what stands for a formula past a size: a test that is never sure to hold or to fail. One that tests
 // settings is first narrowed to the setup that it needs, which keeps it exact for the repository's values.
 func opaque(c *Condition, maxSize int) *Condition {
 	if c.HasSettings() {
@@ -115,7 +115,11 @@ func opaque(c *Condition, maxSize int) *Condition {
 			return And(needs, rest)
 		}
 	}
-	test := Truthy(Symbol(Observed, "condition", strconv.FormatUint(c.ID(), 32)))
+	variability := Observed
+	if c.Variability() <= Found {
+		variability = Uncomputed
+	}
+	test := Truthy(Symbol(variability, "condition", strconv.FormatUint(c.ID(), 32)))
 	test.abridged = true
 	return test
 }
@@ -258,6 +262,19 @@ func (c *Condition) Implies(other *Condition) bool {
 	}
 	given := premisesOf(c.conjuncts())
 	return other != Never && given.decide(other) == yes
+}
+
+// Beyond returns the conjuncts of c that do not plainly follow from another condition, which must be able to hold.
+func (c *Condition) Beyond(given *Condition) (more *Condition) {
+	if c == Never || given == Never {
+		return c
+	}
+	for _, term := range c.conjuncts() {
+		if !given.Implies(term) {
+			more = And(more, term)
+		}
+	}
+	return more
 }
 
 // Assuming returns c with the truth of one subject filled in.

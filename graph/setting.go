@@ -205,13 +205,17 @@ func (c *Condition) Size() int {
 	return int(c.size)
 }
 
-// Meets tells whether a condition holds on a real run, once the settings that the owner needs are changed. It takes the
-// uncomputed for inputs. A value that the user is yet to give is taken to be what the owner needs, and no more.
+// Meets tells whether a condition holds on a real run, once the settings that the owner needs are changed. What cannot be
+// computed, or is a value that the user is yet to give, is taken to be what the owner needs in order to run, and no more.
 func (o *Owner) Meets(when *Condition) Overlap {
 	there := when.In(o.Setup)
-	overlap := MeetIfComputed(Always, there)
-	if slices.ContainsFunc(o.Setup, func(change Change) bool { return !change.IsSpelledOut() }) && !o.When.In(o.Setup).Implies(there) {
-		return min(overlap, MayOverlap)
+	isGiven := slices.ContainsFunc(o.Setup, func(change Change) bool { return !change.IsSpelledOut() })
+	if !isGiven && there.Variability() <= Input {
+		return Meet(Always, there)
 	}
-	return overlap
+	more := there.Beyond(o.When.In(o.Setup)).Beyond(o.FirstRun.In(o.Setup))
+	if Meet(Always, more) != Overlaps || isGiven && more.Tests(func(subject string) bool { return subject != CheckMode && platformFactWith(hashOf(subject)) == nil }) {
+		return min(Meet(Always, there), MayOverlap)
+	}
+	return MeetIfComputed(Always, there)
 }

@@ -44,6 +44,11 @@ func meet(a, b *graph.Owner, whenA, whenB *graph.Condition) graph.Overlap {
 	if !whenA.Implies(whenB) && !whenB.Implies(whenA) {
 		return overlap
 	}
+	// Only that the two run is taken for granted.
+	runs := graph.And(a.When, b.When).In(a.Setup.With(b.Setup))
+	if graph.Meet(graph.Always, graph.And(whenA, whenB).Beyond(runs)) != graph.Overlaps {
+		return overlap
+	}
 	return graph.MeetIfComputed(whenA, whenB)
 }
 

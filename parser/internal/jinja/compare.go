@@ -77,7 +77,7 @@ func definedness(v Value) *graph.Condition {
 	case *Unknown:
 		if v.MaybeUndefined {
 			// Nothing says that a host on which it is missing exists.
-			return graph.Or(Truth(v), graph.Truthy(deriveAs(presenceOf(v), nameOf(v)+" is defined", v).Symbol))
+			return graph.Or(Truth(v), graph.Truthy(uncomputed(nameOf(v)+" is defined", v).Symbol))
 		}
 		return graph.If(!v.undefined)
 	}
@@ -214,12 +214,4 @@ func negatedIf(negates bool, c *graph.Condition) *graph.Condition {
 		return graph.Not(c)
 	}
 	return c
-}
-
-// presenceOf returns the variability of whether a value is defined. A fact may be gathered only later in a run.
-func presenceOf(u *Unknown) graph.Variability {
-	if own := graph.VariabilityOf(u.Symbol); own == graph.Uncomputed || own == graph.Found {
-		return own
-	}
-	return graph.Observed
 }

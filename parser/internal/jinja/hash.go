@@ -113,6 +113,9 @@ func (d *valueHash) addCases(cases []Case) {
 		d.variability = graph.Constant
 		d.mix('c', c.When.ID())
 		d.add(c.Value)
+		if u, isUndefined := c.Value.(Undefined); isUndefined && u.isSetElsewhere {
+			d.variability = graph.Uncomputed // where it is read, it is set
+		}
 		least, greatest = min(least, d.variability), max(greatest, d.variability)
 		if greatest < graph.Observed && graph.Meet(c.When, graph.Always) == graph.MayOverlap {
 			greatest = max(graph.Uncomputed, c.When.Variability())
