@@ -56,8 +56,10 @@ type Owner struct {
 	CheckMode Value
 	// HasWhen and HasChangedWhen tell that the author has written a condition for the task, or said when it counts as a change.
 	HasWhen, HasChangedWhen bool
-	// HidesChange marks a task with changed_when: false.
-	HidesChange bool
+	// HidesChange marks a task with changed_when: false, and ForcesChange one with changed_when: true.
+	HidesChange, ForcesChange bool
+	// RunsOnce marks a task that one host may run for all.
+	RunsOnce bool
 	// Tags holds the task's own and inherited tags. Owners may share the slice.
 	Tags []string
 	// Register is the variable that takes the task's result.

@@ -90,6 +90,10 @@ func conflictFinding(claim *graph.Claim, rivals []conflict.Rival, diff *change.D
 		finding.Message = finding.Resource + " " + bothDemands(here, other) + ", so every run changes it" + firing(here.Owner, other.Owner) + unless
 		finding.Message += following(here, other)
 		finding.Notes = []string{"both run " + here.Owner.Run.Where()}
+		if here.Owner.Run != other.Owner.Run {
+			finding.Notes = []string{"it acts on the controller for " + other.Owner.Run.Target + ", and again " + here.Owner.Run.Where()}
+			finding.Help = "give each host a file of its own, or write it once with run_once"
+		}
 	}
 	if likeness, selector := here.SameObject(other); likeness == graph.Undecided {
 		finding.Notes = append(finding.Notes, "they meet only if their "+selector+" leads to the same object")

@@ -65,7 +65,7 @@ func find(_ *analysis.Pass, g *graph.Graph) *Result {
 	for _, found := range parallel.Collect(searches, func(next func() search) []Result { return []Result{next().run(cache, features)} }) {
 		all.Conflicts, all.Uncompared = append(all.Conflicts, found.Conflicts...), append(all.Uncompared, found.Uncompared...)
 	}
-	all.Conflicts = append(all.Conflicts, acrossPlaybooks(g)...)
+	all.Conflicts = slices.Concat(all.Conflicts, acrossPlaybooks(g), acrossHosts(g))
 	findCauses(all.Conflicts)
 	return all
 }

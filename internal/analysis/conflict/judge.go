@@ -60,5 +60,27 @@ func isDeliberate(a, b *graph.Claim) bool {
 
 // RunTogether holds a handler only against the task that notifies it: no other can make it run again.
 func RunTogether(a, b *graph.Owner) bool {
-	return !a.Handler && !b.Handler || slices.Contains(a.NotifiedBy, b) || slices.Contains(b.NotifiedBy, a)
+	return !a.Handler && !b.Handler || triggers(a, b) || triggers(b, a)
+}
+
+// triggers also follows the handlers that pass on every notification.
+func triggers(task, handler *graph.Owner) bool {
+	reached := []*graph.Owner{handler}
+	for i := 0; i < len(reached); i++ {
+		for _, notifier := range reached[i].NotifiedBy {
+			if notifier == task {
+				return true
+			}
+			if notifier.Handler && alwaysChanges(notifier) && !slices.Contains(reached, notifier) {
+				reached = append(reached, notifier)
+			}
+		}
+	}
+	return false
+}
+
+func alwaysChanges(task *graph.Owner) bool {
+	return task.When.In(task.Setup) == graph.Always && (task.ForcesChange || !task.HasChangedWhen && slices.ContainsFunc(task.Churn, func(reason graph.Churn) bool {
+		return reason.Kind == graph.BareCommand || reason.Kind == graph.RepeatedAction
+	}))
 }

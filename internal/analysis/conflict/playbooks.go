@@ -101,10 +101,7 @@ func (s *playbookSearch) rivalOf(claim *graph.Claim, earlier []*graph.Claim, fil
 
 func (s *playbookSearch) withContent(claim *graph.Claim) *graph.Claim {
 	if s.rendered[claim] == nil {
-		s.rendered[claim] = new(*claim)
-		if s.g.Content != nil {
-			s.rendered[claim].Demand = s.g.Content(claim)
-		}
+		s.rendered[claim] = withContent(s.g, claim)
 	}
 	return s.rendered[claim]
 }

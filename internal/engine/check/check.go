@@ -34,6 +34,8 @@ type Result struct {
 	Parts []rules.Finding
 	// OutOfScope counts the findings that the scope left out.
 	OutOfScope int
+	// Possible counts the findings in scope that are hidden because they are only possible.
+	Possible int
 	// Old counts the findings that are hidden because the revision already had them.
 	Old int
 	// Ignored and Baselined count the findings in scope that a comment or the baseline hides.

@@ -22,9 +22,10 @@ func (j judge) check(g *graph.Graph) (_ *Result, err error) {
 	if err != nil {
 		return nil, err
 	}
+	possible := slices.DeleteFunc(slices.Clone(found), func(f rules.Finding) bool { return !j.isHidden(f) || j.isElsewhere(f) })
 	found = slices.DeleteFunc(found, j.isHidden)
 	ignored = slices.DeleteFunc(ignored, func(f rules.Finding) bool { return j.isHidden(f) || j.isElsewhere(f) })
-	result := &Result{Graph: g, Since: j.since, Rules: j.Rules, Ignored: len(rules.Join(ignored)), judge: j, found: found}
+	result := &Result{Graph: g, Since: j.since, Rules: j.Rules, Ignored: len(rules.Join(ignored)), Possible: len(rules.Join(possible)), judge: j, found: found}
 	// Both states are compared at the rules' own levels.
 	if err := result.keepNew(); err != nil {
 		return nil, err

@@ -26,6 +26,9 @@ func Summary(w io.Writer, result *check.Result, verbose bool) error {
 	if len(g.Problems) > 0 {
 		lines = append(lines, "could not parse "+Count(len(g.Problems), "file"))
 	}
+	if result.Possible > 0 {
+		lines = append(lines, "could not decide "+Count(result.Possible, "possible finding")+" (see --possible)")
+	}
 	return WriteLines(w, slices.Concat(lines, skippedLines(g.Skipped, verbose), staleLines(result.Stale, verbose),
 		limitLines(g.Gaps, verbose), gapLines(g.Gaps, verbose), coverageLines(result.Tasks(), "task", verbose), claimLines(coverage.ClaimsOf(g), verbose)))
 }

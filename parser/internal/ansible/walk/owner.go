@@ -21,7 +21,7 @@ type ownedTask struct {
 	prospect
 	play int
 	// isLocal is set for a task with a result that runs on the controller.
-	runOnce, isLocal bool
+	isLocal bool
 	// account is set where the settings or the host's variables decide who the task runs as.
 	account string
 	files   *eval.TaskFiles
@@ -48,8 +48,10 @@ func (w *walker) own(s site, task *syntax.Task, name string, module *modules.Mod
 		Secret: w.isNoLog(s),
 		Module: module.Facts, Unmodelled: module == noRecord || module.Effect != 0, ReadOnly: module.Effect != 0,
 		HasWhen: s.hasWhen, HasChangedWhen: task.ChangedWhen != nil && task.ChangedWhen.Value != true,
-		HidesChange: task.ChangedWhen != nil && (task.ChangedWhen.Value == false || strings.EqualFold(task.ChangedWhen.Text, "false")),
-		Tags:        s.tags, Register: task.Register, Reads: s.reads,
+		HidesChange:  task.ChangedWhen != nil && (task.ChangedWhen.Value == false || strings.EqualFold(task.ChangedWhen.Text, "false")),
+		ForcesChange: task.ChangedWhen != nil && task.ChangedWhen.Value == true,
+		RunsOnce:     jinja.BoolOf(w.ValueOr(s.options.RunOnce, false)) != graph.Never,
+		Tags:         s.tags, Register: task.Register, Reads: s.reads,
 		Handler: s.notifiers != nil, NotifiedBy: s.notifiers,
 	}
 	if s.options.CheckMode != nil {
@@ -60,7 +62,7 @@ func (w *walker) own(s site, task *syntax.Task, name string, module *modules.Mod
 	} else {
 		owner.Unit = "task " + strconv.Quote(cmp.Or(task.Name, task.Module))
 	}
-	owned := &ownedTask{Task: modules.Task{Owner: owner, Module: module}, play: w.play.index, runOnce: jinja.BoolOf(w.ValueOr(s.options.RunOnce, false)) != graph.Never}
+	owned := &ownedTask{Task: modules.Task{Owner: owner, Module: module}, play: w.play.index}
 	w.owners++
 	owned.RawArgs, owned.names = w.GiveArguments(&owned.Task, task, s.Inherited)
 	owned.source, owned.inherited, owned.names, owned.needs = task, s.Inherited, owned.names.With(s.names), w.Needs(s.when)

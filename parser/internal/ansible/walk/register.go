@@ -54,7 +54,13 @@ type instance struct {
 
 // settles reports whether the instance reports no change on the second run. A rehearsal changes nothing, so it may.
 func (i instance) settles() bool {
-	return i.owned != nil && i.owned.Module.Settles() && i.owned.Rehearses() == graph.Never
+	return i.owned != nil && (i.owned.Module.Settles() || runsUntilCreated(i.owned.Owner)) && i.owned.Rehearses() == graph.Never
+}
+
+// runsUntilCreated takes a command at its word that it makes the path in creates.
+func runsUntilCreated(task *graph.Owner) bool {
+	creates, isGiven := task.Args["creates"]
+	return isGiven && task.Module.Has(graph.RunsCommand) && !creates.Value.Is("")
 }
 
 // newRegistration returns nil, which ignores all calls, for a task that registers nothing.

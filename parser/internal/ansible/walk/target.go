@@ -57,7 +57,7 @@ func moveDelegated(hosts []*host) bool {
 				return false
 			}
 			from.sharesTasks = true
-			if task.runOnce {
+			if task.Owner.RunsOnce {
 				if ranOnce[task.Owner.At] = cmp.Or(ranOnce[task.Owner.At], from); ranOnce[task.Owner.At] != from {
 					return false
 				}
