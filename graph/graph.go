@@ -51,6 +51,9 @@ type Gap struct {
 	Limit string
 }
 
+// PurgeGap is the kind of Gap for the purge of a listing that is not followed once a setting behind it is changed.
+const PurgeGap = "setting-dependent purge"
+
 // A Tool is the program that applies a run.
 type Tool string
 

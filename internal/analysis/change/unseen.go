@@ -21,7 +21,8 @@ func (d *Diff) mayBeUnseen(old *graph.Claim) bool {
 		})
 	}
 	return slices.ContainsFunc(d.Now.Problems, isNewlyBroken) || slices.ContainsFunc(d.Now.Gaps, func(gap graph.Gap) bool {
-		return d.cutsOff(gap, old.Owner) || isNewGap(gap, d.Then.Graph) && mayLieBehind(gap, d.Then.Graph, old.Owner)
+		hidesTasks := gap.Kind != graph.PurgeGap
+		return hidesTasks && (d.cutsOff(gap, old.Owner) || isNewGap(gap, d.Then.Graph) && mayLieBehind(gap, d.Then.Graph, old.Owner))
 	})
 }
 

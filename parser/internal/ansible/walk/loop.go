@@ -27,21 +27,40 @@ func (w *walker) eachItem(s site, task *syntax.Task, module *modules.Module, do 
 	if s.when = w.beforeItems(s, task); s.when == graph.Never {
 		return
 	}
-	list, mayRun := w.eachRound(s, task, module, do)
+	list, mayRun := w.eachRound(s, task, module, nil, do)
+	// A result would hold only some of the items.
+	if usual, isList := list.Value.([]jinja.Value); isList && mayRun && module.Facts != nil && module.Effect == 0 && task.Register == "" {
+		w.eachAddedItem(s, task, module, usual, do)
+	}
 	if mayRun || module.Effect != 0 && module.Effect != modules.SetsFacts {
 		return
 	}
 	w.look(s)
 	for _, change := range w.SettingsBehind(list) {
 		if changed := s.under(change); w.Needs(changed.when) != graph.Never {
-			if _, mayRun = w.eachRound(changed, task, module, do); mayRun {
+			if _, mayRun = w.eachRound(changed, task, module, nil, do); mayRun {
 				return
 			}
 		}
 	}
 }
 
-func (w *walker) eachRound(s site, task *syntax.Task, module *modules.Module, do func(site) bool) (list *eval.Result, mayRun bool) {
+// eachAddedItem calls do for the items that a list has only once a setting is changed.
+func (w *walker) eachAddedItem(s site, task *syntax.Task, module *modules.Module, usual []jinja.Value, do func(site) bool) {
+	w.look(s)
+	for _, c := range jinja.CasesOf(w.Open(task.Loop).Value) {
+		if _, isList := c.Value.([]jinja.Value); !isList {
+			continue
+		}
+		w.look(s)
+		if changed := s.under(c.When); w.Settled(c.When) == graph.Never && w.Needs(changed.when) != graph.Never {
+			w.eachRound(changed, task, module, usual, do)
+		}
+	}
+}
+
+// eachRound goes through a loop's list, less the items that are done.
+func (w *walker) eachRound(s site, task *syntax.Task, module *modules.Module, done []jinja.Value, do func(site) bool) (list *eval.Result, mayRun bool) {
 	w.look(s)
 	kind, from := cmp.Or(module.SourceFolder, "files"), w.View
 	list = w.LoopList(task, kind)
@@ -50,10 +69,14 @@ func (w *walker) eachRound(s site, task *syntax.Task, module *modules.Module, do
 	if module.WritesFiles {
 		w.noteWriterLoop(task, list)
 	}
-	itemAt := func(i int, item jinja.Value) *eval.Fact { return w.ItemFact(task, kind, list, from, i, item) }
+	isDone := false
+	itemAt := func(i int, item jinja.Value) *eval.Fact {
+		isDone = i < len(done) && jinja.Identical(done[i], item)
+		return w.ItemFact(task, kind, list, from, i, item)
+	}
 	for _, c := range jinja.CasesOf(list.Value) {
 		if branch := s.under(c.When); branch.when != graph.Never {
-			w.eachOf(branch, task, c.Value, itemAt, func(round site) { mayRun = do(round) || mayRun })
+			w.eachOf(branch, task, c.Value, itemAt, func(round site) { mayRun = !isDone && do(round) || mayRun })
 		}
 	}
 	return list, mayRun

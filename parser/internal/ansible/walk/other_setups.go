@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/driftvet/driftvet/graph"
@@ -119,15 +120,19 @@ func (w *walker) instanceIn(f *feature, task *ownedTask, earlier []*ownedTask) *
 	if when == graph.Never {
 		return nil
 	}
+	if task.purgesBy != nil && slices.ContainsFunc(task.Owner.Claims, f.meets) {
+		line, _ := task.Owner.At.File.Line(task.Owner.At.Start)
+		w.Tree.Gap(graph.PurgeGap, fmt.Sprintf("at %s:%d", task.Owner.At.File.Path, line), task.Owner.At)
+	}
 	needs, other := f.setup.Condition(), w.reevaluate(task, when)
 	var kept []*graph.Claim
 	for _, claim := range other.Owner.Claims {
-		if f.meets(claim) && !slices.ContainsFunc(task.Owner.Claims, func(own *graph.Claim) bool { return isSameDemand(own, claim) }) {
+		if f.meets(claim) && !slices.ContainsFunc(task.Owner.Claims, func(own *graph.Claim) bool { return staysIn(f.setup, own, claim) }) {
 			kept = append(kept, claim)
 		}
 	}
 	for _, own := range task.Owner.Claims {
-		if f.meets(own) && !slices.ContainsFunc(other.Owner.Claims, func(claim *graph.Claim) bool { return isSameDemand(own, claim) }) {
+		if f.meets(own) && !slices.ContainsFunc(other.Owner.Claims, func(claim *graph.Claim) bool { return staysIn(f.setup, own, claim) }) {
 			own.When = graph.And(own.When, graph.Not(needs))
 		}
 	}
@@ -165,6 +170,11 @@ func (w *walker) reevaluate(task *ownedTask, when *graph.Condition) *ownedTask {
 		modules.MakeClaims([]*modules.Task{&other.Task})
 	}
 	return &other
+}
+
+// staysIn reports whether a task's own claim is also made in another setup, whatever value the user gives there.
+func staysIn(setup graph.Setup, own, other *graph.Claim) bool {
+	return isSameDemand(own, other) && own.When.In(setup).Implies(other.When.In(setup))
 }
 
 // isSameDemand is false for purges, and for whole contents, which are yet to be rendered.
