@@ -6,14 +6,10 @@ package differential
 import (
 	"cmp"
 	"flag"
-	"fmt"
 	"regexp"
 	"slices"
 	"testing"
 
-	"golang.org/x/tools/txtar"
-
-	"github.com/driftvet/driftvet/parser"
 	"github.com/driftvet/driftvet/rules"
 )
 
@@ -21,7 +17,7 @@ var (
 	firstSeed = flag.Int("seed", 0, "the seed of the first playbook")
 	playbooks = flag.Int("playbooks", 0, "how many playbooks to generate (default: one of each kind)")
 	only      = flag.String("kinds", "", "a regular expression that picks kinds by name")
-	cacheDir  = flag.String("outcomes", "", "an existing folder that keeps Ansible's outcomes between runs")
+	cacheDir  = flag.String("outcomes", "", "a folder that keeps Ansible's outcomes between runs")
 	cold      = flag.Bool("cold", false, "start ansible-playbook anew for each run, and Python for each module")
 )
 
@@ -29,9 +25,8 @@ const (
 	// The limits are percentages: of the unsettled playbooks, and of all.
 	minReported  = 95
 	maxDiscarded = 15
+	maxUnknown   = 5
 )
-
-var convergenceRules = []string{"ownership-conflict", "never-converges", "purge-deletes-managed"}
 
 func TestVerdictsAgreeWithAnsible(t *testing.T) {
 	picked, err := regexp.Compile(*only)
@@ -45,53 +40,91 @@ func TestVerdictsAgreeWithAnsible(t *testing.T) {
 		projects[i] = generate(kinds, *firstSeed+i)
 	}
 	observeAll(t, projects)
-	count, falseAlarms, reported := map[outcome]int{}, map[rules.Level]int{}, 0
+	verdicts := map[*project]verdict{}
 	for _, p := range projects {
-		got := p.outcome
-		count[got]++
-		level, messages := verdict(t, p)
-		switch {
-		case got == settled && level != "":
-			falseAlarms[level]++
-			t.Logf("%s settles, and is reported: %q\n%s", p.title(), messages, p)
-		case got == unsettled && level == "":
-			t.Logf("%s does not settle, and is not reported:\n%s", p.title(), p)
-		case got == unsettled:
+		verdicts[p] = judge(t, p)
+	}
+	compareDefaults(t, projects, verdicts)
+	compareSetups(t, projects, verdicts)
+}
+
+// compareDefaults holds the findings that name no setting against the run of each project as it is.
+func compareDefaults(t *testing.T, projects []*project, verdicts map[*project]verdict) {
+	count, falseAlarms, reported, unknown := map[outcome]int{}, map[rules.Level]int{}, 0, 0
+	for _, p := range projects {
+		count[p.outcome]++
+		switch v := verdicts[p]; {
+		case p.outcome == settled && v.level != "":
+			falseAlarms[v.level]++
+			t.Logf("%s settles, and is reported: %q\n%s", p.title(), v.messages, p)
+		case p.outcome != unsettled:
+		case v.level != "":
 			reported++
+		case v.admitsUnknown:
+			unknown++
+			t.Logf("%s does not settle, and is left unknown:\n%s", p.title(), p)
+		default:
+			t.Logf("%s does not settle, and is not reported:\n%s", p.title(), p)
 		}
 	}
-	t.Logf("%d playbooks: %d discarded; %d settled only on used hosts; %d settled, %d with a false error and %d with a false warning; %d unsettled, %d reported",
-		len(projects), count[failed], count[lucky], count[settled], falseAlarms[rules.Error], falseAlarms[rules.Warning], count[unsettled], reported)
+	t.Logf("%d playbooks: %d discarded; %d settled only on used hosts; %d settled, %d with a false error and %d with a false warning; %d unsettled, %d reported and %d left unknown",
+		len(projects), count[failed], count[lucky], count[settled], falseAlarms[rules.Error], falseAlarms[rules.Warning], count[unsettled], reported, unknown)
 	if falseAlarms[rules.Error] > 0 {
 		t.Error("a playbook that settles has an error")
 	}
-	if reported*100 < count[unsettled]*minReported {
-		t.Errorf("under %d%% of the unsettled playbooks are reported", minReported)
+	if reported*100 < (count[unsettled]-unknown)*minReported {
+		t.Errorf("under %d%% of the unsettled playbooks that are not left unknown are reported", minReported)
+	}
+	if unknown*100 > len(projects)*maxUnknown {
+		t.Errorf("over %d%% of the playbooks do not settle and are left unknown", maxUnknown)
 	}
 	if count[failed]*100 > len(projects)*maxDiscarded {
 		t.Errorf("over %d%% of the playbooks fail; is community.general installed?", maxDiscarded)
 	}
 }
 
-// verdict returns the highest level at which driftvet says that the project never settles, or none.
-func verdict(t *testing.T, p *project) (level rules.Level, messages []string) {
-	files, err := txtar.FS(p.source("/srv/sandbox"))
-	must(t, err)
-	g, err := parser.Load(t.Context(), files, parser.Options{})
-	must(t, err)
-	if len(g.Problems) > 0 {
-		t.Errorf("%s cannot be read: %v\n%s", p.title(), g.Problems, p)
-	}
-	findings, err := rules.Run(g, rules.All())
-	must(t, err)
-	for _, finding := range findings {
-		if finding.Level == rules.Note || !slices.Contains(convergenceRules, finding.Rule) {
-			continue
+// compareSetups runs the projects with the settings that each message names, and those that settle with each single flip.
+func compareSetups(t *testing.T, projects []*project, verdicts map[*project]verdict) {
+	var all []*project
+	flipped := map[*project][]*project{}
+	for _, p := range projects {
+		for _, named := range verdicts[p].named {
+			all = append(all, named.project)
 		}
-		if level != rules.Error {
-			level = finding.Level
+		for i := 0; p.outcome == settled && i < len(p.flips); i++ {
+			flipped[p] = append(flipped[p], p.with(p.flips[i]))
 		}
-		messages = append(messages, fmt.Sprintf("%s[%s]: %s", finding.Level, finding.Rule, finding.Message))
+		all = append(all, flipped[p]...)
 	}
-	return level, messages
+	observeAll(t, all)
+	messages, flips, reported, unknown := map[outcome]int{}, map[outcome]int{}, 0, 0
+	for _, p := range projects {
+		for _, named := range verdicts[p].named {
+			if messages[named.outcome]++; named.outcome == settled {
+				t.Errorf("%s settles, and is reported: %s\n%s", named.title(), named.message, p)
+			}
+		}
+		for _, flip := range flipped[p] {
+			switch flips[flip.outcome]++; {
+			case flip.outcome != unsettled:
+			case verdicts[p].warnsOf(flip.extraVars):
+				reported++
+			case verdicts[p].hasGap:
+				unknown++
+				t.Logf("%s does not settle, and is left unknown:\n%s", flip.title(), p)
+			default:
+				t.Logf("%s does not settle, and is not reported:\n%s", flip.title(), p)
+			}
+		}
+	}
+	t.Logf("messages that name settings: %d confirmed, %d false, %d settled only on used hosts, %d discarded",
+		messages[unsettled], messages[settled], messages[lucky], messages[failed])
+	t.Logf("single flips: %d discarded, %d settled; %d unsettled, %d reported and %d left unknown",
+		flips[failed], flips[settled], flips[unsettled], reported, unknown)
+	if reported*100 < (flips[unsettled]-unknown)*minReported {
+		t.Errorf("under %d%% of the flips that never settle are reported", minReported)
+	}
+	if (messages[failed]+flips[failed])*100 > len(all)*maxDiscarded {
+		t.Errorf("over %d%% of the runs with changed settings fail", maxDiscarded)
+	}
 }

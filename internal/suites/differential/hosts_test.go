@@ -28,7 +28,7 @@ const existing = "existing/"
 func (p *project) onNewHosts() *project {
 	files := maps.Clone(p.files)
 	maps.DeleteFunc(files, func(name, _ string) bool { return strings.HasPrefix(name, existing) })
-	return &project{seed: p.seed, kind: p.kind, files: files}
+	return &project{seed: p.seed, kind: p.kind, files: files, extraVars: p.extraVars}
 }
 
 // install writes a project and its hosts, and returns the folder to run Ansible in and its arguments.
@@ -52,7 +52,9 @@ func install(t *testing.T, p *project) (controller string, arguments []string) {
 			put(t, machines, name, text, 0o644)
 		}
 	}
+	put(t, dir, "extra.yml", strings.ReplaceAll(p.extraVars.String(), sandbox, hostRoot), 0o600)
 	return filepath.Join(machines, "localhost"), []string{
+		"--extra-vars", "@" + filepath.Join(dir, "extra.yml"),
 		"--connection=local", "--forks=1", "--inventory", filepath.Join(source, "inventory.yml"),
 		"--inventory", filepath.Join(machines, "inventory.yml"), filepath.Join(source, "site.yml"),
 	}

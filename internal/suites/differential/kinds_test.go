@@ -14,7 +14,7 @@ type kind struct {
 	build func(*project)
 }
 
-// allKinds returns each scenario in each setting, and each outline.
+// allKinds returns each scenario in each setting, each feature and each outline.
 func allKinds(t *testing.T) []kind {
 	var kinds []kind
 	for _, setting := range settings {
@@ -26,6 +26,12 @@ func allKinds(t *testing.T) []kind {
 			}})
 		}
 	}
+	for _, feature := range features {
+		kinds = append(kinds, kind{feature.name, func(p *project) {
+			feature.build(p)
+			p.assemble()
+		}})
+	}
 	return append(kinds, outlines(t)...)
 }
 
@@ -36,7 +42,7 @@ func generate(kinds []kind, seed int) *project {
 		Rand: rand.New(rand.NewPCG(uint64(crc32.ChecksumIEEE([]byte(chosen.name))), uint64(round))),
 		seed: seed, kind: chosen.name,
 		files: map[string]string{}, vars: map[string]mapping{},
-		playVars: mapping{}, inventoryHost: mapping{}, inventoryGroup: mapping{},
+		given: mapping{}, playVars: mapping{}, inventoryHost: mapping{}, inventoryGroup: mapping{},
 	}
 	chosen.build(p)
 	return p

@@ -50,14 +50,14 @@ func observeAll(t *testing.T, projects []*project) {
 // runAll runs the projects that the folder of outcomes does not know.
 func runAll(t *testing.T, projects []*project) {
 	cache := cmp.Or(*cacheDir, t.TempDir())
+	must(t, os.MkdirAll(cache, 0o750))
 	entry := func(p *project) string {
-		return filepath.Join(cache, fmt.Sprintf("%x", sha256.Sum256([]byte(p.String()))))
+		return filepath.Join(cache, fmt.Sprintf("%x", sha256.Sum256([]byte(p.String()+p.changes()))))
 	}
-	byConfig := map[string][]*project{}
+	byConfig, isListed := map[string][]*project{}, map[string]bool{}
 	for _, p := range projects {
-		if known, err := os.ReadFile(entry(p)); err == nil {
-			p.outcome = outcome(known)
-		} else {
+		if _, err := os.Stat(entry(p)); err != nil && !isListed[entry(p)] {
+			isListed[entry(p)] = true
 			config := p.files["ansible.cfg"]
 			byConfig[config] = append(byConfig[config], p)
 		}
@@ -69,8 +69,7 @@ func runAll(t *testing.T, projects []*project) {
 					t.Parallel()
 					play := startAnsible(t, config)
 					for _, p := range batch {
-						p.outcome = observe(t, play, p)
-						must(t, os.WriteFile(entry(p), []byte(p.outcome), 0o600))
+						must(t, os.WriteFile(entry(p), []byte(observe(t, play, p)), 0o600))
 					}
 				})
 			}
@@ -78,6 +77,11 @@ func runAll(t *testing.T, projects []*project) {
 	})
 	if !ok {
 		t.FailNow()
+	}
+	for _, p := range projects {
+		known, err := os.ReadFile(entry(p))
+		must(t, err)
+		p.outcome = outcome(known)
 	}
 }
 

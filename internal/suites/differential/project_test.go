@@ -54,6 +54,12 @@ type project struct {
 	kind    string
 	outcome outcome
 	files   map[string]string
+	// extraVars holds the settings that a run changes. driftvet is not shown these.
+	extraVars mapping
+	// given holds, for each variable, the value that turns on what it governs.
+	given mapping
+	// flips holds the single changes that must get a warning if the project never settles with them.
+	flips []mapping
 
 	// The rest is what a scenario collects for assemble.
 	secondHost bool
@@ -140,14 +146,19 @@ func (p *project) body(s *step) []mapping {
 		tasks = []mapping{{"block": flowList(tasks...), "vars": s.blockVars.String()}}
 	}
 	if p.chance(25) {
-		file := p.name("part") + ".yml"
-		p.files[s.path("tasks/"+file)] = blockList(tasks)
-		if s.role == "" {
-			file = "tasks/" + file
-		}
+		file := p.taskFile(s, p.name("part"), tasks...)
 		tasks = []mapping{{pick(p, "include_tasks", "import_tasks"): file}}
 	}
 	return slices.Concat(s.setup, tasks)
+}
+
+// taskFile writes a file of tasks, and returns the name by which a step includes it.
+func (p *project) taskFile(s *step, name string, tasks ...mapping) string {
+	file := name + ".yml"
+	if p.files[s.path("tasks/"+file)] = blockList(tasks); s.role == "" {
+		return "tasks/" + file
+	}
+	return file
 }
 
 // place calls the steps in order, each in one of the ways that keep that order.
@@ -209,7 +220,19 @@ func (p *project) source(folder string) *txtar.Archive {
 	return txtar.Parse([]byte(strings.ReplaceAll(p.onNewHosts().String(), sandbox, folder)))
 }
 
-func (p *project) title() string { return fmt.Sprintf("seed %d (%s)", p.seed, p.kind) }
+// with returns the project as it is run with some settings changed.
+func (p *project) with(extraVars mapping) *project {
+	return &project{seed: p.seed, kind: p.kind, files: p.files, extraVars: extraVars}
+}
+
+func (p *project) title() string { return fmt.Sprintf("seed %d (%s)%s", p.seed, p.kind, p.changes()) }
+
+func (p *project) changes() string {
+	if len(p.extraVars) == 0 {
+		return ""
+	}
+	return " with " + p.extraVars.String()
+}
 
 func (p *project) String() string {
 	archive := &txtar.Archive{}

@@ -220,7 +220,7 @@ func oneOwner(p *project) {
 		p.guarded(s, conf, p.task("file", mapping{"path": path, "state": "touch"}))
 	case 1:
 		stamp := pick(p, "now().isoformat()", "999999999 | random", "999999999 | random(seed=inventory_hostname)")
-		p.guarded(s, conf, p.task("copy", mapping{"dest": path, "content": quote("{{ " + stamp + " }}\n"), "force": pick(p, "true", "true", "false")}))
+		p.guarded(s, conf, p.task("copy", mapping{"dest": path, "content": quote("# written at {{ " + stamp + " }}\nport = 80\n"), "force": pick(p, "true", "true", "false")}))
 	case 2:
 		s.add(p.create(s, conf, mapping{}), p.task("lineinfile", mapping{"path": path, "line": "port = 80"}),
 			p.task("replace", mapping{"path": path, "regexp": pick(p, "'= 80'", "'= 8080'", "'^(port.*)$'"), "replace": pick(p, `'\g<0>80'`, `'\g<0>'`)}))

@@ -5,6 +5,7 @@ package differential
 import (
 	"fmt"
 	"strconv"
+	"strings"
 )
 
 const playVarsFile = "vars/play.yml"
@@ -15,6 +16,9 @@ var quote = strconv.Quote
 // the decoy; Ansible has the last word on which does. A second host gets either as its own.
 func (p *project) define(s *step, value, decoy string) string {
 	name := p.name("v")
+	if p.given[name] = value; strings.Contains(value, "[]") {
+		p.given[name] = strings.Replace(value, "[]", "[a]", 1)
+	}
 	inFile := func(file string) func(string) { return func(v string) { p.varsIn(file)[name] = v } }
 	in := func(vars mapping) func(string) { return func(v string) { vars[name] = v } }
 	var levels []func(string)
@@ -80,10 +84,13 @@ func (p *project) path(s *step, name string) string {
 // condition returns an expression with the given truth.
 func (p *project) condition(s *step, holds bool) string {
 	variable := func(yes, no string) string {
-		if holds {
-			return p.define(s, yes, no)
+		value, decoy := yes, no
+		if !holds {
+			value, decoy = no, yes
 		}
-		return p.define(s, no, yes)
+		name := p.define(s, value, decoy)
+		p.given[name] = yes
+		return name
 	}
 	switch p.IntN(7) {
 	case 0:
