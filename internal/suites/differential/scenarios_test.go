@@ -35,9 +35,9 @@ func (p *project) task(module string, arguments mapping) mapping {
 }
 
 // write makes a whole file that sets a port.
-func (p *project) write(s *step, name string, port int, arguments mapping) mapping {
+func (p *project) write(s *step, port int, arguments mapping) mapping {
 	const text = "[main]\nport = %s\nuser = app\n"
-	arguments["dest"] = p.path(s, name)
+	arguments["dest"] = p.path(s, conf)
 	switch p.IntN(4) {
 	case 0:
 		file := p.name("source")
@@ -103,7 +103,7 @@ func (p *project) edit(s *step, kind, port int) mapping {
 func modes(p *project) {
 	a, b, row := p.step(), p.step(), p.IntN(len(fileModes))
 	if first := (mapping{"mode": p.mode(a, fileModes, row)}); p.chance(50) {
-		a.add(p.write(a, conf, 0, first))
+		a.add(p.write(a, 0, first))
 	} else {
 		a.add(p.create(a, conf, first))
 	}
@@ -135,7 +135,7 @@ func contents(p *project) {
 		if p.chance(12) {
 			arguments["force"] = "false"
 		}
-		p.guarded(s, conf, p.write(s, conf, port, arguments))
+		p.guarded(s, conf, p.write(s, port, arguments))
 		port = p.again(port, 2)
 	}
 }
@@ -145,7 +145,7 @@ func writeAndEdit(p *project) {
 	if p.chance(10) {
 		arguments["force"] = "false"
 	}
-	a.add(p.write(a, conf, port, arguments))
+	a.add(p.write(a, port, arguments))
 	p.guarded(b, conf, p.edit(b, p.IntN(allEdits), p.again(port, 2)))
 }
 

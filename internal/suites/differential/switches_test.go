@@ -88,9 +88,9 @@ func (p *project) rivals(a, b *step) (first, second mapping) {
 	case 0:
 		return p.create(a, conf, mapping{"mode": p.mode(a, fileModes, 0)}), p.create(b, conf, mapping{"mode": p.mode(b, fileModes, p.again(0, len(fileModes)))})
 	case 1:
-		return p.write(a, conf, 0, mapping{}), p.write(b, conf, p.again(0, 2), mapping{})
+		return p.write(a, 0, mapping{}), p.write(b, p.again(0, 2), mapping{})
 	}
-	return p.write(a, conf, 0, mapping{}), p.edit(b, p.IntN(creatingEdits), p.again(0, 2))
+	return p.write(a, 0, mapping{}), p.edit(b, p.IntN(creatingEdits), p.again(0, 2))
 }
 
 func switchedRival(p *project) {
