@@ -125,7 +125,7 @@ var comparisons = map[testKind]struct{ holds, fails string }{
 
 func (d describer) test(test *atom, negated bool) string {
 	subject, operator := d.text(test.subject), comparisons[test.kind]
-	if test.setting != nil && test.setting.Kind == OtherSetting {
+	if test.setting != nil && test.setting.Kind >= OtherSetting {
 		subject += " is changed"
 	} else if test.setting != nil && test.setting.Kind == OnSwitch {
 		negated = !negated

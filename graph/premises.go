@@ -46,6 +46,9 @@ func (c *Condition) Excludes(other *Condition) bool {
 	return c != nil && other != nil && c.subjects.meets(other.subjects) && solve(And(c, other)) == no
 }
 
+// Entails is Implies with a search, which misses less.
+func (c *Condition) Entails(other *Condition) bool { return c.Implies(other) || c.Excludes(Not(other)) }
+
 // Subjects returns what c tests, in order and with repeats.
 func (c *Condition) Subjects() (subjects []string) {
 	c.rewrite(allSubjects, true, func(test *atom, _ bool) verdict {

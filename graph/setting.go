@@ -19,6 +19,8 @@ const (
 	OffSwitch SettingKind = iota
 	OnSwitch
 	OtherSetting
+	// TableSetting is a list or a mapping that the repository has filled.
+	TableSetting
 )
 
 // Changed returns the condition that the setting does not have the repository's value.
@@ -39,7 +41,7 @@ type Change struct {
 }
 
 // IsSpelledOut reports whether the new value is known.
-func (c Change) IsSpelledOut() bool { return c.Kind != OtherSetting || c.Word != "" }
+func (c Change) IsSpelledOut() bool { return c.Kind < OtherSetting || c.Word != "" }
 
 // A Setup is the settings that a user has changed, sorted by name. The empty one is the repository as it is.
 type Setup []Change

@@ -66,7 +66,7 @@ func (x *Index) bringsAlong(off, other *graph.Owner, whenOff, whenOther *graph.C
 		return false
 	}
 	given := graph.And(graph.And(off.InAnySetup, off.Setup.Condition()), there)
-	if !given.Implies(other.InAnySetup) && !given.Excludes(graph.Not(other.InAnySetup)) {
+	if !given.Entails(other.InAnySetup) {
 		return false
 	}
 	return !slices.ContainsFunc(off.Setup, func(change graph.Change) bool {

@@ -39,6 +39,8 @@ type Fact struct {
 	// node is set where the value is that of one in view, and open holds its open value.
 	node *yaml.Node
 	open *Result
+	// isOfPlace marks a magic variable that depends on where the walk is.
+	isOfPlace bool
 	// A fact that merges is blended with what it hides. blend is the last such result.
 	merges bool
 	hides  *read
@@ -159,15 +161,17 @@ func (e *Evaluator) Publish(play *PlayScope, r *project.Role) {
 
 // Tentatively runs f, and takes back the facts that it sets.
 func (e *Evaluator) Tentatively(f func()) {
-	start := e.host.clock
+	start, undone := e.host.clock, NameSet{}
 	f()
 	for _, level := range []map[*variable]*Fact{e.host.facts, e.host.included} {
 		for v, f := range level {
 			for ; f != nil && f.clock > start; f = f.earlier {
-				level[v] = f.earlier
+				level[v], undone = f.earlier, undone.With(v.self)
 			}
 		}
 	}
+	e.host.clock++
+	e.host.sets = append(e.host.sets, setEntry{e.host.clock, undone})
 }
 
 func (e *Evaluator) push(l level, name string, when *graph.Condition, f *Fact) {
@@ -197,11 +201,14 @@ func (e *Evaluator) push(l level, name string, when *graph.Condition, f *Fact) {
 		f.before = e.bindBelowParams(v)
 		e.View, e.seesEverySetup = now, false
 		e.cutLongChain(f, name, when)
+		settings := e.host.guarded[v]
 		for _, setting := range when.Settings() {
-			e.host.settingsBehind[v] = e.host.settingsBehind[v].With(e.variable(setting.Name).self)
+			settings = settings.With(e.variable(setting.Name).self)
 		}
+		e.host.guarded[v] = settings
 	}
 	e.host.clock++
+	e.host.sets = append(e.host.sets, setEntry{e.host.clock, v.self})
 	// Views from before this moment still read the earlier values.
 	f.clock, f.when, f.earlier = e.host.clock, when, e.host.at(l)[v]
 	e.host.at(l)[v] = f

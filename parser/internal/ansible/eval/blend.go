@@ -68,7 +68,7 @@ func (e *Evaluator) blendedResult(f *Fact) *Result {
 			Registered: Union(own.Registered, hidden.result.Registered),
 		}
 	}
-	e.noteNames(f.blend)
+	e.noteReads(f.blend)
 	return f.blend
 }
 

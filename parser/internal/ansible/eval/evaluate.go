@@ -43,18 +43,19 @@ type Evaluator struct {
 }
 
 type resultCache struct {
-	results   map[*yaml.Node]*Result
-	variants  map[variantKey]*Result
-	converted map[argumentsKey]*arguments
-	spelled   map[wordInSpan]bool
-	twins     map[*yaml.Node]*yaml.Node
+	results       map[*yaml.Node]*Result
+	variants      map[variantKey]*Result
+	converted     map[argumentsKey]*arguments
+	spelled       map[wordInSpan]bool
+	spelledBehind map[wordBehind]bool
+	twins         map[*yaml.Node]*yaml.Node
 	setupCache
 }
 
 func newResultCache() resultCache {
 	return resultCache{
 		map[*yaml.Node]*Result{}, map[variantKey]*Result{}, map[argumentsKey]*arguments{}, map[wordInSpan]bool{},
-		map[*yaml.Node]*yaml.Node{}, newSetupCache(),
+		map[wordBehind]bool{}, map[*yaml.Node]*yaml.Node{}, newSetupCache(),
 	}
 }
 
@@ -79,6 +80,7 @@ func (e *Evaluator) DropResults(isStale map[*yaml.Node]bool) {
 	if isStale == nil {
 		e.resultCache = newResultCache()
 	}
+	clear(e.spelledBehind)
 	twins := map[*yaml.Node]bool{}
 	for node := range isStale {
 		twins[e.twins[node]] = true
@@ -94,6 +96,7 @@ func (e *Evaluator) SetHost(h *Host) { e.host, e.At, e.View.setup = h, graph.Spa
 
 // LookFrom makes variables be read from a scope, as they are now where a condition holds.
 func (e *Evaluator) LookFrom(s *Scope, when *graph.Condition) {
+	e.noteNarrow(s)
 	e.View = View{scope: s, clock: e.host.clock, when: when, setup: e.setupOf(when).setup}
 }
 
@@ -113,8 +116,9 @@ type Result struct {
 	// checked and epoch tell when the reads were last found to hold.
 	checked View
 	epoch   int32
-	// isOfNode marks the result of a node. readsFacts tells that it reads, even indirectly, a variable that tasks set.
-	isOfNode, readsFacts bool
+	dependence
+	// isOfNode marks the result of a node.
+	isOfNode bool
 	// isChanged marks the value of a setting that the view changes, and isOpen an open value.
 	isChanged, isOpen bool
 	asSetting         *namedResult
@@ -173,26 +177,8 @@ func (e *Evaluator) cached(node *yaml.Node, compute func(*Evaluator, *yaml.Node)
 	}
 	e.busy = e.busy[:len(e.busy)-1]
 	r.checked, r.epoch, r.isOfNode = e.View, e.epoch, true
-	e.noteNames(r)
-	r.readsFacts = slices.ContainsFunc(r.reads, func(used read) bool { return used.hasFacts || used.result.readsFacts })
+	e.noteReads(r)
 	return r
-}
-
-// isChecked reports whether a node's result is known to hold in this view, without a look at what it read.
-func (e *Evaluator) isChecked(r *Result) bool {
-	switch then, now := r.checked, e.View; {
-	case len(r.reads) == 0:
-		return true
-	case then.scope != now.scope || r.epoch != e.epoch:
-		return false
-	case r.readsFacts:
-		return then == now
-	case then.setup != now.setup && (then.setup.mayChange(r.Names) || now.setup.mayChange(r.Names)):
-		return false
-	default:
-		published := now.scope.Play.published
-		return then.clock == now.clock || len(published) == 0 || published[len(published)-1].clock <= min(then.clock, now.clock)
-	}
 }
 
 func (e *Evaluator) isTooDeep() bool {
@@ -217,7 +203,7 @@ func (e *Evaluator) recording(compute func() jinja.Value) *Result {
 	for _, used := range r.reads {
 		r.Registered = Union(r.Registered, used.result.Registered)
 	}
-	e.noteNames(r)
+	e.noteReads(r)
 	return r
 }
 
@@ -335,6 +321,6 @@ func (e *Evaluator) choice(key choiceKey, when *graph.Condition, now, before rea
 		}}
 		e.host.choices[key] = last
 	}
-	e.noteNames(last.Result)
+	e.noteReads(last.Result)
 	return last.Result
 }

@@ -27,8 +27,9 @@ type Host struct {
 	clock                    int
 	journal                  *journal
 	choices                  map[choiceKey]factChoice
-	// settingsBehind holds the settings in the conditions of each variable's facts.
-	settingsBehind map[*variable]NameSet
+	// guarded holds the variables that were set under a condition, each with the settings in those.
+	guarded map[*variable]NameSet
+	sets    []setEntry
 	// implicit caches the variables that no file defines.
 	implicit map[implicitKey]*Fact
 	answers  map[*variable]*Fact
@@ -44,7 +45,7 @@ func NewHost(run *graph.Run, inv *inventory.Inventory, class *inventory.Class) *
 	return &Host{
 		Run: run, Inventory: inv, Class: class, Sealed: class.Vars.Sealed, Touched: map[string]Use{},
 		facts: map[*variable]*Fact{}, included: map[*variable]*Fact{}, grouped: map[*variable]*Fact{},
-		choices: map[choiceKey]factChoice{}, settingsBehind: map[*variable]NameSet{},
+		choices: map[choiceKey]factChoice{}, guarded: map[*variable]NameSet{},
 		answers: map[*variable]*Fact{}, implicit: map[implicitKey]*Fact{}, required: map[*variable]bool{},
 	}
 }
@@ -74,6 +75,7 @@ func (h *Host) implicitFact(name, context string, value func() jinja.Value) *Fac
 	f := h.implicit[key]
 	if f == nil {
 		f = KnownFact(value())
+		f.isOfPlace = context != "" && context != "input" && context != "observed" && context != "ungathered"
 		h.implicit[key] = f
 	}
 	return f

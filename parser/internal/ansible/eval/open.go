@@ -106,7 +106,7 @@ func asSetting(name string, usual *Result) *Result {
 		}
 		usual.asSetting = &namedResult{name, Result{Value: jinja.Either(setting.Changed(), other, usual.Value), Registered: usual.Registered, isOpen: true}}
 	}
-	usual.asSetting.Names = usual.Names
+	usual.asSetting.Names, usual.asSetting.dependence = usual.Names, usual.dependence
 	return &usual.asSetting.Result
 }
 

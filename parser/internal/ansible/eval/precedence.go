@@ -24,7 +24,9 @@ type variable struct {
 	name string
 	self NameSet
 	// hasFacts is set once a task has given the variable a value, on any host.
-	hasFacts                             bool
+	hasFacts bool
+	// isNarrow is set once a task, an include or a loop has defined it.
+	isNarrow                             bool
 	params, taskVars, roleVars, defaults frameLookup
 	inPlay                               playLookup
 	// unset stands for the variable where no file defines it, and sealed where an unreadable one may.

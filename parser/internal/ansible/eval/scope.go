@@ -112,28 +112,30 @@ type publication struct {
 
 // A frame is a set of definitions in front of others of the same precedence.
 type frame struct {
-	defs  map[string]*vars.Def
-	outer *frame
+	defs    map[string]*vars.Def
+	outer   *frame
+	isNoted bool
 }
 
 func (f *frame) with(set vars.Set) *frame {
 	if len(set.Defs) == 0 {
 		return f
 	}
-	return &frame{set.Defs, f}
+	return &frame{defs: set.Defs, outer: f}
 }
 
 // A local is a loop variable, which nothing overrides.
 type local struct {
-	name  string
-	fact  *Fact
-	outer *local
+	name    string
+	fact    *Fact
+	outer   *local
+	isNoted bool
 }
 
 // WithLocal adds a loop variable.
 func (s *Scope) WithLocal(name string, f *Fact) *Scope {
 	inner := *s
-	inner.locals = &local{name, f, s.locals}
+	inner.locals = &local{name: name, fact: f, outer: s.locals}
 	return &inner
 }
 

@@ -45,16 +45,21 @@ func wordsOf(value graph.Value) map[string]bool {
 // isSpelledOut reports whether a word stands in a task, or in a definition that its arguments read. What a file gives to
 // a lookup, and what a filter computes, is in neither.
 func (e *Evaluator) isSpelledOut(word string, owner *graph.Owner, sources []argumentSource) bool {
-	seen := map[*Result]bool{}
 	var isBehind func(r *Result) bool
 	isBehind = func(r *Result) bool {
-		if seen[r] {
+		if len(r.reads) == 0 {
 			return false
 		}
-		seen[r] = true
-		return slices.ContainsFunc(r.reads, func(used read) bool {
-			return used.answer == nil && !secret.IsKey(used.name) && (e.readSpells(used, word) || isBehind(used.result))
-		})
+		key := wordBehind{r, word}
+		found, isCached := e.spelledBehind[key]
+		if !isCached {
+			e.spelledBehind[key] = false // which ends a cycle
+			found = slices.ContainsFunc(r.reads, func(used read) bool {
+				return used.answer == nil && !secret.IsKey(used.name) && (e.readSpells(used, word) || isBehind(used.result))
+			})
+			e.spelledBehind[key] = found
+		}
+		return found
 	}
 	return e.spanSpells(owner.Body, word) || slices.ContainsFunc(sources, func(source argumentSource) bool {
 		return source.arg != nil && e.spanSpells(source.arg.At, word) || isBehind(source.result)
@@ -67,6 +72,11 @@ func (e *Evaluator) readSpells(r read, word string) bool {
 	}
 	// What has no definition and reads nothing is a magic variable, or an item of a list that is written out.
 	return len(r.result.reads) == 0 && valueSpells(GraphValue(r.result.Value), word)
+}
+
+type wordBehind struct {
+	result *Result
+	word   string
 }
 
 type wordInSpan struct {

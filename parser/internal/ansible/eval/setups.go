@@ -2,6 +2,7 @@ package eval
 
 import (
 	"hash/fnv"
+	"math/bits"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
@@ -37,6 +38,12 @@ func (s NameSet) With(other NameSet) NameSet {
 // Meets reports whether the sets may share a member.
 func (s NameSet) Meets(other NameSet) bool {
 	return s[0]&other[0]|s[1]&other[1]|s[2]&other[2]|s[3]&other[3] != 0
+}
+
+// IsSmall reports whether the set has so few members that Meets is seldom wrong.
+func (s NameSet) IsSmall() bool {
+	const few = 24
+	return bits.OnesCount64(s[0])+bits.OnesCount64(s[1])+bits.OnesCount64(s[2])+bits.OnesCount64(s[3]) <= few
 }
 
 // Differences returns the variables that mean something else in one setup than in another.
@@ -165,6 +172,10 @@ func settingOf(name string, usual jinja.Value) (setting graph.Setting, flipped j
 			return graph.Setting{Name: name, Kind: graph.OnSwitch}, false
 		}
 		return graph.Setting{Name: name, Kind: graph.OffSwitch}, true
+	case []jinja.Value, *jinja.Dict:
+		if length(usual) > 0 {
+			return graph.Setting{Name: name, Kind: graph.TableSetting}, nil
+		}
 	case string:
 		for _, words := range switchWords {
 			for i, word := range words {
@@ -203,19 +214,10 @@ func (e *Evaluator) unlessChanged(v *variable, usual *Result) *Result {
 		if last := s.values[usual]; last == nil || !jinja.Identical(last.Value, value) {
 			s.values[usual] = &Result{Value: value, isChanged: true}
 		}
+		s.values[usual].Names, s.values[usual].dependence = usual.Names, usual.dependence
 		return s.values[usual]
 	}
 	return usual
-}
-
-// noteNames gives a result the variables that it depends on, even indirectly or through the condition of a fact.
-func (e *Evaluator) noteNames(r *Result) {
-	r.Names = NameSet{}
-	for _, used := range r.reads {
-		if r.Names = r.Names.With(used.self).With(used.result.Names); used.hasFacts {
-			r.Names = r.Names.With(e.host.settingsBehind[used.variable])
-		}
-	}
 }
 
 // inReadersSetup returns the value that a fact would have been given in the setup of the view.

@@ -20,7 +20,7 @@ type handlerList struct {
 
 // A handler is one task of such a list.
 type handler struct {
-	site site
+	site *site
 	task *syntax.Task
 	name string
 	list *handlerList
@@ -82,18 +82,19 @@ func (w *walker) runHandlers() {
 	p.running = p.notEnded
 	var all []handler
 	for _, list := range p.handlers {
-		all = w.appendHandlers(all, list, list.site, list.tasks)
+		all = w.appendHandlers(all, list, &list.site, list.tasks)
 	}
 	winners := winnersAmong(all)
 	w.Tentatively(func() {
 		for _, h := range all {
 			notifiers := w.newNotifiers(h, winners[h.name])
 			if w.At = h.task.At; notifiers != nil && !w.isExhausted() {
-				h.site.notifiers, h.site.tags = notifiers, nil
+				s := *h.site
+				s.notifiers, s.tags = notifiers, nil
 				if !slices.ContainsFunc(notifiers, func(o *graph.Owner) bool { return len(o.Setup) == 0 }) {
-					h.site = h.site.under(notifiers[0].Setup.Condition())
+					s = s.under(notifiers[0].Setup.Condition())
 				}
-				w.task(h.site, h.task)
+				w.task(s, h.task)
 			}
 		}
 	})
@@ -101,21 +102,21 @@ func (w *walker) runHandlers() {
 }
 
 // appendHandlers opens blocks and imports.
-func (w *walker) appendHandlers(all []handler, list *handlerList, s site, tasks []*syntax.Task) []handler {
+func (w *walker) appendHandlers(all []handler, list *handlerList, s *site, tasks []*syntax.Task) []handler {
 	for _, task := range tasks {
 		switch w.At = task.At; task.Module {
 		case "":
-			all = w.appendHandlers(all, list, s.inside(&task.Keywords), task.Block)
+			all = w.appendHandlers(all, list, new(s.inside(&task.Keywords)), task.Block)
 		case "import_tasks":
 			file, ok := w.Find(s.scope, "handlers", task.Arg("file", syntax.FreeForm).String())
 			if ok && !slices.Contains(s.files, file) && w.mayNest(len(s.files), task.At) && !w.isExhausted() {
 				w.host.Touch(w.Tree.Real(file), eval.Read)
 				inner := s.inside(&task.Keywords)
 				inner.files = append(slices.Clip(s.files), file)
-				all = w.appendHandlers(all, list, inner, w.TasksIn(file))
+				all = w.appendHandlers(all, list, &inner, w.TasksIn(file))
 			}
 		default:
-			w.look(s)
+			w.LookFrom(s.scope, s.when)
 			all = append(all, handler{s, task, w.TextOf(task.Name), list})
 		}
 	}

@@ -16,6 +16,8 @@ type host struct {
 	tasks []*ownedTask
 	// registered counts how often each task has registered its result.
 	registered map[*syntax.Task]int
+	// hasInstance holds the tasks that may run.
+	hasInstance map[*syntax.Task]bool
 	// appliedTo holds the task files that no condition switches off, each with the run's target.
 	appliedTo map[string]string
 	// plays lists, by index, the plays that the host is surely in.
@@ -51,7 +53,7 @@ type host struct {
 func newHost(run *graph.Run, inv *inventory.Inventory, class *inventory.Class) *host {
 	return &host{
 		Host: eval.NewHost(run, inv, class), registered: map[*syntax.Task]int{}, appliedTo: map[string]string{}, assumed: map[string]bool{},
-		repeats: map[bool]int{}, loops: map[string]bool{}, setBy: map[string][]string{}, libraries: map[string]bool{}, sent: map[visit]*broadcast{},
+		hasInstance: map[*syntax.Task]bool{}, repeats: map[bool]int{}, loops: map[string]bool{}, setBy: map[string][]string{}, libraries: map[string]bool{}, sent: map[visit]*broadcast{},
 	}
 }
 

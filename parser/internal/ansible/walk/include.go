@@ -22,7 +22,7 @@ func (w *walker) include(outer site, task *syntax.Task) {
 	// Every item is decided before the tasks of the first one run.
 	var items []site
 	w.eachItem(own, task, statement, func(s site) bool {
-		if s = w.decide(s); s.when != graph.Never {
+		if s = w.decideFor(task, s); s.when != graph.Never {
 			items = append(items, s)
 		}
 		return s.when != graph.Never

@@ -92,14 +92,12 @@ func (w *walker) beforeItems(s site, task *syntax.Task) *graph.Condition {
 	s.when = graph.And(s.when, w.play.running)
 	for _, gate := range s.gates {
 		if startsWithName(gate.Text, task.LoopVar) || s.when == graph.Never {
-			break
+			continue
 		}
 		w.look(s)
-		r := w.Gate(gate)
-		if r.DependsOnAnyItem() {
-			break
+		if r := w.Gate(gate); !r.DependsOnAnyItem() {
+			s.when = graph.And(s.when, jinja.Truth(r.Value))
 		}
-		s.when = graph.And(s.when, jinja.Truth(r.Value))
 	}
 	if w.Needs(s.when) == w.Needs(outer) {
 		return outer

@@ -1,22 +1,12 @@
 package walk
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/parser/internal/ansible/eval"
 	"github.com/driftvet/driftvet/parser/internal/ansible/modules"
 )
-
-// A feature is the tasks of a host that need one setup.
-type feature struct {
-	setup graph.Setup
-	// claimed holds what they claim, and true where that is a file's content.
-	claimed map[graph.Resource]bool
-	// nearby holds the tasks that they may meet: those on the same resources, and those of the same role or play.
-	nearby []*ownedTask
-}
 
 // claimInOtherSetups gives a task a further instance for each feature that it meets and that changes what it demands, as
 // a switch does that also changes a template. Its first instance then leaves those claims to that one.
@@ -41,71 +31,12 @@ func (w *walker) claimInOtherSetups() {
 	h.tasks = all
 }
 
-func (h *host) features() (all []*feature) {
-	byID, byResource, byRoutine := map[uint64]*feature{}, map[graph.Resource][]*feature{}, map[string][]*feature{}
-	for _, task := range h.tasks {
-		if len(task.Owner.Setup) == 0 || len(task.Owner.Claims) == 0 {
-			continue
-		}
-		id := task.needs.ID()
-		if byID[id] == nil {
-			byID[id] = &feature{setup: task.Owner.Setup, claimed: map[graph.Resource]bool{}}
-			all = append(all, byID[id])
-		}
-		f := byID[id]
-		if !slices.Contains(byRoutine[task.Owner.Routine], f) {
-			byRoutine[task.Owner.Routine] = append(byRoutine[task.Owner.Routine], f)
-		}
-		for _, claim := range task.Owner.Claims {
-			isContent, isListed := f.claimed[claim.Object()]
-			if f.claimed[claim.Object()] = isContent || claim.Aspect == graph.Content; !isListed {
-				byResource[claim.Object()] = append(byResource[claim.Object()], f)
-			}
-		}
-	}
-	for i := 0; len(all) > 0 && i < len(h.tasks); i++ {
-		task := h.tasks[i]
-		note := func(features []*feature) {
-			for _, f := range features {
-				if len(f.nearby) == 0 || f.nearby[len(f.nearby)-1] != task {
-					f.nearby = append(f.nearby, task)
-				}
-			}
-		}
-		for _, claim := range task.Owner.Claims {
-			if note(byResource[claim.Object()]); claim.Subtree || claim.Purge != nil {
-				note(slices.DeleteFunc(slices.Clone(all), func(f *feature) bool { return !f.meets(claim) }))
-			}
-		}
-		if task.source.Loop == nil && len(task.Owner.Claims) > 0 {
-			note(byRoutine[task.Owner.Routine])
-		}
-	}
-	return all
-}
-
-// meets reports whether the feature claims what a claim reaches.
-func (f *feature) meets(claim *graph.Claim) bool {
-	_, isClaimed := f.claimed[claim.Object()]
-	if isClaimed || !claim.Subtree && claim.Purge == nil {
-		return isClaimed
-	}
-	for resource := range f.claimed {
-		for folder := range resource.Parents() {
-			if folder == claim.Object() {
-				return true
-			}
-		}
-	}
-	return false
-}
-
 // instanceIn returns the task as it is in a feature's setup, or nil if that makes no difference to the feature. Earlier
 // are its instances in larger setups.
 func (w *walker) instanceIn(f *feature, task *ownedTask, earlier []*ownedTask) *ownedTask {
 	differences := eval.Differences(f.setup, task.Owner.Setup)
 	rendersRival := slices.ContainsFunc(task.Owner.Claims, func(claim *graph.Claim) bool {
-		return claim.Aspect == graph.Content && claim.Edit == nil && f.claimed[claim.Object()]
+		return claim.Aspect == graph.Content && claim.Edit == nil && f.disagrees(claim)
 	})
 	mayDiffer := rendersRival || task.names.Meets(differences)
 	if task.purgesBy != nil {
@@ -117,14 +48,13 @@ func (w *walker) instanceIn(f *feature, task *ownedTask, earlier []*ownedTask) *
 		return nil
 	}
 	when := w.LookAgain(task.files, f.setup, task.Owner.InAnySetup)
-	if when == graph.Never {
+	if when == graph.Never || !f.bringsAlong(task.Owner.InAnySetup, when) {
 		return nil
 	}
 	if task.purgesBy != nil && slices.ContainsFunc(task.Owner.Claims, f.meets) {
-		line, _ := task.Owner.At.File.Line(task.Owner.At.Start)
-		w.Tree.Gap(graph.PurgeGap, fmt.Sprintf("at %s:%d", task.Owner.At.File.Path, line), task.Owner.At)
+		w.Tree.GapAt(graph.PurgeGap, task.Owner.At)
 	}
-	needs, other := f.setup.Condition(), w.reevaluate(task, when)
+	needs, other := f.needs, w.reevaluate(task, when)
 	var kept []*graph.Claim
 	for _, claim := range other.Owner.Claims {
 		if f.meets(claim) && !slices.ContainsFunc(task.Owner.Claims, func(own *graph.Claim) bool { return staysIn(f.setup, own, claim) }) {

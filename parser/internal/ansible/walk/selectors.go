@@ -27,6 +27,11 @@ func (w *walker) withOtherChoices(name *yaml.Node, usual []eval.Candidate, find 
 		return slices.IndexFunc(all, func(seen eval.Candidate) bool { return seen.Path == file })
 	}
 	for _, c := range jinja.CasesOf(open.Value) {
+		// Only a word picks a file, and no table.
+		needsTable := slices.ContainsFunc(w.Needs(c.When).Settings(), func(s graph.Setting) bool { return s.Kind == graph.TableSetting })
+		if w.Settled(c.When) == graph.Never && (needsTable || !isSpelledBySettings(jinja.Text(c.Value), c.When)) {
+			continue
+		}
 		for _, fit := range find(jinja.Text(c.Value)) {
 			if fit.When = graph.And(c.When, fit.When); indexOf(fit.Path) < 0 {
 				all = append(all, fit)
@@ -39,6 +44,20 @@ func (w *walker) withOtherChoices(name *yaml.Node, usual []eval.Candidate, find 
 		return usual
 	}
 	return all
+}
+
+// isSpelledBySettings reports whether all that is unknown in a name is a setting of a condition, or a fact. What is looked
+// up by one would fit any file.
+func isSpelledBySettings(name string, when *graph.Condition) bool {
+	for piece, variability := range graph.Pieces(name) {
+		isIts := func(setting graph.Setting) bool {
+			return setting.Symbol() == piece || strings.HasPrefix(graph.NameOf(piece), setting.Name+"|")
+		}
+		if variability != graph.Constant && !eval.NamesPlatform(piece) && !slices.ContainsFunc(when.Settings(), isIts) {
+			return false
+		}
+	}
+	return true
 }
 
 // isNamedPlainly reports whether a file is main.yml, or one of the files being included has it by its name. It is then a

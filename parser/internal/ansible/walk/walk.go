@@ -127,6 +127,23 @@ func (w *walker) decide(s site) site {
 	return s
 }
 
+// decideFor is decide for an instance of a task. With a whole table replaced, every item of a loop would run and none be
+// known. So that is left to the loop's own list, and elsewhere one instance that needs it stands for all.
+func (w *walker) decideFor(task *syntax.Task, undecided site) site {
+	s := w.decide(undecided)
+	if s.when == graph.Never {
+		return s
+	}
+	if (w.host.hasInstance[task] || task.Loop != nil) && slices.ContainsFunc(w.Setup(), func(change graph.Change) bool {
+		return change.Kind == graph.TableSetting && !w.Needs(undecided.when).Implies(change.Changed())
+	}) {
+		s.when = graph.Never
+		return s
+	}
+	w.host.hasInstance[task] = true
+	return s
+}
+
 // pass returns the site past one gate.
 func (w *walker) pass(s site, gate *yaml.Node) site {
 	w.look(s)
@@ -217,7 +234,7 @@ func (w *walker) action(outer site, task *syntax.Task) {
 		if module.Effect == modules.Asserts || module.Effect == modules.Fails {
 			w.guard(undecided, task, module.Effect)
 		}
-		s := w.decide(undecided)
+		s := w.decideFor(task, undecided)
 		if s.when == graph.Never {
 			registration.add(s, nil)
 			return false
