@@ -45,6 +45,8 @@ type Owner struct {
 	Unmodelled bool
 	// ReadOnly marks a task that only steers or watches the run, as set_fact, assert, debug and the _info modules do.
 	ReadOnly bool
+	// ImpactOf is set for a task. Few tasks are asked, so Impact calls it on demand.
+	ImpactOf func(*Owner) Impact
 	// Mentions holds the paths that a module without a record is given.
 	Mentions []Mention
 	// Churn lists the reasons for which the owner changes something on every run, whatever the others do.

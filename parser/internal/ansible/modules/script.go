@@ -52,19 +52,13 @@ func (c *call) simpleCommands() []simpleCommand {
 		s.add(words, graph.Always)
 		return s.found
 	}
-	var symbols []string
-	file, err := shell.Parse(graph.MapSymbols(c.text("cmd"), func(symbol string) string {
-		standIn := "\uFFFC" + strconv.Itoa(len(symbols)) + "\uFFFC"
-		symbols = append(symbols, standIn, symbol)
-		return standIn
-	}), false)
+	file, err := s.parse(c.text("cmd"))
 	if limit, ok := errors.AsType[shell.LimitError](err); ok {
 		c.exceed(string(limit))
 	}
 	if err != nil {
 		return nil
 	}
-	s.symbols = strings.NewReplacer(symbols...)
 	for _, statement := range file.Stmts {
 		s.statement(statement)
 	}
@@ -72,6 +66,17 @@ func (c *call) simpleCommands() []simpleCommand {
 		return s.found[:1]
 	}
 	return s.found
+}
+
+func (s *script) parse(line string) (*syntax.File, error) {
+	var symbols []string
+	line = graph.MapSymbols(line, func(symbol string) string {
+		standIn := "\uFFFC" + strconv.Itoa(len(symbols)) + "\uFFFC"
+		symbols = append(symbols, standIn, symbol)
+		return standIn
+	})
+	s.symbols = strings.NewReplacer(symbols...)
+	return shell.Parse(line, false)
 }
 
 func (s *script) statement(statement *syntax.Stmt) {

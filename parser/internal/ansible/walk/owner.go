@@ -53,6 +53,7 @@ func (w *walker) own(s site, task *syntax.Task, name string, module *modules.Mod
 		RunsOnce:     jinja.BoolOf(w.ValueOr(s.options.RunOnce, false)) != graph.Never,
 		Tags:         s.tags, Register: task.Register, Reads: s.reads,
 		Handler: s.notifiers != nil, NotifiedBy: s.notifiers,
+		ImpactOf: modules.ImpactOf,
 	}
 	if s.options.CheckMode != nil {
 		owner.CheckMode = eval.GraphValue(jinja.FromCondition(jinja.BoolOf(w.Evaluate(s.options.CheckMode).Value)))
