@@ -131,6 +131,9 @@ var spellings parallel.Memo[string, *regexp.Regexp]
 
 // spells returns the condition that a value, printed, is this text: each of its symbols equals its share.
 func spells(value jinja.Value, text string) *graph.Condition {
+	if name, isText := value.(string); isText && graph.Known(name) {
+		return graph.If(name == text)
+	}
 	return jinja.When(value, func(v jinja.Value) *graph.Condition { return textSpells(jinja.Text(v), text) })
 }
 
