@@ -101,6 +101,11 @@ func (c *Condition) whateverVaries(fixed Variability) *Condition {
 	})
 }
 
+// CanHoldByInputs reports whether inputs alone can make c hold where another condition does.
+func (c *Condition) CanHoldByInputs(given *Condition) bool {
+	return solve(And(given, c.whateverVaries(Input))) == yes
+}
+
 // NeedsObserved reports whether c plainly holds only if some subject that is no input turns out one way, other than those that
 // isExempt accepts.
 func (c *Condition) NeedsObserved(isExempt func(subject string) bool) bool {

@@ -85,3 +85,14 @@ func VariableOf(symbol string) string {
 	}
 	return name
 }
+
+const secondGroup = "membership_of_"
+
+// SecondGroup returns the symbol for whether a host, which is only assumed for one group, is in another as well.
+func SecondGroup(name string) string { return Symbol(Uncomputed, secondGroup+name, secondGroup) }
+
+// IsSecondGroup reports whether a subject is such a symbol.
+func IsSecondGroup(subject string) bool {
+	_, name, isNamed := strings.Cut(strings.TrimSuffix(subject, symbolClose), secondGroup)
+	return isNamed && subject == SecondGroup(name)
+}

@@ -28,8 +28,9 @@ type Finding struct {
 	Cause string
 	// precedence picks the part that a joined finding is placed on, among those of one level. Else it is the first.
 	precedence int
-	// needsSetup tells that an owner is off by default. Either that or isUnsure makes an error a warning.
-	needsSetup, isUnsure bool
+	// settings counts those that its owners need changed. Any of them, or isUnsure, makes an error a warning.
+	settings int
+	isUnsure bool
 	// Growth ends the message of a part, once Join has named the items.
 	Growth string
 	// Items names all that one report is about, where Resource does not. Run fills it in where a rule leaves it nil. An

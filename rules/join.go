@@ -39,13 +39,7 @@ func whole(parts []Finding) Finding {
 		if a.Level != b.Level {
 			return cmp.Compare(a.Level, b.Level) // "error" comes before "warning"
 		}
-		if a.needsSetup != b.needsSetup {
-			if a.needsSetup {
-				return 1
-			}
-			return -1
-		}
-		return b.precedence - a.precedence
+		return cmp.Or(min(a.settings, 1)-min(b.settings, 1), b.precedence-a.precedence)
 	})
 	f := parts[0]
 	if len(parts) > 1 {

@@ -25,7 +25,7 @@ var neverConverges = New("never-converges", Warning, "one owner changes somethin
 			for _, reason := range unexcused(owner, slices.Concat(owner.Churn, restarts[owner])) {
 				finding, ok := churnFinding(owner, reason)
 				switch {
-				case !ok || features.IsAskedFor(owner) && (churnWordings[reason.Kind].oftenMeant || reason.Kind == graph.Touch):
+				case !ok || (churnWordings[reason.Kind].oftenMeant || reason.Kind == graph.Touch) && features.IsAskedFor(g, owner):
 					continue
 				case reason.Kind != graph.Touch || reason.At != owner.Args[reason.Argument].At:
 				case churn.IsSignal(owner):
@@ -108,6 +108,12 @@ func wordingOf(owner *graph.Owner, reason graph.Churn) churnWording {
 	if reason.Kind == graph.BareCommand && owner.HasWhen {
 		wording.says = "this command has no condition that a run changes, and reports a change"
 		wording.help = "add creates, removes or a test of an earlier result so that it runs only if needed, or changed_when if it only reads"
+	}
+	if reason.Kind == graph.VolatilePassword && owner.Args[reason.Argument].Value.Variability() != graph.Volatile {
+		wording.help = "set update_password: on_create, since the module cannot compare the password with the stored one"
+	}
+	if reason.Kind == graph.RepeatedAction && (reason.Argument == "force" || strings.HasSuffix(reason.Action, " anew")) {
+		wording.help = "drop ARG, or take it from a variable that is off unless someone asks for this"
 	}
 	fill := strings.NewReplacer("ARG", reason.Argument, "WHAT", reason.Action+subject.AspectName()).Replace
 	wording.says, wording.help = fill(wording.says), fill(wording.help)

@@ -111,6 +111,9 @@ var intents = map[conflict.Intent]string{
 	conflict.ChangesHidden: "both tasks say changed_when: false",
 	conflict.Scratch:       "the play removes it once it has served",
 	conflict.FreshStart:    "it is emptied for a fresh start",
+	conflict.Buffer:        "it is a temporary file that each call fills anew",
+	conflict.Logged:        "both add an entry to a log",
+	conflict.ForAWhile:     "it is changed for some work, and then changed back",
 	conflict.ReadBack:      "the file is read back between the two",
 }
 

@@ -27,7 +27,7 @@ func withSetup(finding Finding) Finding {
 	if last := len(words) - 1; last > 0 {
 		words = []string{strings.Join(words[:last], ", "), words[last]}
 	}
-	finding.Message, finding.needsSetup = "with "+strings.Join(words, " and ")+", "+finding.Message, true
+	finding.Message, finding.settings = "with "+strings.Join(words, " and ")+", "+finding.Message, len(setup)
 	return finding
 }
 

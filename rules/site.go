@@ -69,7 +69,7 @@ func outranks(a, b Finding) bool {
 		return b.Possible
 	}
 	if a.Level == b.Level {
-		return b.needsSetup && !a.needsSetup
+		return a.settings < b.settings
 	}
 	return !b.Level.AtLeast(a.Level)
 }

@@ -19,15 +19,20 @@ var stateLatest = New("state-latest", Warning, "a task follows the newest versio
 	func(pass *analysis.Pass, g *graph.Graph) {
 		patterns := sync.OnceValue(func() map[graph.Span]bool { return selectingStates(g) })
 		asked := sync.OnceValue(func() map[*graph.Owner]bool { return churn.AskedUpgrades(g) })
+		upgradeTasks := sync.OnceValue(func() map[graph.Span]bool { return churn.UpgradeTasks(g) })
 		var features feature.Index
 		// A package's condition can be long, and slow to solve.
 		for _, found := range parallel.Collect(g.Runs, upgradesIn) {
 			claim := found.claim
-			if features.IsAskedFor(claim.Owner) {
+			if features.IsAskedFor(g, claim.Owner) {
 				continue
 			}
 			if found.Level != Note && asked()[claim.Owner] {
 				found.meant("one playbook turns the upgrade on, and others only install")
+			}
+			// That another play reaches these hosts too is only one choice of its host pattern.
+			if found.Level != Note && claim.Owner.Run.IsChosen() && claim.Owner.Role == "" && upgradeTasks()[claim.Owner.At] {
+				found.meant("the playbook that holds it does nothing but upgrade")
 			}
 			if found.Level != Note && claim.At == claim.Owner.Args["state"].At && !patterns()[claim.At] {
 				found.Fixes = latestToPresent(claim.Owner)

@@ -24,6 +24,22 @@ func IsScratch(r graph.Resource) bool {
 		(strings.HasPrefix(r.Key, "/tmp/") || strings.HasPrefix(r.Key, "/var/tmp/") || strings.HasPrefix(r.Key, "/dev/shm/"))
 }
 
+// IsLog reports whether a resource is a log file, which collects entries and has no state to settle in.
+func IsLog(r graph.Resource) bool { return r.Kind == graph.FileKind && path.Ext(r.Key) == ".log" }
+
+func isEdit(claim *graph.Claim) bool { return claim.Edit != nil }
+
+// isReplacedBack reports whether a later task of the same role or play swaps a replace task's two texts.
+func isReplacedBack(task *graph.Owner) bool {
+	return slices.ContainsFunc(task.Run.Owners[slices.Index(task.Run.Owners, task)+1:], func(later *graph.Owner) bool {
+		isSame := func(own, other string) bool {
+			return graph.Compare(task.Args[own].Value, later.Args[other].Value) == graph.Same
+		}
+		return later.Type == task.Type && later.Routine == task.Routine && isSame("path", "path") &&
+			isSame("replace", "regexp") && isSame("regexp", "replace") && !task.When.Excludes(later.When)
+	})
+}
+
 // IsNewEachRun reports whether a resource may be another one on each run. So is deploy_helper's new release.
 func IsNewEachRun(r graph.Resource) bool {
 	return graph.VariabilityOf(r.Key) > graph.Uncomputed || strings.Contains(r.Key, "deploy_helper.new_release")
@@ -37,6 +53,10 @@ func Purpose(owner *graph.Owner, reason graph.Churn) string {
 		return "a new value is how this resource is made to deploy again"
 	case IsScratch(reason.Resource) && len(owner.Notifies) == 0:
 		return "it is a scratch file"
+	case IsLog(reason.Resource) && len(owner.Notifies) == 0 && slices.ContainsFunc(owner.Claims, isEdit):
+		return "it adds an entry to a log"
+	case reason.Kind == graph.RematchedText && isReplacedBack(owner):
+		return "a later task changes the text back"
 	case len(texts) == 0:
 	case owner.Args["state"].Value.Is("link"), namesNewResource(owner.Run, texts):
 		return "it points to what this run makes under a new name"

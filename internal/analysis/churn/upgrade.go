@@ -48,23 +48,45 @@ func configures(task *graph.Owner) bool {
 	})
 }
 
-// AskedUpgrades finds the instances of a task that upgrade on request: it only installs in one playbook, and another
-// sets a variable that its state reads. Where a third leaves that variable open, the request is the user's.
+// UpgradeTasks finds the tasks of the runs that only upgrade.
+func UpgradeTasks(g *graph.Graph) map[graph.Span]bool {
+	tasks := map[graph.Span]bool{}
+	for _, run := range g.Runs {
+		if OnlyUpgrades(run) {
+			for _, task := range run.Owners {
+				tasks[task.At] = true
+			}
+		}
+	}
+	return tasks
+}
+
+// AskedUpgrades finds the instances of a task that upgrade on request: one playbook sets a variable that its state reads,
+// and elsewhere that variable makes a task only install. Where a third leaves it open, the request is the user's.
 func AskedUpgrades(g *graph.Graph) map[*graph.Owner]bool {
-	installs, isSet, asked := map[graph.Span]bool{}, map[graph.Span]bool{}, map[*graph.Owner]bool{}
+	installs, asked := map[graph.Span]bool{}, map[*graph.Owner]bool{}
+	installsBy, setBy := map[string]bool{}, map[graph.Span][]string{}
 	for task := range g.Owners() {
 		switch state := task.Args["state"]; {
 		case state.Value.Is(graph.Present):
-			installs[task.At] = installs[task.At] || len(state.Origins) > 0
+			for _, origin := range state.Origins {
+				installs[task.At], installsBy[origin.Name] = true, true
+			}
 		case !state.Value.Is(graph.Latest):
 			if len(state.Value.Cases()) > 1 {
 				asked[task], installs[task.At] = true, true
 			}
-		case slices.ContainsFunc(state.Origins, func(origin graph.Origin) bool { return isInPlaybook(origin, task) }):
-			asked[task], isSet[task.At] = true, true
+		default:
+			for _, origin := range state.Origins {
+				if isInPlaybook(origin, task) {
+					asked[task], setBy[task.At] = true, append(setBy[task.At], origin.Name)
+				}
+			}
 		}
 	}
-	maps.DeleteFunc(asked, func(task *graph.Owner, _ bool) bool { return !installs[task.At] || !isSet[task.At] })
+	maps.DeleteFunc(asked, func(task *graph.Owner, _ bool) bool {
+		return setBy[task.At] == nil || !installs[task.At] && !slices.ContainsFunc(setBy[task.At], func(name string) bool { return installsBy[name] })
+	})
 	return asked
 }
 

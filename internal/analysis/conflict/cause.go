@@ -49,6 +49,7 @@ const (
 	sameRemoval
 	sameOverride
 	sameAspect
+	sameParameter
 )
 
 func tiesOf(later *graph.Claim, rival Rival) []tie {
@@ -70,12 +71,26 @@ func tiesOf(later *graph.Claim, rival Rival) []tie {
 				ties = append(ties, tie{kind: sameAspect, at: own.Owner.At, run: own.Owner.Run, object: own.Object(), aspect: own.Aspect})
 			}
 		}
+	} else if own, other, isFound := differingVariable(later, rival.Claim); isFound {
+		ties = append(ties, tie{kind: sameParameter, at: own, other: other, aspect: later.Aspect})
 	}
 	for i := range ties {
 		ties[i].isPossible = rival.Grade == Possible || later.Owner.Run.Hypothetical || rival.Owner.Run.Hypothetical
 		ties[i].isMeant, ties[i].isOff = rival.Intent != Unintended, len(later.Owner.Setup)+len(rival.Owner.Setup) > 0
 	}
 	return ties
+}
+
+// differingVariable returns the two definitions of a variable by which two calls of one task come to differ.
+func differingVariable(a, b *graph.Claim) (own, other graph.Span, isFound bool) {
+	for _, x := range a.Origins {
+		for _, y := range b.Origins {
+			if x.Name == y.Name && x.At != y.At && x.At.File != nil && y.At.File != nil && graph.Compare(x.Value, y.Value) == graph.Different {
+				return x.At, y.At, true
+			}
+		}
+	}
+	return own, other, false
 }
 
 // findCauses gives each rival its cause.
@@ -100,6 +115,24 @@ func findCauses(conflicts []Conflict) {
 		}
 	}
 	findHubs(conflicts)
+	adoptFeatures(conflicts, causes)
+}
+
+// adoptFeatures lets a cause in a feature that is off join one that is on, if they are tied. The hub of that one stays.
+func adoptFeatures(conflicts []Conflict, causes map[tie]*Cause) {
+	isAdopted := map[*Cause]bool{}
+	for _, c := range conflicts {
+		for _, rival := range c.Rivals {
+			for _, t := range tiesOf(c.Claim, rival) {
+				if !t.isOff || isAdopted[rival.Cause] {
+					break
+				}
+				if t.isOff = false; causes[t] != nil {
+					rival.Cause.ID, isAdopted[rival.Cause] = causes[t].root().ID, true
+				}
+			}
+		}
+	}
 }
 
 // findHubs prefers, among tasks with as many rivals, the one that has the last word most often.

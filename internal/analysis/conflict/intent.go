@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/analysis/churn"
 )
 
 // An Intent is how the code shows that two tasks are meant to undo each other.
@@ -23,10 +24,17 @@ const (
 	OtherPlaybook
 	// FreshStart is a working folder or a log that one role empties and fills again.
 	FreshStart
+	// Buffer is a temporary file that one task fills anew each time it is called.
+	Buffer
+	// Logged is two edits of a log file.
+	Logged
+	// ForAWhile is a setting that one task changes for some work, and the other changes back.
+	ForAWhile
 )
 
 // A timeline holds what the intents of one run's conflicts are told from.
 type timeline struct {
+	owners   []*graph.Owner
 	position map[*graph.Owner]int
 	// readers are the tasks that may use a file without owning it, in order.
 	readers []*graph.Owner
@@ -39,7 +47,7 @@ func findIntents(run *graph.Run, conflicts []Conflict) {
 	if len(conflicts) == 0 || run.Tool != graph.Ansible {
 		return
 	}
-	t := timeline{position: map[*graph.Owner]int{}, makers: map[graph.Resource][]*graph.Claim{}, removers: map[graph.Resource][]*graph.Claim{}}
+	t := timeline{owners: run.Owners, position: map[*graph.Owner]int{}, makers: map[graph.Resource][]*graph.Claim{}, removers: map[graph.Resource][]*graph.Claim{}}
 	for i, owner := range run.Owners {
 		if t.position[owner] = i; owner.When != graph.Never && (owner.Module.Has(graph.RunsCommand) || readsBack(owner) || owner.Args["remote_src"].Value.IsSet()) {
 			t.readers = append(t.readers, owner)
@@ -74,10 +82,16 @@ func (t timeline) intent(first, second *graph.Claim) Intent {
 	case second.Removes() && first.Resource.Kind == graph.FileKind && inOnePlay(first.Owner, second.Owner) &&
 		(t.wipesCalleesFolder(second, first.Owner) || t.isReadBetween(first, second, isUsed)):
 		return Scratch
-	case first.Removes() && first.Owner.Routine == second.Owner.Routine && startsAfresh(first, second):
+	case first.Removes() && (first.Owner.Routine == second.Owner.Routine || t.preparesFolder(first, second)) && startsAfresh(first, second):
 		return FreshStart
 	case second.Aspect != graph.Exists && t.isShortLived(first, second):
 		return Scratch
+	case isReusedBuffer(first, second):
+		return Buffer
+	case first.Edit != nil && second.Edit != nil && churn.IsLog(second.Resource):
+		return Logged
+	case t.togglesAroundWork(first, second) || t.bracketsOutage(first, second):
+		return ForAWhile
 	case second.Aspect == graph.Content && second.Edit == nil && t.isReadBetween(first, second, isReadBack):
 		return ReadBack
 	}
@@ -91,6 +105,20 @@ func (t timeline) wipesCalleesFolder(removal *graph.Claim, callee *graph.Owner) 
 		slices.ContainsFunc(t.makers[removal.Resource], func(made *graph.Claim) bool {
 			return made.Demand.Is("directory") && made.Owner.Routine == callee.Routine
 		})
+}
+
+// preparesFolder reports whether the role that removes a folder makes it again, before another puts a file there.
+func (t timeline) preparesFolder(removal, file *graph.Claim) bool {
+	return removal.Resource != file.Resource && slices.ContainsFunc(t.makers[removal.Resource], func(made *graph.Claim) bool {
+		return made.Demand.Is("directory") && made.Owner.Routine == removal.Owner.Routine &&
+			t.position[removal.Owner] < t.position[made.Owner] && t.position[made.Owner] < t.position[file.Owner]
+	})
+}
+
+// isReusedBuffer reports whether two calls of one task write a file in a tmp folder, and fire no handler.
+func isReusedBuffer(first, second *graph.Claim) bool {
+	return first.Owner.At == second.Owner.At && first.Owner.Via != second.Owner.Via && second.Aspect == graph.Content && second.Edit == nil &&
+		strings.Contains(second.Resource.Key, "/tmp/") && len(second.Owner.Notifies) == 0
 }
 
 // isShortLived reports whether the role or play that holds both tasks goes on to remove what they disagree on.

@@ -19,13 +19,14 @@ func Standing(run *graph.Run) []*graph.Claim {
 		aspect  graph.Aspect
 	}
 	comebacks, isOutage := map[serviceAspect][]*graph.Claim{}, map[*graph.Claim]bool{}
+	isRestarted := restartedStops(run)
 	for _, claim := range slices.Backward(claims) {
 		switch key := (serviceAspect{claim.Resource, claim.Aspect}); {
 		case !isService(claim):
 		case takesDown(claim):
 			isOutage[claim] = slices.ContainsFunc(comebacks[key], func(later *graph.Claim) bool {
 				return graph.And(claim.When, later.When).In(claim.Owner.Setup) != graph.Never && isOneProcedure(claim.Owner, later.Owner)
-			})
+			}) || isRestarted[claim]
 			for _, link := range claim.Owner.Claims {
 				isOutage[link] = isOutage[link] || isOutage[claim] && claim.Aspect == "masked" && isMask(link)
 			}
@@ -34,6 +35,25 @@ func Standing(run *graph.Run) []*graph.Claim {
 		}
 	}
 	return slices.DeleteFunc(claims, func(claim *graph.Claim) bool { return isOutage[claim] })
+}
+
+// restartedStops finds the stops that a restart ends, later in the same procedure. A restart is an action, and has no claim.
+func restartedStops(run *graph.Run) map[*graph.Claim]bool {
+	stops, isRestarted := map[graph.Resource][]*graph.Claim{}, map[*graph.Claim]bool{}
+	for _, task := range run.Owners {
+		for _, action := range task.Churn {
+			for _, stop := range stops[action.Resource] {
+				isRestarted[stop] = isRestarted[stop] || action.Action == "restarted" && !task.Handler &&
+					graph.And(stop.When, action.When).In(stop.Owner.Setup) != graph.Never && isOneProcedure(stop.Owner, task)
+			}
+		}
+		for _, claim := range task.Claims {
+			if claim.Aspect == graph.Running && takesDown(claim) {
+				stops[claim.Resource] = append(stops[claim.Resource], claim)
+			}
+		}
+	}
+	return isRestarted
 }
 
 func isService(claim *graph.Claim) bool {

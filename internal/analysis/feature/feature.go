@@ -11,7 +11,8 @@ import (
 
 // An Index knows which owners each setting turns on. The zero value is ready, and goroutines may share it.
 type Index struct {
-	runs parallel.Memo[*graph.Run, map[graph.Setting]*governed]
+	runs   parallel.Memo[*graph.Run, map[graph.Setting]*governed]
+	setups parallel.Memo[string, map[graph.Span][]graph.Setup]
 }
 
 // Meet is graph.Meet for the conditions of two owners' claims. Where one is off by default, they overlap only if it cannot
@@ -41,12 +42,12 @@ func meet(a, b *graph.Owner, whenA, whenB *graph.Condition) graph.Overlap {
 	if slices.ContainsFunc(a.Claims, undoes) && !whenB.Implies(whenA) || slices.ContainsFunc(b.Claims, undoes) && !whenA.Implies(whenB) {
 		return overlap
 	}
-	if !whenA.Implies(whenB) && !whenB.Implies(whenA) {
+	if !whenA.Implies(whenB) && !whenB.Implies(whenA) || whenA.Tests(graph.IsSecondGroup) != whenB.Tests(graph.IsSecondGroup) {
 		return overlap
 	}
 	// Only that the two run is taken for granted.
 	runs := graph.And(a.When, b.When).In(a.Setup.With(b.Setup))
-	if graph.Meet(graph.Always, graph.And(whenA, whenB).Beyond(runs)) != graph.Overlaps {
+	if more := graph.And(whenA, whenB).Beyond(runs); graph.Meet(graph.Always, more) != graph.Overlaps || !more.CanHoldByInputs(runs) {
 		return overlap
 	}
 	return graph.MeetIfComputed(whenA, whenB)
@@ -76,9 +77,9 @@ func (x *Index) bringsAlong(off, other *graph.Owner, whenOff, whenOther *graph.C
 
 // IsAskedFor reports whether an owner is behind a setting that governs nothing but upgrades, restarts and commands. A list
 // of what to install is no such request.
-func (x *Index) IsAskedFor(owner *graph.Owner) bool {
+func (x *Index) IsAskedFor(g *graph.Graph, owner *graph.Owner) bool {
 	isListed := slices.ContainsFunc(owner.Claims, func(claim *graph.Claim) bool { return !graph.Known(claim.Resource.Key) })
 	return slices.ContainsFunc(owner.Setup, func(change graph.Change) bool {
-		return (change.IsSpelledOut() || !isListed) && x.governedBy(owner.Run, change.Setting).onlyActs
+		return (change.IsSpelledOut() || !isListed) && x.onlyActs(g, owner.Run, change.Setting)
 	})
 }

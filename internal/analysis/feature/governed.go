@@ -8,15 +8,16 @@ import (
 
 // governed is the owners of a run that need one setting changed.
 type governed struct {
-	owners               []*graph.Owner
-	onlyResets, onlyActs bool
+	owners     []*graph.Owner
+	onlyResets bool
+	// keepers are those that keep up a state.
+	keepers []*graph.Owner
 }
 
 func (x *Index) governedBy(run *graph.Run, setting graph.Setting) *governed {
 	return x.runs.Get(run, func() map[graph.Setting]*governed {
-		all, isOn := map[graph.Setting]*governed{}, map[graph.Span]bool{}
+		all := map[graph.Setting]*governed{}
 		for _, owner := range run.Owners {
-			isOn[owner.At] = isOn[owner.At] || len(owner.Setup) == 0
 			for _, change := range owner.Setup {
 				if all[change.Setting] == nil {
 					all[change.Setting] = &governed{}
@@ -27,12 +28,36 @@ func (x *Index) governedBy(run *graph.Run, setting graph.Setting) *governed {
 			}
 		}
 		for _, g := range all {
-			// A task that runs anyway is only called once more.
-			g.onlyActs = !slices.ContainsFunc(g.owners, func(owner *graph.Owner) bool { return !isOn[owner.At] && keepsState(owner) })
+			g.keepers = slices.DeleteFunc(slices.Clone(g.owners), func(owner *graph.Owner) bool { return !keepsState(owner) })
 			g.onlyResets = onlyResets(g.owners)
 		}
 		return all
 	})[setting]
+}
+
+// onlyActs reports whether a setting brings no state of its own. A task that the playbook also runs without it, on any
+// host, is only called once more.
+func (x *Index) onlyActs(g *graph.Graph, run *graph.Run, setting graph.Setting) bool {
+	setups := x.setups.Get(run.Entry, func() map[graph.Span][]graph.Setup { return setupsOfTasks(g, run.Entry) })
+	return !slices.ContainsFunc(x.governedBy(run, setting).keepers, func(owner *graph.Owner) bool {
+		return !slices.ContainsFunc(setups[owner.At], func(setup graph.Setup) bool { return !setup.Has(setting) })
+	})
+}
+
+// setupsOfTasks returns the setups in which a playbook runs each task, up to the first that is empty.
+func setupsOfTasks(g *graph.Graph, entry string) map[graph.Span][]graph.Setup {
+	setups := map[graph.Span][]graph.Setup{}
+	for _, run := range g.Runs {
+		if run.Entry != entry {
+			continue
+		}
+		for _, owner := range run.Owners {
+			if !slices.ContainsFunc(setups[owner.At], func(seen graph.Setup) bool { return len(seen) == 0 || slices.Equal(seen, owner.Setup) }) {
+				setups[owner.At] = append(setups[owner.At], owner.Setup)
+			}
+		}
+	}
+	return setups
 }
 
 // onlyResets reports whether some owners remove or stop something, and make nothing but what they remove.

@@ -36,6 +36,9 @@ func (h *Host) IsAssumed() bool { return len(h.Class.Hosts) == 0 }
 func (h *Host) inGroup(group string) *graph.Condition {
 	member := h.Matches(group).In(nil)
 	if member == graph.Never && h.IsAssumed() {
+		if len(h.Class.Groups) > 0 {
+			return graph.Truthy(graph.SecondGroup(group))
+		}
 		return graph.Truthy(graph.Symbol(graph.Uncomputed, "membership of "+group))
 	}
 	return member

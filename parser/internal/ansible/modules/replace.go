@@ -2,6 +2,7 @@ package modules
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/parser/internal/pyregexp"
@@ -21,6 +22,9 @@ func replaceClaims(c *call) {
 		return
 	}
 	a := replaceArguments{c.str("regexp"), c.str("replace"), c.str("after"), c.str("before")}
+	if a.pattern == a.replacement && !strings.ContainsAny(a.pattern, `\^$*+?([{|`) {
+		return // a variable has the very value that the text is there to replace
+	}
 	e := a.editor()
 	c.edit("regexp", file, a, e, "has text replaced")
 	if e.keepsChanging() {
