@@ -31,6 +31,8 @@ const (
 	ActsOffHost                          // what it changes is the inventory in memory, the controller or a scratch file
 	RefreshesIndex                       // it can refresh a package index, and reports that as a change
 	TakesTags                            // its cloud object has the tags in the argument of that name
+	Installs                             // it installs packages, whose files, accounts and services cannot be told
+	HasFooting                           // all that it makes is in its claims and its Footing
 	Mirrors                              // its purge deletes what a source folder lacks
 )
 

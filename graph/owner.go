@@ -39,6 +39,15 @@ type Owner struct {
 	// Guards is the innermost of the written conditions that the repository's values do not make true.
 	Guards *Guard
 	Claims []*Claim
+	// Seeds holds the contents that the task writes only where the file is missing. They are no demands, and only
+	// Graph.Content tells them.
+	Seeds []*Claim
+	// Footing is nil for a task that is not known to need or bring anything.
+	Footing *Footing
+	// MayFail tells that the run goes on if the module fails: by ignore_errors, failed_when or a rescue.
+	MayFail bool
+	// AfterGap tells that the run has passed a role or a file of tasks that could not be followed.
+	AfterGap bool
 	// Module is set for a task whose module has a record.
 	Module *Module
 	// Unmodelled marks a task for which no claims are made: its module is not known, or it is ReadOnly.

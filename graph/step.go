@@ -16,6 +16,8 @@ type Step struct {
 	At      Span
 	// Body is all of a module call.
 	Body Span
+	// GathersFacts marks a play that may do so.
+	GathersFacts bool
 }
 
 // A StepKind is the word for a kind of step. A script has none.

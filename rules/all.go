@@ -9,6 +9,7 @@ func All() []Rule {
 		purgeDeletesManaged,
 		purgeTooBroad,
 		neverConverges,
+		orderDependence,
 		orphanedResource,
 		stateLatest,
 		broadIgnoreChanges,

@@ -11,7 +11,7 @@ const authorizedKey = "ansible.posix.authorized_key"
 
 var accountModules = []*Module{
 	{
-		Name: "ansible.builtin.user", identity: "name",
+		Name: "ansible.builtin.user", identity: "name", footing: userFooting,
 		shows: "name state group groups append shell home uid force profile", secrets: "password ssh_key_passphrase",
 		manages: entry{kind: "user", name: "name", created: "is created", more: userClaims, settings: []setting{
 			{argument: "shell"}, // compared with /etc/passwd as text, so /sbin/nologin is not /usr/sbin/nologin
@@ -22,10 +22,10 @@ var accountModules = []*Module{
 		}},
 	},
 	{
-		Name: "ansible.builtin.group", shows: "name state gid force", identity: "name",
+		Name: "ansible.builtin.group", shows: "name state gid force", identity: "name", traits: graph.HasFooting,
 		manages: entry{kind: "group", name: "name", created: "is created", settings: []setting{{argument: "gid", normalise: decimal}}},
 	},
-	{Name: authorizedKey, shows: "user path state follow", manages: custom(authorizedKeyClaims)},
+	{Name: authorizedKey, shows: "user path state follow", manages: custom(authorizedKeyClaims), footing: authorizedKeyFooting},
 }
 
 func absolutePath(written string) string {

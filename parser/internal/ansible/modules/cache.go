@@ -10,7 +10,7 @@ import (
 // A ClaimCache holds the outcomes of earlier instances of one task with the same arguments. Most hosts and playbooks that
 // reach a task give it those, and copying claims costs far less than making them. It is not safe for concurrent use.
 type ClaimCache struct {
-	claims, removals, searches []*outcome
+	claims, removals, searches, footings []*outcome
 }
 
 // maxCached bounds the search among them.
@@ -28,6 +28,7 @@ type outcome struct {
 	contents []content
 	seeds    []seed
 	searches []*Search
+	footing  graph.Footing
 	places   map[graph.Resource]*graph.Place
 	// actualKeys holds the keys of the resources that have a place, with all that selects it.
 	actualKeys map[graph.Resource]string
@@ -36,14 +37,14 @@ type outcome struct {
 
 // A cacheKey is all that a module's function reads of a task, besides its arguments, its environment and its place in the source.
 type cacheKey struct {
-	when              uint64
-	scope, peer, user string
-	mayFail           bool
+	when                     uint64
+	scope, peer, user, login string
+	mayFail, becomes         bool
 }
 
 // outcomeOf runs a module's function, unless the cache has its outcome.
 func (t *Task) outcomeOf(function func(*call), run *Run, when *graph.Condition, cached *[]*outcome) *outcome {
-	now := cacheKey{when.ID(), t.Scope, t.Peer, t.User, t.MayFail}
+	now := cacheKey{when.ID(), t.Scope, t.Peer, t.User, t.Login, t.MayFail, t.Becomes}
 	for _, earlier := range *cached {
 		if earlier.cacheKey == now && earlier.isValid(t.Files, run) {
 			return earlier
@@ -83,6 +84,13 @@ func (t *Task) adopt(o *outcome) {
 	}
 	t.Owner.Churn = append(t.Owner.Churn, o.churn...)
 	t.seeds = append(t.seeds, o.seeds...)
+	for _, s := range o.seeds {
+		if s.once != nil {
+			own := new(*s.once)
+			own.Owner, t.Owner.Seeds = t.Owner, append(t.Owner.Seeds, own)
+			t.once = append(t.once, content{claim: own, compute: s.compute})
+		}
+	}
 }
 
 // ask is the only way from a module's function to the files and the run.

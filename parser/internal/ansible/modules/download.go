@@ -11,13 +11,13 @@ var downloadModules = []*Module{
 	{
 		Name:  "ansible.builtin.get_url",
 		shows: "dest url checksum force backup timeout " + fileAttributes, secrets: "url_password headers", formerly: "sha256sum thirsty",
-		manages: custom(getURLClaims), intoFolders: true, traits: graph.OwnsFile, WritesFiles: true,
+		manages: custom(getURLClaims), footing: downloadFooting, intoFolders: true, traits: graph.OwnsFile, WritesFiles: true,
 	},
-	{Name: "ansible.builtin.unarchive", shows: "dest src creates " + fileAttributes, manages: custom(unarchiveClaims)},
-	{Name: "ansible.builtin.assemble", shows: "dest src backup " + fileAttributes, manages: custom(assembleClaims), traits: graph.OwnsFile},
+	{Name: "ansible.builtin.unarchive", shows: "dest src creates " + fileAttributes, manages: custom(unarchiveClaims), footing: unarchiveFooting},
+	{Name: "ansible.builtin.assemble", shows: "dest src backup " + fileAttributes, manages: custom(assembleClaims), footing: assembleFooting, traits: graph.OwnsFile},
 	{
 		Name: "ansible.builtin.git", shows: "dest repo remote version force executable",
-		manages: custom(gitClaims), traits: graph.OwnsFile | graph.ChecksOut,
+		manages: custom(gitClaims), footing: gitFooting, traits: graph.OwnsFile | graph.ChecksOut,
 	},
 }
 

@@ -12,16 +12,16 @@ const editArguments = "path state create backup " + fileAttributes
 
 var editModules = []*Module{
 	{
-		Name: "ansible.builtin.lineinfile", shows: editArguments, manages: custom(lineClaims), throughLinks: []graph.Aspect{graph.Content},
+		Name: "ansible.builtin.lineinfile", shows: editArguments, manages: custom(lineClaims), footing: editFooting(false, true), throughLinks: []graph.Aspect{graph.Content},
 	},
 	{
-		Name: "ansible.builtin.blockinfile", shows: editArguments, manages: custom(blockClaims), throughLinks: []graph.Aspect{graph.Content}, content: "block",
+		Name: "ansible.builtin.blockinfile", shows: editArguments, manages: custom(blockClaims), footing: editFooting(false, false), throughLinks: []graph.Aspect{graph.Content}, content: "block",
 	},
 	{
-		Name: "ansible.builtin.replace", shows: editArguments, manages: custom(replaceClaims), throughLinks: []graph.Aspect{graph.Content},
+		Name: "ansible.builtin.replace", shows: editArguments, manages: custom(replaceClaims), footing: editFooting(false, false), throughLinks: []graph.Aspect{graph.Content},
 	},
 	{
-		Name: "community.general.ini_file", shows: "section option follow " + editArguments, manages: custom(iniClaims), identity: "path section option",
+		Name: "community.general.ini_file", shows: "section option follow " + editArguments, manages: custom(iniClaims), footing: editFooting(true, false), identity: "path section option",
 	},
 }
 

@@ -17,17 +17,17 @@ var fileModules = []*Module{
 	{
 		Name:    "ansible.builtin.file",
 		shows:   "path src state recurse follow force " + fileAttributes,
-		manages: custom(fileClaims), throughLinks: []graph.Aspect{modeAspect, "owner", "group"}, traits: graph.OwnsFile,
+		manages: custom(fileClaims), footing: fileFooting, throughLinks: []graph.Aspect{modeAspect, "owner", "group"}, traits: graph.OwnsFile,
 		Result: PathResult, WritesFiles: true, RemovesPath: true,
 	},
 	{
 		Name: "ansible.builtin.copy", aliases: map[string]string{"thirsty": "force"}, content: "content",
 		shows:   "dest src directory_mode follow force backup checksum " + fileAttributes,
-		manages: custom(copyClaims), intoFolders: true, traits: graph.OwnsFile, Result: DestResult, WritesFiles: true,
+		manages: custom(copyClaims), footing: copyFooting, intoFolders: true, traits: graph.OwnsFile, Result: DestResult, WritesFiles: true,
 	},
 	{
 		Name: "ansible.builtin.template", shows: "dest src follow force backup " + fileAttributes, SourceFolder: "templates",
-		manages: custom(templateClaims), intoFolders: true, traits: graph.OwnsFile, Result: DestResult, WritesFiles: true,
+		manages: custom(templateClaims), footing: templateFooting, intoFolders: true, traits: graph.OwnsFile, Result: DestResult, WritesFiles: true,
 	},
 }
 

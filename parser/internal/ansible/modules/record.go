@@ -41,6 +41,8 @@ type Module struct {
 	// manages is nil for a module that claims nothing, and lists for one that lists no folder.
 	manages shape
 	lists   func(*call) *Search
+	// footing tells what the module fails without, and what it makes besides its claims.
+	footing func(*call)
 	// throughLinks lists the aspects that it sets on a link's target, unless follow is off.
 	throughLinks []graph.Aspect
 	// intoFolders marks a module whose dest may be a folder, and usesShell one whose command line a shell expands.
@@ -165,7 +167,10 @@ func (m *Module) complete() {
 		Traits: m.traits | shared.traits, Identity: strings.Fields(m.identity), Flags: strings.Fields(m.flags), RemovedBy: m.removedBy,
 	}
 	if p, isManager := m.manages.(packages); isManager {
-		m.Facts.Newest = strings.Fields(p.newest)
+		m.Facts.Newest, m.Facts.Traits = strings.Fields(p.newest), m.Facts.Traits|graph.Installs
+	}
+	if m.footing != nil {
+		m.Facts.Traits |= graph.HasFooting
 	}
 }
 

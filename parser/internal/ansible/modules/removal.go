@@ -22,7 +22,7 @@ var commandModules = []*Module{
 func commandModule(name string, usesShell bool) *Module {
 	return &Module{
 		Name: name, aliases: map[string]string{"_raw_params": "cmd"}, shows: "creates removes chdir executable",
-		manages: custom(commandClaims), lists: (*call).commandSearch, usesShell: usesShell, traits: graph.RunsCommand,
+		manages: custom(commandClaims), footing: commandFooting, lists: (*call).commandSearch, usesShell: usesShell, traits: graph.RunsCommand,
 	}
 }
 

@@ -17,8 +17,11 @@ type Task struct {
 	// Peer is the scope of the host that the task is for, which differs from Scope if it is delegated.
 	Peer string
 	// User is the account that the task runs as. It may be a symbol.
-	User  string
-	Files Files
+	User string
+	// Login is the account that the play connects as, and Becomes tells that the task names another to switch to.
+	Login   string
+	Becomes bool
+	Files   Files
 	// Environment holds the mappings of the environment keyword, the innermost last, where they bear on the task.
 	Environment []graph.Value
 	// Cache is shared by the instances of the task that have the same arguments.
@@ -33,6 +36,8 @@ type Task struct {
 	// contents holds the claims whose content is yet to be read or rendered.
 	contents []content
 	seeds    []seed
+	// once holds the contents of Owner.Seeds.
+	once []content
 }
 
 // Applies returns the condition under which the task acts. One under check_mode: true only asks what it would change.
@@ -94,8 +99,18 @@ func MakeClaims(tasks []*Task) {
 			}
 		}
 	}
+	noteFootings(tasks, run)
 	spellKeyFiles(tasks)
 	followLinks(tasks)
+}
+
+// noteFootings gives each task's owner its footing.
+func noteFootings(tasks []*Task, run *Run) {
+	for _, task := range tasks {
+		if !task.Unjudged && (task.Module.footing != nil || task.Becomes) {
+			task.Owner.Footing = &task.outcomeOf(footingClaims, run, graph.Always, &task.Cache.footings).footing
+		}
+	}
 }
 
 // FillContents reads and renders the contents that rules will need.
@@ -127,7 +142,7 @@ func FillContents(tasks []*Task) {
 // Unrendered yields the claims whose content FillContents left unknown, and the function that computes it.
 func (t *Task) Unrendered() iter.Seq2[*graph.Claim, func(Files) graph.Value] {
 	return func(yield func(*graph.Claim, func(Files) graph.Value) bool) {
-		for _, c := range t.contents {
+		for _, c := range slices.Concat(t.contents, t.once) {
 			if !yield(c.claim, c.compute) {
 				return
 			}

@@ -13,12 +13,20 @@ type seed struct {
 	file    graph.Resource
 	when    *graph.Condition
 	compute func(Files) graph.Value
+	// once is set with force: false.
+	once *graph.Claim
 }
 
 func (c *call) seed(file graph.Resource, compute func(Files) graph.Value) {
-	if !c.isReplaying() {
-		c.made.seeds = append(c.made.seeds, seed{c.expanded(file), c.when, compute})
+	if c.isReplaying() {
+		return
 	}
+	s := seed{file: c.expanded(file), when: c.when, compute: compute}
+	if force, _ := c.Owner.Args["force"].Value.Text(); truth(force) == "false" {
+		s.once = &graph.Claim{Resource: file, Aspect: graph.Content, When: c.when, FirstRun: c.when, Hidden: c.revealsHidden(file.Key)}
+		s.once.At, _ = c.position("force")
+	}
+	c.made.seeds = append(c.made.seeds, s)
 }
 
 func isEdit(claim *graph.Claim) bool { return claim.Edit != nil }

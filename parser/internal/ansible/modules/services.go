@@ -10,13 +10,13 @@ import (
 var serviceModules = []*Module{
 	{
 		Name: "ansible.builtin.service", DefaultsFrom: []string{"ansible.builtin.systemd", "ansible.builtin.systemd_service"},
-		shows: "name state enabled scope masked", manages: services, selects: initArguments,
+		shows: "name state enabled scope masked", manages: services, footing: serviceFooting, selects: initArguments,
 	},
 	{
 		Name: "ansible.builtin.systemd_service", redirects: []string{"ansible.builtin.systemd"},
-		shows: "name state enabled scope masked force", manages: services,
+		shows: "name state enabled scope masked force", manages: services, footing: serviceFooting,
 	},
-	{Name: "ansible.builtin.sysvinit", shows: "name state enabled", manages: services, selects: initArguments},
+	{Name: "ansible.builtin.sysvinit", shows: "name state enabled", manages: services, footing: serviceFooting, selects: initArguments},
 }
 
 // initArguments go to an init script, which may take them for an instance or an interface.

@@ -37,7 +37,7 @@ func (h *host) selectAccounts() {
 		if task.account != "" && task.account != task.User &&
 			slices.ContainsFunc(task.Owner.Claims, func(claim *graph.Claim) bool { return strings.Contains(claim.Object().Key, task.User) }) {
 			owner := *task.Owner
-			owner.Claims, owner.Churn = nil, nil
+			owner.Claims, owner.Churn, owner.Seeds = nil, nil, nil
 			twin := new(task.Task)
 			twin.Owner, twin.User = &owner, task.account
 			tasks, twins = append(tasks, &task.Task), append(twins, twin)

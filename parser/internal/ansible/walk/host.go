@@ -39,6 +39,8 @@ type host struct {
 	// localModules are the modules in the libraries of the folders so far.
 	localModules []string
 	libraries    map[string]bool
+	// hasGap is set once tasks could not be followed.
+	hasGap bool
 	// hasFacts is set once a play has surely gathered them.
 	hasFacts bool
 	// log holds the variables that the host set for all under run_once, and sent each task's share of them.

@@ -57,7 +57,7 @@ func (w *walker) includeTasks(s site, task *syntax.Task) {
 		files = []eval.Candidate{{Path: file}}
 	}
 	if len(files) == 0 {
-		w.Tree.Gap("unresolved include", written.Text, task.At)
+		w.missTasks("unresolved include", written.Text, task.At)
 	}
 	files = w.withOtherChoices(written, files, func(text string) []eval.Candidate {
 		fits := w.Candidates(s.scope.SearchPath("tasks"), text)
@@ -90,4 +90,10 @@ func (w *walker) taskFile(s site, name string) {
 	} else {
 		w.tasks(s, w.TasksIn(realPath))
 	}
+}
+
+// missTasks counts tasks that cannot be followed. They may have done anything to the host.
+func (w *walker) missTasks(kind, name string, at graph.Span) {
+	w.Tree.Gap(kind, name, at)
+	w.host.hasGap = true
 }

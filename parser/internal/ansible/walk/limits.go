@@ -67,7 +67,7 @@ func (w *walker) repeatableFile(s site, name string) {
 		w.host.repeats[isOn]++
 	}
 	if isRepeat && w.host.repeats[isOn] > maxRepeatedIncludes {
-		w.Tree.Gap("repeated include", name, w.At)
+		w.missTasks("repeated include", name, w.At)
 		w.look(s)
 		for _, variable := range names {
 			w.SetUnknown(variable, s.condition())

@@ -92,7 +92,7 @@ func (w *walker) reevaluate(task *ownedTask, when *graph.Condition) *ownedTask {
 		}
 	}
 	owner, other := *task.Owner, *task
-	owner.Claims, owner.Churn, owner.When = nil, nil, when
+	owner.Claims, owner.Churn, owner.Seeds, owner.When = nil, nil, nil, when
 	other.files = w.Files()
 	other.Task = modules.Task{Owner: &owner, Module: task.Module, Scope: task.Scope, User: task.User, Files: other.files, MayFail: task.MayFail}
 	if when != graph.Never && task.purgesBy == nil {

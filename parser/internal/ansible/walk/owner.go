@@ -52,7 +52,7 @@ func (w *walker) own(s site, task *syntax.Task, name string, module *modules.Mod
 		ForcesChange: task.ChangedWhen != nil && task.ChangedWhen.Value == true,
 		RunsOnce:     jinja.BoolOf(w.ValueOr(s.options.RunOnce, false)) != graph.Never,
 		Tags:         s.tags, Register: task.Register, Reads: s.reads,
-		Handler: s.notifiers != nil, NotifiedBy: s.notifiers,
+		Handler: s.notifiers != nil, NotifiedBy: s.notifiers, AfterGap: w.host.hasGap,
 		ImpactOf: modules.ImpactOf,
 	}
 	if s.options.CheckMode != nil {
@@ -89,6 +89,8 @@ func (w *walker) own(s site, task *syntax.Task, name string, module *modules.Mod
 	}
 	owned.account = w.configuredUser(s)
 	owned.MayFail = s.options.IgnoreErrors != nil && s.options.IgnoreErrors.Value != false
+	owner.MayFail = task.FailedWhen != nil || owned.MayFail && jinja.BoolOf(w.ValueOr(s.options.IgnoreErrors, true)).Assuming(graph.CheckMode, false) != graph.Never
+	owned.Login, owned.Becomes = w.play.login, s.options.BecomeUser != nil && s.options.Become != nil && jinja.BoolOf(w.ValueOr(s.options.Become, false)) == graph.Always
 	w.notePurge(s, owned)
 	return owned
 }

@@ -23,6 +23,8 @@ type playState struct {
 	current  *play
 	selected *graph.Condition
 	limit    string
+	// login is the account that the play connects as.
+	login string
 	// turn is worked out at the first run_once task, and visits counts how often the host has come to each.
 	turn   *turn
 	visits map[*syntax.Task]int
@@ -66,6 +68,7 @@ func (w *walker) playbook(book *Playbook) {
 			w.LookFrom(eval.NewScope(w.playScope(book, current.dir)), graph.Always)
 			w.receiveGifts(nil)
 		}
+		w.host.hasGap = w.host.hasGap || current.isAfterGap
 		selected := w.host.Matches(current.pattern)
 		if w.Needs(selected) != graph.Never && !w.host.isCutOff(i) && !w.host.isLeftToOwnClass(current.pattern, selected) &&
 			!w.host.isOutsideLimit(book.limit(), selected) {
@@ -140,6 +143,8 @@ func (w *walker) walkPlay(book *Playbook, current *play, selected *graph.Conditi
 	complete.Defaults, complete.RoleVars, complete.Info = current.defaults, current.roleVars, w.infoOf(current)
 	w.look(s)
 	gathers := jinja.BoolOf(w.ValueOr(current.GatherFacts, !top.Settings.GathersOnRequest)) == graph.Always && current.GatherSubset == nil
+	s.via.GathersFacts = jinja.BoolOf(w.ValueOr(current.GatherFacts, !top.Settings.GathersOnRequest)) != graph.Never
+	w.play.login = jinja.Text(w.ValueOr(w.Overridden(s.scope, s.options.RemoteUser, "ansible_user"), graph.LoginUser))
 	w.host.hasFacts = w.host.hasFacts || gathers
 	complete.MayLackFacts = !w.host.hasFacts || top.Settings.HidesFacts
 	s.scope = eval.NewScope(&complete)

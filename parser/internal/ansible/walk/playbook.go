@@ -24,6 +24,7 @@ type Playbook struct {
 	files []string
 	// opened counts its plays and imports.
 	opened int
+	hasGap bool
 	// given names the variables that other playbooks pass when they import this one.
 	given []string
 	// names holds the playbooks that are named to run it, and start the other arguments, if there are any.
@@ -45,7 +46,9 @@ type play struct {
 	// imports holds the keywords of the import_playbook entries that led here, outermost first.
 	imports []*syntax.Keywords
 	pattern string
-	vars    vars.Set
+	// isAfterGap tells that an earlier import could not be followed.
+	isAfterGap bool
+	vars       vars.Set
 	// defaults and roleVars merge those of the exposed roles. They are set when the play is first walked.
 	defaults, roleVars vars.Set
 	exposed            map[*project.Role]bool
@@ -143,7 +146,7 @@ func (i *importer) open(name string, via *graph.Step, imports []*syntax.Keywords
 		i.given[realPath] = eval.Union(i.given[realPath], slices.Collect(maps.Keys(keywords.Vars.Defs)))
 	}
 	for _, entry := range i.PlaysIn(name) {
-		current := &play{Play: entry, dir: path.Dir(name), via: via, imports: imports, vars: entry.Vars}
+		current := &play{Play: entry, dir: path.Dir(name), via: via, imports: imports, vars: entry.Vars, isAfterGap: i.book.hasGap}
 		// An import's variables beat the play's own.
 		for _, keywords := range slices.Backward(imports) {
 			current.vars = vars.Merge(current.vars, keywords.Vars)
@@ -188,6 +191,7 @@ func (i *importer) follow(entry *play) {
 	}
 	switch realPath := i.Tree.Real(file); {
 	case !found || !i.Tree.IsFile(file):
+		i.book.hasGap = true
 		// The playbook without the choice has counted it.
 		if i.book.start == nil || i.book.start.Choice == "" {
 			i.Tree.Gap("missing playbook", graph.Display(written), entry.At)

@@ -107,7 +107,7 @@ func (w *walker) namedRoles(s site, name *yaml.Node, at graph.Span) []eval.Candi
 		if dir, ok := w.FindRole(text, s.scope.Play.Dir, s.scope.Role(), s.collections); ok {
 			found = append(found, eval.Candidate{Path: dir, When: c.When})
 		} else if graph.And(s.when, c.When) != graph.Never {
-			w.Tree.Gap("missing role", graph.Display(text), at)
+			w.missTasks("missing role", graph.Display(text), at)
 		}
 	}
 	return w.withOtherChoices(name, found, func(text string) []eval.Candidate {
@@ -163,7 +163,7 @@ func (w *walker) runRole(outer site, call roleCall) {
 	}
 	running, owners, files := w.play.running, len(w.host.tasks), w.entryFiles(r, "tasks", call.tasksFrom)
 	if files == nil && call.tasksFrom != nil {
-		w.Tree.Gap("unresolved include", graph.Display(jinja.Text(call.tasksFrom)), call.at)
+		w.missTasks("unresolved include", graph.Display(jinja.Text(call.tasksFrom)), call.at)
 	}
 	w.look(outer)
 	files = w.withOtherChoices(call.entry, files, func(text string) []eval.Candidate {

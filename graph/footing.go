@@ -1,0 +1,22 @@
+package graph
+
+// A Footing is what a task finds or leaves on a host besides its claims. Owners may share it.
+type Footing struct {
+	// Needs holds what the task fails without.
+	Needs []Thing
+	// Brings holds what comes with its claims, such as a new user's home folder.
+	Brings []Thing
+}
+
+// A Thing is a resource that exists.
+type Thing struct {
+	Resource Resource
+	// When is what must hold besides the owner's condition.
+	When *Condition
+	// At is the argument that names it.
+	At Span
+	// IsFolder marks a path that is a folder, and Subtree one that is brought with entries which cannot be told.
+	IsFolder, Subtree bool
+	// Hidden is as in a Claim.
+	Hidden bool
+}
