@@ -98,6 +98,8 @@ type Run struct {
 	// LoneRole marks a role that no playbook uses, and that is run by itself with its defaults.
 	LoneRole bool
 	Owners   []*Owner
+	// Misreadings is what the tasks make, under --check, of the results of those that it skips.
+	Misreadings []Misreading
 	// Pins is what the project says about the versions of the collections that this run loads.
 	Pins []Pin
 }

@@ -19,6 +19,7 @@ func All() []Rule {
 		k8sCheckModeDelete,
 		k8sUnsupportedDryRun,
 		checkModeOverride,
+		checkModeFailure,
 		collectionVersionSkew,
 		driftCheckMasked,
 		missingDriftCheck,

@@ -28,6 +28,8 @@ type Finding struct {
 	Cause string
 	// precedence picks the part that a joined finding is placed on, among those of one level. Else it is the first.
 	precedence int
+	// needs is a further owner whose settings the message names. It is no part of the finding's identity.
+	needs *graph.Owner
 	// settings counts those that its owners need changed. Any of them, or isUnsure, makes an error a warning.
 	settings int
 	isUnsure bool

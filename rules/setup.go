@@ -11,7 +11,11 @@ import (
 // withSetup makes a finding on a feature that is off by default a warning at most, and names the settings.
 func withSetup(finding Finding) Finding {
 	var setup graph.Setup
-	for _, owner := range finding.Owners {
+	owners := finding.Owners
+	if finding.needs != nil {
+		owners = append(slices.Clip(owners), finding.needs)
+	}
+	for _, owner := range owners {
 		setup = setup.With(owner.Setup)
 	}
 	if finding.Level == Error && (len(setup) > 0 || finding.isUnsure) {
@@ -22,7 +26,7 @@ func withSetup(finding Finding) Finding {
 	}
 	words := make([]string, len(setup))
 	for i, change := range setup {
-		words[i] = describeChange(change, finding.Owners)
+		words[i] = describeChange(change, owners)
 	}
 	if last := len(words) - 1; last > 0 {
 		words = []string{strings.Join(words[:last], ", "), words[last]}

@@ -16,6 +16,8 @@ type Dict struct {
 	index map[Value]int
 	// open is set when a key holds a symbol, so that any other key may be present.
 	open bool
+	// isIncomplete marks the result of a task that --check skips.
+	isIncomplete bool
 }
 
 const maxScannedKeys = 12
@@ -124,7 +126,7 @@ func plainNumber(v Value) Value {
 }
 
 func (d *Dict) clone() *Dict {
-	return &Dict{slices.Clone(d.keys), slices.Clone(d.values), maps.Clone(d.index), d.open}
+	return &Dict{slices.Clone(d.keys), slices.Clone(d.values), maps.Clone(d.index), d.open, d.isIncomplete}
 }
 
 func (d *Dict) with(key, value Value) *Dict {

@@ -10,6 +10,13 @@ func (s *state) eval(n *node) Value {
 	if !s.spend(1) {
 		return outOfSteps
 	}
+	if s.watch != nil {
+		return s.watched(n)
+	}
+	return s.valueOf(n)
+}
+
+func (s *state) valueOf(n *node) Value {
 	switch n.kind {
 	case constantNode:
 		return n.value

@@ -15,6 +15,8 @@ const (
 // A state is one evaluation of a template.
 type state struct {
 	env Env
+	// watch is nil unless the Env asks where Ansible would fail.
+	watch *Watch
 	// bindings are in rising order of level.
 	bindings []binding
 	level    int
@@ -108,9 +110,9 @@ func (s *state) branch(when *graph.Condition, then, otherwise func() Value) Valu
 	}
 	s.spend(20 + len(s.bindings))
 	before := slices.Clone(s.bindings)
-	first := then()
+	first := s.under(when, true, then)
 	before, s.bindings = s.bindings, before
-	second := otherwise()
+	second := s.under(when, false, otherwise)
 	s.merge(before, func(a, b Value) Value { return Either(when, a, b) })
 	return Either(when, first, second)
 }

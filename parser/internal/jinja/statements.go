@@ -66,7 +66,7 @@ func (s *state) execute(out []Value, body []*node) []Value {
 		case forNode:
 			out = s.forStatement(out, n)
 		case setNode:
-			s.assign(n.target, s.eval(n.args[0]), n.args[0])
+			s.assign(n.target, s.unjudged(n.args[0]), n.args[0])
 		case doNode:
 			s.eval(n.args[0])
 		case scopeNode:

@@ -108,7 +108,9 @@ func (d *dialect) override(header string) bool {
 // Eval returns the template's value: that of a lone expression as it is, and otherwise text.
 func (t *Template) Eval(env Env) Value {
 	if len(t.body) == 1 && t.body[0].kind == nameNode && t.newlines == 0 {
-		return env.Var(t.body[0].name)
+		if _, isWatched := env.(watchedEnv); !isWatched {
+			return env.Var(t.body[0].name)
+		}
 	}
 	return t.run(env, (*Template).Eval, func(v Value) Value {
 		if text, isText := v.(string); isText {
@@ -133,6 +135,9 @@ func (t *Template) Render(env Env) Value {
 
 func (t *Template) run(env Env, again func(*Template, Env) Value, finish func(Value) Value) Value {
 	s := state{env: env}
+	if watched, ok := env.(watchedEnv); ok {
+		s.watch = watched.Watch()
+	}
 	result := s.template(t)
 	if meter, ok := env.(interface{ Spend(steps int) }); ok {
 		meter.Spend(min(s.steps, maxSteps))

@@ -39,6 +39,8 @@ type Fact struct {
 	// node is set where the value is that of one in view, and open holds its open value.
 	node *yaml.Node
 	open *Result
+	// shadow is what the variable holds under --check, if that is something else.
+	shadow *Shadow
 	// isOfPlace marks a magic variable that depends on where the walk is.
 	isOfPlace bool
 	// A fact that merges is blended with what it hides. blend is the last such result.

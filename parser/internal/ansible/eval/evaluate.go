@@ -33,6 +33,8 @@ type Evaluator struct {
 	reads         []read
 	busy          []evaluation
 	templateDepth int
+	// visited is the scratch space of ReadsShadow.
+	visited []*Result
 	// seesEverySetup is set while a variable is bound for an open value.
 	seesEverySetup bool
 	// At is the task or the template file being evaluated, and defining the innermost variable, if any.

@@ -30,6 +30,8 @@ type Host struct {
 	// guarded holds the variables that were set under a condition, each with the settings in those.
 	guarded map[*variable]NameSet
 	sets    []setEntry
+	// shadowed holds the variables that have had a Shadow.
+	shadowed NameSet
 	// implicit caches the variables that no file defines.
 	implicit map[implicitKey]*Fact
 	answers  map[*variable]*Fact

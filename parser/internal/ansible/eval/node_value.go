@@ -126,20 +126,25 @@ func (e *Evaluator) LoopList(task *syntax.Task, kind string) *Result {
 		if word := task.Loop.Text; task.LoopPlugin == "items" && word != "" && !strings.ContainsFunc(word, IsNotInName) && e.bind(e.variable(word)).def != nil {
 			return jinja.Derive(word, e.Var(word))
 		}
-		return jinja.Lift([]jinja.Value{e.nodeValue(task.Loop)}, func(operands []jinja.Value) jinja.Value {
-			terms, isList := operands[0].([]jinja.Value)
-			// An unknown list is taken to be flat, so that both spellings of a loop share its items.
-			if _, isUnknown := operands[0].(*jinja.Unknown); isUnknown && task.LoopPlugin == "items" {
-				return operands[0]
-			}
-			if !isList {
-				terms = operands
-			}
-			if task.LoopPlugin == "first_found" {
-				return e.firstFound(kind, terms, nil)
-			}
-			return jinja.Query(e, task.LoopPlugin, terms, nil)
-		})
+		return e.lookedUpItems(task, kind, e.nodeValue(task.Loop))
+	})
+}
+
+// lookedUpItems returns what with_X makes of its value.
+func (e *Evaluator) lookedUpItems(task *syntax.Task, kind string, written jinja.Value) jinja.Value {
+	return jinja.Lift([]jinja.Value{written}, func(operands []jinja.Value) jinja.Value {
+		terms, isList := operands[0].([]jinja.Value)
+		// An unknown list is taken to be flat, so that both spellings of a loop share its items.
+		if _, isUnknown := operands[0].(*jinja.Unknown); isUnknown && task.LoopPlugin == "items" {
+			return operands[0]
+		}
+		if !isList {
+			terms = operands
+		}
+		if task.LoopPlugin == "first_found" {
+			return e.firstFound(kind, terms, nil)
+		}
+		return jinja.Query(e, task.LoopPlugin, terms, nil)
 	})
 }
 

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/base/parallel"
@@ -17,7 +18,9 @@ type Templates struct {
 	expressions    parallel.Memo[string, parsed]
 	syntheticNodes parallel.Memo[any, *yaml.Node]
 	files          parallel.Memo[templateFile, parsed]
-	outlines       jinja.Outlines
+	// named holds the variables that a template or a node names.
+	named    parallel.Memo[any, []string]
+	outlines jinja.Outlines
 	// lookedUp holds the files that expressions read. Results are shared, so no one playbook is known to need them.
 	lookedUp parallel.Memo[string, bool]
 	// assignable holds the answers of mayBeAssigned.
@@ -40,6 +43,7 @@ func (t *Templates) Forget(before *source.Document, tasks []*syntax.Task) map[*y
 		}
 		stale[node] = true
 		t.values.Take(node)
+		t.named.Take(node)
 		add(t.syntheticNodes.Take(unorderedKey{node}))
 		for _, item := range node.Items {
 			add(item)
@@ -105,4 +109,30 @@ func (e *Evaluator) templateIn(file *graph.File, settings string) *jinja.Templat
 		e.ExceedAt(graph.Span{File: file}, p.limit)
 	}
 	return p.template
+}
+
+func (t *Templates) variablesOf(template *jinja.Template) []string {
+	return t.named.Get(template, template.Variables)
+}
+
+// variablesIn returns the variables that the templates in a node name.
+func (t *Templates) variablesIn(node *yaml.Node) []string {
+	if node.Kind == yaml.Scalar && !jinja.IsTemplate(node.Text) {
+		return nil
+	}
+	return t.named.Get(node, func() (names []string) {
+		if node.Kind == yaml.Scalar {
+			if p := t.values.Get(node, func() parsed { return parsedOf(jinja.Parse(node.Text)) }); p.template != nil {
+				return p.template.Variables()
+			}
+		}
+		for _, item := range node.Items {
+			names = append(names, t.variablesIn(item)...)
+		}
+		for _, pair := range node.Pairs {
+			names = append(names, t.variablesIn(pair.Value)...)
+		}
+		slices.Sort(names)
+		return slices.Compact(names)
+	})
 }

@@ -49,7 +49,7 @@ var awsModules = []*Module{
 		manages: cloudObject{kind: "aws_vpc", name: "name", scope: inRegion, fields: []field{namedTags}},
 	},
 	{
-		Name: "amazon.aws.s3_bucket", shows: "force encryption object_ownership versioning",
+		Name: "amazon.aws.s3_bucket", underCheck: Skips, shows: "force encryption object_ownership versioning",
 		// Other services speak the same protocol, with names of their own.
 		manages: cloudObject{kind: "aws_s3_bucket", name: "name", scope: []string{"endpoint_url"}, isWorldwide: true, fields: []field{
 			{path: "versioning", spell: cloud.Switch}, {path: "encryption"},

@@ -8,7 +8,7 @@ var coreModules = []*Module{
 		Name: "ansible.builtin.stat", aliases: map[string]string{"dest": "path", "name": "path"}, shows: "path follow",
 		Result: StatResult, traits: graph.ReadsTimes,
 	},
-	{Name: "ansible.builtin.tempfile", shows: "path state", Result: TemporaryResult, traits: graph.MakesTemporary},
+	{Name: "ansible.builtin.tempfile", shows: "path state", Result: TemporaryResult, underCheck: Skips, traits: graph.MakesTemporary},
 	{
 		Name: "ansible.builtin.find", shows: "paths mode recurse follow patterns excludes file_type", lists: (*call).findSearch,
 		aliases: map[string]string{"path": "paths", "name": "paths", "pattern": "patterns", "exclude": "excludes"},

@@ -36,7 +36,7 @@ var databaseModules = []*Module{
 		Name: "community.mongodb.mongodb_role", needsCollection: true,
 		manages: entry{kind: "mongodb_role", name: "name", qualifiers: "database", created: "is created"},
 	},
-	{Name: "community.mongodb.mongodb_parameter", manages: entry{kind: "mongodb_parameter", name: "param", settings: []setting{typed("value")}}},
+	{Name: "community.mongodb.mongodb_parameter", underCheck: Skips, manages: entry{kind: "mongodb_parameter", name: "param", settings: []setting{typed("value")}}},
 	{Name: "community.mongodb.mongodb_shard", manages: entry{kind: "mongodb_shard", name: "shard", created: "is added"}},
 	{
 		Name: "community.general.influxdb_database", secrets: "password", selects: influxdbServer,

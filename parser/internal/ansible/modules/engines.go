@@ -60,7 +60,7 @@ var engineModules = []*Module{
 			settings: []setting{{argument: "image", normalise: imageName}},
 		},
 	}),
-	onDaemon(Module{Name: "docker_stack", secrets: "compose", selects: byContext, manages: entry{kind: "docker_stack", name: "name", created: "is deployed"}}),
+	onDaemon(Module{Name: "docker_stack", underCheck: Skips, secrets: "compose", selects: byContext, manages: entry{kind: "docker_stack", name: "name", created: "is deployed"}}),
 	onDaemon(Module{
 		Name: "docker_compose_v2", needsCollection: true, shows: "project_name project_src state", secrets: "definition",
 		selects: []selector{byContext[0], {by: "files services profiles $COMPOSE_PROJECT_NAME", isLoose: true}}, manages: custom(composeClaims),
@@ -71,13 +71,13 @@ var engineModules = []*Module{
 		}
 		return ""
 	})},
-	{Name: "containers.podman.podman_volume", needsCollection: true, secrets: "options", manages: recreatable("container_volume")},
-	{Name: "containers.podman.podman_network", needsCollection: true, manages: recreatable("podman_network")},
+	{Name: "containers.podman.podman_volume", underCheck: Skips, needsCollection: true, secrets: "options", manages: recreatable("container_volume")},
+	{Name: "containers.podman.podman_network", underCheck: Skips, needsCollection: true, manages: recreatable("podman_network")},
 	{
-		Name: "containers.podman.podman_secret", needsCollection: true, secrets: "data",
+		Name: "containers.podman.podman_secret", underCheck: Skips, needsCollection: true, secrets: "data",
 		manages: entry{kind: "podman_secret", name: "name", created: "is created", forcedBy: "force", forced: "recreated"},
 	},
-	{Name: "containers.podman.podman_pod", needsCollection: true, manages: entry{
+	{Name: "containers.podman.podman_pod", underCheck: Skips, needsCollection: true, manages: entry{
 		kind: "podman_pod", name: "name", created: "is created", forcedBy: "recreate", forced: "recreated", states: states{
 			usual: "created", present: "created started stopped", absent: graph.Absent, started: started, stopped: "stopped killed", repeated: "restarted",
 		},

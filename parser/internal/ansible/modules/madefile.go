@@ -54,7 +54,7 @@ var madeFileModules = []*Module{
 	{Name: "community.general.archive", manages: madeFile{path: "dest"}},
 	{Name: "community.general.filesize", needsCollection: true, shows: "size", manages: madeFile{path: "path", settings: []setting{typed("size")}, forcedBy: "force"}},
 	{
-		Name: "community.general.maven_artifact", shows: "dest state version " + fileAttributes, secrets: "password headers",
+		Name: "community.general.maven_artifact", underCheck: Skips, shows: "dest state version " + fileAttributes, secrets: "password headers",
 		manages: custom(artifactClaims), intoFolders: true, traits: graph.OwnsFile,
 	},
 	{

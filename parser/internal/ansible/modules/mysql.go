@@ -31,7 +31,7 @@ var mysqlModules = []*Module{
 		manages: entry{kind: "mysql_role", name: "name", created: "is created", more: mysqlPrivileges},
 	},
 	{
-		Name:    "community.mysql.mysql_variables",
+		Name: "community.mysql.mysql_variables", underCheck: Skips,
 		manages: entry{kind: "mysql_variable", name: "variable", spell: folded, more: mysqlVariable},
 	},
 }

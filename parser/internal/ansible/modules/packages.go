@@ -51,7 +51,7 @@ var packageModules = []*Module{
 	systemManager(Module{Name: "ansible.builtin.dnf", redirects: []string{"ansible.builtin.yum"}, manages: rpmPackages, formerly: "install_repoquery"}),
 	systemManager(Module{Name: "ansible.builtin.dnf5", manages: rpmPackages, formerly: "install_repoquery"}),
 	systemManager(Module{Name: "community.general.apk", manages: withUpgrade, selects: []selector{{by: "world=/etc/apk/world", isLoose: true}}}),
-	systemManager(Module{Name: "community.general.apt_rpm", manages: packages{kind: "package", present: "present_not_latest", upgradesAll: "dist_upgrade"}}),
+	systemManager(Module{Name: "community.general.apt_rpm", underCheck: Skips, manages: packages{kind: "package", present: "present_not_latest", upgradesAll: "dist_upgrade"}}),
 	systemManager(Module{
 		Name: "community.general.homebrew", shows: "path", aliases: map[string]string{"upgrade_all": "upgrade"},
 		manages: packages{kind: "package", present: "head", absent: "uninstalled", newest: "upgraded", upgradesAll: "upgrade"},
@@ -82,7 +82,7 @@ var packageModules = []*Module{
 			{by: "$" + Interpreter, isLoose: true, unless: gives("virtualenv", "executable")},
 		},
 	},
-	manager("bower", Module{Name: "community.general.bower", shows: "path"}),
+	manager("bower", Module{Name: "community.general.bower", underCheck: Skips, shows: "path"}),
 	manager("cargo", Module{
 		Name: "community.general.cargo", needsCollection: true, shows: "path", selects: []selector{usualInstall("$CARGO_HOME $CARGO_INSTALL_ROOT")},
 	}),

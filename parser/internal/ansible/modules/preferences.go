@@ -27,7 +27,7 @@ var preferenceModules = []*Module{
 		Name: "community.general.sysrc", needsCollection: true, selects: []selector{{by: "jail"}},
 		manages: entry{kind: "sysrc", name: "name", file: "path=/etc/rc.conf", created: "is set", settings: plain("value")},
 	},
-	{Name: "community.general.cronvar", shows: "name state user cron_file", manages: custom(cronVariable)},
+	{Name: "community.general.cronvar", underCheck: Skips, shows: "name state user cron_file", manages: custom(cronVariable)},
 	{Name: "community.general.xattr", shows: "path namespace key state", manages: custom(attributeClaims)},
 	{
 		Name: "community.general.ssh_config", needsCollection: true, shows: "hostname port remote_user identity_file", selects: []selector{{by: "user"}},

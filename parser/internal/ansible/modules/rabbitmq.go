@@ -19,7 +19,7 @@ func inVhost(kind, qualifiers string, settings ...setting) entry {
 
 var rabbitmqModules = []*Module{
 	{
-		Name: "community.rabbitmq.rabbitmq_user", aliases: calledName("user"), shows: "tags", selects: byNodeOrAPI,
+		Name: "community.rabbitmq.rabbitmq_user", underCheck: Skips, aliases: calledName("user"), shows: "tags", selects: byNodeOrAPI,
 		manages: entry{kind: "rabbitmq_user", name: "name", created: "is created", forcedBy: "force", forced: "recreated", more: rabbitmqUser},
 	},
 	{

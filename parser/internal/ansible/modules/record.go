@@ -52,6 +52,10 @@ type Module struct {
 	// store starts the path of the file that holds an entry, where the module chooses the file's name.
 	store string
 
+	// underCheck is its support for check mode. checksPaths marks a command that looks at creates and removes there too.
+	underCheck  CheckSupport
+	checksPaths bool
+
 	// Result and Effect tell what later tasks see of a call.
 	Result Result
 	Effect Effect

@@ -11,19 +11,18 @@ import (
 )
 
 var commandModules = []*Module{
-	commandModule("ansible.builtin.command", false),
-	commandModule("ansible.builtin.shell", true),
-	commandModule("ansible.builtin.raw", false),
-	commandModule("ansible.builtin.script", false),
-	{Name: "ansible.windows.win_command", traits: graph.RunsCommand},
-	{Name: "ansible.windows.win_shell", traits: graph.RunsCommand},
+	commandModule(Module{Name: "ansible.builtin.command", underCheck: SkipsCommand, checksPaths: true}),
+	commandModule(Module{Name: "ansible.builtin.shell", underCheck: SkipsCommand, checksPaths: true, usesShell: true}),
+	commandModule(Module{Name: "ansible.builtin.raw", underCheck: Skips}),
+	commandModule(Module{Name: "ansible.builtin.script", underCheck: Skips, checksPaths: true}),
+	{Name: "ansible.windows.win_command", underCheck: Skips, traits: graph.RunsCommand},
+	{Name: "ansible.windows.win_shell", underCheck: Skips, traits: graph.RunsCommand},
 }
 
-func commandModule(name string, usesShell bool) *Module {
-	return &Module{
-		Name: name, aliases: map[string]string{"_raw_params": "cmd"}, shows: "creates removes chdir executable",
-		manages: custom(commandClaims), footing: commandFooting, lists: (*call).commandSearch, usesShell: usesShell, traits: graph.RunsCommand,
-	}
+func commandModule(m Module) *Module {
+	m.aliases, m.shows = map[string]string{"_raw_params": "cmd"}, "creates removes chdir executable"
+	m.manages, m.footing, m.lists, m.traits = custom(commandClaims), commandFooting, (*call).commandSearch, graph.RunsCommand
+	return &m
 }
 
 func commandClaims(c *call) {

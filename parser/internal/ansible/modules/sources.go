@@ -14,11 +14,11 @@ var sourceModules = []*Module{
 		manages: entry{kind: "pacman_key", name: "id", spell: folded, file: "keyring=/etc/pacman.d/gnupg", created: "is imported"},
 	},
 	{
-		Name: "community.general.zypper_repository", shows: "priority", manages: entry{
+		Name: "community.general.zypper_repository", underCheck: Skips, shows: "priority", manages: entry{
 			kind: "zypper_repository", name: "name", created: "is added", settings: []setting{enabled, {argument: "priority"}},
 		},
 	},
-	{Name: "community.general.apt_repo", manages: entry{kind: "apt_repo", name: "repo", spell: addressKey, created: "is added"}},
+	{Name: "community.general.apt_repo", underCheck: Skips, manages: entry{kind: "apt_repo", name: "repo", spell: addressKey, created: "is added"}},
 	{
 		Name: "community.general.copr", needsCollection: true, selects: []selector{{by: "host=copr.fedorainfracloud.org"}}, manages: entry{
 			kind: "copr", name: "name", created: "is added",

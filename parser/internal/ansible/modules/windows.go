@@ -105,7 +105,7 @@ var windowsModules = []*Module{
 		Name:    "community.windows.win_security_policy",
 		manages: caseless(entry{kind: "security_policy", name: "key", qualifiers: "section", settings: []setting{typed("value")}}),
 	},
-	{Name: "community.windows.win_iis_website", shows: "application_pool", manages: caseless(entry{
+	{Name: "community.windows.win_iis_website", underCheck: Skips, shows: "application_pool", manages: caseless(entry{
 		kind: "iis_site", created: "is created", states: iisStates, settings: []setting{{argument: "application_pool", normalise: folded}},
 	})},
 	{Name: "community.windows.win_iis_webapppool", secrets: "attributes", manages: caseless(entry{

@@ -28,7 +28,7 @@ var windowsFileModules = []*Module{
 	},
 	{Name: "community.windows.win_shortcut", manages: madeFile{path: "dest"}},
 	{Name: "ansible.windows.win_owner", shows: "path user", manages: custom(windowsOwner)},
-	{Name: "ansible.windows.win_acl", shows: "path user type rights state", selects: []selector{{by: "inherit propagation=None", isLoose: true}}, manages: custom(windowsACL)},
+	{Name: "ansible.windows.win_acl", underCheck: Skips, shows: "path user type rights state", selects: []selector{{by: "inherit propagation=None", isLoose: true}}, manages: custom(windowsACL)},
 	{Name: "ansible.windows.win_acl_inheritance", shows: "path state", manages: custom(windowsInheritance)},
 }
 

@@ -181,7 +181,7 @@ func (w *walker) walkLateHosts(book *Playbook) {
 		w.owners -= len(h.tasks)
 		w.gifts = slices.DeleteFunc(w.gifts, func(g *gift) bool { return g.from == h.Class })
 		run := *h.Run
-		run.Owners = nil
+		run.Owners, run.Misreadings = nil, nil
 		again := newHost(&run, h.Inventory, h.Class)
 		again.InEveryGroup, again.sharesTasks = h.InEveryGroup, true
 		w.walkHost(book, again)

@@ -21,13 +21,17 @@ func (w *walker) include(outer site, task *syntax.Task) {
 	statement := &modules.Module{SourceFolder: "tasks", WritesFiles: task.Module != "include"}
 	// Every item is decided before the tasks of the first one run.
 	var items []site
+	rehearsal := w.newRehearsal(own, task)
 	w.eachItem(own, task, statement, func(s site) bool {
 		if s = w.decideFor(task, s); s.when != graph.Never {
 			items = append(items, s)
+			rehearsal.add(s, nil)
 		}
 		return s.when != graph.Never
 	})
+	underCheck := graph.And(own.underCheck, rehearsal.finish(statement))
 	for _, s := range items {
+		s.underCheck, s.readsShadow = underCheck, false
 		s.scope, s.tags = s.scope.WithParams(task.Vars), outer.tags
 		if task.Module != "include" {
 			s.options = outer.options

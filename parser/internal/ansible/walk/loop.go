@@ -65,7 +65,7 @@ func (w *walker) eachRound(s site, task *syntax.Task, module *modules.Module, do
 	kind, from := cmp.Or(module.SourceFolder, "files"), w.View
 	list = w.LoopList(task, kind)
 	s.loop, s.someItems, s.reads, s.names = list, nil, eval.Union(s.reads, list.Registered), list.Names
-	s.loopNeeds = w.Needs(s.when)
+	s.loopNeeds, s.readsShadow = w.Needs(s.when), w.ReadsShadow(list)
 	if module.WritesFiles {
 		w.noteWriterLoop(task, list)
 	}

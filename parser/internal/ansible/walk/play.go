@@ -42,6 +42,8 @@ type playState struct {
 	served  map[subscription]int
 	// namesRoles tells that some notified name starts with a role's.
 	namesRoles bool
+	// underCheck is the condition that no skipped result has ended the play under --check.
+	underCheck *graph.Condition
 }
 
 func newPlayState(index int) *playState {

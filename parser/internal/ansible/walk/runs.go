@@ -172,7 +172,7 @@ func inSeveralGroups(hosts []*host, inv *inventory.Inventory) []*host {
 		return nil
 	}
 	run := *hosts[0].Run
-	run.Hypothetical, run.Owners, run.Target = true, nil, "a host that is in several groups"
+	run.Hypothetical, run.Owners, run.Misreadings, run.Target = true, nil, nil, "a host that is in several groups"
 	mixed := newHost(&run, inv, &inventory.Class{Vars: inv.GroupVars(nil)})
 	mixed.InEveryGroup = true
 	return []*host{mixed}

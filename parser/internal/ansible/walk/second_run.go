@@ -56,6 +56,9 @@ func (w *walker) settleConditions() {
 			w.Tree.NoteUndecidable(task.Owner)
 		}
 	}
+	for i, m := range h.Run.Misreadings {
+		h.Run.Misreadings[i].FirstRun, h.Run.Misreadings[i].When = first(m.When), settle(m.When)
+	}
 	h.doubtFailedTasks()
 }
 

@@ -46,6 +46,10 @@ type site struct {
 	hasWhen bool
 	// guards are the gates that have been decided, and left open.
 	guards *graph.Guard
+	// underCheck is what dynamic includes add to when under --check, and readsShadow tells that the task's loop or gates
+	// may come out differently there.
+	underCheck  *graph.Condition
+	readsShadow bool
 	// listed holds the conditions that depend on a folder's listing.
 	listed []*jinja.Deferred
 	// listedBy holds the results that they come from.
@@ -148,6 +152,7 @@ func (w *walker) decideFor(task *syntax.Task, undecided site) site {
 func (w *walker) pass(s site, gate *yaml.Node) site {
 	w.look(s)
 	when := jinja.Truth(w.Gate(gate).Value)
+	s.readsShadow = s.readsShadow || w.host.HasShadows() && w.ReadsShadow(w.Test(gate))
 	if s.when = graph.And(s.when, when); s.when == graph.Never {
 		return s
 	}
@@ -229,7 +234,7 @@ func (w *walker) action(outer site, task *syntax.Task) {
 	if s = w.withGroupDefaults(s, name); module.Effect == modules.SetsFacts {
 		w.recallCached(s, task)
 	}
-	registration := w.newRegistration(s, task)
+	registration, rehearsal := w.newRegistration(s, task), w.newRehearsal(s, task)
 	w.eachItem(s, task, module, func(undecided site) bool {
 		if module.Effect == modules.Asserts || module.Effect == modules.Fails {
 			w.guard(undecided, task, module.Effect)
@@ -241,6 +246,7 @@ func (w *walker) action(outer site, task *syntax.Task) {
 		}
 		owned := w.own(w.withGivenNames(s, task, module), task, name, module)
 		w.look(s)
+		rehearsal.add(s, owned)
 		owned.prospect = w.prospectOf(undecided, task, owned)
 		w.takeEffect(s, task, module.Effect)
 		w.noteFailure(s, task, module.Effect)
@@ -249,6 +255,7 @@ func (w *walker) action(outer site, task *syntax.Task) {
 		return true
 	})
 	registration.finish()
+	rehearsal.finish(module)
 }
 
 // noRecord stands in for the record of a module that has none.
