@@ -166,6 +166,12 @@ type Purge struct {
 	Narrowed bool
 }
 
+// A TaggedPurge is the claim of a purge in a run with --tags and one tag. Its owner is not among the run's.
+type TaggedPurge struct {
+	Tag string
+	*Claim
+}
+
 // Removes reports whether the claim is that its whole resource is gone.
 func (c *Claim) Removes() bool {
 	return c.Purge == nil && c.Demand.Is(Absent) && (c.Aspect == Exists || c.Aspect == Removal)

@@ -100,6 +100,8 @@ type Run struct {
 	Owners   []*Owner
 	// Misreadings is what the tasks make, under --check, of the results of those that it skips.
 	Misreadings []Misreading
+	// TaggedPurges holds the purges that differ, or may, when the run is made with only one of their tags.
+	TaggedPurges []TaggedPurge
 	// Pins is what the project says about the versions of the collections that this run loads.
 	Pins []Pin
 }

@@ -2,22 +2,23 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/internal/analysis/input"
 	"github.com/driftvet/driftvet/internal/analysis/purge"
 )
 
 var purgeDeletesManaged = New("purge-deletes-managed", Error, "a purge deletes what another task writes",
 	func(pass *analysis.Pass, _ *graph.Graph) {
-		for _, found := range input.ResultOf[[]purge.BulkDelete](pass, purge.Analyzer) {
-			if len(found.Victims) > 0 {
+		for _, found := range purgesOf(pass) {
+			// With a tag, an empty list is one cause, and the other rule tells of it.
+			if len(found.Victims) > 0 && (found.Tag == "" || found.Purge.Empty == graph.Never) {
 				Report(pass, purgedFinding(found))
 			}
 		}
-	}, purge.Analyzer)
+	}, purge.Analyzer, purge.TagAnalyzer)
 
 func purgedFinding(found purge.BulkDelete) Finding {
 	var names []string
@@ -42,6 +43,10 @@ func purgedFinding(found purge.BulkDelete) Finding {
 		Resource: found.Name(),
 		Items:    names,
 		Owners:   []*graph.Owner{found.Owner, writer.Owner},
+	}
+	if found.Tag != "" {
+		finding.Message = strings.TrimSuffix(finding.Message, " on every run")
+		finding.withOnlyTag(found.Tag)
 	}
 	if found.Owner.Module.Has(graph.Mirrors) {
 		finding.Help = "add it to the source, or spare it with --exclude in rsync_opts"

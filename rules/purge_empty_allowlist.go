@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/driftvet/driftvet/graph"
@@ -10,7 +12,7 @@ import (
 
 var purgeEmptyAllowlist = New("purge-empty-allowlist", Error, "a purge runs with an empty allow-list and deletes everything",
 	func(pass *analysis.Pass, g *graph.Graph) {
-		for _, claim := range input.ResultOf[[]purge.BulkDelete](pass, purge.Analyzer) {
+		for _, claim := range purgesOf(pass) {
 			if claim.Purge == nil || claim.Purge.Empty == graph.Never {
 				continue
 			}
@@ -26,12 +28,26 @@ var purgeEmptyAllowlist = New("purge-empty-allowlist", Error, "a purge runs with
 				finding.Related = []Location{{Span: origins[0].At, Label: "the list comes from here"}}
 				finding.Cause = causeAt(origins[0].At)
 			}
-			if claim.Purge.ListDrivesWrites {
+			if claim.Tag != "" {
+				finding.withOnlyTag(claim.Tag)
+			}
+			if claim.Purge.ListDrivesWrites && (claim.Tag == "" || slices.Contains(claim.Owner.Tags, "never")) {
 				finding.Level = Note
 				finding.Notes = append(finding.Notes, "the same list drives the writes, so an empty one may be meant")
-			} else if purge.IsWrittenEmpty(g, claim.Claim) {
+			} else if claim.Tag == "" && purge.IsWrittenEmpty(g, claim.Claim) {
 				finding.meant("the empty list is written out")
 			}
 			Report(pass, finding)
 		}
-	}, purge.Analyzer)
+	}, purge.Analyzer, purge.TagAnalyzer)
+
+// purgesOf returns the purges of the full runs, and then those of the runs with one tag.
+func purgesOf(pass *analysis.Pass) []purge.BulkDelete {
+	return slices.Concat(input.ResultOf[[]purge.BulkDelete](pass, purge.Analyzer), input.ResultOf[[]purge.BulkDelete](pass, purge.TagAnalyzer))
+}
+
+// withOnlyTag makes a finding a warning, since nobody may ever make that run.
+func (f *Finding) withOnlyTag(tag string) {
+	f.Level, f.Message = Warning, "in a run with only the tag "+tag+", "+f.Message
+	f.Help = "give the tasks that build or check the allow-list the tag " + tag + " too, or the tag always"
+}

@@ -31,12 +31,46 @@ var Analyzer = input.NewAnalyzer("purge", "finds the claims that delete what is 
 		return all
 	})
 
+// TagAnalyzer gives the []BulkDelete of the runs with one tag. Their victims are what a full run has written, and keeps.
+var TagAnalyzer = input.NewAnalyzer("tagged_purge", "finds what a purge deletes in a run with only one of its tags",
+	func(_ *analysis.Pass, g *graph.Graph) []BulkDelete { return parallel.Collect(g.Runs, taggedPurgesIn) })
+
+func taggedPurgesIn(run *graph.Run) (all []BulkDelete) {
+	if len(run.TaggedPurges) == 0 {
+		return nil
+	}
+	written, usual, features := pathsWrittenIn(run), bulkDeletesIn(run), &feature.Index{}
+	for _, tagged := range run.TaggedPurges {
+		found, below := BulkDelete{Claim: tagged.Claim, Tag: tagged.Tag}, slices.Clone(written.below(tagged.Resource))
+		isAsBad := false
+		for _, full := range usual {
+			if full.Owner.At == found.Owner.At && full.Resource == found.Resource && full.Purge != nil {
+				isAsBad = isAsBad || full.Owner.Meets(graph.And(full.When, full.Purge.Empty)) == graph.Overlaps
+				below = slices.DeleteFunc(below, func(writer *graph.Claim) bool {
+					return features.Meet(full.Owner, writer.Owner, full.deletes(writer), writer.When) == graph.Overlaps
+				})
+			}
+		}
+		if isAsBad {
+			continue
+		}
+		// A purge that runs only on request, and spares nothing, is there to remove what the full run wrote.
+		if found.Purge.Deletes != nil && !slices.Contains(found.Owner.Tags, "never") {
+			found.findVictims(below, features)
+		}
+		all = append(all, found)
+	}
+	return all
+}
+
 // A BulkDelete is a purge, or the removal of a whole folder.
 type BulkDelete struct {
 	*graph.Claim
 	// Victims are the claims whose work a purge most surely undoes, and Overlap is how surely.
 	Victims []*graph.Claim
 	Overlap graph.Overlap
+	// Tag is set for a purge as it is in a run with only that tag.
+	Tag string
 }
 
 // IsCertain reports whether the repository's own values make the purge delete its first victim.

@@ -39,6 +39,9 @@ type host struct {
 	// localModules are the modules in the libraries of the folders so far.
 	localModules []string
 	libraries    map[string]bool
+	// onlyTag is set for a host that is walked again with that tag, and survey tells which tags are worth it.
+	onlyTag string
+	survey  tagSurvey
 	// hasGap is set once tasks could not be followed.
 	hasGap bool
 	// hasFacts is set once a play has surely gathered them.

@@ -33,6 +33,7 @@ func (w *walker) include(outer site, task *syntax.Task) {
 	for _, s := range items {
 		s.underCheck, s.readsShadow = underCheck, false
 		s.scope, s.tags = s.scope.WithParams(task.Vars), outer.tags
+		s.includeTags = append(slices.Clip(s.includeTags), own.tags)
 		if task.Module != "include" {
 			s.options = outer.options
 		}

@@ -72,7 +72,7 @@ func (h *host) finish() {
 			h.unrendered[claim] = content{task.files, compute}
 		}
 	}
-	h.tasks = nil
+	h.tasks, h.survey = nil, tagSurvey{}
 }
 
 // Content implements graph.Graph.Content for the runs of some outcomes.

@@ -95,6 +95,9 @@ func (w *walker) playScope(book *Playbook, dir string) *eval.PlayScope {
 	} else {
 		top.Inventory = w.host.Class.Vars
 	}
+	if w.host.onlyTag != "" {
+		top.Tags.Run = []string{w.host.onlyTag}
+	}
 	plugins := path.Join(dir, "vars_plugins")
 	if w.Tree.IsDir(plugins) {
 		w.Tree.Gap("unmodelled plugin folder", plugins, graph.Span{File: &graph.File{Path: book.Entry}})

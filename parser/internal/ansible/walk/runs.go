@@ -203,6 +203,7 @@ func (w *walker) walkHosts(book *Playbook, candidates []*host, out *Outcome) {
 			w.enter(h)
 			modules.FillContents(h.moduleTasks())
 			w.settleConditions()
+			w.tryTags(book)
 			h.finish()
 		}
 		out.add(h)

@@ -60,6 +60,8 @@ type site struct {
 	// collections is where roles are looked for, and searchList where modules are.
 	collections, searchList []string
 	tags                    []string
+	// includeTags holds the tags of each dynamic include on the way, which its tasks do not inherit.
+	includeTags [][]string
 	// reads lists the results that decided whether and how often the walk gets here.
 	reads []graph.Result
 	// names holds the variables behind the innermost loop and the conditions on its items.
@@ -228,6 +230,7 @@ func (w *walker) action(outer site, task *syntax.Task) {
 	name, module := w.FindModule(task.Action, s.scope.Play.Dir, s.searchList, w.host.localModules)
 	module = cmp.Or(module, noRecord)
 	w.hideUnderNoLog(s, task, module)
+	w.host.survey.note(s, task, module)
 	if s.isSkippedByTag() {
 		return
 	}

@@ -1,0 +1,123 @@
+package walk
+
+import (
+	"slices"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/base/lazy"
+	"github.com/driftvet/driftvet/internal/base/yaml"
+	"github.com/driftvet/driftvet/parser/internal/ansible/modules"
+	"github.com/driftvet/driftvet/parser/internal/ansible/settings"
+	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
+	"github.com/driftvet/driftvet/parser/internal/jinja"
+)
+
+// A tagSurvey is what tells whether --tags can make a purge delete more. Only then is a host walked again.
+type tagSurvey struct {
+	setters []setter
+	// onRequest holds the tags of the tasks that may purge a listing and are tagged never.
+	onRequest  []string
+	hasListing bool
+}
+
+// A setter is a task that gives variables a value, or stops the run for one.
+type setter struct {
+	task   *syntax.Task
+	effect modules.Effect
+	// tags holds those of the task and of each dynamic include on the way. A run must select all of these.
+	tags [][]string
+}
+
+func (v *tagSurvey) note(s site, task *syntax.Task, module *modules.Module) {
+	v.hasListing = v.hasListing || task.Module == "find"
+	effect := module.Effect
+	if task.Register != "" || effect == modules.SetsFacts || effect == modules.LoadsVars || effect == modules.Asserts || effect == modules.Fails {
+		v.setters = append(v.setters, setter{task, effect, append(slices.Clip(s.includeTags), s.tags)})
+	}
+	if v.hasListing && module.RemovesPath && task.Loop != nil && slices.Contains(s.tags, "never") && task.Arg("state").String() == graph.Absent {
+		v.onRequest = append(v.onRequest, s.tags...)
+	}
+}
+
+func (s setter) isSkippedWith(tag string) bool {
+	return slices.ContainsFunc(s.tags, func(tags []string) bool { return !settings.Tags{Run: []string{tag}}.Selects(tags) })
+}
+
+var identifier = lazy.Regexp(`\w+`)
+
+func (s setter) bearsOn(names map[string]bool) bool {
+	switch {
+	case names[s.task.Register] || s.effect == modules.LoadsVars:
+		return true
+	case s.effect == modules.SetsFacts:
+		return slices.ContainsFunc(s.task.Args, func(arg syntax.Arg) bool { return names[arg.Name] })
+	case s.effect != modules.Asserts && s.effect != modules.Fails:
+		return false
+	}
+	return slices.ContainsFunc(slices.Concat(s.task.Expressions, s.task.When), func(test *yaml.Node) bool {
+		return slices.ContainsFunc(identifier().FindAllString(test.Text, -1), func(word string) bool { return names[word] })
+	})
+}
+
+// tagsToTry returns the tags of the host's purges with which something that a purge depends on is skipped.
+func (w *walker) tagsToTry() []string {
+	survey := &w.host.survey
+	tags := survey.onRequest
+	for _, task := range w.host.tasks {
+		if len(task.Owner.Tags) == 0 || !slices.ContainsFunc(task.Owner.Claims, isPurge) {
+			continue
+		}
+		names := task.purgesBy
+		if names == nil {
+			names = map[string]bool{}
+			for _, r := range task.From {
+				w.VariablesBehind(r, names)
+			}
+		}
+		for _, tag := range task.Owner.Tags {
+			if slices.ContainsFunc(survey.setters, func(s setter) bool { return s.isSkippedWith(tag) && s.bearsOn(names) }) {
+				tags = append(tags, tag)
+			}
+		}
+	}
+	slices.Sort(tags)
+	return slices.DeleteFunc(slices.Compact(tags), func(tag string) bool { return tag == "never" || tag == "all" || jinja.IsTemplate(tag) })
+}
+
+func isPurge(claim *graph.Claim) bool { return claim.Purge != nil }
+
+// tryTags gives the run the purges that it makes with only one of their tags.
+func (w *walker) tryTags(book *Playbook) {
+	h := w.host
+	if run := h.Run; run.Fragment || run.Hypothetical || h.IsSpent() || run.Invocation != nil && len(run.Invocation.Tags) > 0 {
+		return
+	}
+	for _, tag := range w.tagsToTry() {
+		for _, task := range w.walkWithOnly(book, h, tag) {
+			for _, claim := range task.Owner.Claims {
+				if isPurge(claim) && claim.When != graph.Never && slices.Contains(task.Owner.Tags, tag) {
+					task.Owner.Run = h.Run
+					h.Run.TaggedPurges = append(h.Run.TaggedPurges, graph.TaggedPurge{Tag: tag, Claim: claim})
+				}
+			}
+		}
+	}
+}
+
+// walkWithOnly walks a host again as --tags would run it, and leaves the other hosts as they were.
+func (w *walker) walkWithOnly(book *Playbook, h *host, tag string) []*ownedTask {
+	gifts, owners := w.gifts, w.owners
+	again := newHost(new(*h.Run), h.Inventory, h.Class)
+	again.onlyTag, again.inbox = tag, slices.Clone(h.opened)
+	w.gifts = slices.Clip(gifts)
+	w.enter(again)
+	w.playbook(book)
+	modules.MakeClaims(again.moduleTasks())
+	w.settleConditions()
+	w.gifts, w.owners, h.MetLimit = gifts, owners, h.MetLimit || again.MetLimit
+	for name, how := range again.Touched {
+		h.Touch(name, how)
+	}
+	w.enter(h)
+	return again.tasks
+}
