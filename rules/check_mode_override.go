@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -11,7 +12,7 @@ import (
 	"github.com/driftvet/driftvet/internal/analysis/churn"
 )
 
-var checkModeOverride = New("check-mode-override", Warning, "check_mode: false makes a delete real under --check",
+var checkModeOverride = New("check-mode-override", Warning, "check_mode: false makes a write or a delete real under --check",
 	func(pass *analysis.Pass, g *graph.Graph) {
 		for _, run := range g.Runs {
 			forced := slices.DeleteFunc(slices.Clone(run.Owners), func(task *graph.Owner) bool { return ignoresCheckMode(task) == graph.Never })
@@ -21,10 +22,10 @@ var checkModeOverride = New("check-mode-override", Warning, "check_mode: false m
 				if ignoresCheckMode(task) == graph.Never {
 					cause = ""
 				} else if hasOwnCheckMode(task) {
-					reportForcedDeletes(pass, task, forced, "")
+					reportForced(pass, task, forced, "")
 				} else {
 					cause = cmp.Or(cause, causeAt(task.At))
-					reportForcedDeletes(pass, task, forced, cause+" in "+task.Routine)
+					reportForced(pass, task, forced, cause+" in "+task.Routine)
 				}
 			}
 		}
@@ -39,15 +40,27 @@ func ignoresCheckMode(task *graph.Owner) *graph.Condition {
 	return task.CheckMode.WhenIs("false").Assuming(graph.CheckMode, true)
 }
 
-func reportForcedDeletes(pass *analysis.Pass, task *graph.Owner, forced []*graph.Owner, cause string) {
-	report := func(what string, when *graph.Condition, isScratch bool) {
-		if task.Meets(graph.And(when.Assuming(graph.CheckMode, true), ignoresCheckMode(task))) == graph.Disjoint {
-			return
+// A forcedChange is one thing that a task does under --check.
+type forcedChange struct {
+	what string
+	when *graph.Condition
+	// meant tells what shows that the change is wanted, if anything does.
+	meant string
+}
+
+func reportForced(pass *analysis.Pass, task *graph.Owner, forced []*graph.Owner, cause string) {
+	changes := forcedDeletes(task, forced)
+	if len(changes) == 0 {
+		changes = forcedWrites(task, forced)
+	}
+	for _, change := range changes {
+		if task.Meets(graph.And(change.when.Assuming(graph.CheckMode, true), ignoresCheckMode(task))) == graph.Disjoint {
+			continue
 		}
 		finding := Finding{
-			// A task that only waits for a result deletes whenever it runs, but an unknown keyword may be true.
+			// A task that only waits for a result acts whenever it runs, but an unknown keyword may be true.
 			Possible: ignoresCheckMode(task) != graph.Always,
-			Message:  what + " even under --check, because check_mode is false for this task",
+			Message:  change.what + " even under --check, because check_mode is false for this task",
 			At:       Location{Span: task.At, Label: task.Unit},
 			Notes:    []string{"it runs " + task.Run.Where()},
 			Help:     `keep check_mode: false for the tasks that only read, or add "when: not ansible_check_mode" to this one`,
@@ -55,13 +68,23 @@ func reportForcedDeletes(pass *analysis.Pass, task *graph.Owner, forced []*graph
 			Owners:   []*graph.Owner{task},
 			Cause:    cause,
 		}
+		finding.meant(change.meant)
+		Report(pass, finding)
+	}
+}
+
+const onlyScratch = "it is a scratch file"
+
+func forcedDeletes(task *graph.Owner, forced []*graph.Owner) (changes []forcedChange) {
+	add := func(what string, when *graph.Condition, isScratch bool) {
+		change := forcedChange{what: what, when: when}
 		// Neither sign is enough where the keyword comes from a block that was written for other tasks.
 		if isScratch && (task.HidesChange || hasOwnCheckMode(task)) {
-			finding.meant("it is a scratch file")
+			change.meant = onlyScratch
 		} else if task.HidesChange && hasOwnCheckMode(task) {
-			finding.meant(hidesChange)
+			change.meant = hidesChange
 		}
-		Report(pass, finding)
+		changes = append(changes, change)
 	}
 	for _, claim := range task.Claims {
 		if !isRemoval(claim) {
@@ -69,18 +92,68 @@ func reportForcedDeletes(pass *analysis.Pass, task *graph.Owner, forced []*graph
 		}
 		switch {
 		case claim.Resource.Kind == "object" && !claim.Hidden:
-			report(claim.Resource.Key+" runs", claim.When, false)
+			add(claim.Resource.Key+" runs", claim.When, false)
 		case !claim.Resource.IsTemporary() && !isMadeUnderCheck(claim, forced):
-			report(claim.Name()+" "+claim.Says, claim.When, churn.IsScratch(claim.Resource))
+			add(claim.Name()+" "+claim.Says, claim.When, churn.IsScratch(claim.Resource))
 		}
 	}
 	isOnOwnFile := slices.ContainsFunc(task.Claims, func(claim *graph.Claim) bool {
 		return claim.Resource.IsTemporary() || isMadeUnderCheck(claim, forced)
 	})
-	if !slices.ContainsFunc(task.Claims, isRemoval) && !isOnOwnFile {
-		isScratch := len(task.Claims) > 0 && churn.IsScratch(task.Claims[0].Resource)
-		report("state absent deletes", graph.And(task.When, task.Args["state"].Value.WhenIs(graph.Absent)), isScratch)
+	absent := graph.And(task.When, task.Args["state"].Value.WhenIs(graph.Absent))
+	if absent != graph.Never && !slices.ContainsFunc(task.Claims, isRemoval) && !isOnOwnFile {
+		add("state absent deletes", absent, len(task.Claims) > 0 && churn.IsScratch(task.Claims[0].Resource))
 	}
+	return changes
+}
+
+// forcedWrites returns one change at most, since a task's claims are aspects of one write. Here changed_when: false is
+// no sign of intent: it is copied from probes along with check_mode, and only hides the write.
+func forcedWrites(task *graph.Owner, forced []*graph.Owner) []forcedChange {
+	impact := task.Impact()
+	if impact.Kind != graph.PlainlyWrites {
+		return nil
+	}
+	change := forcedChange{what: cmp.Or(impact.By, task.Type) + " makes a change", when: task.When}
+	var written []graph.Resource
+	for _, name := range impact.Paths {
+		written = append(written, graph.Resource{Kind: graph.FileKind, Key: path.Clean(name)})
+	}
+	if len(written) == 0 && !impact.Elsewhere && len(task.Claims) > 0 {
+		change.when = graph.Never
+		for _, claim := range task.Claims {
+			if !isRemoval(claim) {
+				written, change.when = append(written, claim.Resource), graph.Or(change.when, claim.When)
+			}
+		}
+	}
+	if len(written) == 0 || impact.Elsewhere {
+		return []forcedChange{change}
+	}
+	written = slices.DeleteFunc(written, func(r graph.Resource) bool { return isOwnFile(task, r, forced) })
+	if len(written) == 0 {
+		return nil
+	}
+	if i := slices.IndexFunc(task.Claims, func(c *graph.Claim) bool { return c.Resource == written[0] }); i >= 0 && impact.By == "" {
+		change.what = task.Claims[i].Name() + " is changed"
+	}
+	if !slices.ContainsFunc(written, func(r graph.Resource) bool { return !churn.IsScratch(r) && r.Key != "/tmp" }) {
+		change.meant = onlyScratch
+	}
+	return []forcedChange{change}
+}
+
+// isOwnFile reports whether a written path lasts only for the run: it is temporary, or is removed under --check too.
+func isOwnFile(task *graph.Owner, written graph.Resource, forced []*graph.Owner) bool {
+	return written.IsTemporary() || written.Kind == graph.FileKind && slices.ContainsFunc(forced, func(other *graph.Owner) bool {
+		if line, _ := other.Args["cmd"].Value.Text(); strings.Contains(line, "mktemp") && graph.VariabilityOf(written.Key) > graph.Uncomputed {
+			return other.Routine == task.Routine
+		}
+		return other.Routine == task.Routine && slices.ContainsFunc(other.Claims, func(removed *graph.Claim) bool {
+			return isRemoval(removed) && removed.Purge == nil && removed.Resource.Kind == graph.FileKind &&
+				strings.HasPrefix(written.Key+"/", removed.Resource.Key+"/")
+		})
+	})
 }
 
 // isMadeUnderCheck reports whether a deleted path is one that its role or play makes under --check too.
