@@ -1,5 +1,7 @@
 package graph
 
+import "maps"
+
 // Pipeline is the tool of a run that is one CI job, or one shell script that no job calls. Its owners are commands.
 const Pipeline Tool = "pipeline"
 
@@ -18,7 +20,7 @@ type Command struct {
 	SelfApproval string
 	// Confirmed marks a call that a script makes only after a question to whoever runs it.
 	Confirmed bool
-	// Throwaway marks a call on state that the pipeline then gets rid of.
+	// Throwaway marks a call on state that the pipeline then gets rid of, or a playbook that it only tests.
 	Throwaway bool
 	// SkipsRefresh marks -refresh=false.
 	SkipsRefresh bool
@@ -26,6 +28,28 @@ type Command struct {
 	Runs []*Run
 	// Masked is set on a plan -detailed-exitcode whose exit code 2 provably has no effect, or misses its test.
 	Masked *Masking
+	// Unread marks an ansible-playbook --check whose output goes nowhere but to the job's log.
+	Unread bool
+	// Gates lists the calls with --check that come before an ansible-playbook command that applies: in its job, or in
+	// one that it waits for.
+	Gates []*Owner
+	// Given is set for ansible-playbook, unless it may have other arguments than those that are known.
+	Given *PlaybookInput
+}
+
+// A PlaybookInput is what decides the outcome of an ansible-playbook command.
+type PlaybookInput struct {
+	Playbooks, Inventory, Variables, Tags, SkipTags Digests
+	// CollectionsPath is where collections are looked for, and Installed what ansible-galaxy has installed in the job so far.
+	CollectionsPath, Installed Digests
+}
+
+// Digests maps the digest of each name to that of its value. An unknown value is empty, and an unknown set is nil.
+type Digests map[string]string
+
+// Differs reports whether two sets are sure to differ.
+func (d Digests) Differs(other Digests) bool {
+	return d != nil && other != nil && !maps.EqualFunc(d, other, func(a, b string) bool { return a == b || a == "" || b == "" })
 }
 
 // A Masking says what becomes of the exit code by which a plan reports drift.

@@ -23,6 +23,7 @@ func All() []Rule {
 		collectionVersionSkew,
 		driftCheckMasked,
 		missingDriftCheck,
+		rehearsalMismatch,
 		unreviewedApply,
 		unsafeStateCommand,
 		parseError,

@@ -1,14 +1,18 @@
 package rules
 
 import (
+	"slices"
+	"strings"
+
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/driftvet/driftvet/graph"
 )
 
-var driftCheckMasked = New("drift-check-masked", Error, "a plan's exit code 2 becomes success, or never reaches its test",
+var driftCheckMasked = New("drift-check-masked", Error, "a drift check passes although it finds drift",
 	func(pass *analysis.Pass, g *graph.Graph) {
 		for owner := range allCommands(g) {
+			reportUnreadCheck(pass, g, owner)
 			masked := owner.Command.Masked
 			if masked == nil {
 				continue
@@ -29,6 +33,39 @@ var driftCheckMasked = New("drift-check-masked", Error, "a plan's exit code 2 be
 			Report(pass, finding)
 		}
 	})
+
+func reportUnreadCheck(pass *analysis.Pass, g *graph.Graph, owner *graph.Owner) {
+	if !owner.Command.Scheduled || owner.Command.Throwaway || !hidesChanges(owner.Command) {
+		return
+	}
+	// Before an apply, the check is there to catch errors, and those do reach its status.
+	for apply := range allCommands(g) {
+		if apply.Command.Scheduled && slices.Contains(apply.Command.Gates, owner) {
+			return
+		}
+	}
+	finding := aboutHabit(owner, "unread check",
+		"ansible-playbook --check exits with 0 when tasks would change, and this scheduled job reads nothing of its output, so drift passes unnoticed",
+		"keep the output with `| tee check.log`, then fail the job if `grep -E 'changed=[1-9]' check.log` matches")
+	// Someone may read the job's log.
+	finding.Level = Warning
+	Report(pass, finding)
+}
+
+// hidesChanges reports whether a check run ends the same with and without changes: nothing reads its output, and its
+// playbook does not turn a change into a failure.
+func hidesChanges(check *graph.Command) bool {
+	return check.Unread && !slices.ContainsFunc(check.Runs, func(run *graph.Run) bool { return slices.ContainsFunc(run.Owners, failsOnChange) })
+}
+
+func failsOnChange(task *graph.Owner) bool {
+	body := task.Body.Text()
+	if task.Type == "ansible.builtin.assert" || task.Type == "ansible.builtin.fail" {
+		return task.Handler || len(task.Reads) > 0 && strings.Contains(body, "changed")
+	}
+	_, test, _ := strings.Cut(body, "failed_when:")
+	return strings.Contains(test, ".changed") || strings.Contains(test, "is changed")
+}
 
 const keepTheCode = "keep the code with `code=0; terraform plan -detailed-exitcode || code=$?`, then test it for 2"
 

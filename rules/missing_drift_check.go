@@ -12,7 +12,7 @@ var missingDriftCheck = offByDefault(New("missing-drift-check", Note, "CI applie
 func findMissingDriftChecks(pass *analysis.Pass, g *graph.Graph) {
 	settled := map[string]bool{}
 	for owner := range allCommands(g) {
-		if owner.Command.Scheduled && owner.Command.Rehearses {
+		if owner.Command.Scheduled && owner.Command.Rehearses && !hidesChanges(owner.Command) {
 			settled[rehearsalOf(owner.Command)] = true
 		}
 	}

@@ -81,10 +81,10 @@ func (s *shell) ifClause(c *syntax.IfClause) {
 	case c == nil:
 		s.status = success
 	case len(c.Cond) == 0:
-		s.list(c.Then)
+		s.way(c.Then)
 	default:
 		s.condition(func() { s.list(c.Cond) })
-		s.branch(s.status, func(s *shell) { s.list(c.Then) }, func(s *shell) { s.ifClause(c.Else) })
+		s.branch(s.status, func(s *shell) { s.way(c.Then) }, func(s *shell) { s.ifClause(c.Else) })
 	}
 }
 
@@ -103,7 +103,7 @@ func (s *shell) caseItems(subject value, items []*syntax.CaseItem) {
 		if len(items[0].Stmts) == 0 {
 			s.status = success
 		}
-		s.list(items[0].Stmts)
+		s.way(items[0].Stmts)
 		if items[0].Op != syntax.Break {
 			s.branch(unknown, func(s *shell) { s.caseItems(derived(subject), items[1:]) }, func(*shell) {})
 		}

@@ -91,7 +91,10 @@ func (s *shell) parts(f *splitter, parts []syntax.WordPart, quoted bool) {
 		case *syntax.CmdSubst:
 			add(s.substitute(p.Stmts))
 		case *syntax.ProcSubst:
-			s.subshell(func(child *shell) { child.list(p.Stmts) })
+			s.subshell(func(child *shell) {
+				child.output.isRead = true
+				child.list(p.Stmts)
+			})
 			add(unknown)
 		case *syntax.ArithmExp:
 			add(s.arithmetic(p.X))
@@ -132,7 +135,7 @@ func (s *shell) literal(text string, plain, computed func(value)) {
 func (s *shell) substitute(stmts []*syntax.Stmt) value {
 	shown := len(s.trace)
 	s.status = s.subshell(func(child *shell) {
-		child.errexit = false
+		child.errexit, child.output.isRead = false, true
 		child.list(stmts)
 	})
 	return derived(value{text: strings.Join(s.trace[shown:], "")})

@@ -24,6 +24,7 @@ type workflowRun struct {
 
 func (t *trial) workflow(doc *source.Document, root string) {
 	t.job = job{inCI: true, scheduled: doc.Root.Get("on").Get("schedule") != nil, endsEnvironment: endsBranch(doc.Root.Get("on"))}
+	t.job.testsChanges = doc.Root.Get("on").Get("push") != nil || doc.Root.Get("on").Get("pull_request") != nil
 	outputs, status := t.scope(root).callWorkflow(doc, "", nil)
 	t.showAll(outputs)
 	t.show(status)
@@ -69,6 +70,7 @@ func (w *workflowRun) runJob(pair yaml.Pair) {
 	maps.Copy(c.env, c.values(w.doc, n.Get("env")))
 	outer, outputs, status := w.job, map[string]value{}, unknown
 	w.job.name = w.prefix + name
+	w.job.follows = func(other string) bool { return outer.follows != nil && outer.follows(other) || w.needs(name, other) }
 	w.job.scheduled = outer.scheduled && w.allowsSchedule(condition)
 	w.nested(graph.JobStep, name, w.doc.Span(pair.Key), func() { outputs, status = w.perform(c, n) })
 	w.job = outer

@@ -25,6 +25,8 @@ func (g *gitlabConfig) run(t *trial) {
 			g.exceed(own.doc.Span(own.node), fmt.Sprint(maxLayers, " definitions that a GitLab job extends"))
 		}
 		t.job = job{name: name, inCI: true, scheduled: g.scheduled(layers), endsEnvironment: stopsEnvironment(layers)}
+		t.job.keepsFiles = last(layers, "artifacts").node != nil || last(g.entries["default"], "artifacts").node != nil
+		t.job.follows = func(other string) bool { return g.waitsFor(layers, other) }
 		if signature := g.signature(layers); !seen[signature] {
 			seen[signature] = true
 			t.nested(graph.JobStep, name, own.doc.Span(own.node), func() { g.runJob(t, layers) })

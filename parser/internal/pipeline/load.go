@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/ansible/settings"
 	"github.com/driftvet/driftvet/parser/internal/source"
 )
 
@@ -24,6 +25,7 @@ const (
 
 type loader struct {
 	tree     *source.Tree
+	settings *settings.Reader
 	scripts  map[graph.Span]*script
 	relevant map[string]bool
 	// planSteps is what the plans of the current pipeline have cost.
@@ -44,7 +46,7 @@ type entry struct {
 // Load returns one run for each job, and each script that nothing calls, that has a command. It also returns the
 // arguments of the ansible-playbook commands among them.
 func Load(ctx context.Context, tree *source.Tree) ([]*graph.Run, []*PlaybookCall, error) {
-	l := &loader{tree: tree, scripts: map[graph.Span]*script{}, relevant: map[string]bool{}}
+	l := &loader{tree: tree, settings: settings.NewReader(tree), scripts: map[graph.Span]*script{}, relevant: map[string]bool{}}
 	tree.RetractLimits(func(gap graph.Gap) bool { return gap.Name == limitsEntry })
 	var entries []*entry
 	callers := map[string][]*entry{}
@@ -141,6 +143,7 @@ func (l *loader) runs(e *entry) []*graph.Run {
 			}
 		}
 		c.command.Masked = verdicts[c.site]
+		c.command.Unread = c.playbook != nil && c.command.Rehearses && !l.reads(e, c.output)
 		run := byJob[c.job]
 		if run == nil {
 			run = &graph.Run{Tool: graph.Pipeline, Entry: e.name, Target: c.job}
@@ -154,6 +157,7 @@ func (l *loader) runs(e *entry) []*graph.Run {
 			c.playbook.Owner, l.playbooks = run.Owners[len(run.Owners)-1], append(l.playbooks, c.playbook)
 		}
 	}
+	linkGates(e.survey.calls)
 	return runs
 }
 

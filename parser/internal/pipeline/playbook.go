@@ -87,6 +87,12 @@ func (s *shell) playbook(c call, args []value) {
 	c.command.Applies = !c.command.Rehearses
 	c.playbook = s.playbookCall(options)
 	c.playbook.Partial = c.playbook.Partial || slices.ContainsFunc(args, func(v value) bool { return v.assumed })
+	if !c.playbook.Partial {
+		c.command.Given = s.given(c.playbook)
+	}
+	c.ways, c.follows, c.output = slices.Clone(s.ways), s.job.follows, s.output
+	c.output.isRead = c.output.isRead || s.recordsRuns(c.playbook)
+	c.command.Throwaway = s.isTest(c.playbook, options)
 	s.calls = append(s.calls, c)
 }
 

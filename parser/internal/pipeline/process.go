@@ -58,6 +58,9 @@ func (s *shell) external(args []value, at graph.Span) {
 	case slices.Contains(programs, name):
 		s.invoke(name, args[1:], at)
 	default:
+		if name == "ansible-galaxy" {
+			s.galaxy(args[1:])
+		}
 		s.executable(args, at)
 	}
 }
@@ -116,7 +119,9 @@ func (s *shell) dispatch(at graph.Span) {
 	s.guessing++
 	defer func() { s.guessing-- }()
 	for _, name := range sortedKeys(s.functions) {
-		s.subshell(func(child *shell) { child.callFunction(s.functions[name], []value{{text: name}, unknown}, at) })
+		s.within(name, func() {
+			s.subshell(func(child *shell) { child.callFunction(s.functions[name], []value{{text: name}, unknown}, at) })
+		})
 	}
 }
 

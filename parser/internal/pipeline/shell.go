@@ -44,6 +44,7 @@ type shell struct {
 	tested bool
 	// isFed is set where standard input is a pipe or a file, and hasAsked once the script has put a question to its user.
 	isFed, hasAsked bool
+	output          output
 }
 
 type function struct {
@@ -111,6 +112,12 @@ func (s *shell) statement(stmt *syntax.Stmt) {
 
 func (s *shell) command(stmt *syntax.Stmt) {
 	s.redirect(stmt)
+	if len(stmt.Redirs) > 0 {
+		outer := s.output
+		if s.output = s.redirected(stmt); !isBareExec(stmt) {
+			defer func() { s.output = outer }()
+		}
+	}
 	if !s.isFed && s.readsElsewhere(stmt) {
 		s.isFed = true
 		defer func() { s.isFed = false }()
@@ -203,9 +210,11 @@ func (s *shell) binary(c *syntax.BinaryCmd) {
 
 func (s *shell) pipe(c *syntax.BinaryCmd) {
 	var parts []value
-	for i, stage := range stages(&syntax.Stmt{Cmd: c}) {
+	all := stages(&syntax.Stmt{Cmd: c})
+	for i, stage := range all {
 		parts = append(parts, s.subshell(func(child *shell) {
 			child.isFed = child.isFed || i > 0
+			child.output = s.piped(all[i+1:])
 			child.statement(stage)
 		}))
 	}

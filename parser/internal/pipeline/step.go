@@ -55,7 +55,8 @@ func (c *scope) runSteps(doc *source.Document, steps *yaml.Node, on *runner) {
 		if !allowed.known() {
 			c.optionalSteps++
 		}
-		status := r.perform(doc, step)
+		var status value
+		c.within(wayOf(step.Get("if").String(), allowed), func() { status = r.perform(doc, step) })
 		c.optionalSteps = outer
 		if !allowed.known() && c.planRuns == runs && status.failed() {
 			c.show(status)

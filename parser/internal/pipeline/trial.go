@@ -42,7 +42,11 @@ type trial struct {
 	// selected holds the backend and the workspace that each job has chosen.
 	selected map[string]selection
 	calls    []call
-	reached  map[string]bool // script and workflow files
+	// installed holds the operands of each job's ansible-galaxy commands.
+	installed map[string][]string
+	// ways names the branches and conditional steps around the current command.
+	ways    []string
+	reached map[string]bool // script and workflow files
 
 	// exports names the variables that any later command may read.
 	exports map[string]bool
@@ -57,6 +61,10 @@ type job struct {
 	inCI, scheduled bool
 	// endsEnvironment marks a job that runs when a branch or its review environment ends.
 	endsEnvironment bool
+	// testsChanges marks a job that a push or a pull request starts too, and keepsFiles one with GitLab artifacts.
+	testsChanges, keepsFiles bool
+	// follows tells whether the job waits for another. It is nil outside CI.
+	follows func(job string) bool
 }
 
 type driftTest struct {
@@ -72,6 +80,9 @@ type call struct {
 	state   selection
 	// playbook is set for ansible-playbook.
 	playbook *PlaybookCall
+	ways     []string
+	follows  func(job string) bool
+	output   output
 	// destroys marks a destroy of everything, and isCertain a call under no unknown condition.
 	detailed, destroys, isCertain bool
 }
@@ -183,5 +194,8 @@ func (l *loader) masking(run func(*trial), plan site) *graph.Masking {
 }
 
 func (l *loader) trial(plan site, code string) *trial {
-	return &trial{loader: l, plan: plan, code: code, reached: map[string]bool{}, exports: map[string]bool{}, selected: map[string]selection{}}
+	return &trial{
+		loader: l, plan: plan, code: code, reached: map[string]bool{}, exports: map[string]bool{}, selected: map[string]selection{},
+		installed: map[string][]string{},
+	}
 }

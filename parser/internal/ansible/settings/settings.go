@@ -36,6 +36,9 @@ type Settings struct {
 	BecomeUser, Strategy, Managed             string
 	// HasVarsPlugin tells that any variable may be defined, and DoubtsInventory that Ansible may read other group_vars.
 	HasVarsPlugin, DoubtsInventory bool
+	// LogPath and Callbacks tell where else the results of a run go.
+	LogPath   string
+	Callbacks []string
 }
 
 // A Reader reads each folder's settings once, however many playbooks lie below it. It is safe for concurrent use.
@@ -107,6 +110,8 @@ func read(tree *source.Tree, dir string) *Settings {
 		BecomeUser:         v.text("privilege_escalation.become_user"),
 		Strategy:           v.text("strategy"),
 		Managed:            v.text("ansible_managed"),
+		LogPath:            v.text("log_path"),
+		Callbacks:          v.list("callbacks_enabled", "callback_whitelist"),
 	}
 	for _, suffix := range v.list("inventory.ignore_extensions", "inventory_ignore_extensions") {
 		s.IgnoredInventories = append(s.IgnoredInventories, regexp.QuoteMeta(suffix)+"$")
