@@ -6,6 +6,8 @@ type Footing struct {
 	Needs []Thing
 	// Brings holds what comes with its claims, such as a new user's home folder.
 	Brings []Thing
+	// Creates is the path that a command says it makes, or zero.
+	Creates Resource
 }
 
 // A Thing is a resource that exists.
@@ -17,6 +19,8 @@ type Thing struct {
 	At Span
 	// IsFolder marks a path that is a folder, and Subtree one that is brought with entries which cannot be told.
 	IsFolder, Subtree bool
+	// OnlyToWrite marks a folder that a task does not miss under --check.
+	OnlyToWrite bool
 	// Hidden is as in a Claim.
 	Hidden bool
 }

@@ -20,7 +20,7 @@ var checkModeFailure = New("check-mode-failure", Warning, "a run under --check f
 
 // misreadings end a sentence about a reader.
 var misreadings = map[graph.MisreadingKind]string{
-	0:                     "fails for want of the path",
+	0:                     "fails to find it",
 	graph.MissingKey:      "fails on a key that the result lacks",
 	graph.MissingItem:     "fails on a part that empty output lacks",
 	graph.MissingVariable: "fails on a variable that is then never set",
@@ -49,8 +49,8 @@ func rehearsalFinding(gap rehearsal.Gap) Finding {
 		Owners:   []*graph.Owner{task},
 		needs:    worst.Owner,
 	}
-	if worst.Made != nil {
-		finding.Message = "--check does not make " + worst.Made.Name() + ", so a later task " + misreadings[0]
+	if worst.Misses != nil {
+		finding.Message = "--check does not make the path of this " + module + " task, so a later task " + misreadings[0]
 	}
 	if worst.Harm != rehearsal.Fails {
 		finding.Level = Note
@@ -67,7 +67,7 @@ func rehearsalFinding(gap rehearsal.Gap) Finding {
 		finding.Help = `skip it with "when: not ansible_check_mode"`
 	}
 	// What makes a missed path writes.
-	if impact := task.Impact().Kind; impact != graph.PlainlyWrites && worst.Made == nil {
+	if impact := task.Impact().Kind; impact != graph.PlainlyWrites && worst.Misses == nil {
 		finding.Help = `add "check_mode: false" if the task only reads, or else ` + finding.Help
 		if edit, ok := addKeyword(task, "check_mode: false"); ok {
 			finding.Fixes = []Fix{{Message: "run the task under --check too", Edits: []Edit{edit}, Unsafe: impact != graph.OnlyReads}}

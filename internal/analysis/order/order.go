@@ -65,7 +65,7 @@ func lacksIn(here, from *supply, others *elsewhere) (lacks []Lack) {
 		}
 		for _, need := range owner.Footing.Needs {
 			makers := from.makersOf(need)
-			if len(makers) == 0 || here == from && makers[len(makers)-1].index <= i || !isJudged(need) {
+			if len(makers) == 0 || here == from && makers[len(makers)-1].index <= i || !IsMissingAtFirst(need) {
 				continue
 			}
 			lack, when := Lack{Owner: owner, Need: need, IsGone: here != from}, onNewHost(owner, need.When)

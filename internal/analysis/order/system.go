@@ -42,8 +42,8 @@ func isBelow(key string, folders ...string) bool {
 	})
 }
 
-// isJudged reports whether a new host is known to come without something.
-func isJudged(need graph.Thing) bool {
+// IsMissingAtFirst reports whether a new host is known to come without something.
+func IsMissingAtFirst(need graph.Thing) bool {
 	key := need.Resource.Key
 	switch {
 	case graph.VariabilityOf(key) > graph.Input:

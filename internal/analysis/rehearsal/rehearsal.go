@@ -27,10 +27,10 @@ type Reader struct {
 	At graph.Span
 	// Owner is nil for an include.
 	Owner *graph.Owner
-	// Kind is zero for a task that misses a file. Made is then the claim on that.
-	Kind graph.MisreadingKind
-	Made *graph.Claim
-	Harm Harm
+	// Kind is zero for a task that misses a file. Misses is then that.
+	Kind   graph.MisreadingKind
+	Misses *graph.Thing
+	Harm   Harm
 	// Possible tells that more must hold than that both tasks run.
 	Possible bool
 }

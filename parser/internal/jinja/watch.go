@@ -88,6 +88,8 @@ func tolerates(parent, operand *node, inherited bool) bool {
 		return inherited || slices.Contains([]string{"default", "d", "type_debug"}, parent.name) || parent.name == "ternary" && !isInput
 	case testNode:
 		return inherited || parent.name == "defined" || parent.name == "undefined"
+	case compareNode:
+		return false
 	case listNode, tupleNode, dictNode, functionNode:
 		return true // the item may never be used
 	}

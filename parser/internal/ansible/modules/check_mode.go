@@ -9,19 +9,22 @@ type CheckSupport int
 const (
 	Rehearses    CheckSupport = iota // it tells what it would change
 	Skips                            // it does not run, and its result holds only a status
+	Refuses                          // as Skips, and its action ends the task before any until
 	SkipsCommand                     // it does not run, and its result has rc 0 and empty output
 )
 
-// skippedModules are those without a record that do not pass supports_check_mode, or whose action refuses to run, in the
-// releases that collections names. They go by short name, as passiveModules do.
-const skippedModules = `expect fetch uri wait_for wait_for_connection
-	docker_container_exec mysql_query mysql_replication postgresql_script`
+// unrecordedSupport covers the modules without a record, from their code in the releases that collections names. They go
+// by short name, as passiveModules do.
+var unrecordedSupport = map[string]CheckSupport{
+	"fetch": Refuses, "uri": Refuses, "expect": Skips, "wait_for": Skips, "wait_for_connection": Skips,
+	"docker_container_exec": Skips, "mysql_query": Skips, "mysql_replication": Skips, "postgresql_script": Skips,
+}
 
 // UnderCheck returns what the task's module does under --check. With creates or removes a command answers for itself.
 func (t *Task) UnderCheck() CheckSupport {
 	name := t.Owner.Type
-	if t.Module.Name == "" && hasWord(skippedModules, name[strings.LastIndexByte(name, '.')+1:]) {
-		return Skips
+	if t.Module.Name == "" {
+		return unrecordedSupport[name[strings.LastIndexByte(name, '.')+1:]]
 	}
 	if t.Module.checksPaths && (t.Owner.Args["creates"].Value.IsSet() || t.Owner.Args["removes"].Value.IsSet()) {
 		return Rehearses

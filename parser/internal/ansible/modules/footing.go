@@ -29,14 +29,22 @@ func (c *call) need(argument string, resource graph.Resource) {
 	c.note(&c.made.footing.Needs, argument, graph.Thing{Resource: resource})
 }
 
+// needFolder is for a folder that the module looks at under --check too, and needRoom for one that it only writes into.
 func (c *call) needFolder(argument string, folder graph.Resource) {
+	c.needAsFolder(argument, folder, false)
+}
+func (c *call) needRoom(argument string, folder graph.Resource) {
+	c.needAsFolder(argument, folder, true)
+}
+
+func (c *call) needAsFolder(argument string, folder graph.Resource, onlyToWrite bool) {
 	if folder.Key != "/home/"+c.Login {
-		c.note(&c.made.footing.Needs, argument, graph.Thing{Resource: folder, IsFolder: true})
+		c.note(&c.made.footing.Needs, argument, graph.Thing{Resource: folder, IsFolder: true, OnlyToWrite: onlyToWrite})
 	}
 }
 
 func (c *call) needParent(argument string, file graph.Resource) {
-	c.needFolder(argument, c.file(path.Dir(file.Key)))
+	c.needRoom(argument, c.file(path.Dir(file.Key)))
 }
 
 // needAccount leaves out a number, which chown takes as it is, and the account that Ansible logs in with.
@@ -139,7 +147,7 @@ func downloadFooting(c *call) {
 		return
 	}
 	if c.needOwners(); strings.HasSuffix(c.text("dest"), "/") || c.isFolder(dest) {
-		c.needFolder("dest", dest)
+		c.needRoom("dest", dest)
 		c.bringFolder("dest", c.file(dest.Key+"/"+graph.Symbol(graph.Input, "download")), false)
 	} else {
 		c.needParent("dest", dest)
@@ -179,6 +187,9 @@ func gitFooting(c *call) {
 func commandFooting(c *call) {
 	if folder, ok := c.path("chdir"); ok {
 		c.needFolder("chdir", folder)
+	}
+	if made, ok := c.path("creates"); ok && !c.isReplaying() {
+		c.made.footing.Creates = made
 	}
 }
 

@@ -14,7 +14,7 @@ var commandModules = []*Module{
 	commandModule(Module{Name: "ansible.builtin.command", underCheck: SkipsCommand, checksPaths: true}),
 	commandModule(Module{Name: "ansible.builtin.shell", underCheck: SkipsCommand, checksPaths: true, usesShell: true}),
 	commandModule(Module{Name: "ansible.builtin.raw", underCheck: Skips}),
-	commandModule(Module{Name: "ansible.builtin.script", underCheck: Skips, checksPaths: true}),
+	commandModule(Module{Name: "ansible.builtin.script", underCheck: Refuses, checksPaths: true}),
 	{Name: "ansible.windows.win_command", underCheck: Skips, traits: graph.RunsCommand},
 	{Name: "ansible.windows.win_shell", underCheck: Skips, traits: graph.RunsCommand},
 }

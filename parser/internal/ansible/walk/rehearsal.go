@@ -117,24 +117,23 @@ func (r *rehearsal) eachItem(kind string) bool {
 		r.item(r.site.scope, r.entered)
 		return true
 	}
-	// Ansible drops a failure of the loop if the condition is false without an item.
-	r.look(r.site.scope.WithLocal(task.LoopVar, eval.AnyItem))
-	reached := r.entered
-	for _, gate := range r.site.gates {
-		if !r.Test(gate).DependsOnAnyItem() {
-			passes := r.Holds(gate, graph.Never)
-			if reached = graph.And(reached, eval.Holds(passes.Value)); reached == graph.Never {
-				note(&r.steering, passes)
-				r.steady = graph.And(r.entered, graph.If(len(passes.From) > 0))
-				return true
-			}
+	reached, gates := r.withoutItem()
+	r.look(r.site.scope)
+	list := r.Items(task, kind, r.entered)
+	// Where the condition is false without an item, Ansible forgives what is undefined in the loop, and nothing else.
+	for i, fault := range r.Faults {
+		if fault.Kind != graph.Unparsable {
+			r.Faults[i].When = graph.And(fault.When, reached)
 		}
 	}
-	r.look(r.site.scope)
-	list := r.Items(task, kind, reached)
-	if note(&r.steering, list); len(r.Faults) > 0 {
+	if r.Faults = slices.DeleteFunc(r.Faults, func(fault eval.Fault) bool { return fault.When == graph.Never }); len(r.Faults) > 0 {
 		return false
 	}
+	if reached == graph.Never {
+		r.steering, r.steady = gates, graph.And(r.entered, graph.If(len(gates.From) > 0))
+		return true
+	}
+	note(&r.steering, list)
 	if len(list.From) > 0 {
 		r.steady = reached
 	}
@@ -159,6 +158,19 @@ func (r *rehearsal) eachItem(kind string) bool {
 		isWhole = isWhole && len(items) <= maxRehearsedItems
 	}
 	return isWhole
+}
+
+// withoutItem returns what the gates of a loop ask whatever the item, and what the last of those has read.
+func (r *rehearsal) withoutItem() (reached *graph.Condition, last eval.Shadow) {
+	r.look(r.site.scope.WithLocal(r.task.LoopVar, eval.AnyItem))
+	reached = r.entered
+	for _, gate := range r.site.gates {
+		if reached != graph.Never && !r.Test(gate).DependsOnAnyItem() {
+			last = r.Holds(gate, graph.Never)
+			reached = graph.And(reached, eval.Holds(last.Value))
+		}
+	}
+	return reached, last
 }
 
 func (r *rehearsal) item(scope *eval.Scope, when *graph.Condition) {
@@ -243,7 +255,7 @@ func (r *rehearsal) demand(kind graph.MisreadingKind, tests []*yaml.Node, when *
 // testResult evaluates what sees the task's own result. Of that, a skipped task gets only to its until.
 func (r *rehearsal) testResult(scope *eval.Scope, when *graph.Condition) {
 	task, isSkipped := r.task, r.support != modules.Rehearses
-	if task.Until == nil && (isSkipped || task.FailedWhen == nil && task.ChangedWhen == nil) {
+	if r.support == modules.Refuses || task.Until == nil && (isSkipped || task.FailedWhen == nil && task.ChangedWhen == nil) {
 		return
 	}
 	if own := (eval.Shadow{Value: r.ownResult(scope)}); task.Register != "" {

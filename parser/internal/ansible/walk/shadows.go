@@ -57,6 +57,8 @@ func isEnd(task *syntax.Task) bool {
 func (r *rehearsal) ownResult(scope *eval.Scope) jinja.Value {
 	const reason = "skipped under --check"
 	switch r.support {
+	case modules.Refuses:
+		return jinja.Incomplete(r.withItem(scope, jinja.DictOf("changed", false, "skipped", true, "msg", reason)))
 	case modules.Skips:
 		return jinja.Incomplete(r.withItem(scope, jinja.DictOf("changed", false, "failed", false, "skipped", true, "msg", reason)))
 	case modules.SkipsCommand:
