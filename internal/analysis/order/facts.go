@@ -19,13 +19,16 @@ type StaleFact struct {
 func staleFactsIn(g *graph.Graph, run *graph.Run) (found []StaleFact) {
 	var written []*graph.Claim
 	var play *graph.Step
+	// isGathered holds the files that some gathering has seen, so that a new host has their facts too.
+	isGathered := map[graph.Resource]bool{}
 	for _, owner := range run.Owners {
 		if len(written) > 0 {
 			now := owner.Innermost(graph.PlayStep)
-			if now != play && (now == nil || now.GathersFacts) || mayGather(owner) {
-				written = nil
-			}
-			play = now
+			gathers := now != play && (now == nil || now.GathersFacts) || mayGather(owner)
+			play, written = now, slices.DeleteFunc(written, func(writer *graph.Claim) bool {
+				isGathered[writer.Resource] = isGathered[writer.Resource] || gathers || isFlush(owner) && notifiesGathering(writer.Owner)
+				return isGathered[writer.Resource]
+			})
 		}
 		for _, writer := range written {
 			if at, reads := readsFact(g, owner, writer); reads && runTogether(owner, writer) {
@@ -41,6 +44,17 @@ func staleFactsIn(g *graph.Graph, run *graph.Run) (found []StaleFact) {
 	return found
 }
 
+// isFlush is needed since the handlers of a flush that only some hosts make stand at a later one.
+func isFlush(owner *graph.Owner) bool {
+	return owner.Type == "ansible.builtin.meta" && strings.Contains(owner.Body.Text(), "flush_handlers")
+}
+
+func notifiesGathering(writer *graph.Owner) bool {
+	return slices.ContainsFunc(writer.Run.Owners, func(owner *graph.Owner) bool {
+		return owner.Handler && mayGather(owner) && slices.Contains(owner.NotifiedBy, writer)
+	})
+}
+
 func mayGather(owner *graph.Owner) bool {
 	return owner.Type == "ansible.builtin.setup" || owner.Type == "ansible.builtin.gather_facts" || owner.AfterGap
 }
@@ -50,8 +64,7 @@ func runTogether(reader *graph.Owner, writer *graph.Claim) bool {
 	return applies(reader) && !reader.InOthersSetup && reader.At != writer.Owner.At && !reader.FirstRun.In(setup).Excludes(writer.FirstRun.In(setup))
 }
 
-// readsFact finds the fact in what a task demands. A condition is left out: it often asks what the host had before the
-// run, as an upgrade does.
+// readsFact finds the fact in what a task demands, or in a condition that waits for it.
 func readsFact(g *graph.Graph, owner *graph.Owner, writer *graph.Claim) (graph.Span, bool) {
 	if owner.ReadOnly || slices.ContainsFunc(owner.Claims, func(claim *graph.Claim) bool { return claim.Resource == writer.Resource }) {
 		return graph.Span{}, false
@@ -67,7 +80,19 @@ func readsFact(g *graph.Graph, owner *graph.Owner, writer *graph.Claim) (graph.S
 			return claim.At, true
 		}
 	}
-	return graph.Span{}, false
+	return owner.At, waitsFor(owner, fact)
+}
+
+// waitsFor reports whether a task makes something only once a fact has a value. Any other condition may ask what the host
+// had before the run, as that of an upgrade does.
+func waitsFor(owner *graph.Owner, fact string) bool {
+	if len(owner.Claims) == 0 || slices.ContainsFunc(owner.Claims, (*graph.Claim).Removes) {
+		return false
+	}
+	return owner.FirstRun.Tests(func(subject string) bool {
+		return holdsFact(graph.Text(subject), fact) && owner.FirstRun.Entails(graph.Truthy(subject)) && graph.NameOf(subject) != fact &&
+			!strings.HasSuffix(graph.NameOf(subject), "defined")
+	})
 }
 
 func holdsFact(value graph.Value, fact string) bool {

@@ -117,6 +117,9 @@ func (l *Lack) pick(makers []maker, when *graph.Condition) bool {
 		}
 		isSure := l.Owner.Meets(when) == graph.Overlaps && len(setup) == len(l.Owner.Setup) &&
 			(there.Implies(made) || made.Variability() > graph.Input || graph.Meet(there, made) == graph.Overlaps)
+		// A folder near the root is often a mount or comes with the image, and making one inside it tells nothing of that.
+		const nearRoot = 2
+		isSure = isSure && (m.isExact || strings.Count(l.Need.Resource.Key, "/") > nearRoot)
 		if l.Maker == nil || isSure {
 			l.Maker, l.MakerAt, l.Possible = m.owner, m.at, !isSure
 		}

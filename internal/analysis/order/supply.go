@@ -48,7 +48,7 @@ func supplyOf(run *graph.Run) *supply {
 		}
 		if owner.Footing != nil && !owner.CheckMode.Is("true") {
 			for _, thing := range owner.Footing.Brings {
-				s.add(thing, maker{owner, i, graph.And(owner.FirstRun, thing.When), thing.At, true})
+				s.add(thing, maker{owner, i, graph.And(owner.FirstRun, thing.When), thing.At, owner.Type == "ansible.builtin.user"})
 			}
 		}
 	}
