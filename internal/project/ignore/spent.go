@@ -11,7 +11,14 @@ import (
 
 // ComparesRevisions reports whether a rule judges a change, and not a state. A comment for it counts only in the change
 // that adds it, or it would hide every later loss in its place.
-func ComparesRevisions(rule string) bool { return rule == "orphaned-resource" }
+func ComparesRevisions(rule string) bool {
+	return rule == "orphaned-resource" || rule == "order-dependence"
+}
+
+// isOnChange tells such a rule's findings from those that order-dependence also makes of a state.
+func isOnChange(f rules.Finding) bool {
+	return f.Rule == "orphaned-resource" || ComparesRevisions(f.Rule) && isOrphan(f)
+}
 
 // isSpent reports whether a comment accepted an earlier change: the revision has it too, in any file, with the same reason.
 func (s *Set) isSpent(d *Directive) bool {
@@ -33,7 +40,7 @@ func (s *Set) isSpent(d *Directive) bool {
 
 // WouldHaveSilenced reports whether a finding lies under a comment that is spent.
 func (s *Set) WouldHaveSilenced(f rules.Finding) bool {
-	if !ComparesRevisions(f.Rule) || f.At.Revision != "" {
+	if !isOnChange(f) || f.At.Revision != "" {
 		return false
 	}
 	return slices.ContainsFunc(s.in(f.At.File), func(d *Directive) bool { return d.Rule == f.Rule && d.holds(f.At.Span) && s.isSpent(d) })
