@@ -31,7 +31,9 @@ func (s *search) undoesForGood(later, earlier indexedClaim) bool {
 	}
 	isRemovedAgain := func(place graph.Resource) bool {
 		return slices.ContainsFunc(s.removals[place], func(removal indexedClaim) bool {
-			return removal.order > later.order && graph.And(removal.When, later.When) != graph.Never
+			// A removal that waits for another setting does not happen in the run that has these two.
+			isOn := removal.When.In(later.Owner.Setup) != graph.Never || removal.When.In(earlier.Owner.Setup) != graph.Never
+			return removal.order > later.order && isOn && graph.And(removal.When, later.When) != graph.Never
 		})
 	}
 	return !slices.ContainsFunc(slices.AppendSeq([]graph.Resource{later.Resource}, later.Resource.Parents()), isRemovedAgain)

@@ -158,6 +158,16 @@ func (c *call) words(argument string) []string {
 	return strings.Fields(strings.ReplaceAll(strings.Join(c.texts(argument, argument), " "), ",", " "))
 }
 
+// chosenWords is words, but follows each alternative of a list's only item. Those of several items would multiply.
+func (c *call) chosenWords(argument string) []string {
+	if items := c.items(argument); len(items) == 1 {
+		if text, isText := c.choose(argument+"[]", items[0]).Text(); isText {
+			return strings.Fields(strings.ReplaceAll(text, ",", " "))
+		}
+	}
+	return c.words(argument)
+}
+
 // eachName runs part for every item of the name argument.
 func (c *call) eachName(part func(c *call, name string)) { c.eachOf("name", part) }
 

@@ -157,7 +157,7 @@ func (s setting) claim(c *call, resource graph.Resource, aspect graph.Aspect) {
 	case s.on != "":
 		text = truth(text)
 	case s.isList:
-		text, show = strings.Join(c.words(s.argument), " "), withoutCredentials
+		text, show = strings.Join(c.chosenWords(s.argument), " "), withoutCredentials
 	case s.normalise != nil:
 		text = s.normalise(text)
 	}
