@@ -21,6 +21,8 @@ type Watch struct {
 	Fail     func(graph.MisreadingKind, *graph.Condition)
 
 	parent *node
+	// depth counts the expressions around the current one, also through variables.
+	depth int
 	// input is the value of the first operand of parent.
 	input Value
 }
@@ -62,12 +64,17 @@ func (w *Watch) failIf(kind graph.MisreadingKind, v Value, test func(Value) bool
 func (s *state) watched(n *node) Value {
 	w := s.watch
 	parent, wasTolerant, input, reads := w.parent, w.Tolerant, w.input, w.Reads
-	w.Tolerant = tolerates(parent, n, wasTolerant)
+	// Ansible resolves every item of a list or mapping that is the whole result.
+	if isInResult := w.depth == 1 && parent != nil && (parent.kind == listNode || parent.kind == dictNode); !isInResult {
+		w.Tolerant = tolerates(parent, n, wasTolerant)
+	}
 	if w.parent = n; n.kind == nameNode {
 		w.parent = nil
 		w.Reads += oneIf(w.Reads > 0 && s.local(n.name) != nil && isHollow(s.local(n.name).value))
 	}
+	w.depth++
 	value := s.valueOf(n)
+	w.depth--
 	if w.Reads > reads {
 		w.judge(n, w.input, value)
 	}
