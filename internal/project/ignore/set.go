@@ -69,7 +69,7 @@ func (s *Set) Silences(f rules.Finding) bool {
 			if d.Rule != f.Rule || d.noqa != "" && !namesHazard(d.noqa, owner) {
 				continue
 			}
-			if d.holds(at) && (!isOnChange(f) || !s.isSpent(d)) {
+			if d.holds(at) && s.countsFor(d, f) {
 				d.Used, silenced = true, true
 			}
 		}

@@ -38,6 +38,8 @@ func (s *Set) isSpent(d *Directive) bool {
 	return s.spent[d] != nil
 }
 
+func (s *Set) countsFor(d *Directive, f rules.Finding) bool { return !isOnChange(f) || !s.isSpent(d) }
+
 // WouldHaveSilenced reports whether a finding lies under a comment that is spent.
 func (s *Set) WouldHaveSilenced(f rules.Finding) bool {
 	if !isOnChange(f) || f.At.Revision != "" {
