@@ -183,6 +183,13 @@ func (c simpleCommand) optionImpact(options string, operands []shellWord) graph.
 			return c.writesTo("find -delete", operands[0])
 		}
 		return verdict(!c.hasOption("-delete -exec -execdir -ok -okdir -fprint -fprint0 -fprintf -fls"))
+	}
+	return c.systemImpact(options, operands)
+}
+
+// systemImpact is optionImpact for the programs that act on the system, the network or an archive.
+func (c simpleCommand) systemImpact(options string, operands []shellWord) graph.Impact {
+	switch c.program {
 	case "ip":
 		return verdict(len(operands) == 1 && !c.hasOption("-b -batch") || len(operands) > 1 && hasWord("show list get", operands[1].text))
 	case "sysctl":
