@@ -89,6 +89,9 @@ func If(holds bool) *Condition {
 // Never is the condition that cannot hold.
 var Never = &Condition{negated: true, id: ^uint64(0)}
 
+// StatExists is the name of the symbols for whether stat found its path.
+const StatExists = "stat.exists"
+
 // CheckMode is the symbol for ansible_check_mode.
 var CheckMode = Symbol(Input, "ansible_check_mode")
 

@@ -27,7 +27,7 @@ func missedFiles(run *graph.Run, add func(*graph.Owner, Reader)) {
 		}
 		for _, need := range pathsNeeded(task) {
 			m, isMade := makers[need.Resource]
-			if !isMade || m.isReal || m.owner.At == task.At || !order.IsMissingAtFirst(need) {
+			if !isMade || m.isReal || m.owner.At == task.At || !isNew(need) {
 				continue
 			}
 			// What the task's condition observes may be this very path.
@@ -45,6 +45,11 @@ func missedFiles(run *graph.Run, add func(*graph.Owner, Reader)) {
 			makers[path] = m
 		}
 	}
+}
+
+// isNew reports whether a host comes without a path. One named while running, as after a release, is no part of a system.
+func isNew(path graph.Thing) bool {
+	return order.IsMissingAtFirst(path) || graph.VariabilityOf(path.Resource.Key) > graph.Input && !path.Resource.IsTemporary()
 }
 
 func pathsNeeded(task *graph.Owner) []graph.Thing {

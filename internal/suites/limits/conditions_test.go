@@ -74,6 +74,7 @@ func TestWhatIsCutIsCounted(t *testing.T) {
 	const long = `"{{ range(300) | list }}"`
 	for _, test := range []struct{ tasks, want string }{
 		{numbered(65, "  - {set_fact: {v: x@}, when: a@}\n"), "could not resolve 1 overlong fact chain"},
+		{"  - {command: ls, register: r, loop: " + long + "}\n", "could not resolve 1 long rehearsed loop"},
 		{"  - acme.tools.widget: {names: " + long + "}\n", "could not resolve 1 oversized argument"},
 		{"  - {pip: {name: a}, environment: {A: " + long + "}}\n", "could not resolve 1 oversized argument"},
 		{"  - set_fact: {names: " + long + "}\n" + numbered(60, "  - {set_fact: {v: x@}, when: a@}\n"), ""},

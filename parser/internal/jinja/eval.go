@@ -150,8 +150,12 @@ func (s *state) conditional(n *node) Value {
 }
 
 func (s *state) compare(n *node) Value {
+	reads := s.watch.reads()
 	a, b := s.eval(n.args[0]), s.eval(n.args[1])
 	s.spend(countItems(b, maxVisits) / 16)
+	if s.watch.reads() > reads {
+		return lift2(a, b, func(a, b Value) Value { return FromCondition(outputRelation(n, a, b)) })
+	}
 	result := lift2(a, b, func(a, b Value) Value { return FromCondition(relation(n.name, a, b)) })
 	if n.name == "in" || n.name == "not in" {
 		return s.testedAgainst(result, a, b, n.args[1])

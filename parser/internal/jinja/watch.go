@@ -126,6 +126,28 @@ func (w *Watch) judge(n *node, input, value Value) {
 	}
 }
 
+func (w *Watch) reads() int {
+	if w == nil {
+		return 0
+	}
+	return w.Reads
+}
+
+// outputRelation compares output with another value. One that is unknown is taken to be no empty text, and nothing else
+// is built on it: the user has chosen it to suit a real run.
+func outputRelation(n *node, a, b Value) *graph.Condition {
+	holds := relation(n.name, a, b)
+	switch {
+	case holds == graph.Always || holds == graph.Never:
+		return holds
+	case b == "" && n.args[1].kind != constantNode || a == "" && n.args[0].kind != constantNode && !strings.HasSuffix(n.name, "in"):
+		if slices.Contains([]string{"==", "!=", "in", "not in"}, n.name) {
+			return graph.If(n.name == "!=" || n.name == "not in")
+		}
+	}
+	return graph.Truthy(deriveAs(graph.Observed, n.name, a, b).Symbol)
+}
+
 func isEmptyText(v Value) bool {
 	text, isText := v.(string)
 	return isText && strings.TrimSpace(text) == ""

@@ -32,7 +32,8 @@ var Table = []Section{
 	{Task, []Row{
 		{Modelled, "name action local_action args loop loop_control register listen changed_when failed_when until", "with every `with_` loop; of handlers with one name, one runs"},
 		{Modelled, "block rescue always", "`rescue` runs after a `fail` or `failed_when: true` that is sure to be reached"},
-		{Harmless, "async poll retries delay", "change when the task ends"},
+		{Modelled, "async poll", "decide what a command's result holds under --check"},
+		{Harmless, "retries delay", "change when the task ends"},
 		{Harmless, "static always_run first_available_file", "are gone from Ansible"},
 	}},
 	{Loop, []Row{

@@ -41,6 +41,7 @@ type Task struct {
 	Register                       string
 	Listen                         []string
 	ChangedWhen, FailedWhen, Until *yaml.Node
+	Async, Poll                    *yaml.Node
 	// Local is set by local_action.
 	Local bool
 }
@@ -185,6 +186,10 @@ func (r Reader) taskKeyword(task *Task, pair yaml.Pair) bool {
 		task.FailedWhen = value
 	case "until":
 		task.Until = value
+	case "async":
+		task.Async = value
+	case "poll":
+		task.Poll = value
 	case "args":
 	default:
 		plugin, isLoop := strings.CutPrefix(key, "with_")

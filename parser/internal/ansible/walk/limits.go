@@ -53,7 +53,7 @@ const maxRepeatedIncludes = 200
 func (h *host) isDecidedAtRunTime(when *graph.Condition) bool {
 	return when.NeedsObserved(func(subject string) bool {
 		_, isAssumed := h.assumed[subject]
-		return isAssumed || jinja.IsSymbol(subject) && graph.NameOf(subject) == statExists
+		return isAssumed || jinja.IsSymbol(subject) && graph.NameOf(subject) == graph.StatExists
 	})
 }
 

@@ -37,6 +37,8 @@ type rehearsal struct {
 	// facts holds what a set_fact has set so far, and results the result of each item.
 	facts   map[string]eval.Shadow
 	results []jinja.Value
+	// isCut tells that the loop has more than maxRehearsedItems.
+	isCut bool
 }
 
 // maxRehearsedItems bounds the items of a loop that are evaluated again. What a longer one sets is unknown.
@@ -79,6 +81,10 @@ func (r *rehearsal) finish(module *modules.Module) *graph.Condition {
 	w, s := r.w, r.site
 	if r.first != nil && (r.isReader || r.task.Register != "" || r.task.Until != nil) && !r.first.Owner.CheckMode.IsSet() {
 		r.support = r.first.UnderCheck()
+		// A job that nobody waits for is started under --check too, and its result only names it.
+		if poll := r.task.Poll; r.task.Async != nil && poll != nil && (poll.Text == "0" || jinja.IsTemplate(poll.Text)) {
+			r.support = modules.Rehearses
+		}
 	}
 	if !r.isReader && r.support == modules.Rehearses || w.host.IsSpent() {
 		return graph.Always
@@ -97,8 +103,8 @@ func (r *rehearsal) finish(module *modules.Module) *graph.Condition {
 	if isWhole && r.task.Register != "" {
 		r.leaveResult()
 	}
-	r.record(isWhole)
-	if !isWhole || len(r.steering.From) == 0 {
+	r.record()
+	if r.isCut || len(r.Faults) > 0 || len(r.steering.From) == 0 {
 		return graph.Always
 	}
 	return r.runs
@@ -110,7 +116,7 @@ func note(into *eval.Shadow, read eval.Shadow) {
 	into.From, into.IsOutput = eval.Union(into.From, read.From), into.IsOutput || read.IsOutput
 }
 
-// eachItem reports whether it has gone through them all.
+// eachItem reports whether the items were those of one list, so that what they leave can be told.
 func (r *rehearsal) eachItem(kind string) bool {
 	task := r.task
 	if task.Loop == nil {
@@ -155,9 +161,12 @@ func (r *rehearsal) eachItem(kind string) bool {
 			}
 			r.item(scope.WithLocal(task.LoopVar, r.ShadowFact(task.LoopVar, eval.Shadow{Value: item, From: list.From, IsOutput: list.IsOutput})), when)
 		}
-		isWhole = isWhole && len(items) <= maxRehearsedItems
+		r.isCut = r.isCut || len(items) > maxRehearsedItems
 	}
-	return isWhole
+	if r.isCut {
+		r.w.Tree.GapAt("long rehearsed loop", task.At)
+	}
+	return isWhole && !r.isCut
 }
 
 // withoutItem returns what the gates of a loop ask whatever the item, and what the last of those has read.
@@ -283,7 +292,7 @@ func (r *rehearsal) allHold(tests *yaml.Node, when *graph.Condition) (_ *graph.C
 }
 
 // record tells the run what the task has made of the skipped results.
-func (r *rehearsal) record(isWhole bool) {
+func (r *rehearsal) record() {
 	if len(r.Faults) > 0 {
 		faults := r.Faults
 		stops := graph.Always
@@ -299,7 +308,7 @@ func (r *rehearsal) record(isWhole bool) {
 		return
 	}
 	switch {
-	case r.steering.IsOutput && isWhole && r.runs == graph.Never:
+	case r.steering.IsOutput && !r.isCut && r.runs == graph.Never:
 		r.misread(graph.NeverRuns, r.steady, r.steering.From)
 	case r.first == nil:
 	case r.given.IsOutput:

@@ -18,10 +18,8 @@ type stat struct {
 	setup  graph.Setup
 }
 
-const statExists = "stat.exists"
-
 func (h *host) statResult(one instance, result string) jinja.Value {
-	exists := graph.Symbol(graph.VariabilityOf(result), statExists, result)
+	exists := graph.Symbol(graph.VariabilityOf(result), graph.StatExists, result)
 	written := jinja.Text(one.owned.Path)
 	file := graph.Resource{Kind: graph.FileKind, Scope: one.owned.Scope, Key: modules.CleanPath(written, one.owned.User)}
 	h.stats = append(h.stats, stat{exists, file, one.site.when.In(one.owned.Owner.Setup), one.owned.Owner.Setup})

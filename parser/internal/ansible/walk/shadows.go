@@ -2,6 +2,7 @@ package walk
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/parser/internal/ansible/eval"
@@ -55,22 +56,38 @@ func isEnd(task *syntax.Task) bool {
 
 // ownResult returns the result of an item that has passed its gates.
 func (r *rehearsal) ownResult(scope *eval.Scope) jinja.Value {
-	const reason = "skipped under --check"
-	switch r.support {
-	case modules.Refuses:
-		return jinja.Incomplete(r.withItem(scope, jinja.DictOf("changed", false, "skipped", true, "msg", reason)))
-	case modules.Skips:
-		return jinja.Incomplete(r.withItem(scope, jinja.DictOf("changed", false, "failed", false, "skipped", true, "msg", reason)))
-	case modules.SkipsCommand:
-		none := []jinja.Value{}
-		return jinja.Incomplete(r.withItem(scope, jinja.DictOf(
-			"changed", false, "failed", false, "skipped", true, "msg", reason, "rc", 0, "stdout", "", "stderr", "", "stdout_lines", none,
-			"stderr_lines", none, "start", nil, "end", nil, "delta", nil, "cmd", jinja.NewUnknown(graph.Observed, r.task.Register+".cmd"),
-		)))
+	name := r.task.Register
+	if r.support == modules.Rehearses {
+		result := jinja.NewUnknown(graph.Observed, name, "under --check")
+		result.Fields = r.withItem(scope, jinja.DictOf("skipped", jinja.Undefined{Name: name + ".skipped"}))
+		return result
 	}
-	result := jinja.NewUnknown(graph.Observed, r.task.Register, "under --check")
-	result.Fields = r.withItem(scope, jinja.DictOf("skipped", jinja.Undefined{Name: r.task.Register + ".skipped"}))
-	return result
+	result := jinja.DictOf("changed", false, "skipped", true)
+	set := func(keys string, value jinja.Value) {
+		for key := range strings.FieldsSeq(keys) {
+			result.Set(key, value)
+		}
+	}
+	if set("msg", "skipped under --check"); r.support != modules.Refuses {
+		set("failed", false)
+	}
+	if r.support == modules.SkipsCommand || r.task.Async != nil {
+		set("stdout stderr", "")
+		set("stdout_lines stderr_lines", []jinja.Value{})
+	}
+	if r.support == modules.SkipsCommand {
+		set("rc", 0)
+		set("start end delta", nil)
+		set("cmd", jinja.NewUnknown(graph.Observed, name+".cmd"))
+	}
+	if r.task.Async != nil {
+		set("started finished", true)
+		set("ansible_job_id results_file", jinja.NewUnknown(graph.Observed, name, "job"))
+	}
+	if r.task.Until != nil {
+		set("attempts", 1)
+	}
+	return jinja.Incomplete(r.withItem(scope, result))
 }
 
 func (r *rehearsal) withItem(scope *eval.Scope, result *jinja.Dict) *jinja.Dict {
