@@ -221,3 +221,16 @@ func (o *Owner) Meets(when *Condition) Overlap {
 	}
 	return MeetIfComputed(Always, there)
 }
+
+// There returns a condition of the owner or its claims as it is in another setup, where the owner may not run at all.
+func (o *Owner) There(setup Setup, when *Condition) *Condition {
+	return And(when.In(setup.With(o.Setup)), o.InAnySetup.In(setup))
+}
+
+// Beside returns when the claim is made in the setup of another's owner.
+func (c *Claim) Beside(other *Claim) *Condition {
+	if len(c.Owner.Setup) == 0 && len(other.Owner.Setup) == 0 {
+		return c.When.In(nil)
+	}
+	return c.Owner.There(other.Owner.Setup, c.When)
+}

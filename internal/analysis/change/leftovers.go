@@ -42,7 +42,9 @@ type claimsOn map[graph.Resource][]*graph.Claim
 
 // has reports whether a resource has a claim whose owner is on in a setup.
 func (c claimsOn) has(resource graph.Resource, setup graph.Setup) bool {
-	return slices.ContainsFunc(c[resource], func(claim *graph.Claim) bool { return claim.Owner.Setup.Condition().In(setup) != graph.Never })
+	return slices.ContainsFunc(c[resource], func(claim *graph.Claim) bool {
+		return claim.Owner.There(setup, graph.Always) != graph.Never || claim.When == graph.Never && len(claim.Owner.Setup) == 0
+	})
 }
 
 func isRemovedWith(claim *graph.Claim, removed claimsOn) bool {

@@ -86,7 +86,7 @@ func IsRemovedAgain(owner *graph.Owner) bool {
 	for removal := range owner.Run.Claims() {
 		if removal.Aspect == graph.Exists && removal.Demand.Is(graph.Absent) && removal.Owner.Routine == owner.Routine &&
 			removal.Owner != owner && slices.ContainsFunc(owner.Claims, func(made *graph.Claim) bool {
-			return made.Resource == removal.Resource && graph.Meet(made.When.In(owner.Setup), removal.When.In(owner.Setup)) == graph.Overlaps
+			return made.Resource == removal.Resource && graph.Meet(made.Beside(made), removal.Beside(made)) == graph.Overlaps
 		}) {
 			return true
 		}

@@ -44,7 +44,7 @@ func Restarts(run *graph.Run) map[*graph.Owner][]graph.Churn {
 				continue
 			}
 			for _, stop := range stops[claim.Resource] {
-				if stop.Owner.Routine != owner.Routine || stop.Owner == owner || IsGuarded(owner) {
+				if stop.Owner.Routine != owner.Routine || stop.Owner == owner || IsGuarded(owner) || claim.Beside(stop) == graph.Never {
 					continue
 				}
 				restarts[stop.Owner] = append(restarts[stop.Owner], graph.Churn{

@@ -128,7 +128,8 @@ func (t timeline) isShortLived(first, second *graph.Claim) bool {
 	}
 	for _, place := range slices.AppendSeq([]graph.Resource{second.Resource}, second.Resource.Parents()) {
 		if slices.ContainsFunc(t.removers[place], func(removal *graph.Claim) bool {
-			return removal.Owner.Routine == second.Owner.Routine && t.position[removal.Owner] > t.position[second.Owner] && second.When.Implies(removal.When)
+			return removal.Owner.Routine == second.Owner.Routine && t.position[removal.Owner] > t.position[second.Owner] && second.Beside(second).Implies(removal.Beside(second)) &&
+				removal.Beside(first) != graph.Never
 		}) {
 			return true
 		}

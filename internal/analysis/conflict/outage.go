@@ -25,7 +25,7 @@ func Standing(run *graph.Run) []*graph.Claim {
 		case !isService(claim):
 		case takesDown(claim):
 			isOutage[claim] = slices.ContainsFunc(comebacks[key], func(later *graph.Claim) bool {
-				return graph.And(claim.When, later.When).In(claim.Owner.Setup) != graph.Never && isOneProcedure(claim.Owner, later.Owner)
+				return graph.And(claim.Beside(claim), later.Beside(claim)) != graph.Never && isOneProcedure(claim.Owner, later.Owner)
 			}) || isRestarted[claim]
 			for _, link := range claim.Owner.Claims {
 				isOutage[link] = isOutage[link] || isOutage[claim] && claim.Aspect == "masked" && isMask(link)
@@ -44,7 +44,7 @@ func restartedStops(run *graph.Run) map[*graph.Claim]bool {
 		for _, action := range task.Churn {
 			for _, stop := range stops[action.Resource] {
 				isRestarted[stop] = isRestarted[stop] || action.Action == "restarted" && !task.Handler &&
-					graph.And(stop.When, action.When).In(stop.Owner.Setup) != graph.Never && isOneProcedure(stop.Owner, task)
+					graph.And(stop.Beside(stop), task.There(stop.Owner.Setup, action.When)) != graph.Never && isOneProcedure(stop.Owner, task)
 			}
 		}
 		for _, claim := range task.Claims {

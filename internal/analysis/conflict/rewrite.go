@@ -32,7 +32,7 @@ func (s *search) undoesForGood(later, earlier indexedClaim) bool {
 	isRemovedAgain := func(place graph.Resource) bool {
 		return slices.ContainsFunc(s.removals[place], func(removal indexedClaim) bool {
 			// A removal that waits for another setting does not happen in the run that has these two.
-			isOn := removal.When.In(later.Owner.Setup) != graph.Never || removal.When.In(earlier.Owner.Setup) != graph.Never
+			isOn := removal.Owner.There(later.Owner.Setup.With(earlier.Owner.Setup), removal.When) != graph.Never
 			return removal.order > later.order && isOn && graph.And(removal.When, later.When) != graph.Never
 		})
 	}

@@ -63,7 +63,7 @@ func (x *Index) bringsAlong(off, other *graph.Owner, whenOff, whenOther *graph.C
 		return false
 	}
 	there := other.InAnySetup.In(off.Setup)
-	if there == graph.Never || meet(off, other, whenOff.In(off.Setup), graph.And(there, whenOther.In(off.Setup.With(other.Setup)))) != graph.Overlaps {
+	if there == graph.Never || meet(off, other, whenOff.In(off.Setup), other.There(off.Setup, whenOther)) != graph.Overlaps {
 		return false
 	}
 	given := graph.And(graph.And(off.InAnySetup, off.Setup.Condition()), there)

@@ -32,7 +32,11 @@ func followLinks(tasks []*Task) {
 	for _, task := range tasks {
 		for _, claim := range task.Owner.Claims {
 			// With several link tasks, where it leads depends on the moment.
-			if made := links[claim.Object()]; len(made) == 1 && claim.When.Implies(made[0].When) && task.followsLink(claim.Aspect) {
+			made := links[claim.Object()]
+			if len(made) > 0 {
+				made = slices.DeleteFunc(slices.Clone(made), func(link *graph.Claim) bool { return link.Beside(claim) == graph.Never })
+			}
+			if len(made) == 1 && claim.Beside(claim).Implies(made[0].Beside(claim)) && task.followsLink(claim.Aspect) {
 				target, _ := made[0].Demand.Text()
 				claim.Link, claim.Resource.Key = claim.Resource.Key, CleanPath(linkTarget(claim.Resource, target), task.User)
 				claim.Selection = withKey(task.selection(), claim.Resource.Key, task.expanded(claim.Resource).Key)

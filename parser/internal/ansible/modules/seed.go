@@ -40,7 +40,7 @@ func seedEdits(tasks []*Task, writers map[graph.Resource][]*graph.Claim) {
 				continue
 			}
 			edits := slices.DeleteFunc(slices.Clone(writers[s.file]), func(claim *graph.Claim) bool {
-				return !isEdit(claim) || seeded[claim] || !claim.When.Implies(s.when)
+				return !isEdit(claim) || seeded[claim] || !claim.Beside(claim).Implies(task.Owner.There(claim.Owner.Setup, s.when))
 			})
 			if len(edits) == 0 {
 				continue
