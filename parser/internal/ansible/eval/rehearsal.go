@@ -61,7 +61,8 @@ func (e *Evaluator) readsShadow(r *Result) bool {
 }
 
 func hasShadow(b binding) bool {
-	for ; b.fact != nil && b.fact.shadow == nil && b.isConditional; b = b.fact.before {
+	for b.fact != nil && b.fact.shadow == nil && b.isConditional {
+		b = b.fact.before
 	}
 	return b.fact != nil && b.fact.shadow != nil
 }
