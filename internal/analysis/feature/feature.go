@@ -45,12 +45,20 @@ func meet(a, b *graph.Owner, whenA, whenB *graph.Condition) graph.Overlap {
 	if !whenA.Implies(whenB) && !whenB.Implies(whenA) || whenA.Tests(graph.IsSecondGroup) != whenB.Tests(graph.IsSecondGroup) {
 		return overlap
 	}
-	// Only that the two run is taken for granted.
-	runs := graph.And(a.When, b.When).In(a.Setup.With(b.Setup))
+	// Only that the two run is taken for granted, and that they take a branch which both have, as for one path.
+	setup := a.Setup.With(b.Setup)
+	runs := graph.And(a.When, b.When).In(setup)
+	if isClaimedUnder(a, whenA, setup) && isClaimedUnder(b, whenA, setup) {
+		runs = graph.And(runs, whenA)
+	}
 	if more := graph.And(whenA, whenB).Beyond(runs); graph.Meet(graph.Always, more) != graph.Overlaps || !more.CanHoldByInputs(runs) {
 		return overlap
 	}
 	return graph.MeetIfComputed(whenA, whenB)
+}
+
+func isClaimedUnder(owner *graph.Owner, when *graph.Condition, setup graph.Setup) bool {
+	return slices.ContainsFunc(owner.Claims, func(claim *graph.Claim) bool { return claim.When.In(setup).ID() == when.ID() })
 }
 
 func mayMeet(a, b *graph.Owner) bool {
