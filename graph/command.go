@@ -15,8 +15,8 @@ type Command struct {
 	InCI, Scheduled bool
 	// Applies marks a call that changes the world, and Rehearses one that compares it with the code.
 	Applies, Rehearses bool
-	// SelfApproval is the flag by which the call approves a plan that it made itself: "-auto-approve" or "--all".
-	// It is empty if the call prompts, or may be given a saved plan.
+	// SelfApproval is how the call approves a plan that nobody has seen: a flag such as "-auto-approve" or "--all",
+	// FedYes or AppliedAtOnce. It is empty if the call prompts, or may be given a reviewed plan.
 	SelfApproval string
 	// Confirmed marks a call that a script makes only after a question to whoever runs it.
 	Confirmed bool
@@ -26,7 +26,7 @@ type Command struct {
 	SkipsRefresh bool
 	// Runs are those that an ansible-playbook command starts. Commands that do the same share them.
 	Runs []*Run
-	// Masked is set on a plan -detailed-exitcode whose exit code 2 provably has no effect, or misses its test.
+	// Masked is set on a plan whose exit code 2 provably has no effect, or misses its test.
 	Masked *Masking
 	// Unread marks an ansible-playbook --check whose output goes nowhere but to the job's log.
 	Unread bool
@@ -36,6 +36,12 @@ type Command struct {
 	// Given is set for ansible-playbook, unless it may have other arguments than those that are known.
 	Given *PlaybookInput
 }
+
+// The kinds of self-approval that are no flag.
+const (
+	FedYes        = "yes on its input"
+	AppliedAtOnce = "a plan that its scheduled job has just saved"
+)
 
 // A PlaybookInput is what decides the outcome of an ansible-playbook command.
 type PlaybookInput struct {
@@ -79,4 +85,6 @@ const (
 	StepFails                           // the step fails, so the one with the test is skipped
 	AllowFailure                        // the GitLab job has allow_failure
 	AfterScript                         // the plan is in GitLab's after_script
+	MissingFlag                         // the plan has no -detailed-exitcode, so it never gives the code
+	IgnoredByMake                       // make ignores the errors of the recipe's line
 )

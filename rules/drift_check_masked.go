@@ -23,6 +23,9 @@ var driftCheckMasked = New("drift-check-masked", Error, "a drift check passes al
 			}
 			wording := maskingWordings[masked.Kind]
 			message := owner.Name + " -detailed-exitcode reports drift with exit code 2, but " + wording.says + ", so " + consequence
+			if masked.Kind == graph.MissingFlag {
+				message = owner.Name + " " + wording.says + ", so " + consequence
+			}
 			finding := aboutHabit(owner, wording.says, message, wording.help)
 			if masked.At.File != nil && masked.At != owner.At {
 				finding.Related = append(finding.Related, Location{Span: masked.At, Label: "the code is lost here"})
@@ -77,6 +80,8 @@ var maskingWordings = map[graph.MaskingKind]struct{ says, help string }{
 	graph.EarlierBranch: {"an earlier branch takes every code but 0", "test for 2 before treating other codes as errors"},
 	graph.AfterScript:   {"the status of after_script is ignored", "move the plan to script"},
 	graph.Wrapper:       {"the setup action's wrapper replaces it", "test `steps.ID.outputs.exitcode == 2`, or turn the wrapper off"},
+	graph.MissingFlag:   {"has no -detailed-exitcode and exits with 0 on drift", "add -detailed-exitcode"},
+	graph.IgnoredByMake: {"make ignores the errors of this line", "remove the - before the line, or make's -i or .IGNORE"},
 	graph.NoPipefail: {
 		"without pipefail the pipe takes the status of its last command",
 		"add `set -o pipefail` (in a workflow, `shell: bash`), or read ${PIPESTATUS[0]}",

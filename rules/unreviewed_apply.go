@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"strings"
+
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/driftvet/driftvet/graph"
@@ -14,10 +16,13 @@ var unreviewedApply = New("unreviewed-apply", Warning, "a pipeline approves its 
 				continue
 			}
 			help := "save a plan with `plan -out=FILE`, have it reviewed, and run `apply FILE`"
-			if flag == "--all" {
+			does := " with " + flag + " approves itself and has no saved plan"
+			switch {
+			case flag == graph.AppliedAtOnce:
+				does, help = " takes "+flag, "let the schedule only plan and report, and apply in a job that waits for approval"
+			case strings.HasPrefix(flag, "--"):
 				help = "save the plans with --out-dir and apply from there, or pass --no-auto-approve"
 			}
-			Report(pass, aboutUnseenChange(owner, flag,
-				owner.Name+" with "+flag+" approves itself and has no saved plan, so it makes changes that nobody has seen", help))
+			Report(pass, aboutUnseenChange(owner, flag, owner.Name+does+", so it makes changes that nobody has seen", help))
 		}
 	})

@@ -20,6 +20,9 @@ var orders = map[string][]int{
 func (t *trial) compare(a value, op string, b value, at graph.Span) value {
 	t.compared(a, b, at)
 	accepted, ok := orders[op]
+	if slices.Equal(accepted, []int{0}) {
+		t.awaits(a, b, at)
+	}
 	if !ok || !a.known() || !b.known() {
 		return derived(a, b)
 	}

@@ -97,6 +97,9 @@ func (s *shell) caseItems(subject value, items []*syntax.CaseItem) {
 	for _, word := range items[0].Patterns {
 		pattern := s.word(word)
 		s.compared(subject, pattern, s.script.span(word))
+		if len(items[0].Patterns) == 1 {
+			s.awaits(subject, pattern, s.script.span(word))
+		}
 		matches = anyOf(matches, match(subject, pattern))
 	}
 	s.branch(matches, func(s *shell) {

@@ -119,9 +119,12 @@ func (s *shell) literal(text string, plain, computed func(value)) {
 			plain(value{text: text[:found[0]]})
 		}
 		expression := s.script.expressions[index]
-		if s.step == nil {
+		switch {
+		case s.script.values != nil:
+			computed(s.script.values[index])
+		case s.step == nil:
 			computed(unknown)
-		} else {
+		default:
 			computed(s.step.interpolate(expression, s.script.whole))
 		}
 		if text = text[min(found[0]+len(expression), len(text)):]; text == "" {

@@ -71,6 +71,7 @@ func (w *workflowRun) runJob(pair yaml.Pair) {
 	outer, outputs, status := w.job, map[string]value{}, unknown
 	w.job.name = w.prefix + name
 	w.job.follows = func(other string) bool { return outer.follows != nil && outer.follows(other) || w.needs(name, other) }
+	w.job.isOptional = outer.isOptional || !allowed.known()
 	w.job.scheduled = outer.scheduled && w.allowsSchedule(condition)
 	w.nested(graph.JobStep, name, w.doc.Span(pair.Key), func() { outputs, status = w.perform(c, n) })
 	w.job = outer

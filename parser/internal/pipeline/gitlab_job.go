@@ -26,8 +26,9 @@ func (g *gitlabConfig) run(t *trial) {
 		}
 		t.job = job{name: name, inCI: true, scheduled: g.scheduled(layers), endsEnvironment: stopsEnvironment(layers)}
 		t.job.keepsFiles = last(layers, "artifacts").node != nil || last(g.entries["default"], "artifacts").node != nil
+		t.job.isOptional = slices.ContainsFunc(g.outcomes(layers, "when"), func(when located) bool { return when.node.String() == "manual" })
 		t.job.follows = func(other string) bool { return g.waitsFor(layers, other) }
-		if signature := g.signature(layers); !seen[signature] {
+		if signature := fmt.Sprint(t.job.isOptional, g.signature(layers)); !seen[signature] {
 			seen[signature] = true
 			t.nested(graph.JobStep, name, own.doc.Span(own.node), func() { g.runJob(t, layers) })
 		}
@@ -37,7 +38,7 @@ func (g *gitlabConfig) run(t *trial) {
 // signature is equal for jobs that run the same commands, such as hundreds made from one template. Their variables
 // decide no test, so only those count that could spell a command.
 func (g *gitlabConfig) signature(layers []located) string {
-	parts := []any{g.scheduled(layers), stopsEnvironment(layers)}
+	parts := []any{g.scheduled(layers), stopsEnvironment(layers), g.allowsFailure(layers).node != nil}
 	for _, key := range []string{"before_script", "script", "after_script", "allow_failure", "inherit"} {
 		parts = append(parts, fmt.Sprintf("%p", last(layers, key).node))
 	}
@@ -57,7 +58,7 @@ func (g *gitlabConfig) runJob(t *trial, layers []located) {
 	// The runner has one shell for before_script and script.
 	status := g.runLines(t, env, slices.Concat(g.section(layers, "before_script"), g.section(layers, "script")))
 	result := t.result(status)
-	if allow := last(layers, "allow_failure"); allow.node != nil && allow.node.Value == true {
+	if allow := g.allowsFailure(layers); allow.node != nil {
 		t.lose(status, graph.AllowFailure, allow.doc.Span(allow.node))
 	} else {
 		t.show(result)
@@ -67,6 +68,29 @@ func (g *gitlabConfig) runJob(t *trial, layers []located) {
 	}
 	env["CI_JOB_STATUS"] = result
 	t.lose(g.runLines(t, env, g.section(layers, "after_script")), graph.AfterScript, t.plan.at)
+}
+
+// outcomes returns the value of a keyword under each rule that lets a job run. A rule overrides the job's own.
+func (g *gitlabConfig) outcomes(layers []located, key string) (found []located) {
+	own := last(layers, key)
+	for _, rule := range g.list(last(layers, "rules")) {
+		if rule.node.Get("when").String() != "never" {
+			found = append(found, cmp.Or(last([]located{rule}, key), own))
+		}
+	}
+	if found == nil {
+		return []located{own}
+	}
+	return found
+}
+
+// allowsFailure returns the keyword that lets a job fail, if that holds however the job starts.
+func (g *gitlabConfig) allowsFailure(layers []located) located {
+	all := g.outcomes(layers, "allow_failure")
+	if slices.ContainsFunc(all, func(allow located) bool { return allow.node == nil || allow.node.Value != true }) {
+		return located{}
+	}
+	return all[0]
 }
 
 // runLines returns the status of a new shell, in which the runner sets errexit and pipefail.

@@ -11,17 +11,18 @@ import (
 
 var programs = []string{"terraform", "tofu", "terragrunt", "ansible-playbook"}
 
+// unwrapped are the names under which the setup actions keep the real programs.
+var unwrapped = []string{"terraform-bin", "tofu-bin"}
+
 // subcommands are those that a rule asks about. The others are no owners.
 var subcommands = []string{"plan", "apply", "destroy", "refresh", "taint"}
 
 // valued are the flags that take the next word (the tools' -help output). After any other flag a word is an operand,
 // and so may be a saved plan.
-var valued = []string{
+var valued = append([]string{
 	"var", "var-file", "target", "replace", "exclude", "out", "state", "state-out", "backup", "lock-timeout",
-	"parallelism", "target-file", "exclude-file", "working-dir", "config", "log-level", "log-format", "tf-path", "tfpath",
-	"queue-include-dir", "queue-exclude-dir", "include-dir", "exclude-dir", "filter", "iam-assume-role", "iam-role",
-	"source", "download-dir", "feature", "out-dir",
-}
+	"parallelism", "target-file", "exclude-file",
+}, terragruntValued...)
 
 // A commandLine is the words of a call, sorted by what they are.
 type commandLine struct {
@@ -65,6 +66,8 @@ func (c *commandLine) subcommand(program string) string {
 			if c.flags["all"] = "true"; single != "run" && single != "stack" {
 				return single
 			}
+		case word == "graph" && len(c.operands) > 0:
+			c.flags["graph"] = "true"
 		case word != "run":
 			return word
 		}
@@ -85,33 +88,14 @@ func (s *shell) commandLine(program string, args []value) (line commandLine, sub
 	operands := line.operands
 	line.read(args)
 	line.operands = operands
-	for flag, names := range map[string][]string{
-		"out-dir":         {"TG_OUT_DIR", "TERRAGRUNT_OUT_DIR"},
-		"no-auto-approve": {"TG_NO_AUTO_APPROVE", "TERRAGRUNT_NO_AUTO_APPROVE"},
-	} {
-		for _, name := range names {
-			if v, ok := s.vars[name]; ok && program == "terragrunt" {
-				line.flags[flag] = joined(v).text
-			}
-		}
+	if program == "terragrunt" {
+		s.terragruntFlags(line)
 	}
 	return line, subcommand
 }
 
-func (c *commandLine) selfApproval(program string) string {
-	switch {
-	case len(c.operands) > 0 || c.flags["out-dir"] != "":
-		return ""
-	case c.is("auto-approve", true):
-		return "-auto-approve"
-	case program == "terragrunt" && (c.is("all", true) || c.is("a", true)) &&
-		(c.flags["no-auto-approve"] == "" || c.is("no-auto-approve", false)):
-		return "--all"
-	}
-	return ""
-}
-
 func (s *shell) invoke(program string, args []value, at graph.Span) {
+	program, isUnwrapped := strings.CutSuffix(program, "-bin")
 	s.show(args...)
 	s.status = unknown
 	c := call{site: site{at, s.job.name}, via: s.via, isCertain: s.isCertain()}
@@ -125,11 +109,15 @@ func (s *shell) invoke(program string, args []value, at graph.Span) {
 		return
 	}
 	c.detailed = subcommand == "plan" && line.is("detailed-exitcode", true)
-	if c.detailed && c.site == s.plan {
+	c.plain, c.saves = subcommand == "plan" && s.lacksDetail(line, args), subcommand == "plan" && line.flags["out"] != ""
+	if s.onSchedule {
+		s.followSavedPlan(c, subcommand, line)
+	}
+	if c.site == s.plan && (c.detailed || subcommand == "plan" && !s.needsFlag) {
 		s.planRuns++
 		s.status = value{text: s.code, fromPlan: true}
 	}
-	if s.step != nil {
+	if s.step != nil && !isUnwrapped {
 		s.status = s.step.throughWrapper(program, s.status)
 	}
 	if s.surveying() {
@@ -151,7 +139,7 @@ func (s *shell) record(c call, subcommand string, line commandLine) {
 		c.command.Subcommand, c.command.SkipsRefresh = subcommand, line.is("refresh", false) && !mayHaveSavedPlan
 	}
 	if c.command.Applies = subcommand == "apply" || subcommand == "destroy"; c.command.Applies {
-		c.command.SelfApproval = line.selfApproval(c.command.Program)
+		c.command.SelfApproval = s.selfApproval(c.command.Program, line)
 		c.destroys = (subcommand == "destroy" || line.is("destroy", true)) && line.flags["target"] == ""
 	}
 	if c.destroys {

@@ -1,4 +1,4 @@
-// Package pipeline reads GitHub workflows, GitLab CI files and shell scripts for the Terraform and Ansible commands
+// Package pipeline reads CI files, Makefiles and shell scripts for the Terraform and Ansible commands
 // that they run. It interprets them abstractly, and executes nothing.
 package pipeline
 
@@ -65,6 +65,7 @@ func Load(ctx context.Context, tree *source.Tree) ([]*graph.Run, []*PlaybookCall
 			callers[called] = append(callers[called], e)
 		}
 	}
+	leaveToJobs(entries)
 	var runs []*graph.Run
 	for _, e := range entries {
 		// Files that call each other all stay.
@@ -76,6 +77,21 @@ func Load(ctx context.Context, tree *source.Tree) ([]*graph.Run, []*PlaybookCall
 		}
 	}
 	return runs, l.playbooks, ctx.Err()
+}
+
+// leaveToJobs drops the commands of a Makefile that a job runs, since they are judged as it runs them.
+func leaveToJobs(entries []*entry) {
+	inCI := map[graph.Span]bool{}
+	for _, e := range entries {
+		for _, c := range e.survey.calls {
+			inCI[c.at] = inCI[c.at] || c.command.InCI
+		}
+	}
+	for _, e := range entries {
+		if isMakefile(e.name) {
+			e.survey.calls = slices.DeleteFunc(e.survey.calls, func(c call) bool { return inCI[c.at] })
+		}
+	}
 }
 
 func (l *loader) entry(name string) *entry {
@@ -94,6 +110,18 @@ func (l *loader) entry(name string) *entry {
 		if l.tree.YAML(name).Root.Get("runs").Get("steps") != nil && mentionsTool(l.tree.Peek(name)) {
 			return &entry{name: name, run: func(t *trial) { t.action(l.document(name), l.tree.Root()) }}
 		}
+	case isMakefile(name):
+		if mentionsTool(l.tree.Peek(name)) {
+			return &entry{name: name, standalone: true, run: func(t *trial) { t.targets(name) }}
+		}
+	case isYAML && strings.TrimSuffix(base, extension) == "atlantis":
+		doc := l.document(name)
+		return &entry{name: name, standalone: true, run: func(t *trial) { t.atlantis(doc) }}
+	case isYAML && l.isAzurePipeline(name):
+		doc := l.document(name)
+		return &entry{name: name, mentions: mentionsTool(doc.File.Text), run: func(t *trial) { t.azure(doc) }}
+	case isOtherCI(name):
+		l.countUnread(name)
 	case extension == "" || hasShellSuffix(name):
 		if text := l.tree.Peek(name); (extension != "" || shebangPattern().MatchString(text)) && mentionsTool(text) {
 			return &entry{name: name, mentions: true, run: func(t *trial) { t.standalone(name, text) }}
@@ -128,20 +156,8 @@ func (l *loader) runs(e *entry) []*graph.Run {
 	}
 	var runs []*graph.Run
 	byJob := map[string]*graph.Run{}
-	verdicts := map[site]*graph.Masking{}
-	l.planSteps = 0
-	isSpent := e.survey.steps > maxSteps
-	if isSpent {
-		l.exceed(cmp.Or(e.survey.stoppedAt, graph.Span{File: &graph.File{Path: e.name}}), fmt.Sprint(maxSteps, " steps in a pipeline"))
-	}
+	verdicts := l.followPlans(e)
 	for _, c := range e.survey.calls {
-		if _, judged := verdicts[c.site]; c.detailed && !judged && !isSpent {
-			if isSpent = len(verdicts) >= maxPlans || l.planSteps > maxPlanSteps; isSpent {
-				l.exceed(c.at, fmt.Sprintf("%d plans, or %d steps to follow them, in a pipeline", maxPlans, maxPlanSteps))
-			} else {
-				verdicts[c.site] = l.masking(e.run, c.site)
-			}
-		}
 		c.command.Masked = verdicts[c.site]
 		c.command.Unread = c.playbook != nil && c.command.Rehearses && !l.reads(e, c.output)
 		run := byJob[c.job]
@@ -159,6 +175,36 @@ func (l *loader) runs(e *entry) []*graph.Run {
 	}
 	linkGates(e.survey.calls)
 	return runs
+}
+
+// followPlans returns what becomes of the exit code of each plan, and marks the applies of unread plans.
+func (l *loader) followPlans(e *entry) map[site]*graph.Masking {
+	verdicts := map[site]*graph.Masking{}
+	l.planSteps = 0
+	if e.survey.steps > maxSteps {
+		l.exceed(cmp.Or(e.survey.stoppedAt, graph.Span{File: &graph.File{Path: e.name}}), fmt.Sprint(maxSteps, " steps in a pipeline"))
+		return nil
+	}
+	for _, c := range e.survey.calls {
+		mayLackFlag, mayGoUnread := c.plain && e.survey.namesDriftCode, c.saves && c.command.Scheduled
+		if _, judged := verdicts[c.site]; judged || !c.detailed && !mayLackFlag && !mayGoUnread {
+			continue
+		}
+		if len(verdicts) >= maxPlans || l.planSteps > maxPlanSteps {
+			l.exceed(c.at, fmt.Sprintf("%d plans, or %d steps to follow them, in a pipeline", maxPlans, maxPlanSteps))
+			break
+		}
+		isDetailed := slices.ContainsFunc(e.survey.calls, func(other call) bool { return other.site == c.site && other.detailed })
+		if verdicts[c.site] = nil; isDetailed {
+			verdicts[c.site] = l.masking(e.run, c.site)
+		} else if mayLackFlag {
+			verdicts[c.site] = l.missingFlag(e, c)
+		}
+		if mayGoUnread {
+			l.markAppliedAtOnce(e, c)
+		}
+	}
+	return verdicts
 }
 
 func lineName(at graph.Span) string {

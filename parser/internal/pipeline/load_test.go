@@ -114,3 +114,38 @@ func TestMaskingNamesItsCause(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatCannotBeReadIsAGap(t *testing.T) {
+	for name, text := range map[string]string{
+		"ci/Jenkinsfile":          "sh 'terraform apply'",
+		".circleci/config.yml":    "run: ansible-playbook site.yml",
+		"azure-pipelines.yml":     "steps: [{task: TerraformTaskV4@4}]",
+		".github/workflows/a.yml": "jobs: {a: {steps: [{shell: pwsh, run: terraform apply}]}}",
+		".github/workflows/b.yml": "jobs: {a: {steps: [{uses: some/terraform-apply@v1}]}}",
+	} {
+		if g := load(t, name, text); len(g.Gaps) != 1 {
+			t.Errorf("%s: gaps %v, want one", name, g.Gaps)
+		}
+	}
+	if g := load(t, "Jenkinsfile", "sh 'go test'"); len(g.Gaps) != 0 {
+		t.Errorf("gaps %v in a file that names no tool", g.Gaps)
+	}
+}
+
+func TestMakefilePositionsSurviveLineEnds(t *testing.T) {
+	for _, lineEnd := range []string{"\n", "\r\n"} {
+		g := load(t, "Makefile", strings.ReplaceAll("\ufeffTF = terraform\nTO = \\\n a\nx:\n\t@true && \\\n\t$(TF) taint $(TO)\n", "\n", lineEnd))
+		if len(g.Runs) != 1 || g.Runs[0].Owners[0].At.Text() != "$(TF) taint $(TO)" {
+			t.Errorf("%q: the command is missing or misplaced", lineEnd)
+		}
+	}
+}
+
+func TestEveryPrefixOfAMakefileLoads(t *testing.T) {
+	const text = "A ?= $(call f,${B})\nifeq ($(A),)\nelse ifdef B\nendif\ndefine f\n$1\nendef\nx: y ; $(MAKE) y\ny: x\n\t-$(A) $$a\n"
+	for end := range len(text) {
+		if g := load(t, "Makefile", "first:\n\tterraform taint a\n"+text[:end]); len(g.Runs) == 0 {
+			t.Errorf("%q: the first target is lost", text[:end])
+		}
+	}
+}

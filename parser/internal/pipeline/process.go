@@ -55,8 +55,10 @@ func (s *shell) external(args []value, at graph.Span) {
 		} else {
 			s.start(child, rest, at)
 		}
-	case slices.Contains(programs, name):
+	case slices.Contains(programs, name) || slices.Contains(unwrapped, name):
 		s.invoke(name, args[1:], at)
+	case name == "make" || name == "gmake":
+		s.callMake(args, at)
 	default:
 		if name == "ansible-galaxy" {
 			s.galaxy(args[1:])

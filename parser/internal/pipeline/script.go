@@ -24,14 +24,18 @@ type script struct {
 	offsets []int
 	// expressions holds the ${{ }} that placeholders stand for.
 	expressions []string
+	// values holds what they stand for in a recipe, which make has expanded already.
+	values []value
 }
+
+const unparsedScript = "unparsed script"
 
 const placeholder = "ZqZ"
 
 var (
 	expressionPattern  = lazy.Regexp(`(?s)\$\{\{.*?\}\}`)
 	placeholderPattern = lazy.Regexp(placeholder + `(\d+)_`)
-	indirectPattern    = lazy.Regexp(`\.(?:ba)?sh\b|\./|\$\{?[@*]|\b(?:` + strings.Join(subcommands, "|") + `)\b`)
+	indirectPattern    = lazy.Regexp(`\.(?:ba)?sh\b|\./|\bmake\b|\$\{?[@*]|\b(?:` + strings.Join(subcommands, "|") + `)\b`)
 	shebangPattern     = lazy.Regexp(`^#![ \t]*(?:\S*/env[ \t]+(?:-S[ \t]+)?)?(?:\S*/)?(?:ba|da|a|k|z)?sh\b([^\r\n]*)`)
 )
 
@@ -82,7 +86,7 @@ func (l *loader) parsed(at graph.Span, text string, skip int) *script {
 	} else if limit, ok := errors.AsType[shellsyntax.LimitError](err); ok {
 		l.exceed(at, string(limit))
 	} else if mentionsTool(text) {
-		l.tree.Gap("unparsed script", lineName(at), at)
+		l.tree.Gap(unparsedScript, lineName(at), at)
 	}
 	return s
 }

@@ -44,7 +44,9 @@ type shell struct {
 	tested bool
 	// isFed is set where standard input is a pipe or a file, and hasAsked once the script has put a question to its user.
 	isFed, hasAsked bool
-	output          output
+	// isFedYes is set where standard input answers a prompt.
+	isFedYes bool
+	output   output
 }
 
 type function struct {
@@ -121,6 +123,10 @@ func (s *shell) command(stmt *syntax.Stmt) {
 	if !s.isFed && s.readsElsewhere(stmt) {
 		s.isFed = true
 		defer func() { s.isFed = false }()
+	}
+	if !s.isFedYes && s.readsYes(stmt) {
+		s.isFedYes = true
+		defer func() { s.isFedYes = false }()
 	}
 	switch c := stmt.Cmd.(type) {
 	case *syntax.CallExpr:
@@ -213,7 +219,9 @@ func (s *shell) pipe(c *syntax.BinaryCmd) {
 	all := stages(&syntax.Stmt{Cmd: c})
 	for i, stage := range all {
 		parts = append(parts, s.subshell(func(child *shell) {
-			child.isFed = child.isFed || i > 0
+			if i > 0 {
+				child.isFed, child.isFedYes = true, s.printsYes(all[i-1])
+			}
 			child.output = s.piped(all[i+1:])
 			child.statement(stage)
 		}))

@@ -145,8 +145,11 @@ func (r *stepRun) perform(doc *source.Document, step *yaml.Node) value {
 		}
 	}
 	r.showAll(inputs)
+	if strings.Contains(strings.ToLower(uses.String()), "approv") {
+		r.saved = savedPlan{}
+	}
 	r.setUp(uses.String(), doc.Span(uses), inputs)
-	return unknown
+	return r.remoteAction(uses.String(), doc.Span(uses), inputs)
 }
 
 func (r *stepRun) composite(action *source.Document, inputs map[string]value) value {
@@ -173,7 +176,11 @@ func (c *scope) called(declared *yaml.Node, inputs map[string]value) *scope {
 }
 
 func (t *trial) scope(root string) *scope {
-	return &scope{trial: t, root: root, names: map[string]value{}, env: map[string]value{}, failed: failure, skipped: failure}
+	c := &scope{trial: t, root: root, names: map[string]value{}, env: map[string]value{}, failed: failure, skipped: failure}
+	if t.onSchedule {
+		c.names["github.event_name"] = value{text: "schedule"}
+	}
+	return c
 }
 
 func (r *stepRun) runScript(doc *source.Document, step, code *yaml.Node) value {
@@ -184,6 +191,7 @@ func (r *stepRun) runScript(doc *source.Document, step, code *yaml.Node) value {
 	template := words(value{text: cmp.Or(step.Get("shell").String(), r.defaultShell, "sh")})
 	switch {
 	case len(template) == 0 || !slices.Contains(shells, path.Base(template[0].text)):
+		r.countForeign(code.String(), doc.Span(code))
 		r.show(r.interpolate(code.String(), doc.Span(code)))
 		return unknown
 	case len(template) == 1:

@@ -28,6 +28,8 @@ type trial struct {
 	code string
 	// unstopped lets the run go on where the plan's exit code would end it, to find the tests that lie beyond.
 	unstopped bool
+	// needsFlag leaves the plan alone where it has no -detailed-exitcode, and onSchedule makes a timer start the run.
+	needsFlag, onSchedule bool
 
 	job          job
 	via          *graph.Step
@@ -54,11 +56,20 @@ type trial struct {
 	// codeTest is a comparison of the plan's exit code with 2, and failureTest a test that its step failed.
 	codeTest, failureTest driftTest
 	loss, stop            *graph.Masking
+	// awaited is a test that the plan's code is 2. isRecoded tells that make has passed the code on: it gives 2 for errors too.
+	awaited   graph.Span
+	isRecoded bool
+	// namesDriftCode tells that anything at all is compared with 2.
+	namesDriftCode bool
+	saved          savedPlan
+	appliedAtOnce  []site
 }
 
 type job struct {
 	name            string
 	inCI, scheduled bool
+	// isOptional marks a job that waits for a person, or has an unknown condition.
+	isOptional bool
 	// endsEnvironment marks a job that runs when a branch or its review environment ends.
 	endsEnvironment bool
 	// testsChanges marks a job that a push or a pull request starts too, and keepsFiles one with GitLab artifacts.
@@ -85,6 +96,8 @@ type call struct {
 	output   output
 	// destroys marks a destroy of everything, and isCertain a call under no unknown condition.
 	detailed, destroys, isCertain bool
+	// plain marks a plan that is sure to lack -detailed-exitcode, and saves one with -out.
+	plain, saves bool
 }
 
 func (t *trial) surveying() bool { return t.code == "" }
@@ -133,6 +146,7 @@ func (t *trial) show(values ...value) {
 
 // compared notes a comparison that asks whether the plan found drift.
 func (t *trial) compared(a, b value, at graph.Span) {
+	t.namesDriftCode = t.namesDriftCode || a.text == driftCode || b.text == driftCode
 	if b.fromPlan {
 		a, b = b, a
 	}
@@ -160,15 +174,24 @@ func (t *trial) stops(status value, kind graph.MaskingKind) bool {
 	return !status.fromPlan || !t.unstopped
 }
 
+// follow runs trials, and reports whether each met its plan and was read to the end.
+func (l *loader) follow(run func(*trial), trials ...*trial) bool {
+	for _, t := range trials {
+		run(t)
+		if l.planSteps += t.steps; t.unsure || t.steps > maxSteps || t.planRuns == 0 {
+			return false
+		}
+	}
+	return true
+}
+
 // masking runs a pipeline with and without drift in one plan, and returns nil unless the drift is provably missed.
 func (l *loader) masking(run func(*trial), plan site) *graph.Masking {
 	drift, clean, beyond := l.trial(plan, driftCode), l.trial(plan, "0"), l.trial(plan, driftCode)
 	beyond.unstopped = true
-	for _, t := range []*trial{drift, clean, beyond} {
-		run(t)
-		if l.planSteps += t.steps; t.unsure || t.steps > maxSteps || t.planRuns == 0 {
-			return nil
-		}
+	drift.needsFlag, clean.needsFlag, beyond.needsFlag = true, true, true
+	if !l.follow(run, drift, clean, beyond) {
+		return nil
 	}
 	var missed graph.Span
 	if !drift.codeTest.seesDrift {
