@@ -21,7 +21,7 @@ type Graph struct {
 	Content func(*Claim) Value
 	// Gaps lists what could not be resolved, so that a clean result never hides that little was understood.
 	Gaps []Gap
-	// Code lists, by path, the files that declare tasks, so that those without an owner can be counted.
+	// Code lists, by tool and path, the files that declare tasks or resources, so that those without an owner can be counted.
 	Code []*CodeFile
 	// Skipped lists the folders that hold code and were not checked, such as a role's tests.
 	Skipped []string
@@ -44,7 +44,7 @@ type Problem struct {
 
 // A Gap is something the code refers to and the parser could not follow.
 type Gap struct {
-	Kind string // a noun for the summary, such as "missing role" or "remote module"
+	Kind string // a noun for the summary, such as "missing role" or "remote module call"
 	Name string
 	At   Span
 	// Limit is set for an "exhausted budget", as in "64 levels of includes". Name is then the Entry of the run.

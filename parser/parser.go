@@ -38,6 +38,10 @@ type Options struct {
 	Exclude []string
 	// VarFiles are Terraform variable files.
 	VarFiles []string
+	// RootRuns pair root modules with their variable files, where those are not found by themselves.
+	RootRuns []RootRun
+	// ModuleSources gives, by their addresses, the folders in which remote Terraform modules are checked out.
+	ModuleSources map[string]string
 	// Possible adds the hypothetical runs, in which defaults are overridden and groups share hosts.
 	Possible bool
 }
@@ -94,7 +98,7 @@ func (l *Loader) Load(ctx context.Context, fsys fs.FS, changed []string) (*graph
 	if err = cmp.Or(err, cmp.Or(errs...)); err != nil {
 		return nil, err
 	}
-	g := &graph.Graph{Runs: slices.Concat(runs...), Content: l.ansible.Content(), Code: l.ansible.Code()}
+	g := &graph.Graph{Runs: slices.Concat(runs...), Content: l.ansible.Content(), Code: slices.Concat(l.ansible.Code(), terraform.Code(runs[slices.Index(tools, graph.Terraform)]))}
 	l.tree.Fill(g)
 	return g, ctx.Err()
 }
@@ -132,6 +136,8 @@ func (l *Loader) open(fsys fs.FS) error {
 		Inventories: options.Inventories, ExtraVars: options.ExtraVars, Possible: options.Possible,
 		RolesPaths: options.RolesPaths, Together: options.Together,
 	})
-	l.terraform = terraform.NewLoader(tree, terraform.Options{VarFiles: options.VarFiles, Possible: options.Possible})
+	l.terraform = terraform.NewLoader(tree, terraform.Options{
+		VarFiles: options.VarFiles, Runs: options.RootRuns, ModuleSources: options.ModuleSources, Possible: options.Possible,
+	})
 	return nil
 }

@@ -3,6 +3,7 @@ package parser
 import (
 	"github.com/driftvet/driftvet/parser/internal/ansible"
 	"github.com/driftvet/driftvet/parser/internal/pipeline"
+	"github.com/driftvet/driftvet/parser/internal/terraform"
 )
 
 // A Run is one way in which the project's playbooks are started, with the arguments of ansible-playbook.
@@ -14,6 +15,9 @@ type Run struct {
 	Tags, SkipTags         []string
 	Limit                  string
 }
+
+// A RootRun is a Terraform root module with the variable files of one command.
+type RootRun = terraform.RootRun
 
 func requestsOf(runs []Run, calls []*pipeline.PlaybookCall) (requests []ansible.Request) {
 	for _, r := range runs {

@@ -4,16 +4,18 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/analysis/feature"
 )
 
 var autoscalerConflict = New("autoscaler-conflict", Warning, "a resource fixes a count that an autoscaler also moves",
 	func(pass *analysis.Pass, g *graph.Graph) {
+		var features feature.Index
 		for _, run := range g.Runs {
 			fixed, scalers := sizesOf(run)
 			for _, count := range fixed {
 				for _, key := range count.Keys {
 					for _, scaler := range scalers[key] {
-						checkScaled(pass, count, scaler)
+						checkScaled(pass, &features, count, scaler)
 					}
 				}
 			}
@@ -41,8 +43,8 @@ func sizesOf(run *graph.Run) (fixed []ownedSize, scalers map[string][]ownedSize)
 	return fixed, scalers
 }
 
-func checkScaled(pass *analysis.Pass, count, scaler ownedSize) {
-	overlap := graph.Meet(count.When, scaler.When)
+func checkScaled(pass *analysis.Pass, features *feature.Index, count, scaler ownedSize) {
+	overlap := features.Meet(count.owner, scaler.owner, count.When, scaler.When)
 	if overlap == graph.Disjoint {
 		return
 	}
@@ -59,6 +61,7 @@ func checkScaled(pass *analysis.Pass, count, scaler ownedSize) {
 		Resource: count.owner.Name + "." + count.Attribute,
 		// Several policies on one count are one fault with one remedy, so the autoscaler is no part of the cause.
 		Owners: []*graph.Owner{count.owner},
+		needs:  scaler.owner,
 	}
 	if !count.Required {
 		finding.Help += ", or leave it out"

@@ -22,16 +22,25 @@ var broadIgnoreChanges = New("broad-ignore-changes", Warning, "ignore_changes hi
 					continue
 				}
 				for _, ignored := range owner.Lifecycle.Ignored {
-					if len(ignored.Path) == 0 {
-						checkIgnoredAll(pass, owner, ignored)
-					} else {
-						checkIgnoredMap(pass, owner, ignored)
-						checkIgnoredSecurity(pass, owner, ignored, others)
-					}
+					checkIgnored(pass, owner, ignored, others)
 				}
 			}
 		}
 	})
+
+// checkIgnored judges the breadth of a block that is off on its owner that is never applied, which needs no setting.
+func checkIgnored(pass *analysis.Pass, owner *graph.Owner, ignored graph.Ignored, others func() *neighbours) {
+	switch {
+	case len(owner.Setup) > 0:
+	case len(ignored.Path) == 0:
+		checkIgnoredAll(pass, owner, ignored)
+	default:
+		checkIgnoredMap(pass, owner, ignored)
+	}
+	if len(ignored.Path) > 0 && !owner.InOthersSetup {
+		checkIgnoredSecurity(pass, owner, ignored, others)
+	}
+}
 
 func checkIgnoredAll(pass *analysis.Pass, owner *graph.Owner, ignored graph.Ignored) {
 	finding := Finding{

@@ -103,7 +103,7 @@ func statusesIn(g *graph.Graph, tool graph.Tool) map[place]Status {
 			continue
 		}
 		for _, owner := range run.Owners {
-			if owner.ReadOnly {
+			if owner.ReadOnly || tool == graph.Terraform && (owner.When == graph.Never || run.Hypothetical) {
 				continue
 			}
 			if at, status := placeOf(owner.At), statusOf(owner); status > statuses[at] {
@@ -116,7 +116,7 @@ func statusesIn(g *graph.Graph, tool graph.Tool) map[place]Status {
 
 func statusOf(owner *graph.Owner) Status {
 	// Of a command, at most what it plainly deletes is known.
-	if owner.Unmodelled || owner.Module.Has(graph.RunsCommand) || len(owner.Claims)+len(owner.Churn) == 0 {
+	if owner.Unmodelled || owner.Module.Has(graph.RunsCommand) || len(owner.Claims)+len(owner.Churn)+len(owner.Sizes) == 0 {
 		return Unmodelled
 	}
 	for i, claim := range owner.Claims {

@@ -22,6 +22,7 @@ const (
 	NotIncluded Reason = "not-included"
 	NotNotified Reason = "not-notified"
 	Rescue      Reason = "rescue"
+	NoInstance  Reason = "no-instance"
 )
 
 // byInclude orders the reasons that an include can give. Those that blame the analysis come first.
@@ -87,6 +88,8 @@ func (x *explainer) misses(file *graph.CodeFile, missed []graph.Statement) (miss
 
 func whySkipped(file *graph.CodeFile, d graph.Statement) Reason {
 	switch {
+	case file.Tool == graph.Terraform:
+		return NoInstance
 	case d.Rescue:
 		return Rescue
 	case file.CutShort:

@@ -70,6 +70,10 @@ func (x *Index) bringsAlong(off, other *graph.Owner, whenOff, whenOther *graph.C
 	if len(off.Setup) == 0 || off.InOthersSetup {
 		return false
 	}
+	// A switch is how one environment is kept from making what another owns.
+	if off.Run != other.Run && off.Run.Tool == graph.Terraform {
+		return false
+	}
 	there := other.InAnySetup.In(off.Setup)
 	if there == graph.Never || meet(off, other, whenOff.In(off.Setup), other.There(off.Setup, whenOther)) != graph.Overlaps {
 		return false

@@ -17,7 +17,8 @@ import (
 const maxNear = 5
 
 // Find returns the resources that a user means by a path, a folder, KIND:KEY or a glob over either spelling. A path
-// that only a recursive claim or a purge reaches counts. A hidden resource is found by its exact name only.
+// that only a recursive claim or a purge reaches counts. A hidden resource is found by its exact name only. Where
+// these find nothing, the query may be a Terraform address, an ARN or a bare name.
 func (x *Index) Find(query string) ([]*Resource, error) {
 	if file := strings.TrimPrefix(query, graph.FileKind+":"); graph.IsOnDrive(file) {
 		query = graph.WindowsPath(file)
@@ -41,6 +42,10 @@ func (x *Index) Find(query string) ([]*Resource, error) {
 			r.identity.kind == id.kind && strings.HasPrefix(r.identity.key, below):
 			found = append(found, r)
 		}
+	}
+	if len(found) == 0 {
+		q := parseBlockQuery(query)
+		found = slices.DeleteFunc(x.Resources(), func(r *Resource) bool { return !q.finds(r) })
 	}
 	return found, nil
 }

@@ -87,6 +87,9 @@ func namedInputs(options parser.Options) []string {
 	for _, run := range options.Runs {
 		inputs, extraVars = append(inputs, run.Inventories...), slices.Concat(extraVars, run.ExtraVars)
 	}
+	for _, run := range options.RootRuns {
+		inputs = append(inputs, run.VarFiles...)
+	}
 	for _, vars := range extraVars {
 		if name, isFile := strings.CutPrefix(vars, "@"); isFile {
 			inputs = append(inputs, name)

@@ -69,7 +69,7 @@ func Load(w *workspace.Workspace, flags Flags) (*Config, error) {
 		load.Inventories = flags.Inventories
 	}
 	if len(flags.VarFiles) > 0 {
-		load.VarFiles = flags.VarFiles
+		load.VarFiles, load.RootRuns = flags.VarFiles, nil
 	}
 	load.Possible = *cmp.Or(flags.Possible, &load.Possible)
 	if flags.Baseline == nil && flags.File == "" && c.BaselineFile != "" {

@@ -21,7 +21,7 @@ const version = 1
 var (
 	topKeys = []string{
 		"version", "rules", "exclude", "overrides", "inventories", "roles-paths", "extra-vars", "extra-vars-files",
-		"var-files", "together", "runs", "fail-on", "possible", "baseline", "owner-tag",
+		"var-files", "module-sources", "together", "runs", "fail-on", "possible", "baseline", "owner-tag",
 	}
 	overrideKeys = []string{"paths", "rules"}
 	settings     = []string{"on", "off", "error", "warning", "note"}
@@ -78,7 +78,9 @@ func (r *reader) config(root *yaml.Node) *Config {
 	c.Load.Inventories = r.each(root.Get("inventories"), "inventories", r.inventory)
 	c.Load.RolesPaths = r.each(root.Get("roles-paths"), "roles-paths", r.folder)
 	c.Load.VarFiles = r.each(root.Get("var-files"), "var-files", r.input)
-	c.Load.ExtraVars, c.Load.Runs = r.extraVars(root), r.runs(root.Get("runs"))
+	c.Load.ModuleSources = r.moduleSources(root.Get("module-sources"))
+	c.Load.ExtraVars = r.extraVars(root)
+	c.Load.Runs, c.Load.RootRuns = r.runs(root.Get("runs"))
 	for _, group := range r.list(root.Get("together"), "together") {
 		books := r.each(group, "an entry of together", r.playbook)
 		if len(books) < 2 {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/driftvet/driftvet/internal/base/yaml"
 	"github.com/driftvet/driftvet/internal/project/workspace"
 )
 
@@ -28,6 +29,24 @@ func (r *reader) inventory(written string) (string, error) {
 		return written, nil
 	}
 	return r.mount(written, r.workspace.Inventory)
+}
+
+func (r *reader) moduleSources(node *yaml.Node) (folders map[string]string) {
+	for _, pair := range r.pairs(node, "module-sources") {
+		written := r.text(pair.Value, "module-sources")
+		if r.err != nil {
+			return nil
+		}
+		folder, err := r.mount(written, r.workspace.Module)
+		if err != nil {
+			r.fail(pair.Value, "module-sources: %v", err)
+		}
+		if folders == nil {
+			folders = map[string]string{}
+		}
+		folders[pair.Key.Text] = folder
+	}
+	return folders
 }
 
 func (r *reader) mount(written string, open func(string) (string, error)) (string, error) {

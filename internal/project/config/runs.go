@@ -10,10 +10,11 @@ import (
 
 var runKeys = []string{"playbooks", "inventory", "extra-vars", "extra-vars-files", "tags", "skip-tags", "limit"}
 
-func (r *reader) runs(node *yaml.Node) (runs []parser.Run) {
+func (r *reader) runs(node *yaml.Node) (runs []parser.Run, roots []parser.RootRun) {
 	for _, item := range r.list(node, "runs") {
-		if root := item.Pair("root").Key; root != nil {
-			r.fail(root, "a run takes playbooks; for Terraform, use var-files at the top")
+		if item.Pair("root").Key != nil || item.Pair("var-files").Key != nil {
+			roots = append(roots, r.rootRun(item))
+			continue
 		}
 		r.keys(item, "a run", runKeys)
 		run := parser.Run{
@@ -32,7 +33,18 @@ func (r *reader) runs(node *yaml.Node) (runs []parser.Run) {
 		}
 		runs = append(runs, run)
 	}
-	return runs
+	return runs, roots
+}
+
+func (r *reader) rootRun(item *yaml.Node) parser.RootRun {
+	r.keys(item, "a run of a root module", []string{"root", "var-files"})
+	root := r.each(asList(item.Get("root")), "root", r.folder)
+	files := r.each(item.Get("var-files"), "var-files", r.input)
+	if len(root) != 1 || len(files) == 0 {
+		r.fail(item, "a run of a root module needs one root, and var-files")
+		return parser.RootRun{}
+	}
+	return parser.RootRun{Root: root[0], VarFiles: files}
 }
 
 // extraVars spells the variables of the whole file, or of one run, as ansible-playbook -e takes them.

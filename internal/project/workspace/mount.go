@@ -23,7 +23,7 @@ const (
 	maxMountBytes   = 256 << 20
 )
 
-var errTooLarge = errors.New("too large to be an inventory or a variable file")
+var errTooLarge = errors.New("too large to be an inventory, a module or a variable file")
 
 // Input returns the workspace's name for a variable file that the user typed, mounting it if it lies outside.
 func (w *Workspace) Input(typed string) (string, error) {
@@ -36,6 +36,14 @@ func (w *Workspace) Input(typed string) (string, error) {
 // Inventory is Input for an inventory, which may be a folder and which brings the variables beside it.
 func (w *Workspace) Inventory(typed string) (string, error) {
 	return w.input(typed, "group_vars", "host_vars")
+}
+
+// Module is Input for the folder of a Terraform module.
+func (w *Workspace) Module(typed string) (string, error) {
+	if info, err := os.Stat(w.Abs(typed)); err == nil && !info.IsDir() {
+		return "", PathError(typed, errors.New("not a folder"))
+	}
+	return w.input(typed)
 }
 
 func (w *Workspace) input(typed string, siblings ...string) (string, error) {

@@ -2,11 +2,13 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/analysis/ownership"
 	"github.com/driftvet/driftvet/internal/ui/report"
 )
@@ -16,7 +18,8 @@ func ownersCommand(env Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "owners RESOURCE [PATH...]",
 		Short: "List who manages a path, a package or an object",
-		Long: "RESOURCE is a path, a folder, KIND:NAME or a glob. The whole project around PATH is analysed.\n" +
+		Long: "RESOURCE is a path, a folder, KIND:NAME, a glob, a Terraform address, an ARN or a bare name.\n" +
+			"The whole project around PATH is analysed.\n" +
 			"The exit code is 0 when something owns it, 1 when nothing does, and 2 when the question could not be answered.",
 		Example: "  driftvet owners /etc/ssh/sshd_config\n  driftvet owners package:nginx\n  driftvet owners '/etc/**/*.conf'",
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -55,6 +58,7 @@ func lookUp(index *ownership.Index, queries []string, inScope func(*ownership.Re
 		if found = slices.DeleteFunc(found, outOfScope); len(found) == 0 {
 			a.miss(index, query, anywhere)
 		}
+		a.notes = append(a.notes, report.Each(index.Unclaiming(query), whyNoClaim)...)
 		a.resources = append(a.resources, slices.DeleteFunc(found, func(r *ownership.Resource) bool { return earlier[r.String()] })...)
 		for _, r := range a.resources {
 			earlier[r.String()] = true
@@ -64,6 +68,18 @@ func lookUp(index *ownership.Index, queries []string, inScope func(*ownership.Re
 		a.notes = append(a.notes, "only an exact name finds a resource whose name is hidden ("+report.Count(hidden, "task")+")")
 	}
 	return a, nil
+}
+
+func whyNoClaim(owner *graph.Owner) string {
+	why := "the type " + owner.Type + " is not modelled, or not with these arguments"
+	switch {
+	case owner.When == graph.Never:
+		why = "count or for_each makes no instance"
+	case owner.Type == graph.ModuleCall:
+		why = "its module cannot be read"
+	}
+	line, _ := owner.At.File.Line(owner.At.Start)
+	return fmt.Sprintf("%s:%d: %s claims nothing: %s", owner.At.File.Path, line, owner.Address.WithoutKeys(), why)
 }
 
 func (a *answer) miss(index *ownership.Index, query string, isOwnedElsewhere bool) {

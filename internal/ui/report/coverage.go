@@ -89,6 +89,7 @@ var reasonTexts = map[coverage.Reason][2]string{
 	coverage.UnusedRole:  {"nothing uses the role"},
 	coverage.NotIncluded: {"no playbook includes the file"},
 	coverage.NotNotified: {"no reached task triggers the handler"},
+	coverage.NoInstance:  {"count or for_each makes no instance"},
 	coverage.Rescue:      {"a rescue runs only after a failure"},
 }
 

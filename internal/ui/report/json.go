@@ -31,6 +31,7 @@ type jsonSummary struct {
 	Unresolved map[string]int `json:"unresolved"`
 	Skipped    []string       `json:"skipped"`
 	Tasks      jsonCoverage   `json:"tasks"`
+	Blocks     jsonCoverage   `json:"resource_blocks"`
 }
 
 type jsonFinding struct {
@@ -91,7 +92,7 @@ func writeJSON(w io.Writer, result *check.Result, options Options) error {
 	maps.Copy(read, g.Read)
 	summary := jsonSummary{
 		levels[rules.Error], levels[rules.Warning], levels[rules.Note], read, GapKinds(g.Gaps), Each(g.Skipped, printable.Line),
-		jsonCoverageOf(result.Tasks()),
+		jsonCoverageOf(result.Tasks()), jsonCoverageOf(result.Blocks()),
 	}
 	findings := Each(result.Findings, jsonFindingOf)
 	return WriteIndented(w, jsonReport{jsonVersion, options.Version, findings, summary})

@@ -30,7 +30,8 @@ func Summary(w io.Writer, result *check.Result, verbose bool) error {
 		lines = append(lines, "could not decide "+Count(result.Possible, "possible finding")+" (see --possible)")
 	}
 	return WriteLines(w, slices.Concat(lines, skippedLines(g.Skipped, verbose), staleLines(result.Stale, verbose),
-		limitLines(g.Gaps, verbose), gapLines(g.Gaps, verbose), coverageLines(result.Tasks(), "task", verbose), claimLines(coverage.ClaimsOf(g), verbose)))
+		limitLines(g.Gaps, verbose), gapLines(g.Gaps, verbose), coverageLines(result.Tasks(), "task", verbose),
+		coverageLines(result.Blocks(), "resource block", verbose), claimLines(coverage.ClaimsOf(g), verbose)))
 }
 
 // WriteLines writes lines so that they are safe for a terminal and for a CI log.

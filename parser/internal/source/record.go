@@ -54,6 +54,11 @@ func (t *Tree) Report(at graph.Span, cause string) {
 // Gap records something that could not be followed, once per kind and name, at its earliest position.
 func (t *Tree) Gap(kind, name string, at graph.Span) { t.addGap(gapKey{kind: kind, name: name}, at) }
 
+// GapOfEach is Gap for what is counted once for each place, though many may have one name.
+func (t *Tree) GapOfEach(kind, name string, at graph.Span) {
+	t.addGap(gapKey{kind: kind, name: name, path: fmt.Sprint(at.File.Path, ":", at.Start)}, at)
+}
+
 // GapAt records a gap that has no name but its place.
 func (t *Tree) GapAt(kind string, at graph.Span) {
 	name := ""

@@ -40,14 +40,16 @@ var credentials = lazy.Regexp(`[^/]*@|\?.*`)
 
 func (s *scope) calledBy(call *syntax.Block) *syntax.Module {
 	tree := s.loader.tree
-	address, isLocal := call.Source()
+	address, isLocal := s.sourceOf(call)
 	dir := path.Join(s.module.Dir, address)
-	if !isLocal {
+	if checkout := s.loader.checkoutOf(address); !isLocal && checkout != "" {
+		dir = checkout
+	} else if !isLocal {
 		if dir = s.installed[s.calls+call.Labels[0]]; !tree.IsDir(dir) {
 			if address == "" {
 				address = path.Join(s.module.Dir, call.Address())
 			}
-			tree.Gap("remote module", credentials().ReplaceAllString(address, ""), call.At)
+			tree.GapOfEach("remote module call", credentials().ReplaceAllString(address, ""), call.At)
 			return nil
 		}
 	}

@@ -25,6 +25,10 @@ import (
 type Options struct {
 	// VarFiles are given to every root module, in place of the variable files that would each make a run.
 	VarFiles []string
+	// Runs are further runs. Their files come after VarFiles, and make no runs by themselves.
+	Runs []RootRun
+	// ModuleSources gives, by their addresses, the folders in which remote modules are checked out.
+	ModuleSources map[string]string
 	// Possible adds hypothetical runs, in which the defaults that switch something on or off are unknown.
 	Possible bool
 }
@@ -42,12 +46,15 @@ type Loader struct {
 	varFiles, calls map[string][]string
 	// lastVarFiles is varFiles, and outlives Forget.
 	lastVarFiles map[string][]string
-	cache        map[string]*cachedRoot
+	// variables holds the names that a root declares, and apart the result of runsApart.
+	variables map[string][]string
+	apart     map[string][][]string
+	cache     map[string]*cachedRoot
 }
 
 // NewLoader returns a loader that has read nothing yet.
 func NewLoader(tree *source.Tree, options Options) *Loader {
-	return &Loader{tree: tree, options: options, calls: map[string][]string{}, cache: map[string]*cachedRoot{}}
+	return &Loader{tree: tree, options: options, calls: map[string][]string{}, variables: map[string][]string{}, cache: map[string]*cachedRoot{}}
 }
 
 // Load returns the runs of every root module, ordered by folder. Broken files and gaps are recorded in the tree.
@@ -68,6 +75,11 @@ func (l *Loader) Load(ctx context.Context) ([]*graph.Run, error) {
 	if err != nil {
 		return nil, err
 	}
+	apart := l.runsApart(roots)
+	maps.DeleteFunc(l.cache, func(root string, _ *cachedRoot) bool {
+		return !slices.EqualFunc(apart[root], l.apart[root], slices.Equal)
+	})
+	l.apart = apart
 	results := make([]*cachedRoot, len(roots))
 	if err := parallel.Each(ctx, roots, func(i int, root string) {
 		if results[i] = l.cache[root]; results[i] == nil {
@@ -135,22 +147,32 @@ func (l *Loader) module(dir string) *syntax.Module {
 	return l.modules.Get(dir, func() *syntax.Module { return syntax.ReadModule(l.tree, dir) })
 }
 
-// relativePath matches the start of any string that could be the source of a local module.
-var relativePath = lazy.Regexp(`"\.[./\\"]`)
+// relativePath matches the start of any string that could be the source of a local module, and a source that is computed.
+var relativePath = lazy.Regexp(`"\.[./\\"]|source\s*=\s*("\$\{|var\.|local\.)`)
 
 // calledFrom returns the local modules that a folder calls. It parses only a folder that may call one, so that the
 // syntax trees of all the others need not be in memory together.
-func (l *Loader) calledFrom(dir string) []string {
-	if !slices.ContainsFunc(syntax.ConfigFiles(l.tree, dir), func(name string) bool {
+func (l *Loader) calledFrom(ctx context.Context, dir string) []string {
+	if len(l.options.ModuleSources) == 0 && !slices.ContainsFunc(syntax.ConfigFiles(l.tree, dir), func(name string) bool {
 		file, err := l.tree.Read(name)
 		return err == nil && relativePath().MatchString(file.Text)
 	}) {
 		return nil
 	}
 	var called []string
+	alone := sync.OnceValue(func() *scope { return l.withDefaults(ctx, l.module(dir)) })
 	for _, block := range l.module(dir).Applied {
-		if address, isLocal := block.Source(); block.Type == "module" && isLocal {
+		if block.Type != graph.ModuleCall {
+			continue
+		}
+		address, isLocal := block.Source()
+		if address == "" {
+			address, isLocal = alone().sourceOf(block)
+		}
+		if isLocal {
 			called = append(called, l.tree.Real(path.Join(dir, address)))
+		} else if checkout := l.checkoutOf(address); checkout != "" {
+			called = append(called, l.tree.Real(checkout))
 		}
 	}
 	return called
@@ -161,7 +183,7 @@ func (l *Loader) findRoots(ctx context.Context, folders []string) ([]string, err
 	calls := make([][]string, len(folders))
 	if err := parallel.Each(ctx, folders, func(i int, dir string) {
 		if calls[i] = l.calls[dir]; calls[i] == nil {
-			calls[i] = append([]string{}, l.calledFrom(dir)...)
+			calls[i] = append([]string{}, l.calledFrom(ctx, dir)...)
 		}
 	}); err != nil {
 		return nil, err
@@ -191,8 +213,13 @@ func (l *Loader) findRoots(ctx context.Context, folders []string) ([]string, err
 			}
 		}
 	}
+	for _, run := range l.options.Runs {
+		if dir := l.tree.Real(run.Root); slices.Contains(folders, dir) {
+			roots = append(roots, dir)
+		}
+	}
 	slices.Sort(roots)
-	return roots, nil
+	return slices.Compact(roots), nil
 }
 
 func (l *Loader) evaluateRoot(ctx context.Context, dir string) *cachedRoot {
@@ -210,6 +237,7 @@ func (l *Loader) evaluateRoot(ctx context.Context, dir string) *cachedRoot {
 			r.dependencies, r.inputs, r.installed, r.locked, r.modules = result.dependencies, values, installed, locked, modules
 			root := r.newScope(module, graph.Always, &graph.Step{Kind: graph.RootStep, Name: dir})
 			root.addOwners()
+			root.addFeatures()
 			r.out.Backend, r.out.Resolver = root.backend(), &resolve.Resolver{Run: r.out, Modules: modules, Inputs: values.values}
 			if !hypothetical || r.hasUnknownDefault {
 				result.runs = append(result.runs, r.out)
@@ -220,13 +248,22 @@ func (l *Loader) evaluateRoot(ctx context.Context, dir string) *cachedRoot {
 	for _, name := range defaultVarFiles(l.tree, dir) {
 		base = base.overlaid(readInputs(l.tree, nil, name), l.tree, module)
 	}
-	if len(l.options.VarFiles) > 0 {
+	for _, names := range l.apart[dir] {
+		values := base
+		for _, name := range names {
+			values, result.dependencies[name] = values.overlaid(readInputs(l.tree, nil, name), l.tree, module), true
+		}
+		evaluate(strings.Join(names, ", "), values, names...)
+	}
+	if len(l.options.VarFiles) > 0 && len(l.apart[dir]) > 0 {
+		return result
+	} else if len(l.options.VarFiles) > 0 {
 		evaluate(strings.Join(l.options.VarFiles, ", "), base.overlaid(l.given, l.tree, module), l.options.VarFiles...)
 		return result
 	}
 	evaluate("", base)
 	for _, name := range l.varFiles[dir] {
-		if extra := readInputs(l.tree, module, name); extra.concerns(module) {
+		if extra := readInputs(l.tree, module, name); extra.concerns(module) && !l.isConfigured(name) {
 			evaluate(strings.TrimPrefix(name, dir+"/"), base.overlaid(extra, l.tree, module), name)
 		}
 	}

@@ -101,7 +101,7 @@ resource "t" "r" {
   count = var.on ? 1 : 0
   v     = var.name
 }`}, Options{Possible: true})
-	if got, want := describe(g), "run .\nt.r never v=\"x\"\nrun .\nt.r[0] maybe v=\"x\"\n"; got != want || !g.Runs[1].Hypothetical {
+	if got, want := describe(g), "run .\nt.r never v=\"x\"\nt.r[0] maybe v=\"x\"\nrun .\nt.r[0] maybe v=\"x\"\n"; got != want || !g.Runs[1].Hypothetical {
 		t.Errorf("got\n%swant, with the second run hypothetical,\n%s", got, want)
 	}
 }

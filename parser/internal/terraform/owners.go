@@ -2,7 +2,6 @@ package terraform
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/base/secret"
@@ -23,6 +22,8 @@ func (s *scope) addOwners() {
 				in.addStateBlock()
 			case in.enter() != nil:
 				in.child.addOwners()
+			default:
+				s.out.Owners = append(s.out.Owners, in.unreadCall())
 			}
 		}
 	}
@@ -40,7 +41,7 @@ func (in *instance) describe() providers.Instance {
 		Args:      in.args(func(name string) bool { return providers.IsSecret(block.Labels[0], name) }),
 		When:      graph.And(s.when, in.exists),
 		Lifecycle: block.Lifecycle, ResourceType: providers.TypeOf(block.Labels[0]),
-		Installed: strings.Contains("/"+s.module.Dir, "/.terraform/"),
+		Installed: s.isInstalled(),
 	}
 	in.described = providers.Instance{
 		Owner: owner,
@@ -72,6 +73,9 @@ func (in *instance) describe() providers.Instance {
 }
 
 func (in *instance) owner() *graph.Owner {
+	if in.block.Type == graph.ModuleCall {
+		return in.unreadCall()
+	}
 	described := in.describe()
 	owner := described.Owner
 	owner.Claims = providers.Claims(described)

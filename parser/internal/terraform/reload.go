@@ -25,9 +25,10 @@ func (l *Loader) Forget(changes []source.Change) {
 	for _, change := range changes {
 		maps.DeleteFunc(l.cache, func(root string, o *cachedRoot) bool { return l.alters(change.Path, root, o) })
 		isStale := func(folder string) bool {
-			return syntax.IsConfig(change.Path) && folder == path.Dir(change.Path) || source.Within(folder, change.Path)
+			return (syntax.IsConfig(change.Path) || isLoadedByDefault(change.Path)) && folder == path.Dir(change.Path) || source.Within(folder, change.Path)
 		}
 		maps.DeleteFunc(l.calls, func(folder string, _ []string) bool { return isStale(folder) })
+		maps.DeleteFunc(l.variables, func(folder string, _ []string) bool { return isStale(folder) })
 		l.modules.Forget(isStale)
 		if syntax.IsConfig(change.Path) {
 			// One file's error may be a duplicate of what another declared.

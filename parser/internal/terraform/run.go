@@ -40,6 +40,7 @@ type run struct {
 	// addresses gives what a symbol stands for, where its name is only a part of that.
 	addresses map[unknown]string
 
+	trial                           trial
 	trace                           trace
 	steps, depth, expanded, unnamed int
 	// argument is the innermost one being evaluated, and reportedLimits are those of the whole run that are used up.
@@ -185,7 +186,10 @@ func (r *run) overBudget(limit string) unknown {
 
 func (r *run) overBudgetAt(at graph.Span, limit string) unknown {
 	// A limit of the whole run is reported only where it is first reached.
-	if !slices.Contains(r.reportedLimits, limit) {
+	if !slices.Contains(r.reportedLimits, limit) && r.trial.isOpen {
+		r.reportedLimits = append(slices.Clip(r.reportedLimits), limit)
+		r.loader.tree.Gap("unchecked feature", r.out.Entry+": past the limit of "+limit, at)
+	} else if !slices.Contains(r.reportedLimits, limit) {
 		r.loader.tree.Exceed(r.out.Entry, at, limit)
 		if limit == stepLimit || limit == expansionLimit {
 			r.reportedLimits = append(r.reportedLimits, limit)

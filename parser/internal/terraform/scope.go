@@ -121,7 +121,7 @@ func (s *scope) variable(block *syntax.Block, defined *slot) value {
 			s.hasUnknownDefault = true
 			return s.symbol(defined.name)
 		}
-		defined.at = initial.ValueAt()
+		defined.at, v = initial.ValueAt(), s.inTrial(defined.name, v)
 	}
 	if constraint := block.Attribute("type"); constraint != nil {
 		return s.bounded(here.convert(v, syntax.Unquote(constraint.Expr)))

@@ -80,6 +80,10 @@ func chooseRoot(best map[string][]fit, home string) (string, error) {
 func index(run *graph.Run) map[string]*graph.Owner {
 	owners := map[string]*graph.Owner{}
 	for _, owner := range slices.Backward(run.Owners) {
+		// Nothing tells that the plan was made in a feature's setup.
+		if len(owner.Setup) > 0 {
+			continue
+		}
 		owners[owner.Address.WithoutKeys().String()], owners[owner.Address.String()] = owner, owner
 	}
 	return owners

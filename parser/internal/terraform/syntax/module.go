@@ -196,6 +196,11 @@ func (b *Block) Source() (address string, isLocal bool) {
 	if attribute := b.Attribute("source"); attribute != nil {
 		address, _ = literalText(attribute.Expr)
 	}
+	return SourceOf(address)
+}
+
+// SourceOf is Block.Source for the text of an address.
+func SourceOf(address string) (_ string, isLocal bool) {
 	slashed := strings.ReplaceAll(address, `\`, "/")
 	if first, _, _ := strings.Cut(slashed, "/"); first == "." || first == ".." {
 		return slashed, true
