@@ -94,6 +94,8 @@ type Owner struct {
 	Sizes []Size
 	// Store is set for every resource whose type holds data.
 	Store *Store
+	// Lock is the scope in which a resource forbids deletions, as Store.Within spells it.
+	Lock string
 	// Handles are the texts by which other resources refer to this one. They may hold symbols and secrets, so they
 	// are compared and never shown.
 	Handles []string

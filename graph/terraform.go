@@ -33,7 +33,19 @@ type ProviderClaim struct {
 	Argument, AdditiveType string
 	// Object is set for a Setting. See Claim.Object.
 	Object Resource
+	// Second is set for a Declaration.
+	Second SecondOwner
 }
+
+// A SecondOwner is what comes of creating an object whose name is taken.
+type SecondOwner int
+
+// The outcomes.
+const (
+	FailsOrOverwrites SecondOwner = iota // it is not known, or it depends on the arguments
+	Fails
+	Overwrites
+)
 
 // A Form is a way in which a resource holds an aspect.
 type Form int
@@ -47,6 +59,7 @@ const (
 	OnePerParent                 // all arguments of a resource of which there can be only one
 	IAMPolicy                    // all grants on an object
 	IAMBinding                   // all members of one role
+	FieldManager                 // all fields that one manager holds in a Kubernetes object
 )
 
 // Object returns what a claim is on among the claims of its own tool. That is its Resource, except where tasks know a
@@ -82,6 +95,8 @@ type Store struct {
 	Guard string
 	// Unguarded is the condition under which that argument does not stop a deletion. It ignores prevent_destroy.
 	Unguarded *Condition
+	// Within holds the scopes on which a lock guards it. See Owner.Lock.
+	Within []string
 }
 
 // A Lifecycle is a Terraform resource's lifecycle block, after override files.

@@ -203,8 +203,8 @@ func wordForTerraform(finding *Finding, here, other *graph.Claim, unless string)
 	} else if here.Object().Scope != other.Object().Scope {
 		finding.Notes = append(finding.Notes, "they meet only if "+graph.Display(here.Object().Scope)+" is the same for both")
 	}
-	if here.Aspect == graph.Declaration {
-		result = "the second to be created fails or every apply changes it"
+	if here.Aspect == graph.Declaration && here.Provider != nil {
+		result = secondOwners[here.Provider.Second]
 	}
 	finding.Resource = here.Object().String()
 	finding.Related = append(finding.Related, callsBehind(here.Owner, other.Owner, here.Origins, other.Origins)...)
@@ -215,6 +215,12 @@ func wordForTerraform(finding *Finding, here, other *graph.Claim, unless string)
 	}
 }
 
+var secondOwners = map[graph.SecondOwner]string{
+	graph.FailsOrOverwrites: "the second to be created fails or every apply changes it",
+	graph.Fails:             "the second to be created fails",
+	graph.Overwrites:        "each overwrites the other",
+}
+
 // providerAdvice tells how to end a conflict with a claim whose form calls for advice of its own.
 func providerAdvice(claim *graph.Claim) string {
 	switch held, own := claim.Provider, claim.Owner.Type; {
@@ -223,6 +229,8 @@ func providerAdvice(claim *graph.Claim) string {
 		return "keep one resource and refer to it, or give the two different names"
 	case held.Form == graph.OnePerParent:
 		return "there is only one " + claim.AspectName() + ": merge the two into one " + own
+	case held.Form == graph.FieldManager:
+		return "give each resource a field_manager of its own"
 	case held.Form == graph.InlineSet:
 		return "use either the inline " + held.Argument + " or separate resources, or add it to ignore_changes"
 	case held.Form == graph.ResetSet:

@@ -79,8 +79,8 @@ func (in *instance) owner() *graph.Owner {
 	described := in.describe()
 	owner := described.Owner
 	owner.Claims = providers.Claims(described)
-	owner.Sizes, owner.Store, owner.Churn = providers.Sizes(described), providers.Store(owner), in.churn(owner)
-	owner.Handles = in.handles()
+	owner.Sizes, owner.Store, owner.Churn = providers.Sizes(described), providers.Store(described), in.churn(owner)
+	owner.Handles, owner.Lock = in.handles(), providers.Lock(described)
 	owner.FirstRun = owner.When
 	for _, claim := range owner.Claims {
 		claim.FirstRun = claim.When

@@ -7,6 +7,7 @@ import (
 
 var (
 	ec2Tags           = ownedSet{argument: "tags", noun: "EC2 tags", resets: true, read: allTags}
+	ownPolicy         = ownedSet{argument: "policy", noun: "policy statements"}
 	policyAttachments = []ownedSet{{argument: "policy_arns", noun: "policy attachments"}}
 	detachingReleases = releases{from: "3.0.0", before: "5.1.0"}
 	inlinePolicies    = []ownedSet{{argument: "policy_names", noun: "inline policies"}}
@@ -28,7 +29,7 @@ var aws = provider{source: "hashicorp/aws", scope: inAWSRegion, service: awsServ
 		owns: []ownedSet{
 			{argument: "cors_rule", noun: "CORS rules"}, {argument: "grant", noun: "grants"}, {argument: "lifecycle_rule", noun: "lifecycle rules"},
 			{argument: "logging"}, {argument: "object_lock_configuration.rule", noun: "object lock rules"},
-			{argument: "replication_configuration", noun: "replication rules"}, {argument: "policy", noun: "policy statements"},
+			{argument: "replication_configuration", noun: "replication rules"}, ownPolicy,
 			{argument: "versioning", aspect: "versioning block"}, {argument: "website", noun: "website settings"},
 			{argument: "request_payer", noun: "payment settings"}, {argument: "server_side_encryption_configuration.rule", noun: "encryption rules"},
 		},
@@ -60,11 +61,24 @@ var aws = provider{source: "hashicorp/aws", scope: inAWSRegion, service: awsServ
 	},
 	{types: "aws_s3_account_public_access_block", parent: "aws_account", scope: inAWSAccount, per: "account_id", onePerParent: "public access block"},
 	{types: "aws_ssm_parameter", name: "name", unique: true, secrets: "value"},
-	{types: "aws_efs_file_system aws_kms_key", holdsData: true},
+	{types: "aws_kms_key", name: "key_id", holdsData: true, owns: []ownedSet{ownPolicy}},
+	{types: "aws_kms_key_policy", parent: "aws_kms_key", link: "key_id", onePerParent: "policy", adds: []addition{{to: "aws_kms_key.policy", agrees: sameAs("policy")}}},
+	{types: "aws_secretsmanager_secret", name: "name", holdsData: true, owns: []ownedSet{ownPolicy}},
+	{
+		types: "aws_secretsmanager_secret_policy", parent: "aws_secretsmanager_secret", link: "secret_arn", onePerParent: "policy",
+		adds: []addition{{to: "aws_secretsmanager_secret.policy", agrees: sameAs("policy")}},
+	},
+	{holdsData: true, types: `
+		aws_backup_vault aws_docdbelastic_cluster aws_efs_file_system aws_elasticache_replication_group aws_elasticsearch_domain
+		aws_fsx_lustre_file_system aws_fsx_ontap_file_system aws_fsx_openzfs_file_system aws_fsx_windows_file_system aws_glacier_vault
+		aws_keyspaces_table aws_kinesis_stream aws_memorydb_cluster aws_msk_cluster aws_opensearch_domain
+		aws_opensearchserverless_collection aws_redshift_cluster aws_redshiftserverless_namespace aws_s3_directory_bucket
+		aws_timestreamwrite_table`},
+	{types: "aws_cognito_user_pool aws_docdb_cluster aws_neptune_cluster", holdsData: true, guard: "deletion_protection"},
 
 	// Databases
 	{
-		types: "aws_db_instance", name: "identifier", unique: true, holdsData: true, guard: "deletion_protection",
+		types: "aws_db_instance", name: "identifier", unique: true, second: graph.Fails, holdsData: true, guard: "deletion_protection",
 		taskName: regionalName, tagged: true, describe: databaseStorage, settings: []setting{
 			{"instance_class", "instance class", nil}, {"backup_retention_period", "backup retention", cloud.Number},
 			{"multi_az", "", cloud.Switch}, {"publicly_accessible", "", cloud.Switch}, {"deletion_protection", "", cloud.Switch},
@@ -83,30 +97,35 @@ var aws = provider{source: "hashicorp/aws", scope: inAWSRegion, service: awsServ
 		owns:  []ownedSet{{argument: "ingress", noun: "ingress rules"}, {argument: "egress", noun: "egress rules"}, ec2Tags},
 		facts: graph.ResourceType{Standalone: map[string][]string{"ingress": {"aws_vpc_security_group_rules_exclusive"}, "egress": {"aws_vpc_security_group_rules_exclusive"}}},
 	},
-	{types: "aws_default_security_group", facts: graph.ResourceType{Standalone: map[string][]string{
-		"ingress": {"aws_security_group_rule", "aws_vpc_security_group_ingress_rule"}, "egress": {"aws_security_group_rule", "aws_vpc_security_group_egress_rule"},
-	}}},
+	{
+		types: "aws_default_security_group", name: "id", adopts: "default_security_group_id", derive: adoptedID,
+		owns: []ownedSet{{argument: "ingress", noun: "ingress rules"}, {argument: "egress", noun: "egress rules"}},
+	},
 	{
 		types: "aws_security_group_rule", parent: "aws_security_group", link: "security_group_id", describe: permission("", "protocol", "cidr_blocks", "ipv6_cidr_blocks"),
-		adds: []addition{{to: "aws_security_group.ingress", only: "type=ingress", agrees: holdsRule}, {to: "aws_security_group.egress", only: "type=egress", agrees: holdsRule}},
+		adds: []addition{{to: "aws_security_group.ingress aws_default_security_group.ingress", only: "type=ingress", agrees: holdsRule}, {to: "aws_security_group.egress aws_default_security_group.egress", only: "type=egress", agrees: holdsRule}},
 	},
 	{
 		types: "aws_vpc_security_group_ingress_rule", parent: "aws_security_group", link: "security_group_id", describe: permission("ingress", "ip_protocol", "cidr_ipv4", "cidr_ipv6"),
-		adds: []addition{{to: "aws_security_group.ingress", agrees: holdsRule}, {to: "aws_vpc_security_group_rules_exclusive.ingress_rule_ids", agrees: listedAs("id")}},
+		adds: []addition{{to: "aws_security_group.ingress aws_default_security_group.ingress", agrees: holdsRule}, {to: "aws_vpc_security_group_rules_exclusive.ingress_rule_ids", agrees: listedAs("id")}},
 	},
 	{
 		types: "aws_vpc_security_group_egress_rule", parent: "aws_security_group", link: "security_group_id", describe: permission("egress", "ip_protocol", "cidr_ipv4", "cidr_ipv6"),
-		adds: []addition{{to: "aws_security_group.egress", agrees: holdsRule}, {to: "aws_vpc_security_group_rules_exclusive.egress_rule_ids", agrees: listedAs("id")}},
+		adds: []addition{{to: "aws_security_group.egress aws_default_security_group.egress", agrees: holdsRule}, {to: "aws_vpc_security_group_rules_exclusive.egress_rule_ids", agrees: listedAs("id")}},
 	},
 	{types: "aws_vpc_security_group_rules_exclusive", parent: "aws_security_group", link: "security_group_id", owns: []ownedSet{{argument: "ingress_rule_ids"}, {argument: "egress_rule_ids"}}},
 	{types: "aws_vpc aws_subnet aws_internet_gateway aws_nat_gateway aws_ec2_transit_gateway", name: "id", owns: []ownedSet{ec2Tags}},
 	{types: "aws_route_table", name: "id", owns: []ownedSet{{argument: "route", noun: "routes"}, {argument: "propagating_vgws"}, ec2Tags}},
-	{types: "aws_route", link: "route_table_id", adds: []addition{{to: "aws_route_table.route", agrees: holdsRoute}}},
+	{types: "aws_route", link: "route_table_id", adds: []addition{{to: "aws_route_table.route aws_default_route_table.route", agrees: holdsRoute}}},
 	{types: "aws_vpn_gateway_route_propagation", link: "route_table_id", adds: []addition{{to: "aws_route_table.propagating_vgws", agrees: listedAs("vpn_gateway_id")}}},
 	{types: "aws_network_acl", name: "id", owns: []ownedSet{{argument: "ingress", noun: "ingress rules"}, {argument: "egress", noun: "egress rules"}, ec2Tags}},
-	{types: "aws_default_network_acl", facts: graph.ResourceType{Standalone: map[string][]string{"ingress": {"aws_network_acl_rule"}, "egress": {"aws_network_acl_rule"}}}},
+	{
+		types: "aws_default_network_acl", name: "id", adopts: "default_network_acl_id", derive: adoptedID,
+		owns: []ownedSet{{argument: "ingress", noun: "ingress rules", resets: true}, {argument: "egress", noun: "egress rules", resets: true}},
+	},
+	{types: "aws_default_route_table", name: "id", adopts: "default_route_table_id", derive: adoptedID, owns: []ownedSet{{argument: "route", noun: "routes"}}},
 	{types: "aws_network_acl_rule", link: "network_acl_id", adds: []addition{
-		{to: "aws_network_acl.ingress", only: "egress=false", agrees: listedAlike()}, {to: "aws_network_acl.egress", only: "egress=true", agrees: listedAlike("egress")},
+		{to: "aws_network_acl.ingress aws_default_network_acl.ingress", only: "egress=false", agrees: listedAlike()}, {to: "aws_network_acl.egress aws_default_network_acl.egress", only: "egress=true", agrees: listedAlike("egress")},
 	}},
 	{types: "aws_network_interface", name: "id", owns: []ownedSet{{argument: "security_groups", noun: "security groups"}, ec2Tags}},
 	{types: "aws_network_interface_sg_attachment", link: "network_interface_id", adds: []addition{
@@ -144,9 +163,9 @@ var aws = provider{source: "hashicorp/aws", scope: inAWSRegion, service: awsServ
 	{types: "aws_ec2_tag", link: "resource_id", adds: []addition{{only: "key", agrees: hasEntry, to: `
 		aws_vpc.tags aws_subnet.tags aws_instance.tags aws_security_group.tags aws_route_table.tags aws_network_acl.tags aws_network_interface.tags
 		aws_internet_gateway.tags aws_nat_gateway.tags aws_ebs_volume.tags aws_ec2_transit_gateway.tags aws_vpc_endpoint.tags`}}},
-	{types: "aws_key_pair", name: "key_name", unique: true, taskName: regionalName, tagged: true, settings: []setting{{"public_key", "public key", cloud.PublicKey}}},
+	{types: "aws_key_pair", name: "key_name", unique: true, second: graph.Fails, taskName: regionalName, tagged: true, settings: []setting{{"public_key", "public key", cloud.PublicKey}}},
 	{
-		types: "aws_autoscaling_group", name: "name", unique: true, taskName: regionalName, sizes: fixes("desired_capacity", "group", false),
+		types: "aws_autoscaling_group", name: "name", unique: true, second: graph.Fails, taskName: regionalName, sizes: fixes("desired_capacity", "group", false),
 		owns: []ownedSet{
 			{argument: "load_balancers", noun: "load balancers", resetsIn: detachingReleases},
 			{argument: "target_group_arns", noun: "target groups", resetsIn: detachingReleases},
@@ -162,26 +181,38 @@ var aws = provider{source: "hashicorp/aws", scope: inAWSRegion, service: awsServ
 	{types: "aws_appautoscaling_target", sizes: scalingTarget},
 	{types: "aws_ecs_cluster", idEndsInName: true},
 	{types: "aws_ecs_service", sizes: ecsServiceSize},
-	{types: "aws_ecr_repository aws_sqs_queue aws_sns_topic", name: "name"},
+	{types: "aws_ecr_repository", name: "name"},
+	{types: "aws_sns_topic", name: "name", owns: []ownedSet{ownPolicy}},
+	{types: "aws_sqs_queue", name: "name", owns: []ownedSet{
+		ownPolicy, {argument: "redrive_policy", noun: "redrive settings"}, {argument: "redrive_allow_policy", noun: "redrive permissions"},
+	}},
+	{
+		types: "aws_sqs_queue_redrive_policy", parent: "aws_sqs_queue", link: "queue_url", onePerParent: "redrive policy",
+		adds: []addition{{to: "aws_sqs_queue.redrive_policy", agrees: sameAs("redrive_policy")}},
+	},
+	{
+		types: "aws_sqs_queue_redrive_allow_policy", parent: "aws_sqs_queue", link: "queue_url", onePerParent: "redrive allow policy",
+		adds: []addition{{to: "aws_sqs_queue.redrive_allow_policy", agrees: sameAs("redrive_allow_policy")}},
+	},
 	{types: "aws_ecr_lifecycle_policy", parent: "aws_ecr_repository", link: "repository", onePerParent: "lifecycle policy"},
 	{types: "aws_ecr_repository_policy", parent: "aws_ecr_repository", link: "repository", onePerParent: "policy"},
 	// These two are imported by the queue's URL and the topic's ARN alone, so there is one for each.
-	{types: "aws_sqs_queue_policy", parent: "aws_sqs_queue", link: "queue_url", onePerParent: "policy"},
-	{types: "aws_sns_topic_policy", parent: "aws_sns_topic", link: "arn", onePerParent: "policy"},
-	{types: "aws_lambda_function", name: "function_name", unique: true, taskName: regionalName, tagged: true, settings: []setting{
+	{types: "aws_sqs_queue_policy", parent: "aws_sqs_queue", link: "queue_url", onePerParent: "policy", adds: []addition{{to: "aws_sqs_queue.policy", agrees: sameAs("policy")}}},
+	{types: "aws_sns_topic_policy", parent: "aws_sns_topic", link: "arn", onePerParent: "policy", adds: []addition{{to: "aws_sns_topic.policy", agrees: sameAs("policy")}}},
+	{types: "aws_lambda_function", name: "function_name", unique: true, second: graph.Fails, taskName: regionalName, tagged: true, settings: []setting{
 		{"runtime", "", nil}, {"handler", "", nil}, {"memory_size", "memory", cloud.Number}, {"timeout", "", cloud.Number},
 	}},
-	{types: "aws_cloudwatch_log_group", name: "name", unique: true, taskName: regionalName, tagged: true, settings: []setting{{"retention_in_days", "retention", cloud.Number}}},
+	{types: "aws_cloudwatch_log_group", name: "name", unique: true, second: graph.Fails, taskName: regionalName, tagged: true, settings: []setting{{"retention_in_days", "retention", cloud.Number}}},
 
 	// IAM
 	{
-		types: "aws_iam_role", name: "name", scope: inAWSAccount, unique: true, taskName: globalName, tagged: true, describe: policies("managed_policy_arns", true),
+		types: "aws_iam_role", name: "name", scope: inAWSAccount, unique: true, second: graph.Fails, taskName: globalName, tagged: true, describe: policies("managed_policy_arns", true),
 		owns:     []ownedSet{{argument: "managed_policy_arns", noun: "managed policies"}, {argument: "inline_policy", noun: "role policies"}},
 		settings: []setting{{"description", "", nil}, {"max_session_duration", "session duration", cloud.Number}},
 		facts:    graph.ResourceType{Standalone: map[string][]string{"inline_policy": {"aws_iam_role_policies_exclusive"}}},
 	},
-	{types: "aws_iam_user", name: "name", scope: inAWSAccount, unique: true, taskName: globalName, tagged: true},
-	{types: "aws_iam_group", name: "name", scope: inAWSAccount, unique: true, taskName: globalName},
+	{types: "aws_iam_user", name: "name", scope: inAWSAccount, unique: true, second: graph.Fails, taskName: globalName, tagged: true},
+	{types: "aws_iam_group", name: "name", scope: inAWSAccount, unique: true, second: graph.Fails, taskName: globalName},
 	{types: "aws_iam_group_membership", parent: "aws_iam_group", link: "group", onePerParent: "member list", lists: []setting{{"users", "users", cloud.Verbatim}}},
 	{types: "aws_iam_account_password_policy", parent: "aws_account", scope: inAWSAccount, onePerParent: "password policy"},
 	{types: "aws_iam_policy", name: "arn", scope: inAWSAccount},

@@ -18,7 +18,7 @@ const azureArguments = `
 	oidc_token_file_path partner_id resource_provider_registrations resource_providers_to_register skip_provider_registration
 	storage_use_azuread subscription_id tenant_id use_aks_workload_identity use_cli use_msi use_oidc`
 
-var azure = provider{source: "hashicorp/azurerm 5.2", scope: inAzureSubscription, service: azureService, arguments: azureArguments, hasPaths: true, tags: azureTags, records: []record{
+var azure = provider{source: "hashicorp/azurerm 5.2", scope: inAzureSubscription, service: azureService, arguments: azureArguments, hasPaths: true, second: graph.Fails, tags: azureTags, records: []record{
 	{types: "azurerm_resource_group", name: "name", unique: true, taskName: azureName, tagged: true},
 
 	// Data. The name of a storage account or a key vault is part of a public host name.
@@ -40,7 +40,13 @@ var azure = provider{source: "hashicorp/azurerm 5.2", scope: inAzureSubscription
 		owns: []ownedSet{{argument: "access_policy", noun: "access policies"}},
 	},
 	{types: "azurerm_key_vault_access_policy", link: "key_vault_id", adds: []addition{{to: "azurerm_key_vault.access_policy", agrees: listedAlike()}}},
-	{types: "azurerm_cosmosdb_account azurerm_managed_disk azurerm_mssql_database azurerm_postgresql_flexible_server_database", holdsData: true},
+	{holdsData: true, types: `
+		azurerm_cosmosdb_account azurerm_cosmosdb_mongo_collection azurerm_cosmosdb_mongo_database azurerm_cosmosdb_postgresql_cluster
+		azurerm_cosmosdb_sql_container azurerm_cosmosdb_sql_database azurerm_data_protection_backup_vault azurerm_kusto_cluster
+		azurerm_log_analytics_workspace azurerm_managed_disk azurerm_mariadb_server azurerm_mssql_database azurerm_mssql_managed_database
+		azurerm_mssql_managed_instance azurerm_mssql_server azurerm_mysql_flexible_database azurerm_mysql_flexible_server
+		azurerm_mysql_server azurerm_netapp_volume azurerm_postgresql_database azurerm_postgresql_flexible_server
+		azurerm_postgresql_flexible_server_database azurerm_postgresql_server azurerm_recovery_services_vault azurerm_synapse_sql_pool`},
 
 	// Networks
 	{

@@ -30,7 +30,7 @@ func records() []*record {
 
 // Samples returns one for each fact that makes a finding.
 func Samples() []Sample {
-	samples := slices.Concat(writtenSamples(), iamSamples("google_spanner_database", "instance database"))
+	samples := slices.Concat(writtenSamples(), namingSamples(), patchSamples(), iamSamples("google_spanner_database", "instance database"))
 	for _, r := range records() {
 		samples = slices.Concat(samples, r.setSamples(), r.onePerParentSamples(), r.settingSamples(), r.lifecycleSamples())
 		if r.iamLink != "" {

@@ -3,6 +3,7 @@ package providers
 import (
 	"strings"
 
+	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/base/lazy"
 )
 
@@ -11,7 +12,7 @@ const gitHubArguments = `
 	retry_delay_ms retryable_errors token write_delay_ms`
 
 var gitHub = provider{source: "integrations/github 6.13", scope: inGitHubOwner, arguments: gitHubArguments, records: []record{
-	{types: "github_repository", name: "name", unique: true, owns: []ownedSet{{argument: "topics"}, {argument: "default_branch", noun: "branch settings"}}},
+	{types: "github_repository", name: "name", unique: true, second: graph.Fails, owns: []ownedSet{{argument: "topics"}, {argument: "default_branch", noun: "branch settings"}}},
 	{types: "github_repository_topics", link: "repository", adds: []addition{{to: "github_repository.topics", agrees: sameAs("topics")}}},
 	{types: "github_branch_default", link: "repository", adds: []addition{{to: "github_repository.default_branch", agrees: sameAs("branch")}}},
 	{types: "github_repository_collaborators", parent: "github_repository", link: "repository", owns: []ownedSet{

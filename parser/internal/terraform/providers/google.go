@@ -17,7 +17,7 @@ const googleArguments = `
 	prefer_regional_endpoints project region request_reason request_timeout scopes terraform_attribution_label_addition_strategy
 	universe_domain user_project_override zone`
 
-var google = provider{source: "hashicorp/google 7.45", scope: inGoogleProject, service: googleService, arguments: googleArguments, hasPaths: true, records: []record{
+var google = provider{source: "hashicorp/google 7.45", scope: inGoogleProject, service: googleService, arguments: googleArguments, hasPaths: true, second: graph.Fails, records: []record{
 	// Projects and accounts
 	{types: "google_project", name: "project_id", scope: worldwide, iamLink: "project"},
 	{types: "google_folder", name: "folder_id", scope: worldwide, iamLink: "folder"},
@@ -57,7 +57,9 @@ var google = provider{source: "hashicorp/google 7.45", scope: inGoogleProject, s
 	// Compute
 	{types: "google_compute_instance", name: "zone name", owns: []ownedSet{{argument: "attached_disk", noun: "attached disks", resets: true}}},
 	{types: "google_compute_attached_disk", link: "zone instance", adds: []addition{{to: "google_compute_instance.attached_disk", agrees: listedBy("source", "disk")}}},
-	{types: "google_compute_disk", holdsData: true},
+	{types: "google_compute_disk google_compute_region_disk google_netapp_volume google_spanner_instance google_sql_database", holdsData: true},
+	{types: "google_filestore_instance", holdsData: true, guard: "deletion_protection_enabled"},
+	{types: "google_redis_cluster", holdsData: true, guard: "deletion_protection_enabled", guardedByDefault: true},
 	{types: "google_compute_instance_group_manager", scope: inGoogle("zone"), sizes: fixes("target_size", "manager", false)},
 	{types: "google_compute_region_instance_group_manager", scope: inGoogle("region"), sizes: fixes("target_size", "manager", false)},
 	{types: "google_compute_autoscaler", scope: inGoogle("zone"), sizes: scales("target", "manager", autoscalerIsOn)},
@@ -84,7 +86,7 @@ var google = provider{source: "hashicorp/google 7.45", scope: inGoogleProject, s
 		{to: "google_compute_network_endpoints.network_endpoints", agrees: listedWith("instance", "ip_address", "port")},
 	}},
 	{types: "google_dns_managed_zone", name: "name"},
-	{types: "google_dns_record_set", parent: "google_dns_managed_zone", link: "managed_zone", per: "name type", unique: true},
+	{types: "google_dns_record_set", parent: "google_dns_managed_zone", link: "managed_zone", per: "name type", unique: true, second: graph.Overwrites},
 
 	// Access Context Manager
 	{types: accessContext + "access_policy", name: "name", scope: worldwide},

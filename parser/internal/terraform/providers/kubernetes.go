@@ -21,7 +21,7 @@ const (
 )
 
 // That an autoscaler fights the replicas of a workload is from the provider's issue 584.
-var kubernetes = provider{source: "hashicorp/kubernetes 3.2", scope: inKubeCluster, arguments: kubernetesArguments, records: []record{
+var kubernetes = provider{source: "hashicorp/kubernetes 3.2", scope: inKubeCluster, arguments: kubernetesArguments, second: graph.Fails, records: []record{
 	{versions: "_v1", name: "metadata.name", unique: true, taskName: typedName, describe: typedFields, types: `
 		kubernetes_cluster_role kubernetes_cluster_role_binding kubernetes_ingress_class kubernetes_namespace
 		kubernetes_persistent_volume kubernetes_priority_class kubernetes_storage_class`},
@@ -38,6 +38,10 @@ var kubernetes = provider{source: "hashicorp/kubernetes 3.2", scope: inKubeClust
 		types: "kubernetes_manifest", name: "manifest.kind manifest.metadata.namespace manifest.metadata.name", per: "manifest.apiVersion",
 		unique: true, taskName: manifestName, describe: manifestFields,
 	},
+	{types: "kubernetes_annotations kubernetes_env kubernetes_labels", claims: patchOf("")},
+	{types: "kubernetes_config_map_v1_data", claims: patchOf("ConfigMap")},
+	{types: "kubernetes_secret_v1_data", claims: patchOf("Secret"), secrets: "data"},
+	{types: "kubernetes_node_taint", claims: patchOf("Node")},
 }}
 
 var helm = provider{source: "hashicorp/helm 3.1", scope: inKubeCluster, arguments: helmArguments, records: []record{

@@ -21,7 +21,7 @@ func (r *record) onePerParentClaims(in Instance) []*graph.Claim {
 		Provider: &graph.ProviderClaim{Form: graph.OnePerParent},
 	}
 	if r.unique {
-		claim.Aspect, claim.Says = graph.Declaration, "is declared"
+		claim.Aspect, claim.Says, claim.Provider.Second = graph.Declaration, "is declared", r.second
 	}
 	demandArguments(in, &claim, strings.Fields(link+" "+r.per))
 	return claimEach(r.named(in), claim)

@@ -31,21 +31,21 @@ type Instance struct {
 	IsData bool
 }
 
-// Claims returns what an instance claims: nothing, if its type has no record or it is never applied.
+// Claims returns what an instance claims: nothing, if its type has no record or naming, or it is never applied.
 func Claims(in Instance) []*graph.Claim {
 	if in.When == graph.Never {
 		return nil
 	}
-	r := recordOf(in.Type)
-	claims := slices.Concat(googleIAMClaims(in), r.setClaims(in), r.onePerParentClaims(in), r.settingClaims(in))
+	r, named := recordOf(in.Type), namings()[in.Type]
+	claims := slices.Concat(googleIAMClaims(in), r.setClaims(in), r.onePerParentClaims(in), r.settingClaims(in), named.claims(in))
 	if r.claims != nil {
 		claims = append(claims, r.claims(in)...)
 	}
 	if len(claims) == 0 {
 		return nil
 	}
-	// The IAM types alone make claims without a record.
-	selection := cmp.Or(r.provider, &google).unknownArguments(in)
+	// The IAM types alone make claims without a record or a naming.
+	selection := cmp.Or(cmp.Or(named.record, r).provider, &google).unknownArguments(in)
 	for _, claim := range claims {
 		claim.Owner, claim.When, claim.Selection = in.Owner, graph.And(in.When, claim.When), selection
 	}
@@ -62,15 +62,15 @@ func Sizes(in Instance) []graph.Size {
 }
 
 // Store returns what guards a resource's data, or nil if its type holds none. A guard of unknown value counts as on.
-func Store(owner *graph.Owner) *graph.Store {
-	r := recordOf(owner.Type)
+func Store(in Instance) *graph.Store {
+	r := recordOf(in.Type)
 	if !r.holdsData {
 		return nil
 	}
 	// Google's types can also refuse a deletion, or leave the object behind.
-	policy := owner.Args["deletion_policy"].Value
-	return &graph.Store{Guard: r.guard, Unguarded: owner.Args[r.guard].Value.When(func(guard graph.Value) *graph.Condition {
-		isOff := guard.Is("false") || guard.Is("UNPROTECTED") || !guard.IsSet() && !r.guardedByDefault
+	policy := in.Args["deletion_policy"].Value
+	return &graph.Store{Guard: r.guard, Within: lockScopes(in, 0), Unguarded: in.Args[r.guard].Value.When(func(guard graph.Value) *graph.Condition {
+		isOff := guard.Is("false") || guard.Is("UNPROTECTED") || guard.Is("INACTIVE") || !guard.IsSet() && !r.guardedByDefault
 		return graph.If(isOff && !policy.Is("PREVENT") && !policy.Is("ABANDON"))
 	})}
 }

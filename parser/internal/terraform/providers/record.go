@@ -21,6 +21,8 @@ type provider struct {
 	arguments string
 	// hasPaths tells that a name with slashes is a path, such as projects/P/topics/T.
 	hasPaths bool
+	// second is what comes of creating an object whose name is taken.
+	second graph.SecondOwner
 	// tags claims the tags of a tagged type.
 	tags    func(description)
 	records []record
@@ -43,6 +45,8 @@ type record struct {
 	lookups []string
 	// aliasTypes are other types whose id stands for the same object.
 	aliasTypes string
+	// adopts is the attribute of a VPC that gives the id of the default object which the type takes over.
+	adopts string
 	// idEndsInName tells that the id is an ARN whose last part is the name.
 	idEndsInName bool
 
@@ -52,6 +56,8 @@ type record struct {
 	parent, link, per string
 	// unique tells that two resources with one name are one object.
 	unique bool
+	// second is what comes of creating the second of them, if the record knows better than its provider.
+	second graph.SecondOwner
 	// onePerParent is what the resource is to a parent that can have only one, such as "policy".
 	onePerParent string
 	owns         []ownedSet
@@ -65,7 +71,7 @@ type record struct {
 	settings, lists []setting
 	tagged          bool
 	describe        func(description)
-	// claims is for a type that manages no cloud object.
+	// claims is for a type that the other fields cannot describe.
 	claims func(Instance) []*graph.Claim
 	sizes  func(Instance) []graph.Size
 	// sizesIn is set where only some releases undo the scaling.
@@ -124,6 +130,7 @@ func newTable() map[string]*record {
 // completed returns the record of one of its types, with the defaults filled in.
 func (r record) completed(kind string, p *provider) *record {
 	r.kind, r.provider, r.facts, r.owns = kind, p, withConventions(r.facts), slices.Clone(r.owns)
+	r.second = cmp.Or(r.second, p.second)
 	if r.scope == nil {
 		r.scope = p.scope
 	}

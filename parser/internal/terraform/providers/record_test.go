@@ -109,6 +109,7 @@ func (p *provider) docs() string {
 			lists += "- **" + list.title + ":** " + strings.Join(names, ", ") + "\n"
 		}
 	}
+	lists += p.namingDocs()
 	for _, r := range own {
 		for _, s := range r.owns {
 			sets += fmt.Sprintf("| `%s` | `%s` | %s |\n", r.kind, s.argument, strings.Join(addersOf(r.kind+"."+s.argument), ", "))
@@ -130,4 +131,17 @@ func addersOf(set string) (names []string) {
 		}
 	}
 	return names
+}
+
+func (p *provider) namingDocs() string {
+	count := 0
+	for _, n := range namings() {
+		if n.provider == p {
+			count++
+		}
+	}
+	if count == 0 {
+		return ""
+	}
+	return fmt.Sprintf("- **Known by name:** %d more types, in [the tables of names](../parser/internal/terraform/providers/names)\n", count)
 }

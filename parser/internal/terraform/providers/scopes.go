@@ -73,7 +73,8 @@ func lastRole(in Instance) graph.Value {
 	})
 }
 
-// awsEndpoints gives the names of a service in the endpoints block, by the word after aws_ in a type. Any other is EC2.
+// awsEndpoints gives the names of a service in the endpoints block, by the word after aws_ in a type. Any other has that
+// word as its name, or is EC2.
 var awsEndpoints = map[string]string{
 	"appautoscaling": "appautoscaling applicationautoscaling", "autoscaling": "autoscaling",
 	"cloudwatch": "logs cloudwatchlog cloudwatchlogs", "db": "rds", "dynamodb": "dynamodb", "ecr": "ecr", "ecs": "ecs",
@@ -91,7 +92,7 @@ var (
 func awsEndpoint(in Instance, resourceType string) graph.Value {
 	word, _, _ := strings.Cut(strings.TrimPrefix(resourceType, "aws_"), "_")
 	for _, block := range cloud.ItemsOf(in.Provider("endpoints")) {
-		for name := range strings.FieldsSeq(cmp.Or(awsEndpoints[word], "ec2")) {
+		for name := range strings.FieldsSeq(cmp.Or(awsEndpoints[word], word+" ec2")) {
 			if address := cloud.Dig(block, name); keyText(address) != "" && !amazonHost().MatchString(keyText(address)) {
 				return address
 			}

@@ -169,10 +169,7 @@ func (a addition) claims(in Instance, s ownedSet) []*graph.Claim {
 		})
 	}
 	// One argument may take the ids of several types, each with its own set.
-	parents := slices.DeleteFunc(s.owner.linked(in, a.link), func(o object) bool {
-		other, _, ok := in.Referent(o.Key)
-		return ok && s.owner.name == "id" && other.Type != s.owner.kind
-	})
+	parents := slices.DeleteFunc(s.owner.linked(in, a.link), func(o object) bool { return !s.owner.mayBe(in, o.Resource) })
 	return claimEach(append(parents, s.owner.identity().lookedUp(in, a.link)...), claim)
 }
 

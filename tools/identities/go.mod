@@ -1,0 +1,3 @@
+module github.com/driftvet/driftvet/tools/identities
+
+go 1.26.0
