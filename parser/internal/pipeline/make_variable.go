@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/driftvet/driftvet/internal/base/lazy"
 )
 
 // assign reports whether a line is an assignment, and makes it where it runs.
@@ -119,7 +121,9 @@ func makeArguments(text string) (args []string) {
 	}
 }
 
-// reference evaluates what stands in $( ). Of the functions, only call and strip have a known result.
+var programLookup = lazy.Regexp(`^(?:which|command -v) (` + strings.Join(programs, "|") + `)(?: 2> ?/dev/null)?$`)
+
+// reference evaluates what stands in $( ). Of the functions, only call, strip and the look-up of a tool have a known result.
 func (m *makefile) reference(text string) value {
 	function, rest, isCall := strings.Cut(text, " ")
 	switch {
@@ -128,6 +132,8 @@ func (m *makefile) reference(text string) value {
 	case strings.Count(text, "$") > maxDepth:
 	case !isCall:
 		return m.variable(m.expand(text).text)
+	case function == "shell" && programLookup().MatchString(rest):
+		return value{text: programLookup().FindStringSubmatch(rest)[1]}
 	case function == "strip":
 		return joined(words(m.expand(rest)))
 	case function == "call":
