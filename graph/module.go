@@ -64,8 +64,9 @@ type Churn struct {
 	Resource Resource
 	Hidden   bool
 	// Argument causes the change. Aspect is set for VolatileDemand, and Action, such as "restarted", for RepeatedAction.
-	Argument, Action string
-	Aspect           Aspect
+	// For ReadBack, Action is what the service does, and Remedy what to write.
+	Argument, Action, Remedy string
+	Aspect                   Aspect
 	// When includes the owner's condition.
 	When *Condition
 	At   Span
@@ -91,4 +92,6 @@ const (
 	RematchedLine                     // a rewritten line matches its pattern again
 	RematchedText                     // so does replaced text
 	UnorderedSet                      // a file lists the members of a set in no fixed order
+	ReadBack                          // the service keeps another value than the one written
+	VolatileDefault                   // a provider gives its resources a volatile tag
 )

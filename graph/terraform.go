@@ -84,6 +84,10 @@ type Size struct {
 	Attribute string
 	// Required tells that leaving the argument out does not end the demand.
 	Required bool
+	// Value is the count that is fixed, or that a schedule sets. It is unset for other autoscalers.
+	Value Value
+	// IsUpgrade marks automatic upgrades, which move a version as an autoscaler moves a count.
+	IsUpgrade bool
 	// When includes the owner's condition.
 	When *Condition
 	At   Span

@@ -45,6 +45,15 @@ func sizesOf(run *graph.Run) (fixed []ownedSize, scalers map[string][]ownedSize)
 
 func checkScaled(pass *analysis.Pass, features *feature.Index, count, scaler ownedSize) {
 	overlap := features.Meet(count.owner, scaler.owner, count.When, scaler.When)
+	if scaler.Value.IsSet() {
+		switch graph.Compare(count.Value, scaler.Value) {
+		case graph.Same:
+			return
+		case graph.Different:
+		default:
+			overlap = min(overlap, graph.MayOverlap)
+		}
+	}
 	if overlap == graph.Disjoint {
 		return
 	}
@@ -63,11 +72,16 @@ func checkScaled(pass *analysis.Pass, features *feature.Index, count, scaler own
 		Owners: []*graph.Owner{count.owner},
 		needs:  scaler.owner,
 	}
-	if !count.Required {
+	label := "scaled here"
+	switch {
+	case scaler.IsUpgrade:
+		finding.Message = count.owner.Name + " pins " + count.Attribute + " and automatic upgrades move it, so each apply after one asks for the old version"
+		finding.Help, label = finding.Help+", or turn the upgrades off", "upgraded here"
+	case !count.Required:
 		finding.Help += ", or leave it out"
 	}
 	if scaler.At != count.At {
-		finding.Related = []Location{{Span: scaler.At, Label: "scaled here"}}
+		finding.Related = []Location{{Span: scaler.At, Label: label}}
 	}
 	finding.Related = append(finding.Related, callsBehind(count.owner, scaler.owner, nil, nil)...)
 	Report(pass, finding)

@@ -67,6 +67,11 @@ var churnWordings = map[graph.ChurnKind]churnWording{
 		"keep the value in a time_static or random_* resource, or list the argument in ignore_changes", false,
 	},
 	graph.VolatileTrigger: {"gets a new value for ARG, so it changes", "trigger on what should cause the change, such as a file's hash", true},
+	graph.ReadBack:        {"plans a change to ARG, since WHAT,", "", false},
+	graph.VolatileDefault: {
+		"default_tags gets a new value, so what the provider tags changes",
+		"keep the time out of default_tags, or name the tag in ignore_tags", false,
+	},
 	graph.UnorderedSet: {
 		"gets the members of a set in a new order",
 		"put | sort after union, intersect, difference or symmetric_difference", false,
@@ -116,10 +121,10 @@ func wordingOf(owner *graph.Owner, reason graph.Churn) churnWording {
 		wording.help = "drop ARG, or take it from a variable that is off unless someone asks for this"
 	}
 	fill := strings.NewReplacer("ARG", reason.Argument, "WHAT", reason.Action+subject.AspectName()).Replace
-	wording.says, wording.help = fill(wording.says), fill(wording.help)
+	wording.says, wording.help = fill(wording.says), fill(wording.help)+reason.Remedy
 	if reason.Resource.Kind != "" {
 		wording.says = subject.Name() + " " + wording.says
-	} else if owner.Run.Tool == graph.Terraform {
+	} else if owner.Run.Tool == graph.Terraform && reason.Kind != graph.VolatileDefault {
 		wording.says = owner.Name + " " + wording.says
 	}
 	return wording
@@ -144,6 +149,9 @@ func churnFinding(owner *graph.Owner, reason graph.Churn) (Finding, bool) {
 	} else {
 		finding.meant(churn.Purpose(owner, reason))
 		finding.Cause = churn.SharedRandom(owner, reason)
+	}
+	if reason.Kind == graph.VolatileDefault {
+		finding.Cause = causeAt(reason.At)
 	}
 	return finding, true
 }

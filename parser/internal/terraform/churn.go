@@ -15,8 +15,27 @@ import (
 	"github.com/driftvet/driftvet/parser/internal/terraform/syntax"
 )
 
-// churn returns the arguments that a volatile value reaches and ignore_changes does not cover.
-func (in *instance) churn(owner *graph.Owner) []graph.Churn {
+// churn returns why the resource is in every plan.
+func (in *instance) churn(described providers.Instance) []graph.Churn {
+	return slices.Concat(in.volatileArguments(described.Owner), in.defaultTagChurn(described.Owner), providers.ReadBacks(described))
+}
+
+// encodesString looks at the evaluator's own value, since an exported one does not tell a string from a number.
+func (in *instance) encodesString(argument, key string) *graph.Condition {
+	s, when := in.env.scope, graph.Never
+	for _, document := range optionsOf(s.fill(&slot{}, func() value { return s.document(s.read(in.argument(argument))) }).value) {
+		fields, _ := document.value.(object)
+		for _, field := range optionsOf(fields[key]) {
+			if is[string](field.value) {
+				when = graph.Or(when, graph.And(document.when, field.when))
+			}
+		}
+	}
+	return when
+}
+
+// volatileArguments returns the arguments that a volatile value reaches and ignore_changes does not cover.
+func (in *instance) volatileArguments(owner *graph.Owner) []graph.Churn {
 	if !in.env.sawVolatile {
 		return nil
 	}

@@ -72,9 +72,16 @@ func (r *run) fileContent(v value) value {
 	})
 }
 
-// document also looks behind the symbol that jsonencode gives for a value that is part unknown.
+// document also looks behind the symbols of jsonencode and yamlencode, in each item if the value is a list.
 func (r *run) document(v value) value {
 	return r.each(r.fileContent(v), func(v value) value {
+		if items, isList := v.(list); isList {
+			documents := make(list, len(items))
+			for i, item := range items {
+				documents[i] = r.document(item)
+			}
+			return documents
+		}
 		text, _ := textOf(v)
 		return orElse(r.encoded[unknown(text)], func() value { return v })
 	})

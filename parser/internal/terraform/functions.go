@@ -143,7 +143,7 @@ func (r *run) apply(name string, args []value) value {
 		if name == "length" {
 			return r.mayFail(derivePart("length", args...)) // as nonEmpty spells it
 		}
-		if name == "jsonencode" && len(args) == 1 {
+		if (name == "jsonencode" || name == "yamlencode") && len(args) == 1 {
 			r.encoded[resultOf(name, args)] = args[0]
 		}
 		return r.mayFail(resultOf(name, args))

@@ -60,7 +60,8 @@ func (in *instance) describe() providers.Instance {
 		Document: func(name string) graph.Value {
 			return s.fill(&slot{}, func() value { return s.document(s.read(in.argument(name))) }).export()
 		},
-		Provider: in.providerSetting, ProviderArguments: in.providerArguments, Versions: in.providerVersions,
+		EncodesString: in.encodesString,
+		Provider:      in.providerSetting, ProviderArguments: in.providerArguments, Versions: in.providerVersions,
 		Referent: func(symbol string) (providers.Instance, string, bool) {
 			if found, ok := s.referents[unknown(symbol)]; ok {
 				return found.describe(), found.name, true
@@ -79,7 +80,7 @@ func (in *instance) owner() *graph.Owner {
 	described := in.describe()
 	owner := described.Owner
 	owner.Claims = providers.Claims(described)
-	owner.Sizes, owner.Store, owner.Churn = providers.Sizes(described), providers.Store(described), in.churn(owner)
+	owner.Sizes, owner.Store, owner.Churn = providers.Sizes(described), providers.Store(described), in.churn(described)
 	owner.Handles, owner.Lock = in.handles(), providers.Lock(described)
 	owner.FirstRun = owner.When
 	for _, claim := range owner.Claims {

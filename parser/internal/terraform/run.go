@@ -53,7 +53,7 @@ type run struct {
 	// contents gives the text behind the symbol of a file, and rendering is set inside a template.
 	contents  map[unknown]func() value
 	rendering bool
-	// encoded gives what jsonencode was given, by the symbol of its result.
+	// encoded gives what jsonencode or yamlencode was given, by the symbol of its result.
 	encoded map[unknown]value
 	decoded map[value]value
 }

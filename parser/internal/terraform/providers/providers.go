@@ -25,6 +25,8 @@ type Instance struct {
 	// Document returns an argument with a file's text in place of its symbol, and what jsonencode was given in place of
 	// its result.
 	Document func(argument string) graph.Value
+	// EncodesString returns when jsonencode makes an argument from an object that has a string under a key.
+	EncodesString func(argument, key string) *graph.Condition
 	// Referent returns the resource or data source, and its attribute, that text of one symbol stands for.
 	Referent func(symbol string) (Instance, string, bool)
 	// IsData marks a data source. Only Referent gives one.
@@ -55,10 +57,14 @@ func Claims(in Instance) []*graph.Claim {
 // Sizes returns the counts that an instance fixes, without ignoring them, and those that it scales.
 func Sizes(in Instance) []graph.Size {
 	r := recordOf(in.Type)
-	if r.sizes == nil || in.When == graph.Never || r.sizesIn != (releases{}) && !r.sizesIn.include(in) {
+	if in.When == graph.Never {
 		return nil
 	}
-	return slices.DeleteFunc(r.sizes(in), func(size graph.Size) bool { return size.When == graph.Never })
+	sizes := movedBy(in)
+	if r.sizes != nil && (r.sizesIn == releases{} || r.sizesIn.include(in)) {
+		sizes = append(r.sizes(in), sizes...)
+	}
+	return slices.DeleteFunc(sizes, func(size graph.Size) bool { return size.When == graph.Never })
 }
 
 // Store returns what guards a resource's data, or nil if its type holds none. A guard of unknown value counts as on.

@@ -55,13 +55,17 @@ func fixedSize(in Instance, path string, required bool, keys []string) []graph.S
 		}
 		return graph.If(v.IsSet())
 	}), keys)
-	size.Attribute, size.Required = strings.ReplaceAll(path, ".", "[0]."), required
+	size.Attribute, size.Required, size.Value = strings.ReplaceAll(path, ".", "[0]."), required, in.get(path)
 	return []graph.Size{size}
 }
 
 func newSize(in Instance, path string, when *graph.Condition, keys []string) graph.Size {
 	name, _, _ := strings.Cut(path, ".")
-	scope, scoped := recordOf(in.Type).scope(in, in.text), slices.Clone(keys)
+	scopeOf := recordOf(in.Type).scope
+	if scopeOf == nil { // schedules and node groups have no record, and lie where their Auto Scaling group does
+		scopeOf = recordOf("aws_autoscaling_group").scope
+	}
+	scope, scoped := scopeOf(in, in.text), slices.Clone(keys)
 	for i, key := range keys {
 		// An id means one object wherever it is read, and a name only within its account and region.
 		if _, attribute, _ := in.Referent(key[strings.LastIndex(key, "/")+1:]); attribute != "id" && attribute != "self_link" {
