@@ -87,6 +87,8 @@ type Run struct {
 	Imports  []Import
 	Backend  *Backend
 	Resolver Resolver
+	// Accounts gives the id behind the symbol of an account, where a provider configuration allows only one.
+	Accounts map[string]string
 	// Hosts holds the sorted names of the hosts. It is empty where no inventory lists them.
 	Hosts []string
 	// Hypothetical marks a run that needs a default to be overridden or two groups to share a host. What is found

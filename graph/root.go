@@ -100,6 +100,8 @@ type Removed struct {
 // An Import is one instance of an import block.
 type Import struct {
 	To Address
+	// Provider names the configuration that the resource uses. It is empty for one in another module.
+	Provider string
 	// ID is the id or the identity. For some types it is a secret, so it is compared and never shown.
 	ID   Value
 	When *Condition
@@ -110,8 +112,12 @@ type Import struct {
 type Backend struct {
 	Type string // the label of a backend block, or "cloud"
 	Args map[string]Arg
-	At   Span
+	// At is the block, and In the top-level block that holds it.
+	At, In Span
+	// State is equal for two roots that keep one state. It is empty where init or a workspace may decide that, and is
+	// compared and never shown.
+	State string
 }
 
-// TerragruntGap is the Kind of the gap for a Terragrunt file, whose source and inputs are not evaluated.
+// TerragruntGap is the Kind of the gap for a Terragrunt file, whose module or includes cannot be read.
 const TerragruntGap = "Terragrunt input set"

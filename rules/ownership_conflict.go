@@ -22,6 +22,7 @@ var ownershipConflict = New("ownership-conflict", Error, "two owners demand diff
 				Report(pass, conflictFinding(c.Claim, rivals, diff))
 			}
 		}
+		reportStates(pass, input.ResultOf[*conflict.Result](pass, conflict.Analyzer))
 	}, conflict.Analyzer, change.Analyzer)
 
 // causesOf returns the rivals to report, a list for each finding. One that is silenced must not hide the rest.
@@ -198,7 +199,11 @@ func wordForTerraform(finding *Finding, here, other *graph.Claim, unless string)
 	unit, result := other.Owner.Unit, "every apply changes it"+unless
 	finding.Notes = []string{"both are applied " + here.Owner.Run.Where()}
 	if a, b := here.Owner.Run, other.Owner.Run; a != b {
-		unit += " of the root module " + b.Entry
+		if a.Entry == b.Entry {
+			unit += " with " + b.Target
+		} else {
+			unit += " of the root module " + b.Entry
+		}
 		finding.Notes = []string{"one is applied " + a.Where() + " and the other " + b.Where()}
 	} else if here.Object().Scope != other.Object().Scope {
 		finding.Notes = append(finding.Notes, "they meet only if "+graph.Display(here.Object().Scope)+" is the same for both")

@@ -20,7 +20,9 @@ var Analyzer = input.NewAnalyzer("conflict", "finds the claims that undo each ot
 type Result struct {
 	Conflicts []Conflict
 	// Uncompared holds the claims at which the work on one resource went past MaxComparisons.
-	Uncompared []*graph.Claim
+	Uncompared    []*graph.Claim
+	SharedStates  []SharedState
+	DoubleImports []DoubleImport
 }
 
 // A Conflict is a claim and those that it undoes, the surest first.
@@ -53,6 +55,7 @@ const (
 
 func find(_ *analysis.Pass, g *graph.Graph) *Result {
 	searches := []func() search{func() search { return acrossTools(g.Runs) }, func() search { return acrossRoots(g.Runs) }}
+	searches = append(searches, func() search { return throughOutputs(g.Runs) })
 	for _, run := range g.Runs {
 		if !run.Fragment {
 			searches = append(searches, func() search { return withinRun(run) })
@@ -66,6 +69,7 @@ func find(_ *analysis.Pass, g *graph.Graph) *Result {
 		all.Conflicts, all.Uncompared = append(all.Conflicts, found.Conflicts...), append(all.Uncompared, found.Uncompared...)
 	}
 	all.Conflicts = slices.Concat(all.Conflicts, acrossPlaybooks(g), acrossHosts(g))
+	all.SharedStates, all.DoubleImports = sharedStates(g.Runs), doubleImports(g.Runs)
 	findCauses(all.Conflicts)
 	return all
 }

@@ -49,8 +49,14 @@ func acrossRoots(runs []*graph.Run) search {
 			claims = objectClaims(claims, run)
 		}
 	}
-	claims = slices.DeleteFunc(claims, func(claim *graph.Claim) bool { return !graph.Known(claim.Object().Key + claim.Object().Scope) })
-	return amongResources(claims, (*graph.Claim).Object, Likely, func(a, b *graph.Claim) bool { return a.Owner.Run.Entry != b.Owner.Run.Entry })
+	claims = slices.DeleteFunc(claims, func(claim *graph.Claim) bool { return !graph.Known(claim.Object().Key + placed(claim).Scope) })
+	named := environments{}
+	for _, claim := range claims {
+		named.add(claim)
+	}
+	return amongResources(claims, placed, Likely, func(a, b *graph.Claim) bool {
+		return a.Owner.Run.Entry != b.Owner.Run.Entry || named.standSideBySide(a.Owner.Run, b.Owner.Run)
+	})
 }
 
 // amongResources holds each claim against the whole demands, which therefore come first.

@@ -15,6 +15,9 @@ func (e env) reference(traversal hcl.Traversal) (value, hcl.Traversal) {
 	if v, ok := e.lookUp(root); ok {
 		return v, traversal[1:]
 	}
+	if e.config != nil {
+		return e.config.reference(traversal)
+	}
 	if root == "resource" {
 		return e.declared(nil, traversal[1:], 2)
 	}
@@ -87,6 +90,9 @@ func (r *run) index(container, key value) value {
 		}
 		return r.mayFail(c.all.part(key))
 	case unknown:
+		if output, ok := r.outputOf(r.outputsOf[c], name); ok {
+			return output
+		}
 		return r.mayFail(c.part(key))
 	}
 	return failure{}

@@ -85,6 +85,9 @@ func (e env) call(expr *hclsyntax.FunctionCallExpr) value {
 		return e.eval(expr.Args[0])
 	}
 	args := e.evalAll(expr.Args)
+	if e.config != nil && !expr.ExpandFinal {
+		return e.config.call(name, args)
+	}
 	if !expr.ExpandFinal || len(args) == 0 {
 		return e.apply(name, args)
 	}

@@ -62,6 +62,9 @@ func (in *instance) attribute(name string) value {
 		}
 	}
 	symbol := in.symbolFor("." + name)
+	if name == "outputs" && in.block.Labels[0] == "terraform_remote_state" {
+		in.followState(symbol)
+	}
 	if in.block.Type == "resource" || in.block.Type == "data" {
 		r.referents[symbol] = referent{in, name}
 	}

@@ -50,6 +50,15 @@ type Loader struct {
 	variables map[string][]string
 	apart     map[string][][]string
 	cache     map[string]*cachedRoot
+
+	// These last for one Load. units gives the module of each Terragrunt unit, states the state of each root, and
+	// keepers the root of each state.
+	roots           []string
+	units           map[string]string
+	shelf           syntax.Shelf
+	configs         parallel.Memo[string, *syntax.Block]
+	backends        parallel.Memo[string, []string]
+	states, keepers parallel.Memo[string, string]
 }
 
 // NewLoader returns a loader that has read nothing yet.
@@ -67,7 +76,6 @@ func (l *Loader) Load(ctx context.Context) ([]*graph.Run, error) {
 	l.retractVarFiles()
 	l.given = readInputs(l.tree, nil, l.options.VarFiles...)
 	if l.varFiles == nil {
-		noteTerragrunt(l.tree)
 		l.varFiles = moduleFolders(l.tree)
 		l.lastVarFiles = l.varFiles
 	}
@@ -80,6 +88,8 @@ func (l *Loader) Load(ctx context.Context) ([]*graph.Run, error) {
 		return !slices.EqualFunc(apart[root], l.apart[root], slices.Equal)
 	})
 	l.apart = apart
+	defer l.shelf.Clear()
+	roots = l.findUnits(ctx, roots)
 	results := make([]*cachedRoot, len(roots))
 	if err := parallel.Each(ctx, roots, func(i int, root string) {
 		if results[i] = l.cache[root]; results[i] == nil {
@@ -88,6 +98,7 @@ func (l *Loader) Load(ctx context.Context) ([]*graph.Run, error) {
 	}); err != nil {
 		return nil, err
 	}
+	l.doubtSharedStates(results)
 	var runs []*graph.Run
 	for i, root := range roots {
 		l.cache[root], runs = results[i], append(runs, results[i].runs...)
@@ -103,16 +114,6 @@ func (l *Loader) retractVarFiles() {
 			for _, name := range names {
 				l.tree.Retract(name)
 			}
-		}
-	}
-}
-
-// noteTerragrunt records a gap for each Terragrunt file, since its inputs are not evaluated. The modules are still checked, as roots.
-func noteTerragrunt(tree *source.Tree) {
-	for _, name := range tree.Files() {
-		if base := strings.TrimSuffix(path.Base(name), ".json"); base == "terragrunt.hcl" || base == "terragrunt.stack.hcl" {
-			tree.Count("Terragrunt file", name)
-			tree.Gap(graph.TerragruntGap, name, graph.Span{})
 		}
 	}
 }
@@ -235,10 +236,14 @@ func (l *Loader) evaluateRoot(ctx context.Context, dir string) *cachedRoot {
 			}
 			r := l.newRun(ctx, &graph.Run{Tool: graph.Terraform, Entry: dir, Target: target, VarFiles: varFiles, Hypothetical: hypothetical})
 			r.dependencies, r.inputs, r.installed, r.locked, r.modules = result.dependencies, values, installed, locked, modules
+			module := module
+			if l.units[dir] != "" {
+				module = r.enterUnit()
+			}
 			root := r.newScope(module, graph.Always, &graph.Step{Kind: graph.RootStep, Name: dir})
 			root.addOwners()
 			root.addFeatures()
-			r.out.Backend, r.out.Resolver = root.backend(), &resolve.Resolver{Run: r.out, Modules: modules, Inputs: values.values}
+			r.out.Backend, r.out.Resolver = root.backend(), &resolve.Resolver{Run: r.out, Modules: modules, Inputs: r.definitions(module)}
 			if !hypothetical || r.hasUnknownDefault {
 				result.runs = append(result.runs, r.out)
 			}
@@ -262,6 +267,9 @@ func (l *Loader) evaluateRoot(ctx context.Context, dir string) *cachedRoot {
 		return result
 	}
 	evaluate("", base)
+	if l.units[dir] != "" {
+		return result // a unit names its variable files
+	}
 	for _, name := range l.varFiles[dir] {
 		if extra := readInputs(l.tree, module, name); extra.concerns(module) && !l.isConfigured(name) {
 			evaluate(strings.TrimPrefix(name, dir+"/"), base.overlaid(extra, l.tree, module), name)

@@ -44,6 +44,9 @@ func (l *Loader) Forget(changes []source.Change) {
 
 // alters reports whether a changed path may alter the runs of a root module.
 func (l *Loader) alters(changed, root string, o *cachedRoot) bool {
+	if o.dependencies[anyFile] {
+		return true
+	}
 	if syntax.IsConfig(changed) {
 		return o.dependencies[path.Dir(changed)]
 	}

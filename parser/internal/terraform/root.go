@@ -37,7 +37,11 @@ func (in *instance) addStateBlock() {
 		if given := cmp.Or(block.Attribute("id"), block.Attribute("identity")); given != nil {
 			id = in.argument(given.Name).export()
 		}
-		out.Imports = append(out.Imports, graph.Import{To: address("to"), ID: id, When: in.exists, At: block.At})
+		to, provider := address("to"), ""
+		if target := in.env.module.Declared[to.WithoutKeys().String()]; len(to) == 1 && target != nil && target.Type == "resource" {
+			provider = (&instance{block: target}).providerName()
+		}
+		out.Imports = append(out.Imports, graph.Import{To: to, Provider: provider, ID: id, When: in.exists, At: block.At})
 	}
 }
 
@@ -76,12 +80,17 @@ func withKey(part graph.AddressPart, key value) graph.AddressPart {
 }
 
 func (s *scope) backend() *graph.Backend {
+	if s.unit != nil {
+		if backend := s.unit.backend(); backend != nil {
+			return backend
+		}
+	}
 	block := s.module.Backend
 	if block == nil {
 		return nil
 	}
 	in := &instance{env: env{scope: s}, block: block}
-	return &graph.Backend{Type: cmp.Or(strings.Join(block.Labels, "."), block.Type), At: block.At, Args: in.args(func(name string) bool {
+	return &graph.Backend{Type: cmp.Or(strings.Join(block.Labels, "."), block.Type), At: block.At, In: s.module.BackendIn, State: s.state(), Args: in.args(func(name string) bool {
 		// The state's own path is called just "key".
 		return secret.IsKey(name) || strings.HasSuffix(name, "_key") || slices.Contains(backendCredentials, name) ||
 			secret.InURLs(identity(in.argument(name).value)) != nil

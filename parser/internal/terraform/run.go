@@ -39,6 +39,12 @@ type run struct {
 	referents map[unknown]referent
 	// addresses gives what a symbol stands for, where its name is only a part of that.
 	addresses map[unknown]string
+	// unit is set in a Terragrunt unit. outputsOf gives the root behind the symbol for a state's outputs, and others
+	// holds the roots that were entered for those. A run that isAlone enters none.
+	unit      *config
+	outputsOf map[unknown]string
+	others    map[string]*scope
+	isAlone   bool
 
 	trial                           trial
 	trace                           trace
@@ -61,6 +67,7 @@ type run struct {
 func (l *Loader) newRun(ctx context.Context, out *graph.Run) *run {
 	return &run{
 		ctx: ctx, loader: l, out: out, referents: map[unknown]referent{}, addresses: map[unknown]string{},
+		outputsOf: map[unknown]string{}, others: map[string]*scope{},
 		contents: map[unknown]func() value{}, decoded: map[value]value{}, encoded: map[unknown]value{},
 	}
 }

@@ -20,6 +20,8 @@ type scope struct {
 	calls  string // the names of the module blocks from the root, each followed by a dot
 	when   *graph.Condition
 	via    *graph.Step
+	// config is set where the scope is a Terragrunt file.
+	config *config
 
 	slots      map[string]*slot
 	expansions map[*syntax.Block]*expansion
@@ -113,6 +115,9 @@ func (s *scope) variable(block *syntax.Block, defined *slot) value {
 		if nullable := block.Attribute("nullable"); initial != nil && nullable != nil && !nullable.IsTrue() {
 			v = s.each(v, func(v value) value { return orElse(v, func() value { return here.attribute(initial) }) })
 		}
+	case s.caller == nil && s.unit != nil && s.unit.input(block.Labels[0]) != nil:
+		input := s.unit.input(block.Labels[0])
+		defined.at, v = input.at, s.passed(input, block)
 	case initial == nil:
 		return s.symbol(s.prefix + defined.name)
 	default:

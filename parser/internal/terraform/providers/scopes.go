@@ -54,11 +54,19 @@ func inAWSAccount(in Instance, setting func(string) string) string {
 	}
 	// Providers without credentials of their own share an account, whichever of them names it.
 	hasCredentials := role.IsSet() || in.Provider("profile").IsSet() || in.Provider("access_key").IsSet()
-	if allowed, _ := in.Provider("allowed_account_ids").Items(); hasCredentials && len(allowed) == 1 {
+	allowed, _ := in.Provider("allowed_account_ids").Items()
+	if hasCredentials && len(allowed) == 1 {
 		return keyText(allowed[0])
 	}
-	return configured(in, "account", "profile", "access_key", "assume_role", "assume_role_with_web_identity",
+	account := configured(in, "account", "profile", "access_key", "assume_role", "assume_role_with_web_identity",
 		"shared_credentials_files", "shared_credentials_file", "shared_config_files")
+	if len(allowed) == 1 {
+		if in.Run.Accounts == nil {
+			in.Run.Accounts = map[string]string{}
+		}
+		in.Run.Accounts[account] = keyText(allowed[0])
+	}
+	return account
 }
 
 // lastRole returns the role that the provider ends up in. It assumes one after the other, that of a web identity first.

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -119,7 +120,9 @@ func attributesOf(file *graph.File, body *hclsyntax.Body) []*Attribute {
 	for parsed := range maps.Values(body.Attributes) {
 		attributes = append(attributes, &Attribute{parsed, file})
 	}
-	slices.SortFunc(attributes, func(a, b *Attribute) int { return a.SrcRange.Start.Byte - b.SrcRange.Start.Byte })
+	slices.SortFunc(attributes, func(a, b *Attribute) int {
+		return cmp.Or(a.SrcRange.Start.Byte-b.SrcRange.Start.Byte, strings.Compare(a.Name, b.Name))
+	})
 	return attributes
 }
 

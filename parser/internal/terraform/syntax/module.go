@@ -28,6 +28,7 @@ type Module struct {
 	// StateBlocks holds the moved, removed and import blocks. Backend is the backend or cloud block, or nil.
 	StateBlocks []*Block
 	Backend     *Block
+	BackendIn   graph.Span
 	Files       []*graph.File
 	// Reread parses the same text once more, when first called. It keeps only the files, which are far smaller.
 	Reread func() *Module
@@ -73,7 +74,16 @@ func ConfigFiles(tree *source.Tree, dir string) []string {
 
 // ReadModule parses a folder. A file with invalid syntax is reported and left out.
 func ReadModule(tree *source.Tree, dir string) *Module {
-	names, snapshot := ConfigFiles(tree, dir), Snapshot{}
+	return readFiles(tree, dir, ConfigFiles(tree, dir))
+}
+
+func isOverrideFile(name string) bool {
+	base := stem(path.Base(name))
+	return base == "override" || strings.HasSuffix(base, "_override")
+}
+
+func readFiles(tree *source.Tree, dir string, names []string) *Module {
+	snapshot := Snapshot{}
 	for _, name := range names {
 		file, _ := tree.Read(name) // parse reports the error
 		snapshot[name] = cmp.Or(file, &graph.File{Path: name})
@@ -87,7 +97,7 @@ func readModule(tree Files, dir string, names []string) *Module {
 	m := &Module{Dir: dir, Declared: map[string]*Block{}, Locals: map[string]*Attribute{}, Required: map[string]Requirement{}}
 	var overrides []string
 	for _, name := range names {
-		if base := stem(path.Base(name)); base == "override" || strings.HasSuffix(base, "_override") {
+		if isOverrideFile(name) {
 			overrides = append(overrides, name)
 		} else {
 			m.addFile(tree, name, false)
@@ -118,6 +128,10 @@ func (m *Module) addFile(tree Files, name string, isOverride bool) {
 		m.BrokenOverride = m.BrokenOverride || isOverride
 		return
 	}
+	m.addBody(tree, file, body, isOverride)
+}
+
+func (m *Module) addBody(tree Files, file *graph.File, body *hclsyntax.Body, isOverride bool) {
 	for _, stray := range body.Attributes {
 		tree.Report(Span(file, stray.NameRange), "an argument is not allowed outside a block")
 	}
@@ -131,7 +145,9 @@ func (m *Module) addFile(tree Files, name string, isOverride bool) {
 		case parsed.Type == "terraform":
 			settings := newBlock(file, parsed)
 			m.addRequirements(settings)
-			m.Backend = cmp.Or(settings.Block("backend"), settings.Block("cloud"), m.Backend)
+			if backend := cmp.Or(settings.Block("backend"), settings.Block("cloud")); backend != nil {
+				m.Backend, m.BackendIn = backend, settings.At
+			}
 		case labels == 0:
 			m.StateBlocks = append(m.StateBlocks, newBlock(file, parsed))
 		default:
