@@ -45,7 +45,7 @@ func (s *scope) state() string {
 	dir, block := s.out.Entry, s.module.Backend
 	if s.unit != nil {
 		dir = ""
-	} else if len(s.loader.varFiles[dir]) > 0 || slices.ContainsFunc(s.loader.tree.List(dir), isBackendFile) {
+	} else if len(s.loader.varFiles[dir])+len(s.loader.apart[dir]) > 0 || slices.ContainsFunc(s.loader.tree.List(dir), isBackendFile) {
 		return ""
 	}
 	if slices.ContainsFunc(s.module.Files, func(file *graph.File) bool {

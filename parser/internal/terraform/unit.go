@@ -60,7 +60,7 @@ func (l *Loader) findUnits(ctx context.Context, roots []string) []string {
 
 // scratchRun returns a run that is not for the graph. Its target keeps its unnamed symbols apart from the real run's.
 func (l *Loader) scratchRun(ctx context.Context, dir string) *run {
-	r := l.newRun(ctx, &graph.Run{Tool: graph.Terraform, Entry: dir, Target: anyFile})
+	r := l.newRun(ctx, &graph.Run{Tool: graph.Terraform, Entry: dir, Target: anyFile, VarFiles: l.options.VarFiles})
 	r.dependencies, r.modules, r.locked = map[string]bool{}, map[string]func() *syntax.Module{}, func() map[string]string { return nil }
 	return r
 }
@@ -100,7 +100,7 @@ func (r *run) enterUnit() *syntax.Module {
 		tree.GapAt("unreadable generate block", at)
 	}
 	passed, isKnown := unit.varFiles()
-	given := readInputs(tree, nil, slices.Concat(defaultVarFiles(tree, dir), defaultVarFiles(tree, r.out.Entry), passed, r.loader.options.VarFiles)...)
+	given := readInputs(tree, nil, slices.Concat(defaultVarFiles(tree, dir), defaultVarFiles(tree, r.out.Entry), passed, r.out.VarFiles)...)
 	r.inputs = inputs{values: map[string]*syntax.Attribute{}, broken: !isKnown}.overlaid(given, tree, module)
 	r.modules[""] = module.Reread
 	return module

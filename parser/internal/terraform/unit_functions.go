@@ -1,6 +1,7 @@
 package terraform
 
 import (
+	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
@@ -113,7 +114,7 @@ func (c *config) readFile(function string, args []value) value {
 			return c.apply("jsonencode", []value{fields})
 		}
 	case c.nesting >= maxConfigNesting:
-		return c.overBudget("8 levels of read_terragrunt_config")
+		return c.overBudget(fmt.Sprint(maxConfigNesting, " levels of read_terragrunt_config"))
 	case !strings.HasSuffix(name, ".json"):
 		return c.readConfig(name, nil, c.nesting+1).exposed("")
 	}
