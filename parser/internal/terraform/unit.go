@@ -140,27 +140,37 @@ func (c *config) varFiles() (names []string, ok bool) {
 			if block.Type != "extra_arguments" {
 				continue
 			}
-			if commands := layer.value(block.Attribute("commands")); isKnown(commands) && !strings.Contains(identity(commands), "apply") {
-				continue
-			}
-			arguments := layer.value(block.Attribute("arguments"))
-			if is[unknown](arguments) || strings.Contains(identity(arguments), "-var") || strings.Contains(identity(layer.value(block.Attribute("env_vars"))), "TF_VAR_") {
+			passed, ok := layer.passedBy(block)
+			if !ok {
 				return nil, false
 			}
-			for _, kind := range []string{"required_var_files", "optional_var_files"} {
-				listed := layer.value(block.Attribute(kind))
-				items, isList := itemsOf(listed)
-				if listed != nil && !isList {
-					return nil, false
-				}
-				for _, item := range items {
-					name, isInside := c.resolve(item)
-					if isInside && c.loader.tree.IsFile(name) {
-						names = append(names, name)
-					} else if !isInside || kind == "required_var_files" {
-						return nil, false
-					}
-				}
+			names = append(names, passed...)
+		}
+	}
+	return names, true
+}
+
+// passedBy is varFiles for one extra_arguments block.
+func (c *config) passedBy(block *syntax.Block) (names []string, ok bool) {
+	if commands := c.value(block.Attribute("commands")); isKnown(commands) && !strings.Contains(identity(commands), "apply") {
+		return nil, true
+	}
+	arguments := c.value(block.Attribute("arguments"))
+	if is[unknown](arguments) || strings.Contains(identity(arguments), "-var") || strings.Contains(identity(c.value(block.Attribute("env_vars"))), "TF_VAR_") {
+		return nil, false
+	}
+	for _, kind := range []string{"required_var_files", "optional_var_files"} {
+		listed := c.value(block.Attribute(kind))
+		items, isList := itemsOf(listed)
+		if listed != nil && !isList {
+			return nil, false
+		}
+		for _, item := range items {
+			name, isInside := c.resolve(item)
+			if isInside && c.loader.tree.IsFile(name) {
+				names = append(names, name)
+			} else if !isInside || kind == "required_var_files" {
+				return nil, false
 			}
 		}
 	}

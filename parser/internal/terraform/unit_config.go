@@ -241,9 +241,10 @@ func (c *config) reference(traversal hcl.Traversal) (value, hcl.Traversal) {
 		}
 	case "include":
 		for _, included := range c.includes {
-			if included.label == "" {
+			switch included.label {
+			case "":
 				return included.exposed(steps[1]), traversal[1:]
-			} else if included.label == steps[1] {
+			case steps[1]:
 				return included.exposed(steps[2]), traversal[2:]
 			}
 		}

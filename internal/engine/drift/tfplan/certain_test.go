@@ -29,6 +29,9 @@ func TestAcceptEditsOnlyThePlannedEnvironment(t *testing.T) {
 	root := func(dir string, lines ...string) string {
 		return file(dir+"/main.tf", resource(append(lines, "size = 1")...))
 	}
+	unit := func(dir string) string {
+		return file(dir+"/terragrunt.hcl", "terraform { source = \"../../modules/m\" }\n")
+	}
 	planIn := func(dir string) string { return file(dir+"/plan.json", planOf("", grown)+"\n") }
 	calls := func(dir string) string {
 		return file(dir+"/main.tf", "module \"m\" {\n  source = \"../../modules/m\"\n}\n")
@@ -64,6 +67,9 @@ func TestAcceptEditsOnlyThePlannedEnvironment(t *testing.T) {
 		"a broken caller":      {inModule + calls("examples/a") + "}\n", "envs/prod/plan.json", "", "examples/a/main.tf"},
 		"a called root":        {prod + file("examples/a/main.tf", "module \"m\" { source = \"../../envs/prod\" }\n"), "plan.json", "", "in root module examples/a"},
 		"Terragrunt":           {root("modules/m") + file("live/a/terragrunt.hcl", "") + file("live/b/terragrunt.hcl", ""), "plan.json", "", "live/b/terragrunt.hcl"},
+		"one unit":             {root("modules/m") + unit("live/a"), "plan.json", "modules/m/main.tf", ""},
+		"two units":            {root("modules/m") + unit("live/a") + unit("live/b"), "plan.json --root live/a", "", "in root module live/b"},
+		"an unread unit":       {root("modules/m") + unit("live/a") + file("live/b/terragrunt.hcl", ""), "plan.json", "", "live/b/terragrunt.hcl"},
 		"skipped variables":    {environments + file("app/tests/ci.tfvars", "size = 1\nzone = 1\n") + inZone("1"), "vars.json", "app/tests/ci.tfvars", ""},
 		"variables from afar":  {environments + inZone("3"), "vars.json", "", "another zone than app/prod.tfvars"},
 		"variables since":      {environments + file("app/dev.tfvars", "size = 3\nzone = 2\n") + inZone("2"), "vars.json", "", "may have been made with app/dev.tfvars"},

@@ -55,7 +55,7 @@ func (o *object) otherReaders(run *graph.Run, c change, edit graph.Span) (names 
 	return names
 }
 
-// terragruntUnits names those that may all run the planned module, since their sources and inputs are not evaluated.
+// terragruntUnits names those that may all run the planned module, since their sources cannot be followed.
 func (p *plan) terragruntUnits() (names []string) {
 	for _, gap := range p.code.Gaps {
 		if gap.Kind == graph.TerragruntGap && !slices.Contains(names, unfollowed+gap.Name) {
@@ -65,7 +65,7 @@ func (p *plan) terragruntUnits() (names []string) {
 			names = append(names, unfollowed+gap.Name)
 		}
 	}
-	if len(names) < 2 {
+	if isUnit := p.code.Files[path.Join(p.run.Entry, "terragrunt.hcl")] != nil; len(names) < 2 && !isUnit {
 		return nil
 	}
 	return names

@@ -100,8 +100,8 @@ func (g Generated) parse() *hclsyntax.Body {
 		return nil
 	}
 	symbols, at := strings.NewReplacer(pairs...), hcl.Range{Start: hcl.Pos{Byte: g.At.Start}, End: hcl.Pos{Byte: g.At.End}}
-	var place func(node hclsyntax.Node) hcl.Diagnostics
-	place = func(node hclsyntax.Node) hcl.Diagnostics {
+	var place func(node hclsyntax.Node)
+	place = func(node hclsyntax.Node) {
 		switch node := node.(type) {
 		case *hclsyntax.LiteralValueExpr:
 			if node.Val.Type() == cty.String {
@@ -119,9 +119,10 @@ func (g Generated) parse() *hclsyntax.Body {
 				}
 			}
 		}
+	}
+	if hclsyntax.VisitAll(body, func(node hclsyntax.Node) hcl.Diagnostics { place(node); return nil }).HasErrors() {
 		return nil
 	}
-	_ = hclsyntax.VisitAll(body, place) // place finds no faults
 	return body
 }
 
