@@ -26,6 +26,9 @@ type Command struct {
 	SkipsRefresh bool
 	// Runs are those that an ansible-playbook command starts. Commands that do the same share them.
 	Runs []*Run
+	// Root and VarFiles are paths in the project. They are set for terraform or tofu with variable files that are all known.
+	Root     string
+	VarFiles []string
 	// Masked is set on a plan whose exit code 2 provably has no effect, or misses its test.
 	Masked *Masking
 	// Unread marks an ansible-playbook --check whose output goes nowhere but to the job's log.

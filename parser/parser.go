@@ -90,6 +90,8 @@ func (l *Loader) Load(ctx context.Context, fsys fs.FS, changed []string) (*graph
 				return requestsOf(l.options.Runs, calls)
 			})
 		case graph.Terraform:
+			jobs, _ := pipelines() // its own turn has the error
+			l.terraform.Commands = rootRunsOf(jobs)
 			runs[i], errs[i] = l.terraform.Load(ctx)
 		case graph.Pipeline:
 			runs[i], errs[i] = pipelines()

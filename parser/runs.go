@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/parser/internal/ansible"
 	"github.com/driftvet/driftvet/parser/internal/pipeline"
 	"github.com/driftvet/driftvet/parser/internal/terraform"
@@ -18,6 +19,17 @@ type Run struct {
 
 // A RootRun is a Terraform root module with the variable files of one command.
 type RootRun = terraform.RootRun
+
+func rootRunsOf(jobs []*graph.Run) (runs []RootRun) {
+	for _, job := range jobs {
+		for _, owner := range job.Owners {
+			if command := owner.Command; command != nil && command.VarFiles != nil {
+				runs = append(runs, RootRun{Root: command.Root, VarFiles: command.VarFiles})
+			}
+		}
+	}
+	return runs
+}
 
 func requestsOf(runs []Run, calls []*pipeline.PlaybookCall) (requests []ansible.Request) {
 	for _, r := range runs {

@@ -122,8 +122,30 @@ func (s *shell) invoke(program string, args []value, at graph.Span) {
 	}
 	if s.surveying() {
 		c.state = s.followState(subcommand, line, args)
+		if program != "terragrunt" {
+			c.command.Root, c.command.VarFiles = s.varFiles(c.state.dir, args)
+		}
 		s.record(c, subcommand, line)
 	}
+}
+
+// varFiles returns a call's root module and variable files, unless one of them is unknown.
+func (s *shell) varFiles(dir string, args []value) (root string, files []string) {
+	for i, arg := range args {
+		flag, name, hasValue := strings.Cut(arg.text, "=")
+		if flag != "-var-file" && flag != "--var-file" {
+			continue
+		}
+		if !hasValue && i+1 < len(args) {
+			name = args[i+1].text
+		}
+		file := s.inTree(dir, name)
+		if file == shellValue || !s.tree.IsFile(file) {
+			return "", nil
+		}
+		root, files = dir, append(files, file)
+	}
+	return root, files
 }
 
 // record keeps a call that a rule may ask about.

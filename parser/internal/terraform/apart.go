@@ -15,7 +15,8 @@ type RootRun struct {
 	VarFiles []string
 }
 
-// runsApart returns, by root, the variable files of each run that is configured, or whose file lies outside every module.
+// runsApart returns, by root, the variable files of each run that is configured, that a command gives a file from
+// outside the root, or whose file lies outside every module.
 func (l *Loader) runsApart(roots []string) map[string][][]string {
 	runs := map[string][][]string{}
 	for _, run := range l.options.Runs {
@@ -25,8 +26,22 @@ func (l *Loader) runsApart(roots []string) map[string][][]string {
 	if len(l.options.VarFiles) > 0 || len(roots) == 0 {
 		return runs
 	}
+	isGiven := map[string]bool{}
+	for _, run := range l.Commands {
+		root := l.tree.Real(run.Root)
+		isApart := slices.ContainsFunc(run.VarFiles, func(name string) bool {
+			return !slices.Contains(l.varFiles[root], name) && path.Dir(name) != root
+		})
+		isListed := slices.ContainsFunc(runs[root], func(names []string) bool { return slices.Equal(names, run.VarFiles) })
+		if isApart && !isListed && slices.Contains(roots, root) {
+			runs[root] = append(runs[root], run.VarFiles)
+			for _, name := range run.VarFiles {
+				isGiven[name] = true
+			}
+		}
+	}
 	for _, name := range l.tree.Files() {
-		if !isVarFile(name) || l.isConfigured(name) || l.liesInModule(name) || l.tree.IsFile(path.Join(path.Dir(name), "terragrunt.hcl")) {
+		if !isVarFile(name) || isGiven[name] || l.isConfigured(name) || l.liesInModule(name) || l.tree.IsFile(path.Join(path.Dir(name), "terragrunt.hcl")) {
 			continue
 		}
 		switch root, concernsAny := l.rootOf(name, roots); {

@@ -24,7 +24,7 @@ func (in *instance) enter() *scope {
 	}
 	via := &graph.Step{Parent: parent.via, Kind: graph.ModuleStep, Name: in.block.Labels[0] + graph.Display(in.part.Suffix()), Address: in.address(), At: in.block.At, Body: in.block.Body}
 	in.child = parent.newScope(module, graph.And(parent.when, in.exists), via)
-	in.child.caller, in.child.parent = in, parent
+	in.child.caller, in.child.parent, in.child.trial = in, parent, parent.trial
 	in.child.prefix, in.child.calls = in.id()+".", parent.calls+in.block.Labels[0]+"."
 	parent.modules[in.child.calls] = module.Reread
 	for _, attribute := range in.block.Attributes {

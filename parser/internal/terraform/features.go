@@ -1,7 +1,6 @@
 package terraform
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/driftvet/driftvet/graph"
@@ -23,6 +22,8 @@ type features struct {
 	holders, named map[string][]*graph.Owner
 }
 
+const featureGap = "unchecked feature"
+
 func blockOf(address graph.Address) string { return address.WithoutKeys().String() }
 
 // addFeatures follows addOwners on a root module.
@@ -32,9 +33,9 @@ func (s *scope) addFeatures() {
 		return
 	}
 	f := &features{s, map[string]*graph.Condition{}, map[string]*graph.Condition{}, map[string][]*graph.Owner{}, map[string][]*graph.Owner{}}
-	open := s.again(trial{isOpen: true})
-	f.survey(open)
-	s.unnamed = open.unnamed
+	open := newTrial(nil, nil)
+	open.isOpen = true
+	s.aside(func() { f.survey(open.again(s)) })
 	for _, owner := range s.out.Owners {
 		if owner.When != graph.Never {
 			f.index(owner)
@@ -42,13 +43,11 @@ func (s *scope) addFeatures() {
 	}
 	steps := 0
 	for _, one := range f.needs(off) {
-		if steps > maxSteps || s.ctx.Err() != nil {
-			s.loader.tree.Gap("unchecked feature", s.out.Entry+": "+one.blocks[0].String(), graph.Span{})
+		if steps > maxTrialSteps || s.ctx.Err() != nil {
+			s.loader.tree.Gap(featureGap, s.out.Entry+": "+one.blocks[0].String(), graph.Span{})
 			continue
 		}
-		there := s.again(trial{setup: one.setup})
-		f.add(there, one)
-		s.unnamed, steps = there.unnamed, steps+there.steps
+		steps += s.aside(func() { f.add(one) })
 	}
 }
 
@@ -81,6 +80,10 @@ func (f *features) survey(s *scope) {
 		in[key] = when
 	}
 	for _, block := range s.module.Applied {
+		if s.steps > maxSteps {
+			s.overBudgetAt(block.At, stepLimit)
+			return
+		}
 		for _, in := range s.expand(block).instances {
 			switch when := graph.And(s.when, in.exists); {
 			case when == graph.Never || s.ctx.Err() != nil:
@@ -138,29 +141,24 @@ func held(owner *graph.Owner) (keys []string) {
 	return slices.Compact(keys)
 }
 
-// instancesAt returns the applied instances of a block, evaluating only what leads to them.
-func (s *scope) instancesAt(address graph.Address) (found []*instance) {
-	block := s.module.Declared[address[0].Type+"."+address[0].Name]
-	if block == nil {
-		return nil
+// innermostCall returns the module call that holds all the settings and blocks of a feature.
+func (one feature) innermostCall() graph.Address {
+	calls := one.blocks[0]
+	for _, block := range one.blocks {
+		calls = sharedCalls(calls, block)
 	}
-	for _, in := range s.expand(block).instances {
-		switch {
-		case graph.And(s.when, in.exists) == graph.Never:
-		case len(address) > 1 && in.enter() != nil:
-			found = append(found, in.child.instancesAt(address[1:])...)
-		case len(address) == 1 && (block.Type != graph.ModuleCall || in.enter() == nil):
-			found = append(found, in)
-		}
+	for _, change := range one.setup {
+		calls = sharedCalls(calls, graph.ParseAddress(change.Name))
 	}
-	return found
+	return calls
 }
 
-func (f *features) add(there *scope, one feature) {
+func (f *features) add(one feature) {
+	there, whole := newTrial(one.setup, one.innermostCall()), newTrial(one.setup, nil)
 	var added, rivals []*graph.Owner
 	contested := map[string]bool{}
 	for _, block := range one.blocks {
-		for _, in := range there.instancesAt(block) {
+		for _, in := range there.instancesAt(f.root, block) {
 			owner := in.owner()
 			owner.Setup, added = one.setup, append(added, owner)
 			for _, key := range held(owner) {
@@ -171,26 +169,40 @@ func (f *features) add(there *scope, one feature) {
 		}
 	}
 	// What the feature refers to may hold the same thing only in this setup.
-	for _, symbol := range slices.Sorted(maps.Keys(there.referents)) {
-		rivals = append(rivals, f.named[graph.Display(there.referents[symbol].id())]...)
+	var referred []string
+	for _, referent := range f.root.referents {
+		if referent.env.trial == there {
+			referred = append(referred, graph.Display(referent.id()))
+		}
+	}
+	slices.Sort(referred)
+	for _, name := range referred {
+		rivals = append(rivals, f.named[name]...)
+	}
+	if f.root.steps > maxSteps {
+		f.root.loader.tree.Gap(featureGap, f.root.out.Entry+": "+one.blocks[0].String(), graph.Span{})
+		return
 	}
 	seen := map[*graph.Owner]bool{}
 	for _, rival := range rivals {
 		if len(contested) > 0 && !seen[rival] && len(one.setup.With(rival.Setup)) == len(one.setup) {
-			seen[rival] = true
-			f.judgeAgain(there, rival, contested)
+			if seen[rival] = true; there.covers(rival.Address) {
+				f.judgeAgain(there, rival, contested)
+			} else {
+				f.judgeAgain(whole, rival, contested) // it may read the module's outputs
+			}
 		}
 	}
 	for _, owner := range added {
 		f.index(owner)
 	}
-	there.out.Owners = append(there.out.Owners, added...)
+	f.root.out.Owners = append(f.root.out.Owners, added...)
 }
 
 // judgeAgain replaces an owner within a setup in which it demands something else of what the feature holds.
-func (f *features) judgeAgain(there *scope, usual *graph.Owner, contested map[string]bool) {
-	setup, other := there.trial.setup, &graph.Owner{}
-	for _, in := range there.instancesAt(usual.Address) {
+func (f *features) judgeAgain(there *trial, usual *graph.Owner, contested map[string]bool) {
+	setup, other := there.setup, &graph.Owner{}
+	for _, in := range there.instancesAt(f.root, usual.Address) {
 		if graph.Display(in.id()) == usual.Name {
 			other = in.owner()
 		}

@@ -35,6 +35,9 @@ type Options struct {
 
 // A Loader turns a project's Terraform into runs, again after each change.
 type Loader struct {
+	// Commands are the runs that pipelines show, for the next Load.
+	Commands []RootRun
+
 	tree    *source.Tree
 	options Options
 	given   inputs // from Options.VarFiles

@@ -46,7 +46,6 @@ type run struct {
 	others    map[string]*scope
 	isAlone   bool
 
-	trial                           trial
 	trace                           trace
 	steps, depth, expanded, unnamed int
 	// argument is the innermost one being evaluated, and reportedLimits are those of the whole run that are used up.
@@ -54,6 +53,8 @@ type run struct {
 	reportedLimits []string
 	// hasUnknownDefault tells that a hypothetical run has replaced a default by a symbol.
 	hasUnknownDefault bool
+	// isAside is set during a trial, whose limits leave only a feature unchecked.
+	isAside bool
 	// sawVolatile tells that a function such as timestamp has been called.
 	sawVolatile bool
 	// contents gives the text behind the symbol of a file, and rendering is set inside a template.
@@ -193,9 +194,9 @@ func (r *run) overBudget(limit string) unknown {
 
 func (r *run) overBudgetAt(at graph.Span, limit string) unknown {
 	// A limit of the whole run is reported only where it is first reached.
-	if !slices.Contains(r.reportedLimits, limit) && r.trial.isOpen {
+	if !slices.Contains(r.reportedLimits, limit) && r.isAside {
 		r.reportedLimits = append(slices.Clip(r.reportedLimits), limit)
-		r.loader.tree.Gap("unchecked feature", r.out.Entry+": past the limit of "+limit, at)
+		r.loader.tree.Gap(featureGap, r.out.Entry+": past a limit", at)
 	} else if !slices.Contains(r.reportedLimits, limit) {
 		r.loader.tree.Exceed(r.out.Entry, at, limit)
 		if limit == stepLimit || limit == expansionLimit {

@@ -22,6 +22,7 @@ type scope struct {
 	via    *graph.Step
 	// config is set where the scope is a Terragrunt file.
 	config *config
+	trial  *trial // nil for the repository's own values
 
 	slots      map[string]*slot
 	expansions map[*syntax.Block]*expansion
