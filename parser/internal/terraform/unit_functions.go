@@ -22,8 +22,9 @@ func (c *config) call(name string, args []value) value {
 			return result
 		}
 		if (slices.Contains(fileFunctions, name) || name == "abspath") && len(args) > 0 {
-			if file, ok := c.resolve(args[0]); ok {
-				args = slices.Concat([]value{absolute(file)}, args[1:])
+			// These start from the file that has the call, even an included one.
+			if file, ok := knownText(args[0]); ok && !path.IsAbs(file) {
+				args = slices.Concat([]value{absolute(path.Join(path.Dir(c.name), file))}, args[1:])
 			}
 		}
 		return c.apply(name, args)
