@@ -1,6 +1,8 @@
 """Prints the keywords, options and settings of the installed ansible-core as JSON, by place."""
+
 import importlib
 import json
+from typing import Any
 
 import yaml
 from ansible import constants
@@ -12,16 +14,18 @@ from ansible.plugins.action import include_vars
 PLACEHOLDERS = {"free-form", "free_form", "_raw_params", "key_value", "async_val", "loop_with"}
 
 
-def attributes(*classes):
+def attributes(*classes: Any) -> set[str]:
     return {name for c in classes for name in c.fattributes}
 
 
-def documented(module):
+def documented(module: str) -> Any:
     return yaml.safe_load(importlib.import_module("ansible.modules." + module).DOCUMENTATION)["options"]
 
 
-def options(*modules):
-    return {name for m in modules for key, option in documented(m).items() for name in [key, *option.get("aliases", [])]}
+def options(*modules: str) -> set[str]:
+    return {
+        name for m in modules for key, option in documented(m).items() for name in [key, *option.get("aliases", [])]
+    }
 
 
 loader = include_vars.ActionModule
@@ -32,7 +36,8 @@ names = {
     "loop_control": attributes(loop_control.LoopControl),
     "include_role and import_role": options("include_role", "import_role") | role_include.IncludeRole.VALID_ARGS,
     "include_tasks and import_tasks": options("include_tasks", "import_tasks") | task_include.TaskInclude.VALID_ARGS,
-    "include_vars": options("include_vars") | {*loader.VALID_DIR_ARGUMENTS, *loader.VALID_FILE_ARGUMENTS, *loader.VALID_ALL},
+    "include_vars": options("include_vars")
+    | {*loader.VALID_DIR_ARGUMENTS, *loader.VALID_FILE_ARGUMENTS, *loader.VALID_ALL},
     "set_fact": options("set_fact"),
     "add_host": options("add_host"),
     "group_by": options("group_by"),
