@@ -113,6 +113,8 @@ func layoutsOf(file *graph.File, isPipeline bool) []layout {
 	switch {
 	case isHCL(file.Path):
 		return []layout{hclLayout(text)}
+	case isPipeline && isMakefile(file.Path):
+		return []layout{makeLayout(text)}
 	case isPipeline && !isYAML(file.Path):
 		return []layout{shellLayout(text, 0)}
 	}
