@@ -9,9 +9,6 @@ import (
 	"net/http/httptest"
 	"testing"
 
-	"golang.org/x/tools/txtar"
-
-	"github.com/driftvet/driftvet/parser"
 	"github.com/driftvet/driftvet/rules"
 )
 
@@ -56,13 +53,7 @@ func TestCheckRunsAgreeWithAnsible(t *testing.T) {
 }
 
 func checkModeWarnings(t *testing.T, p *project) (messages []string) {
-	files, err := txtar.FS(p.source("/srv/sandbox"))
-	must(t, err)
-	g, err := parser.Load(t.Context(), files, parser.Options{})
-	must(t, err)
-	if len(g.Problems) > 0 {
-		t.Errorf("%s cannot be read: %v\n%s", p.title(), g.Problems, p)
-	}
+	_, g := load(t, p)
 	findings, err := rules.Run(g, rules.All())
 	must(t, err)
 	for _, finding := range findings {

@@ -8,9 +8,6 @@ import (
 	"slices"
 	"testing"
 
-	"golang.org/x/tools/txtar"
-
-	"github.com/driftvet/driftvet/parser"
 	"github.com/driftvet/driftvet/rules"
 )
 
@@ -58,13 +55,7 @@ func TestFirstRunsAgreeWithAnsible(t *testing.T) {
 }
 
 func orderWarnings(t *testing.T, p *project) (messages []string) {
-	files, err := txtar.FS(p.source("/srv/sandbox"))
-	must(t, err)
-	g, err := parser.Load(t.Context(), files, parser.Options{})
-	must(t, err)
-	if len(g.Problems) > 0 {
-		t.Errorf("%s cannot be read: %v\n%s", p.title(), g.Problems, p)
-	}
+	_, g := load(t, p)
 	findings, err := rules.Run(g, slices.DeleteFunc(rules.All(), func(rule rules.Rule) bool { return rule.ID != "order-dependence" }))
 	must(t, err)
 	for _, finding := range findings {

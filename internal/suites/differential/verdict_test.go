@@ -39,7 +39,7 @@ type namedSetup struct {
 	*project
 }
 
-func judge(t *testing.T, p *project) (v verdict) {
+func load(t *testing.T, p *project) (fs.FS, *graph.Graph) {
 	files, err := txtar.FS(p.source("/srv/sandbox"))
 	must(t, err)
 	g, err := parser.Load(t.Context(), files, parser.Options{})
@@ -47,6 +47,11 @@ func judge(t *testing.T, p *project) (v verdict) {
 	if len(g.Problems) > 0 {
 		t.Errorf("%s cannot be read: %v\n%s", p.title(), g.Problems, p)
 	}
+	return files, g
+}
+
+func judge(t *testing.T, p *project) (v verdict) {
+	files, g := load(t, p)
 	findings, err := rules.Run(g, rules.All())
 	must(t, err)
 	v.hasGap = len(g.Gaps) > 0

@@ -3,6 +3,7 @@ package eval
 import (
 	"hash/fnv"
 	"math/bits"
+	"slices"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
@@ -49,14 +50,10 @@ func (s NameSet) IsSmall() bool {
 // Differences returns the variables that mean something else in one setup than in another.
 func Differences(a, b graph.Setup) (names NameSet) {
 	for _, pair := range [...][2]graph.Setup{{a, b}, {b, a}} {
-	changes:
 		for _, change := range pair[0] {
-			for _, other := range pair[1] {
-				if other == change {
-					continue changes
-				}
+			if !slices.Contains(pair[1], change) {
+				names = names.With(nameSetOf(change.Name))
 			}
-			names = names.With(nameSetOf(change.Name))
 		}
 	}
 	return names
