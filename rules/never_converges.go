@@ -11,6 +11,7 @@ import (
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/analysis/churn"
 	"github.com/driftvet/driftvet/internal/analysis/feature"
+	"github.com/driftvet/driftvet/internal/base/parallel"
 )
 
 var neverConverges = New("never-converges", Warning, "one owner changes something on every run",
@@ -21,9 +22,17 @@ var neverConverges = New("never-converges", Warning, "one owner changes somethin
 			maps.Copy(restarts, churn.Restarts(run))
 		}
 		var features feature.Index
+		var removals parallel.Memo[*graph.Run, churn.Removals]
 		for owner := range g.Owners() {
-			for _, reason := range unexcused(owner, slices.Concat(owner.Churn, restarts[owner])) {
-				finding, ok := churnFinding(owner, reason)
+			reasons := unexcused(owner, slices.Concat(owner.Churn, restarts[owner]))
+			if len(reasons) == 0 {
+				continue
+			}
+			isRemovedAgain := sync.OnceValue(func() bool {
+				return removals.Get(owner.Run, func() churn.Removals { return churn.RemovalsOf(owner.Run) }).Undo(owner)
+			})
+			for _, reason := range reasons {
+				finding, ok := churnFinding(owner, reason, isRemovedAgain)
 				switch {
 				case !ok || (churnWordings[reason.Kind].oftenMeant || reason.Kind == graph.Touch) && features.IsAskedFor(g, owner):
 					continue
@@ -130,10 +139,10 @@ func wordingOf(owner *graph.Owner, reason graph.Churn) churnWording {
 	return wording
 }
 
-func churnFinding(owner *graph.Owner, reason graph.Churn) (Finding, bool) {
+func churnFinding(owner *graph.Owner, reason graph.Churn, isRemovedAgain func() bool) (Finding, bool) {
 	wording, overlap := wordingOf(owner, reason), owner.Meets(reason.When)
 	// A restart that waits for something seen at run time is how people write a handler by hand.
-	if overlap == graph.Disjoint || wording.oftenMeant && overlap != graph.Overlaps || !wording.oftenMeant && churn.IsRemovedAgain(owner) {
+	if overlap == graph.Disjoint || wording.oftenMeant && overlap != graph.Overlaps || !wording.oftenMeant && isRemovedAgain() {
 		return Finding{}, false
 	}
 	finding := Finding{

@@ -81,15 +81,25 @@ func servesTimes(task *graph.Owner, file string) bool {
 	return false
 }
 
-// IsRemovedAgain reports whether the owner's role or play removes again what the owner creates.
-func IsRemovedAgain(owner *graph.Owner) bool {
-	for removal := range owner.Run.Claims() {
-		if removal.Aspect == graph.Exists && removal.Demand.Is(graph.Absent) && removal.Owner.Routine == owner.Routine &&
-			removal.Owner != owner && slices.ContainsFunc(owner.Claims, func(made *graph.Claim) bool {
-			return made.Resource == removal.Resource && graph.Meet(made.Beside(made), removal.Beside(made)) == graph.Overlaps
-		}) {
-			return true
+// Removals holds the claims of one run that something is absent.
+type Removals map[graph.Resource][]*graph.Claim
+
+// RemovalsOf lists those of a run.
+func RemovalsOf(run *graph.Run) Removals {
+	removals := Removals{}
+	for claim := range run.Claims() {
+		if claim.Aspect == graph.Exists && claim.Demand.Is(graph.Absent) {
+			removals[claim.Resource] = append(removals[claim.Resource], claim)
 		}
 	}
-	return false
+	return removals
+}
+
+// Undo reports whether the owner's role or play removes again what the owner creates.
+func (r Removals) Undo(owner *graph.Owner) bool {
+	return slices.ContainsFunc(owner.Claims, func(made *graph.Claim) bool {
+		return slices.ContainsFunc(r[made.Resource], func(removal *graph.Claim) bool {
+			return removal.Owner.Routine == owner.Routine && removal.Owner != owner && graph.Meet(made.Beside(made), removal.Beside(made)) == graph.Overlaps
+		})
+	})
 }

@@ -3,6 +3,7 @@ package conflict
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/analysis/churn"
@@ -126,9 +127,10 @@ func (t timeline) isShortLived(first, second *graph.Claim) bool {
 	if first.Owner.Routine != second.Owner.Routine {
 		return false
 	}
+	when := sync.OnceValue(func() *graph.Condition { return second.Beside(second) })
 	for _, place := range slices.AppendSeq([]graph.Resource{second.Resource}, second.Resource.Parents()) {
 		if slices.ContainsFunc(t.removers[place], func(removal *graph.Claim) bool {
-			return removal.Owner.Routine == second.Owner.Routine && t.position[removal.Owner] > t.position[second.Owner] && second.Beside(second).Implies(removal.Beside(second)) &&
+			return removal.Owner.Routine == second.Owner.Routine && t.position[removal.Owner] > t.position[second.Owner] && when().Implies(removal.Beside(second)) &&
 				removal.Beside(first) != graph.Never
 		}) {
 			return true

@@ -37,8 +37,7 @@ func (s *search) judge(later, earlier indexedClaim, clashes []clash) Rival {
 				found = Likely
 			}
 		case graph.MayOverlap:
-			// One task that runs twice mostly renders the same text, whatever the unknowns in it are.
-			if later.Owner.At != earlier.Owner.At || later.Aspect != graph.Content {
+			if !isWrittenTwice(later.Claim, earlier.Claim) {
 				found = Possible
 			}
 		case graph.Disjoint:
@@ -49,6 +48,11 @@ func (s *search) judge(later, earlier indexedClaim, clashes []clash) Rival {
 	}
 	best.Grade = min(best.Grade, ceiling)
 	return best
+}
+
+// isWrittenTwice reports whether two contents come from one task. It mostly renders the same text, whatever the unknowns in it are.
+func isWrittenTwice(a, b *graph.Claim) bool {
+	return a.Owner.At == b.Owner.At && a.Aspect == graph.Content
 }
 
 // isDeliberate reports whether two steps of one role or task list make something come and go.

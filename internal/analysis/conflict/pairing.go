@@ -6,6 +6,7 @@ import (
 	"sort"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/analysis/feature"
 )
 
 const (
@@ -26,6 +27,8 @@ type pairer struct {
 	work  int
 	// uncompared is the claim at which the work ran out.
 	uncompared *graph.Claim
+	// paired holds the tasks that are rivals already. It is nil where the groups are few.
+	paired map[[2]graph.Span]bool
 }
 
 // pairings holds the rivals of each claim, by its position.
@@ -33,6 +36,9 @@ type pairings map[int][]Rival
 
 func (p *pairer) pairGroups(groups []demandGroup, clashesBetween func(earlier, later int) []clash) {
 	candidates := p.candidates(groups)
+	if len(groups) > fewGroups {
+		p.paired = map[[2]graph.Span]bool{}
+	}
 	for later, own := range groups {
 		// Groups are in the order of their first claims, so those from here on cannot precede one of its own.
 		end := sort.Search(len(groups), func(i int) bool { return groups[i][0].order > own[len(own)-1].order })
@@ -40,7 +46,13 @@ func (p *pairer) pairGroups(groups []demandGroup, clashesBetween func(earlier, l
 			if other == later {
 				continue
 			}
-			if !p.spendOnTrial(own, groups[other]) || !p.pair(own, groups[other], clashesBetween(min(other, later), max(other, later))) {
+			if !p.spendOnTrial(own, groups[other]) {
+				break
+			}
+			if len(own) == 1 && len(groups[other]) == 1 && p.addsNothing(own[0], groups[other][0]) {
+				continue // without trying the demands
+			}
+			if !p.pair(own, groups[other], clashesBetween(min(other, later), max(other, later))) {
 				break
 			}
 		}
@@ -141,13 +153,26 @@ func (p *pairer) pair(own, other demandGroup, clashes []clash) (wantsMore bool) 
 			if p.found.hasEnough(later, min(surest, p.ceiling)) || !p.spend(later, 1) {
 				break
 			}
+			if p.addsNothing(later, earlier) {
+				continue
+			}
 			if found := p.judge(later, earlier, clashes); found.Grade != None && p.found.count(later, found.Grade) < MaxRivals {
 				p.found[later.order] = append(p.found[later.order], found)
+				if p.paired != nil {
+					p.paired[[2]graph.Span{later.Owner.At, earlier.Owner.At}] = true
+				}
 			}
 		}
 		wantsMore = wantsMore || !p.found.hasEnough(later, min(Likely, p.ceiling))
 	}
 	return wantsMore
+}
+
+// addsNothing reports whether two claims can at most repeat a possible conflict of their tasks. A task that is called from
+// many features has an instance for each call in each setup, and most pairs of those are so.
+func (p *pairer) addsNothing(later, earlier indexedClaim) bool {
+	return p.paired != nil && !feature.CanOverlap(later.Owner, earlier.Owner) &&
+		(isWrittenTwice(later.Claim, earlier.Claim) || p.paired[[2]graph.Span{later.Owner.At, earlier.Owner.At}])
 }
 
 // hasEnough reports whether a claim has all the rivals that a finding needs, as sure as this grade or as they can be.

@@ -29,11 +29,11 @@ func (s *search) undoesForGood(later, earlier indexedClaim) bool {
 			}
 		}
 	}
+	setup := later.Owner.Setup.With(earlier.Owner.Setup)
 	isRemovedAgain := func(place graph.Resource) bool {
 		return slices.ContainsFunc(s.removals[place], func(removal indexedClaim) bool {
 			// A removal that waits for another setting does not happen in the run that has these two.
-			isOn := removal.Owner.There(later.Owner.Setup.With(earlier.Owner.Setup), removal.When) != graph.Never
-			return removal.order > later.order && isOn && graph.And(removal.When, later.When) != graph.Never
+			return removal.order > later.order && graph.And(removal.When, later.When) != graph.Never && removal.Owner.There(setup, removal.When) != graph.Never
 		})
 	}
 	return !slices.ContainsFunc(slices.AppendSeq([]graph.Resource{later.Resource}, later.Resource.Parents()), isRemovedAgain)

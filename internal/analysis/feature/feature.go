@@ -65,6 +65,15 @@ func mayMeet(a, b *graph.Owner) bool {
 	return graph.And(a.InAnySetup, b.InAnySetup) != graph.Never && !a.InAnySetup.Excludes(b.InAnySetup)
 }
 
+// CanOverlap reports whether the setups of two owners let Meet find more than MayOverlap.
+func CanOverlap(a, b *graph.Owner) bool {
+	canBring := func(off, other *graph.Owner) bool {
+		lacks := func(change graph.Change) bool { return !off.Setup.Has(change.Setting) }
+		return len(off.Setup) > 0 && !off.InOthersSetup && (!other.InOthersSetup || !slices.ContainsFunc(other.Setup, lacks))
+	}
+	return len(a.Setup)+len(b.Setup) == 0 || canBring(a, b) || canBring(b, a)
+}
+
 // bringsAlong reports whether the setup that one owner needs is a feature, in which the two are sure to meet.
 func (x *Index) bringsAlong(off, other *graph.Owner, whenOff, whenOther *graph.Condition) bool {
 	if len(off.Setup) == 0 || off.InOthersSetup {

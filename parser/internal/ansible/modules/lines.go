@@ -36,7 +36,15 @@ func (r *reading) last(lines []string, test lineTest) int {
 
 // isOpen reports whether a line is only symbols and blanks, and so may stand for any lines.
 func isOpen(line string) bool {
-	return !graph.Known(line) && strings.TrimSpace(graph.ReplaceSymbols(line, "")) == ""
+	if graph.Known(line) {
+		return false
+	}
+	for piece, variability := range graph.Pieces(line) {
+		if variability == graph.Constant && strings.TrimSpace(piece) != "" {
+			return false
+		}
+	}
+	return true
 }
 
 func matching(pattern *pyregexp.Pattern) lineTest {

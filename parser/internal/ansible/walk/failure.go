@@ -128,6 +128,9 @@ func (h *host) separateRivals() {
 	rivals := map[graph.Resource][]*ownedTask{}
 	for _, task := range h.tasks {
 		for _, claim := range task.Owner.Claims {
+			if _, matters := rivals[claim.Resource]; matters {
+				continue
+			}
 			if task.works != graph.Always || len(lackedBy(task, claim)) > 0 {
 				rivals[claim.Resource] = nil
 			}
@@ -176,11 +179,13 @@ func lackedBy(t *ownedTask, claim *graph.Claim) (names []string) {
 	if text, isText := claim.Demand.Text(); isText && graph.Known(text) {
 		return nil
 	}
-	texts := slices.Collect(claim.Demand.Texts())
-	for _, c := range claim.Demand.Cases() {
-		texts = append(texts, c.When.Subjects()...)
-	}
-	for _, text := range texts {
+	// The cases of one demand mostly test the same few subjects.
+	seen := map[string]bool{}
+	note := func(text string) bool {
+		if seen[text] {
+			return false
+		}
+		seen[text] = true
 		for piece, variability := range graph.Pieces(text) {
 			if variability != graph.Input {
 				continue
@@ -189,6 +194,13 @@ func lackedBy(t *ownedTask, claim *graph.Claim) (names []string) {
 				names = append(names, name)
 			}
 		}
+		return false
+	}
+	for text := range claim.Demand.Texts() {
+		note(text)
+	}
+	for _, c := range claim.Demand.Cases() {
+		c.When.Tests(note)
 	}
 	return names
 }
