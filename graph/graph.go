@@ -100,6 +100,8 @@ type Run struct {
 	// LoneRole marks a role that no playbook uses, and that is run by itself with its defaults.
 	LoneRole bool
 	Owners   []*Owner
+	// Stats gives the task behind each symbol for whether a path exists, where the run's own claims do not tell.
+	Stats map[string]*Owner
 	// Misreadings is what the tasks make, under --check, of the results of those that it skips.
 	Misreadings []Misreading
 	// TaggedPurges holds the purges that differ, or may, when the run is made with only one of their tags.

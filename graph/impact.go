@@ -10,6 +10,16 @@ type Impact struct {
 	// The paths may hold symbols and secrets, so they are compared and never shown.
 	Paths     []string
 	Elsewhere bool
+	// IsPartial tells that nothing is known of some part of a command that writes.
+	IsPartial bool
+	// Probe is set for a task that only reads, where all that it looks at is known.
+	Probe *Probe
+}
+
+// A Probe lists what a task's result depends on, less what no run changes, such as the hardware.
+type Probe struct {
+	// Paths are clean and absolute.
+	Paths, Services []string
 }
 
 // An ImpactKind tells whether a task writes.

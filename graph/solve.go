@@ -20,15 +20,34 @@ const (
 
 // Meet tells whether a and b hold together on a real run, outside check mode. What needs a setting to be changed is no
 // more than MayOverlap.
-func Meet(a, b *Condition) Overlap { return meet(a, b, Input) }
+func Meet(a, b *Condition) Overlap { return meet(a, b, Input, nil) }
 
 // MeetIfComputed is Meet where what is beyond the evaluator is taken for an input, and what both need to find is taken to
 // be there. What only this finds is never certain.
-func MeetIfComputed(a, b *Condition) Overlap {
+func MeetIfComputed(a, b *Condition) Overlap { return MeetIfSteady(a, b, nil) }
+
+// A Steadiness reports whether a test of an observed symbol turns out the same on the next run. isThere tells that the
+// test needs the symbol to be true.
+type Steadiness func(symbol string, isThere bool) bool
+
+func (s Steadiness) keeps(test *atom, positive bool) bool {
+	if s == nil || test.variability != Observed {
+		return false
+	}
+	for piece, variability := range Pieces(test.subject) {
+		if variability > Uncomputed && !s(piece, positive && test.kind == isTruthy) {
+			return false
+		}
+	}
+	return true
+}
+
+// MeetIfSteady is MeetIfComputed where the steady tests are taken for inputs too. The Steadiness may be nil.
+func MeetIfSteady(a, b *Condition, isSteady Steadiness) Overlap {
 	if a.Variability() > Uncomputed && b.Variability() > Uncomputed {
 		a, b = a.onceFound(b), b.onceFound(a)
 	}
-	return meet(a, b, Uncomputed)
+	return meet(a, b, Uncomputed, isSteady)
 }
 
 // onceFound returns c where all is there that a part which other has too looks for.
@@ -49,12 +68,12 @@ func (c *Condition) onceFound(other *Condition) (rest *Condition) {
 }
 
 // meet takes symbols up to a variability to be fixed for a host.
-func meet(a, b *Condition, fixed Variability) Overlap {
+func meet(a, b *Condition, fixed Variability, isSteady Steadiness) Overlap {
 	if a == nil && b == nil {
 		return Overlaps
 	}
 	if a.HasSettings() || b.HasSettings() {
-		if usual := meet(a.In(nil), b.In(nil), fixed); usual != Disjoint || solve(And(a, b).Assuming(CheckMode, false)) != yes {
+		if usual := meet(a.In(nil), b.In(nil), fixed, isSteady); usual != Disjoint || solve(And(a, b).Assuming(CheckMode, false)) != yes {
 			return usual
 		}
 		return MayOverlap
@@ -63,7 +82,7 @@ func meet(a, b *Condition, fixed Variability) Overlap {
 	if solve(And(a, b)) != yes {
 		return Disjoint
 	}
-	a, b = a.whateverVaries(fixed), b.whateverVaries(fixed)
+	a, b = a.whateverVaries(fixed, isSteady), b.whateverVaries(fixed, isSteady)
 	if solve(And(a, b)) != yes {
 		return MayOverlap
 	}
@@ -92,9 +111,9 @@ func (c *Condition) IsUndecidable() bool {
 }
 
 // whateverVaries returns the part of c that holds however the values above a variability turn out.
-func (c *Condition) whateverVaries(fixed Variability) *Condition {
+func (c *Condition) whateverVaries(fixed Variability, isSteady Steadiness) *Condition {
 	return c.rewrite(observedSubjects, true, func(test *atom, positive bool) verdict {
-		if test.variability <= fixed {
+		if test.variability <= fixed || isSteady.keeps(test, positive) {
 			return unsettled
 		}
 		return verdictOf(!positive)
@@ -103,7 +122,7 @@ func (c *Condition) whateverVaries(fixed Variability) *Condition {
 
 // CanHoldByInputs reports whether inputs alone can make c hold where another condition does.
 func (c *Condition) CanHoldByInputs(given *Condition) bool {
-	return solve(And(given, c.whateverVaries(Input))) == yes
+	return solve(And(given, c.whateverVaries(Input, nil))) == yes
 }
 
 // NeedsObserved reports whether c plainly holds only if some subject that is no input turns out one way, other than those that

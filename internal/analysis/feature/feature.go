@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/analysis/probe"
 	"github.com/driftvet/driftvet/internal/base/parallel"
 )
 
@@ -13,13 +14,14 @@ import (
 type Index struct {
 	runs   parallel.Memo[*graph.Run, map[graph.Setting]*governed]
 	setups parallel.Memo[string, map[graph.Span][]graph.Setup]
+	probes probe.Index
 }
 
 // Meet is graph.Meet for the conditions of two owners' claims. Where one is off by default, they overlap only if it cannot
 // run without the other, however the other settings are chosen. Only what graph.Meet finds too is certain.
 func (x *Index) Meet(a, b *graph.Owner, whenA, whenB *graph.Condition) graph.Overlap {
 	if len(a.Setup) == 0 && len(b.Setup) == 0 {
-		if overlap := meet(a, b, whenA.In(nil), whenB.In(nil)); overlap != graph.Disjoint {
+		if overlap := x.meet(a, b, whenA.In(nil), whenB.In(nil)); overlap != graph.Disjoint {
 			return overlap
 		}
 	}
@@ -34,7 +36,7 @@ func (x *Index) Meet(a, b *graph.Owner, whenA, whenB *graph.Condition) graph.Ove
 }
 
 // meet lets conditions that cannot be computed overlap, unless one that only an undoing owner has may be a request for that.
-func meet(a, b *graph.Owner, whenA, whenB *graph.Condition) graph.Overlap {
+func (x *Index) meet(a, b *graph.Owner, whenA, whenB *graph.Condition) graph.Overlap {
 	overlap := graph.Meet(whenA, whenB)
 	if overlap != graph.MayOverlap || graph.And(whenA, whenB).Variability() == graph.Input {
 		return overlap
@@ -54,7 +56,7 @@ func meet(a, b *graph.Owner, whenA, whenB *graph.Condition) graph.Overlap {
 	if more := graph.And(whenA, whenB).Beyond(runs); graph.Meet(graph.Always, more) != graph.Overlaps || !more.CanHoldByInputs(runs) {
 		return overlap
 	}
-	return graph.MeetIfComputed(whenA, whenB)
+	return graph.MeetIfSteady(whenA, whenB, x.probes.Steady(a, b, graph.And(whenA, whenB)))
 }
 
 func isClaimedUnder(owner *graph.Owner, when *graph.Condition, setup graph.Setup) bool {
@@ -84,7 +86,7 @@ func (x *Index) bringsAlong(off, other *graph.Owner, whenOff, whenOther *graph.C
 		return false
 	}
 	there := other.InAnySetup.In(off.Setup)
-	if there == graph.Never || meet(off, other, whenOff.In(off.Setup), other.There(off.Setup, whenOther)) != graph.Overlaps {
+	if there == graph.Never || x.meet(off, other, whenOff.In(off.Setup), other.There(off.Setup, whenOther)) != graph.Overlaps {
 		return false
 	}
 	given := graph.And(graph.And(off.InAnySetup, off.Setup.Condition()), there)

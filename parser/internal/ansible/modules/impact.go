@@ -10,6 +10,14 @@ import (
 // ImpactOf tells whether a task writes. Where its arguments are a choice, all alternatives must agree.
 func ImpactOf(owner *graph.Owner) graph.Impact {
 	module := byName[owner.Type]
+	found := impactOf(owner, module)
+	if found.Kind == graph.OnlyReads && owner.Register != "" {
+		found.Probe = probeOf(owner, module)
+	}
+	return found
+}
+
+func impactOf(owner *graph.Owner, module *Module) graph.Impact {
 	switch short := owner.Type[strings.LastIndexByte(owner.Type, '.')+1:]; {
 	case owner.Module.Has(graph.RunsCommand) && module != nil:
 		return commandImpact(owner, module)
@@ -17,7 +25,7 @@ func ImpactOf(owner *graph.Owner) graph.Impact {
 		return requestImpact(owner)
 	case ResultHas(strings.TrimPrefix(short, "win_"), graph.MakesTemporary):
 		return graph.Impact{}
-	case owner.ReadOnly:
+	case owner.ReadOnly || module != nil && module.Result == StatResult:
 		return graph.Impact{Kind: graph.OnlyReads}
 	case len(owner.Claims) > 0 || len(owner.Churn) > 0 || owner.Type == builtin+"reboot" || short == "win_reboot":
 		return graph.Impact{Kind: graph.PlainlyWrites}
@@ -79,10 +87,13 @@ func both(a, b graph.Impact) graph.Impact {
 	switch {
 	case a.Kind == graph.PlainlyWrites && b.Kind == graph.PlainlyWrites:
 		a.Paths, a.Elsewhere = slices.Concat(a.Paths, b.Paths), a.Elsewhere || b.Elsewhere
+		a.IsPartial = a.IsPartial || b.IsPartial
 		return a
 	case a.Kind == graph.PlainlyWrites || b.Kind == graph.OnlyReads:
+		a.IsPartial = a.IsPartial || b.Kind == graph.UnknownImpact
 		return a
 	}
+	b.IsPartial = b.IsPartial || b.Kind == graph.PlainlyWrites && a.Kind == graph.UnknownImpact
 	return b
 }
 

@@ -15,14 +15,14 @@ type stat struct {
 	symbol string
 	file   graph.Resource
 	when   *graph.Condition
-	setup  graph.Setup
+	task   *graph.Owner
 }
 
 func (h *host) statResult(one instance, result string) jinja.Value {
 	exists := graph.Symbol(graph.VariabilityOf(result), graph.StatExists, result)
 	written := jinja.Text(one.owned.Path)
 	file := graph.Resource{Kind: graph.FileKind, Scope: one.owned.Scope, Key: modules.CleanPath(written, one.owned.User)}
-	h.stats = append(h.stats, stat{exists, file, one.site.when.In(one.owned.Owner.Setup), one.owned.Owner.Setup})
+	h.stats = append(h.stats, stat{exists, file, one.site.when.In(one.owned.Owner.Setup), one.owned.Owner})
 	value := jinja.NewUnknown(graph.VariabilityOf(result), "stat", result)
 	value.Fields = jinja.DictOf("exists", jinja.FromCondition(graph.Truthy(exists)))
 	return value
@@ -83,9 +83,12 @@ func (h *host) decideStats() {
 			}
 		}
 	}
+	h.Run.Stats = map[string]*graph.Owner{}
 	for _, s := range h.stats {
 		if exists, known := s.answer(claims[s.file]); known {
 			h.assumed[s.symbol] = exists
+		} else {
+			h.Run.Stats[s.symbol] = s.task
 		}
 	}
 }
@@ -94,7 +97,7 @@ func (h *host) decideStats() {
 func (s stat) answer(claims []*graph.Claim) (exists, known bool) {
 	var created, mayBeCreated, removed, removedRegardless bool
 	for _, claim := range claims {
-		switch when := claim.When.In(s.setup); {
+		switch when := claim.When.In(s.task.Setup); {
 		case when == graph.Never:
 		case claim.Demand.Is(graph.Absent):
 			removed = removed || s.when.Implies(when.Assuming(s.symbol, true))
