@@ -71,7 +71,11 @@ func Query(env Env, plugin string, terms []Value, options map[string]Value) Valu
 		if results, ok := env.Lookup(plugin, terms, options); ok {
 			return results
 		}
-		return deriveAs(graph.Observed, "lookup "+plugin, terms, named)
+		variability := graph.Observed
+		if plugin == "fileglob" || plugin == "filetree" {
+			variability = min(max(hashOf(terms).variability, graph.Found), graph.Observed)
+		}
+		return deriveAs(variability, "lookup "+plugin, terms, named)
 	})
 }
 

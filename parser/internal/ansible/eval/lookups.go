@@ -25,8 +25,22 @@ func (e *Evaluator) Lookup(plugin string, terms []jinja.Value, options map[strin
 		return e.fileglob(terms)
 	case "first_found":
 		return e.firstFound("files", terms, options), true
+	case "filetree":
+		if len(options) == 0 {
+			return e.fileTree(terms)
+		}
+	case "debops.debops.template_src":
+		return eachTerm(terms, func(name string) (jinja.Value, bool) { return e.roleSource("templates", name) })
+	case "debops.debops.file_src":
+		return eachTerm(terms, func(name string) (jinja.Value, bool) { return e.roleSource("files", name) })
 	}
 	return nil, false
+}
+
+// roleSource returns a file of the role, as DebOps does where its user has not configured a folder of overrides.
+func (e *Evaluator) roleSource(kind, name string) (jinja.Value, bool) {
+	found, ok := e.Locate(e.folders(kind), name)
+	return project.ControllerPath(found), ok
 }
 
 // Template implements jinja.Env for include and import statements.

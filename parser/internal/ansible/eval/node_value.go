@@ -80,11 +80,29 @@ func (e *Evaluator) expressionIn(env jinja.Env, node *yaml.Node) jinja.Value {
 		switch {
 		case !isText:
 			return value
-		case graph.Known(rendered):
+		case graph.Known(rendered) || hasSymbolsInQuotes(rendered):
 			return e.run(env, e.templates.expression(rendered), rendered)
 		}
 		return jinja.NewUnknown(graph.Observed, "condition", rendered)
 	})
+}
+
+// hasSymbolsInQuotes reports whether all that is unknown of an expression lies within its strings.
+func hasSymbolsInQuotes(expression string) bool {
+	var quote rune
+	for piece, variability := range graph.Pieces(expression) {
+		if strings.Contains(piece, `\`) || variability != graph.Constant && (quote == 0 || strings.ContainsRune(piece, quote)) {
+			return false
+		}
+		for _, r := range piece {
+			if r == quote {
+				quote = 0
+			} else if quote == 0 && (r == '"' || r == '\'') {
+				quote = r
+			}
+		}
+	}
+	return true
 }
 
 func (e *Evaluator) run(env jinja.Env, p parsed, text string) jinja.Value {
