@@ -47,6 +47,7 @@ var (
 	// oneWord matches the names of symbols that hold no blank: addresses and the names of hosts and devices.
 	oneWord = lazy.Regexp(`(?:(?:^|[._])(?:hostname|hostname_short|fqdn|nodename|address|ansible_host)|` +
 		`(?:addresses|interfaces|nameservers|play_hosts|play_hosts_all|^groups\.[\w-]+)(?:\|(?:sort|unique|list))*\[\])$`)
+	bareValue  = lazy.Regexp(`^[\w.\[\]]+$`)
 	serialized = lazy.Regexp(`(?:^|\|)to_(?:nice_)?(?:json|yaml)(?:\|indent|\|trim)*$`)
 	// serializedLine matches the lines that JSON or YAML has for a list or a mapping.
 	serializedLine = lazy.Regexp(`^(?:[\s"'\[\]{}?:-]|$|[^#].*:(?:\s|$))`)
@@ -62,13 +63,18 @@ func printing(wanted string) lineTest {
 		if verdict != pyregexp.Maybe || !graph.Known(wanted) {
 			return verdict
 		}
+		// Blanks between two values are known text like any other.
+		if inner := strings.TrimSpace(line); isOpen(inner) && graph.Compare(graph.Text(inner), graph.Text(wanted)) == graph.Different {
+			return pyregexp.No
+		}
 		areWords, areData := true, isOpen(line)
 		areIndented := areData && isIndented(line)
 		for piece, variability := range graph.Pieces(line) {
 			if variability != graph.Constant {
 				name := graph.NameOf(piece)
 				areWords, areData = areWords && oneWord().MatchString(name), areData && serialized().MatchString(name)
-				areIndented = areIndented && strings.HasSuffix(name, "|indent")
+				// A bare value is taken for one line, as it is anywhere else after known text.
+				areIndented = areIndented && (strings.HasSuffix(name, "|indent") || variability == graph.Input && bareValue().MatchString(name))
 			}
 		}
 		if areWords && blanks(graph.ReplaceSymbols(line, "")) != blanks(wanted) || areData && !serializedLine().MatchString(wanted) ||
