@@ -94,8 +94,8 @@ type Run struct {
 	// Hypothetical marks a run that needs a default to be overridden or two groups to share a host. What is found
 	// only there is no more than possible.
 	Hypothetical bool
-	// Fragment marks a task file that nothing provably includes. Its context is unknown, so only rules that judge
-	// one owner by itself apply.
+	// Fragment marks a task file that nothing provably includes. Its context is unknown, so it is judged only by
+	// itself.
 	Fragment bool
 	// LoneRole marks a role that no playbook uses, and that is run by itself with its defaults.
 	LoneRole bool

@@ -56,8 +56,15 @@ const (
 func find(_ *analysis.Pass, g *graph.Graph) *Result {
 	searches := []func() search{func() search { return acrossTools(g.Runs) }, func() search { return acrossRoots(g.Runs) }}
 	searches = append(searches, func() search { return throughOutputs(g.Runs) })
+	// An include that could not be followed may run its file only once.
+	mayBeIncluded := map[string]bool{}
+	for _, file := range g.Code {
+		if len(file.Includes) > 0 {
+			mayBeIncluded[file.Path] = true
+		}
+	}
 	for _, run := range g.Runs {
-		if !run.Fragment {
+		if !run.Fragment || !mayBeIncluded[run.Entry] {
 			searches = append(searches, func() search { return withinRun(run) })
 		}
 		if run.Tool == graph.Terraform {

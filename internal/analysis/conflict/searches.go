@@ -21,7 +21,11 @@ func gradeIf(holds bool) Grade {
 }
 
 func withinRun(run *graph.Run) search {
-	return search{claims: Standing(run), key: (*graph.Claim).Object, ceiling: Certain, within: run}
+	ceiling := Certain
+	if run.Fragment {
+		ceiling = Likely // nothing tells how it is run
+	}
+	return search{claims: Standing(run), key: (*graph.Claim).Object, ceiling: ceiling, within: run}
 }
 
 // acrossScopes finds what conflicts within a root module if two accounts, regions or clusters turn out to be one.

@@ -32,6 +32,12 @@ func (s *Scope) searchFolders(kind string) iter.Seq2[string, string] {
 				return
 			}
 		}
+		// A role that runs by itself stands in for a playbook beside its roles folder.
+		if s.Play.File == nil {
+			if above, _, isInRoles := strings.Cut("/"+s.Play.Dir, "/roles/"); isInRoles {
+				yield(path.Clean("."+above), "")
+			}
+		}
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/driftvet/driftvet/internal/base/lazy"
 	"github.com/driftvet/driftvet/internal/base/parallel"
 	"github.com/driftvet/driftvet/internal/base/yaml"
 	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
@@ -19,7 +20,8 @@ type Discovery struct {
 	Documents []*source.Document
 
 	roles, taskFiles []string
-	// named holds the last path element of every role and task file that some entry or include names.
+	// named holds the last path element of every role and task file that some entry or include names. A file that can
+	// only be one role's comes after that role's name and a slash.
 	named map[string]bool
 	// Reached holds the task files and role folders that the walks so far have entered.
 	Reached map[string]bool
@@ -54,11 +56,11 @@ func (p *Project) Discover(ctx context.Context) (*Discovery, error) {
 			found.Playbooks = append(found.Playbooks, name)
 			for _, play := range p.PlaysIn(name) {
 				found.noteEntries(play.Roles)
-				found.noteIncludes(slices.Concat(play.PreTasks, play.Tasks, play.PostTasks, play.Handlers))
+				found.noteIncludes(outsideRoles, slices.Concat(play.PreTasks, play.Tasks, play.PostTasks, play.Handlers))
 			}
 		case TaskFile:
 			found.taskFiles = append(found.taskFiles, name)
-			found.noteIncludes(p.TasksIn(name))
+			found.noteIncludes(p.rolePrefix(name), p.TasksIn(name))
 			if dir := path.Dir(path.Dir(name)); path.Base(path.Dir(name)) == "tasks" && stem(name) == "main" && p.isRole(dir) {
 				found.roles = append(found.roles, dir)
 			}
@@ -150,15 +152,36 @@ func (d *Discovery) noteEntries(entries []*syntax.RoleEntry) {
 	}
 }
 
-func (d *Discovery) noteIncludes(tasks []*syntax.Task) {
+// outsideRoles is the prefix of the files that no role holds.
+const outsideRoles = "/"
+
+var leavesRole = lazy.Regexp(`^/|\{[{%]|\.\.|\broles/`)
+
+// rolePrefix returns the name of the role that holds a file and a slash, or outsideRoles.
+func (p *Project) rolePrefix(name string) string {
+	if folder, holder := p.enclosingFolder(name); folder != "" && p.isRole(holder) {
+		return lastRoleName(holder) + "/"
+	}
+	return outsideRoles
+}
+
+func (d *Discovery) noteIncludes(ownPrefix string, tasks []*syntax.Task) {
 	syntax.Visit(tasks, func(task *syntax.Task) {
 		switch task.Module {
 		case "include", "include_tasks", "import_tasks":
-			d.named[path.Base(task.Arg("file", syntax.FreeForm).String())] = true
+			folder, base := path.Split(withoutRolePath(task.Arg("file", syntax.FreeForm).String()))
+			// Any role also looks beside the playbook.
+			if d.named[outsideRoles+base] = true; ownPrefix != outsideRoles && !leavesRole().MatchString(folder) {
+				base = ownPrefix + base
+			}
+			d.named[base] = true
 		case "include_role", "import_role":
-			d.named[lastRoleName(task.Arg("name", "role").String())] = true
+			role, prefix := task.Arg("name", "role").String(), ""
+			if d.named[lastRoleName(role)] = true; !isComputed(role) {
+				prefix = lastRoleName(role) + "/"
+			}
 			if from := task.Arg("tasks_from").String(); from != "" {
-				d.named[stem(from)+".yml"], d.named[stem(from)+".yaml"] = true, true
+				d.named[prefix+stem(from)+".yml"], d.named[prefix+stem(from)+".yaml"] = true, true
 			}
 		}
 	})
@@ -194,7 +217,8 @@ func (p *Project) Fragments(found *Discovery) []EntryPoint {
 	var entries []EntryPoint
 	for _, name := range found.taskFiles {
 		folder, holder := p.enclosingFolder(name)
-		if folder != "tasks" || found.Reached[p.Tree.Real(name)] || found.named[path.Base(name)] || stem(name) == "main" && p.isRole(holder) {
+		if folder != "tasks" || found.Reached[p.Tree.Real(name)] || stem(name) == "main" && p.isRole(holder) ||
+			found.named[path.Base(name)] || found.named[p.rolePrefix(name)+path.Base(name)] {
 			continue
 		}
 		entry := EntryPoint{Entry: name, Dir: holder, Fragment: true}
