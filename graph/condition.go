@@ -2,6 +2,7 @@ package graph
 
 import (
 	"hash/fnv"
+	"hash/maphash"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,11 +11,13 @@ import (
 
 // A Condition is a formula over symbols. One that plainly holds is Always, and one that plainly cannot is Never.
 type Condition struct {
-	atom    *atom        // a test of one subject; nil for a conjunction
-	terms   []*Condition // the conjuncts
-	id      uint64
-	size    int32
-	negated bool
+	atom  *atom        // a test of one subject; nil for a conjunction
+	terms []*Condition // the conjuncts
+	// id ignores the order of terms and the letter case of constants, and shape does not.
+	id, shape   uint64
+	size        int32
+	negated     bool
+	variability Variability
 	// abridged tells that a part was too large, and an opaque test stands for it.
 	abridged bool
 	// subjects has a bit for each subject, one for all that are more than inputs and one for all settings. Formulas that share no
@@ -87,7 +90,7 @@ func If(holds bool) *Condition {
 }
 
 // Never is the condition that cannot hold.
-var Never = &Condition{negated: true, id: ^uint64(0)}
+var Never = &Condition{negated: true, id: ^uint64(0), shape: ^uint64(0)}
 
 // StatExists is the name of the symbols for whether stat found its path.
 const StatExists = "stat.exists"
@@ -122,13 +125,17 @@ func opaque(c *Condition, maxSize int) *Condition {
 	if c.Variability() <= Found {
 		variability = Uncomputed
 	}
-	test := Truthy(Symbol(variability, "condition", strconv.FormatUint(c.ID(), 32)))
-	test.abridged = true
+	test := newTest(Symbol(variability, "condition", strconv.FormatUint(c.ID(), 32)), isTruthy, "")
+	test.abridged, test.shape = true, mix(test.shape, 1)
 	return test
 }
 
 // Truthy returns the condition that subject, text with symbols, is neither empty, zero nor false.
-func Truthy(subject string) *Condition { return newTest(subject, isTruthy, "") }
+func Truthy(subject string) *Condition {
+	return tests.get(maphash.String(seed, subject), func() *Condition { return newTest(subject, isTruthy, "") })
+}
+
+var tests recent[*Condition]
 
 // Equals returns the condition that subject is this constant. Letter case is ignored, so that a fact and its
 // lower-cased spelling are one subject.
@@ -140,9 +147,12 @@ func Equals(subject, constant string) *Condition {
 	case "false", "":
 		return Not(Truthy(subject))
 	}
-	c := newTest(subject, isEqual, lowered)
-	c.atom.spelled = constant
-	return c
+	spelling := maphash.String(seed, constant)
+	return tests.get(mix(maphash.String(seed, subject), spelling), func() *Condition {
+		c := newTest(subject, isEqual, lowered)
+		c.atom.spelled, c.shape = constant, mix(c.shape, spelling)
+		return c
+	})
 }
 
 // Below returns the condition that subject is less than limit, a number or a dotted version.
@@ -163,7 +173,7 @@ func newTest(subject string, kind testKind, operand string) *Condition {
 	}{test: atom{subject: subject, subjectHash: hashOf(subject), kind: kind, operand: operand, variability: VariabilityOf(subject)}}
 	both.test.platform = platformTestOf(&both.test)
 	c := &both.Condition
-	c.atom, c.id, c.size = &both.test, hash.Sum64(), 1
+	c.atom, c.id, c.shape, c.size, c.variability = &both.test, hash.Sum64(), mix(0, hash.Sum64()), 1, max(both.test.variability, Input)
 	if c.subjects = bitOf(c.atom.subjectHash); c.atom.variability > Input {
 		c.subjects |= observedSubjects
 	}
@@ -190,7 +200,10 @@ func Not(c *Condition) *Condition {
 	}
 	opposite := c.opposite.Load()
 	if opposite == nil {
-		opposite = &Condition{atom: c.atom, terms: c.terms, negated: !c.negated, id: ^c.id, size: c.size, abridged: c.abridged, subjects: c.subjects}
+		opposite = &Condition{
+			atom: c.atom, terms: c.terms, negated: !c.negated, id: ^c.id, shape: ^c.shape,
+			size: c.size, variability: c.variability, abridged: c.abridged, subjects: c.subjects,
+		}
 		opposite.opposite.Store(c)
 		c.opposite.Store(opposite)
 	}
@@ -213,6 +226,12 @@ func And(a, b *Condition) *Condition {
 	case b == nil || a == Never || a.id == b.id:
 		return a
 	}
+	return joined.get(mix(a.shape, b.shape), func() *Condition { return join(a, b) })
+}
+
+var joined recent[*Condition]
+
+func join(a, b *Condition) *Condition {
 	// Most results are one of the operands or Never, so the terms leave the stack only at the end.
 	var buffer [16]*Condition
 	terms := append(buffer[:0], a.conjuncts()...)
@@ -343,6 +362,7 @@ func conjunction(terms []*Condition) *Condition {
 		// The sum ignores order; the mixing keeps a term and its negation from cancelling out.
 		mixed := (term.id ^ term.id>>31) * 0x9e3779b97f4a7c15
 		c.id += mixed ^ mixed>>29 + term.id
+		c.shape, c.variability = mix(c.shape, term.shape), max(c.variability, term.variability)
 		c.size += term.size
 		c.subjects |= term.subjects
 		c.abridged = c.abridged || term.abridged

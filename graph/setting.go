@@ -2,6 +2,7 @@ package graph
 
 import (
 	"cmp"
+	"hash/maphash"
 	"slices"
 )
 
@@ -25,11 +26,15 @@ const (
 
 // Changed returns the condition that the setting does not have the repository's value.
 func (s Setting) Changed() *Condition {
-	c := Truthy(Symbol(Input, s.Name, "changed", string('0'+byte(s.Kind))))
-	c.atom.setting = &s
-	c.subjects |= settingSubjects
-	return c
+	return changed.get(maphash.Comparable(seed, s), func() *Condition {
+		c := newTest(Symbol(Input, s.Name, "changed", string('0'+byte(s.Kind))), isTruthy, "")
+		c.atom.setting, c.shape = new(s), mix(c.shape, 1)
+		c.subjects |= settingSubjects
+		return c
+	})
 }
+
+var changed, inSetup, withoutIdle recent[*Condition]
 
 // Symbol stands for the value that users give a setting which is no switch.
 func (s Setting) Symbol() string { return Symbol(Input, s.Name) }
@@ -80,6 +85,17 @@ func (c *Condition) HasSettings() bool { return c != nil && c.subjects&settingSu
 
 // In returns what is left of c where just these settings are changed.
 func (c *Condition) In(setup Setup) *Condition {
+	if c == nil || !c.HasSettings() && len(setup) == 0 {
+		return c
+	}
+	key := mix(0, c.shape)
+	for _, change := range setup {
+		key = mix(key, maphash.Comparable(seed, change))
+	}
+	return inSetup.get(key, func() *Condition { return c.in(setup) })
+}
+
+func (c *Condition) in(setup Setup) *Condition {
 	c = c.rewrite(settingSubjects, true, func(test *atom, _ bool) verdict {
 		if test.setting == nil {
 			return unsettled
@@ -123,12 +139,14 @@ func (c *Condition) given(setting Setting, isChanged bool) *Condition {
 
 // WithoutIdleSettings returns c less the settings that plainly make no difference to it.
 func (c *Condition) WithoutIdleSettings() *Condition {
-	for _, setting := range c.Settings() {
-		if usual := c.given(setting, false); usual.ID() == c.given(setting, true).ID() {
-			c = usual
+	return withoutIdle.get(c.key(), func() *Condition {
+		for _, setting := range c.Settings() {
+			if usual := c.given(setting, false); usual.ID() == c.given(setting, true).ID() {
+				c = usual
+			}
 		}
-	}
-	return c
+		return c
+	})
 }
 
 // Setup returns settings that must be changed for c to hold, none of which can be spared. Of several such setups it

@@ -1,9 +1,6 @@
 package graph
 
-import (
-	"slices"
-	"sync/atomic"
-)
+import "slices"
 
 // An Overlap answers whether two conditions can hold together.
 type Overlap int
@@ -72,6 +69,15 @@ func meet(a, b *Condition, fixed Variability, isSteady Steadiness) Overlap {
 	if a == nil && b == nil {
 		return Overlaps
 	}
+	if isSteady != nil {
+		return overlapOf(a, b, fixed, isSteady)
+	}
+	return met.get(mix(mix(uint64(fixed), a.key()), b.key()), func() Overlap { return overlapOf(a, b, fixed, nil) })
+}
+
+var met recent[Overlap]
+
+func overlapOf(a, b *Condition, fixed Variability, isSteady Steadiness) Overlap {
 	if a.HasSettings() || b.HasSettings() {
 		if usual := meet(a.In(nil), b.In(nil), fixed, isSteady); usual != Disjoint || solve(And(a, b).Assuming(CheckMode, false)) != yes {
 			return usual
@@ -93,15 +99,11 @@ func meet(a, b *Condition, fixed Variability, isSteady Steadiness) Overlap {
 }
 
 // Variability returns the greatest among the subjects of c.
-func (c *Condition) Variability() (greatest Variability) {
-	if c != nil && c != Never {
-		greatest = Input
+func (c *Condition) Variability() Variability {
+	if c == nil {
+		return Constant
 	}
-	c.rewrite(observedSubjects, true, func(test *atom, _ bool) verdict {
-		greatest = max(greatest, test.variability)
-		return unsettled
-	})
-	return greatest
+	return c.variability
 }
 
 // IsUndecidable reports whether c is too large to reason about in full. Meet then may miss that it holds.
@@ -174,6 +176,12 @@ func solve(c *Condition) verdict {
 	if c == Never {
 		return no
 	}
+	return solved.get(c.key(), func() verdict { return solveApart(c) })
+}
+
+var solved, satisfied recent[verdict]
+
+func solveApart(c *Condition) verdict {
 	result := yes
 	for rest := slices.Clone(c.conjuncts()); len(rest) > 0 && result != no; {
 		size, subjects := 1, rest[0].subjects
@@ -186,33 +194,13 @@ func solve(c *Condition) verdict {
 			}
 		}
 		if size > 1 || rest[0].atom == nil {
-			result = min(result, satisfyOnce(conjunction(rest[:size])))
+			part := conjunction(rest[:size])
+			result = min(result, satisfied.get(part.key(), func() verdict { return satisfy(part) }))
 		}
 		rest = rest[size:]
 	}
 	return result
 }
-
-// solved remembers recent answers, since every host and playbook asks the same questions. An entry is a formula's id
-// with the verdict in its two lowest bits.
-var solved [1 << 14]atomic.Uint64
-
-func satisfyOnce(c *Condition) verdict {
-	const verdictBits = 3
-	slot := &solved[(c.id>>2)%uint64(len(solved))]
-	if entry := slot.Load(); entry&^verdictBits == c.id&^verdictBits {
-		return verdicts[entry&verdictBits]
-	}
-	result := satisfy(c)
-	for code, v := range verdicts {
-		if v == result {
-			slot.Store(c.id&^verdictBits | code)
-		}
-	}
-	return result
-}
-
-var verdicts = map[uint64]verdict{1: no, 2: unsettled, 3: yes}
 
 // satisfy tries each test both ways. It is unsettled past its step budget.
 func satisfy(c *Condition) verdict {

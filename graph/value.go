@@ -91,6 +91,15 @@ func (v Value) Items() ([]Value, bool) {
 	return items, ok
 }
 
+// Field returns one entry of a map, or the unset value.
+func (v Value) Field(name string) Value {
+	fields, _ := v.data.(map[string]Value)
+	if field := fields[name]; !v.secret || !field.IsSet() {
+		return field
+	}
+	return fields[name].AsSecret()
+}
+
 // Fields returns a map's entries.
 func (v Value) Fields() (map[string]Value, bool) {
 	fields, ok := v.data.(map[string]Value)

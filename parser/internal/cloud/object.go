@@ -98,8 +98,7 @@ func Dig(value graph.Value, path string) graph.Value {
 		if text, _ := v.Text(); !graph.Known(text) {
 			return graph.Text(graph.Symbol(graph.Observed, name, text, path))
 		}
-		fields, _ := v.Fields()
-		return Dig(fields[name], rest)
+		return Dig(v.Field(name), rest)
 	})
 }
 
