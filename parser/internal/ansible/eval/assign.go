@@ -157,6 +157,10 @@ func (e *Evaluator) IncludeAs(name string, doc *source.Document, when *graph.Con
 
 // Publish shows a role's variables to the rest of a play.
 func (e *Evaluator) Publish(play *PlayScope, r *project.Role) {
+	outer := e.View
+	e.LookFrom(NewScope(play), graph.Always)
+	e.noteRole(r, true)
+	e.View = outer
 	e.host.clock++
 	play.published = append(play.published, publication{e.host.clock, r})
 }

@@ -25,6 +25,8 @@ type Evaluator struct {
 	View View
 	// epoch changes when a variable that no task had set may mean something else.
 	epoch int32
+	// plays counts the scopes of plays that it has seen.
+	plays int32
 
 	resultCache
 	known   map[string]*variable
@@ -33,8 +35,8 @@ type Evaluator struct {
 	reads         []read
 	busy          []evaluation
 	templateDepth int
-	// visited is the scratch space of ReadsShadow.
-	visited []*Result
+	// searches counts those of ReadsShadow.
+	searches int32
 	// seesEverySetup is set while a variable is bound for an open value.
 	seesEverySetup bool
 	// At is the task or the template file being evaluated, and defining the innermost variable, if any.
@@ -98,8 +100,8 @@ func (e *Evaluator) SetHost(h *Host) { e.host, e.At, e.View.setup = h, graph.Spa
 
 // LookFrom makes variables be read from a scope, as they are now where a condition holds.
 func (e *Evaluator) LookFrom(s *Scope, when *graph.Condition) {
-	e.noteNarrow(s)
 	e.View = View{scope: s, clock: e.host.clock, when: when, setup: e.setupOf(when).setup}
+	e.noteLayers()
 }
 
 type evaluation struct {
@@ -118,6 +120,8 @@ type Result struct {
 	// checked and epoch tell when the reads were last found to hold.
 	checked View
 	epoch   int32
+	// searched is the last search for shadows that came by.
+	searched int32
 	dependence
 	// isOfNode marks the result of a node.
 	isOfNode bool

@@ -13,7 +13,9 @@ import (
 func (e *Evaluator) magic(v *variable) *Fact {
 	name := v.name
 	if place, ok := e.place(name); ok {
-		return e.host.implicitFact(name, place, func() jinja.Value { return place })
+		f := e.host.implicitFact(name, place, func() jinja.Value { return place })
+		f.isOfPlace = false // the play and the role tell it
+		return f
 	}
 	if e.lookInPlay(v).isPerHost {
 		return e.host.input(name)
@@ -93,6 +95,8 @@ func hostVariable(name string) func(*Evaluator) jinja.Value {
 	}
 	return nil
 }
+
+var roleVariables = []string{"role_path", "role_name", "ansible_role_name", "ansible_collection_name"}
 
 // place returns the variables that depend on where the walk is.
 func (e *Evaluator) place(name string) (string, bool) {

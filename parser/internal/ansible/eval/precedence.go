@@ -2,6 +2,7 @@ package eval
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/driftvet/driftvet/internal/base/yaml"
 	"github.com/driftvet/driftvet/parser/internal/ansible/vars"
@@ -25,8 +26,9 @@ type variable struct {
 	self NameSet
 	// hasFacts is set once a task has given the variable a value, on any host.
 	hasFacts bool
-	// isNarrow is set once a task, an include or a loop has defined it.
-	isNarrow                             bool
+	// layers holds those that have defined it. A role counts only up to the last play in which it made a difference.
+	layers                               layerSet
+	lastOfRole                           int32
 	params, taskVars, roleVars, defaults frameLookup
 	inPlay                               playLookup
 	// unset stands for the variable where no file defines it, and sealed where an unreadable one may.
@@ -39,6 +41,9 @@ func (e *Evaluator) variable(name string) *variable {
 	v := e.known[name]
 	if v == nil {
 		v = &variable{name: name, self: nameSetOf(name)}
+		if slices.Contains(roleVariables, name) {
+			v.layers = roleLayer
+		}
 		e.known[name] = v
 	}
 	return v

@@ -42,15 +42,15 @@ func (e *Evaluator) ReadsShadow(r *Result) bool {
 	if !r.Names.Meets(e.host.shadowed) {
 		return false
 	}
-	e.visited = e.visited[:0]
+	e.searches++
 	return e.readsShadow(r)
 }
 
 func (e *Evaluator) readsShadow(r *Result) bool {
-	if r.facts == (NameSet{}) && !r.isNarrow || !r.Names.Meets(e.host.shadowed) || slices.Contains(e.visited, r) {
+	if r.facts == (NameSet{}) && r.layers&loopLayer == 0 || !r.Names.Meets(e.host.shadowed) || r.searched == e.searches {
 		return false
 	}
-	e.visited = append(e.visited, r)
+	r.searched = e.searches
 	for _, used := range r.reads {
 		// A result that is shared may hold the facts of another host.
 		if used.self.Meets(e.host.shadowed) && hasShadow(e.bind(used.variable)) || used.binding.definition() != nil && e.readsShadow(used.result) {

@@ -47,14 +47,14 @@ func (s *Scope) WithVars(set vars.Set) *Scope {
 		return s
 	}
 	inner := *s
-	inner.taskVars = s.taskVars.with(set)
+	inner.taskVars = s.taskVars.with(set, nil)
 	return &inner
 }
 
 // WithParams adds the parameters of a role or an include.
 func (s *Scope) WithParams(set vars.Set) *Scope {
 	inner := *s
-	inner.params = s.params.with(set)
+	inner.params = s.params.with(set, nil)
 	return &inner
 }
 
@@ -69,7 +69,7 @@ func (s *Scope) InFile(name string) *Scope {
 func (s *Scope) InRole(withDependencies []*project.Role) *Scope {
 	inner := *s
 	for _, r := range withDependencies {
-		inner.defaults, inner.roleVars = inner.defaults.with(r.Defaults), inner.roleVars.with(r.Vars)
+		inner.defaults, inner.roleVars = inner.defaults.with(r.Defaults, r), inner.roleVars.with(r.Vars, r)
 	}
 	inner.Roles = slices.Concat(withDependencies[len(withDependencies)-1:], s.Roles)
 	return &inner
@@ -83,7 +83,7 @@ func (s *Scope) Role() *project.Role {
 	return s.Roles[0]
 }
 
-// PlayScope is what every task of one play sees on one host. Only published may change.
+// PlayScope is what every task of one play sees on one host. Only its unexported fields change.
 type PlayScope struct {
 	// File holds the play. It is nil where a role or a task file runs by itself.
 	File      *graph.File
@@ -103,6 +103,12 @@ type PlayScope struct {
 	Info       *PlayInfo
 	// MayLackFacts tells that no play has surely gathered facts, or that they are no variables of their own.
 	MayLackFacts bool
+
+	// ordinal numbers the plays of an evaluator, and noted holds the roles that it has compared with this one. In a copy,
+	// self tells that they are yet to be set.
+	self    *PlayScope
+	ordinal int32
+	noted   map[*project.Role]bool
 }
 
 type publication struct {
@@ -113,15 +119,16 @@ type publication struct {
 // A frame is a set of definitions in front of others of the same precedence.
 type frame struct {
 	defs    map[string]*vars.Def
+	role    *project.Role
 	outer   *frame
 	isNoted bool
 }
 
-func (f *frame) with(set vars.Set) *frame {
+func (f *frame) with(set vars.Set, of *project.Role) *frame {
 	if len(set.Defs) == 0 {
 		return f
 	}
-	return &frame{defs: set.Defs, outer: f}
+	return &frame{defs: set.Defs, role: of, outer: f}
 }
 
 // A local is a loop variable, which nothing overrides.

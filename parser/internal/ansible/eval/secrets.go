@@ -86,6 +86,10 @@ type wordInSpan struct {
 
 // spanSpells caches its answers, since each loop item searches the same large definitions.
 func (e *Evaluator) spanSpells(at graph.Span, word string) bool {
+	const short = 1 << 10
+	if text := at.Text(); len(text) < short && !strings.Contains(text, word) {
+		return false
+	}
 	found, isCached := e.spelled[wordInSpan{at, word}]
 	if !isCached {
 		for offset := range secret.Occurrences(at.Text(), word) {

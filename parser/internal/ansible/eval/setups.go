@@ -271,7 +271,7 @@ func (e *Evaluator) EmptySettings(r *Result) (settings []graph.Setting) {
 		for _, used := range next[i].reads {
 			if isEmpty := used.result.Value == "" || used.result.Value == nil; isEmpty && len(used.result.reads) == 0 && e.isSetting(used.variable, used.binding) {
 				settings = append(settings, graph.Setting{Name: used.name, Kind: graph.OtherSetting})
-			} else if len(used.result.reads) > 0 {
+			} else if len(used.result.reads) > 0 && len(next) < maxVisited {
 				next = append(next, used.result)
 			}
 		}
