@@ -20,6 +20,8 @@ type state struct {
 	// bindings are in rising order of level.
 	bindings []binding
 	level    int
+	// spare holds the room of branches that have been merged.
+	spare [][]binding
 
 	steps, calls int
 	overBudget   bool
@@ -109,18 +111,35 @@ func (s *state) branch(when *graph.Condition, then, otherwise func() Value) Valu
 		return otherwise()
 	}
 	s.spend(20 + len(s.bindings))
-	before := slices.Clone(s.bindings)
+	before := s.copyOfBindings()
 	first := s.under(when, true, then)
 	before, s.bindings = s.bindings, before
 	second := s.under(when, false, otherwise)
 	s.merge(before, func(a, b Value) Value { return Either(when, a, b) })
+	s.spare = append(s.spare, before)
 	return Either(when, first, second)
+}
+
+func (s *state) copyOfBindings() (room []binding) {
+	if last := len(s.spare) - 1; last >= 0 {
+		room, s.spare = s.spare[last][:0], s.spare[:last]
+	}
+	return append(room, s.bindings...)
 }
 
 // merge joins the bindings of another branch into the current ones, where they differ.
 func (s *state) merge(other []binding, join func(other, current Value) Value) {
 	current := s.bindings
-	var merged []binding
+	if slices.EqualFunc(current, other, func(a, b binding) bool { return a.name == b.name && a.level == b.level }) {
+		for i, old := range other {
+			if !same(old.value, current[i].value) {
+				current[i].value = join(old.value, current[i].value)
+			}
+		}
+		s.spend(len(current) * len(current) / 32)
+		return
+	}
+	merged := make([]binding, 0, len(current)+1)
 	for _, b := range current {
 		if old := s.valueIn(other, b); !same(old, b.value) {
 			b.value = join(old, b.value)

@@ -1,6 +1,8 @@
 package walk
 
 import (
+	"cmp"
+	"iter"
 	"slices"
 	"strings"
 
@@ -16,14 +18,32 @@ type handlerList struct {
 	tasks []*syntax.Task
 	// isEarly marks those of the play's roles keyword, which Ansible loads before the play's own.
 	isEarly bool
+	// opened holds the handlers with their blocks and imports opened, once some have run.
+	opened []handler
 }
 
 // A handler is one task of such a list.
 type handler struct {
-	site *site
-	task *syntax.Task
-	name string
-	list *handlerList
+	within *handlerGroup
+	task   *syntax.Task
+	name   string
+	list   *handlerList
+}
+
+// A handlerGroup is a block or an import of handlers. Few are notified, so its site is made on demand.
+type handlerGroup struct {
+	outer *handlerGroup
+	task  *syntax.Task
+	files []string
+	made  *site
+}
+
+func (g *handlerGroup) site() *site {
+	if g.made == nil {
+		g.made = new(g.outer.site().inside(&g.task.Keywords))
+		g.made.files = g.files
+	}
+	return g.made
 }
 
 // A subscription is a handler and one of the names that notify it.
@@ -43,10 +63,10 @@ func (w *walker) addHandlers(s site, file string, isEarly bool) {
 	}
 	s.scope, s.gates, s.options.Notify = s.scope.InFile(file), nil, nil
 	if list := w.play.hasHandlers[tasks[0]]; list == nil {
-		w.play.hasHandlers[tasks[0]] = &handlerList{s, tasks, isEarly}
+		w.play.hasHandlers[tasks[0]] = &handlerList{site: s, tasks: tasks, isEarly: isEarly}
 		w.play.handlers = append(w.play.handlers, w.play.hasHandlers[tasks[0]])
 	} else if w.Needs(list.site.when) != graph.Always && w.Needs(s.when) == graph.Always {
-		list.site = s
+		list.site, list.opened = s, nil
 	}
 }
 
@@ -80,16 +100,15 @@ func (w *walker) runHandlers() {
 	}
 	running, at := p.running, w.At
 	p.running = p.notEnded
-	var all []handler
-	for _, list := range p.handlers {
-		all = w.appendHandlers(all, list, &list.site, list.tasks)
+	lists := p.handlers
+	for _, list := range lists {
+		w.openHandlers(list)
 	}
-	winners := winnersAmong(all)
 	w.Tentatively(func() {
-		for _, h := range all {
-			notifiers := w.newNotifiers(h, winners[h.name])
+		for h := range eachHandler(lists) {
+			notifiers := w.newNotifiers(h, lists)
 			if w.At = h.task.At; notifiers != nil && !w.isExhausted() {
-				s := *h.site
+				s := *h.within.site()
 				s.notifiers, s.tags = notifiers, nil
 				if !slices.ContainsFunc(notifiers, func(o *graph.Owner) bool { return len(o.Setup) == 0 }) {
 					s = s.under(notifiers[0].Setup.Condition())
@@ -101,49 +120,75 @@ func (w *walker) runHandlers() {
 	p.running, p.pending, w.At = running, nil, at
 }
 
+// openHandlers gives a list's handlers the names that they have now.
+func (w *walker) openHandlers(list *handlerList) {
+	if list.opened == nil {
+		list.opened = w.appendHandlers(nil, list, &handlerGroup{files: list.site.files, made: &list.site}, list.tasks)
+	}
+	for i, h := range list.opened {
+		if jinja.IsTemplate(h.task.Name) {
+			w.At = h.task.At
+			w.look(*h.within.site())
+			list.opened[i].name = w.TextOf(h.task.Name)
+		}
+	}
+}
+
 // appendHandlers opens blocks and imports.
-func (w *walker) appendHandlers(all []handler, list *handlerList, s *site, tasks []*syntax.Task) []handler {
+func (w *walker) appendHandlers(all []handler, list *handlerList, group *handlerGroup, tasks []*syntax.Task) []handler {
 	for _, task := range tasks {
 		switch w.At = task.At; task.Module {
 		case "":
-			all = w.appendHandlers(all, list, new(s.inside(&task.Keywords)), task.Block)
+			all = w.appendHandlers(all, list, &handlerGroup{outer: group, task: task, files: group.files}, task.Block)
 		case "import_tasks":
-			file, ok := w.Find(s.scope, "handlers", task.Arg("file", syntax.FreeForm).String())
-			if ok && !slices.Contains(s.files, file) && w.mayNest(len(s.files), task.At) && !w.isExhausted() {
+			file, ok := w.Find(list.site.scope, "handlers", task.Arg("file", syntax.FreeForm).String())
+			if ok && !slices.Contains(group.files, file) && w.mayNest(len(group.files), task.At) && !w.isExhausted() {
 				w.host.Touch(w.Tree.Real(file), eval.Read)
-				inner := s.inside(&task.Keywords)
-				inner.files = append(slices.Clip(s.files), file)
-				all = w.appendHandlers(all, list, &inner, w.TasksIn(file))
+				all = w.appendHandlers(all, list, &handlerGroup{outer: group, task: task, files: append(slices.Clip(group.files), file)}, w.TasksIn(file))
 			}
 		default:
-			w.LookFrom(s.scope, s.when)
-			all = append(all, handler{s, task, w.TextOf(task.Name), list})
+			all = append(all, handler{group, task, task.Name, list})
 		}
 	}
 	return all
 }
 
-// winnersAmong returns the one handler that runs for each name: the first of the list that was loaded last.
-func winnersAmong(all []handler) map[string]*handler {
-	winners := make(map[string]*handler, len(all))
-	for i, h := range all {
-		if best := winners[h.name]; best == nil || best.list != h.list && (best.list.isEarly || !h.list.isEarly) {
-			winners[h.name] = &all[i]
+func eachHandler(lists []*handlerList) iter.Seq[*handler] {
+	return func(yield func(*handler) bool) {
+		for _, list := range lists {
+			for opened, i := list.opened, 0; i < len(opened); i++ {
+				if !yield(&opened[i]) {
+					return
+				}
+			}
 		}
 	}
-	return winners
+}
+
+// winnerOf returns the one handler that runs for a name: the first of the list that was loaded last.
+func winnerOf(named *handler, lists []*handlerList) (best *handler) {
+	for h := range eachHandler(lists) {
+		if h.name == named.name && (best == nil || best.list != h.list && (best.list.isEarly || !h.list.isEarly)) {
+			best = h
+		}
+	}
+	return cmp.Or(best, named)
 }
 
 // newNotifiers returns the owners that have notified a handler since it last ran.
-func (w *walker) newNotifiers(h handler, winner *handler) []*graph.Owner {
-	names := slices.Clip(h.task.Listen)
+func (w *walker) newNotifiers(h *handler, lists []*handlerList) []*graph.Owner {
+	isNotified := func(name string) bool { return w.play.notified[name] != nil }
+	if !w.play.namesRoles && !isNotified(h.name) && !slices.ContainsFunc(h.task.Listen, isNotified) {
+		return nil
+	}
+	names, winner := slices.Clip(h.task.Listen), winnerOf(h, lists)
 	// The winner may be in a role that only some hosts include.
-	if winner.task == h.task || !w.Narrowed(h.site.when).Implies(w.Narrowed(winner.site.when)) {
+	if winner.task == h.task || !w.Narrowed(h.list.site.when).Implies(w.Narrowed(winner.list.site.when)) {
 		names = append(names, h.name)
 	} else if h.name != "" {
 		names = slices.DeleteFunc(slices.Clone(names), func(topic string) bool { return slices.Contains(winner.task.Listen, topic) })
 	}
-	if r := h.site.scope.Role(); r != nil && w.play.namesRoles {
+	if r := h.list.site.scope.Role(); r != nil && w.play.namesRoles {
 		names = append(names, r.Name+roleSeparator+h.name)
 	}
 	var owners []*graph.Owner
