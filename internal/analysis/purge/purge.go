@@ -42,6 +42,7 @@ func taggedPurgesIn(run *graph.Run) (all []BulkDelete) {
 	written, usual, features := pathsWrittenIn(run), bulkDeletesIn(run), &feature.Index{}
 	for _, tagged := range run.TaggedPurges {
 		found, below := BulkDelete{Claim: tagged.Claim, Tag: tagged.Tag}, slices.Clone(written.below(tagged.Resource))
+		below = slices.DeleteFunc(below, func(writer *graph.Claim) bool { return found.deletes(writer) == graph.Never })
 		isAsBad := false
 		for _, full := range usual {
 			if full.Owner.At == found.Owner.At && full.Resource == found.Resource && full.Purge != nil {

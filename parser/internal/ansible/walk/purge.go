@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/base/parallel"
 	"github.com/driftvet/driftvet/parser/internal/ansible/eval"
 	"github.com/driftvet/driftvet/parser/internal/ansible/modules"
 	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
@@ -75,12 +76,16 @@ func deleted(task *ownedTask) (target *jinja.Deferred, isCommand bool) {
 	return nil, false
 }
 
+// deletesFrom keeps its answers, since many writers share a path or a folder above it.
 func (p *purge) deletesFrom(finder int, folder string) func(entry, kind string) *graph.Condition {
+	var answers parallel.Memo[[2]string, *graph.Condition]
 	return func(entry, kind string) *graph.Condition {
-		if listed := p.searches[finder].Lists(folder, entry, kind); listed != graph.Never {
-			return graph.And(listed, p.deletes(finder, entry, kind))
-		}
-		return graph.Never
+		return answers.Get([2]string{entry, kind}, func() *graph.Condition {
+			if listed := p.searches[finder].Lists(folder, entry, kind); listed != graph.Never {
+				return graph.And(listed, p.deletes(finder, entry, kind))
+			}
+			return graph.Never
+		})
 	}
 }
 
