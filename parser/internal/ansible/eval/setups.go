@@ -2,6 +2,7 @@ package eval
 
 import (
 	"hash/fnv"
+	"hash/maphash"
 	"math/bits"
 	"slices"
 	"strings"
@@ -106,13 +107,15 @@ func (e *Evaluator) intern(changes graph.Setup) *setup {
 	if len(changes) == 0 {
 		return nil
 	}
-	needs := changes.Condition()
-	id := needs.ID()
+	var id uint64
 	for _, change := range changes {
-		id += nameSetOf(change.Word)[0] // a condition's id ignores letter case
+		id = maphash.Comparable(hashSeed, struct {
+			uint64
+			graph.Change
+		}{id, change})
 	}
 	if e.interned[id] == nil {
-		e.interned[id] = &setup{changes: changes, needs: needs, names: Differences(changes, nil), values: map[*Result]*Result{}}
+		e.interned[id] = &setup{changes: changes, needs: changes.Condition(), names: Differences(changes, nil), values: map[*Result]*Result{}}
 	}
 	return e.interned[id]
 }
@@ -229,11 +232,13 @@ func (e *Evaluator) inReadersSetup(f *Fact) *Result {
 		}
 		then := f.view
 		then.setup, f.bySetup[s] = s, f.result
-		// A long chain of facts keeps the values that it has.
 		if len(e.busy) < maxVariableDepth/4 {
 			e.busy = append(e.busy, evaluation{})
 			f.bySetup[s] = e.in(then, f.again)
 			e.busy = e.busy[:len(e.busy)-1]
+		} else {
+			f.bySetup[s] = unknownFact("a long chain of facts", f.clock).result
+			e.Tree.GapAt("overlong fact chain", e.At)
 		}
 	}
 	return f.bySetup[s]

@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/driftvet/driftvet/graph"
@@ -16,7 +17,9 @@ import (
 type tagSurvey struct {
 	setters []setter
 	// onRequest holds the tags of the tasks that may purge a listing and are tagged never.
-	onRequest  []string
+	onRequest []string
+	// purges holds the tasks that have been seen to purge.
+	purges     map[*syntax.Task]bool
 	hasListing bool
 }
 
@@ -59,14 +62,22 @@ func (s setter) bearsOn(names map[string]bool) bool {
 	})
 }
 
+// isIdle reports whether a walk with one tag can spare a task, which neither purges nor bears on one that does.
+func (h *host) isIdle(task *syntax.Task, module *modules.Module) bool {
+	return h.onlyTag != "" && task.Register == "" && module.Effect == 0 && task.Module != "add_host" && !h.survey.purges[task] &&
+		(!module.RemovesPath || task.Arg("state").String() != graph.Absent) && task.Module != "command" && task.Module != "shell"
+}
+
 // tagsToTry returns the tags of the host's purges with which something that a purge depends on is skipped.
 func (w *walker) tagsToTry() []string {
 	survey := &w.host.survey
 	tags := survey.onRequest
+	survey.purges = map[*syntax.Task]bool{}
 	for _, task := range w.host.tasks {
 		if len(task.Owner.Tags) == 0 || !slices.ContainsFunc(task.Owner.Claims, isPurge) {
 			continue
 		}
+		survey.purges[task.source] = true
 		names := task.purgesBy
 		if names == nil {
 			names = map[string]bool{}
@@ -108,7 +119,10 @@ func (w *walker) tryTags(book *Playbook) {
 func (w *walker) walkWithOnly(book *Playbook, h *host, tag string) []*ownedTask {
 	gifts, owners := w.gifts, w.owners
 	again := newHost(new(*h.Run), h.Inventory, h.Class)
-	again.onlyTag, again.inbox = tag, slices.Clone(h.opened)
+	again.onlyTag, again.inbox, again.survey.purges = tag, slices.Clone(h.opened), h.survey.purges
+	// The host has had a full run, which decides what is there and which lists drive writes.
+	again.loops, again.assumed = h.loops, maps.Clone(h.assumed)
+	maps.DeleteFunc(again.assumed, func(symbol string, _ bool) bool { return graph.VariabilityOf(symbol) == graph.Input })
 	w.gifts = slices.Clip(gifts)
 	w.enter(again)
 	w.playbook(book)

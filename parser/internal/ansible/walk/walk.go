@@ -231,7 +231,7 @@ func (w *walker) action(outer site, task *syntax.Task) {
 	module = cmp.Or(module, noRecord)
 	w.hideUnderNoLog(s, task, module)
 	w.host.survey.note(s, task, module)
-	if s.isSkippedByTag() {
+	if s.isSkippedByTag() || w.host.isIdle(task, module) {
 		return
 	}
 	if s = w.withGroupDefaults(s, name); module.Effect == modules.SetsFacts {
