@@ -1,6 +1,7 @@
 package conflict
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -83,7 +84,8 @@ func (t timeline) intent(first, second *graph.Claim) Intent {
 	case second.Removes() && first.Resource.Kind == graph.FileKind && inOnePlay(first.Owner, second.Owner) &&
 		(t.wipesCalleesFolder(second, first.Owner) || t.isReadBetween(first, second, isUsed)):
 		return Scratch
-	case first.Removes() && (first.Owner.Routine == second.Owner.Routine || t.preparesFolder(first, second)) && startsAfresh(first, second):
+	case first.Removes() && (first.Owner.Routine == second.Owner.Routine || t.preparesFolder(first, second)) && startsAfresh(first, second),
+		first.Removes() && !isConfiguration(first, second) && t.copiesBack(first, second):
 		return FreshStart
 	case second.Aspect != graph.Exists && t.isShortLived(first, second):
 		return Scratch
@@ -116,6 +118,17 @@ func (t timeline) preparesFolder(removal, file *graph.Claim) bool {
 	})
 }
 
+// copiesBack reports whether the role that removes a path then copies a tree over the folder that held it, before another
+// writes there. What such a copy on the host brings is unknown, and so no claim.
+func (t timeline) copiesBack(removal, file *graph.Claim) bool {
+	return removal.Resource.Kind == graph.FileKind && t.isBetween(removal, file, func(task *graph.Owner) bool {
+		src, _ := task.Args["src"].Value.Text()
+		dest, _ := task.Args["dest"].Value.Text()
+		return task.Routine == removal.Owner.Routine && task.Type == "ansible.builtin.copy" &&
+			strings.HasSuffix(src, "/") && path.Clean(dest) == path.Dir(removal.Resource.Key)
+	})
+}
+
 // isReusedBuffer reports whether two calls of one task write a file in a tmp folder, and fire no handler.
 func isReusedBuffer(first, second *graph.Claim) bool {
 	return first.Owner.At == second.Owner.At && first.Owner.Via != second.Owner.Via && second.Aspect == graph.Content && second.Edit == nil &&
@@ -141,12 +154,16 @@ func (t timeline) isShortLived(first, second *graph.Claim) bool {
 
 // isReadBetween reports whether a task that passes a test names the first claim's file, between the two claims.
 func (t timeline) isReadBetween(first, second *graph.Claim, test func(reader *graph.Owner) bool) bool {
+	return t.isBetween(first, second, func(reader *graph.Owner) bool { return test(reader) && namesPath(reader, first.Resource.Key) })
+}
+
+func (t timeline) isBetween(first, second *graph.Claim, test func(reader *graph.Owner) bool) bool {
 	from, _ := slices.BinarySearchFunc(t.readers, t.position[first.Owner]+1, func(reader *graph.Owner, at int) int { return t.position[reader] - at })
 	for _, reader := range t.readers[from:] {
 		if t.position[reader] >= t.position[second.Owner] {
 			break
 		}
-		if test(reader) && namesPath(reader, first.Resource.Key) {
+		if test(reader) {
 			return true
 		}
 	}

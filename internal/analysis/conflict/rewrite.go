@@ -43,8 +43,11 @@ func (s *search) undoesForGood(later, earlier indexedClaim) bool {
 func startsAfresh(removal, made *graph.Claim) bool {
 	gone := removal.Resource.Key
 	isFolder := made.Demand.Is("directory") || gone != made.Resource.Key
-	isConfiguration := strings.HasPrefix(gone, "/etc/") || path.Ext(gone) == ".d" || len(made.Owner.Notifies) > 0
-	return made.Resource.Kind == graph.FileKind && !isConfiguration && (isFolder || path.Ext(gone) == ".log" || made.Owner.Args["state"].Value.Is("touch"))
+	return made.Resource.Kind == graph.FileKind && !isConfiguration(removal, made) && (isFolder || path.Ext(gone) == ".log" || made.Owner.Args["state"].Value.Is("touch"))
+}
+
+func isConfiguration(removal, made *graph.Claim) bool {
+	return strings.HasPrefix(removal.Resource.Key, "/etc/") || path.Ext(removal.Resource.Key) == ".d" || len(made.Owner.Notifies) > 0
 }
 
 // isMask reports whether a claim is on the link by which a service is masked.

@@ -43,6 +43,8 @@ type Fact struct {
 	shadow *Shadow
 	// isOfPlace marks a magic variable that depends on where the walk is.
 	isOfPlace bool
+	// isRequired marks one that no task sets: a guard only shows that the user has.
+	isRequired bool
 	// A fact that merges is blended with what it hides. blend is the last such result.
 	merges bool
 	hides  *read
@@ -85,10 +87,12 @@ func (f *Fact) knownValue() jinja.Value {
 func KnownFact(value jinja.Value) *Fact { return &Fact{result: &Result{Value: value}} }
 
 // unknownFact stands for whatever a variable holds at one moment of the walk.
-func unknownFact(name string, clock int) *Fact {
-	value := jinja.NewUnknown(graph.Observed, name, "at", strconv.Itoa(clock))
+func unknownFact(name string, clock int) *Fact { return KnownFact(unknownAt(graph.Observed, name, clock)) }
+
+func unknownAt(variability graph.Variability, name string, clock int) jinja.Value {
+	value := jinja.NewUnknown(variability, name, "at", strconv.Itoa(clock))
 	value.MaybeUndefined = true
-	return KnownFact(value)
+	return value
 }
 
 // ResultFact returns what a task registers. It is lazy, since no task reads most results.
@@ -131,9 +135,24 @@ func (e *Evaluator) SetUnknown(name string, when *graph.Condition) {
 	e.SetFact(name, when, unknownFact(name, e.host.clock))
 }
 
+// SetUnknownLike makes a variable unknown from now on, for tasks that are not walked again. If the data that they left in
+// another view held nothing observed, so does this. A constant or a truth tells too little of where it comes from.
+func (e *Evaluator) SetUnknownLike(then View, name string, when *graph.Condition) {
+	clock := e.host.clock
+	e.SetFact(name, when, &Fact{compute: func() *Result {
+		left, variability := e.in(then, func() *Result { return e.ReadAll(name) }).Value, graph.Observed
+		if text := jinja.Text(left); !jinja.IsBool(left) && jinja.IsSymbol(text) && graph.VariabilityOf(text) == graph.Found {
+			variability = graph.Found
+		}
+		return &Result{Value: unknownAt(variability, name, clock)}
+	}})
+}
+
 // Require gives a value to a variable that the user must set. It also replaces an empty parameter.
 func (e *Evaluator) Require(name string, when *graph.Condition, value jinja.Value) {
-	e.SetFact(name, when, KnownFact(value))
+	f := KnownFact(value)
+	f.isRequired = true
+	e.SetFact(name, when, f)
 	e.host.required[e.variable(name)] = true
 }
 

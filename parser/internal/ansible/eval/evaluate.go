@@ -320,8 +320,12 @@ type factChoice struct {
 func (e *Evaluator) choice(key choiceKey, when *graph.Condition, now, before read) *Result {
 	last := e.host.choices[key]
 	if last.Result == nil || last.when != when || last.reads[0].result != now.result || last.reads[1].result != before.result {
+		otherwise := before.result.Value
+		if !key.fact.isRequired {
+			otherwise = jinja.SetElsewhere(otherwise)
+		}
 		last = factChoice{when, &Result{
-			Value:      jinja.Either(when, now.result.Value, jinja.SetElsewhere(before.result.Value)),
+			Value:      jinja.Either(when, now.result.Value, otherwise),
 			reads:      []read{now, before},
 			Registered: Union(now.result.Registered, before.result.Registered),
 		}}

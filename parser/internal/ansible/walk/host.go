@@ -33,7 +33,7 @@ type host struct {
 	// repeats counts the includes that maxRepeatedIncludes bounds, and setBy holds the names that each of their files
 	// gave a value, through its includes too.
 	repeats map[bool]int
-	setBy   map[string][]string
+	setBy   map[string]factsLeft
 	// unrendered holds the contents that no conflict needed.
 	unrendered map[*graph.Claim]content
 	// localModules are the modules in the libraries of the folders so far.
@@ -58,7 +58,7 @@ type host struct {
 func newHost(run *graph.Run, inv *inventory.Inventory, class *inventory.Class) *host {
 	return &host{
 		Host: eval.NewHost(run, inv, class), registered: map[*syntax.Task]int{}, appliedTo: map[string]string{}, assumed: map[string]bool{},
-		hasInstance: map[*syntax.Task]bool{}, repeats: map[bool]int{}, loops: map[string]bool{}, setBy: map[string][]string{}, libraries: map[string]bool{}, sent: map[visit]*broadcast{},
+		hasInstance: map[*syntax.Task]bool{}, repeats: map[bool]int{}, loops: map[string]bool{}, setBy: map[string]factsLeft{}, libraries: map[string]bool{}, sent: map[visit]*broadcast{},
 	}
 }
 

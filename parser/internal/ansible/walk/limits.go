@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/ansible/eval"
 	"github.com/driftvet/driftvet/parser/internal/jinja"
 )
 
@@ -57,10 +58,16 @@ func (h *host) isDecidedAtRunTime(when *graph.Condition) bool {
 	})
 }
 
+// factsLeft holds the variables that a task file has set, and the view after its last walk.
+type factsLeft struct {
+	names []string
+	view  eval.View
+}
+
 // repeatableFile walks a task file under such a condition. Past the bound, a file that has been walked so before only
 // makes the variables that it sets unknown.
 func (w *walker) repeatableFile(s site, name string) {
-	names, isRepeat := w.host.setBy[name]
+	last, isRepeat := w.host.setBy[name]
 	// Features that are off use up a share of their own.
 	isOn := w.Needs(s.when) == graph.Always
 	if isRepeat {
@@ -69,18 +76,19 @@ func (w *walker) repeatableFile(s site, name string) {
 	if isRepeat && w.host.repeats[isOn] > maxRepeatedIncludes {
 		w.missTasks("repeated include", name, w.At)
 		w.look(s)
-		for _, variable := range names {
-			w.SetUnknown(variable, s.condition())
+		for _, variable := range last.names {
+			w.SetUnknownLike(last.view, variable, s.condition())
 		}
 		return
 	}
 	outer, set := w.host.Assigned, map[string]bool{}
-	for _, variable := range names {
+	for _, variable := range last.names {
 		set[variable] = true
 	}
 	w.host.Assigned = set
 	w.tasks(s, w.TasksIn(name))
-	w.host.setBy[name], w.host.Assigned = slices.Sorted(maps.Keys(set)), outer
+	w.look(s)
+	w.host.setBy[name], w.host.Assigned = factsLeft{slices.Sorted(maps.Keys(set)), w.View}, outer
 	if outer != nil {
 		maps.Copy(outer, set)
 	}

@@ -3,8 +3,10 @@ package walk
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/base/lazy"
 	"github.com/driftvet/driftvet/parser/internal/ansible/eval"
 	"github.com/driftvet/driftvet/parser/internal/ansible/modules"
 	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
@@ -146,14 +148,33 @@ func (r *registration) symbol(index int) string {
 	return graph.Symbol(r.variability(), r.task.Register, at.File.Path, strconv.Itoa(at.Start), strconv.Itoa(r.ordinal), strconv.Itoa(index))
 }
 
-// variability tells the results that only look at files: those of find, and of stat and slurp on the controller.
+// variability tells the results that only look at files or at what they are given: those of find, and on the controller
+// those of stat, slurp and filters.
 func (r *registration) variability() graph.Variability {
 	for _, one := range r.instances {
-		if one.owned != nil && (r.task.Module == "find" || one.owned.isLocal && (r.task.Module == "stat" || r.task.Module == "slurp")) {
+		if one.owned != nil && (r.task.Module == "find" || one.owned.isLocal && (r.task.Module == "stat" || r.task.Module == "slurp" || isFilter(one.owned.Owner, r.task))) {
 			return graph.Found
 		}
 	}
 	return graph.Observed
+}
+
+var serializes = lazy.Regexp(`\|\s*(?:ansible\.builtin\.)?to_(?:nice_)?(?:json|yaml)\b`)
+
+// isFilter reports whether a task hands serialized data to a program of the project. That is a filter plugin in all but
+// name, and no probe of what the run changes.
+func isFilter(owner *graph.Owner, task *syntax.Task) bool {
+	if !owner.Module.Has(graph.RunsCommand) || !slices.ContainsFunc(task.Args, func(arg syntax.Arg) bool { return serializes().MatchString(arg.Value.String()) }) {
+		return false
+	}
+	for _, arg := range owner.Args {
+		for text := range arg.Value.Texts() {
+			if strings.Contains(text, graph.ProjectDir) {
+				return true
+			}
+		}
+	}
+	return task.Module == "script"
 }
 
 func (r *registration) loopResult() jinja.Value {
