@@ -3,10 +3,12 @@ package walk
 import (
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/parser/internal/ansible/eval"
+	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
 	"github.com/driftvet/driftvet/parser/internal/jinja"
 )
 
@@ -50,6 +52,22 @@ func (w *walker) mayNest(depth int, at graph.Span) bool {
 // includes multiply, since every branch is taken, and what is found in them is no more than possible.
 const maxRepeatedIncludes = 200
 
+// maxExtraWalks is how often a file is still entered past that bound, for the branches that no call has taken yet. A role
+// is often called once to install and once to remove.
+const maxExtraWalks = 2
+
+// includesNewFile reports whether a task file plainly names one beside it that has not been walked under such a condition.
+func (w *walker) includesNewFile(name string) (found bool) {
+	syntax.Visit(w.TasksIn(name), func(task *syntax.Task) {
+		if !found && task.Module == "include_tasks" {
+			other := path.Join(path.Dir(name), task.Arg("file", syntax.FreeForm).String())
+			_, isWalked := w.host.setBy[other]
+			found = !isWalked && w.Tree.IsFile(other)
+		}
+	})
+	return found
+}
+
 // isDecidedAtRunTime reports whether a condition needs something observed that the second run will not settle.
 func (h *host) isDecidedAtRunTime(when *graph.Condition) bool {
 	return when.NeedsObserved(func(subject string) bool {
@@ -62,6 +80,8 @@ func (h *host) isDecidedAtRunTime(when *graph.Condition) bool {
 type factsLeft struct {
 	names []string
 	view  eval.View
+	// extraWalks counts those past the bound.
+	extraWalks int
 }
 
 // repeatableFile walks a task file under such a condition. Past the bound, a file that has been walked so before only
@@ -73,7 +93,12 @@ func (w *walker) repeatableFile(s site, name string) {
 	if isRepeat {
 		w.host.repeats[isOn]++
 	}
-	if isRepeat && w.host.repeats[isOn] > maxRepeatedIncludes {
+	isPast := isRepeat && w.host.repeats[isOn] > maxRepeatedIncludes
+	if isPast && last.extraWalks < maxExtraWalks && w.includesNewFile(name) {
+		isPast = false
+		last.extraWalks++
+	}
+	if isPast {
 		w.missTasks("repeated include", name, w.At)
 		w.look(s)
 		for _, variable := range last.names {
@@ -88,7 +113,7 @@ func (w *walker) repeatableFile(s site, name string) {
 	w.host.Assigned = set
 	w.tasks(s, w.TasksIn(name))
 	w.look(s)
-	w.host.setBy[name], w.host.Assigned = factsLeft{slices.Sorted(maps.Keys(set)), w.View}, outer
+	w.host.setBy[name], w.host.Assigned = factsLeft{slices.Sorted(maps.Keys(set)), w.View, last.extraWalks}, outer
 	if outer != nil {
 		maps.Copy(outer, set)
 	}
