@@ -87,7 +87,9 @@ func (f *Fact) knownValue() jinja.Value {
 func KnownFact(value jinja.Value) *Fact { return &Fact{result: &Result{Value: value}} }
 
 // unknownFact stands for whatever a variable holds at one moment of the walk.
-func unknownFact(name string, clock int) *Fact { return KnownFact(unknownAt(graph.Observed, name, clock)) }
+func unknownFact(name string, clock int) *Fact {
+	return KnownFact(unknownAt(graph.Observed, name, clock))
+}
 
 func unknownAt(variability graph.Variability, name string, clock int) jinja.Value {
 	value := jinja.NewUnknown(variability, name, "at", strconv.Itoa(clock))

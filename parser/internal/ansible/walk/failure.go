@@ -128,10 +128,7 @@ func (h *host) separateRivals() {
 	rivals := map[graph.Resource][]*ownedTask{}
 	for _, task := range h.tasks {
 		for _, claim := range task.Owner.Claims {
-			if _, matters := rivals[claim.Resource]; matters {
-				continue
-			}
-			if task.works != graph.Always || len(lackedBy(task, claim)) > 0 {
+			if _, matters := rivals[claim.Resource]; !matters && (task.works != graph.Always || len(lackedBy(task, claim)) > 0) {
 				rivals[claim.Resource] = nil
 			}
 		}
@@ -181,9 +178,9 @@ func lackedBy(t *ownedTask, claim *graph.Claim) (names []string) {
 	}
 	// The cases of one demand mostly test the same few subjects.
 	seen := map[string]bool{}
-	note := func(text string) bool {
+	note := func(text string) {
 		if seen[text] {
-			return false
+			return
 		}
 		seen[text] = true
 		for piece, variability := range graph.Pieces(text) {
@@ -194,13 +191,15 @@ func lackedBy(t *ownedTask, claim *graph.Claim) (names []string) {
 				names = append(names, name)
 			}
 		}
-		return false
 	}
 	for text := range claim.Demand.Texts() {
 		note(text)
 	}
 	for _, c := range claim.Demand.Cases() {
-		c.When.Tests(note)
+		c.When.Tests(func(subject string) bool {
+			note(subject)
+			return false
+		})
 	}
 	return names
 }
