@@ -6,7 +6,7 @@ import "strings"
 // all that a task outside any run is sure to have. Source: the modules' pages in ansible-core 2.20 and their collections.
 const passiveModules = `include include_tasks import_tasks include_role import_role import_playbook add_host async_status
 	getent set_stats slurp validate_argument_spec wait_for wait_for_connection
-	win_find win_ping win_reg_stat win_stat win_tempfile win_wait_for win_whoami
+	win_find win_ping win_reg_stat win_tempfile win_wait_for win_whoami
 	win_wait_for_process win_file_version win_scheduled_task_stat read_csv ldap_search k8s_log get_certificate
 	vault_read vault_list vault_kv1_get vault_kv2_get postgresql_ping mongodb_status`
 

@@ -9,6 +9,7 @@ import (
 )
 
 var windowsFileModules = []*Module{
+	{Name: "ansible.windows.win_stat", aliases: map[string]string{"dest": "path", "name": "path"}, shows: "path follow", Result: StatResult},
 	{Name: "ansible.windows.win_file", shows: "path state", manages: custom(windowsFileClaims), traits: graph.OwnsFile},
 	{
 		Name: "ansible.windows.win_copy", shows: "dest src force backup", content: "content",
@@ -38,14 +39,26 @@ var ownFolder = lazy.Regexp(`%(userprofile|appdata|localappdata|temp|tmp)%`)
 func (c *call) asWindowsReads(argument, text string) string {
 	switch argument {
 	case "path", "dest":
-		return graph.MapKnown(graph.WindowsPath(text), func(known string) string {
-			return ownFolder().ReplaceAllStringFunc(known, func(name string) string { return graph.Symbol(graph.Input, strings.Trim(name, "%"), c.User) })
-		})
+		return windowsPathOf(text, c.User)
 	case "src":
 		// It may be in the project, where case counts.
 		return graph.MapKnown(text, func(known string) string { return strings.ReplaceAll(known, `\`, "/") })
 	}
 	return text
+}
+
+func windowsPathOf(written, user string) string {
+	return graph.MapKnown(graph.WindowsPath(written), func(known string) string {
+		return ownFolder().ReplaceAllStringFunc(known, func(name string) string { return graph.Symbol(graph.Input, strings.Trim(name, "%"), user) })
+	})
+}
+
+// FileKey returns the key that claims give to the file in the module's path argument.
+func (m *Module) FileKey(written, user string) string {
+	if m.isForWindows {
+		written = windowsPathOf(written, user)
+	}
+	return CleanPath(written, user)
 }
 
 func windowsFileClaims(c *call) {

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/parser/internal/ansible/modules"
 	"github.com/driftvet/driftvet/parser/internal/jinja"
 )
 
@@ -21,7 +20,7 @@ type stat struct {
 func (h *host) statResult(one instance, result string) jinja.Value {
 	exists := graph.Symbol(graph.VariabilityOf(result), graph.StatExists, result)
 	written := jinja.Text(one.owned.Path)
-	file := graph.Resource{Kind: graph.FileKind, Scope: one.owned.Scope, Key: modules.CleanPath(written, one.owned.User)}
+	file := graph.Resource{Kind: graph.FileKind, Scope: one.owned.Scope, Key: one.owned.Module.FileKey(written, one.owned.User)}
 	h.stats = append(h.stats, stat{exists, file, one.site.when.In(one.owned.Owner.Setup), one.owned.Owner})
 	value := jinja.NewUnknown(graph.VariabilityOf(result), "stat", result)
 	value.Fields = jinja.DictOf("exists", jinja.FromCondition(graph.Truthy(exists)))
