@@ -3,12 +3,9 @@ package graph
 // A Module holds the facts of an Ansible module's record that analyses and rules need.
 type Module struct {
 	Traits Trait
-	// Identity lists the arguments that a task needs to remove what another made. It is empty where one of them is
-	// free text, which is never printed.
-	Identity []string
-	// Flags are the booleans among them.
-	Flags []string
-	// RemovedBy is the argument that asks for a removal, where that is not "state: absent".
+	// Undo returns the task that takes back one of the module's claims, or nil where none can be spelled.
+	Undo func(*Claim) *Undoing
+	// RemovedBy is how the module asks for a removal, such as "state: absent". It is empty if the module cannot.
 	RemovedBy string
 	// Newest lists its own words for "state: latest", which install a package or upgrade it.
 	Newest []string
@@ -34,10 +31,28 @@ const (
 	Installs                             // it installs packages, whose files, accounts and services cannot be told
 	HasFooting                           // all that it makes is in its claims and its Footing
 	Mirrors                              // its purge deletes what a source folder lacks
+	HoldsData                            // removing its object destroys what no run brings back
+	RunsService                          // what it starts or enables is a program that goes on running
 )
 
 // Has reports whether the module has a trait. A nil module has none.
 func (m *Module) Has(trait Trait) bool { return m != nil && m.Traits&trait != 0 }
+
+// An Undoing is a task that removes or stops what another made.
+type Undoing struct {
+	Module string
+	Args   []UndoingArg
+	// Missing is part of the message with which the module fails once there is nothing left to stop, if it does.
+	Missing string
+}
+
+// An UndoingArg is one argument of an Undoing.
+type UndoingArg struct {
+	Name  string
+	Value Value
+	// IsFreeText marks a value that may not be printed, and IsFlag one that is a boolean.
+	IsFreeText, IsFlag bool
+}
 
 // A Place tells where a resource is kept. The resource goes when its file, folder or account does.
 type Place struct {

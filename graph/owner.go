@@ -69,6 +69,10 @@ type Owner struct {
 	HasWhen, HasChangedWhen bool
 	// HidesChange marks a task with changed_when: false, and ForcesChange one with changed_when: true.
 	HidesChange, ForcesChange bool
+	// User is the account that a task with a record runs as, going by its keywords. It may be a symbol.
+	User string
+	// Delegated marks a task that acts on another host than its play's.
+	Delegated bool
 	// RunsOnce marks a task that one host may run for all.
 	RunsOnce bool
 	// Tags holds the task's own and inherited tags. Owners may share the slice.

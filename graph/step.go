@@ -18,6 +18,16 @@ type Step struct {
 	Body Span
 	// GathersFacts marks a play that may do so.
 	GathersFacts bool
+	// Connection is set for a play.
+	Connection *Connection
+}
+
+// A Connection is how a play gets onto its hosts.
+type Connection struct {
+	// User is the account that it logs in as, or LoginUser where the project does not tell. Port is empty for the usual one.
+	User, Port string
+	// Keywords holds hosts, and then the play's other keywords that bear on it, each from its name to the end of its value.
+	Keywords []Span
 }
 
 // A StepKind is the word for a kind of step. A script has none.

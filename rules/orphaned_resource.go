@@ -3,7 +3,6 @@ package rules
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -20,7 +19,9 @@ var orphanedResource = New("orphaned-resource", Warning, "a change leaves a reso
 		if diff := input.ResultOf[*change.Diff](pass, change.Analyzer); diff != nil {
 			for _, orphan := range diff.Orphans() {
 				finding := orphanFinding(orphan.Claims, diff.Anchor(orphan.Claims[0].Owner), diff.Then.Name)
-				finding.Possible = orphan.Possible
+				if finding.Possible = orphan.Possible; orphan.MayBeNeeded {
+					finding.Level = Note
+				}
 				Report(pass, finding)
 			}
 		}
@@ -64,9 +65,6 @@ func orphanFinding(orphans []*graph.Claim, at change.Anchor, revision string) Fi
 	if at.Fate == change.Lost {
 		finding.At.Revision, finding.Related = revision, nil // the old task is all that is left to point at
 	}
-	if first.Resource.Kind == "package" || first.Resource.Kind == "image" {
-		finding.Level = Note // it often came with the system, or something else needs it
-	}
 	return finding
 }
 
@@ -86,31 +84,19 @@ func removalAdvice(orphans []*graph.Claim) string {
 }
 
 func removalTask(claim *graph.Claim) (string, bool) {
-	module, facts, given := claim.Owner.Type, claim.Owner.Module, map[string]string{}
-	names := facts.Identity
-	if claim.Resource.Kind == graph.FileKind && claim.Edit == nil {
-		module, names, given["path"] = "ansible.builtin.file", []string{"path"}, strings.Replace(claim.Resource.Key, "~"+graph.LoginUser, "~", 1)
-		if graph.IsOnDrive(claim.Resource.Key) {
-			module = "ansible.windows.win_file"
-		}
-	} else if claim.Place != nil {
-		given["name"] = claim.Place.Name // the task may list several
+	task := claim.Owner.Module.Undo(claim)
+	if task == nil || claim.Hidden || claim.Resource.Kind == "group_membership" || claim.Resource.Kind == "mysql_grant" {
+		return "", false
 	}
 	var fields []string
-	for _, name := range names {
-		value := claim.Owner.Args[name].Value
-		text, isText := value.Text()
-		if own, ok := given[name]; ok {
-			text, isText = own, true
-		} else if !value.IsSet() {
-			continue
-		}
-		if !isText || value.IsSecret() || graph.Display(text) != text {
+	for _, arg := range task.Args {
+		text, isText := arg.Value.Text()
+		if !isText || arg.IsFreeText || arg.Value.IsSecret() || graph.Display(text) != text {
 			return "", false
 		}
-		fields = append(fields, name+": "+yamlScalar(text, slices.Contains(facts.Flags, name)))
+		fields = append(fields, arg.Name+": "+yamlScalar(text, arg.IsFlag))
 	}
-	return "- " + module + ": {" + strings.Join(fields, ", ") + ", state: absent}", len(fields) > 0 && !claim.Hidden
+	return "- " + task.Module + ": {" + strings.Join(fields, ", ") + "}", true
 }
 
 var (

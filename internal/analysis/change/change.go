@@ -31,6 +31,8 @@ type Diff struct {
 	claims map[string]map[string][]*graph.Claim
 	// played holds what playbooks reach now, and idle what only roles and task files by themselves do.
 	played, idle *positions
+	// next is set once something is found to be dropped.
+	next *successors
 }
 
 // A Novelty tells how much of a claim came with the change.
@@ -86,42 +88,4 @@ func (d *Diff) claimsThrough(entry string) map[string][]*graph.Claim {
 		}
 	}
 	return d.claims[entry]
-}
-
-// An Orphan is what one task of the revision left on the hosts, and nothing looks after now.
-type Orphan struct {
-	Claims []*graph.Claim
-	// Possible tells that the task made them only if unknowns coincided.
-	Possible bool
-}
-
-// Orphans returns each thing that is left behind once, however many tasks made it.
-func (d *Diff) Orphans() (orphans []*Orphan) {
-	dropped := d.droppedClaims()
-	if len(dropped) == 0 {
-		return nil
-	}
-	successors := d.successors()
-	dropped = slices.DeleteFunc(dropped, func(claim *graph.Claim) bool { return successors.lookAfter(claim) || d.mayBeUnseen(claim) })
-	slices.SortStableFunc(dropped, func(a, b *graph.Claim) int { return len(a.Owner.Setup) - len(b.Owner.Setup) })
-	type leftover struct {
-		resource graph.Resource
-		entry    string
-	}
-	isListed := map[leftover]bool{}
-	for _, overlap := range []graph.Overlap{graph.Overlaps, graph.MayOverlap} {
-		byTask := map[graph.Span]*Orphan{}
-		for _, claim := range dropped {
-			left, at := leftover{claim.Resource, addedText(claim)}, claim.Owner.At
-			if isListed[left] || claim.Owner.Meets(claim.When) != overlap {
-				continue
-			}
-			if isListed[left] = true; byTask[at] == nil {
-				byTask[at] = &Orphan{Possible: overlap == graph.MayOverlap}
-				orphans = append(orphans, byTask[at])
-			}
-			byTask[at].Claims = append(byTask[at].Claims, claim)
-		}
-	}
-	return orphans
 }

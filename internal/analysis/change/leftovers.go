@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/base/lazy"
 )
 
 // leftBy returns the claims by which a run puts something of its own on a host for good.
@@ -20,7 +21,7 @@ func leftBy(run *graph.Run) []*graph.Claim {
 			case writesWhole(claim):
 				whole[claim.Resource] = append(whole[claim.Resource], claim)
 			}
-			if claim.Removes() {
+			if claim.Removes() || stops(claim) {
 				removed[claim.Resource] = append(removed[claim.Resource], claim)
 			} else if !owner.Handler && !owner.InOthersSetup && claim.When != graph.Never && creates(claim) && !isRemovedWith(claim, removed) {
 				left = append(left, claim)
@@ -29,7 +30,7 @@ func leftBy(run *graph.Run) []*graph.Claim {
 	}
 	slices.Reverse(left)
 	return slices.DeleteFunc(left, func(claim *graph.Claim) bool {
-		if claim.Edit != nil {
+		if claim.Edit != nil && claim.Aspect == graph.Content {
 			return whole.has(claim.Resource, claim.Owner.Setup)
 		}
 		return belongsToSystem(claim.Resource, packages)
@@ -57,19 +58,28 @@ func isRemovedWith(claim *graph.Claim, removed claimsOn) bool {
 }
 
 func mayCreate(claim *graph.Claim) bool {
-	return claim.Edit == nil && claim.Aspect == graph.Exists || claim.Edit != nil && claim.Aspect == graph.Content
+	return claim.Edit == nil && claim.Aspect == graph.Exists || claim.Edit != nil && claim.Aspect == graph.Content ||
+		keepsRunning(claim) || appendsMembers(claim)
 }
 
 func creates(claim *graph.Claim) bool {
 	key, isFile := claim.Resource.Key, claim.Resource.Kind == graph.FileKind
 	switch {
-	case !mayCreate(claim) || claim.Purge != nil || !graph.Known(strings.ReplaceAll(key, graph.LoginUser, "")) || isFile && isScratch(key):
+	case !mayCreate(claim) || claim.Purge != nil || !isLasting(key) || isFile && isScratch(key):
 		return false
-	case claim.Edit != nil:
+	case claim.Aspect == graph.Content:
 		return addedText(claim) != ""
+	case claim.Demand.Is("directory") && graph.ReplaceSymbols(key, "") == "":
+		return false // it may be any folder, and most hold something else
 	}
 	return !isFile || claim.Owner.Module.Has(graph.OwnsFile)
 }
+
+// isLasting reports whether a name is the same on each run, so that equal symbols in two revisions mean one thing.
+func isLasting(name string) bool { return graph.VariabilityOf(name) <= graph.Uncomputed }
+
+// isVague reports whether a name may be another one. The login user is one user in every state of the project.
+func isVague(name string) bool { return !graph.Known(strings.ReplaceAll(name, graph.LoginUser, "")) }
 
 // addedText returns what a line, a block or an option makes of an empty file, where the entry can be told again.
 func addedText(claim *graph.Claim) string {
@@ -111,8 +121,14 @@ var (
 	systemAccounts = strings.Fields("root adm admin administrator administrators guest daemon nobody nogroup staff sudo users wheel www-data")
 )
 
+var scratchName = lazy.Regexp(`(?i)tmp|temp([^l]|$)|cache|working.folder|(playbook|role|inventory)_(dir|path)`)
+
 // isScratch also holds for a relative path, which has no one place.
 func isScratch(file string) bool {
+	if graph.StartsWithSymbol(file) {
+		start, _, _ := strings.Cut(file, "/")
+		return scratchName().MatchString(graph.Display(start))
+	}
 	return !path.IsAbs(file) && !graph.IsOnDrive(file) && !strings.HasPrefix(file, "~") ||
 		slices.ContainsFunc(scratchFolders, func(folder string) bool { return file == folder || strings.HasPrefix(file, folder+"/") })
 }
@@ -122,6 +138,8 @@ func belongsToSystem(resource graph.Resource, packages map[string]bool) bool {
 	switch resource.Kind {
 	case "user", "group":
 		return slices.Contains(systemAccounts, resource.Key) || resource.Key == graph.LoginUser || packages[resource.Key]
+	case serviceKind:
+		return isSystemService(resource.Key)
 	case "mysql_user":
 		return strings.HasPrefix(resource.Key, "root@")
 	case "postgresql_user", "postgresql_db":

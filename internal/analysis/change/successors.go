@@ -3,6 +3,7 @@ package change
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/base/parallel"
@@ -25,13 +26,20 @@ type successors struct {
 	teardowns map[*graph.Run]bool
 	// oldVague holds the text of the revision's tasks with the names that they left open.
 	oldVague map[[2]string]bool
+	// fresh returns, by kind, the claims on what the revision did not name.
+	fresh func() map[string][]*graph.Claim
+	// restarting holds the tasks that restart or reload a service, and packages the claims on any package.
+	restarting map[graph.Resource][]*graph.Owner
+	packages   []*graph.Claim
 }
 
 func (d *Diff) successors() *successors {
 	s := &successors{
 		Diff: d, on: map[graph.Resource][]*graph.Claim{}, using: map[graph.Resource][]*graph.Claim{},
 		hosts: map[string]bool{}, teardowns: map[*graph.Run]bool{}, oldVague: map[[2]string]bool{},
+		restarting: map[graph.Resource][]*graph.Owner{},
 	}
+	s.fresh = sync.OnceValue(s.freshClaims)
 	parallel.All([]func(){s.noteOld, s.addRuns}, func(_ int, index func()) { index() })
 	s.removals = slices.DeleteFunc(s.removals, func(claim *graph.Claim) bool { return d.existed(claim.Owner) })
 	return s
@@ -47,6 +55,23 @@ func (s *successors) noteOld() {
 			}
 		}
 	}
+}
+
+func (s *successors) freshClaims() map[string][]*graph.Claim {
+	isOld, fresh := map[graph.Resource]bool{}, map[string][]*graph.Claim{}
+	for owner := range s.Then.Owners() {
+		for _, claim := range owner.Claims {
+			isOld[unscoped(claim.Resource)] = true
+		}
+	}
+	for owner := range s.Now.Owners() {
+		for _, claim := range owner.Claims {
+			if !owner.Run.Hypothetical && !isOld[unscoped(claim.Resource)] {
+				fresh[claim.Resource.Kind] = append(fresh[claim.Resource.Kind], claim)
+			}
+		}
+	}
+	return fresh
 }
 
 func (s *successors) addRuns() {
@@ -69,6 +94,11 @@ func (s *successors) addRun(run *graph.Run) {
 		if len(owner.Claims) == 0 && run.Tool == graph.Ansible && !owner.ReadOnly {
 			s.silent = append(s.silent, owner)
 		}
+		for _, churn := range owner.Churn {
+			if resource := unscoped(churn.Resource); churn.Kind == graph.RepeatedAction && owner.Module.Has(graph.RunsService) {
+				s.restarting[resource] = append(s.restarting[resource], owner)
+			}
+		}
 		// A claim that never holds on a settled host, such as a download that runs once, still has an owner.
 		for _, claim := range owner.Claims {
 			if !claim.Resource.IsTemporary() || claim.Removes() {
@@ -86,7 +116,9 @@ func (s *successors) add(claim *graph.Claim) {
 	case !graph.Known(resource.Key):
 		s.vague = append(s.vague, claim)
 	}
-	s.on[resource] = append(s.on[resource], claim)
+	if s.on[resource] = append(s.on[resource], claim); resource.Kind == packageKind && claim.Aspect == graph.Exists {
+		s.packages = append(s.packages, claim)
+	}
 	if claim.Removes() {
 		s.removals = append(s.removals, claim)
 		return
@@ -112,46 +144,73 @@ func unscoped(resource graph.Resource) graph.Resource {
 	return resource
 }
 
-// lookAfter reports whether every host on which an old claim was made still has an owner or a remover for it.
-func (s *successors) lookAfter(old *graph.Claim) bool {
+// A search looks for what owns or removes an old claim's resource, on each host where it was made.
+type search struct {
+	*successors
+	old *graph.Claim
+	// left holds the hosts on which nothing does so far.
+	left       []string
+	isAnywhere bool
+}
+
+// abandonedOn returns the hosts on which an old claim has no owner and no remover. They are nil where no inventory tells.
+func (s *successors) abandonedOn(old *graph.Claim) (hosts []string, isAbandoned bool) {
 	left := slices.DeleteFunc(slices.Clone(old.Owner.Run.Hosts), func(host string) bool { return !s.hosts[host] })
 	// A host that is gone from the inventory may have been renamed.
-	isAnywhere := len(left) == 0 || old.Resource.Scope != "" || old.Owner.Module.Has(graph.ManagesCloud)
-	settles := func(next *graph.Owner, scope string) bool {
-		run := next.Run
-		switch {
-		case isOff(next) && !isOff(old.Owner), run.Entry != old.Owner.Run.Entry && s.tearsDown(next):
-			return false
-		case run.Tool == graph.Terraform:
-			return old.Resource.Kind != graph.FileKind || old.Resource.Scope == graph.Controller
-		case (run.Fragment || run.LoneRole) && !old.Owner.Run.LoneRole:
-			return false
-		case isAnywhere || len(run.Hosts) == 0 || scope != "" && scope != graph.Controller:
-			return true
-		}
-		left = slices.DeleteFunc(left, func(host string) bool {
-			_, isReached := slices.BinarySearch(run.Hosts, host)
-			return isReached
-		})
-		return len(left) == 0
+	q := &search{s, old, left, len(left) == 0 || old.Resource.Scope != "" || old.Owner.Module.Has(graph.ManagesCloud)}
+	if q.isLookedAfter() || keepsRunning(old) && q.isServiceKept() || isMembership(old) && q.isMembershipKept() {
+		return nil, false
 	}
-	some := func(claims []*graph.Claim, fits func(*graph.Claim) bool) bool {
-		return slices.ContainsFunc(claims, func(next *graph.Claim) bool { return fits(next) && settles(next.Owner, next.Resource.Scope) })
+	return q.left, true
+}
+
+// settles takes the hosts of a task off the list, and reports whether none is left.
+func (q *search) settles(next *graph.Owner, scope string) bool {
+	old, run := q.old, next.Run
+	switch {
+	case isOff(next) && !isOff(old.Owner), run.Entry != old.Owner.Run.Entry && q.tearsDown(next):
+		return false
+	case run.Tool == graph.Terraform:
+		return old.Resource.Kind != graph.FileKind || old.Resource.Scope == graph.Controller
+	case (run.Fragment || run.LoneRole) && !old.Owner.Run.LoneRole:
+		return false
+	case q.isAnywhere || len(run.Hosts) == 0 || scope != "" && scope != graph.Controller:
+		return true
 	}
-	resource := unscoped(old.Resource)
+	q.left = slices.DeleteFunc(q.left, func(host string) bool {
+		_, isReached := slices.BinarySearch(run.Hosts, host)
+		return isReached
+	})
+	return len(q.left) == 0
+}
+
+func (q *search) some(claims []*graph.Claim, fits func(*graph.Claim) bool) bool {
+	return slices.ContainsFunc(claims, func(next *graph.Claim) bool { return fits(next) && q.settles(next.Owner, next.Resource.Scope) })
+}
+
+func (q *search) someTask(tasks []*graph.Owner, fits func(*graph.Owner) bool) bool {
+	return slices.ContainsFunc(tasks, func(next *graph.Owner) bool { return fits(next) && q.settles(next, "") })
+}
+
+func anything[T any](T) bool { return true }
+
+func (q *search) isLookedAfter() bool {
+	old, resource := q.old, unscoped(q.old.Resource)
 	takesOver := func(next *graph.Claim) bool { return old.Edit == nil || takesOverEntry(next, old) }
-	if some(s.on[resource], takesOver) || some(s.using[resource], func(*graph.Claim) bool { return true }) {
+	if q.some(q.on[resource], takesOver) || q.some(q.using[resource], anything) {
 		return true
 	}
 	for _, holder := range holdersOf(old) {
-		if some(s.on[holder.resource], holder.isClearedBy) {
+		if q.some(q.on[holder.resource], holder.isClearedBy) {
 			return true
 		}
 	}
-	return some(s.purges, func(purge *graph.Claim) bool { return mayPurge(purge, old) }) ||
-		some(s.removals, func(removal *graph.Claim) bool { return mayBeStoredIn(removal.Resource, old) }) ||
-		some(s.vague, func(next *graph.Claim) bool { return s.mayStandFor(next, old) && takesOver(next) }) ||
-		slices.ContainsFunc(s.silent, func(next *graph.Owner) bool { return s.mayHandle(next, old) && settles(next, "") })
+	return q.some(q.purges, func(purge *graph.Claim) bool { return mayPurge(purge, old) }) ||
+		q.some(q.removals, func(removal *graph.Claim) bool { return mayBeStoredIn(removal.Resource, old) }) ||
+		q.some(q.vague, func(next *graph.Claim) bool { return q.mayStandFor(next, old) && takesOver(next) }) ||
+		// The change may have spelled out what was unknown.
+		isVague(resource.Key) && q.some(q.fresh()[resource.Kind], func(next *graph.Claim) bool { return mayCover(next, old) && takesOver(next) }) ||
+		q.someTask(q.silent, func(next *graph.Owner) bool { return q.mayHandle(next, old) })
 }
 
 // takesOverEntry reports whether a claim on a file keeps, replaces or removes the text that an old edit put there.
@@ -168,18 +227,24 @@ func takesOverEntry(next, old *graph.Claim) bool {
 	return !isKnown || !strings.Contains(after, entry) || strings.Contains("\n"+own, "\n"+strings.TrimLeft(entry, "\n"))
 }
 
-// mayStandFor reports whether a resource that is not known in full may be an old one. A name that says next to nothing
-// counts only if the change brought it, or one such task would silence the rule for good.
-func (s *successors) mayStandFor(next, old *graph.Claim) bool {
-	key := next.Resource.Key
+// mayCover reports whether a claim may be on an old resource or in an old folder, or may remove a folder above.
+func mayCover(next, old *graph.Claim) bool {
+	key := graph.Text(next.Resource.Key)
 	mayBe := func(resource graph.Resource) bool {
-		return graph.Compare(graph.Text(key), graph.Text(resource.Key)) != graph.Different
+		return graph.Compare(key, graph.Text(resource.Key)) != graph.Different
 	}
 	if next.Resource.Kind != old.Resource.Kind {
 		return false
 	}
-	holds := old.Demand.Is("directory") && graph.Compare(graph.Text(key), graph.Text(old.Resource.Key+"/"+graph.LoginUser)) != graph.Different
-	if !mayBe(old.Resource) && !holds && (!next.Removes() || !slices.ContainsFunc(slices.Collect(old.Resource.Parents()), mayBe)) {
+	holds := old.Demand.Is("directory") && graph.Compare(key, graph.Text(old.Resource.Key+"/"+graph.LoginUser)) != graph.Different
+	return mayBe(old.Resource) || holds || next.Removes() && slices.ContainsFunc(slices.Collect(old.Resource.Parents()), mayBe)
+}
+
+// mayStandFor reports whether a resource that is not known in full may be an old one. A name that says next to nothing
+// counts only if the change brought it, or one such task would silence the rule for good.
+func (s *successors) mayStandFor(next, old *graph.Claim) bool {
+	key := next.Resource.Key
+	if !mayCover(next, old) {
 		return false
 	}
 	return !s.oldVague[vagueName(next)] || next.Owner.Body.Text() == old.Owner.Body.Text() ||
@@ -198,6 +263,9 @@ func (s *successors) mayHandle(next *graph.Owner, old *graph.Claim) bool {
 		return false
 	}
 	name := old.LocalName()
+	if isMembership(old) {
+		return mentions(next, name) && mentions(next, old.Place.Holders[1].Key)
+	}
 	for _, arg := range next.Args {
 		for text := range arg.Value.Texts() {
 			// A command may mention the name anywhere. Of an unknown module, only a whole argument tells what it manages.

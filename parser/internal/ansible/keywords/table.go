@@ -12,7 +12,8 @@ var Table = []Section{
 		{Modelled, "delegate_facts", "`set_fact` and `include_vars` give their variables to the other host"},
 		{Modelled, "ignore_errors", "the task may fail, so it guards nothing"},
 		{Harmless, "any_errors_fatal ignore_unreachable debugger timeout", "act only on a failure"},
-		{Harmless, "become_method become_exe become_flags port", "say how the same account is reached"},
+		{Modelled, "port", "of a play tells which firewall rule a removal must leave"},
+		{Harmless, "become_method become_exe become_flags", "say how the same account is reached"},
 		{Harmless, "diff throttle", "change the output or the pace"},
 	}},
 	{Play, []Row{
@@ -88,13 +89,14 @@ var settingRows = []Row{
 	{Modelled, "private_role_vars", "is the default of `public`"},
 	{Modelled, "gathering inject_facts_as_vars fact_caching", "decide which facts may be undefined, or left from the last run"},
 	{Modelled, "no_log strategy privilege_escalation.become privilege_escalation.become_user", "are the defaults of those keywords"},
+	{Modelled, "remote_user remote_port", "tell which account and port a removal must not lock out"},
 	{Modelled, "ansible_managed", "is the variable's value, or a symbol if it has placeholders"},
 	{Unknown, "vars_plugins vars_plugins_enabled", "a plugin may define any variable that nothing else does"},
 	{
 		Unknown, "playbook_vars_root yaml_valid_extensions force_valid_group_names",
 		"with an unusual value, the inventory's variables and the defaults of the play's roles are unknown",
 	},
-	{Harmless, "remote_user transport", "the login account is a symbol, and the host is the same one"},
+	{Harmless, "transport", "the host is the same one"},
 	{
 		Harmless, `filter_plugins lookup_plugins test_plugins jinja2_extensions allow_broken_conditionals allow_embedded_templates
 		allow_unsafe_lookups`, "what they add to Jinja is a symbol anyway",
@@ -111,7 +113,7 @@ var settingRows = []Row{
 		task_debugger_ignore_errors`, "decide what fails, or act only on a failure",
 	},
 	{
-		Harmless, `ask_pass connection_password_file private_key_file remote_port timeout host_key_checking pipelining connection.pipelining
+		Harmless, `ask_pass connection_password_file private_key_file timeout host_key_checking pipelining connection.pipelining
 		connection.ssh_agent connection.ssh_agent_executable connection.ssh_agent_key_lifetime use_persistent_connections
 		persistent_connection.ansible_connection_path persistent_connection.control_path_dir persistent_connection.connect_timeout
 		persistent_connection.connect_retry_timeout persistent_connection.command_timeout netconf_connection.ssh_config connection_plugins

@@ -10,22 +10,22 @@ import (
 
 // accessModules say who may do what.
 var accessModules = []*Module{
-	{Name: "ansible.posix.acl", shows: "path state entry etype entity permissions", manages: custom(aclClaims)},
-	{Name: "community.general.capabilities", shows: "path state capability", manages: custom(capabilityClaims)},
+	{Name: "ansible.posix.acl", identity: "path etype entity default recursive", narrows: oneACL, shows: "path state entry etype entity permissions", manages: custom(aclClaims)},
+	{Name: "community.general.capabilities", identity: "path capability", shows: "path state capability", manages: custom(capabilityClaims)},
 	{
-		Name: "community.general.htpasswd", shows: "path name state create " + fileAttributes, secrets: "password", manages: custom(htpasswdClaims),
+		Name: "community.general.htpasswd", identity: "path name", shows: "path name state create " + fileAttributes, secrets: "password", manages: custom(htpasswdClaims),
 	},
-	{Name: "ansible.builtin.known_hosts", shows: "name path state", manages: custom(knownHostClaims)},
+	{Name: "ansible.builtin.known_hosts", identity: "name path", shows: "name path state", manages: custom(knownHostClaims)},
 	{
-		Name: "community.general.pamd", manages: custom(pamClaims),
+		Name: "community.general.pamd", identity: "name path type control module_path", narrows: addedRule, manages: custom(pamClaims),
 		shows: "name path state type control module_path new_type new_control new_module_path",
 	},
 	{
-		Name: "community.general.sefcontext", shows: "setype", selects: []selector{{by: "substitute", isLoose: true}},
+		Name: "community.general.sefcontext", identity: "setype", shows: "setype", selects: []selector{{by: "substitute", isLoose: true}},
 		manages: entry{kind: "selinux_context", name: "target", qualifiers: "ftype=a", created: "is added", settings: plain("setype")},
 	},
 	{
-		Name: "community.general.seport", shows: "setype",
+		Name: "community.general.seport", identity: "setype", shows: "setype",
 		manages: entry{kind: "selinux_port", name: "ports", isList: true, qualifiers: "proto", created: "is added", settings: plain("setype")},
 	},
 	{
@@ -70,6 +70,26 @@ func aclClaims(c *call) {
 		}
 		c.demand("permissions", acl, "permissions", bits, "gets permissions "+bits)
 	}
+}
+
+// oneACL spells the entry without its permissions, with which the module refuses a removal.
+func oneACL(claim *graph.Claim) map[string]string {
+	name, isDefault := strings.CutPrefix(claim.LocalName(), "default:")
+	kind, entity, _ := strings.Cut(name, ":")
+	own := map[string]string{"etype": kind, "entity": entity}
+	if isDefault {
+		own["default"] = "true"
+	}
+	return own
+}
+
+// addedRule names the rule that a task has put before or after another.
+func addedRule(claim *graph.Claim) map[string]string {
+	own := map[string]string{}
+	for _, name := range []string{"type", "control", "module_path"} {
+		own[name], _ = claim.Owner.Args["new_"+name].Value.Text()
+	}
+	return own
 }
 
 func capabilityClaims(c *call) {

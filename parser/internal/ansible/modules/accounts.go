@@ -25,7 +25,10 @@ var accountModules = []*Module{
 		Name: "ansible.builtin.group", shows: "name state gid force", identity: "name", traits: graph.HasFooting,
 		manages: entry{kind: "group", name: "name", created: "is created", settings: []setting{{argument: "gid", normalise: decimal}}},
 	},
-	{Name: authorizedKey, shows: "user path state follow", manages: custom(authorizedKeyClaims), footing: authorizedKeyFooting},
+	{
+		Name: authorizedKey, shows: "user path state follow", manages: custom(authorizedKeyClaims), footing: authorizedKeyFooting,
+		identity: "user key path", narrows: oneKey,
+	},
 }
 
 func absolutePath(written string) string {

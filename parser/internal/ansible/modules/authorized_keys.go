@@ -76,6 +76,16 @@ func (c *call) authorize(resource graph.Resource, key publicKey, file graph.Reso
 	c.keepsLine("key", file, line, "has a key added")
 }
 
+// oneKey leaves out the options and the comment, which a removal does not compare.
+func oneKey(claim *graph.Claim) map[string]string {
+	for text := range claim.Owner.Args["key"].Value.Texts() {
+		if key := publicKeys(text)[claim.LocalName()]; key.blob != "" {
+			return map[string]string{"key": key.kind + " " + key.blob}
+		}
+	}
+	return nil
+}
+
 var keyOption = lazy.Regexp(`(?:[^,"]|"[^"]*")+`)
 
 func (c *call) dropsOtherKeys(file graph.Resource, keys members) {

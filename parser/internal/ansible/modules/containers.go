@@ -34,6 +34,11 @@ var containerModules = []*Module{
 	},
 }
 
+var dockerCollection = Module{
+	source: "community.docker 5.0", DefaultsFrom: []string{"group/docker", "group/community.docker.docker"},
+	connects: "docker_host docker_url api_version ca_path client_cert client_key tls tls_hostname use_ssh_client validate_certs",
+}
+
 // podmanCollection has no daemon: each user keeps containers in a store of their own.
 var podmanCollection = Module{source: "containers.podman 1.19", selects: []selector{
 	fixed("engine", "podman"),

@@ -10,7 +10,7 @@ import (
 var cronModules = []*Module{{
 	Name:    "ansible.builtin.cron",
 	shows:   "name state user backup cron_file env minute hour day month weekday special_time",
-	manages: custom(cronClaims), footing: cronFooting, identity: "name user cron_file env", flags: "env", formerly: "reboot",
+	manages: custom(cronClaims), footing: cronFooting, identity: "name user cron_file env", formerly: "reboot",
 }}
 
 func cronClaims(c *call) {

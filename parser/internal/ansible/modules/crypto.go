@@ -9,11 +9,11 @@ var cryptoCollection = Module{
 
 var cryptoModules = []*Module{
 	{
-		Name: "community.crypto.openssl_privatekey", shows: "type size curve",
+		Name: "community.crypto.openssl_privatekey", traits: graph.HoldsData, shows: "type size curve",
 		manages: madeFile{path: "path", mode: "0600", settings: plain("type size curve"), forcedBy: "force regenerate=always"},
 	},
 	{
-		Name: "community.crypto.openssh_keypair", shows: "type size",
+		Name: "community.crypto.openssh_keypair", traits: graph.HoldsData, shows: "type size",
 		manages: madeFile{path: "path", twin: ".pub", settings: plain("type size"), forcedBy: "force regenerate=always"},
 	},
 	{Name: "community.crypto.openssh_cert", manages: madeFile{path: "path", forcedBy: "force regenerate=always"}},
@@ -37,7 +37,7 @@ var cryptoModules = []*Module{
 		manages: madeFile{path: "dest", forcedBy: "force"},
 	},
 	{
-		Name: "community.general.java_cert", shows: fileAttributes, secrets: "keystore_pass pkcs12_password",
+		Name: "community.general.java_cert", connects: "keystore_pass keystore_type", shows: fileAttributes, secrets: "keystore_pass pkcs12_password",
 		selects: []selector{{by: "executable=keytool", isLoose: true, unless: gives("keystore_path")}},
 		manages: entry{kind: "java_certificate", name: "cert_alias", spell: folded, file: "keystore_path", created: "is imported", more: keystoreClaims},
 	},

@@ -23,6 +23,7 @@ var usualSocket = lazy.Regexp(`^(/var)?/run/(postgresql/?|(mysqld?|mariadb)/(mys
 var mongodbCollection = Module{
 	source: "community.mongodb 1.7", DefaultsFrom: []string{"group/community.mongodb.mongodb", "group/community.mongodb.all"},
 	secrets: "login_password password connection_options", selects: []selector{server("login_host"), {by: "login_port=27017"}},
+	connects: "login_user login_password login_database auth_mechanism connection_options replica_set ssl ssl_ca_certs ssl_certfile ssl_keyfile",
 }
 
 var influxdbServer = []selector{server("hostname"), {by: "port=8086"}, {by: "path", isLoose: true}}
@@ -37,19 +38,19 @@ var databaseModules = []*Module{
 		manages: entry{kind: "mongodb_role", name: "name", qualifiers: "database", created: "is created"},
 	},
 	{Name: "community.mongodb.mongodb_parameter", underCheck: Skips, manages: entry{kind: "mongodb_parameter", name: "param", settings: []setting{typed("value")}}},
-	{Name: "community.mongodb.mongodb_shard", manages: entry{kind: "mongodb_shard", name: "shard", created: "is added"}},
+	{Name: "community.mongodb.mongodb_shard", traits: graph.HoldsData, manages: entry{kind: "mongodb_shard", name: "shard", created: "is added"}},
 	{
-		Name: "community.general.influxdb_database", secrets: "password", selects: influxdbServer,
+		Name: "community.general.influxdb_database", traits: graph.HoldsData, secrets: "password", selects: influxdbServer,
 		manages: entry{kind: "influxdb_database", name: "database_name", created: "is created"},
 	},
 	{
-		Name: "community.general.influxdb_user", secrets: "password user_password", selects: influxdbServer,
+		Name: "community.general.influxdb_user", connects: "username password ssl validate_certs", secrets: "password user_password", selects: influxdbServer,
 		manages: entry{kind: "influxdb_user", name: "user_name", created: "is created", settings: []setting{
 			{argument: "admin", on: "is made an admin", off: "is made no admin"},
 		}},
 	},
 	{
-		Name: "community.general.ldap_entry", secrets: "bind_pw attributes", formerly: "params", selects: []selector{{by: "server_uri=ldapi:///", isLoose: true}},
+		Name: "community.general.ldap_entry", traits: graph.HoldsData, connects: "bind_dn bind_pw ca_path client_cert client_key sasl_class start_tls validate_certs", secrets: "bind_pw attributes", formerly: "params", selects: []selector{{by: "server_uri=ldapi:///", isLoose: true}},
 		manages: entry{kind: "ldap_entry", name: "dn", spell: folded, created: "is created"},
 	},
 }

@@ -12,10 +12,10 @@ const editArguments = "path state create backup " + fileAttributes
 
 var editModules = []*Module{
 	{
-		Name: "ansible.builtin.lineinfile", shows: editArguments, manages: custom(lineClaims), footing: editFooting(false, true), throughLinks: []graph.Aspect{graph.Content},
+		Name: "ansible.builtin.lineinfile", identity: "path line", shows: editArguments, manages: custom(lineClaims), footing: editFooting(false, true), throughLinks: []graph.Aspect{graph.Content},
 	},
 	{
-		Name: "ansible.builtin.blockinfile", shows: editArguments, manages: custom(blockClaims), footing: editFooting(false, false), throughLinks: []graph.Aspect{graph.Content}, content: "block",
+		Name: "ansible.builtin.blockinfile", identity: "path marker marker_begin marker_end", shows: editArguments, manages: custom(blockClaims), footing: editFooting(false, false), throughLinks: []graph.Aspect{graph.Content}, content: "block",
 	},
 	{
 		Name: "ansible.builtin.replace", shows: editArguments, manages: custom(replaceClaims), footing: editFooting(false, false), throughLinks: []graph.Aspect{graph.Content},

@@ -26,7 +26,7 @@ var byContext = []selector{{by: "cli_context=default $DOCKER_CONTEXT", isLoose: 
 
 // engineModules manage what container engines and hypervisors keep besides containers.
 var engineModules = []*Module{
-	onDaemon(Module{Name: "docker_image", shows: "name tag state source", secrets: "build", manages: images(func(c *call) string {
+	onDaemon(Module{Name: "docker_image", identity: "name tag", shows: "name tag state source", secrets: "build", manages: images(func(c *call) string {
 		if c.text("source") == "pull" && isYes(c.text("force_source")) {
 			return "force_source"
 		}
@@ -37,13 +37,13 @@ var engineModules = []*Module{
 			return "name"
 		}
 		return ""
-	}), removedBy: "docker_image and state: absent"}),
+	}), identity: "name tag", removedWith: "community.docker.docker_image"}),
 	onDaemon(Module{
 		Name: "docker_image_build", needsCollection: true, shows: "name tag rebuild", secrets: "args secrets", selects: byContext,
-		manages: images(nil), removedBy: "docker_image and state: absent",
+		manages: images(nil), identity: "name tag", removedWith: "community.docker.docker_image",
 	}),
 	onDaemon(Module{
-		Name: "docker_volume", aliases: calledName("volume_name"), secrets: "driver_options",
+		Name: "docker_volume", traits: graph.HoldsData, aliases: calledName("volume_name"), secrets: "driver_options",
 		manages: entry{kind: "container_volume", name: "name", created: "is created", forcedBy: "recreate=always", forced: "emptied and recreated"},
 	}),
 	onDaemon(Module{
@@ -62,16 +62,16 @@ var engineModules = []*Module{
 	}),
 	onDaemon(Module{Name: "docker_stack", underCheck: Skips, secrets: "compose", selects: byContext, manages: entry{kind: "docker_stack", name: "name", created: "is deployed"}}),
 	onDaemon(Module{
-		Name: "docker_compose_v2", needsCollection: true, shows: "project_name project_src state", secrets: "definition",
+		Name: "docker_compose_v2", identity: "project_src project_name", needsCollection: true, shows: "project_name project_src state", secrets: "definition",
 		selects: []selector{byContext[0], {by: "files services profiles $COMPOSE_PROJECT_NAME", isLoose: true}}, manages: custom(composeClaims),
 	}),
-	{Name: "containers.podman.podman_image", shows: "name tag state", secrets: "password build", manages: images(func(c *call) string {
+	{Name: "containers.podman.podman_image", identity: "name tag", shows: "name tag state", secrets: "password build", manages: images(func(c *call) string {
 		if isYes(c.text("force")) && c.flag("pull", true) && !c.has("path") && !c.has("build") && !c.flag("push", false) {
 			return "force"
 		}
 		return ""
 	})},
-	{Name: "containers.podman.podman_volume", underCheck: Skips, needsCollection: true, secrets: "options", manages: recreatable("container_volume")},
+	{Name: "containers.podman.podman_volume", traits: graph.HoldsData, underCheck: Skips, needsCollection: true, secrets: "options", manages: recreatable("container_volume")},
 	{Name: "containers.podman.podman_network", underCheck: Skips, needsCollection: true, manages: recreatable("podman_network")},
 	{
 		Name: "containers.podman.podman_secret", underCheck: Skips, needsCollection: true, secrets: "data",
@@ -83,7 +83,7 @@ var engineModules = []*Module{
 		},
 	}},
 	{Name: "community.libvirt.virt_net", manages: libvirtObject("libvirt_network")},
-	{Name: "community.libvirt.virt_pool", manages: libvirtObject("libvirt_pool")},
+	{Name: "community.libvirt.virt_pool", traits: graph.HoldsData, manages: libvirtObject("libvirt_pool")},
 }
 
 func swarmData(kind string) entry { return entry{kind: kind, name: "name", created: "is created"} }

@@ -8,11 +8,11 @@ import (
 
 var firewallModules = []*Module{
 	{
-		Name: "ansible.posix.firewalld", shows: "state service port protocol rich_rule source interface icmp_block zone timeout",
+		Name: "ansible.posix.firewalld", identity: "service port protocol rich_rule source interface icmp_block zone permanent immediate offline", shows: "state service port protocol rich_rule source interface icmp_block zone timeout",
 		manages: custom(firewalldClaims), removedBy: "state: disabled",
 	},
 	{
-		Name: "community.general.ufw", shows: "name state interface logging default rule direction",
+		Name: "community.general.ufw", identity: "rule direction route interface interface_in interface_out from_ip from_port to_ip to_port proto name log", shows: "name state interface logging default rule direction",
 		manages: custom(ufwClaims), removedBy: "delete: true",
 	},
 }

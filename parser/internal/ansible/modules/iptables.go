@@ -13,7 +13,7 @@ const (
 )
 
 var iptablesModules = []*Module{{
-	Name: "ansible.builtin.iptables", shows: "state table chain policy ip_version " + ruleNames,
+	Name: "ansible.builtin.iptables", identity: "table chain chain_management ip_version " + ruleNames, shows: "state table chain policy ip_version " + ruleNames,
 	selects: []selector{{by: ruleDetails}}, manages: custom(iptablesClaims),
 }}
 

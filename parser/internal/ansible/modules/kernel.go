@@ -15,7 +15,7 @@ var kernelModules = []*Module{
 		manages: entry{kind: "sysctl", name: "name", more: sysctlClaims}, identity: "name sysctl_file",
 	},
 	{
-		Name: "ansible.posix.mount", shows: "path src state backup fstab fstype", secrets: "opts",
+		Name: "ansible.posix.mount", traits: graph.HoldsData, shows: "path src state backup fstab fstype", secrets: "opts",
 		manages: entry{kind: "mount", name: "path", more: mountClaims}, identity: "path fstab",
 	},
 	{Name: "community.general.modprobe", shows: "name state persistent", manages: entry{kind: "kernel_module", name: "name", more: modprobeClaims}, identity: "name"},

@@ -63,6 +63,7 @@ var madeFileModules = []*Module{
 	},
 	{
 		Name: "ansible.builtin.subversion", shows: "dest revision", secrets: "password", manages: custom(subversionClaims),
+		traits: graph.OwnsFile,
 	},
 }
 

@@ -40,10 +40,10 @@ var morePackageModules = []*Module{
 	{Name: "community.general.bundler", shows: "state chdir", manages: updatesLock("gem", "chdir", "state", graph.Latest)},
 	{Name: "community.general.composer", shows: "command working_dir", manages: updatesLock("composer", "working_dir", "command", "update")},
 	{
-		Name: "community.general.jenkins_plugin", shows: "name state version", secrets: "url_password updates_url_password",
+		Name: "community.general.jenkins_plugin", identity: "name", connects: "url url_username url_password", shows: "name state version", secrets: "url_password updates_url_password",
 		selects: []selector{{by: "jenkins_home=/var/lib/jenkins", spell: cleaned}}, manages: versioned("jenkins_plugin", "version"),
 	},
-	{Name: "community.windows.win_psmodule", shows: "name state required_version", secrets: "password", manages: versioned("powershell_module", "required_version")},
+	{Name: "community.windows.win_psmodule", identity: "name", shows: "name state required_version", secrets: "password", manages: versioned("powershell_module", "required_version")},
 	{
 		Name: "community.general.dnf_versionlock", needsCollection: true,
 		manages: entry{kind: "package_hold", name: "name", isList: true, created: "is set"},

@@ -11,6 +11,7 @@ import (
 
 var mysqlCollection = Module{
 	source: "community.mysql 4.1", DefaultsFrom: []string{"group/community.mysql.all"}, secrets: "login_password",
+	connects: "login_user login_password ca_cert client_cert client_key check_hostname check_implicit_admin",
 	selects: []selector{server("login_host login_unix_socket"), {by: "login_port=3306"}, {by: "config_file", isLoose: true, spell: func(file string) string {
 		// These two hold a login for the host's own server. Any other may name a second one.
 		if strings.HasSuffix(file, "/.my.cnf") || file == "/etc/mysql/debian.cnf" {
@@ -22,10 +23,10 @@ var mysqlCollection = Module{
 
 var mysqlModules = []*Module{
 	{
-		Name: "community.mysql.mysql_user", shows: "name host state priv", secrets: "password plugin_hash_string plugin_auth_string salt",
+		Name: "community.mysql.mysql_user", identity: "name host host_all", shows: "name host state priv", secrets: "password plugin_hash_string plugin_auth_string salt",
 		manages: custom(mysqlUser),
 	},
-	{Name: "community.mysql.mysql_db", manages: entry{kind: "mysql_db", name: "name", isList: true, created: "is created"}},
+	{Name: "community.mysql.mysql_db", traits: graph.HoldsData, manages: entry{kind: "mysql_db", name: "name", isList: true, created: "is created"}},
 	{
 		Name: "community.mysql.mysql_role", needsCollection: true, shows: "priv",
 		manages: entry{kind: "mysql_role", name: "name", created: "is created", more: mysqlPrivileges},

@@ -75,7 +75,7 @@ var packageModules = []*Module{
 		secrets: "proxy_password source_password", manages: packages{kind: "package", newest: "upgrade", reinstalled: "reinstalled"},
 	}),
 	{
-		Name: "ansible.builtin.pip", shows: "name state version chdir virtualenv executable", identity: "name virtualenv executable",
+		Name: "ansible.builtin.pip", shows: "name state version chdir virtualenv executable",
 		manages: packages{kind: "pip", upgrades: pipUpgrades}, traits: graph.TakesExtras, formerly: "use_mirrors",
 		selects: []selector{
 			usualInstall("$PIP_TARGET $PIP_PREFIX $PIP_ROOT $PIP_USER $PYTHONUSERBASE"),
@@ -91,11 +91,11 @@ var packageModules = []*Module{
 		Name: "community.general.flatpak", shows: "remote", selects: []selector{{by: "$FLATPAK_USER_DIR $FLATPAK_SYSTEM_DIR", isLoose: true}},
 	}),
 	manager("gem", Module{
-		Name: "community.general.gem", shows: "repository user_install install_dir", identity: "name user_install install_dir", flags: "user_install",
+		Name: "community.general.gem", shows: "repository user_install install_dir",
 		selects: []selector{usualInstall("$GEM_HOME $RBENV_VERSION")},
 	}),
 	manager("npm", Module{
-		Name: "community.general.npm", shows: "path global", identity: "name path global", flags: "global", traits: graph.TakesScopes,
+		Name: "community.general.npm", shows: "path global", traits: graph.TakesScopes,
 		selects: []selector{usualInstall("$NPM_CONFIG_PREFIX $npm_config_prefix")},
 	}),
 	manager("pear", Module{Name: "community.general.pear", selects: []selector{usualInstall("")}}),
@@ -152,7 +152,7 @@ func manager(kind string, m Module) *Module {
 }
 
 func systemManager(m Module) *Module {
-	m.shows, m.identity = "update_cache upgrade installroot "+m.shows, "name installroot"
+	m.shows = "update_cache upgrade installroot " + m.shows
 	return manager("package", m)
 }
 

@@ -11,6 +11,7 @@ import (
 
 var postgresqlCollection = Module{
 	source: "community.postgresql 4.2", DefaultsFrom: []string{"group/community.postgresql.all"}, secrets: "login_password connect_params",
+	connects: "login_db login_user login_password session_role ssl_mode ssl_cert ssl_key ca_cert",
 }
 
 var postgresqlServer = []selector{
@@ -37,18 +38,18 @@ var postgresqlModules = []*Module{
 		manages: entry{kind: "postgresql_user", name: "name", created: "is created", settings: plain("conn_limit comment"), more: postgresqlUser},
 	}),
 	inPostgresql(Module{
-		Name: "postgresql_db", shows: "owner conn_limit tablespace",
+		Name: "postgresql_db", traits: graph.HoldsData, shows: "owner conn_limit tablespace",
 		manages: entry{kind: "postgresql_db", name: "name", created: "is created", settings: plain("owner conn_limit tablespace comment")},
 	}),
 	inPostgresql(Module{
-		Name: "postgresql_privs", shows: "state login_db privs type objs schema roles target_roles", manages: custom(postgresqlPrivileges),
+		Name: "postgresql_privs", identity: "type privs objs roles schema target_roles", narrows: oneGrant, shows: "state login_db privs type objs schema roles target_roles", manages: custom(postgresqlPrivileges),
 		aliases: map[string]string{"password": "login_password"}, formerly: "usage_on_types",
 	}),
-	inPostgresql(Module{Name: "postgresql_membership", shows: "state groups target_roles", manages: custom(postgresqlMembership)}),
-	inPostgresql(Module{Name: "postgresql_ext", manages: inDatabase("postgresql_extension", "login_db", "comment")}),
-	inPostgresql(Module{Name: "postgresql_schema", shows: "owner", manages: inDatabase("postgresql_schema", "login_db=postgres", "owner comment")}),
+	inPostgresql(Module{Name: "postgresql_membership", identity: "groups target_roles", narrows: oneMembership, shows: "state groups target_roles", manages: custom(postgresqlMembership)}),
+	inPostgresql(Module{Name: "postgresql_ext", traits: graph.HoldsData, manages: inDatabase("postgresql_extension", "login_db", "comment")}),
+	inPostgresql(Module{Name: "postgresql_schema", traits: graph.HoldsData, shows: "owner", manages: inDatabase("postgresql_schema", "login_db=postgres", "owner comment")}),
 	inPostgresql(Module{
-		Name: "postgresql_table", aliases: calledName("table"), shows: "owner tablespace", manages: entry{
+		Name: "postgresql_table", traits: graph.HoldsData, aliases: calledName("table"), shows: "owner tablespace", manages: entry{
 			kind: "postgresql_table", name: "name", spell: func(name string) string { return strings.TrimPrefix(name, "public.") },
 			qualifiers: "login_db", holder: "postgresql_db", created: "is created", settings: plain("owner tablespace"),
 			unless: "rename truncate",
@@ -56,7 +57,7 @@ var postgresqlModules = []*Module{
 	}),
 	inPostgresql(Module{Name: "postgresql_idx", aliases: calledName("idxname"), manages: inDatabase("postgresql_index", "login_db schema=public", "")}),
 	inPostgresql(Module{
-		Name: "postgresql_sequence", aliases: calledName("sequence"), shows: "owner increment", manages: entry{
+		Name: "postgresql_sequence", traits: graph.HoldsData, aliases: calledName("sequence"), shows: "owner increment", manages: entry{
 			kind: "postgresql_sequence", name: "name", qualifiers: "login_db schema=public", holder: "postgresql_db", created: "is created",
 			settings: plain("owner increment"), unless: "rename_to newschema",
 		},
@@ -67,13 +68,13 @@ var postgresqlModules = []*Module{
 	}),
 	inPostgresql(Module{Name: "postgresql_slot", manages: entry{kind: "postgresql_slot", name: "name", created: "is created"}}),
 	inPostgresql(Module{
-		Name: "postgresql_tablespace", aliases: calledName("tablespace"), shows: "owner",
+		Name: "postgresql_tablespace", traits: graph.HoldsData, aliases: calledName("tablespace"), shows: "owner",
 		manages: entry{kind: "postgresql_tablespace", name: "name", created: "is created", settings: plain("owner comment"), unless: "rename_to"},
 	}),
 	inPostgresql(Module{Name: "postgresql_set", manages: postgresqlSetting("name")}),
 	inPostgresql(Module{Name: "postgresql_alter_system", needsCollection: true, manages: postgresqlSetting("param")}),
 	{
-		Name: "community.postgresql.postgresql_pg_hba", redirects: []string{"community.general.postgresql_pg_hba"}, formerly: "order",
+		Name: "community.postgresql.postgresql_pg_hba", identity: "dest contype databases users address netmask", redirects: []string{"community.general.postgresql_pg_hba"}, formerly: "order",
 		shows: "dest state create contype databases users address netmask method " + fileAttributes, secrets: "options", manages: custom(hbaClaims),
 	},
 }
@@ -126,6 +127,18 @@ func postgresqlPrivileges(c *call) {
 			}
 		}
 	}
+}
+
+func oneGrant(claim *graph.Claim) map[string]string {
+	if claim.Resource.Kind == "postgresql_member" {
+		return map[string]string{"objs": claim.Place.Holders[1].Key, "roles": claim.Place.Name}
+	}
+	privilege, _, _ := strings.Cut(claim.Place.Name, " on ")
+	return map[string]string{"privs": privilege, "objs": claim.Place.Holders[2].Key, "roles": claim.Place.Holders[0].Key}
+}
+
+func oneMembership(claim *graph.Claim) map[string]string {
+	return map[string]string{"groups": claim.Place.Holders[1].Key, "target_roles": claim.Place.Name}
 }
 
 func postgresqlMembership(c *call) { c.memberships(c.words("groups"), c.words("target_roles")) }

@@ -9,7 +9,7 @@ import (
 
 // preferenceModules set one named value in a program's own store.
 var preferenceModules = []*Module{
-	{Name: "community.general.git_config", shows: "name scope repo file state", formerly: "list_all", manages: custom(gitSetting)},
+	{Name: "community.general.git_config", identity: "name scope repo file", shows: "name scope repo file state", formerly: "list_all", manages: custom(gitSetting)},
 	{
 		Name: "community.general.dconf", selects: []selector{byUser},
 		manages: entry{kind: "dconf", name: "key", created: "is set", settings: []setting{{argument: "value", mayBeAlike: mayBeOneVariant}}},
@@ -27,8 +27,8 @@ var preferenceModules = []*Module{
 		Name: "community.general.sysrc", needsCollection: true, selects: []selector{{by: "jail"}},
 		manages: entry{kind: "sysrc", name: "name", file: "path=/etc/rc.conf", created: "is set", settings: plain("value")},
 	},
-	{Name: "community.general.cronvar", underCheck: Skips, shows: "name state user cron_file", manages: custom(cronVariable)},
-	{Name: "community.general.xattr", shows: "path namespace key state", manages: custom(attributeClaims)},
+	{Name: "community.general.cronvar", identity: "name user cron_file", underCheck: Skips, shows: "name state user cron_file", manages: custom(cronVariable)},
+	{Name: "community.general.xattr", identity: "path namespace key", shows: "path namespace key state", manages: custom(attributeClaims)},
 	{
 		Name: "community.general.ssh_config", needsCollection: true, shows: "hostname port remote_user identity_file", selects: []selector{{by: "user"}},
 		manages: entry{

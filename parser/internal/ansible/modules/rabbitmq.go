@@ -4,6 +4,7 @@ import "github.com/driftvet/driftvet/graph"
 
 var rabbitmqCollection = Module{
 	source: "community.rabbitmq 1.6", DefaultsFrom: []string{"group/community.rabbitmq.rabbitmq"}, secrets: "login_password password",
+	connects: "login_user login_password login_protocol ca_cert client_cert client_key",
 }
 
 // A module reaches the broker through rabbitmqctl, its HTTP API, or either.
@@ -23,13 +24,13 @@ var rabbitmqModules = []*Module{
 		manages: entry{kind: "rabbitmq_user", name: "name", created: "is created", forcedBy: "force", forced: "recreated", more: rabbitmqUser},
 	},
 	{
-		Name: "community.rabbitmq.rabbitmq_vhost", selects: byNodeOrAPI,
+		Name: "community.rabbitmq.rabbitmq_vhost", traits: graph.HoldsData, selects: byNodeOrAPI,
 		manages: entry{kind: "rabbitmq_vhost", name: "name", created: "is created", settings: []setting{
 			{argument: "tracing", on: "is traced", off: "is not traced"},
 		}},
 	},
 	{
-		Name: "community.rabbitmq.rabbitmq_plugin", aliases: calledName("names"), shows: "name state", selects: []selector{{by: "prefix", isLoose: true}},
+		Name: "community.rabbitmq.rabbitmq_plugin", identity: "name", narrows: oneIn("name"), aliases: calledName("names"), shows: "name state", selects: []selector{{by: "prefix", isLoose: true}},
 		manages: custom(rabbitmqPlugins), removedBy: "state: disabled",
 	},
 	{
@@ -41,7 +42,7 @@ var rabbitmqModules = []*Module{
 		Name: "community.rabbitmq.rabbitmq_global_parameter", secrets: "value", selects: byNode,
 		manages: entry{kind: "rabbitmq_global_parameter", name: "name", created: "is set"},
 	},
-	{Name: "community.rabbitmq.rabbitmq_queue", selects: byAPI, manages: inVhost("rabbitmq_queue", "")},
+	{Name: "community.rabbitmq.rabbitmq_queue", traits: graph.HoldsData, selects: byAPI, manages: inVhost("rabbitmq_queue", "")},
 	{Name: "community.rabbitmq.rabbitmq_exchange", selects: byAPI, manages: inVhost("rabbitmq_exchange", "")},
 	{
 		Name: "community.rabbitmq.rabbitmq_binding", selects: []selector{byAPI[0], byAPI[1], {by: "arguments", isLoose: true}},

@@ -64,10 +64,17 @@ type Module struct {
 	// WritesFiles marks a module that people loop over a list to fill a folder, and RemovesPath one that empties it.
 	WritesFiles, RemovesPath bool
 
-	// Facts is made from the fields below it. See graph.Module.
-	Facts                      *graph.Module
-	traits                     graph.Trait
-	identity, flags, removedBy string
+	// identity lists the arguments that a removal repeats, besides those that the shape and selects name, and connects
+	// those that it needs to log in.
+	identity, connects string
+	// narrows gives the arguments that pick one claim's object, where a task may list several.
+	narrows func(*graph.Claim) map[string]string
+	// removedBy is needed where that is not "state: absent", and removedWith where it takes another module.
+	removedBy, removedWith string
+
+	// Facts is made from the record and these traits.
+	Facts  *graph.Module
+	traits graph.Trait
 }
 
 // A shape makes a task's claims. It is data (an entry, packages, a madeFile or a cloudObject) unless the module is special.
@@ -115,7 +122,7 @@ var collections = map[string]Module{
 	"community.postgresql":  postgresqlCollection,
 	"community.rabbitmq":    rabbitmqCollection,
 	"chocolatey.chocolatey": {source: "chocolatey.chocolatey 1.5"},
-	"community.docker":      {source: "community.docker 5.0", DefaultsFrom: []string{"group/docker", "group/community.docker.docker"}},
+	"community.docker":      dockerCollection,
 	"community.general":     {source: "community.general 12.4", formerly: formerFileArguments},
 	"containers.podman":     podmanCollection,
 	"amazon.aws":            awsCollection,
@@ -167,9 +174,8 @@ func (m *Module) complete() {
 	}
 	m.isForWindows = shared.isForWindows
 	m.DefaultsFrom = slices.Concat(shared.DefaultsFrom, m.DefaultsFrom)
-	m.Facts = &graph.Module{
-		Traits: m.traits | shared.traits, Identity: strings.Fields(m.identity), Flags: strings.Fields(m.flags), RemovedBy: m.removedBy,
-	}
+	m.connects += " " + shared.connects
+	m.Facts = &graph.Module{Traits: m.traits | shared.traits, Undo: m.undo, RemovedBy: m.removal()}
 	if p, isManager := m.manages.(packages); isManager {
 		m.Facts.Newest, m.Facts.Traits = strings.Fields(p.newest), m.Facts.Traits|graph.Installs
 	}

@@ -56,9 +56,9 @@ func TestRecordsAreConsistent(t *testing.T) {
 				t.Errorf("%s: %s is an alias, or both shown and secret", m.Name, argument)
 			}
 		}
-		for _, argument := range m.Facts.Identity {
-			if !m.Shows(argument) {
-				t.Errorf("%s: advice would print %s, which is free text", m.Name, argument)
+		for argument := range strings.FieldsSeq(m.identity) {
+			if m.canonical[argument] != argument {
+				t.Errorf("%s: a removal repeats %s, which is an alias or none of its arguments", m.Name, argument)
 			}
 		}
 	}

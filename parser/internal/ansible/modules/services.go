@@ -9,14 +9,14 @@ import (
 
 var serviceModules = []*Module{
 	{
-		Name: "ansible.builtin.service", DefaultsFrom: []string{"ansible.builtin.systemd", "ansible.builtin.systemd_service"},
+		Name: "ansible.builtin.service", traits: graph.RunsService, DefaultsFrom: []string{"ansible.builtin.systemd", "ansible.builtin.systemd_service"},
 		shows: "name state enabled scope masked", manages: services, footing: serviceFooting, selects: initArguments,
 	},
 	{
-		Name: "ansible.builtin.systemd_service", redirects: []string{"ansible.builtin.systemd"},
+		Name: "ansible.builtin.systemd_service", traits: graph.RunsService, identity: "scope", redirects: []string{"ansible.builtin.systemd"},
 		shows: "name state enabled scope masked force", manages: services, footing: serviceFooting,
 	},
-	{Name: "ansible.builtin.sysvinit", shows: "name state enabled", manages: services, footing: serviceFooting, selects: initArguments},
+	{Name: "ansible.builtin.sysvinit", traits: graph.RunsService, shows: "name state enabled", manages: services, footing: serviceFooting, selects: initArguments},
 }
 
 // initArguments go to an init script, which may take them for an instance or an interface.

@@ -9,34 +9,34 @@ import (
 
 var storageModules = []*Module{
 	{
-		Name: "community.general.filesystem", shows: "fstype",
+		Name: "community.general.filesystem", traits: graph.HoldsData, shows: "fstype",
 		manages: entry{kind: "filesystem", name: "dev", spell: cleaned, created: "is created", more: filesystemClaims},
 	},
 	{
-		Name: "community.general.parted", shows: "label", manages: entry{
+		Name: "community.general.parted", traits: graph.HoldsData, shows: "label", manages: entry{
 			kind: "partition", name: "number", qualifiers: "device", created: "is created", states: stated, more: partitionTable,
 		},
 	},
 	{
-		Name: "community.general.lvg", shows: "pvs", manages: entry{
+		Name: "community.general.lvg", traits: graph.HoldsData, shows: "pvs", manages: entry{
 			kind: "volume_group", name: "vg", created: "is created", forcedBy: "reset_vg_uuid reset_pv_uuid", forced: "given new UUIDs",
 			states: states{usual: graph.Present, present: "present active inactive", absent: graph.Absent, started: "active", stopped: "inactive"},
 		},
 	},
-	{Name: "community.general.lvol", shows: "vg lv snapshot thinpool state size", manages: custom(volumeClaims)},
-	{Name: "community.general.zfs", manages: entry{kind: "zfs", name: "name", created: "is created", states: stated, more: zfsProperties}},
-	{Name: "community.general.zpool", needsCollection: true, manages: entry{kind: "zpool", name: "name", created: "is created"}},
+	{Name: "community.general.lvol", traits: graph.HoldsData, identity: "vg lv snapshot thinpool", shows: "vg lv snapshot thinpool state size", manages: custom(volumeClaims)},
+	{Name: "community.general.zfs", traits: graph.HoldsData, manages: entry{kind: "zfs", name: "name", created: "is created", states: stated, more: zfsProperties}},
+	{Name: "community.general.zpool", traits: graph.HoldsData, needsCollection: true, manages: entry{kind: "zpool", name: "name", created: "is created"}},
 	{
-		Name: "community.general.btrfs_subvolume", needsCollection: true,
+		Name: "community.general.btrfs_subvolume", traits: graph.HoldsData, needsCollection: true,
 		selects: []selector{{by: "filesystem_device filesystem_label filesystem_uuid", isLoose: true}},
 		manages: entry{kind: "btrfs_subvolume", name: "name", spell: cleaned, created: "is created", forcedBy: "snapshot_conflict=clobber", forced: "recreated"},
 	},
 	{
-		Name: "community.general.crypttab", shows: "backing_device", secrets: "password",
+		Name: "community.general.crypttab", traits: graph.HoldsData, shows: "backing_device", secrets: "password",
 		manages: entry{kind: "crypttab", name: "name", file: "path=/etc/crypttab", created: "is added", states: stated, settings: plain("backing_device")},
 	},
 	{
-		Name: "community.crypto.luks_device", secrets: "new_passphrase remove_passphrase", manages: entry{
+		Name: "community.crypto.luks_device", traits: graph.HoldsData, secrets: "new_passphrase remove_passphrase", manages: entry{
 			kind: "luks", name: "device", spell: cleaned, created: "is created",
 			states: states{usual: graph.Present, present: "present opened", absent: graph.Absent, started: "opened", stopped: "closed"},
 		},

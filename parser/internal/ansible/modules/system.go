@@ -13,17 +13,17 @@ var systemModules = []*Module{
 		Name: "community.general.timezone", shows: "name",
 		manages: entry{kind: "system", defaultName: "timezone", settings: []setting{{argument: "name", normalise: zoneName}}},
 	},
-	{Name: "community.general.alternatives", shows: "name path state", manages: entry{kind: "alternatives", name: "name", more: alternativesClaims}},
+	{Name: "community.general.alternatives", identity: "path link", shows: "name path state", manages: entry{kind: "alternatives", name: "name", more: alternativesClaims}},
 	{
 		Name: "ansible.builtin.debconf", shows: "name question", secrets: "value", manages: entry{kind: "debconf", name: "question", more: debconfClaims},
 	},
-	{Name: "ansible.builtin.dpkg_selections", shows: "name selection", manages: entry{kind: "package_hold", name: "name", more: selectionClaims}},
-	{Name: "community.general.pam_limits", shows: "domain limit_type limit_item value dest backup", manages: custom(limitClaims)},
+	{Name: "ansible.builtin.dpkg_selections", removedBy: "selection: install", shows: "name selection", manages: entry{kind: "package_hold", name: "name", more: selectionClaims}},
+	{Name: "community.general.pam_limits", removedBy: noRemoval, shows: "domain limit_type limit_item value dest backup", manages: custom(limitClaims)},
 	{
 		Name: "community.general.apache2_module", shows: "name state force", identity: "name",
 		manages: entry{kind: "apache2_module", name: "name", created: "is enabled"},
 	},
-	{Name: "community.general.locale_gen", shows: "name state", manages: custom(localeClaims), identity: "name"},
+	{Name: "community.general.locale_gen", narrows: oneIn("name"), shows: "name state", manages: custom(localeClaims), identity: "name"},
 }
 
 func zoneName(zone string) string { return strings.TrimPrefix(zone, "Etc/") }

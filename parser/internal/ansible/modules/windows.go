@@ -26,7 +26,7 @@ var iisStates = states{absent: graph.Absent, present: "present started stopped",
 
 var windowsModules = []*Module{
 	{
-		Name: "ansible.windows.win_service", shows: "start_mode display_name", secrets: "password", manages: caseless(entry{
+		Name: "ansible.windows.win_service", traits: graph.RunsService, shows: "start_mode display_name", secrets: "password", manages: caseless(entry{
 			kind: "service", states: states{absent: graph.Absent, started: started, stopped: stopped, repeated: "restarted", kept: "paused"},
 			settings: plain("start_mode display_name description"), more: windowsService,
 		}),
@@ -45,7 +45,7 @@ var windowsModules = []*Module{
 		manages: caseless(entry{kind: "windows_product", name: "product_id", created: "is installed"}),
 	},
 	moved(Module{Name: "win_hotfix", manages: caseless(entry{kind: "windows_hotfix", name: "hotfix_kb", created: "is installed"})}),
-	{Name: "ansible.windows.win_regedit", shows: "path name state type", selects: []selector{{by: "hive", spell: graph.WindowsPath}}, manages: custom(registryClaims)},
+	{Name: "ansible.windows.win_regedit", identity: "path name", shows: "path name state type", selects: []selector{{by: "hive", spell: graph.WindowsPath}}, manages: custom(registryClaims)},
 	{
 		Name: "ansible.windows.win_user", shows: "groups", secrets: "password", manages: caseless(entry{
 			kind: "user", created: "is created", more: windowsUser, settings: append(plain("fullname description"),
@@ -54,10 +54,10 @@ var windowsModules = []*Module{
 		}),
 	},
 	{Name: "ansible.windows.win_group", manages: caseless(entry{kind: "group", created: "is created", settings: plain("description")})},
-	{Name: "ansible.windows.win_group_membership", shows: "name members state", manages: windowsMembers("group", "members", "state", "present absent pure", graph.Present)},
-	{Name: "ansible.windows.win_user_right", shows: "name users action", manages: windowsMembers("user_right", "users", "action", "add remove set", "set")},
-	{Name: "ansible.windows.win_environment", shows: "name level state", manages: custom(windowsVariables)},
-	{Name: "ansible.windows.win_path", shows: "name elements scope state", manages: custom(windowsSearchPath)},
+	{Name: "ansible.windows.win_group_membership", identity: "name members", narrows: oneIn("members"), shows: "name members state", manages: windowsMembers("group", "members", "state", "present absent pure", graph.Present)},
+	{Name: "ansible.windows.win_user_right", identity: "name users", narrows: oneIn("users"), removedBy: "action: remove", shows: "name users action", manages: windowsMembers("user_right", "users", "action", "add remove set", "set")},
+	{Name: "ansible.windows.win_environment", identity: "name level", narrows: oneIn("name"), shows: "name level state", manages: custom(windowsVariables)},
+	{Name: "ansible.windows.win_path", identity: "name elements scope", narrows: oneIn("elements"), shows: "name elements scope state", manages: custom(windowsSearchPath)},
 	{
 		Name: "ansible.windows.win_hostname", shows: "name",
 		manages: entry{kind: "system", defaultName: "hostname", settings: []setting{{argument: "name", normalise: folded}}},
@@ -84,8 +84,8 @@ var windowsModules = []*Module{
 		Name: "win_dns_record", shows: "ttl", selects: []selector{server("computer_name"), {by: "zone_scope"}},
 		manages: caseless(entry{kind: "windows_dns_record", qualifiers: "zone type", holder: "windows_dns_zone", created: "is added", settings: plain("ttl")}),
 	}),
-	moved(Module{Name: "win_dns_zone", needsCollection: true, manages: caseless(entry{kind: "windows_dns_zone", created: "is created"})}),
-	moved(Module{Name: "win_eventlog", shows: "retention_days overflow_action", manages: caseless(entry{
+	moved(Module{Name: "win_dns_zone", traits: graph.HoldsData, needsCollection: true, manages: caseless(entry{kind: "windows_dns_zone", created: "is created"})}),
+	moved(Module{Name: "win_eventlog", traits: graph.HoldsData, shows: "retention_days overflow_action", manages: caseless(entry{
 		kind: "event_log", created: "is created", settings: plain("retention_days overflow_action"), unless: "sources",
 	})}),
 	moved(Module{

@@ -20,7 +20,7 @@ var windowsFileModules = []*Module{
 		manages: custom(templateClaims), intoFolders: true, traits: graph.OwnsFile,
 	},
 	{
-		Name: "community.windows.win_lineinfile", aliases: map[string]string{"regex": "regexp"}, shows: "path state create backup",
+		Name: "community.windows.win_lineinfile", identity: "path line", aliases: map[string]string{"regex": "regexp"}, shows: "path state create backup",
 		manages: custom(windowsLineClaims),
 	},
 	{
@@ -29,7 +29,7 @@ var windowsFileModules = []*Module{
 	},
 	{Name: "community.windows.win_shortcut", manages: madeFile{path: "dest"}},
 	{Name: "ansible.windows.win_owner", shows: "path user", manages: custom(windowsOwner)},
-	{Name: "ansible.windows.win_acl", underCheck: Skips, shows: "path user type rights state", selects: []selector{{by: "inherit propagation=None", isLoose: true}}, manages: custom(windowsACL)},
+	{Name: "ansible.windows.win_acl", identity: "path user type rights", narrows: oneRight, underCheck: Skips, shows: "path user type rights state", selects: []selector{{by: "inherit propagation=None", isLoose: true}}, manages: custom(windowsACL)},
 	{Name: "ansible.windows.win_acl_inheritance", shows: "path state", manages: custom(windowsInheritance)},
 }
 
@@ -114,6 +114,12 @@ func windowsACL(c *call) {
 		name := folded(c.text("type") + " " + right + " for " + c.text("user"))
 		c.state(c.within(c.resource("acl", name), file.Key), "is set")
 	}
+}
+
+func oneRight(claim *graph.Claim) map[string]string {
+	_, rest, _ := strings.Cut(claim.LocalName(), " ")
+	right, _, _ := strings.Cut(rest, " ")
+	return map[string]string{"rights": right}
 }
 
 func windowsInheritance(c *call) {

@@ -34,6 +34,7 @@ type Settings struct {
 	GathersOnRequest, HidesFacts, CachesFacts bool
 	Become                                    bool
 	BecomeUser, Strategy, Managed             string
+	RemoteUser, RemotePort                    string
 	// HasVarsPlugin tells that any variable may be defined, and DoubtsInventory that Ansible may read other group_vars.
 	HasVarsPlugin, DoubtsInventory bool
 	// LogPath and Callbacks tell where else the results of a run go.
@@ -108,6 +109,8 @@ func read(tree *source.Tree, dir string) *Settings {
 		CachesFacts:        v.text("fact_caching") != "" && !strings.HasSuffix(v.text("fact_caching"), "memory"),
 		Become:             v.isOn("privilege_escalation.become"),
 		BecomeUser:         v.text("privilege_escalation.become_user"),
+		RemoteUser:         v.text("remote_user"),
+		RemotePort:         v.text("remote_port"),
 		Strategy:           v.text("strategy"),
 		Managed:            v.text("ansible_managed"),
 		LogPath:            v.text("log_path"),

@@ -19,7 +19,9 @@ type Play struct {
 	// Import names the imported playbook. Only Keywords apply beside it.
 	Import *yaml.Node
 
-	Hosts     *yaml.Node
+	Hosts, Port *yaml.Node
+	// Connects is as graph.Connection's Keywords.
+	Connects  []graph.Span
 	VarsFiles []*yaml.Node
 	Prompted  []string
 
@@ -46,7 +48,10 @@ type RoleMeta struct {
 	AllowDuplicates bool
 }
 
-var importKeys = []string{"import_playbook", "include"}
+var (
+	importKeys     = []string{"import_playbook", "include"}
+	connectionKeys = strings.Fields("hosts connection port remote_user user become_method become_exe become_flags")
+)
 
 // IsPlaybook tells a playbook from other YAML lists that happen to have a hosts key.
 func (r Reader) IsPlaybook(root *yaml.Node) bool {
@@ -96,6 +101,12 @@ func (r Reader) play(node *yaml.Node) *Play {
 	for _, pair := range node.Pairs {
 		if !r.keyword(&play.Keywords, pair) && slices.Contains(importKeys, ShortName(pair.Key.Text)) {
 			play.Import = pair.Value
+		}
+	}
+	play.Port = node.Get("port")
+	for _, key := range connectionKeys {
+		if pair := node.Pair(key); pair.Key != nil && pair.Value != nil {
+			play.Connects = append(play.Connects, graph.Span{File: r.File, Start: pair.Key.Start, End: max(pair.Key.End, pair.Value.End)})
 		}
 	}
 	for _, prompt := range node.Get("vars_prompt").List() {

@@ -29,6 +29,18 @@ func (w *walker) configuredUser(s site) string {
 	return w.user(s)
 }
 
+// connection follows Ansible's precedence: a variable, then a keyword, then ansible.cfg.
+func (w *walker) connection(s site, current *play) *graph.Connection {
+	config := s.scope.Play.Settings
+	user := cmp.Or(w.Definition("ansible_user"), w.Definition("ansible_ssh_user"), s.options.RemoteUser)
+	port := cmp.Or(w.Definition("ansible_port"), w.Definition("ansible_ssh_port"), current.Port)
+	return &graph.Connection{
+		User:     jinja.Text(w.ValueOr(user, cmp.Or(config.RemoteUser, graph.LoginUser))),
+		Port:     jinja.Text(w.ValueOr(port, config.RemotePort)),
+		Keywords: current.Connects,
+	}
+}
+
 // selectAccounts points the claims on a crontab or a home folder at those of the configured account. Their resources stay
 // as the tasks write them, since findings are stored by those.
 func (h *host) selectAccounts() {

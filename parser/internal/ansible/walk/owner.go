@@ -85,8 +85,9 @@ func (w *walker) own(s site, task *syntax.Task, name string, module *modules.Mod
 	owned.files.Args = task.Args
 	owned.Scope, owned.User, owned.Files = w.target(s, task), w.user(s), owned.files
 	if owned.Peer = owned.Scope; s.options.DelegateTo != nil || task.Local {
-		owned.Peer = w.host.ownScope()
+		owned.Peer, owner.Delegated = w.host.ownScope(), true
 	}
+	owner.User = owned.User
 	owned.account = w.configuredUser(s)
 	owned.MayFail = s.options.IgnoreErrors != nil && s.options.IgnoreErrors.Value != false
 	owner.MayFail = task.FailedWhen != nil || owned.MayFail && jinja.BoolOf(w.ValueOr(s.options.IgnoreErrors, true)).Assuming(graph.CheckMode, false) != graph.Never

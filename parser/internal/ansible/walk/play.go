@@ -150,6 +150,7 @@ func (w *walker) walkPlay(book *Playbook, current *play, selected *graph.Conditi
 	gathers := jinja.BoolOf(w.ValueOr(current.GatherFacts, !top.Settings.GathersOnRequest)) == graph.Always && current.GatherSubset == nil
 	s.via.GathersFacts = jinja.BoolOf(w.ValueOr(current.GatherFacts, !top.Settings.GathersOnRequest)) != graph.Never
 	w.play.login = jinja.Text(w.ValueOr(w.Overridden(s.scope, s.options.RemoteUser, "ansible_user"), graph.LoginUser))
+	s.via.Connection = w.connection(s, current)
 	w.host.hasFacts = w.host.hasFacts || gathers
 	complete.MayLackFacts = !w.host.hasFacts || top.Settings.HidesFacts
 	s.scope = eval.NewScope(&complete)

@@ -1,0 +1,126 @@
+package change
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+// An Orphan is what one task of the revision left on the hosts, and nothing looks after now.
+type Orphan struct {
+	Claims []*graph.Claim
+	// Possible tells that the task made them only if unknowns coincided.
+	Possible bool
+	// MayBeNeeded tells that they often come with the system, or serve something else, as a package does.
+	MayBeNeeded bool
+	// Left tells, for each of the Claims, everywhere that it stays behind.
+	Left map[*graph.Claim][]Leftover
+}
+
+// A Leftover is one run's claim on something that stays behind.
+type Leftover struct {
+	*graph.Claim
+	// Hosts is empty where no inventory lists them.
+	Hosts []string
+}
+
+// Hosts returns the sorted names of the hosts on which something of the orphan stays.
+func (o *Orphan) Hosts() (hosts []string) {
+	for _, claim := range o.Claims {
+		hosts = append(hosts, hostsOf(o.Left[claim])...)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(hosts)))
+}
+
+func hostsOf(leftovers []Leftover) (hosts []string) {
+	for _, left := range leftovers {
+		hosts = append(hosts, left.Hosts...)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(hosts)))
+}
+
+// IsRunning reports whether a claim of an Orphan is on a service that was only started or enabled.
+func IsRunning(claim *graph.Claim) bool { return keepsRunning(claim) }
+
+// A thing is a resource, or one entry of a file.
+type thing struct {
+	resource graph.Resource
+	entry    string
+}
+
+func thingOf(claim *graph.Claim) thing { return thing{claim.Resource, addedText(claim)} }
+
+// Orphans returns each thing that is left behind once, however many tasks made it.
+func (d *Diff) Orphans() (orphans []*Orphan) {
+	leftovers := d.leftovers()
+	isListed := map[thing]bool{}
+	for _, overlap := range []graph.Overlap{graph.Overlaps, graph.MayOverlap} {
+		byTask, first := map[graph.Span]*Orphan{}, map[thing]*graph.Claim{}
+		for _, left := range leftovers {
+			claim, what := left.Claim, thingOf(left.Claim)
+			if isListed[what] && first[what] == nil || min(claim.Owner.Meets(claim.When), d.ownership(claim)) != overlap {
+				continue
+			}
+			if first[what] == nil {
+				isListed[what], first[what] = true, claim
+				if byTask[claim.Owner.At] == nil {
+					byTask[claim.Owner.At] = &Orphan{Possible: overlap == graph.MayOverlap, MayBeNeeded: d.mayBeNeeded(claim), Left: map[*graph.Claim][]Leftover{}}
+					orphans = append(orphans, byTask[claim.Owner.At])
+				}
+				byTask[claim.Owner.At].Claims = append(byTask[claim.Owner.At].Claims, claim)
+			}
+			if listed := first[what]; isOff(claim.Owner) == isOff(listed.Owner) {
+				orphan := byTask[listed.Owner.At]
+				orphan.Left[listed] = append(orphan.Left[listed], left)
+			}
+		}
+	}
+	return orphans
+}
+
+// leftovers returns those that are on by default first, and then those whose name is known. The first names a finding.
+func (d *Diff) leftovers() (leftovers []Leftover) {
+	dropped := eachMember(d.droppedClaims())
+	if len(dropped) == 0 {
+		return nil
+	}
+	type inRun struct {
+		resource graph.Resource
+		run      *graph.Run
+	}
+	isLeft := map[inRun]bool{}
+	d.next = d.successors()
+	for _, claim := range dropped {
+		if hosts, isAbandoned := d.next.abandonedOn(claim); isAbandoned && !d.mayBeUnseen(claim) {
+			leftovers, isLeft[inRun{unscoped(claim.Resource), claim.Owner.Run}] = append(leftovers, Leftover{claim, hosts}), true
+		}
+	}
+	// An account that is left behind is reported with all that it has.
+	leftovers = slices.DeleteFunc(leftovers, func(left Leftover) bool {
+		return isMembership(left.Claim) && isLeft[inRun{left.Place.Holders[0], left.Owner.Run}]
+	})
+	rank := func(left Leftover) int {
+		if isVague(left.Resource.Key) || isMembership(left.Claim) {
+			return len(left.Owner.Setup) + 1<<16
+		}
+		return len(left.Owner.Setup)
+	}
+	slices.SortStableFunc(leftovers, func(a, b Leftover) int { return rank(a) - rank(b) })
+	return leftovers
+}
+
+// ownership is MayOverlap for what may as well be the system's: a service of which nothing shows where it came from,
+// and a path below a folder that the user chooses.
+func (d *Diff) ownership(claim *graph.Claim) graph.Overlap {
+	start, _, _ := strings.Cut(claim.Resource.Key, "/")
+	if keepsRunning(claim) && !d.brought(claim) && len(packagesOf(claim.Owner)) == 0 ||
+		claim.Resource.Kind == graph.FileKind && graph.StartsWithSymbol(start) && !strings.HasPrefix(graph.Display(start), "{{ ansible_") {
+		return graph.MayOverlap
+	}
+	return graph.Overlaps
+}
+
+func (d *Diff) mayBeNeeded(claim *graph.Claim) bool {
+	return claim.Resource.Kind == packageKind || claim.Resource.Kind == "image" || keepsRunning(claim) && !d.brought(claim)
+}
