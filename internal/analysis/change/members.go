@@ -66,7 +66,7 @@ func isMembership(claim *graph.Claim) bool {
 }
 
 // isMembershipKept reports whether a task still adds the member, or sets the whole list.
-func (q *search) isMembershipKept() bool {
+func (q *inquiry) isMembershipKept() bool {
 	account, member := q.old.Place.Holders[0], q.old.Place.Holders[1].Key
 	decides := func(next *graph.Claim) bool {
 		if next.Aspect == "primary group" {

@@ -81,7 +81,7 @@ func mayBring(pkg, service graph.Resource) bool {
 
 // isServiceKept reports whether something still restarts a service, or manages what it is made of. Removing a package
 // stops its services, and removing a unit's file does not.
-func (q *search) isServiceKept() bool {
+func (q *inquiry) isServiceKept() bool {
 	service, program := unscoped(q.old.Resource), programOf(q.old.Resource.Key)
 	stays := func(next *graph.Claim) bool { return !next.Removes() }
 	if q.someTask(q.restarting[service], anything) || q.someTask(q.silent, func(next *graph.Owner) bool {

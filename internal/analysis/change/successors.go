@@ -144,8 +144,8 @@ func unscoped(resource graph.Resource) graph.Resource {
 	return resource
 }
 
-// A search looks for what owns or removes an old claim's resource, on each host where it was made.
-type search struct {
+// An inquiry looks for what owns or removes an old claim's resource, on each host where it was made.
+type inquiry struct {
 	*successors
 	old *graph.Claim
 	// left holds the hosts on which nothing does so far.
@@ -157,7 +157,7 @@ type search struct {
 func (s *successors) abandonedOn(old *graph.Claim) (hosts []string, isAbandoned bool) {
 	left := slices.DeleteFunc(slices.Clone(old.Owner.Run.Hosts), func(host string) bool { return !s.hosts[host] })
 	// A host that is gone from the inventory may have been renamed.
-	q := &search{s, old, left, len(left) == 0 || old.Resource.Scope != "" || old.Owner.Module.Has(graph.ManagesCloud)}
+	q := &inquiry{s, old, left, len(left) == 0 || old.Resource.Scope != "" || old.Owner.Module.Has(graph.ManagesCloud)}
 	if q.isLookedAfter() || keepsRunning(old) && q.isServiceKept() || isMembership(old) && q.isMembershipKept() {
 		return nil, false
 	}
@@ -165,7 +165,7 @@ func (s *successors) abandonedOn(old *graph.Claim) (hosts []string, isAbandoned 
 }
 
 // settles takes the hosts of a task off the list, and reports whether none is left.
-func (q *search) settles(next *graph.Owner, scope string) bool {
+func (q *inquiry) settles(next *graph.Owner, scope string) bool {
 	old, run := q.old, next.Run
 	switch {
 	case isOff(next) && !isOff(old.Owner), run.Entry != old.Owner.Run.Entry && q.tearsDown(next):
@@ -184,17 +184,17 @@ func (q *search) settles(next *graph.Owner, scope string) bool {
 	return len(q.left) == 0
 }
 
-func (q *search) some(claims []*graph.Claim, fits func(*graph.Claim) bool) bool {
+func (q *inquiry) some(claims []*graph.Claim, fits func(*graph.Claim) bool) bool {
 	return slices.ContainsFunc(claims, func(next *graph.Claim) bool { return fits(next) && q.settles(next.Owner, next.Resource.Scope) })
 }
 
-func (q *search) someTask(tasks []*graph.Owner, fits func(*graph.Owner) bool) bool {
+func (q *inquiry) someTask(tasks []*graph.Owner, fits func(*graph.Owner) bool) bool {
 	return slices.ContainsFunc(tasks, func(next *graph.Owner) bool { return fits(next) && q.settles(next, "") })
 }
 
 func anything[T any](T) bool { return true }
 
-func (q *search) isLookedAfter() bool {
+func (q *inquiry) isLookedAfter() bool {
 	old, resource := q.old, unscoped(q.old.Resource)
 	takesOver := func(next *graph.Claim) bool { return old.Edit == nil || takesOverEntry(next, old) }
 	if q.some(q.on[resource], takesOver) || q.some(q.using[resource], anything) {
