@@ -49,7 +49,7 @@ func reportUnreadCheck(pass *analysis.Pass, g *graph.Graph, owner *graph.Owner) 
 	}
 	finding := aboutHabit(owner, "unread check",
 		"ansible-playbook --check exits with 0 when tasks would change, and this scheduled job reads nothing of its output, so drift passes unnoticed",
-		"keep the output with `| tee check.log`, then fail the job if `grep -E 'changed=[1-9]' check.log` matches")
+		"keep the output with `| tee check.log` under `set -o pipefail`, then fail the job if `grep -E 'changed=[1-9]' check.log` matches")
 	// Someone may read the job's log.
 	finding.Level = Warning
 	Report(pass, finding)
