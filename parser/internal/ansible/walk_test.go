@@ -181,6 +181,12 @@ x: any`, "/any? /red?"},
     - {fail: msg=no, when: name == ''}
     - TOUCH /srv/{{name}}
       when: name | length > 0`, "/srv/{{ name }}"},
+		"a debug with failed_when is a guard, for each variable that it asks for": {`
+- hosts: all
+  vars: {old: "", new: ""}
+  tasks:
+    - {debug: msg=no, failed_when: old == '' or new == ''}
+    - TOUCH /srv/{{old}}/{{new}}`, "/srv/{{ old }}/{{ new }}"},
 		"the second run skips rescue, never and changed": {`
 - hosts: all
   tasks:

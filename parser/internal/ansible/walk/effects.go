@@ -140,18 +140,31 @@ func (w *walker) withGroupDefaults(s site, module string) site {
 	return s
 }
 
-// guard walks an assert or a fail. One that an empty default would trip does not make the rest dead: the user must
-// set that variable, so from here on it is a symbol, and not empty unless the guard lets false through.
+// guard walks an assert, a fail, or a debug with failed_when. One that an empty default would trip does not make the rest
+// dead: the user must set that variable, so from here on it is a symbol, and not empty unless the guard lets false through.
 func (w *walker) guard(s site, task *syntax.Task, effect modules.Effect) {
-	w.look(s)
-	if jinja.BoolOf(w.ValueOr(s.options.IgnoreErrors, false)) != graph.Never || task.FailedWhen != nil {
+	switch {
+	case task.Module == "debug" && task.FailedWhen != nil && task.Register == "":
+		s.gates, effect = slices.Concat(s.gates, task.FailedWhen.List()), modules.Fails
+	case effect != modules.Asserts && effect != modules.Fails || task.FailedWhen != nil:
+		return
+	}
+	if w.look(s); jinja.BoolOf(w.ValueOr(s.options.IgnoreErrors, false)) != graph.Never {
 		return
 	}
 	if effect == modules.Fails {
 		// The test may be on the task or on a block around it.
-		s.when = w.guardedSetup(s)
-		if s.when != graph.Never {
-			w.mustBeSet(s.gates, s, w.decidePlainly(s).when, func(s site) bool { return w.decidePlainly(s).when == graph.Never })
+		if s.when = w.guardedSetup(s); s.when == graph.Never {
+			return
+		}
+		// A test may ask for several variables, and stops at the first that is empty.
+		var required []string
+		for fails := w.decidePlainly(s).when; len(required) == 0 || s.when.Implies(fails); fails = w.decidePlainly(s).when {
+			name := w.mustBeSet(s.gates, s, fails, func(s site) bool { return w.decidePlainly(s).when == graph.Never })
+			if name == "" || slices.Contains(required, name) {
+				break
+			}
+			required = append(required, name)
 		}
 		return
 	}
@@ -177,10 +190,10 @@ func (w *walker) guardedSetup(s site) *graph.Condition {
 	return w.Narrowed(graph.And(s.when, w.Needs(w.decide(outer).when)))
 }
 
-// mustBeSet finds the empty variable among those that a failing test read.
-func (w *walker) mustBeSet(tests []*yaml.Node, s site, fails *graph.Condition, passes func(site) bool) {
+// mustBeSet finds the empty variable among those that a failing test read, and returns its name.
+func (w *walker) mustBeSet(tests []*yaml.Node, s site, fails *graph.Condition, passes func(site) bool) string {
 	if fails == graph.Never {
-		return
+		return ""
 	}
 	isCertain := s.when.Implies(fails)
 	for _, test := range slices.Backward(tests) {
@@ -198,6 +211,7 @@ func (w *walker) mustBeSet(tests []*yaml.Node, s site, fails *graph.Condition, p
 		}
 		w.look(s)
 		w.Require(name, fails, symbol)
-		return
+		return name
 	}
+	return ""
 }

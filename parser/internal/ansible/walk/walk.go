@@ -239,9 +239,7 @@ func (w *walker) action(outer site, task *syntax.Task) {
 	}
 	registration, rehearsal := w.newRegistration(s, task), w.newRehearsal(s, task)
 	w.eachItem(s, task, module, func(undecided site) bool {
-		if module.Effect == modules.Asserts || module.Effect == modules.Fails {
-			w.guard(undecided, task, module.Effect)
-		}
+		w.guard(undecided, task, module.Effect)
 		s := w.decideFor(task, undecided)
 		if s.when == graph.Never {
 			registration.add(s, nil)
