@@ -75,6 +75,8 @@ type Owner struct {
 	Delegated bool
 	// RunsOnce marks a task that one host may run for all.
 	RunsOnce bool
+	// DelegatedToController marks a task that is sent to the machine that runs Ansible.
+	DelegatedToController bool
 	// Tags holds the task's own and inherited tags. Owners may share the slice.
 	Tags []string
 	// Register is the variable that takes the task's result.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/analysis/churn"
+	"github.com/driftvet/driftvet/internal/analysis/rehearsal"
 )
 
 var checkModeOverride = New("check-mode-override", Warning, "check_mode: false makes a write or a delete real under --check",
@@ -139,8 +140,17 @@ func forcedWrites(task *graph.Owner, forced []*graph.Owner) []forcedChange {
 	}
 	if !slices.ContainsFunc(written, func(r graph.Resource) bool { return !churn.IsScratch(r) && r.Key != "/tmp" }) {
 		change.meant = onlyScratch
+	} else if seedsController(task) {
+		change.meant = "it only makes what the controller lacks"
 	}
 	return []forcedChange{change}
+}
+
+// seedsController reports whether a task is forced by itself to make a folder or a missing file on the controller, as
+// one is whose file a later copy reads under --check too.
+func seedsController(task *graph.Owner) bool {
+	return task.DelegatedToController && hasOwnCheckMode(task) &&
+		(task.Args["state"].Value.Is("directory") || task.Args["creates"].Value.IsSet() || rehearsal.WithPaths(task.When) == graph.Never)
 }
 
 // isOwnFile reports whether a written path lasts only for the run: it is temporary, or is removed under --check too.

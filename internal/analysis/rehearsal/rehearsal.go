@@ -89,7 +89,7 @@ func judge(m graph.Misreading) (Reader, bool) {
 	reader, task := Reader{At: m.At, Owner: m.Reader, Kind: m.Kind}, cmp.Or(m.Reader, m.Skipped)
 	when := graph.And(m.When, underCheck(m.Skipped.InAnySetup)).In(task.Setup)
 	switch {
-	case m.Kind.Fails() && !task.Handler && withPaths(when) != graph.Never:
+	case m.Kind.Fails() && !task.Handler && WithPaths(when) != graph.Never:
 		reader.Harm = Fails
 	case m.Kind.Fails():
 		reader.Harm, when = FailsOnNewHost, m.FirstRun.In(task.Setup)
@@ -106,8 +106,8 @@ func judge(m graph.Misreading) (Reader, bool) {
 
 func underCheck(when *graph.Condition) *graph.Condition { return when.Assuming(graph.CheckMode, true) }
 
-// withPaths returns a condition where every path that a task has looked for is there.
-func withPaths(when *graph.Condition) *graph.Condition {
+// WithPaths returns a condition where every path that a task has looked for is there.
+func WithPaths(when *graph.Condition) *graph.Condition {
 	for _, subject := range when.Subjects() {
 		if !graph.Known(subject) && graph.NameOf(subject) == graph.StatExists {
 			when = when.Assuming(subject, true)

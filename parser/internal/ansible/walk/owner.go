@@ -77,6 +77,7 @@ func (w *walker) own(s site, task *syntax.Task, name string, module *modules.Mod
 		}
 	}
 	owned.isLocal = task.Register != "" && w.target(s, task) == graph.Controller
+	owner.DelegatedToController = (s.options.DelegateTo != nil || task.Local) && w.target(s, task) == graph.Controller
 	if owner.Unmodelled {
 		return owned
 	}
