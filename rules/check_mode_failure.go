@@ -2,12 +2,14 @@ package rules
 
 import (
 	"cmp"
+	"path"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/analysis/rehearsal"
+	"github.com/driftvet/driftvet/internal/base/lazy"
 )
 
 var checkModeFailure = New("check-mode-failure", Warning, "a run under --check fails or lies, because it skips a task that others need",
@@ -55,6 +57,9 @@ func rehearsalFinding(gap rehearsal.Gap) Finding {
 	if worst.Harm != rehearsal.Fails {
 		finding.Level = Note
 	}
+	if doubt := whyNotRehearsed(task.Run); doubt != "" {
+		finding.Level, finding.Notes = Note, append(finding.Notes, doubt)
+	}
 	if worst.Harm == rehearsal.FailsOnNewHost {
 		finding.Message += " on a new host"
 	}
@@ -74,6 +79,19 @@ func rehearsalFinding(gap rehearsal.Gap) Finding {
 		}
 	}
 	return finding
+}
+
+var testRoleName = lazy.Regexp(`(?i)(^|[-_.])tests?($|[-_.])`)
+
+// whyNotRehearsed tells why a check run may never skip the tasks of a run, if there is a reason.
+func whyNotRehearsed(run *graph.Run) string {
+	switch {
+	case run.Fragment:
+		return "nothing is known to include this file, and what does may guard it or set check_mode"
+	case run.LoneRole && testRoleName().MatchString(path.Base(run.Entry)):
+		return "no playbook uses this role, and its name is that of a test"
+	}
+	return ""
 }
 
 // addKeyword returns the edit that gives a task one more keyword. In a block mapping it goes before the register or

@@ -18,6 +18,32 @@ type attempt struct {
 	// ignoreErrors is the keyword that the tasks inside have unless they set their own.
 	ignoreErrors *yaml.Node
 	hasFailed    bool
+	// failsAgain tells that the rescue only cleans up or explains, and then fails too.
+	failsAgain bool
+	outer      *attempt
+}
+
+// endsInFailure reports whether a rescue always gets to a fail.
+func endsInFailure(rescue []*syntax.Task) bool {
+	for _, task := range rescue {
+		switch {
+		case task.Module == "meta":
+			return false
+		case task.Module == "fail" && len(task.When) == 0 && task.Loop == nil && task.FailedWhen == nil && task.IgnoreErrors == nil:
+			return true
+		}
+	}
+	return false
+}
+
+// forgiveness returns the ignore_errors that decides whether the run outlives a failure here. A rescue counts as true,
+// unless it fails again.
+func (s site) forgiveness() *yaml.Node {
+	ignores := s.options.IgnoreErrors
+	for tried := s.attempt; ignores == alwaysTrue && tried != nil && tried.failsAgain; tried = tried.outer {
+		ignores = tried.ignoreErrors
+	}
+	return ignores
 }
 
 // block skips the rescue, as a settled host does, unless a task is sure to fail.
@@ -28,7 +54,7 @@ func (w *walker) block(s site, task *syntax.Task) {
 		return
 	}
 	tried, running := s, w.play.running
-	tried.attempt = &attempt{entered: w.decide(s).when, ignoreErrors: s.options.IgnoreErrors}
+	tried.attempt = &attempt{entered: w.decide(s).when, ignoreErrors: s.options.IgnoreErrors, failsAgain: endsInFailure(task.Rescue), outer: s.attempt}
 	// A failure here does not stop the run, so it guards nothing.
 	tried.options.IgnoreErrors = alwaysTrue
 	if w.tasks(tried, task.Block); tried.attempt.hasFailed {

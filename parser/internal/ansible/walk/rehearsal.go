@@ -296,7 +296,7 @@ func (r *rehearsal) record() {
 	if len(r.Faults) > 0 {
 		faults := r.Faults
 		stops := graph.Always
-		if ignores := r.site.options.IgnoreErrors; ignores != nil {
+		if ignores := r.site.forgiveness(); ignores != nil {
 			stops = graph.Not(jinja.BoolOf(r.Value(ignores, graph.Never).Value))
 		}
 		for _, fault := range faults {
