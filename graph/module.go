@@ -109,4 +109,5 @@ const (
 	UnorderedSet                      // a file lists the members of a set in no fixed order
 	ReadBack                          // the service keeps another value than the one written
 	VolatileDefault                   // a provider gives its resources a volatile tag
+	FleetingDownload                  // a download lies where a reboot removes it
 )

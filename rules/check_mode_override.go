@@ -33,7 +33,7 @@ var checkModeOverride = New("check-mode-override", Warning, "check_mode: false m
 	})
 
 func hasOwnCheckMode(task *graph.Owner) bool {
-	return strings.Contains(task.Body.Text(), "check_mode:")
+	return strings.Contains(task.Body.Text(), "check_mode:") || strings.Contains(task.Body.Text(), "always_run:")
 }
 
 // ignoresCheckMode returns the condition under which a task runs for real under --check.

@@ -85,6 +85,9 @@ var churnWordings = map[graph.ChurnKind]churnWording{
 		"gets the members of a set in a new order",
 		"put | sort after union, intersect, difference or symmetric_difference", false,
 	},
+	graph.FleetingDownload: {
+		"is downloaded again", "download it to a folder that lasts, such as /var/cache, or only when what it installs is missing", true,
+	},
 	graph.EqualMarkers:    {"gets another copy of a block with two equal markers", "put {mark} in marker, and let marker_begin and marker_end differ", false},
 	graph.MultilineMarker: {"gets another copy of a block with a newline in its marker", "keep marker to one line, with no final newline", false},
 	graph.MultilineOption: {"has an option rewritten with a newline in its value", "keep the value to one line, with no final newline (|- in place of |)", false},
@@ -141,13 +144,18 @@ func wordingOf(owner *graph.Owner, reason graph.Churn) churnWording {
 
 func churnFinding(owner *graph.Owner, reason graph.Churn, isRemovedAgain func() bool) (Finding, bool) {
 	wording, overlap := wordingOf(owner, reason), owner.Meets(reason.When)
+	isFleeting := reason.Kind == graph.FleetingDownload
 	// A restart that waits for something seen at run time is how people write a handler by hand.
-	if overlap == graph.Disjoint || wording.oftenMeant && overlap != graph.Overlaps || !wording.oftenMeant && isRemovedAgain() {
+	if overlap == graph.Disjoint || wording.oftenMeant && overlap != graph.Overlaps || (!wording.oftenMeant || isFleeting) && isRemovedAgain() {
 		return Finding{}, false
+	}
+	how := " on every run"
+	if isFleeting {
+		how = " after each reboot or cleaning of /tmp"
 	}
 	finding := Finding{
 		Possible: overlap == graph.MayOverlap,
-		Message:  wording.says + " on every run" + firing(owner),
+		Message:  wording.says + how + firing(owner),
 		At:       Location{Span: reason.At, Label: owner.Unit},
 		Notes:    []string{"it runs " + owner.Run.Where()},
 		Help:     wording.help,

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/base/lazy"
 	"github.com/driftvet/driftvet/internal/base/yaml"
 	"github.com/driftvet/driftvet/parser/internal/ansible/project"
 	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
@@ -144,8 +145,18 @@ func (e *Evaluator) LoopList(task *syntax.Task, kind string) *Result {
 		if word := task.Loop.Text; task.LoopPlugin == "items" && word != "" && !strings.ContainsFunc(word, IsNotInName) && e.bind(e.variable(word)).def != nil {
 			return jinja.Derive(word, e.Var(word))
 		}
+		if isBareResult(task) {
+			return e.expressionValue(task.Loop)
+		}
 		return e.lookedUpItems(task, kind, e.nodeValue(task.Loop))
 	})
+}
+
+var bareResult = lazy.Regexp(`^\w+\.(stdout_lines|results|files)$`)
+
+// isBareResult reports whether a loop names a part of a result without braces, as was usual before Ansible 2.2.
+func isBareResult(task *syntax.Task) bool {
+	return task.LoopPlugin == "items" && bareResult().MatchString(task.Loop.Text)
 }
 
 // lookedUpItems returns what with_X makes of its value.

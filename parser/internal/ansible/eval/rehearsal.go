@@ -177,6 +177,9 @@ func (r *Rehearsal) Items(task *syntax.Task, kind string, when *graph.Condition)
 		if task.LoopPlugin == "" {
 			return r.value(task.Loop)
 		}
+		if isBareResult(task) {
+			return r.expressionIn(r, task.Loop)
+		}
 		return r.lookedUpItems(task, kind, r.value(task.Loop))
 	})
 }

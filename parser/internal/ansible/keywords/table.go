@@ -35,7 +35,8 @@ var Table = []Section{
 		{Modelled, "block rescue always", "`rescue` runs after a `fail` or `failed_when: true` that is sure to be reached"},
 		{Modelled, "async poll", "decide what a command's result holds under --check"},
 		{Harmless, "retries delay", "change when the task ends"},
-		{Harmless, "static always_run first_available_file", "are gone from Ansible"},
+		{Modelled, "always_run", "is how `check_mode: false` was written before Ansible 2.2"},
+		{Harmless, "static first_available_file", "are gone from Ansible"},
 	}},
 	{Loop, []Row{
 		{Modelled, "loop_var index_var extended extended_allitems", "define the loop's variables"},

@@ -41,6 +41,9 @@ func getURLClaims(c *call) {
 		return
 	}
 	c.exists("dest", dest, isFile)
+	if strings.HasPrefix(dest.Key, "/tmp/") && dest.Scope != graph.Controller {
+		c.churn(graph.FleetingDownload, "dest", dest)
+	}
 	c.apart(func(c *call) { c.download(dest) })
 }
 

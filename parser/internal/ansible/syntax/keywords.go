@@ -85,6 +85,10 @@ func (r Reader) keyword(k *Keywords, pair yaml.Pair) bool {
 				k.Tags = append(k.Tags, strings.FieldsFunc(tags, func(c rune) bool { return c == ',' || c == ' ' })...)
 			}
 		}
+	case "always_run":
+		if value.Value == true {
+			k.CheckMode = &yaml.Node{Text: "false", Value: false, Start: value.Start, End: value.End}
+		}
 	case "collections":
 		k.Collections = texts(value)
 	case "environment":

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/base/lazy"
 	"github.com/driftvet/driftvet/internal/base/yaml"
 	"github.com/driftvet/driftvet/parser/internal/ansible/eval"
 	"github.com/driftvet/driftvet/parser/internal/ansible/modules"
@@ -308,6 +309,7 @@ func (r *rehearsal) record() {
 		return
 	}
 	switch {
+	case r.expectsSkip():
 	case r.steering.IsOutput && !r.isCut && r.runs == graph.Never:
 		r.misread(graph.NeverRuns, r.steady, r.steering.From)
 	case r.first == nil:
@@ -316,6 +318,15 @@ func (r *rehearsal) record() {
 	case r.steering.IsOutput && r.steady.Implies(r.runs) && !r.runs.Implies(r.UnderCheck(r.first.Owner.When)):
 		r.misread(graph.AlwaysRuns, r.runs, r.steering.From)
 	}
+}
+
+var linesOrNone = lazy.Regexp(`\.stdout_lines\s*\|\s*d(efault)?\(\s*\[\s*\]\s*\)`)
+
+// expectsSkip reports whether a loop says what to do without the lines of a command that only --check can skip. That asks
+// whether the command was skipped, as "is skipped" does.
+func (r *rehearsal) expectsSkip() bool {
+	return r.task.Loop != nil && r.first != nil && r.runs == graph.Never && linesOrNone().MatchString(r.task.Loop.Text) &&
+		!slices.ContainsFunc(r.steering.From, func(probe *graph.Owner) bool { return !r.site.when.Implies(probe.When) })
 }
 
 func (r *rehearsal) misread(kind graph.MisreadingKind, when *graph.Condition, from []*graph.Owner) {
