@@ -19,6 +19,8 @@ type Graph struct {
 	// the contents that may conflict; this does so for the rest, from the files that the graph was loaded from, which
 	// must still be readable. Goroutines may share it.
 	Content func(*Claim) Value
+	// Open returns any file of the project as the load saw it, or nil. Goroutines may share it.
+	Open func(path string) *File
 	// Gaps lists what could not be resolved, so that a clean result never hides that little was understood.
 	Gaps []Gap
 	// Code lists, by tool and path, the files that declare tasks or resources, so that those without an owner can be counted.

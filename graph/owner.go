@@ -56,6 +56,9 @@ type Owner struct {
 	ReadOnly bool
 	// ImpactOf is set for a task. Few tasks are asked, so Impact calls it on demand.
 	ImpactOf func(*Owner) Impact
+	// Dependencies is set for a task where the graph was loaded with traces. It evaluates on each call, and needs the
+	// files as Graph.Content does.
+	Dependencies func() []Dependency
 	// Mentions holds the paths that a module without a record is given.
 	Mentions []Mention
 	// Churn lists the reasons for which the owner changes something on every run, whatever the others do.
@@ -171,4 +174,14 @@ type Origin struct {
 	Name  string
 	Value Value
 	At    Span
+}
+
+// A Dependency is a variable or a file that an instance of a task depends on, even indirectly.
+type Dependency struct {
+	// Name is empty for a file.
+	Name string
+	// At is the definition that wins, or the whole file. It is zero where no one place defines the variable.
+	At Span
+	// Decides marks one that bears only on whether, and how often, the task runs.
+	Decides bool
 }

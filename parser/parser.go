@@ -44,6 +44,8 @@ type Options struct {
 	ModuleSources map[string]string
 	// Possible adds the hypothetical runs, in which defaults are overridden and groups share hosts.
 	Possible bool
+	// Trace gives tasks their Dependencies, which costs memory.
+	Trace bool
 }
 
 // Load returns the project's graph. A broken file is one of the graph's Problems; the error is for options that
@@ -100,7 +102,8 @@ func (l *Loader) Load(ctx context.Context, fsys fs.FS, changed []string) (*graph
 	if err = cmp.Or(err, cmp.Or(errs...)); err != nil {
 		return nil, err
 	}
-	g := &graph.Graph{Runs: slices.Concat(runs...), Content: l.ansible.Content(), Code: slices.Concat(l.ansible.Code(), terraform.Code(runs[slices.Index(tools, graph.Terraform)]))}
+	g := &graph.Graph{Runs: slices.Concat(runs...), Code: slices.Concat(l.ansible.Code(), terraform.Code(runs[slices.Index(tools, graph.Terraform)]))}
+	l.ansible.Fill(g)
 	l.tree.Fill(g)
 	return g, ctx.Err()
 }
@@ -116,7 +119,8 @@ func (l *Loader) Preview(ctx context.Context, fsys fs.FS, edited string) (*graph
 	if runs == nil || err != nil {
 		return nil, err
 	}
-	g := &graph.Graph{Runs: runs, Content: l.ansible.Content()}
+	g := &graph.Graph{Runs: runs}
+	l.ansible.Fill(g)
 	l.tree.Fill(g)
 	return g, nil
 }
@@ -136,7 +140,7 @@ func (l *Loader) open(fsys fs.FS) error {
 	l.tree = tree
 	l.ansible = ansible.NewLoader(tree, ansible.Options{
 		Inventories: options.Inventories, ExtraVars: options.ExtraVars, Possible: options.Possible,
-		RolesPaths: options.RolesPaths, Together: options.Together,
+		RolesPaths: options.RolesPaths, Together: options.Together, Trace: options.Trace,
 	})
 	l.terraform = terraform.NewLoader(tree, terraform.Options{
 		VarFiles: options.VarFiles, Runs: options.RootRuns, ModuleSources: options.ModuleSources, Possible: options.Possible,

@@ -3,19 +3,22 @@
 package change
 
 import (
+	"maps"
 	"slices"
+	"sync"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/analysis/input"
+	"github.com/driftvet/driftvet/internal/base/parallel"
 )
 
 // Analyzer gives a *Diff, which is nil if there is no revision to compare with.
 var Analyzer = input.NewAnalyzer("change", "compares the graph with that of an earlier revision",
 	func(pass *analysis.Pass, g *graph.Graph) *Diff {
 		if then := input.ResultOf[*graph.Revision](pass, input.Revision); then != nil {
-			return &Diff{Now: g, Then: then, isOld: map[graph.Span]bool{}, claims: map[string]map[string][]*graph.Claim{}}
+			return Compare(g, then)
 		}
 		return nil
 	}, input.Revision)
@@ -33,6 +36,19 @@ type Diff struct {
 	played, idle *positions
 	// next is set once something is found to be dropped.
 	next *successors
+
+	editsOf      parallel.Memo[string, []*edit]
+	changedFiles func() []string
+	// definitions holds, by name, the edited lines that define a variable.
+	definitions func() map[string][]editedLine
+}
+
+// Compare returns the Diff of two graphs.
+func Compare(now *graph.Graph, then *graph.Revision) *Diff {
+	d := &Diff{Now: now, Then: then, isOld: map[graph.Span]bool{}, claims: map[string]map[string][]*graph.Claim{}}
+	d.changedFiles = sync.OnceValue(func() []string { return slices.Sorted(maps.Keys(then.Changed)) })
+	d.definitions = sync.OnceValue(d.findDefinitions)
+	return d
 }
 
 // A Novelty tells how much of a claim came with the change.

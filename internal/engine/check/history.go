@@ -51,6 +51,7 @@ func runSince(ctx context.Context, fsys fs.FS, options Options) (*Result, error)
 			stop()
 		}
 	}()
+	options.Load.Trace = true
 	loader, seen := parser.NewLoader(options.Load), revision.Watch(fsys)
 	g, err := loader.Load(loading, seen, nil)
 	old, openErr := open()

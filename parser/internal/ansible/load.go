@@ -36,6 +36,7 @@ type Loader struct {
 	previews map[string]*walk.Playbook
 	loads    int
 	content  func(*graph.Claim) graph.Value
+	taken    *eval.Snapshot
 	code     []*graph.CodeFile
 }
 
@@ -76,7 +77,7 @@ func (l *Loader) Load(ctx context.Context, requests func() []Request) ([]*graph.
 	if err != nil {
 		return nil, err
 	}
-	l.content = walk.Content(taken, slices.Collect(maps.Values(l.outcomes)))
+	l.taken, l.content = taken, walk.Content(taken, slices.Collect(maps.Values(l.outcomes)))
 	l.code = p.Code(found, l.visits(runs))
 	clear(l.previews)
 	clear(l.dropped)
@@ -116,8 +117,8 @@ func (l *Loader) walkStages(ctx context.Context, found *project.Discovery, reque
 	return runs, nil
 }
 
-// Content returns graph.Graph.Content for the runs of the last Load or Preview.
-func (l *Loader) Content() func(*graph.Claim) graph.Value { return l.content }
+// Fill gives the graph of the last Load or Preview what it computes on demand.
+func (l *Loader) Fill(g *graph.Graph) { g.Content, g.Open = l.content, l.taken.Open }
 
 // walkAll gives each playbook an outcome, the longest first so that no core is left with one at the end.
 func (l *Loader) walkAll(ctx context.Context, books []*walk.Playbook) error {
@@ -148,6 +149,6 @@ func (l *Loader) Preview(ctx context.Context, taskFile string) ([]*graph.Run, er
 	if err != nil {
 		return nil, err
 	}
-	l.content = walk.Content(taken, []*walk.Outcome{out})
+	l.taken, l.content = taken, walk.Content(taken, []*walk.Outcome{out})
 	return out.Runs, ctx.Err()
 }

@@ -19,6 +19,7 @@ type Fact struct {
 	clock int
 	// when is the condition under which it was set; otherwise the variable keeps what it had before.
 	when    *graph.Condition
+	trail   *Trail
 	earlier *Fact
 	before  binding
 	// openBefore counts the facts that may be what it held before, and undecidedBefore those of them that may be so with
@@ -214,6 +215,7 @@ func (e *Evaluator) push(l level, name string, when *graph.Condition, f *Fact) {
 		set[name] = true
 	}
 	v := e.variable(name)
+	f.trail = e.Trail
 	if !v.hasFacts {
 		v.hasFacts = true
 		e.epoch++

@@ -23,6 +23,8 @@ type Evaluator struct {
 	lock sync.Mutex
 	host *Host
 	View View
+	// Trail is that of the task in view.
+	Trail *Trail
 	// epoch changes when a variable that no task had set may mean something else.
 	epoch int32
 	// plays counts the scopes of plays that it has seen.
@@ -96,7 +98,7 @@ func (e *Evaluator) DropResults(isStale map[*yaml.Node]bool) {
 }
 
 // SetHost makes variables be those of a host.
-func (e *Evaluator) SetHost(h *Host) { e.host, e.At, e.View.setup = h, graph.Span{}, nil }
+func (e *Evaluator) SetHost(h *Host) { e.host, e.At, e.View.setup, e.Trail = h, graph.Span{}, nil, nil }
 
 // LookFrom makes variables be read from a scope, as they are now where a condition holds.
 func (e *Evaluator) LookFrom(s *Scope, when *graph.Condition) {

@@ -71,14 +71,21 @@ func (f *TaskFiles) render(name, settings string) jinja.Value {
 	if f.host.IsSpent() {
 		return f.e.Outlines().Unparsed("content", file.Text)
 	}
-	return f.e.Later(f.host, f.view, func() jinja.Value {
+	return f.rendered(file, settings).Value
+}
+
+func (f *TaskFiles) rendered(file *graph.File, settings string) (r *Result) {
+	f.e.Later(f.host, f.view, func() jinja.Value {
 		template := f.e.templateIn(file, settings)
 		if template == nil {
-			return f.e.Outlines().Unparsed("content", file.Text)
+			r = &Result{Value: f.e.Outlines().Unparsed("content", file.Text)}
+			return nil
 		}
 		f.e.At = graph.Span{File: file}
-		return f.e.cached(f.e.templates.syntheticNode(template), func(e *Evaluator, _ *yaml.Node) jinja.Value { return template.Render(e) }).Value
+		r = f.e.cached(f.e.templates.syntheticNode(template), func(e *Evaluator, _ *yaml.Node) jinja.Value { return template.Render(e) })
+		return nil
 	})
+	return r
 }
 
 // Fitting implements modules.Files.

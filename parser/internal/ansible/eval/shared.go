@@ -97,3 +97,9 @@ func (s *Snapshot) Content(files *TaskFiles, compute func(modules.Files) graph.V
 	})
 	return content
 }
+
+// Open implements graph.Graph.Open.
+func (s *Snapshot) Open(name string) *graph.File {
+	file, _ := s.shared.Tree.Read(name)
+	return file
+}

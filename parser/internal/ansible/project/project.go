@@ -19,7 +19,7 @@ type Options struct {
 	Inventories, ExtraVars []string
 	RolesPaths             []string
 	Together               [][]string
-	Possible               bool
+	Possible, Trace        bool
 }
 
 // Sources holds the parsed files. It outlives a project, since each entry depends on one file only.

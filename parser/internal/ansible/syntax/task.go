@@ -44,6 +44,8 @@ type Task struct {
 	Async, Poll                    *yaml.Node
 	// Local is set by local_action.
 	Local bool
+	// Probe is set with Register. It tells the task by what it does, and so stays when the task moves.
+	Probe string
 }
 
 // FreeForm is the name of the argument that holds a command line or an include's file name.
@@ -151,6 +153,12 @@ func (r Reader) task(node *yaml.Node) *Task {
 	if name, ok := expressionArguments[EffectOf(task.Action)]; ok {
 		for _, expression := range task.Arg(name).List() {
 			task.Expressions = append(task.Expressions, new(*expression))
+		}
+	}
+	if task.Register != "" {
+		task.Probe = task.Register + " " + task.Module
+		for _, arg := range task.Args {
+			task.Probe += " " + strings.Join(strings.Fields(arg.At.Text()), " ")
 		}
 	}
 	return task

@@ -14,8 +14,8 @@ import (
 type host struct {
 	*eval.Host
 	tasks []*ownedTask
-	// registered counts how often each task has registered its result.
-	registered map[*syntax.Task]int
+	// registered counts how often a result has been registered, by syntax.Task.Probe.
+	registered map[string]int
 	// hasInstance holds the tasks that may run.
 	hasInstance map[*syntax.Task]bool
 	// appliedTo holds the task files that no condition switches off, each with the run's target.
@@ -57,7 +57,7 @@ type host struct {
 
 func newHost(run *graph.Run, inv *inventory.Inventory, class *inventory.Class) *host {
 	return &host{
-		Host: eval.NewHost(run, inv, class), registered: map[*syntax.Task]int{}, appliedTo: map[string]string{}, assumed: map[string]bool{},
+		Host: eval.NewHost(run, inv, class), registered: map[string]int{}, appliedTo: map[string]string{}, assumed: map[string]bool{},
 		hasInstance: map[*syntax.Task]bool{}, repeats: map[bool]int{}, loops: map[string]bool{}, setBy: map[string]factsLeft{}, libraries: map[string]bool{}, sent: map[visit]*broadcast{},
 	}
 }

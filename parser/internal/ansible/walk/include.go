@@ -54,6 +54,7 @@ func (w *walker) includeTasks(s site, task *syntax.Task) {
 		return
 	}
 	w.look(s)
+	s.trail = w.Past(s.trail, w.Evaluate(written))
 	name := w.Evaluate(written).Value
 	var files []eval.Candidate
 	if text, isText := name.(string); !isText || !graph.Known(text) {

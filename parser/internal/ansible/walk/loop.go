@@ -65,7 +65,7 @@ func (w *walker) eachRound(s site, task *syntax.Task, module *modules.Module, do
 	kind, from := cmp.Or(module.SourceFolder, "files"), w.View
 	list = w.LoopList(task, kind)
 	s.loop, s.someItems, s.reads, s.names = list, nil, eval.Union(s.reads, list.Registered), list.Names
-	s.loopNeeds, s.readsShadow = w.Needs(s.when), w.ReadsShadow(list)
+	s.loopNeeds, s.readsShadow, s.trail = w.Needs(s.when), w.ReadsShadow(list), w.Past(s.trail, list)
 	if module.WritesFiles {
 		w.noteWriterLoop(task, list)
 	}

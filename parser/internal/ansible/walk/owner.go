@@ -67,6 +67,7 @@ func (w *walker) own(s site, task *syntax.Task, name string, module *modules.Mod
 	w.owners++
 	owned.RawArgs, owned.names = w.GiveArguments(&owned.Task, task, s.Inherited)
 	owned.source, owned.inherited, owned.names, owned.needs = task, s.Inherited, owned.names.With(s.names), w.Needs(s.when)
+	owner.Dependencies = w.Tracer(owner, owned.RawArgs, module.SourceFolder == "templates")
 	w.host.tasks = append(w.host.tasks, owned)
 	for _, expression := range task.Expressions {
 		owner.Reads = eval.Union(owner.Reads, w.Test(expression).Registered)

@@ -22,7 +22,7 @@ type registration struct {
 	host *host
 	site registerSite
 	task *syntax.Task
-	// ordinal counts the earlier registrations of the task. Unlike the clock, it is mostly the same on other hosts, which
+	// ordinal counts the earlier registrations of the task and its like. Unlike the clock, it is mostly the same on other hosts, which
 	// can then share what follows from the result.
 	ordinal int
 	// instances holds each item's outcome.
@@ -70,8 +70,8 @@ func (w *walker) newRegistration(s site, task *syntax.Task) *registration {
 	if task.Register == "" {
 		return nil
 	}
-	w.host.registered[task]++
-	return &registration{w: w, host: w.host, site: s.forRegister(), task: task, ordinal: w.host.registered[task] - 1}
+	w.host.registered[task.Probe]++
+	return &registration{w: w, host: w.host, site: s.forRegister(), task: task, ordinal: w.host.registered[task.Probe] - 1}
 }
 
 func (r *registration) add(s site, owned *ownedTask) {
@@ -144,8 +144,7 @@ func (r *registration) onlyResult() jinja.Value {
 }
 
 func (r *registration) symbol(index int) string {
-	at := r.task.At
-	return graph.Symbol(r.variability(), r.task.Register, at.File.Path, strconv.Itoa(at.Start), strconv.Itoa(r.ordinal), strconv.Itoa(index))
+	return graph.Symbol(r.variability(), r.task.Register, r.task.Probe, strconv.Itoa(r.ordinal), strconv.Itoa(index))
 }
 
 // variability tells the results that only look at files or at what they are given: those of find, and on the controller

@@ -46,6 +46,7 @@ type site struct {
 	hasWhen bool
 	// guards are the gates that have been decided, and left open.
 	guards *graph.Guard
+	trail  *eval.Trail
 	// underCheck is what dynamic includes add to when under --check, and readsShadow tells that the task's loop or gates
 	// may come out differently there.
 	underCheck  *graph.Condition
@@ -115,7 +116,10 @@ func (s site) step(kind graph.StepKind, name string, at graph.Span) site {
 }
 
 // look makes variables be read from a site, as they are now.
-func (w *walker) look(s site) { w.LookFrom(s.scope, s.when) }
+func (w *walker) look(s site) {
+	w.Trail = s.trail
+	w.LookFrom(s.scope, s.when)
+}
 
 // decide evaluates the site's gates, and returns the site with them settled.
 func (w *walker) decide(s site) site {
@@ -162,7 +166,7 @@ func (w *walker) pass(s site, gate *yaml.Node) site {
 		w.look(s)
 	}
 	tested := w.Test(gate)
-	s.reads = eval.Union(s.reads, tested.Registered)
+	s.reads, s.trail = eval.Union(s.reads, tested.Registered), w.Past(s.trail, tested)
 	if s.loop != nil {
 		s.names = s.names.With(tested.Names)
 	}

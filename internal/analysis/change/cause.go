@@ -1,0 +1,220 @@
+package change
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/base/lazy"
+)
+
+// A Cause is an edited line.
+type Cause struct {
+	At graph.Span
+	// Name is that of the variable which the line defines, if any.
+	Name string
+	// IsGone tells that the file was deleted, so At lies in the revision.
+	IsGone bool
+}
+
+// A search collects causes, one for each edit and name.
+type search struct {
+	*Diff
+	found []Cause
+	seen  map[*edit]bool
+}
+
+// Causes returns the edited lines behind the difference between two instances of a task. Either is nil where the task only
+// ran then, or only runs now. The graphs must have traces.
+func (d *Diff) Causes(then, now *graph.Owner) []Cause {
+	s := &search{Diff: d, seen: map[*edit]bool{}}
+	comesOrGoes := then == nil || now == nil || then.FirstRun.ID() != now.FirstRun.ID()
+	// Whatever a new or a deleted task reads is beside the point.
+	if one := cmp.Or(now, then); (then == nil || now == nil) && s.isWrittenWhole(one, now == nil) {
+		s.in(now == nil, "", one.Body, true)
+		return s.found
+	}
+	for i, owner := range []*graph.Owner{now, then} {
+		if owner != nil {
+			s.behind(owner, i == 1, comesOrGoes)
+		}
+	}
+	for i, owner := range []*graph.Owner{now, then} {
+		if owner != nil && comesOrGoes && len(s.found) == 0 {
+			s.onTheWay(owner, i == 1)
+		}
+	}
+	return s.found
+}
+
+func (s *search) isWrittenWhole(owner *graph.Owner, isOld bool) bool {
+	return slices.ContainsFunc(s.edits(owner.At.File.Path), func(e *edit) bool { return e.side(isOld).Contains(owner.Body) })
+}
+
+func (s *search) add(e *edit, isOld bool, start int, name string) {
+	at, isGone := e.place(isOld, start)
+	// The old side of an edit tells nothing new, once the current one is known to matter.
+	if !(isOld && s.seen[e]) && !slices.ContainsFunc(s.found, func(c Cause) bool { return c.At == at }) {
+		s.found = append(s.found, Cause{at, name, isGone})
+	}
+	s.seen[e] = s.seen[e] || !isOld
+}
+
+// in adds the edits of a span.
+func (s *search) in(isOld bool, name string, at graph.Span, isCode bool) {
+	if at.File == nil {
+		return
+	}
+	for _, e := range s.edits(at.File.Path) {
+		if start, ok := e.within(isOld, at, isCode); ok {
+			s.add(e, isOld, start, name)
+		}
+	}
+}
+
+// behind adds the edits of a task and of what it depends on.
+func (s *search) behind(owner *graph.Owner, isOld, comesOrGoes bool) {
+	s.in(isOld, "", owner.Body, false)
+	for _, name := range slices.Sorted(maps.Keys(owner.Args)) {
+		if at := owner.Args[name].At; !owner.Body.Contains(at) {
+			s.in(isOld, "", at, true)
+		}
+	}
+	if owner.Dependencies == nil {
+		return
+	}
+	texts := []string{owner.Body.Text()}
+	for _, on := range owner.Dependencies() {
+		if on.Decides && !comesOrGoes {
+			continue
+		}
+		// In a text of several lines, a # starts no comment.
+		s.in(isOld, on.Name, on.At, on.Name != "" && !blockScalar().MatchString(on.At.Text()))
+		texts = append(texts, on.At.Text())
+		switch {
+		case on.Name == "groups" || on.Name == "group_names":
+			s.inInventory(owner.Run, isOld, "")
+		case on.Name != "" && (on.At.File == nil || comesOrGoes):
+			s.defining(on.Name)
+		}
+	}
+	s.namedIn(texts, isOld)
+}
+
+var (
+	blockScalar = lazy.Regexp(`:\s+[|>][-+\d]*\s`)
+	definedName = lazy.Regexp(`(?:^|[\s{,])["']?([A-Za-z_]\w*)["']?(?::(?:\s|$)|=[^=])`)
+)
+
+// An editedLine is one line on one side of an edit.
+type editedLine struct {
+	*edit
+	isOld bool
+	start int
+}
+
+// defining adds the edited lines that define a variable. The other revision may have no task left to tell which of them wins.
+func (s *search) defining(name string) {
+	for _, line := range s.definitions()[name] {
+		s.add(line.edit, line.isOld, line.start, name)
+	}
+}
+
+// Redefines reports whether the change wrote or deleted a line that defines a variable.
+func (d *Diff) Redefines(name string) bool { return len(d.definitions()[name]) > 0 }
+
+func (d *Diff) findDefinitions() map[string][]editedLine {
+	found := map[string][]editedLine{}
+	for _, name := range d.changedFiles() {
+		if isTerraformFile(name) || d.Now.Files[name] == nil && d.Then.Files[name] == nil || !mayHoldVariables(name) {
+			continue
+		}
+		for _, e := range d.edits(name) {
+			for _, isOld := range []bool{false, true} {
+				e.lines(isOld, func(start int, text string) bool {
+					text, _, _ = strings.Cut(" "+text, " #")
+					for _, match := range definedName().FindAllStringSubmatch(text, -1) {
+						found[match[1]] = append(found[match[1]], editedLine{e, isOld, start})
+					}
+					return true
+				})
+			}
+		}
+	}
+	return found
+}
+
+func mayHoldVariables(name string) bool {
+	return !slices.ContainsFunc(strings.Split(path.Dir(name), "/"), func(folder string) bool {
+		return folder == "templates" || folder == "files" || folder == ".github"
+	})
+}
+
+// namedIn adds the edits of the files that some texts name, as a template names those that it includes or looks up.
+func (s *search) namedIn(texts []string, isOld bool) {
+	isTaken := map[string]bool{}
+	for i := 0; i < len(texts); i++ {
+		if !readsFile().MatchString(texts[i]) {
+			continue
+		}
+		for _, name := range s.changedFiles() {
+			if !isTaken[name] && strings.Contains(texts[i], path.Base(name)) {
+				isTaken[name] = true
+				s.inFile(name, isOld, "")
+			}
+		}
+	}
+}
+
+var readsFile = lazy.Regexp(`\{%[-+]?\s*(include|import|from|extends)\b|\b(lookup|query|q)\(|\bwith_`)
+
+// inFile adds the edits of a file that hold a word.
+func (s *search) inFile(name string, isOld bool, word string) {
+	for _, e := range s.edits(name) {
+		e.lines(isOld, func(start int, text string) bool {
+			isFound := strings.Contains(text, word)
+			if isFound {
+				s.add(e, isOld, start, "")
+			}
+			return !isFound
+		})
+	}
+}
+
+func (s *search) inInventory(run *graph.Run, isOld bool, word string) {
+	for _, name := range s.changedFiles() {
+		if run.HostsFrom != "" && (name == run.HostsFrom || strings.HasPrefix(name, run.HostsFrom+"/")) && !strings.Contains(name, "_vars/") {
+			s.inFile(name, isOld, word)
+		}
+	}
+}
+
+// onTheWay adds the edit that leads the run to a task, or past it: that of an include, a role, a play or the inventory.
+func (s *search) onTheWay(owner *graph.Owner, isOld bool) {
+	for step := owner.Via; step != nil && len(s.found) == 0; step = step.Parent {
+		s.in(isOld, "", step.At, true)
+	}
+	for i := 0; i < len(owner.Run.Hosts) && len(s.found) == 0; i++ {
+		s.inInventory(owner.Run, isOld, owner.Run.Hosts[i])
+	}
+	// The keywords of a block or an include stand near it.
+	s.nearest(isOld, owner.At)
+	for step := owner.Via; step != nil; step = step.Parent {
+		s.nearest(isOld, step.At)
+	}
+	if len(s.found) == 0 {
+		s.inInventory(owner.Run, isOld, "")
+	}
+}
+
+func (s *search) nearest(isOld bool, at graph.Span) {
+	if at.File == nil || len(s.found) > 0 || len(s.edits(at.File.Path)) == 0 {
+		return
+	}
+	distance := func(e *edit) int { return max(e.side(isOld).Start-at.Start, at.Start-e.side(isOld).End, 0) }
+	e := slices.MinFunc(s.edits(at.File.Path), func(a, b *edit) int { return distance(a) - distance(b) })
+	s.add(e, isOld, e.side(isOld).Start, "")
+}

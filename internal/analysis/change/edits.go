@@ -1,0 +1,94 @@
+package change
+
+import (
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/driftvet/driftvet/graph"
+)
+
+// An edit is a stretch of whole lines in the revision, and what stands in its place now. Either may be empty, and has no
+// file where that came or went.
+type edit struct{ then, now graph.Span }
+
+// edits returns those of a file, in order.
+func (d *Diff) edits(name string) []*edit {
+	if !d.Then.Changed[name] {
+		return nil
+	}
+	return d.editsOf.Get(name, func() (all []*edit) {
+		then, now := whole(d.Then.Open(name)), whole(d.Now.Open(name))
+		shift := 0
+		for _, e := range udiff.Lines(then.Text(), now.Text()) {
+			start := e.Start + shift
+			shift += len(e.New) - (e.End - e.Start)
+			all = append(all, &edit{graph.Span{File: then.File, Start: e.Start, End: e.End}, graph.Span{File: now.File, Start: start, End: start + len(e.New)}})
+		}
+		return all
+	})
+}
+
+func whole(file *graph.File) graph.Span {
+	if file == nil {
+		return graph.Span{}
+	}
+	return graph.Span{File: file, End: len(file.Text)}
+}
+
+func (e *edit) side(isOld bool) graph.Span {
+	if isOld {
+		return e.then
+	}
+	return e.now
+}
+
+// lines calls yield with the offset and the text of each line on one side.
+func (e *edit) lines(isOld bool, yield func(start int, text string) bool) {
+	at := e.side(isOld)
+	for text := range strings.Lines(at.Text()) {
+		if !yield(at.Start, text) {
+			return
+		}
+		at.Start += len(text)
+	}
+}
+
+// place returns the current line for the one that starts at an offset of one side. A deleted line has the one that follows
+// it, and one of a deleted file has itself.
+func (e *edit) place(isOld bool, start int) (line graph.Span, isGone bool) {
+	if e.now.File == nil {
+		_, line = e.then.File.Line(start)
+		return line, true
+	}
+	if isOld {
+		skipped := strings.Count(e.then.File.Text[e.then.Start:start], "\n")
+		start = min(e.now.Start, max(0, len(e.now.File.Text)-1))
+		e.lines(false, func(at int, _ string) bool {
+			start, skipped = at, skipped-1
+			return skipped >= 0
+		})
+	}
+	_, line = e.now.File.Line(start)
+	return line, false
+}
+
+// within returns the start of the first line on one side that lies in a span. With isCode, blank lines and comments do not count.
+func (e *edit) within(isOld bool, at graph.Span, isCode bool) (first int, ok bool) {
+	e.lines(isOld, func(start int, text string) bool {
+		word := strings.TrimSpace(text)
+		first, ok = start, start < at.End && at.Start < start+len(text) && (!isCode || word != "" && word[0] != '#')
+		return !ok && start < at.End
+	})
+	return first, ok
+}
+
+// IsEdited reports whether the change wrote a line of a current span that is more than a comment.
+func (d *Diff) IsEdited(at graph.Span) bool {
+	for _, e := range d.edits(at.File.Path) {
+		if _, ok := e.within(false, at, true); ok || e.now.Start == e.now.End && at.Start < e.now.Start && e.now.Start < at.End {
+			return true
+		}
+	}
+	return false
+}
