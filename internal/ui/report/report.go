@@ -34,6 +34,6 @@ func Formats() []Format {
 }
 
 func writeSARIF(w io.Writer, result *check.Result, options Options) error {
-	properties := map[string]any{"tasks": TotalsOf(result.Tasks())}
+	properties := map[string]any{"tasks": TotalsOf(result.Tasks()), "resource_blocks": TotalsOf(result.Blocks())}
 	return sarif.Write(w, result.Findings, sarif.Options{Rules: result.Rules, Version: options.Version, Properties: properties})
 }
