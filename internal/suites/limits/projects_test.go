@@ -187,7 +187,7 @@ var pipelineProjects = []project{
 	{"nested arithmetic", `bad.sh.*2000 levels`, func() files { return script("echo $((" + nest(250_000, "(", "1", ")") + "))") }},
 	{"chained commands", `bad.sh.*2000 levels`, func() files { return script(rep("a&&", 150_000) + "a") }},
 	{"nested shell in a task", `bad.yml.*2000 levels`, func() files { return play("  - shell: " + nest(150_000, "$(", "rm a", ")")) }},
-	{"shell loops", `bad.sh.*limit`, func() files { return script(nest(20, "for i in 1 2 3 4 5; do ", "terraform init", "; done")) }},
+	{"shell loops", `bad.sh.*150000 steps in a pipeline`, func() files { return script(nest(20, "for i in 1 2 3 4 5; do ", "terraform init", "; done")) }},
 	{"shell growth", ``, func() files {
 		return script("a=x\n" + rep("a=$a$a; set -- \"$@\" \"$@\" $a\n", 100) + "echo " + rep("{a,b}", 50))
 	}},

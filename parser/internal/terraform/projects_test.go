@@ -62,6 +62,34 @@ func TestBudgets(t *testing.T) {
 	}
 }
 
+// Each block is behind a switch of its own. The work on them ends at maxTrialSteps, and what is left out is counted.
+func TestWorkOnFeaturesIsBounded(t *testing.T) {
+	const blocks = 40
+	for name, test := range map[string]struct {
+		count, argument string
+		isCut           bool
+	}{
+		"cheap":              {"1", "1", false},
+		"costly to evaluate": {"1", "WORK", true},
+		"costly to find":     {"min(1, WORK)", "1", true},
+	} {
+		var text strings.Builder
+		for i := range blocks {
+			fmt.Fprintf(&text, "variable \"on%d\" { default = false }\nresource \"t\" \"r%[1]d\" {\ncount = var.on%[1]d ? %s : 0\nv = %s\n}\n", i, test.count, test.argument)
+		}
+		g := loadClean(t, files{"main.tf": strings.ReplaceAll(text.String(), "WORK", "length([for a in range(100) : [for b in range(100) : b]])")})
+		turnedOn := len(slices.DeleteFunc(slices.Clone(g.Runs[0].Owners), func(owner *graph.Owner) bool { return len(owner.Setup) == 0 }))
+		if turnedOn == 0 || (turnedOn < blocks) != test.isCut || (len(g.Gaps) > 0) != test.isCut {
+			t.Errorf("%s: %d of %d blocks are turned on, with %d gaps", name, turnedOn, blocks, len(g.Gaps))
+		}
+		for _, gap := range g.Gaps {
+			if gap.Kind != featureGap {
+				t.Errorf("%s: the run itself has the gap %s", name, gap.Kind)
+			}
+		}
+	}
+}
+
 func TestDeepNestingIsAProblem(t *testing.T) {
 	const depth = 3 * 5000
 	for name, text := range map[string]string{
