@@ -140,10 +140,12 @@ func (a azureLevel) step(n *yaml.Node) value {
 		s.run(a.scriptScalar(a.doc.Span(code), code))
 	case isBash && file != nil:
 		s.script = &script{whole: a.doc.Span(file)}
-		args := words(value{text: azureReference().ReplaceAllString(inputs.Get("arguments").String(), hole+"a")})
+		args := azureWords(inputs.Get("arguments").String())
 		s.start(s.process(), slices.Insert(args, 0, value{text: azurePath(file)}), a.doc.Span(file))
 	case code != nil:
 		a.countForeign(code.String(), a.doc.Span(code))
+	case terraformTask().MatchString(task):
+		s.invoke("terraform", terraformTaskArguments(inputs), a.doc.Span(n.Get("task")))
 	case toolName().MatchString(task) && !strings.Contains(task, "install"):
 		a.tree.Gap("CI task", n.Get("task").Text, a.doc.Span(n.Get("task")))
 	}

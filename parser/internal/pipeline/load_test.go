@@ -119,7 +119,7 @@ func TestWhatCannotBeReadIsAGap(t *testing.T) {
 	for name, text := range map[string]string{
 		"ci/Jenkinsfile":          "sh 'terraform apply'",
 		".circleci/config.yml":    "run: ansible-playbook site.yml",
-		"azure-pipelines.yml":     "steps: [{task: TerraformTaskV4@4}]",
+		"azure-pipelines.yml":     "steps: [{task: Ansible@0}]",
 		".github/workflows/a.yml": "jobs: {a: {steps: [{shell: pwsh, run: terraform apply}]}}",
 		".github/workflows/b.yml": "jobs: {a: {steps: [{uses: some/terraform-apply@v1}]}}",
 	} {

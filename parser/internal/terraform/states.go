@@ -188,7 +188,7 @@ func detached(v value) value {
 
 // stateChoice matches what gives a root another state than its backend block names.
 var stateChoice = lazy.Regexp(`-backend-config[= ]+\\?["']?((key|prefix|path|bucket|container_name|storage_account_name)=|[^=\s]+(\s|$))` +
-	`|workspace\s+(select|new)\b|TF_WORKSPACE|(?m:^[\s-]*workspace:)`)
+	`|workspace\s+(select|new)\b|TF_WORKSPACE|(?m:^[\s-]*(workspace|workspaceName|backend(AzureRmKey|AWSKey|AwsKey|GCPPrefix|GcsPrefix)):)`)
 
 // doubtSharedStates forgets a state that two roots name, if anything in the project chooses states at init or by workspace.
 func (l *Loader) doubtSharedStates(roots []*cachedRoot) {
@@ -204,7 +204,7 @@ func (l *Loader) doubtSharedStates(roots []*cachedRoot) {
 				return false
 			}
 			text := l.tree.Peek(name)
-			return (strings.Contains(text, "-backend-config") || strings.Contains(text, "workspace") || strings.Contains(text, "TF_WORKSPACE")) &&
+			return (strings.Contains(text, "backend") || strings.Contains(text, "workspace") || strings.Contains(text, "TF_WORKSPACE")) &&
 				stateChoice().MatchString(text)
 		})
 	})
