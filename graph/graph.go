@@ -91,6 +91,11 @@ type Run struct {
 	Resolver Resolver
 	// Accounts gives the id behind the symbol of an account, where a provider configuration allows only one.
 	Accounts map[string]string
+	// UnreadSource is the address of a Terragrunt unit's module, if that is not at hand. One owner then stands for all that
+	// the module declares, under an address that no state has.
+	UnreadSource string
+	// Excluded marks a Terragrunt unit that is, or may be, left out when the units are applied.
+	Excluded bool
 	// Hosts holds the sorted names of the hosts. It is empty where no inventory lists them.
 	Hosts []string
 	// Hypothetical marks a run that needs a default to be overridden or two groups to share a host. What is found

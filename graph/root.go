@@ -119,5 +119,8 @@ type Backend struct {
 	State string
 }
 
+// RemoteCallGap is the Kind of the gap for a module block or a Terragrunt unit whose module is not at hand.
+const RemoteCallGap = "remote module call"
+
 // TerragruntGap is the Kind of the gap for a Terragrunt file, whose module or includes cannot be read.
 const TerragruntGap = "Terragrunt input set"

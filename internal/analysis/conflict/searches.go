@@ -84,7 +84,7 @@ func objectClaims(claims []*graph.Claim, run *graph.Run) []*graph.Claim {
 	return claims
 }
 
-// appliedRoots leaves out the bare defaults of a root that has variable files of its own.
+// appliedRoots leaves out excluded units, and the bare defaults of a root that has variable files of its own.
 func appliedRoots(runs []*graph.Run) []*graph.Run {
 	hasVarFiles := map[string]bool{}
 	for _, run := range runs {
@@ -93,7 +93,7 @@ func appliedRoots(runs []*graph.Run) []*graph.Run {
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(runs), func(run *graph.Run) bool {
-		return run.Tool != graph.Terraform || run.Fragment || len(run.VarFiles) == 0 && hasVarFiles[run.Entry]
+		return run.Tool != graph.Terraform || run.Fragment || run.Excluded || len(run.VarFiles) == 0 && hasVarFiles[run.Entry]
 	})
 }
 

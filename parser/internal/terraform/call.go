@@ -49,7 +49,7 @@ func (s *scope) calledBy(call *syntax.Block) *syntax.Module {
 			if address == "" {
 				address = path.Join(s.module.Dir, call.Address())
 			}
-			tree.GapOfEach("remote module call", credentials().ReplaceAllString(address, ""), call.At)
+			tree.GapOfEach(graph.RemoteCallGap, credentials().ReplaceAllString(address, ""), call.At)
 			return nil
 		}
 	}

@@ -58,6 +58,7 @@ type Loader struct {
 	// keepers the root of each state.
 	roots           []string
 	units           map[string]string
+	excluded        map[string]bool
 	shelf           syntax.Shelf
 	configs         parallel.Memo[string, *syntax.Block]
 	backends        parallel.Memo[string, []string]
@@ -237,7 +238,7 @@ func (l *Loader) evaluateRoot(ctx context.Context, dir string) *cachedRoot {
 			if hypothetical && !l.options.Possible {
 				continue
 			}
-			r := l.newRun(ctx, &graph.Run{Tool: graph.Terraform, Entry: dir, Target: target, VarFiles: varFiles, Hypothetical: hypothetical})
+			r := l.newRun(ctx, &graph.Run{Tool: graph.Terraform, Entry: dir, Target: target, VarFiles: varFiles, Hypothetical: hypothetical, Excluded: l.excluded[dir]})
 			r.dependencies, r.inputs, r.installed, r.locked, r.modules = result.dependencies, values, installed, locked, modules
 			module := module
 			if l.units[dir] != "" {
@@ -245,6 +246,7 @@ func (l *Loader) evaluateRoot(ctx context.Context, dir string) *cachedRoot {
 			}
 			root := r.newScope(module, graph.Always, &graph.Step{Kind: graph.RootStep, Name: dir})
 			root.addOwners()
+			root.addUnreadUnit()
 			root.addFeatures()
 			r.out.Backend, r.out.Resolver = root.backend(), &resolve.Resolver{Run: r.out, Modules: modules, Inputs: r.definitions(module)}
 			if !hypothetical || r.hasUnknownDefault {

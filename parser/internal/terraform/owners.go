@@ -115,7 +115,7 @@ func (in *instance) args(isSecret func(name string) bool) map[string]graph.Arg {
 	args := make(map[string]graph.Arg, len(in.block.Attributes))
 	for _, attribute := range in.block.Attributes {
 		if name := attribute.Name; !slices.Contains(metaArguments, name) {
-			args[name] = in.arg(name, attribute.At(), attribute.ValueAt(), isSecret(name))
+			args[name] = in.env.arg(in.argument(name), attribute.At(), attribute.ValueAt(), isSecret(name))
 		}
 	}
 	for _, nested := range in.block.Blocks {
@@ -125,18 +125,17 @@ func (in *instance) args(isSecret func(name string) bool) map[string]graph.Arg {
 		}
 		// A dynamic block that generates nothing is as good as not written.
 		if items, ok := in.argument(name).value.(list); !ok || len(items) > 0 {
-			args[name] = in.arg(name, nested.Body, nested.Body, isSecret(name))
+			args[name] = in.env.arg(in.argument(name), nested.Body, nested.Body, isSecret(name))
 		}
 	}
 	return args
 }
 
-func (in *instance) arg(name string, at, valueAt graph.Span, isSecret bool) graph.Arg {
-	argument := in.argument(name)
+func (s *scope) arg(argument *slot, at, valueAt graph.Span, isSecret bool) graph.Arg {
 	arg := graph.Arg{Value: argument.export(), At: at, ValueAt: valueAt}
 	if isSecret {
-		arg.Value = export(in.env.fileContent(argument.value)).AsSecret()
-		in.env.hide([]*slot{argument})
+		arg.Value = export(s.fileContent(argument.value)).AsSecret()
+		s.hide([]*slot{argument})
 	}
 	for _, from := range argument.origins() {
 		origin := graph.Origin{Name: from.name, Value: from.export(), At: from.at}

@@ -39,7 +39,7 @@ var transport = lazy.Regexp(`^(\w+::)?([\w+]+://)?([^/]*@)?|\?.*`)
 // packageOf splits an address into the repository or registry module, in one spelling, and the folder within it.
 func packageOf(address string) (name, folder string) {
 	name, folder, _ = strings.Cut(transport().ReplaceAllString(address, ""), "//")
-	name = strings.TrimSuffix(strings.TrimSuffix(name, "/"), ".git")
+	name = strings.TrimSuffix(strings.Trim(name, "/"), ".git") // tfr:/// leaves a slash in front
 	return strings.TrimPrefix(strings.ToLower(strings.Replace(name, ":", "/", 1)), "registry.terraform.io/"), folder
 }
 
@@ -73,7 +73,7 @@ func (in *instance) unreadCall() *graph.Owner {
 		switch name := attribute.Name; name {
 		case "source", "version", "providers", "count", "for_each", "depends_on":
 		default:
-			owner.Args[name] = in.arg(name, attribute.At(), attribute.ValueAt(), secret.IsKey(name))
+			owner.Args[name] = s.arg(in.argument(name), attribute.At(), attribute.ValueAt(), secret.IsKey(name))
 		}
 	}
 	return owner

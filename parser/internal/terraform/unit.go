@@ -19,7 +19,7 @@ const anyFile = "\x00"
 
 // findUnits notes the module that each Terragrunt unit runs, and returns the roots with the units in place of those.
 func (l *Loader) findUnits(ctx context.Context, roots []string) []string {
-	l.units = map[string]string{}
+	l.units, l.excluded = map[string]string{}, map[string]bool{}
 	l.states.Clear()
 	l.keepers.Clear()
 	l.backends.Clear()
@@ -33,10 +33,14 @@ func (l *Loader) findUnits(ctx context.Context, roots []string) []string {
 		}
 	}
 	sources, isIncluded, isRun := map[string]string{}, map[string]bool{}, map[string]bool{}
+	exclusions := map[string][]string{}
 	for _, name := range names {
 		if path.Base(name) == unitFile {
 			unit := l.scratchRun(ctx, path.Dir(name)).readUnit()
-			sources[name] = unit.source()
+			sources[name], _ = unit.source()
+			if sources[name] != "" {
+				exclusions[name] = unit.excluded()
+			}
 			for _, included := range unit.includes {
 				isIncluded[included.name] = true
 			}
@@ -49,6 +53,9 @@ func (l *Loader) findUnits(ctx context.Context, roots []string) []string {
 			l.tree.Gap(graph.TerragruntGap, name, graph.Span{})
 		default:
 			l.units[path.Dir(name)], isRun[module], isRun[path.Dir(name)] = module, true, true
+			for _, dir := range exclusions[name] {
+				l.excluded[dir] = true
+			}
 		}
 	}
 	roots = slices.AppendSeq(slices.DeleteFunc(roots, func(dir string) bool { return isRun[dir] }), maps.Keys(l.units))
@@ -63,30 +70,6 @@ func (l *Loader) scratchRun(ctx context.Context, dir string) *run {
 	r := l.newRun(ctx, &graph.Run{Tool: graph.Terraform, Entry: dir, Target: anyFile, VarFiles: l.options.VarFiles})
 	r.dependencies, r.modules, r.locked = map[string]bool{}, map[string]func() *syntax.Module{}, func() map[string]string { return nil }
 	return r
-}
-
-// source returns the folder of the module that a unit runs, or "" if that is not in the project. Where the environment
-// chooses between a release and one folder, it is the folder.
-func (c *config) source() string {
-	tree, found := c.loader.tree, []string{}
-	var address value = "."
-	for _, layer := range c.layers() {
-		if given := layer.body.Block("terraform").Attribute("source"); given != nil {
-			address = layer.value(given)
-			break
-		}
-	}
-	for _, o := range optionsOf(address) {
-		if text, _ := knownText(o.value); strings.HasPrefix(text, ".") || strings.HasPrefix(text, "/") || !strings.Contains(text, ":") {
-			if dir, ok := c.resolve(o.value); ok && len(syntax.UnitFiles(tree, dir, dir)) > 0 {
-				found = append(found, tree.Real(dir))
-			}
-		}
-	}
-	if slices.Sort(found); len(slices.Compact(found)) != 1 || c.isBroken {
-		return ""
-	}
-	return found[0]
 }
 
 // enterUnit returns the module that the run's unit applies, and gives the run the unit's variable files.

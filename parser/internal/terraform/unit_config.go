@@ -178,12 +178,17 @@ func (c *config) entry(expr hclsyntax.Expression, name string) *slot {
 	return c.entryOfWhole(expr, found, name)
 }
 
-func (c *config) entryOfWhole(expr hclsyntax.Expression, found *slot, name string) *slot {
+// whole evaluates a map of inputs, once.
+func (c *config) whole(expr hclsyntax.Expression) *slot {
 	if c.maps[expr] == nil {
 		c.maps[expr] = &slot{name: "inputs", at: syntax.Span(c.body.At.File, expr.Range())}
 		c.fill(c.maps[expr], func() value { return c.env().eval(expr) })
 	}
-	whole := c.maps[expr]
+	return c.maps[expr]
+}
+
+func (c *config) entryOfWhole(expr hclsyntax.Expression, found *slot, name string) *slot {
+	whole := c.whole(expr)
 	fields, isListed := fieldsOf(whole.value)
 	field, isSet := fields[name]
 	if !isSet && whole.done && (whole.value == nil || isListed && graph.Known(strings.Join(fields.keys(), ""))) {
@@ -239,6 +244,12 @@ func (c *config) reference(traversal hcl.Traversal) (value, hcl.Traversal) {
 				return layer.dependency(block), traversal[2:]
 			}
 		}
+	case "feature":
+		for layer, block := range c.child.blocks("feature") {
+			if initial := block.Attribute("default"); initial != nil && slices.Equal(block.Labels, steps[1:2]) {
+				return object{"value": layer.env().attribute(initial)}, traversal[2:]
+			}
+		}
 	case "include":
 		for _, included := range c.includes {
 			switch included.label {
@@ -281,10 +292,7 @@ func (c *config) exposed(part string) value {
 		whole["locals"] = locals
 	}
 	if attribute := c.body.Attribute("inputs"); attribute != nil && len(c.includes) == 0 && (part == "" || part == "inputs") {
-		if c.maps[attribute.Expr] == nil {
-			c.entryOfWhole(attribute.Expr, &slot{}, "")
-		}
-		whole["inputs"] = c.read(c.maps[attribute.Expr])
+		whole["inputs"] = c.read(c.whole(attribute.Expr))
 	}
 	for layer, block := range c.blocks("dependency") {
 		if label := strings.Join(block.Labels, "."); dependencies[label] == nil && (part == "" || part == "dependency") {

@@ -57,13 +57,23 @@ func (o *object) otherReaders(run *graph.Run, c change, edit graph.Span) (names 
 
 // terragruntUnits names those that may all run the planned module, since their sources cannot be followed.
 func (p *plan) terragruntUnits() (names []string) {
+	var units []string
 	for _, gap := range p.code.Gaps {
-		if gap.Kind == graph.TerragruntGap && !slices.Contains(names, unfollowed+gap.Name) {
-			if path.Dir(gap.Name) == p.run.Entry {
-				return nil
-			}
-			names = append(names, unfollowed+gap.Name)
+		if gap.Kind == graph.TerragruntGap {
+			units = append(units, gap.Name)
 		}
+	}
+	for _, run := range p.code.Runs {
+		if run.UnreadSource != "" {
+			units = append(units, path.Join(run.Entry, "terragrunt.hcl"))
+		}
+	}
+	slices.Sort(units)
+	for _, unit := range slices.Compact(units) {
+		if path.Dir(unit) == p.run.Entry {
+			return nil
+		}
+		names = append(names, unfollowed+unit)
 	}
 	if isUnit := p.code.Files[path.Join(p.run.Entry, "terragrunt.hcl")] != nil; len(names) < 2 && !isUnit {
 		return nil
