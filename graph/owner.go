@@ -105,6 +105,10 @@ type Owner struct {
 	Store *Store
 	// Lock is the scope in which a resource forbids deletions, as Store.Within spells it.
 	Lock string
+	// Findable is set where data sources can find the resource's object by something other than its id. Lookups are the
+	// data sources of that kind which the resource points at, and those that they point at.
+	Findable *Lookup
+	Lookups  []Lookup
 	// Handles are the texts by which other resources refer to this one. They may hold symbols and secrets, so they
 	// are compared and never shown.
 	Handles []string

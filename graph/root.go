@@ -119,6 +119,16 @@ type Backend struct {
 	State string
 }
 
+// A Lookup is what a data source asks for, or all that it could ask of the object that a resource makes.
+type Lookup struct {
+	// Kind is the object's type, and Scope the account and region that are searched.
+	Kind, Scope string
+	// Fields holds values by names such as "vpc_id" and "tags.Name". They are compared and never shown.
+	Fields map[string]string
+	// IDs are the symbols that stand for the object in the keys of its root's claims.
+	IDs []string
+}
+
 // RemoteCallGap is the Kind of the gap for a module block or a Terragrunt unit whose module is not at hand.
 const RemoteCallGap = "remote module call"
 

@@ -86,7 +86,7 @@ func conflictFinding(claim *graph.Claim, rivals []conflict.Rival, diff *change.D
 		wordForTwoPlaybooks(&finding, here, other, unless)
 		return finding
 	case tool == graph.Terraform:
-		wordForTerraform(&finding, here, other, unless)
+		wordForTerraform(&finding, here, other, unless, rivals[0].MayAgree)
 	default:
 		finding.Message = finding.Resource + " " + bothDemands(here, other) + ", so every run changes it" + firing(here.Owner, other.Owner) + unless
 		finding.Message += following(here, other)
@@ -195,7 +195,7 @@ func wordForBothTools(finding *Finding, here, other *graph.Claim) {
 	}
 }
 
-func wordForTerraform(finding *Finding, here, other *graph.Claim, unless string) {
+func wordForTerraform(finding *Finding, here, other *graph.Claim, unless string, mayAgree bool) {
 	unit, result := other.Owner.Unit, "every apply changes it"+unless
 	finding.Notes = []string{"both are applied " + here.Owner.Run.Where()}
 	if a, b := here.Owner.Run, other.Owner.Run; a != b {
@@ -217,6 +217,13 @@ func wordForTerraform(finding *Finding, here, other *graph.Claim, unless string)
 	finding.Help = cmp.Or(providerAdvice(other), providerAdvice(here), finding.Help)
 	if here.Owner.At == other.Owner.At && here.Owner.Via == other.Owner.Via && here.Provider != nil {
 		finding.Help = "give each instance an object of its own, or make one resource that holds what they all set"
+	}
+	if mayAgree {
+		if here.Provider == nil || here.Provider.Second != graph.Fails {
+			result = "two states own it, and a destroy in either deletes it"
+		}
+		finding.Message = terraformName(here) + " is declared here and in " + unit + ", so " + result
+		finding.Help = "keep it in one state and read it with a data source, or give the two different names"
 	}
 }
 

@@ -37,9 +37,11 @@ type Rival struct {
 	Grade Grade
 	// IsUndecided tells that the two demands cannot be computed in full, and may yet be equal.
 	IsUndecided bool
-	Intent      Intent
-	Cause       *Cause
-	order       int
+	// MayAgree tells that two states declare one object, and are not known to differ about it.
+	MayAgree bool
+	Intent   Intent
+	Cause    *Cause
+	order    int
 }
 
 // A Grade is how sure a conflict is.
@@ -55,7 +57,7 @@ const (
 
 func find(_ *analysis.Pass, g *graph.Graph) *Result {
 	searches := []func() search{func() search { return acrossTools(g.Runs) }, func() search { return acrossRoots(g.Runs) }}
-	searches = append(searches, func() search { return throughOutputs(g.Runs) })
+	searches = append(searches, func() search { return throughIDs(g.Runs) })
 	// An include that could not be followed may run its file only once.
 	mayBeIncluded := map[string]bool{}
 	for _, file := range g.Code {
@@ -94,6 +96,8 @@ type search struct {
 	within *graph.Run
 	// isUnordered marks owners that do not run one after the other. The first then counts as the original.
 	isUnordered bool
+	// spansStates marks a search in which declaring an object twice is a conflict by itself.
+	spansStates bool
 	// removals holds the claims that remove each resource, once they are needed.
 	removals map[graph.Resource][]indexedClaim
 	features *feature.Index
@@ -115,6 +119,9 @@ func (s search) run(cache *clashCache, features *feature.Index) (result Result) 
 				result.Uncompared = append(result.Uncompared, p.uncompared)
 			}
 		}
+	}
+	if s.spansStates {
+		s.pairDeclarations(found)
 	}
 	for order := 0; len(result.Conflicts) < len(found); order++ {
 		if rivals := found[order]; rivals != nil {

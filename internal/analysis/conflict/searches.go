@@ -58,9 +58,11 @@ func acrossRoots(runs []*graph.Run) search {
 	for _, claim := range claims {
 		named.add(claim)
 	}
-	return amongResources(claims, placed, Likely, func(a, b *graph.Claim) bool {
+	found := amongResources(claims, placed, Likely, func(a, b *graph.Claim) bool {
 		return a.Owner.Run.Entry != b.Owner.Run.Entry || named.standSideBySide(a.Owner.Run, b.Owner.Run)
 	})
+	found.spansStates = true
+	return found
 }
 
 // amongResources holds each claim against the whole demands, which therefore come first.

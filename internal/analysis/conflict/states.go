@@ -1,6 +1,7 @@
 package conflict
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -90,14 +91,16 @@ func doubleImports(runs []*graph.Run) (found []DoubleImport) {
 	return found
 }
 
-// throughOutputs finds the conflicts on an object that one root makes and others know by its id. Only a followed output
+// throughIDs finds the conflicts on an object that several roots know by its id. Only a followed output or data source
 // gives two roots one symbol, and the id tells the account too.
-func throughOutputs(runs []*graph.Run) search {
+func throughIDs(runs []*graph.Run) search {
+	runs = slices.DeleteFunc(appliedRoots(runs), func(run *graph.Run) bool { return run.Hypothetical })
+	ids := newSharedIDs(runs)
 	var claims []*graph.Claim
 	firstRoot, isShared := map[graph.Resource]string{}, map[graph.Resource]bool{}
-	for _, run := range appliedRoots(runs) {
+	for _, run := range runs {
 		for _, claim := range objectClaims(nil, run) {
-			if object := unscoped(claim); !run.Hypothetical && isOwnID(object) {
+			if object := ids.object(claim); isOwnID(object) || holdsSharedID(object.Key) {
 				if claims = append(claims, claim); firstRoot[object] == "" {
 					firstRoot[object] = run.Entry
 				}
@@ -105,8 +108,37 @@ func throughOutputs(runs []*graph.Run) search {
 			}
 		}
 	}
-	claims = slices.DeleteFunc(claims, func(claim *graph.Claim) bool { return !isShared[unscoped(claim)] })
-	return amongResources(claims, unscoped, Likely, func(a, b *graph.Claim) bool { return a.Owner.Run.Entry != b.Owner.Run.Entry })
+	claims = slices.DeleteFunc(claims, func(claim *graph.Claim) bool { return !isShared[ids.object(claim)] })
+	found := amongResources(claims, ids.object, Likely, func(a, b *graph.Claim) bool { return a.Owner.Run.Entry != b.Owner.Run.Entry })
+	found.spansStates = true
+	return found
+}
+
+// pairDeclarations gives a declaration without a rival the first one of the same object in another state. Their arguments
+// may agree, but an object belongs in one state.
+func (s *search) pairDeclarations(found pairings) {
+	earlier := map[graph.Resource][]indexedClaim{} // one for each run
+	for order, claim := range s.claims {
+		// An unknown condition, such as on the workspace, may well pick one of the states.
+		if claim.Aspect != graph.Declaration || claim.When != graph.Always {
+			continue
+		}
+		later, object := indexedClaim{claim, order}, s.key(claim)
+		others := earlier[object]
+		for i := 0; i < len(others) && found.count(later, Likely) == 0; i++ {
+			if rival := s.judge(later, others[i], []clash{{}}); rival.Grade == Likely && !keepOneState(claim.Owner.Run, rival.Owner.Run) {
+				rival.MayAgree = true
+				found[order] = []Rival{rival}
+			}
+		}
+		if len(others) == 0 || others[len(others)-1].Owner.Run != claim.Owner.Run {
+			earlier[object] = append(others, later)
+		}
+	}
+}
+
+func keepOneState(a, b *graph.Run) bool {
+	return a.Backend != nil && b.Backend != nil && a.Backend.State != "" && a.Backend.State == b.Backend.State
 }
 
 func isOwnID(object graph.Resource) bool {
@@ -120,16 +152,16 @@ func isOwnID(object graph.Resource) bool {
 
 // placed returns a claim's object with the account that its root's provider is restricted to.
 func placed(claim *graph.Claim) graph.Resource {
-	object, accounts := claim.Object(), claim.Owner.Run.Accounts
-	if len(accounts) > 0 {
-		object.Scope = graph.MapSymbols(object.Scope, func(symbol string) string {
-			if id, ok := accounts[symbol]; ok {
-				return id
-			}
-			return symbol
-		})
-	}
+	object := claim.Object()
+	object.Scope = inAccount(claim.Owner.Run, object.Scope)
 	return object
+}
+
+func inAccount(run *graph.Run, scope string) string {
+	if len(run.Accounts) == 0 {
+		return scope
+	}
+	return graph.MapSymbols(scope, func(symbol string) string { return cmp.Or(run.Accounts[symbol], symbol) })
 }
 
 // environments holds, for each run with variable files, the known names of its objects by their owners.

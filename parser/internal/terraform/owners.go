@@ -82,6 +82,9 @@ func (in *instance) owner() *graph.Owner {
 	owner.Claims = providers.Claims(described)
 	owner.Sizes, owner.Store, owner.Churn = providers.Sizes(described), providers.Store(described), in.churn(described)
 	owner.Handles, owner.Lock = in.handles(), providers.Lock(described)
+	if owner.Findable = providers.Findable(described); owner.Findable != nil || len(owner.Claims) > 0 {
+		owner.Lookups = providers.Lookups(described)
+	}
 	owner.FirstRun = owner.When
 	for _, claim := range owner.Claims {
 		claim.FirstRun = claim.When

@@ -164,9 +164,7 @@ func (r *record) lookupKeys(in Instance) []object {
 			parts[i] = strings.TrimSuffix(in.text(argument), ".")
 		}
 		if !slices.Contains(parts, "") {
-			// A data source sees its own account only, even where ids are worldwide.
-			key, scope := strings.Join(parts, "/"), inAWSAccount(in, in.text)+"/"+r.scope(in, in.text)
-			found = append(found, object{Resource: graph.Resource{Kind: r.kind, Scope: scope, Key: key}})
+			found = append(found, object{Resource: graph.Resource{Kind: r.kind, Scope: r.searched(in), Key: strings.Join(parts, "/")}})
 		}
 	}
 	return found
