@@ -123,8 +123,22 @@ func (s *search) defining(name string) {
 	}
 }
 
-// Redefines reports whether the change wrote or deleted a line that defines a variable.
-func (d *Diff) Redefines(name string) bool { return len(d.definitions()[name]) > 0 }
+// RedefinesForHost reports whether the change wrote or deleted a line of an inventory, or of host_vars, that defines a variable.
+func (d *Diff) RedefinesForHost(name string) bool {
+	return slices.ContainsFunc(d.definitions()[name], func(line editedLine) bool {
+		file := line.side(line.isOld).File.Path
+		return strings.Contains(file, "host_vars/") || slices.ContainsFunc(d.Now.Runs, func(run *graph.Run) bool { return listsHosts(file, run) })
+	})
+}
+
+func listsHosts(file string, run *graph.Run) bool {
+	return run.HostsFrom != "" && (file == run.HostsFrom || strings.HasPrefix(file, run.HostsFrom+"/")) && !strings.Contains(file, "_vars/")
+}
+
+// IsCode reports whether a file's name marks it as YAML or Terraform, and its folder not as something to copy or render.
+func IsCode(name string) bool {
+	return mayHoldVariables(name) && (isTerraformFile(name) || path.Ext(name) == ".yml" || path.Ext(name) == ".yaml")
+}
 
 func (d *Diff) findDefinitions() map[string][]editedLine {
 	found := map[string][]editedLine{}
@@ -149,7 +163,7 @@ func (d *Diff) findDefinitions() map[string][]editedLine {
 
 func mayHoldVariables(name string) bool {
 	return !slices.ContainsFunc(strings.Split(path.Dir(name), "/"), func(folder string) bool {
-		return folder == "templates" || folder == "files" || folder == ".github"
+		return folder == "templates" || folder == "files"
 	})
 }
 
@@ -186,7 +200,7 @@ func (s *search) inFile(name string, isOld bool, word string) {
 
 func (s *search) inInventory(run *graph.Run, isOld bool, word string) {
 	for _, name := range s.changedFiles() {
-		if run.HostsFrom != "" && (name == run.HostsFrom || strings.HasPrefix(name, run.HostsFrom+"/")) && !strings.Contains(name, "_vars/") {
+		if listsHosts(name, run) {
 			s.inFile(name, isOld, word)
 		}
 	}

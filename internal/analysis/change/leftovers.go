@@ -155,3 +155,8 @@ func belongsToSystem(resource graph.Resource, packages map[string]bool) bool {
 	}
 	return false
 }
+
+// MayComeWithHost reports whether a resource is often there before any task makes it.
+func MayComeWithHost(resource graph.Resource) bool {
+	return belongsToSystem(resource, nil) || resource.Kind == graph.FileKind && slices.Contains(scratchFolders, resource.Key)
+}

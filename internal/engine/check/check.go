@@ -51,25 +51,33 @@ type Result struct {
 
 // Run checks a project. It returns as soon as ctx ends, and turns a panic into an error.
 func Run(ctx context.Context, fsys fs.FS, options Options) (*Result, error) {
+	return abandonable(ctx, func() (*Result, error) {
+		result, err := run(ctx, fsys, options)
+		if err == nil {
+			result.DropForeignFixes(fsys)
+		}
+		return result, err
+	})
+}
+
+// abandonable runs work where it can be left behind, since rules and analyses take no context.
+func abandonable[T any](ctx context.Context, work func() (T, error)) (none T, _ error) {
 	type outcome struct {
-		result *Result
+		result T
 		err    error
 	}
-	// Rules take no context, so the work runs where it can be abandoned.
 	done := make(chan outcome, 1)
 	go func() {
 		var out outcome
 		defer func() { done <- out }()
 		defer Recover(&out.err)
-		if out.result, out.err = run(ctx, fsys, options); out.err == nil {
-			out.result.DropForeignFixes(fsys)
-		}
+		out.result, out.err = work()
 	}()
 	select {
 	case out := <-done:
 		return out.result, out.err
 	case <-ctx.Done():
-		return nil, ctx.Err()
+		return none, ctx.Err()
 	}
 }
 

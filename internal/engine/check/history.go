@@ -40,6 +40,21 @@ func runStaged(ctx context.Context, work fs.FS, options Options) (*Result, error
 
 // runSince checks a project against a revision.
 func runSince(ctx context.Context, fsys fs.FS, options Options) (*Result, error) {
+	return compare(ctx, fsys, options, (*revision.Revision).Changes, func(g *graph.Graph, since *graph.Revision) (*Result, error) {
+		return judge{options, fsys, since}.check(g)
+	})
+}
+
+// Compare loads a project and the revision of options.History.Since, with every file that differs, and returns what use
+// makes of them. It is otherwise like Run.
+func Compare[T any](ctx context.Context, fsys fs.FS, options Options, use func(*graph.Graph, *graph.Revision) (T, error)) (T, error) {
+	return abandonable(ctx, func() (T, error) { return compare(ctx, fsys, options, (*revision.Revision).AllChanges, use) })
+}
+
+func compare[T any](
+	ctx context.Context, fsys fs.FS, options Options, changes func(*revision.Revision, *revision.Watched) []string,
+	use func(*graph.Graph, *graph.Revision) (T, error),
+) (none T, _ error) {
 	// Git lists the revision while the work tree loads, and a revision that it lacks ends the load.
 	loading, stop := context.WithCancel(ctx)
 	defer stop()
@@ -56,14 +71,14 @@ func runSince(ctx context.Context, fsys fs.FS, options Options) (*Result, error)
 	g, err := loader.Load(loading, seen, nil)
 	old, openErr := open()
 	if openErr != nil {
-		return nil, fmt.Errorf("--since: %w", openErr)
+		return none, fmt.Errorf("--since: %w", openErr)
 	}
 	defer func() { _ = old.Close() }()
 	if err != nil {
-		return nil, err
+		return none, err
 	}
 	// The loader can remember only what it opened, and gets the rest from the revision.
-	since, changed := &graph.Revision{Graph: g, Name: old.Label, Changed: map[string]bool{}}, old.Changes(seen)
+	since, changed := &graph.Revision{Graph: g, Name: old.Label, Changed: map[string]bool{}}, changes(old, seen)
 	for _, name := range changed {
 		since.Changed[name] = true
 	}
@@ -71,13 +86,13 @@ func runSince(ctx context.Context, fsys fs.FS, options Options) (*Result, error)
 		since.Graph, err = loader.Load(ctx, old, changed)
 	}
 	// A graph may render a template while it is judged, so the revision stays open until then.
-	var result *Result
+	var result T
 	var judged error
 	if err == nil {
-		result, judged = judge{options, fsys, since}.check(g)
+		result, judged = use(g, since)
 	}
 	if err := cmp.Or(ctx.Err(), old.Close(), err); err != nil {
-		return nil, fmt.Errorf("--since: %w", err)
+		return none, fmt.Errorf("--since: %w", err)
 	}
 	return result, judged
 }

@@ -31,6 +31,14 @@ func (r *Revision) Changes(seen *Watched) []string {
 	return slices.Compact(changed)
 }
 
+// AllChanges is Changes with the files that nothing has opened.
+func (r *Revision) AllChanges(seen *Watched) []string {
+	for name := range r.entries {
+		seen.ids.LoadOrStore(name, "")
+	}
+	return r.Changes(seen)
+}
+
 func (r *Revision) changesIn(dir string, seen *Watched) (changed []string) {
 	types := map[string]fs.FileMode{}
 	for _, e := range seen.listing(dir) {

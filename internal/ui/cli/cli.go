@@ -83,7 +83,7 @@ func execute(ctx context.Context, args []string, env Env) (err error) {
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(explainFlagError)
 	root.AddCommand(checkCommand(env), rulesCommand(), explainCommand(), versionCommand(), completionCommand())
-	root.AddCommand(hookCommand(env), ownersCommand(env), graphCommand(env), lspCommand(env), driftCommand(env))
+	root.AddCommand(hookCommand(env), planCommand(env), ownersCommand(env), graphCommand(env), lspCommand(env), driftCommand(env))
 	root.SetArgs(append([]string{}, args...)) // cobra reads os.Args in place of nil
 	root.SetOut(env.Stdout)
 	root.SetErr(env.Stderr)

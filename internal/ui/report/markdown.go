@@ -54,6 +54,10 @@ func codeBlock(lines []string) string {
 	if len(lines) > maxFindingLines {
 		lines = slices.Concat(lines[:maxFindingLines-3], []string{ellipsis}, lines[len(lines)-2:])
 	}
+	return fenced(lines)
+}
+
+func fenced(lines []string) string {
 	var body strings.Builder
 	for _, line := range lines {
 		if short := fmt.Sprintf("%.*s", maxLineRunes, line); short != line {
