@@ -41,6 +41,9 @@ type Definition struct {
 	// Unset tells that the code leaves the value out: of the map in ValueAt, or else of Block.
 	Unset bool
 	Block Span
+	// Blocks holds the nested blocks that the path ends at, or of which it cannot tell one. IsDynamic marks generated ones.
+	Blocks    []Span
+	IsDynamic bool
 	// IsKey tells that the path ends in a key of a map. Entry is that key with its value, unless another map may give it too.
 	IsKey bool
 	Entry Span

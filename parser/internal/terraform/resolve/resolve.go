@@ -118,14 +118,18 @@ func (r *Resolver) Define(query graph.Query) graph.Definition {
 			return graph.Definition{At: block.At, Rest: rest, Unset: true, Block: block.Body}
 		}
 		if i := slices.IndexFunc(nested, func(b *syntax.Block) bool { return b.Type == "dynamic" }); i >= 0 {
-			return graph.Definition{At: nested[i].At, Rest: rest}
+			return graph.Definition{At: nested[i].At, Rest: rest, IsDynamic: true}
 		}
 		below := rest[1:]
 		if startsWithIndex(below) {
 			below = below[1:]
 		}
 		if block = q.bestMatch(nested, query.Path[:len(query.Path)-len(below)]); block == nil || len(below) == 0 {
-			return graph.Definition{At: nested[0].At, Rest: rest}
+			found := graph.Definition{At: nested[0].At, Rest: rest}
+			for _, b := range nested {
+				found.Blocks = append(found.Blocks, b.Body)
+			}
+			return found
 		}
 		rest = below
 	}
