@@ -89,6 +89,7 @@ type Run struct {
 	Imports  []Import
 	Backend  *Backend
 	Resolver Resolver
+	Replay   Replay
 	// Accounts gives the id behind the symbol of an account, where a provider configuration allows only one.
 	Accounts map[string]string
 	// UnreadSource is the address of a Terragrunt unit's module, if that is not at hand. One owner then stands for all that

@@ -70,6 +70,11 @@ func (a Address) WithoutKeys() Address {
 	return a
 }
 
+// IsCounted reports whether the key is an index of count, be it known or not.
+func (p AddressPart) IsCounted() bool {
+	return p.Key != "" && !p.Quoted && (Known(p.Key) || Display(p.Key) == "{{ count.index }}")
+}
+
 // Suffix returns the key in its brackets, with its symbols, or "" if there is none.
 func (p AddressPart) Suffix() string {
 	switch {
@@ -86,7 +91,10 @@ func (p AddressPart) Suffix() string {
 // Moved is a moved block, in one instance of its module. An address that cannot be read is nil, here and below.
 type Moved struct {
 	From, To Address
-	At       Span
+	// Depth counts the calls that lead to the block's module.
+	Depth int
+	// FromAt and ToAt are the two addresses as they are written.
+	At, FromAt, ToAt Span
 }
 
 // Removed is a removed block, in one instance of its module.

@@ -20,6 +20,10 @@ type ResourceType struct {
 	Triggers, Contents []string
 	// Mirrors maps a computed attribute to the argument that it repeats with the provider's defaults added.
 	Mirrors map[string]string
+	// Replacing lists the arguments that cannot change in place. It is complete only for an Untyped type.
+	Replacing []Replacing
+	// Recomputed are the attributes that an update may change although no argument sets them.
+	Recomputed []string
 	// Untyped tells that the arguments take values of any type.
 	Untyped bool
 	// EditLooksDeleted tells that the provider reports an object that was edited as deleted.

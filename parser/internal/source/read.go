@@ -138,3 +138,12 @@ func (t *Tree) Peek(name string) string {
 	}
 	return text
 }
+
+// Touch opens a file whose content counts although it is not read yet, so that whoever watches the file system knows of it.
+func (t *Tree) Touch(name string) {
+	if found := t.resolve(name); found != nowhere && found.kind.IsRegular() {
+		if file, err := t.fsys.Open(found.path); err == nil {
+			_ = file.Close()
+		}
+	}
+}

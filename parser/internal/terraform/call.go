@@ -27,6 +27,9 @@ func (in *instance) enter() *scope {
 	in.child.caller, in.child.parent, in.child.trial = in, parent, parent.trial
 	in.child.prefix, in.child.calls = in.id()+".", parent.calls+in.block.Labels[0]+"."
 	parent.modules[in.child.calls] = module.Reread
+	if parent.naming != nil {
+		parent.modules[in.child.calls] = func() *syntax.Module { return module }
+	}
 	for _, attribute := range in.block.Attributes {
 		if module.Declared["var."+attribute.Name].IsSensitive() {
 			parent.loader.tree.Hide(attribute.ValueAt())

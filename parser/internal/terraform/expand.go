@@ -1,6 +1,8 @@
 package terraform
 
 import (
+	"slices"
+
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/parser/internal/terraform/syntax"
 )
@@ -10,6 +12,8 @@ type expansion struct {
 	instances []*instance
 	// value is what a reference to the block gives.
 	value value
+	// from is the count or the for_each, if there is one.
+	from *slot
 }
 
 // An expander gathers the instances of one block. Where count or for_each is a choice, its options share instances.
@@ -42,12 +46,15 @@ func (s *scope) expand(block *syntax.Block) *expansion {
 	default:
 		result.value = x.add(nil, nil, graph.Always)
 	}
-	result.instances = x.order
+	result.instances, result.from = x.order, x.from
 	return result
 }
 
 func (x *expander) over(attribute *syntax.Attribute, expand func(value, *graph.Condition) value) value {
 	x.from = x.fill(&slot{name: attribute.Name}, func() value { return env{scope: x.scope}.attribute(attribute) })
+	if x.naming != nil {
+		x.from.at = attribute.ValueAt()
+	}
 	var results []option
 	for _, o := range withOneUnknown(optionsOf(x.from.value)) {
 		results = append(results, option{o.when, expand(o.value, o.when)})
@@ -155,7 +162,11 @@ func (x *expander) keyed(collection value, when *graph.Condition) value {
 }
 
 func (x *expander) family(key, member value, when *graph.Condition) value {
-	return family{all: x.symbol(x.prefix + x.block.Address()), key: key, member: x.add(key, member, when)}
+	all := family{all: x.symbol(x.prefix + x.block.Address()), key: key, member: x.add(key, member, when)}
+	if x.naming != nil {
+		all.all = unknown(graph.Symbol(graph.Input, "instances", x.naming(x.out.Entry, append(slices.Clip(x.via.Address), withKey(x.block.Part(), key)))))
+	}
+	return all
 }
 
 // enabled is OpenTofu's switch for a block with one instance. A reference to a disabled block is null.

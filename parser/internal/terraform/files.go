@@ -24,12 +24,17 @@ var fileFunctions = []string{"file", "filebase64", "fileexists", "fileset", "tem
 // applyToFile calls one of the fileFunctions. A file that is not in the project may be made later, so it is unknown.
 func (r *run) applyToFile(function string, args []value) value {
 	tree := r.loader.tree
+	written := args
 	args = slices.Concat([]value{abspath(r, args)}, args[1:])
 	symbol := resultOf(function, args)
 	full, _ := knownText(args[0])
 	name, isInside := strings.CutPrefix(full, graph.ProjectDir+"/")
-	if isInside {
+	if isInside && !r.dependencies[tree.Real(name)] {
 		r.dependencies[tree.Real(name)] = true
+		tree.Touch(name)
+	}
+	if r.naming != nil {
+		symbol = r.replayedFile(function, name, written)
 	}
 	switch {
 	case !isInside || !fs.ValidPath(name):
@@ -104,6 +109,11 @@ func (r *run) templateFile(symbol unknown, name string, variables value) value {
 			e = e.with(key, fields[key])
 		}
 		return r.fill(&slot{name: "templatefile(...)"}, func() value { return e.eval(template) }).value
+	}
+	if r.naming != nil {
+		if text := render(); !is[failure](text) {
+			symbol = derivePart("templatefile(...)", text)
+		}
 	}
 	// A volatile variable counts only if the template uses it.
 	if graph.VariabilityOf(string(symbol)) == graph.Volatile && varies(render(), nil) == graph.Never {

@@ -36,6 +36,9 @@ func (in *instance) symbol() unknown { return in.symbolFor("") }
 // symbolFor returns the symbol for a part of the object. What a data source or a module that cannot be read will give
 // is only observed while running.
 func (in *instance) symbolFor(part string) unknown {
+	if in.env.naming != nil {
+		return in.replayedSymbol(part)
+	}
 	variability, address := graph.Observed, in.id()+part
 	if in.block.Type == "resource" {
 		variability = graph.Input
@@ -58,6 +61,9 @@ func (in *instance) attribute(name string) value {
 		return r.spread([]value{in.symbolFor("." + name), "/", in.attribute("name")}, r.concatenate)
 	case in.block.Attribute(name) != nil && !slices.Contains(metaArguments, name) && in.block.Lifecycle.Ignoring(name) == nil:
 		if argument := in.argument(name); argument.done && isSteadyScalar(argument.value) {
+			if r.naming != nil {
+				r.trace.refers = append(r.trace.refers, reference{referent: referent{in, name}})
+			}
 			return r.read(argument)
 		}
 	}

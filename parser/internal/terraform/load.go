@@ -104,7 +104,13 @@ func (l *Loader) Load(ctx context.Context) ([]*graph.Run, error) {
 	}
 	l.doubtSharedStates(results)
 	var runs []*graph.Run
+	snapshot := sync.OnceValue(l.snapshot)
 	for i, root := range roots {
+		for _, run := range results[i].runs {
+			if run.Replay == nil {
+				run.Replay = &replay{snapshot(), run, results[i]}
+			}
+		}
 		l.cache[root], runs = results[i], append(runs, results[i].runs...)
 	}
 	return runs, nil

@@ -79,6 +79,9 @@ func (in *instance) owner() *graph.Owner {
 	}
 	described := in.describe()
 	owner := described.Owner
+	if in.env.naming != nil {
+		return in.noteReplayed(owner)
+	}
 	owner.Claims = providers.Claims(described)
 	owner.Sizes, owner.Store, owner.Churn = providers.Sizes(described), providers.Store(described), in.churn(described)
 	owner.Handles, owner.Lock = in.handles(), providers.Lock(described)

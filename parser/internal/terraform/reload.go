@@ -44,9 +44,11 @@ func (l *Loader) Forget(changes []source.Change) {
 
 // alters reports whether a changed path may alter the runs of a root module.
 func (l *Loader) alters(changed, root string, o *cachedRoot) bool {
-	if o.dependencies[anyFile] {
-		return true
-	}
+	return o.dependencies[anyFile] || l.bearsOn(changed, root, o)
+}
+
+// bearsOn reports whether a path is among the modules, the variable files and the other files that a root module reads itself.
+func (l *Loader) bearsOn(changed, root string, o *cachedRoot) bool {
 	if syntax.IsConfig(changed) {
 		return o.dependencies[path.Dir(changed)]
 	}

@@ -28,7 +28,11 @@ func (in *instance) addStateBlock() {
 	}
 	switch block.Type {
 	case "moved":
-		out.Moved = append(out.Moved, graph.Moved{From: address("from"), To: address("to"), At: block.At})
+		moved := graph.Moved{From: address("from"), To: address("to"), Depth: len(in.env.via.Address), At: block.At}
+		if moved.From != nil && moved.To != nil {
+			moved.FromAt, moved.ToAt = block.Attribute("from").ValueAt(), block.Attribute("to").ValueAt()
+		}
+		out.Moved = append(out.Moved, moved)
 	case "removed":
 		destroy := block.Block("lifecycle").Attribute("destroy")
 		out.Removed = append(out.Removed, graph.Removed{From: address("from"), Forgets: destroy != nil && !destroy.IsTrue(), At: block.At})

@@ -45,6 +45,10 @@ type run struct {
 	outputsOf map[unknown]string
 	others    map[string]*scope
 	isAlone   bool
+	// naming is set in a replay. There referred gives the attributes behind a symbol, and replayed completes each owner.
+	naming   graph.Naming
+	referred map[unknown][]referent
+	replayed map[*graph.Owner]*graph.Instance
 
 	trace                           trace
 	steps, depth, expanded, unnamed int
@@ -75,6 +79,9 @@ func (l *Loader) newRun(ctx context.Context, out *graph.Run) *run {
 
 // symbolAt returns the symbol for an address within the root module.
 func (r *run) symbolAt(variability graph.Variability, name, address string) unknown {
+	if r.naming != nil {
+		return unknown(graph.Symbol(variability, graph.Display(name)))
+	}
 	symbol := graph.Symbol(variability, graph.Display(name), r.out.Entry, address)
 	if graph.NameOf(symbol) != address {
 		r.addresses[unknown(symbol)] = address
@@ -89,6 +96,13 @@ type trace struct {
 	// trying is set inside try and can. There succeeds is the condition that nothing has failed.
 	trying   bool
 	succeeds *graph.Condition
+	uses
+}
+
+// uses is what a replay notes besides the slots that are read.
+type uses struct {
+	refers []reference
+	files  []*graph.File
 }
 
 // A slot holds a named value, which is computed once and only if something needs it.
@@ -98,6 +112,7 @@ type slot struct {
 	value  value
 	secret bool
 	reads  []*slot
+	uses
 
 	done, hidden bool
 	exported     graph.Value
@@ -109,9 +124,9 @@ func (r *run) fill(s *slot, compute func() value) *slot {
 	r.trace = trace{}
 	s.value = compute()
 	if is[failure](s.value) {
-		s.value = r.opaque(s.name)
+		s.value = r.failed(s)
 	}
-	s.secret, s.reads, s.done = r.trace.secret, r.trace.reads, true
+	s.secret, s.reads, s.uses, s.done = r.trace.secret, r.trace.reads, r.trace.uses, true
 	r.trace = outer
 	return s
 }
@@ -169,6 +184,12 @@ func (s *slot) origins() []*slot {
 func (r *run) opaque(name string) unknown { return r.fresh(graph.Observed, name) }
 
 func (r *run) fresh(variability graph.Variability, name string) unknown {
+	switch {
+	case r.naming != nil && r.argument != nil:
+		return unnamedSymbol(variability, name, r.argument.ValueAt().Text())
+	case r.naming != nil:
+		return unnamedSymbol(variability, name, "")
+	}
 	r.unnamed++
 	return unknown(graph.Symbol(variability, name, r.out.Entry, r.out.Target, strconv.Itoa(r.unnamed)))
 }

@@ -76,5 +76,8 @@ func (in *instance) unreadCall() *graph.Owner {
 			owner.Args[name] = s.arg(in.argument(name), attribute.At(), attribute.ValueAt(), secret.IsKey(name))
 		}
 	}
+	if s.naming != nil {
+		return in.noteReplayed(owner)
+	}
 	return owner
 }

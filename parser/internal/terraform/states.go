@@ -118,7 +118,9 @@ func (r *run) enterRoot() *scope {
 		given := readInputs(l.tree, nil, slices.Concat(defaultVarFiles(l.tree, dir), l.options.VarFiles)...)
 		r.inputs = inputs{values: map[string]*syntax.Attribute{}}.overlaid(given, l.tree, module)
 	}
-	r.installed = installedModules(l.tree, dir)
+	if r.naming == nil {
+		r.installed = installedModules(l.tree, dir)
+	}
 	return r.newScope(module, graph.Always, &graph.Step{Kind: graph.RootStep, Name: dir})
 }
 
@@ -146,7 +148,7 @@ func (r *run) outputOf(dir, name string) (value, bool) {
 		r.others[dir] = nil // what a cycle sees
 		nested := r.loader.scratchRun(r.ctx, dir)
 		nested.out.Target += r.out.Entry + r.out.Target
-		nested.others, nested.referents = r.others, r.referents
+		nested.others, nested.referents, nested.naming, nested.referred = r.others, r.referents, r.naming, r.referred
 		other = nested.enterRoot()
 		r.others[dir] = other
 	}

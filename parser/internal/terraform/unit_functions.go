@@ -60,6 +60,9 @@ func (c *config) ownFunction(name string, args []value) value {
 	case "find_in_parent_folders":
 		return c.findAbove(args)
 	case "get_env", "get_aws_account_id", "get_aws_account_alias", "get_aws_caller_identity_arn", "get_aws_caller_identity_user_id":
+		if c.naming != nil {
+			return unknown(graph.Symbol(graph.Input, name+"(...)", identity(list(args))))
+		}
 		// Each unit may be run with another environment.
 		return unknown(graph.Symbol(graph.Input, name+"(...)", c.out.Entry, identity(list(args))))
 	case "run_cmd", "sops_decrypt_file":

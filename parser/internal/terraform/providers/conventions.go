@@ -17,22 +17,25 @@ var conventional = graph.ResourceType{
 		public_network_access_enabled policy assume_role_policy managed_policy_arns inline_policy acl grant access_policy access
 		members policy_data min_tls_version minimum_tls_version kms_key_id server_side_encryption_configuration logging
 		deletion_protection`),
-	Triggers: strings.Fields("triggers triggers_replace keepers rotate_when_changed force_update_tag"),
-	Contents: strings.Fields("content content_base64 sensitive_content user_data user_data_base64 custom_data"),
-	Mirrors:  map[string]string{"tags_all": "tags", "effective_labels": "labels", "terraform_labels": "labels", "effective_annotations": "annotations"},
+	Triggers:   strings.Fields("triggers triggers_replace keepers rotate_when_changed force_update_tag"),
+	Contents:   strings.Fields("content content_base64 sensitive_content user_data user_data_base64 custom_data"),
+	Recomputed: strings.Fields("output version version_id latest_version default_version qualified_arn qualified_invoke_arn revision etag"),
+	Mirrors:    map[string]string{"tags_all": "tags", "effective_labels": "labels", "terraform_labels": "labels", "effective_annotations": "annotations"},
 }
 
 func withConventions(own graph.ResourceType) graph.ResourceType {
 	own.Maps, own.Security = slices.Concat(own.Maps, conventional.Maps), slices.Concat(own.Security, conventional.Security)
 	own.Triggers, own.Contents, own.Mirrors = conventional.Triggers, conventional.Contents, conventional.Mirrors
+	own.Recomputed = conventional.Recomputed
 	standalone := map[string][]string{}
 	maps.Copy(standalone, own.Standalone)
 	own.Standalone = standalone
 	return own
 }
 
-var others = provider{source: "Terraform and hashicorp/azuread", records: []record{
-	{types: "terraform_data", facts: graph.ResourceType{Untyped: true}},
+var others = provider{source: "Terraform, hashicorp/null and hashicorp/azuread", records: []record{
+	{types: "null_resource", replacedBy: "triggers"},
+	{types: "terraform_data", replacedBy: "triggers_replace", facts: graph.ResourceType{Untyped: true}},
 	{types: "azuread_group", facts: graph.ResourceType{Standalone: map[string][]string{"members": {"azuread_group_member"}}}},
 }}
 

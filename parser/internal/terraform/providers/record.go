@@ -81,6 +81,9 @@ type record struct {
 	// deletion, and guardedByDefault tells that it need not be written.
 	holdsData, guardedByDefault bool
 	guard                       string
+	// replacedBy holds the arguments that cannot change in place. Each may end in =DEFAULT, in < where a number may grow,
+	// and then in ? where the service chooses a value that is left out.
+	replacedBy string
 	// secrets are the arguments that no output may quote, and blocks the nested blocks that are maps in other types.
 	secrets, blocks string
 	// isPolicyDocument marks a data source that only spells its arguments as a document.
@@ -130,7 +133,7 @@ func newTable() map[string]*record {
 // completed returns the record of one of its types, with the defaults filled in.
 func (r record) completed(kind string, p *provider) *record {
 	r.kind, r.provider, r.facts, r.owns = kind, p, withConventions(r.facts), slices.Clone(r.owns)
-	r.second = cmp.Or(r.second, p.second)
+	r.second, r.facts.Replacing = cmp.Or(r.second, p.second), replacings(r.replacedBy)
 	if r.scope == nil {
 		r.scope = p.scope
 	}

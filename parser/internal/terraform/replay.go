@@ -1,0 +1,92 @@
+package terraform
+
+import (
+	"context"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/terraform/resolve"
+	"github.com/driftvet/driftvet/parser/internal/terraform/syntax"
+)
+
+// A replay is the graph.Replay of one run.
+type replay struct {
+	// loader shows the files of the load that made the run.
+	loader *Loader
+	run    *graph.Run
+	root   *cachedRoot
+}
+
+// snapshot returns a loader for replays, which no later load affects.
+func (l *Loader) snapshot() *Loader {
+	return &Loader{
+		tree: l.tree.Snapshot(), options: l.options, varFiles: l.varFiles, apart: l.apart, roots: l.roots, units: l.units,
+		calls: maps.Clone(l.calls),
+	}
+}
+
+// Reads implements graph.Replay.
+func (p *replay) Reads(name string) bool {
+	if p.loader.units[p.run.Entry] != "" && (path.Ext(name) == ".hcl" || isVarFile(name)) {
+		return true
+	}
+	return slices.Contains(p.run.VarFiles, name) || p.loader.bearsOn(name, p.run.Entry, p.root)
+}
+
+// Evaluate implements graph.Replay.
+func (p *replay) Evaluate(naming graph.Naming) *graph.Evaluation {
+	l, dir := p.loader, p.run.Entry
+	r := l.scratchRun(context.Background(), dir)
+	r.out.Target, r.out.VarFiles, r.naming, r.referred = p.run.Target, p.run.VarFiles, naming, map[unknown][]referent{}
+	var module *syntax.Module
+	if l.units[dir] != "" {
+		module = r.enterUnit()
+	} else {
+		module, r.inputs = l.module(dir), inputs{values: map[string]*syntax.Attribute{}}
+		for _, name := range slices.Concat(defaultVarFiles(l.tree, dir), p.run.VarFiles) {
+			r.inputs = r.inputs.overlaid(readInputs(l.tree, nil, name), l.tree, module)
+		}
+	}
+	r.modules[""] = func() *syntax.Module { return module }
+	r.replayed = map[*graph.Owner]*graph.Instance{}
+	root := r.newScope(module, graph.Always, &graph.Step{Kind: graph.RootStep, Name: dir})
+	root.addOwners()
+	root.addFeatures()
+	result := &graph.Evaluation{Resolver: &resolve.Resolver{Run: r.out, Modules: r.modules, Inputs: r.definitions(module)}}
+	result.State, result.StateAt = root.statePlace()
+	for _, owner := range r.out.Owners {
+		owner.Run, result.Instances = p.run, append(result.Instances, r.replayed[owner])
+	}
+	return result
+}
+
+// statePlace returns those of the backend's arguments that choose among states.
+func (s *scope) statePlace() (place map[string]graph.Value, at graph.Span) {
+	var settings object
+	if block := s.module.Backend; block != nil {
+		settings, _ = s.fill(&slot{}, func() value { return env{scope: s}.body(block) }).value.(object)
+		at = block.At
+	}
+	if s.unit != nil {
+		for layer, block := range s.unit.blocks("remote_state") {
+			settings, _ = layer.value(block.Attribute("config")).(object)
+			at = block.At
+			break
+		}
+	}
+	place = map[string]graph.Value{}
+	for _, name := range statePlaces {
+		if settings[name] != nil {
+			place[name] = export(settings[name])
+		}
+	}
+	return place, at
+}
+
+// statePlaces holds those arguments for all of Terraform's backends.
+var statePlaces = []string{
+	"bucket", "key", "prefix", "path", "workspace_key_prefix", "storage_account_name", "container_name", "organization", "workspaces",
+	"schema_name", "secret_suffix",
+}
