@@ -11,6 +11,7 @@ func All() []Rule {
 		neverConverges,
 		orderDependence,
 		orphanedResource,
+		unintendedDestroy,
 		stateLatest,
 		broadIgnoreChanges,
 		autoscalerConflict,

@@ -78,6 +78,12 @@ func (s *Set) Silences(f rules.Finding) bool {
 		try(f.At.Span, nil)
 	}
 	if isOrphan(f) {
+		// A replacement stands on its argument, and may be accepted at the variable that was edited.
+		for _, related := range f.Related {
+			if f.Rule == "unintended-destroy" && related.Revision == "" {
+				try(related.Span, nil)
+			}
+		}
 		return silenced
 	}
 	for _, owner := range f.Owners {

@@ -12,7 +12,7 @@ import (
 // ComparesRevisions reports whether a rule judges a change, and not a state. A comment for it counts only in the change
 // that adds it, or it would hide every later loss in its place.
 func ComparesRevisions(rule string) bool {
-	return rule == "orphaned-resource" || rule == "order-dependence"
+	return rule == "orphaned-resource" || rule == "unintended-destroy" || rule == "order-dependence"
 }
 
 // isOnChange tells such a rule's findings from those that order-dependence also makes of a state.

@@ -25,6 +25,7 @@ var aws = provider{source: "hashicorp/aws", scope: inAWSRegion, service: awsServ
 	// Storage
 	{
 		types: "aws_s3_bucket", name: "bucket", scope: worldwide, unique: true, holdsData: true, taskName: bucketName, tagged: true,
+		replacedBy: "bucket? bucket_prefix? object_lock_enabled?",
 		aliasTypes: "aws_s3_bucket_policy aws_s3_bucket_public_access_block aws_s3_bucket_ownership_controls aws_s3_bucket_versioning",
 		owns: []ownedSet{
 			{argument: "cors_rule", noun: "CORS rules"}, {argument: "grant", noun: "grants"}, {argument: "lifecycle_rule", noun: "lifecycle rules"},
@@ -61,33 +62,68 @@ var aws = provider{source: "hashicorp/aws", scope: inAWSRegion, service: awsServ
 	},
 	{types: "aws_s3_account_public_access_block", parent: "aws_account", scope: inAWSAccount, per: "account_id", onePerParent: "public access block"},
 	{types: "aws_ssm_parameter", name: "name", unique: true, secrets: "value"},
-	{types: "aws_kms_key", name: "key_id", holdsData: true, owns: []ownedSet{ownPolicy}},
+	{types: "aws_kms_key", name: "key_id", holdsData: true, owns: []ownedSet{ownPolicy}, replacedBy: `
+		key_usage=ENCRYPT_DECRYPT customer_master_key_spec=SYMMETRIC_DEFAULT multi_region? custom_key_store_id`},
 	{types: "aws_kms_key_policy", parent: "aws_kms_key", link: "key_id", onePerParent: "policy", adds: []addition{{to: "aws_kms_key.policy", agrees: sameAs("policy")}}},
-	{types: "aws_secretsmanager_secret", name: "name", holdsData: true, owns: []ownedSet{ownPolicy}},
+	{types: "aws_secretsmanager_secret", name: "name", holdsData: true, owns: []ownedSet{ownPolicy}, replacedBy: "name? name_prefix?"},
 	{
 		types: "aws_secretsmanager_secret_policy", parent: "aws_secretsmanager_secret", link: "secret_arn", onePerParent: "policy",
 		adds: []addition{{to: "aws_secretsmanager_secret.policy", agrees: sameAs("policy")}},
 	},
-	{holdsData: true, types: `
-		aws_backup_vault aws_docdbelastic_cluster aws_efs_file_system aws_elasticache_replication_group aws_elasticsearch_domain
-		aws_fsx_lustre_file_system aws_fsx_ontap_file_system aws_fsx_openzfs_file_system aws_fsx_windows_file_system aws_glacier_vault
-		aws_keyspaces_table aws_kinesis_stream aws_memorydb_cluster aws_msk_cluster aws_opensearch_domain
-		aws_opensearchserverless_collection aws_redshift_cluster aws_redshiftserverless_namespace aws_s3_directory_bucket
-		aws_timestreamwrite_table`},
-	{types: "aws_cognito_user_pool aws_docdb_cluster aws_neptune_cluster", holdsData: true, guard: "deletion_protection"},
+	{types: "aws_backup_vault", holdsData: true, replacedBy: "name kms_key_arn?"},
+	{types: "aws_docdbelastic_cluster", holdsData: true, replacedBy: "name admin_user_name kms_key_id?"},
+	{types: "aws_efs_file_system", holdsData: true, replacedBy: "creation_token? encrypted? kms_key_id? performance_mode? availability_zone_name?"},
+	{types: "aws_elasticache_replication_group", holdsData: true, replacedBy: `
+		replication_group_id subnet_group_name? port=6379 kms_key_id at_rest_encryption_enabled? snapshot_name snapshot_arns
+		data_tiering_enabled? network_type?`},
+	{types: "aws_elasticsearch_domain", holdsData: true, replacedBy: "domain_name"},
+	{types: "aws_fsx_lustre_file_system", holdsData: true, replacedBy: `
+		subnet_ids security_group_ids deployment_type=SCRATCH_1 storage_type=SSD kms_key_id? backup_id import_path`},
+	{types: "aws_fsx_ontap_file_system", holdsData: true, replacedBy: `
+		subnet_ids preferred_subnet_id security_group_ids deployment_type storage_type=SSD kms_key_id? endpoint_ip_address_range?`},
+	{types: "aws_fsx_openzfs_file_system", holdsData: true, replacedBy: `
+		subnet_ids security_group_ids deployment_type storage_type=SSD kms_key_id? backup_id`},
+	{types: "aws_fsx_windows_file_system", holdsData: true, replacedBy: `
+		subnet_ids security_group_ids active_directory_id deployment_type=SINGLE_AZ_1 kms_key_id? backup_id`},
+	{types: "aws_glacier_vault", holdsData: true, replacedBy: "name"},
+	{types: "aws_keyspaces_table", holdsData: true, replacedBy: "keyspace_name table_name schema_definition.partition_key schema_definition.clustering_key"},
+	{types: "aws_kinesis_stream", holdsData: true, replacedBy: "name"},
+	{types: "aws_memorydb_cluster", holdsData: true, replacedBy: `
+		name? name_prefix? subnet_group_name? kms_key_arn tls_enabled=true port? snapshot_name snapshot_arns`},
+	{types: "aws_msk_cluster", holdsData: true, replacedBy: `
+		cluster_name broker_node_group_info.client_subnets broker_node_group_info.security_groups
+		encryption_info.encryption_at_rest_kms_key_arn?`},
+	{types: "aws_opensearch_domain", holdsData: true, replacedBy: "domain_name"},
+	{types: "aws_opensearchserverless_collection", holdsData: true, replacedBy: "name type? standby_replicas?"},
+	{types: "aws_redshift_cluster", holdsData: true, replacedBy: "cluster_identifier master_username cluster_subnet_group_name? snapshot_identifier"},
+	{types: "aws_redshiftserverless_namespace", holdsData: true, replacedBy: "namespace_name db_name?"},
+	{types: "aws_s3_directory_bucket", holdsData: true, replacedBy: "bucket location.name"},
+	{types: "aws_timestreamwrite_table", holdsData: true, replacedBy: "database_name table_name"},
+	{types: "aws_cognito_user_pool", holdsData: true, guard: "deletion_protection", replacedBy: "alias_attributes username_attributes username_configuration.case_sensitive?"},
+	{types: "aws_docdb_cluster", holdsData: true, guard: "deletion_protection", replacedBy: `
+		cluster_identifier? cluster_identifier_prefix? engine=docdb master_username? db_subnet_group_name? storage_encrypted
+		kms_key_id? port=27017 snapshot_identifier?`},
+	{types: "aws_neptune_cluster", holdsData: true, guard: "deletion_protection", replacedBy: `
+		cluster_identifier? cluster_identifier_prefix? neptune_subnet_group_name? storage_encrypted kms_key_arn? snapshot_identifier?`},
 
 	// Databases
 	{
 		types: "aws_db_instance", name: "identifier", unique: true, second: graph.Fails, holdsData: true, guard: "deletion_protection",
+		replacedBy: `
+			db_name? engine? username? storage_encrypted kms_key_id? availability_zone? character_set_name? timezone?
+			snapshot_identifier?`,
 		taskName: regionalName, tagged: true, describe: databaseStorage, settings: []setting{
 			{"instance_class", "instance class", nil}, {"backup_retention_period", "backup retention", cloud.Number},
 			{"multi_az", "", cloud.Switch}, {"publicly_accessible", "", cloud.Switch}, {"deletion_protection", "", cloud.Switch},
 		},
 	},
-	{types: "aws_rds_cluster", holdsData: true, guard: "deletion_protection"},
+	{types: "aws_rds_cluster", holdsData: true, guard: "deletion_protection", replacedBy: `
+		cluster_identifier? cluster_identifier_prefix? database_name? engine engine_mode=provisioned master_username?
+		db_subnet_group_name? storage_encrypted? kms_key_id? snapshot_identifier?`},
 	{
 		types: "aws_dynamodb_table", name: "name", holdsData: true, guard: "deletion_protection_enabled", sizes: tableSizes,
-		owns: []ownedSet{{argument: "replica", noun: "replicas", resets: true}},
+		replacedBy: "name hash_key? range_key local_secondary_index",
+		owns:       []ownedSet{{argument: "replica", noun: "replicas", resets: true}},
 	},
 	{types: "aws_dynamodb_table_replica", link: "global_table_arn", adds: []addition{{to: "aws_dynamodb_table.replica", agrees: holdsReplica}}},
 
@@ -158,7 +194,7 @@ var aws = provider{source: "hashicorp/aws", scope: inAWSRegion, service: awsServ
 		{argument: "ebs_block_device", noun: "EBS volumes"},
 		{argument: "vpc_security_group_ids", noun: "security groups", namedBy: "primary_network_interface_id"}, ec2Tags,
 	}},
-	{types: "aws_ebs_volume", name: "id", holdsData: true, owns: []ownedSet{ec2Tags}},
+	{types: "aws_ebs_volume", name: "id", holdsData: true, owns: []ownedSet{ec2Tags}, replacedBy: "availability_zone encrypted? kms_key_id? snapshot_id? outpost_arn"},
 	{types: "aws_volume_attachment", link: "instance_id", adds: []addition{{to: "aws_instance.ebs_block_device"}}},
 	{types: "aws_ec2_tag", link: "resource_id", adds: []addition{{only: "key", agrees: hasEntry, to: `
 		aws_vpc.tags aws_subnet.tags aws_instance.tags aws_security_group.tags aws_route_table.tags aws_network_acl.tags aws_network_interface.tags

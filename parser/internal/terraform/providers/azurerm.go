@@ -24,6 +24,10 @@ var azure = provider{source: "hashicorp/azurerm 5.2", scope: inAzureSubscription
 	// Data. The name of a storage account or a key vault is part of a public host name.
 	{
 		types: "azurerm_storage_account", name: "name", scope: worldwide, unique: true, holdsData: true,
+		replacedBy: `
+			name resource_group_name location account_tier provisioned_billing_model_version edge_zone is_hns_enabled nfsv3_enabled
+			queue_encryption_key_type=Service table_encryption_key_type=Service infrastructure_encryption_enabled
+			dns_endpoint_type=Standard`,
 		owns:     []ownedSet{{argument: "network_rules", noun: "network rules"}, {argument: "customer_managed_key", noun: "key settings", resets: true}},
 		taskName: func(d description) graph.Resource { return d.Resource }, tagged: true, settings: []setting{
 			{"access_tier", "access tier", nil}, {"min_tls_version", "minimum TLS", nil},
@@ -37,16 +41,48 @@ var azure = provider{source: "hashicorp/azurerm 5.2", scope: inAzureSubscription
 	},
 	{
 		types: "azurerm_key_vault", name: "name", scope: worldwide, unique: true, holdsData: true, guard: "purge_protection_enabled",
-		owns: []ownedSet{{argument: "access_policy", noun: "access policies"}},
+		replacedBy: "name resource_group_name location",
+		owns:       []ownedSet{{argument: "access_policy", noun: "access policies"}},
 	},
 	{types: "azurerm_key_vault_access_policy", link: "key_vault_id", adds: []addition{{to: "azurerm_key_vault.access_policy", agrees: listedAlike()}}},
-	{holdsData: true, types: `
-		azurerm_cosmosdb_account azurerm_cosmosdb_mongo_collection azurerm_cosmosdb_mongo_database azurerm_cosmosdb_postgresql_cluster
-		azurerm_cosmosdb_sql_container azurerm_cosmosdb_sql_database azurerm_data_protection_backup_vault azurerm_kusto_cluster
-		azurerm_log_analytics_workspace azurerm_managed_disk azurerm_mariadb_server azurerm_mssql_database azurerm_mssql_managed_database
-		azurerm_mssql_managed_instance azurerm_mssql_server azurerm_mysql_flexible_database azurerm_mysql_flexible_server
-		azurerm_mysql_server azurerm_netapp_volume azurerm_postgresql_database azurerm_postgresql_flexible_server
-		azurerm_postgresql_flexible_server_database azurerm_postgresql_server azurerm_recovery_services_vault azurerm_synapse_sql_pool`},
+	{types: "azurerm_cosmosdb_account", holdsData: true, replacedBy: `
+		name resource_group_name location create_mode? kind=GlobalDocumentDB free_tier_enabled key_vault_key_id`},
+	{types: "azurerm_cosmosdb_mongo_collection", holdsData: true, replacedBy: "name resource_group_name account_name database_name shard_key"},
+	{types: "azurerm_cosmosdb_mongo_database", holdsData: true, replacedBy: "name resource_group_name account_name"},
+	{types: "azurerm_cosmosdb_postgresql_cluster", holdsData: true, replacedBy: `
+		name resource_group_name location point_in_time_in_utc source_location source_resource_id`},
+	{types: "azurerm_cosmosdb_sql_container", holdsData: true, replacedBy: `
+		name resource_group_name account_name database_name partition_key_paths partition_key_kind=Hash unique_key`},
+	{types: "azurerm_cosmosdb_sql_database", holdsData: true, replacedBy: "name resource_group_name account_name"},
+	{types: "azurerm_data_protection_backup_vault", holdsData: true, replacedBy: "name resource_group_name location datastore_type redundancy"},
+	{types: "azurerm_kusto_cluster", holdsData: true, replacedBy: "name resource_group_name location double_encryption_enabled zones"},
+	{types: "azurerm_log_analytics_workspace", holdsData: true, replacedBy: "name resource_group_name location"},
+	{types: "azurerm_managed_disk", holdsData: true, replacedBy: `
+		name resource_group_name location create_option zone edge_zone hyper_v_generation image_reference_id
+		gallery_image_reference_id logical_sector_size? performance_plus_enabled source_resource_id source_uri? storage_account_id
+		trusted_launch_enabled security_type`},
+	{types: "azurerm_mssql_database", holdsData: true, replacedBy: `
+		name server_id create_mode=Default creation_source_database_id? collation? ledger_enabled? secondary_type?`},
+	{types: "azurerm_mssql_managed_database", holdsData: true, replacedBy: "name managed_instance_id point_in_time_restore"},
+	{types: "azurerm_mssql_managed_instance", holdsData: true, replacedBy: `
+		name resource_group_name location administrator_login? collation=SQL_Latin1_General_CP1_CI_AS timezone_id=UTC`},
+	{types: "azurerm_mssql_server", holdsData: true, replacedBy: "name resource_group_name location version administrator_login?"},
+	{types: "azurerm_mysql_flexible_database", holdsData: true, replacedBy: "name resource_group_name server_name charset collation"},
+	{types: "azurerm_mysql_flexible_server", holdsData: true, replacedBy: `
+		name resource_group_name location administrator_login? delegated_subnet_id geo_redundant_backup_enabled
+		point_in_time_restore_time_in_utc private_dns_zone_id source_server_id`},
+	{types: "azurerm_netapp_volume", holdsData: true, replacedBy: `
+		name resource_group_name location zone account_name volume_path security_style? subnet_id create_from_snapshot_resource_id
+		encryption_key_source? kerberos_enabled`},
+	{types: "azurerm_postgresql_flexible_server", holdsData: true, replacedBy: `
+		name resource_group_name location geo_redundant_backup_enabled delegated_subnet_id point_in_time_restore_time_in_utc
+		source_server_id`},
+	{types: "azurerm_postgresql_flexible_server_database", holdsData: true, replacedBy: "name server_id charset=UTF8 collation=en_US.utf8"},
+	{types: "azurerm_recovery_services_vault", holdsData: true, replacedBy: "name resource_group_name location classic_vmware_replication_enabled"},
+	{types: "azurerm_synapse_sql_pool", holdsData: true, replacedBy: `
+		name synapse_workspace_id storage_account_type create_mode=Default collation? recovery_database_id restore`},
+	// azurerm 5 has dropped these.
+	{types: "azurerm_mariadb_server azurerm_mysql_server azurerm_postgresql_database azurerm_postgresql_server", holdsData: true},
 
 	// Networks
 	{

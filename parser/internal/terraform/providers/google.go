@@ -29,7 +29,8 @@ var google = provider{source: "hashicorp/google 7.45", scope: inGoogleProject, s
 	{types: "google_compute_project_metadata_item", adds: []addition{{to: "google_compute_project_metadata.metadata", agrees: hasEntry}}},
 
 	// Data
-	{types: "google_storage_bucket", name: "name", scope: worldwide, unique: true, iamLink: "bucket", holdsData: true},
+	{types: "google_storage_bucket", name: "name", scope: worldwide, unique: true, iamLink: "bucket", holdsData: true, replacedBy: `
+		name location project? enable_object_retention custom_placement_config.data_locations hierarchical_namespace.enabled`},
 	{types: "google_storage_bucket_acl", parent: "google_storage_bucket", link: "bucket", owns: []ownedSet{{argument: "role_entity", noun: "ACL entries"}}},
 	{types: "google_storage_bucket_access_control", link: "bucket", adds: []addition{{to: "google_storage_bucket_acl.role_entity", agrees: holdsRoleEntity}}},
 	{types: "google_bigquery_dataset", name: "dataset_id", iamLink: "dataset_id", owns: []ownedSet{{argument: "access", noun: "access entries"}}},
@@ -41,15 +42,25 @@ var google = provider{source: "hashicorp/google 7.45", scope: inGoogleProject, s
 		types: "google_bigquery_dataset_iam_policy", parent: "google_bigquery_dataset", link: "dataset_id",
 		owns: []ownedSet{{argument: "policy_data", noun: "grants", read: policyOf}}, adds: []addition{{to: "google_bigquery_dataset.access", agrees: holdsAccess}},
 	},
-	{types: "google_alloydb_cluster google_bigquery_table google_bigtable_instance google_spanner_database", holdsData: true, guard: "deletion_protection", guardedByDefault: true},
-	{types: "google_bigtable_table google_redis_instance", holdsData: true, guard: "deletion_protection"},
+	{types: "google_alloydb_cluster", holdsData: true, guard: "deletion_protection", guardedByDefault: true, replacedBy: `
+		cluster_id location project? encryption_config.kms_key_name restore_backup_source restore_continuous_backup_source`},
+	{types: "google_bigquery_table", holdsData: true, guard: "deletion_protection", guardedByDefault: true, replacedBy: `
+		table_id dataset_id project? time_partitioning.field range_partitioning.field biglake_configuration.storage_uri`},
+	{types: "google_bigtable_instance", holdsData: true, guard: "deletion_protection", guardedByDefault: true, replacedBy: "name project? tags"},
+	{types: "google_spanner_database", holdsData: true, guard: "deletion_protection", guardedByDefault: true, replacedBy: "name instance project? database_dialect? encryption_config.kms_key_name"},
+	{types: "google_bigtable_table", holdsData: true, guard: "deletion_protection", replacedBy: "name instance_name project? split_keys"},
+	{types: "google_redis_instance", holdsData: true, guard: "deletion_protection", replacedBy: `
+		name project? region? location_id? alternative_location_id? authorized_network? connect_mode=DIRECT_PEERING
+		customer_managed_key reserved_ip_range? tier=BASIC transit_encryption_mode=DISABLED`},
 	{
 		types: "google_sql_database_instance", holdsData: true, guard: "deletion_protection", guardedByDefault: true, blocks: "settings",
-		sizes: scalesItself("settings.disk_size", "settings", switchAt("settings.disk_autoresize", true)), sizesIn: releases{before: "7.4.0"},
+		replacedBy: "name? project? region? encryption_key_name? settings.collation",
+		sizes:      scalesItself("settings.disk_size", "settings", switchAt("settings.disk_autoresize", true)), sizesIn: releases{before: "7.4.0"},
 	},
 	{types: "google_kms_key_ring", name: "id", isFullPath: true, scope: worldwide, iamLink: "key_ring_id"},
-	{types: "google_kms_crypto_key", name: "id", isFullPath: true, scope: worldwide, iamLink: "crypto_key_id", holdsData: true},
-	{types: "google_secret_manager_secret", name: "secret_id", iamLink: "secret_id", holdsData: true, guard: "deletion_protection"},
+	{types: "google_kms_crypto_key", name: "id", isFullPath: true, scope: worldwide, iamLink: "crypto_key_id", holdsData: true, replacedBy: `
+		name key_ring purpose=ENCRYPT_DECRYPT destroy_scheduled_duration? import_only? version_template.protection_level=SOFTWARE`},
+	{types: "google_secret_manager_secret", name: "secret_id", iamLink: "secret_id", holdsData: true, guard: "deletion_protection", replacedBy: "secret_id project? replication.user_managed.replicas.location tags"},
 	{types: "google_pubsub_topic", name: "name", iamLink: "topic"},
 	{types: "google_pubsub_subscription", name: "name", iamLink: "subscription"},
 	{types: "google_artifact_registry_repository", name: "location repository_id", iamLink: "location repository"},
@@ -57,9 +68,22 @@ var google = provider{source: "hashicorp/google 7.45", scope: inGoogleProject, s
 	// Compute
 	{types: "google_compute_instance", name: "zone name", owns: []ownedSet{{argument: "attached_disk", noun: "attached disks", resets: true}}},
 	{types: "google_compute_attached_disk", link: "zone instance", adds: []addition{{to: "google_compute_instance.attached_disk", agrees: listedBy("source", "disk")}}},
-	{types: "google_compute_disk google_compute_region_disk google_netapp_volume google_spanner_instance google_sql_database", holdsData: true},
-	{types: "google_filestore_instance", holdsData: true, guard: "deletion_protection_enabled"},
-	{types: "google_redis_cluster", holdsData: true, guard: "deletion_protection_enabled", guardedByDefault: true},
+	{types: "google_compute_disk", holdsData: true, replacedBy: `
+		name project? zone? description type=pd-standard size< image snapshot source_disk physical_block_size_bytes?
+		disk_encryption_key`},
+	{types: "google_compute_region_disk", holdsData: true, replacedBy: `
+		name project? region? replica_zones description type=pd-standard size< snapshot source_disk physical_block_size_bytes?
+		disk_encryption_key`},
+	{types: "google_netapp_volume", holdsData: true, replacedBy: `
+		name project? location share_name protocols kerberos_enabled large_capacity security_style? restore_parameters`},
+	{types: "google_spanner_instance", holdsData: true, replacedBy: "name? project? config"},
+	{types: "google_sql_database", holdsData: true, replacedBy: "name instance project?"},
+	{types: "google_filestore_instance", holdsData: true, guard: "deletion_protection_enabled", replacedBy: `
+		project? location? zone? tier protocol=NFS_V3 kms_key_name file_shares.name networks.network networks.modes
+		networks.connect_mode=DIRECT_PEERING`},
+	{types: "google_redis_cluster", holdsData: true, guard: "deletion_protection_enabled", guardedByDefault: true, replacedBy: `
+		name? project? region? authorization_mode=AUTH_MODE_DISABLED transit_encryption_mode=TRANSIT_ENCRYPTION_MODE_DISABLED
+		zone_distribution_config?`},
 	{types: "google_compute_instance_group_manager", scope: inGoogle("zone"), sizes: fixes("target_size", "manager", false)},
 	{types: "google_compute_region_instance_group_manager", scope: inGoogle("region"), sizes: fixes("target_size", "manager", false)},
 	{types: "google_compute_autoscaler", scope: inGoogle("zone"), sizes: scales("target", "manager", autoscalerIsOn)},

@@ -30,7 +30,8 @@ var kubernetes = provider{source: "hashicorp/kubernetes 3.2", scope: inKubeClust
 		kubernetes_limit_range kubernetes_network_policy kubernetes_pod kubernetes_pod_disruption_budget kubernetes_resource_quota
 		kubernetes_role kubernetes_role_binding kubernetes_service kubernetes_service_account`},
 	{types: "kubernetes_secret", versions: "_v1", name: namespaced, unique: true, taskName: typedName, describe: typedFields, secrets: "data binary_data"},
-	{types: "kubernetes_persistent_volume_claim", versions: "_v1", name: namespaced, unique: true, taskName: typedName, describe: typedFields, holdsData: true},
+	{types: "kubernetes_persistent_volume_claim", versions: "_v1", name: namespaced, unique: true, taskName: typedName, describe: typedFields, holdsData: true, replacedBy: `
+		metadata.name? metadata.namespace=default spec.access_modes spec.storage_class_name? spec.volume_name?`},
 	{types: "kubernetes_deployment", versions: "_v1", name: namespaced, unique: true, taskName: typedName, describe: typedFields, sizes: workloadSize("Deployment")},
 	{types: "kubernetes_stateful_set", versions: "_v1", name: namespaced, unique: true, taskName: typedName, describe: typedFields, sizes: workloadSize("StatefulSet")},
 	{types: "kubernetes_horizontal_pod_autoscaler", versions: "_v1 _v2 _v2beta2", name: namespaced, unique: true, taskName: typedName, describe: typedFields, sizes: podAutoscaler},
