@@ -6,6 +6,8 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/analysis/fate"
 	"github.com/driftvet/driftvet/parser"
 	"github.com/driftvet/driftvet/parser/internal/terraform/providers"
 	"github.com/driftvet/driftvet/rules"
@@ -51,5 +53,21 @@ func TestEveryRecordFires(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestEveryReplacingArgumentReplaces(t *testing.T) {
+	load := func(config string) *graph.Graph {
+		g, err := parser.Load(t.Context(), fstest.MapFS{"main.tf": {Data: []byte(config)}}, parser.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return g
+	}
+	for _, edit := range providers.ReplacingEdits() {
+		report := fate.Of(load(edit.Now), &graph.Revision{Graph: load(edit.Then), Changed: map[string]bool{"main.tf": true}})
+		if f := report.Roots[0].Fates[0]; f.Action != fate.Replaced || f.Sureness != fate.Sure {
+			t.Errorf("%s: the action is %d, with sureness %d", edit.Name, f.Action, f.Sureness)
+		}
 	}
 }

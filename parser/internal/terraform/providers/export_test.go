@@ -40,6 +40,20 @@ func Samples() []Sample {
 	return samples
 }
 
+// A ReplacingEdit changes one argument that cannot change in place.
+type ReplacingEdit struct{ Name, Then, Now string }
+
+// ReplacingEdits returns one for each such argument.
+func ReplacingEdits() (edits []ReplacingEdit) {
+	for _, r := range records() {
+		for _, argument := range r.facts.Replacing {
+			block := func(value string) string { return sampleBlock(r.kind, "a", nested(argument.Path, value)) }
+			edits = append(edits, ReplacingEdit{r.kind + "." + argument.Path, block("2"), block("1")})
+		}
+	}
+	return edits
+}
+
 // conflictSample takes two resources that fight, the first with the argument ignored, and the second on another parent.
 func conflictSample(name, first, second, ignored, elsewhere string) Sample {
 	return Sample{Name: name, Rule: "ownership-conflict", Fires: first + second, Quiet: []string{first + elsewhere, ignored + second}}

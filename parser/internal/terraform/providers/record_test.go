@@ -50,6 +50,9 @@ func TestEveryRecordHasASample(t *testing.T) {
 		text.WriteString(sample.Fires)
 	}
 	isSampled := map[string]bool{}
+	for _, edit := range ReplacingEdits() {
+		text.WriteString(edit.Now)
+	}
 	for _, r := range records() {
 		if strings.Contains(text.String(), strconv.Quote(r.kind)) || strings.Contains(text.String(), `"`+r.kind+"_iam_") {
 			isSampled[r.kind], isSampled[r.parent] = true, true
