@@ -53,6 +53,7 @@ func (p *replay) Evaluate(naming graph.Naming) *graph.Evaluation {
 	r.replayed = map[*graph.Owner]*graph.Instance{}
 	root := r.newScope(module, graph.Always, &graph.Step{Kind: graph.RootStep, Name: dir})
 	root.addOwners()
+	root.addUnreadUnit()
 	root.addFeatures()
 	result := &graph.Evaluation{Resolver: &resolve.Resolver{Run: r.out, Modules: r.modules, Inputs: r.definitions(module)}}
 	result.State, result.StateAt = root.statePlace()

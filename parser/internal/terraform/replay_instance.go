@@ -18,8 +18,6 @@ var placingArguments = []string{"region", "project", "subscription_id"}
 
 // noteReplayed completes an owner of a replay.
 func (in *instance) noteReplayed(owner *graph.Owner) *graph.Owner {
-	s := in.env.scope
-	out := &graph.Instance{Owner: owner, Triggers: in.triggers()}
 	slots := map[string]*slot{}
 	if in.block.Type == graph.ModuleCall {
 		in.addSource(owner)
@@ -28,7 +26,28 @@ func (in *instance) noteReplayed(owner *graph.Owner) *graph.Owner {
 		in.addInherited(owner, slots)
 	}
 	maps.Copy(slots, in.arguments)
-	out.NamedBy = providers.NamedBy(owner)
+	in.env.addReplayed(owner, slots, in).Triggers = in.triggers()
+	return owner
+}
+
+// noteReplayedUnit completes the owner that stands for a Terragrunt unit's remote module.
+func (s *scope) noteReplayedUnit(owner *graph.Owner) {
+	slots := map[string]*slot{}
+	for name := range owner.Args {
+		slots[name] = s.unit.input(name)
+	}
+	for _, layer := range s.unit.layers() {
+		if given := layer.body.Block("terraform").Attribute("source"); given != nil && slots["source"] == nil {
+			slots["source"] = layer.fill(&slot{name: "source"}, func() value { return layer.env().attribute(given) })
+			owner.Args["source"] = graph.Arg{Value: slots["source"].export().AsSecret(), At: given.At(), ValueAt: given.ValueAt()}
+		}
+	}
+	s.addReplayed(owner, slots, nil)
+}
+
+// addReplayed takes the slots of the owner's arguments. The instance may be nil.
+func (s *scope) addReplayed(owner *graph.Owner, slots map[string]*slot, in *instance) *graph.Instance {
+	out := &graph.Instance{Owner: owner, NamedBy: providers.NamedBy(owner)}
 	out.Refers = func(argument string) []graph.Reference { return s.refers(slots[argument]) }
 	out.Opened = func(argument string) graph.Value {
 		if slots[argument] == nil {
@@ -43,7 +62,7 @@ func (in *instance) noteReplayed(owner *graph.Owner) *graph.Owner {
 		return originsOf(behind(slots[argument]))
 	}
 	s.replayed[owner] = out
-	return owner
+	return out
 }
 
 func (r *run) decodeJSON(v value) value {
@@ -86,7 +105,7 @@ func (in *instance) addSource(owner *graph.Owner) {
 	owner.Args["source"] = graph.Arg{Value: graph.Text(path.Join(name, folder)).AsSecret(), At: source.At(), ValueAt: source.ValueAt()}
 	_, query, _ := strings.Cut(address, "?")
 	if version := in.block.Attribute("version"); version != nil {
-		owner.Args["version"] = in.arg("version", version.At(), version.ValueAt(), false)
+		owner.Args["version"] = in.env.arg(in.argument("version"), version.At(), version.ValueAt(), false)
 	} else if settings, _ := url.ParseQuery(query); settings.Has("ref") { // it returns what it could read
 		owner.Args["version"] = graph.Arg{Value: graph.Text(settings.Get("ref")), At: source.At(), ValueAt: source.ValueAt()}
 	}

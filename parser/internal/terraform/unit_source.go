@@ -88,6 +88,9 @@ func (s *scope) addUnreadUnit() {
 			owner.Args[name] = s.arg(input, at, at, secret.IsKey(name))
 		}
 	}
+	if s.naming != nil {
+		s.noteReplayedUnit(owner)
+	}
 	s.out.Owners, s.out.UnreadSource = append(s.out.Owners, owner), source
 }
 
