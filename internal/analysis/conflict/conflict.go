@@ -14,7 +14,8 @@ import (
 )
 
 // Analyzer gives a *Result.
-var Analyzer = input.NewAnalyzer("conflict", "finds the claims that undo each other", find)
+var Analyzer = input.NewAnalyzer("conflict", "finds the claims that undo each other",
+	func(_ *analysis.Pass, g *graph.Graph) *Result { return Of(g) })
 
 // A Result is all that the searches of one graph found.
 type Result struct {
@@ -55,7 +56,8 @@ const (
 	Certain
 )
 
-func find(_ *analysis.Pass, g *graph.Graph) *Result {
+// Of runs all searches.
+func Of(g *graph.Graph) *Result {
 	searches := []func() search{func() search { return acrossTools(g.Runs) }, func() search { return acrossRoots(g.Runs) }}
 	searches = append(searches, func() search { return throughIDs(g.Runs) })
 	// An include that could not be followed may run its file only once.

@@ -190,3 +190,17 @@ func sharedPlace(task, resource *graph.Claim) Grade {
 	}
 	return grade
 }
+
+// Applied returns the runs of both tools that somebody may make for real.
+func Applied(runs []*graph.Run) []*graph.Run {
+	playbooks := slices.DeleteFunc(slices.Clone(runs), func(run *graph.Run) bool { return run.Tool != graph.Ansible || run.Fragment })
+	return slices.DeleteFunc(append(appliedRoots(runs), playbooks...), func(run *graph.Run) bool { return run.Hypothetical })
+}
+
+// AreApart reports whether a resource's claim and another on a namesake of its object are surely in different places.
+func AreApart(resource, other *graph.Claim) bool {
+	if other.Owner.Run.Tool == graph.Ansible {
+		return sharedKey(resource) == sharedKey(other) && sharedPlace(other, resource) == None
+	}
+	return unscoped(resource) == unscoped(other) && graph.Compare(graph.Text(placed(resource).Scope), graph.Text(placed(other).Scope)) == graph.Different
+}

@@ -7,8 +7,10 @@ import (
 	"path"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/base/lazy"
 	"github.com/driftvet/driftvet/internal/engine/drift"
 	"github.com/driftvet/driftvet/rules"
 )
@@ -53,11 +55,15 @@ func Accept(input []byte, g *graph.Graph, options drift.Options, addresses []str
 
 func (a *Acceptance) add(o *object) {
 	if o.refresh.Actions.Delete() {
-		a.Refused = append(a.Refused, o.address+": it was deleted, so drop its block")
+		why := errors.New("it was deleted, so drop its block")
+		if writer := o.remover(); writer != nil {
+			why = o.plan.fightWith(writer)
+		}
+		a.Refused = append(a.Refused, fmt.Sprintf("%s: %v", o.address, why))
 	}
 	made, e := rules.Fix{Message: "accept " + o.address}, &editor{added: map[graph.Span]map[string]any{}}
 	for _, c := range o.changes() {
-		if c.verdict != reverted && c.verdict != replaced {
+		if c.verdict != reverted && c.verdict != replaced && c.verdict != added {
 			continue
 		}
 		if err := o.accept(c, e); err != nil {
@@ -71,22 +77,53 @@ func (a *Acceptance) add(o *object) {
 	}
 }
 
-func (o *object) accept(c change, e *editor) error {
-	at := c.definition
-	holder, inBlock := cmp.Or(at.Block, at.ValueAt), at.Block.File != nil
-	switch items, _ := c.now.([]any); {
+// refuse says why a change cannot be written, whatever its value.
+func (o *object) refuse(c change) error {
+	switch writer := o.writer(c); {
+	case writer != nil:
+		return o.plan.fightWith(writer)
+	case c.verdict == added:
+		return fmt.Errorf("writing it here would take over all its %s; declare it with %s and import it", c.gain.set.Noun, strings.Join(c.gain.set.AddingTypes, " or "))
 	case o.isSecret(c):
 		return errors.New("it is sensitive")
-	case o.owner == nil || o.owner.Installed:
-		return errors.New("its block is not in the project's own code")
+	case o.owner == nil:
+		return errors.New("its block is not among the files that were read")
+	case o.owner.Installed:
+		return errors.New("its block lies in an installed module")
 	case !o.isListed():
 		return errors.New("the instances of its block cannot be listed")
-	case holder.File == nil || path.Ext(holder.File.Path) == ".json", inBlock && (slices.ContainsFunc(items, isObject) || slices.ContainsFunc(at.Rest, isIndex)):
-		return errors.New("it lies in a JSON file or a dynamic block, or needs other nested blocks")
+	case c.definition.IsDynamic:
+		return errors.New("it lies in a dynamic block")
+	case c.definition.At.File == nil:
+		return errors.New("its place in the code cannot be found")
+	case path.Ext(c.definition.At.File.Path) == ".json":
+		return errors.New("it lies in a JSON file")
 	case o.facts.Mirrors[c.path.argument()] != "":
 		return errors.New("the provider sets it")
 	case !survivesSpelling(c.now):
 		return errors.New("HCL cannot spell it")
+	}
+	return nil
+}
+
+func (p *plan) fightWith(writer *graph.Owner) error {
+	line, _ := writer.At.File.Line(writer.At.Start)
+	return fmt.Errorf("%s (%s:%d) also owns it; give it one owner", p.nameOf(writer), writer.At.File.Path, line)
+}
+
+func (o *object) accept(c change, e *editor) error {
+	if err := o.refuse(c); err != nil {
+		return err
+	}
+	at := c.definition
+	holder, inBlock := cmp.Or(at.Block, at.ValueAt), at.Block.File != nil
+	switch items, _ := c.now.([]any); {
+	case at.Blocks != nil && len(at.Rest) > 2:
+		return errors.New("it cannot be told which of the blocks holds it")
+	case at.Blocks != nil || inBlock && len(at.Rest) == 1 && slices.ContainsFunc(items, isObject):
+		return o.addBlocks(c, e)
+	case inBlock && slices.ContainsFunc(at.Rest, isIndex):
+		return errors.New("it lies in a block that the provider fills in, and that the code does not have")
 	case !at.Unset:
 		return o.rewrite(c, e)
 	case c.now == nil:
@@ -105,6 +142,9 @@ func (o *object) accept(c change, e *editor) error {
 	return nil
 }
 
+// rootVariable matches a bare reference, at which the resolver stops only if the code does not hold the value.
+var rootVariable = lazy.Regexp(`^var\.[\w-]+$`)
+
 // rewrite replaces a literal, or removes the entry of a key that is gone.
 func (o *object) rewrite(c change, e *editor) error {
 	written := decode(c.definition.Literal)
@@ -113,12 +153,18 @@ func (o *object) rewrite(c change, e *editor) error {
 		target = c.definition.Entry
 	}
 	switch {
-	case c.definition.Literal == "" || len(c.definition.Rest) > 0:
-		return errors.New("an expression, or a variable given outside the code, decides it")
+	case c.definition.Literal == "" && rootVariable().MatchString(c.definition.ValueAt.Text()):
+		return errors.New("a variable that is given outside the code decides it")
+	case c.definition.Literal == "":
+		return errors.New("an expression computes it")
+	case len(c.definition.Rest) > 0:
+		return errors.New("it cannot be told which item of the list gives it")
 	case reflect.DeepEqual(written, c.now):
 		return nil
-	case !same(written, c.was) || o.next != nil && !same(written, c.path.in(o.next.After)):
-		return errors.New("the code's value is not the one that was applied and planned")
+	case !same(written, c.was):
+		return errors.New("the code's value is not the one that was applied")
+	case o.next != nil && !same(written, c.path.in(o.next.After)):
+		return errors.New("the code's value is not the one that was planned")
 	case target.File == nil:
 		return errors.New("the key is gone, and more than one map may give it")
 	case holdsComment(target):

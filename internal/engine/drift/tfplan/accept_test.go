@@ -26,6 +26,10 @@ func TestAcceptingTheRecordedPlan(t *testing.T) {
 	}
 }
 
+func blocks(was, now string) edit {
+	return edit{was: `{"r":[` + was + `]}`, now: `{"r":[` + now + `]}`}
+}
+
 func TestAcceptWrites(t *testing.T) {
 	t.Parallel()
 	tags := func(was, now string) edit { return edit{was: `{"tags":` + was + `}`, now: `{"tags":` + now + `}`} }
@@ -55,7 +59,14 @@ func TestAcceptWrites(t *testing.T) {
 		"removed key":    {resource("tags = {", `  "a.b" = "1",`, `  c = "2"`, "}"), tags(`{"a.b":"1","c":"2"}`, `{"c":"2"}`), "    \"a.b\" = \"1\",\n", ""},
 		"comment stays":  {resource("tags = {", `  a = "1" # why`, "}"), tags(`{"a":"1"}`, `null`), `a = "1" `, ""},
 		"removed inline": {resource(`tags = { a = local.a, c = "2" }`) + "locals { a = \"1\" }\n", tags(`{"a":"1","c":"2"}`, `{"c":"2"}`), `a = local.a, `, ""},
-		"renamed key":    {resource("tags = {", `  a = "1"`, "}"), tags(`{"a":"1"}`, `{"b":"1"}`), `a = `, `b = `},
+		"block after":    {resource("r {", "  n = 1", "} # why", "s = 1"), blocks(`{"n":1}`, `{"n":1},{"n":0}`), "why\n", "why\n  r {\n    n = 0\n  }\n"},
+		"block before":   {resource("# why", "r { n = 1 }"), blocks(`{"n":1}`, `{"n":2},{"n":1}`), "  # why", "  r {\n    n = 2\n  }\n  # why"},
+		"block with defaults": {
+			resource("r { n = 1 }"), blocks(`{"n":1,"on":false,"p":"tcp"}`, `{"n":1,"on":false,"p":"tcp"},{"n":2,"on":true,"p":"tcp","in":[{"a":"b"}]}`),
+			"1 }\n", "1 }\n  r {\n    n  = 2\n    on = true\n    in {\n      a = \"b\"\n    }\n  }\n",
+		},
+		"first block": {resource("s = 1"), edit{was: `{"logging":[]}`, now: `{"logging":[{"to":"a","prefix":""}]}`}, "1\n", "1\n  logging {\n    to = \"a\"\n  }\n"},
+		"renamed key": {resource("tags = {", `  a = "1"`, "}"), tags(`{"a":"1"}`, `{"b":"1"}`), `a = `, `b = `},
 	} {
 		for ending, respell := range map[string]*strings.Replacer{"LF": strings.NewReplacer(), "CRLF": strings.NewReplacer("\n", "\r\n")} {
 			if name == "heredoc" && ending == "CRLF" {
@@ -112,15 +123,22 @@ func TestAcceptRefuses(t *testing.T) {
 		"other instance":    {resource("count = 2", "size = 1"), at("x.a[0]", resized), "change x.a[1]\n"},
 		"other environment": {resource("size = 1", "s = var.s") + "variable \"s\" {}\n-- dev.tfvars --\ns = 1\n", resized, "x.a in root module . dev.tfvars"},
 		"unknown instances": {resource("for_each = data.y.z.all", "size = 1"), at(`x.a["k"]`, resized), "cannot be listed"},
-		"expression":        {resource("size = max(1, 0)"), resized, "an expression"},
+		"expression":        {resource("size = max(1, 0)"), resized, ": an expression computes it\n"},
 		"edited since":      {resource("size = 5"), resized, "not the one that was applied"},
 		"inner comment":     {resource("size = [", "1, # why", "]"), edit{was: `{"size":[1]}`, now: `{"size":[2]}`}, "lose a comment"},
 		"shadowed key":      {resource("tags = merge({ a = 5 }, { a = 1 })"), removed, "more than one map"},
 		"provider's tags":   {resource("size = 1"), edit{was: `{"tags_all":{"a":1}}`, now: `{"tags_all":{"a":2}}`}, "the provider sets it"},
-		"dynamic":           {resource(`dynamic "r" {`, "for_each = [1]", "content { n = 1 }", "}"), edit{was: `{"r":[{"n":1}]}`, now: `{"r":[{"n":2}]}`}, "dynamic block"},
+		"dynamic":           {resource(`dynamic "r" {`, "for_each = [1]", "content { n = 1 }", "}"), edit{was: `{"r":[{"n":1}]}`, now: `{"r":[{"n":2}]}`}, ": it lies in a dynamic block\n"},
 		"tf.json":           {"\n-- x.tf.json --\n{\"resource\": {\"x\": {\"a\": {\"size\": 1}}}}\n", resized, "JSON file"},
 		"one line":          {"resource \"x\" \"a\" {}\n", edit{was: `{"size":null}`, now: resized.now}, "one line"},
 		"unspellable":       {resource(`s = "a"`), edit{was: `{"s":"a"}`, now: `{"s":"e\u0301"}`}, "cannot spell"},
+		"block gone":        {resource("r { n = 1 }", "r { n = 2 }"), blocks(`{"n":1},{"n":2}`, `{"n":2}`), ": a block would have to be removed\n"},
+		"block or list":     {resource("s = 1"), blocks("", `{"n":1}`), "as a block or as a list"},
+		"computed field":    {resource("r { n = 1 }"), blocks(`{"n":1,"uid":"a"}`, `{"n":1,"uid":"a"},{"n":2,"uid":"b"}`), "may set uid"},
+		"shared block":      {resource("count = 2", "r { n = 1 }"), at("x.a[0]", blocks(`{"n":1}`, `{"n":1},{"n":2}`)), "change x.a[1]\n"},
+		"read block":        {resource("r { n = 1 }") + other("s = length(x.a.r)"), blocks(`{"n":1}`, `{"n":1},{"n":2}`), isB},
+		"secret in a block": {resource("r { n = 1 }"), blocks(`{"n":1}`, `{"n":1},{"n":2,"password":"made-up"}`), ": it is sensitive\n"},
+		"given variable":    {resource("size = var.n") + "variable \"n\" {}\n", resized, ": a variable that is given outside the code decides it\n"},
 		"deleted":           {resource("size = 1"), edit{was: resized.was, now: "null", actions: `"create"`}, "drop its block"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -40,6 +40,16 @@ func (e *editor) remove(entry graph.Span) {
 	e.edits = append(e.edits, rules.Edit{Span: entry})
 }
 
+// insert puts text at an offset, after whatever is inserted there already.
+func (e *editor) insert(file *graph.File, at int, text string) {
+	text = strings.ReplaceAll(text, "\n", lineEnd(file))
+	if i := slices.IndexFunc(e.edits, func(made rules.Edit) bool { return made.Span == graph.Span{File: file, Start: at, End: at} }); i >= 0 {
+		e.edits[i].NewText += text
+		return
+	}
+	e.edits = append(e.edits, rules.Edit{Span: graph.Span{File: file, Start: at, End: at}, NewText: text})
+}
+
 func (e *editor) add(holder graph.Span, r valuePath, value any) {
 	if e.added[holder] == nil {
 		e.added[holder] = map[string]any{}
@@ -69,7 +79,7 @@ func (e *editor) finish() []rules.Edit {
 		} else if holder.Text() == "{}" {
 			text = strings.TrimSuffix(text, ",") + " "
 		}
-		e.edits = append(e.edits, rules.Edit{Span: graph.Span{File: holder.File, Start: at, End: at}, NewText: strings.ReplaceAll(text, "\n", lineEnd(holder.File))})
+		e.insert(holder.File, at, text)
 	}
 	return e.edits
 }

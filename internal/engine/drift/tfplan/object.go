@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
 	tfjson "github.com/hashicorp/terraform-json"
 
@@ -23,6 +24,8 @@ const (
 	inCode
 	kept // ignored or in the code, which cannot be read
 	destroyed
+	added      // to a set that the code leaves open, by nobody that it knows
+	mayBeOwned // the same, but an owner that cannot be computed may have added it
 )
 
 // An object is one resource instance that the refresh changed.
@@ -45,6 +48,8 @@ type change struct {
 	difference
 	definition graph.Definition
 	verdict    verdict
+	// gain is set where an inline set has new members.
+	gain *gain
 }
 
 func (p *plan) object(entry, next *tfjson.ResourceChange) *object {
@@ -62,6 +67,12 @@ func (o *object) changes() (found []change) {
 		return nil
 	}
 	all := differences(o.refresh.Before, o.refresh.After, nil, o.sensitive)
+	gains := o.gains(all)
+	for _, g := range gains {
+		if g.isLeftOpen && len(g.unowned)+len(g.doubtful) > 0 {
+			found = append(found, o.addition(g))
+		}
+	}
 	for _, d := range all {
 		if slices.ContainsFunc(all, func(other difference) bool {
 			return other.path.argument() == o.facts.Mirrors[d.path.argument()] && other.path[1:].overlaps(d.path[1:])
@@ -69,6 +80,11 @@ func (o *object) changes() (found []change) {
 			continue
 		}
 		c := change{difference: d, definition: o.locate(d.path)}
+		if i := slices.IndexFunc(gains, func(g *gain) bool { return g.path.overlaps(d.path) }); i >= 0 {
+			if c.gain = gains[i]; c.gain.isLeftOpen {
+				continue
+			}
+		}
 		if c.verdict = o.judge(c); c.verdict != notDrift {
 			found = append(found, c)
 		}
@@ -104,6 +120,23 @@ func (o *object) locate(r valuePath) graph.Definition {
 		expression = expression.NestedBlocks[0][fmt.Sprint(rest[1])]
 	}
 	return graph.Definition{At: o.at, Rest: r, Unset: expression == nil}
+}
+
+// defaultTag returns the place in the provider's default_tags that gives a tag which the resource does not set.
+func (o *object) defaultTag(r valuePath) graph.Span {
+	declared := o.plan.declaration(o.parsed)
+	if declared == nil || len(r) != 2 || r.argument() != "tags" && r.argument() != "tags_all" {
+		return graph.Span{}
+	}
+	provider := o.plan.Config.ProviderConfigs[declared.ProviderConfigKey]
+	if provider == nil {
+		return graph.Span{}
+	}
+	block := append(graph.ParseAddress(provider.ModuleAddress), graph.AddressPart{Type: "provider", Name: strings.TrimSuffix(provider.Name+"."+provider.Alias, ".")})
+	if found := o.plan.run.Resolver.Define(graph.Query{Address: block, Path: []any{"default_tags", 0, "tags", r[1]}}); !found.Unset && len(found.Rest) == 0 {
+		return found.At
+	}
+	return graph.Span{}
 }
 
 func (o *object) ignoredAt(r valuePath) graph.Span {

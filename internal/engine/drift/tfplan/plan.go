@@ -22,6 +22,11 @@ type plan struct {
 	run     *graph.Run
 	owners  map[string]*graph.Owner
 	errored bool
+	// home is the graph that holds the run.
+	home *graph.Graph
+	// rivals and existing are filled on first use.
+	rivals   map[*graph.Owner][]rivalry
+	existing []*graph.Owner
 	// problems are the files that could not be read along with the run.
 	problems []graph.Problem
 	// secrets are the texts that the plan marks as sensitive, and hidden is the code that it or the graph does.
@@ -55,7 +60,7 @@ func open(input []byte, g *graph.Graph, options drift.Options) (*plan, []*object
 	}
 	g = cmp.Or(candidates[p.run], g)
 	p.adopt(g)
-	p.problems = g.Problems
+	p.home, p.problems = g, g.Problems
 	next := map[string]*tfjson.ResourceChange{}
 	for _, change := range p.ResourceChanges {
 		next[change.PreviousAddress] = change

@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser"
 )
 
 // A valuePath leads into a value. Its steps are names (string) and indexes (int).
@@ -65,6 +66,51 @@ func (r valuePath) in(value any) any {
 		}
 	}
 	return value
+}
+
+// with returns a copy of a value that has another part at the path.
+func (r valuePath) with(value, part any) any {
+	if len(r) == 0 {
+		return part
+	}
+	if items, isList := value.([]any); isList && isIndex(r[0]) && r[:1].in(value) != nil {
+		items = slices.Clone(items)
+		index, _ := r[0].(int)
+		items[index] = r[1:].with(items[index], part)
+		return items
+	}
+	old, _ := value.(map[string]any)
+	fields := map[string]any{}
+	maps.Copy(fields, old)
+	fields[r.argument()] = r[1:].with(old[r.argument()], part)
+	return fields
+}
+
+// live describes an object of the plan in the graph's terms.
+func live(resourceType string, values any) *graph.Owner {
+	return parser.LiveObject(resourceType, graphValue(values))
+}
+
+func graphValue(value any) graph.Value {
+	switch value := value.(type) {
+	case nil:
+		return graph.Value{}
+	case []any:
+		items := make([]graph.Value, len(value))
+		for i, item := range value {
+			items[i] = graphValue(item)
+		}
+		return graph.List(items)
+	case map[string]any:
+		fields := map[string]graph.Value{}
+		for name, field := range value {
+			if field != nil {
+				fields[name] = graphValue(field)
+			}
+		}
+		return graph.Map(fields)
+	}
+	return graph.Text(fmt.Sprint(value))
 }
 
 // markedPaths reads a tree of sensitive or unknown marks.

@@ -7,6 +7,9 @@ import (
 
 var (
 	ec2Tags           = ownedSet{argument: "tags", noun: "EC2 tags", resets: true, read: allTags}
+	groupIngress      = ownedSet{argument: "ingress", noun: "ingress rules", split: eachPermission}
+	groupEgress       = ownedSet{argument: "egress", noun: "egress rules", split: eachPermission}
+	ownRoutes         = ownedSet{argument: "route", noun: "routes", key: "cidr_block=destination_cidr_block ipv6_cidr_block=destination_ipv6_cidr_block destination_prefix_list_id"}
 	ownPolicy         = ownedSet{argument: "policy", noun: "policy statements"}
 	policyAttachments = []ownedSet{{argument: "policy_arns", noun: "policy attachments"}}
 	detachingReleases = releases{from: "3.0.0", before: "5.1.0"}
@@ -130,12 +133,12 @@ var aws = provider{source: "hashicorp/aws", scope: inAWSRegion, service: awsServ
 	// Networks
 	{
 		types: "aws_security_group", name: "id", lookups: []string{"vpc_id name", "name"}, taskName: securityGroupName, tagged: true, describe: inlinePermissions,
-		owns:  []ownedSet{{argument: "ingress", noun: "ingress rules"}, {argument: "egress", noun: "egress rules"}, ec2Tags},
+		owns:  []ownedSet{groupIngress, groupEgress, ec2Tags},
 		facts: graph.ResourceType{Standalone: map[string][]string{"ingress": {"aws_vpc_security_group_rules_exclusive"}, "egress": {"aws_vpc_security_group_rules_exclusive"}}},
 	},
 	{
 		types: "aws_default_security_group", name: "id", adopts: "default_security_group_id", derive: adoptedID,
-		owns: []ownedSet{{argument: "ingress", noun: "ingress rules"}, {argument: "egress", noun: "egress rules"}},
+		owns: []ownedSet{groupIngress, groupEgress},
 	},
 	{
 		types: "aws_security_group_rule", parent: "aws_security_group", link: "security_group_id", describe: permission("", "protocol", "cidr_blocks", "ipv6_cidr_blocks"),
@@ -151,15 +154,17 @@ var aws = provider{source: "hashicorp/aws", scope: inAWSRegion, service: awsServ
 	},
 	{types: "aws_vpc_security_group_rules_exclusive", parent: "aws_security_group", link: "security_group_id", owns: []ownedSet{{argument: "ingress_rule_ids"}, {argument: "egress_rule_ids"}}},
 	{types: "aws_vpc aws_subnet aws_internet_gateway aws_nat_gateway aws_ec2_transit_gateway", name: "id", owns: []ownedSet{ec2Tags}},
-	{types: "aws_route_table", name: "id", owns: []ownedSet{{argument: "route", noun: "routes"}, {argument: "propagating_vgws"}, ec2Tags}},
+	{types: "aws_route_table", name: "id", owns: []ownedSet{ownRoutes, {argument: "propagating_vgws"}, ec2Tags}},
 	{types: "aws_route", link: "route_table_id", adds: []addition{{to: "aws_route_table.route aws_default_route_table.route", agrees: holdsRoute}}},
 	{types: "aws_vpn_gateway_route_propagation", link: "route_table_id", adds: []addition{{to: "aws_route_table.propagating_vgws", agrees: listedAs("vpn_gateway_id")}}},
-	{types: "aws_network_acl", name: "id", owns: []ownedSet{{argument: "ingress", noun: "ingress rules"}, {argument: "egress", noun: "egress rules"}, ec2Tags}},
+	{types: "aws_network_acl", name: "id", owns: []ownedSet{
+		{argument: "ingress", noun: "ingress rules", key: "rule_no=rule_number"}, {argument: "egress", noun: "egress rules", key: "rule_no=rule_number"}, ec2Tags,
+	}},
 	{
 		types: "aws_default_network_acl", name: "id", adopts: "default_network_acl_id", derive: adoptedID,
 		owns: []ownedSet{{argument: "ingress", noun: "ingress rules", resets: true}, {argument: "egress", noun: "egress rules", resets: true}},
 	},
-	{types: "aws_default_route_table", name: "id", adopts: "default_route_table_id", derive: adoptedID, owns: []ownedSet{{argument: "route", noun: "routes"}}},
+	{types: "aws_default_route_table", name: "id", adopts: "default_route_table_id", derive: adoptedID, owns: []ownedSet{ownRoutes}},
 	{types: "aws_network_acl_rule", link: "network_acl_id", adds: []addition{
 		{to: "aws_network_acl.ingress aws_default_network_acl.ingress", only: "egress=false", agrees: listedAlike()}, {to: "aws_network_acl.egress aws_default_network_acl.egress", only: "egress=true", agrees: listedAlike("egress")},
 	}},
@@ -167,20 +172,20 @@ var aws = provider{source: "hashicorp/aws", scope: inAWSRegion, service: awsServ
 	{types: "aws_network_interface_sg_attachment", link: "network_interface_id", adds: []addition{
 		{to: "aws_instance.vpc_security_group_ids aws_network_interface.security_groups", agrees: listedAs("security_group_id")},
 	}},
-	{types: "aws_ec2_managed_prefix_list", name: "id", lookups: []string{"name"}, owns: []ownedSet{{argument: "entry", noun: "entries"}}},
+	{types: "aws_ec2_managed_prefix_list", name: "id", lookups: []string{"name"}, owns: []ownedSet{{argument: "entry", noun: "entries", key: "cidr"}}},
 	{types: "aws_ec2_managed_prefix_list_entry", link: "prefix_list_id", adds: []addition{{to: "aws_ec2_managed_prefix_list.entry", agrees: listedWith("cidr", "description")}}},
 	{types: "aws_vpc_endpoint", name: "id", owns: []ownedSet{{argument: "subnet_ids", noun: "subnets"}, ec2Tags}},
 	{types: "aws_vpc_endpoint_subnet_association", link: "vpc_endpoint_id", adds: []addition{{to: "aws_vpc_endpoint.subnet_ids", agrees: listedAs("subnet_id")}}},
-	{types: "aws_vpc_peering_connection", name: "id", owns: []ownedSet{{argument: "accepter", noun: "accepter options"}, {argument: "requester", noun: "requester options"}}},
+	{types: "aws_vpc_peering_connection", name: "id", owns: []ownedSet{{argument: "accepter", noun: "accepter options", fillsItself: true}, {argument: "requester", noun: "requester options", fillsItself: true}}},
 	{types: "aws_vpc_peering_connection_options", link: "vpc_peering_connection_id", adds: []addition{
 		{to: "aws_vpc_peering_connection.accepter", only: "accepter", agrees: sameAs("accepter")},
 		{to: "aws_vpc_peering_connection.requester", only: "requester", agrees: sameAs("requester")},
 	}},
-	{types: "aws_elb", name: "name", owns: []ownedSet{{argument: "instances"}}},
+	{types: "aws_elb", name: "name", owns: []ownedSet{{argument: "instances", fillsItself: true}}},
 	{types: "aws_elb_attachment", link: "elb", adds: []addition{{to: "aws_elb.instances", agrees: listedAs("instance")}}},
 
 	// DNS
-	{types: "aws_route53_zone", name: "zone_id", scope: worldwide, lookups: []string{"name"}, owns: []ownedSet{{argument: "vpc", noun: "VPCs"}}},
+	{types: "aws_route53_zone", name: "zone_id", scope: worldwide, lookups: []string{"name"}, owns: []ownedSet{{argument: "vpc", noun: "VPCs", key: "vpc_id"}}},
 	{types: "aws_route53_zone_association", link: "zone_id", adds: []addition{{to: "aws_route53_zone.vpc", agrees: listedWith("vpc_id")}}},
 	{types: "aws_route53_records_exclusive", parent: "aws_route53_zone", link: "zone_id", owns: []ownedSet{{argument: "resource_record_set", noun: "records", resets: true}}},
 	{
@@ -191,7 +196,7 @@ var aws = provider{source: "hashicorp/aws", scope: inAWSRegion, service: awsServ
 
 	// Compute
 	{types: "aws_instance", name: "id", owns: []ownedSet{
-		{argument: "ebs_block_device", noun: "EBS volumes"},
+		{argument: "ebs_block_device", noun: "EBS volumes", key: "volume_id"},
 		{argument: "vpc_security_group_ids", noun: "security groups", namedBy: "primary_network_interface_id"}, ec2Tags,
 	}},
 	{types: "aws_ebs_volume", name: "id", holdsData: true, owns: []ownedSet{ec2Tags}, replacedBy: "availability_zone encrypted? kms_key_id? snapshot_id? outpost_arn"},
@@ -243,7 +248,7 @@ var aws = provider{source: "hashicorp/aws", scope: inAWSRegion, service: awsServ
 	// IAM
 	{
 		types: "aws_iam_role", name: "name", scope: inAWSAccount, unique: true, second: graph.Fails, taskName: globalName, tagged: true, describe: policies("managed_policy_arns", true),
-		owns:     []ownedSet{{argument: "managed_policy_arns", noun: "managed policies"}, {argument: "inline_policy", noun: "role policies"}},
+		owns:     []ownedSet{{argument: "managed_policy_arns", noun: "managed policies"}, {argument: "inline_policy", noun: "role policies", key: "name"}},
 		settings: []setting{{"description", "", nil}, {"max_session_duration", "session duration", cloud.Number}},
 		facts:    graph.ResourceType{Standalone: map[string][]string{"inline_policy": {"aws_iam_role_policies_exclusive"}}},
 	},

@@ -2,6 +2,8 @@ package providers
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
@@ -94,4 +96,26 @@ func trafficOf(rule graph.Value) graph.Value {
 		protocol += " " + field("from_port") + " " + field("to_port")
 	}
 	return graph.Text(protocol + " " + field("description"))
+}
+
+// eachPermission splits a rule by its sources, since a group lists all that share their ports as one rule.
+func eachPermission(rule, group graph.Value) (members []Member) {
+	fields, _ := rule.Fields()
+	shared := maps.Clone(fields)
+	maps.DeleteFunc(shared, func(name string, _ graph.Value) bool {
+		return name == "description" || slices.Contains(ruleSources, name)
+	})
+	traffic := graph.Text(strings.TrimSpace(cloud.TextOf(trafficOf(graph.Map(shared)))))
+	for _, name := range ruleSources {
+		for _, source := range valuesIn(name, rule.Field(name)) {
+			alone := maps.Clone(shared)
+			if alone[name] = graph.List([]graph.Value{source}); source.Is("self") {
+				source = group
+			} else if text := cloud.TextOf(source); graph.Known(text) && strings.Contains(text, "/sg-") {
+				source = graph.Text(cloud.LastName(text)) // the account comes first for a group in another one
+			}
+			members = append(members, Member{map[string]graph.Value{"ports": traffic, "source": source}, graph.List([]graph.Value{graph.Map(alone)})})
+		}
+	}
+	return members
 }

@@ -42,7 +42,7 @@ var azure = provider{source: "hashicorp/azurerm 5.2", scope: inAzureSubscription
 	{
 		types: "azurerm_key_vault", name: "name", scope: worldwide, unique: true, holdsData: true, guard: "purge_protection_enabled",
 		replacedBy: "name resource_group_name location",
-		owns:       []ownedSet{{argument: "access_policy", noun: "access policies"}},
+		owns:       []ownedSet{{argument: "access_policy", noun: "access policies", key: "object_id"}},
 	},
 	{types: "azurerm_key_vault_access_policy", link: "key_vault_id", adds: []addition{{to: "azurerm_key_vault.access_policy", agrees: listedAlike()}}},
 	{types: "azurerm_cosmosdb_account", holdsData: true, replacedBy: `
@@ -86,7 +86,7 @@ var azure = provider{source: "hashicorp/azurerm 5.2", scope: inAzureSubscription
 
 	// Networks
 	{
-		types: "azurerm_network_security_group", name: inGroup, unique: true, owns: []ownedSet{{argument: "security_rule", noun: "rules"}},
+		types: "azurerm_network_security_group", name: inGroup, unique: true, owns: []ownedSet{{argument: "security_rule", noun: "rules", key: "name"}},
 		taskName: azureName, tagged: true, describe: inlineSecurityRules,
 	},
 	{
@@ -94,12 +94,12 @@ var azure = provider{source: "hashicorp/azurerm 5.2", scope: inAzureSubscription
 		adds: []addition{{to: "azurerm_network_security_group.security_rule", agrees: listedAlike()}}, describe: securityRule,
 	},
 	{
-		types: "azurerm_virtual_network", name: inGroup, unique: true, owns: []ownedSet{{argument: "subnet", noun: "subnets"}, {argument: "dns_servers", noun: "DNS servers"}},
+		types: "azurerm_virtual_network", name: inGroup, unique: true, owns: []ownedSet{{argument: "subnet", noun: "subnets", key: "name"}, {argument: "dns_servers", noun: "DNS servers"}},
 		taskName: azureName, tagged: true, lists: []setting{{"address_space", "address ranges", cloud.Network}},
 	},
 	{types: "azurerm_subnet", link: "resource_group_name virtual_network_name", adds: []addition{{to: "azurerm_virtual_network.subnet", agrees: listedAlike()}}},
 	{types: "azurerm_virtual_network_dns_servers", link: "virtual_network_id", adds: []addition{{to: "azurerm_virtual_network.dns_servers", agrees: sameAs("dns_servers")}}},
-	{types: "azurerm_route_table", name: inGroup, owns: []ownedSet{{argument: "route", noun: "routes"}}},
+	{types: "azurerm_route_table", name: inGroup, owns: []ownedSet{{argument: "route", noun: "routes", key: "name"}}},
 	{types: "azurerm_route", link: "resource_group_name route_table_name", adds: []addition{{to: "azurerm_route_table.route", agrees: listedAlike()}}},
 	{types: "azurerm_ip_group", name: inGroup, owns: []ownedSet{{argument: "cidrs", resets: true}}},
 	{types: "azurerm_ip_group_cidr", link: "ip_group_id", adds: []addition{{to: "azurerm_ip_group.cidrs", agrees: listedAs("cidr")}}},
@@ -115,7 +115,7 @@ var azure = provider{source: "hashicorp/azurerm 5.2", scope: inAzureSubscription
 	{types: "azurerm_dns_caa_record azurerm_dns_mx_record azurerm_dns_srv_record azurerm_dns_txt_record", name: inZone, unique: true, taskName: azureRecordName, settings: azureTTL},
 
 	// Compute
-	{types: "azurerm_virtual_machine", name: inGroup, owns: []ownedSet{{argument: "storage_data_disk", noun: "data disks"}}},
+	{types: "azurerm_virtual_machine", name: inGroup, owns: []ownedSet{{argument: "storage_data_disk", noun: "data disks", key: "lun"}}},
 	{types: "azurerm_virtual_machine_data_disk_attachment", link: "virtual_machine_id", adds: []addition{{to: "azurerm_virtual_machine.storage_data_disk", agrees: listedWith("managed_disk_id", "lun")}}},
 	{types: "azurerm_linux_virtual_machine azurerm_windows_virtual_machine", name: inGroup, owns: []ownedSet{{argument: "gallery_application", noun: "gallery applications", resets: true}}},
 	{types: "azurerm_virtual_machine_gallery_application_assignment", link: "virtual_machine_id", adds: []addition{
@@ -136,7 +136,7 @@ var azure = provider{source: "hashicorp/azurerm 5.2", scope: inAzureSubscription
 		azurerm_linux_function_app.virtual_network_subnet_id azurerm_windows_function_app.virtual_network_subnet_id`}}},
 	{types: "azurerm_app_service_environment_v3", facts: graph.ResourceType{AdvisedIgnore: "tags"}},
 	{types: "azurerm_static_web_app_function_app_registration", parent: "azurerm_static_web_app", link: "static_web_app_id", onePerParent: "function app"},
-	{types: "azurerm_api_management", name: inGroup, owns: []ownedSet{{argument: "hostname_configuration", noun: "host names"}}},
+	{types: "azurerm_api_management", name: inGroup, owns: []ownedSet{{argument: "hostname_configuration", noun: "host names", fillsItself: true}}},
 	{types: "azurerm_api_management_custom_domain", link: "api_management_id", adds: []addition{{to: "azurerm_api_management.hostname_configuration", agrees: allAlike}}},
 	{types: "azurerm_cognitive_account", name: inGroup, owns: []ownedSet{{argument: "customer_managed_key", noun: "key settings"}}},
 	{types: "azurerm_cognitive_account_customer_managed_key", link: "cognitive_account_id", adds: []addition{{to: "azurerm_cognitive_account.customer_managed_key", agrees: listedAlike()}}},
@@ -148,8 +148,8 @@ var azure = provider{source: "hashicorp/azurerm 5.2", scope: inAzureSubscription
 	{types: "azurerm_bot_channel_slack", parent: "azurerm_bot_channels_registration", link: "resource_group_name bot_name", onePerParent: "slack channel"},
 	{types: "azurerm_bot_channel_sms", parent: "azurerm_bot_channels_registration", link: "resource_group_name bot_name", onePerParent: "sms channel"},
 	{types: "azurerm_iothub", name: inGroup, owns: []ownedSet{
-		{argument: "route", noun: "routes"}, {argument: "enrichment", noun: "enrichments"}, {argument: "fallback_route", noun: "fallback settings"},
-		{argument: "file_upload", noun: "upload settings"}, {argument: "endpoint", noun: "endpoints"},
+		{argument: "route", noun: "routes", key: "name"}, {argument: "enrichment", noun: "enrichments", key: "key"}, {argument: "fallback_route", noun: "fallback settings"},
+		{argument: "file_upload", noun: "upload settings"}, {argument: "endpoint", noun: "endpoints", key: "name"},
 	}},
 	{types: "azurerm_iothub_route", link: "resource_group_name iothub_name", adds: []addition{{to: "azurerm_iothub.route", agrees: listedAlike()}}},
 	{types: "azurerm_iothub_enrichment", link: "resource_group_name iothub_name", adds: []addition{{to: "azurerm_iothub.enrichment", agrees: listedAlike()}}},

@@ -33,7 +33,7 @@ var google = provider{source: "hashicorp/google 7.45", scope: inGoogleProject, s
 		name location project? enable_object_retention custom_placement_config.data_locations hierarchical_namespace.enabled`},
 	{types: "google_storage_bucket_acl", parent: "google_storage_bucket", link: "bucket", owns: []ownedSet{{argument: "role_entity", noun: "ACL entries"}}},
 	{types: "google_storage_bucket_access_control", link: "bucket", adds: []addition{{to: "google_storage_bucket_acl.role_entity", agrees: holdsRoleEntity}}},
-	{types: "google_bigquery_dataset", name: "dataset_id", iamLink: "dataset_id", owns: []ownedSet{{argument: "access", noun: "access entries"}}},
+	{types: "google_bigquery_dataset", name: "dataset_id", iamLink: "dataset_id", owns: []ownedSet{{argument: "access", noun: "access entries", key: "user_by_email= group_by_email= domain= special_group= iam_member="}}},
 	{types: "google_bigquery_dataset_access", link: "dataset_id", adds: []addition{
 		{to: "google_bigquery_dataset.access google_bigquery_dataset_iam_policy.policy_data", agrees: holdsAccess},
 	}},
@@ -88,7 +88,7 @@ var google = provider{source: "hashicorp/google 7.45", scope: inGoogleProject, s
 	{types: "google_compute_region_instance_group_manager", scope: inGoogle("region"), sizes: fixes("target_size", "manager", false)},
 	{types: "google_compute_autoscaler", scope: inGoogle("zone"), sizes: scales("target", "manager", autoscalerIsOn)},
 	{types: "google_compute_region_autoscaler", scope: inGoogle("region"), sizes: scales("target", "manager", autoscalerIsOn)},
-	{types: "google_container_cluster", name: "location name", owns: []ownedSet{{argument: "node_pool", noun: "node pools"}}},
+	{types: "google_container_cluster", name: "location name", owns: []ownedSet{{argument: "node_pool", noun: "node pools", fillsItself: true}}},
 	{
 		types: "google_container_node_pool", link: "location cluster", adds: []addition{{to: "google_container_cluster.node_pool", agrees: listedAlike()}},
 		sizes: scalesItself("node_count", "autoscaling", nodePoolScales),

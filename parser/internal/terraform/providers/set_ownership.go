@@ -29,6 +29,14 @@ type ownedSet struct {
 	unless string
 	// namedBy is the attribute by which additions name the object, if not its name.
 	namedBy string
+	// key lists the fields of a block, of which the first that is set tells it from the other members. An addition gives
+	// it in the argument of that name, or in the one after "=", or with nothing after that in any. Without a key or split,
+	// one addition holds all blocks.
+	key string
+	// split returns the members in one block of the set, or in the arguments of an addition.
+	split func(block, object graph.Value) []Member
+	// fillsItself tells that the service, or the other side of a connection, adds members and changes them.
+	fillsItself bool
 	// The table sets owner.
 	owner *record
 }
