@@ -44,6 +44,8 @@ type Undoing struct {
 	Args   []UndoingArg
 	// Missing is part of the message with which the module fails once there is nothing left to stop, if it does.
 	Missing string
+	// Idle is the exit code of a command that finds nothing left to do, if that is not 0.
+	Idle int
 }
 
 // An UndoingArg is one argument of an Undoing.
@@ -52,6 +54,8 @@ type UndoingArg struct {
 	Value Value
 	// IsFreeText marks a value that may not be printed, and IsFlag one that is a boolean.
 	IsFreeText, IsFlag bool
+	// LogsIn marks one that reaches a server, and does not name the object.
+	LogsIn bool
 }
 
 // A Place tells where a resource is kept. The resource goes when its file, folder or account does.

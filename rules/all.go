@@ -12,6 +12,7 @@ func All() []Rule {
 		orderDependence,
 		orphanedResource,
 		unintendedDestroy,
+		StaleRemoval(DefaultRemovalDays),
 		stateLatest,
 		broadIgnoreChanges,
 		autoscalerConflict,

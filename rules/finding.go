@@ -33,6 +33,8 @@ type Finding struct {
 	// settings counts those that its owners need changed. Any of them, or isUnsure, makes an error a warning.
 	settings int
 	isUnsure bool
+	// steps make up the Help of a finding whose parts each need something else done.
+	steps []step
 	// Growth ends the message of a part, once Join has named the items.
 	Growth string
 	// Items names all that one report is about, where Resource does not. Run fills it in where a rule leaves it nil. An
@@ -46,6 +48,12 @@ type Finding struct {
 	Instances []*graph.Owner
 	// Fingerprint identifies the finding by rule, resource and owners, never by line. Run fills it in.
 	Fingerprint string
+}
+
+// A step is a piece of advice. The lowest turn comes first, and a warning has a negative one.
+type step struct {
+	turn int
+	text string
 }
 
 // A Location is a place in the source and what it means for the finding.

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -20,6 +21,12 @@ type Fix struct {
 	Unsafe bool
 	// Secret marks a fix whose edits may be applied, but not shown. Run sets it when one rewrites secret text.
 	Secret bool
+	// Order lists the insertions that may share their place with others of that kind. The lowest number comes first.
+	Order map[Edit]int
+}
+
+func (f Fix) sortEdits() {
+	slices.SortStableFunc(f.Edits, func(a, b Edit) int { return cmp.Or(a.Compare(b.Span), f.Order[a]-f.Order[b]) })
 }
 
 // An Edit replaces a span, which is empty for an insertion.

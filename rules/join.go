@@ -2,7 +2,9 @@ package rules
 
 import (
 	"cmp"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/base/printable"
@@ -46,10 +48,33 @@ func whole(parts []Finding) Finding {
 		f.absorb(parts[1:])
 	}
 	f.Message, f.Growth = f.Message+f.otherItems()+f.Growth, ""
+	if len(f.steps) > 0 {
+		f.Help = helpOf(f.steps)
+	}
 	if note := f.otherEntries(); note != "" {
 		f.Notes = append(slices.Clip(f.Notes), note)
 	}
 	return f
+}
+
+// maxSteps keeps the help short. No warning is left out for it.
+const maxSteps = 4
+
+func helpOf(steps []step) string {
+	var texts []string
+	left := maxSteps
+	for _, s := range slices.SortedStableFunc(slices.Values(steps), func(a, b step) int { return a.turn - b.turn }) {
+		switch {
+		case slices.Contains(texts, s.text):
+		case s.turn < 0:
+			texts = append(texts, s.text)
+		case left == 0:
+			return strings.Join(texts, "; ") + "; and likewise for the rest"
+		default:
+			texts, left = append(texts, s.text), left-1
+		}
+	}
+	return strings.Join(texts, "; ")
 }
 
 func (f *Finding) absorb(parts []Finding) {
@@ -74,6 +99,7 @@ func (f *Finding) absorb(parts []Finding) {
 				isOwner[owner.At], f.Owners = true, append(f.Owners, owner)
 			}
 		}
+		f.steps = append(slices.Clip(f.steps), part.steps...)
 		if !isTold[part.Growth] {
 			isTold[part.Growth], f.Growth = true, f.Growth+part.Growth
 		}
@@ -81,15 +107,24 @@ func (f *Finding) absorb(parts []Finding) {
 	}
 }
 
-// joinFixes returns the fixes that serve both parts, each with the edits of both.
+// joinFixes returns the fixes that serve both parts, each with the edits of both. Tasks that are added for one part are
+// right whatever becomes of the other.
 func joinFixes(a, b []Fix) (both []Fix) {
+	if either := slices.Concat(a, b); len(either) == 1 && either[0].Order != nil {
+		return either
+	}
 	for _, fix := range a {
 		i := slices.IndexFunc(b, func(other Fix) bool { return other.Message == fix.Message })
 		if i < 0 {
 			continue
 		}
 		further := slices.DeleteFunc(slices.Clone(b[i].Edits), func(edit Edit) bool { return slices.Contains(fix.Edits, edit) })
-		both = append(both, Fix{fix.Message, slices.Concat(fix.Edits, further), fix.Unsafe || b[i].Unsafe, fix.Secret || b[i].Secret})
+		joined := Fix{fix.Message, slices.Concat(fix.Edits, further), fix.Unsafe || b[i].Unsafe, fix.Secret || b[i].Secret, maps.Clone(fix.Order)}
+		if joined.Order != nil {
+			maps.Copy(joined.Order, b[i].Order)
+			joined.sortEdits()
+		}
+		both = append(both, joined)
 	}
 	return both
 }

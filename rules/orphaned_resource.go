@@ -3,7 +3,7 @@ package rules
 import (
 	"cmp"
 	"fmt"
-	"strconv"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
@@ -11,19 +11,31 @@ import (
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/analysis/change"
 	"github.com/driftvet/driftvet/internal/analysis/input"
-	"github.com/driftvet/driftvet/internal/base/lazy"
+	"github.com/driftvet/driftvet/internal/base/printable"
 )
 
 var orphanedResource = New("orphaned-resource", Warning, "a change leaves a resource on the hosts with no owner (needs --since)",
 	func(pass *analysis.Pass, _ *graph.Graph) {
-		if diff := input.ResultOf[*change.Diff](pass, change.Analyzer); diff != nil {
-			for _, orphan := range diff.Orphans() {
-				finding := orphanFinding(orphan.Claims, diff.Anchor(orphan.Claims[0].Owner), diff.Then.Name)
-				if finding.Possible = orphan.Possible; orphan.MayBeNeeded {
-					finding.Level = Note
-				}
-				Report(pass, finding)
+		diff := input.ResultOf[*change.Diff](pass, change.Analyzer)
+		if diff == nil {
+			return
+		}
+		orphans := diff.Orphans()
+		byClaim := diff.Cleanups(orphans)
+		// The parts of one edit share a line, so that one comment there accepts them all.
+		lines := map[string]graph.Span{}
+		for _, orphan := range orphans {
+			var cleanups []*change.Cleanup
+			for _, claim := range orphan.Claims {
+				cleanups = append(cleanups, byClaim[claim])
 			}
+			finding := orphanFinding(diff, orphan)
+			if finding.Cause != "" {
+				lines[finding.Cause] = cmp.Or(lines[finding.Cause], finding.At.Span)
+				finding.At.Span = lines[finding.Cause]
+			}
+			finding.steps, finding.Fixes = removalSteps(diff, cleanups), cleanupFix(diff, cleanups)
+			Report(pass, finding)
 		}
 	}, change.Analyzer)
 
@@ -32,86 +44,160 @@ var fateLabels = map[change.Fate]string{
 	change.Gone: "the task is gone", change.Lost: "the task is gone",
 }
 
-func orphanFinding(orphans []*graph.Claim, at change.Anchor, revision string) Finding {
-	first := orphans[0]
-	var items, names []string
-	isNamed := map[string]bool{}
-	for _, claim := range orphans {
-		name := claim.Name()
-		if items = append(items, name); claim.Edit != nil {
-			name = claim.Edit.Entry + " in " + name
-		}
-		if !isNamed[name] {
-			isNamed[name], names = true, append(names, name)
-		}
-	}
-	if more := len(orphans) - len(names); more > 0 {
-		names = append(names, fmt.Sprintf("%d more", more))
-	}
-	message := names[0] + " is no longer managed and nothing removes it, so it stays behind"
-	if last := len(names) - 1; last > 0 {
-		message = strings.Join(names[:last], ", ") + " and " + names[last] + " are no longer managed and nothing removes them, so they stay behind"
-	}
+func orphanFinding(diff *change.Diff, orphan *change.Orphan) Finding {
+	first, revision := orphan.Claims[0], diff.Then.Name
+	anchor, causes := diff.Anchor(first.Owner), diff.CausesOf(orphan)
 	finding := Finding{
-		Message:  message,
-		At:       Location{Span: at.Span, Label: fateLabels[at.Fate]},
+		Possible: orphan.Possible,
+		Message:  leftBehind(orphan.Claims) + onHosts(orphan),
+		At:       Location{Span: anchor.Span, Label: fateLabels[anchor.Fate]},
 		Related:  []Location{{Span: first.Owner.At, Label: "at " + revision + ": " + first.Owner.Unit, Revision: revision}},
 		Notes:    []string{"at " + revision + " it ran " + first.Owner.Run.Where()},
-		Help:     removalAdvice(orphans),
 		Resource: first.Name(),
 		Owners:   []*graph.Owner{first.Owner},
-		Items:    items,
 	}
-	if at.Fate == change.Lost {
+	for _, claim := range orphan.Claims {
+		finding.Items = append(finding.Items, claim.Name())
+	}
+	if orphan.MayBeNeeded {
+		finding.Level = Note
+	}
+	switch {
+	case len(causes) > 0:
+		placeOnEdits(&finding, causes)
+	case anchor.Fate == change.Lost:
 		finding.At.Revision, finding.Related = revision, nil // the old task is all that is left to point at
+	default:
+		finding.Cause = fmt.Sprint(anchor.File.Path, ":", anchor.Start)
 	}
 	return finding
 }
 
-// removalAdvice gives the task that removes what one old task left.
-func removalAdvice(orphans []*graph.Claim) string {
-	first := orphans[0]
-	task, ok := removalTask(first)
+// placeOnEdits moves a finding to its first cause. The line that is left of the way to the task still takes an ignore comment.
+func placeOnEdits(finding *Finding, causes []change.Cause) {
+	anchor := finding.At
+	for i, cause := range causes {
+		at := Location{Span: cause.At, Label: "this edit leaves it behind"}
+		if cause.Name != "" {
+			at.Label = cause.Name + " changed"
+		} else if cause.IsDeletion() {
+			at.Label = "deleted next to this line"
+		}
+		if i == 0 {
+			finding.At, finding.Cause = at, cause.ID()
+		} else {
+			finding.Related = append(finding.Related, at)
+		}
+	}
+	if name := causes[0].Name; name != "" {
+		finding.Message += " after this change to " + name
+	}
+	if !finding.At.Contains(anchor.Span) && anchor.Span != finding.Related[0].Span {
+		finding.Related = append(finding.Related, anchor)
+	}
+}
+
+func entryName(claim *graph.Claim) string {
+	if claim.Edit != nil {
+		return claim.Edit.Entry + " in " + claim.Name()
+	}
+	return claim.Name()
+}
+
+func leftBehind(claims []*graph.Claim) string {
+	var names []string
+	isNamed := map[string]bool{}
+	for _, claim := range claims {
+		if name := entryName(claim); !isNamed[name] {
+			isNamed[name], names = true, append(names, name)
+		}
+	}
+	if more := len(claims) - len(names); more > 0 {
+		names = append(names, fmt.Sprintf("%d more", more))
+	}
+	switch isRunning := change.IsRunning(claims[0]); {
+	case len(names) == 1 && isRunning:
+		return names[0] + " is no longer managed and nothing stops it, so it keeps running"
+	case len(names) == 1:
+		return names[0] + " is no longer managed and nothing removes it, so it stays behind"
+	case isRunning:
+		return printable.List(names) + " are no longer managed and nothing stops them, so they keep running"
+	}
+	return printable.List(names) + " are no longer managed and nothing removes them, so they stay behind"
+}
+
+// maxNamedHosts keeps a message on a fleet short.
+const maxNamedHosts = 3
+
+func onHosts(orphan *change.Orphan) string {
+	first, hosts := orphan.Claims[0], orphan.Hosts()
 	switch {
-	case !ok:
-		return "keep the old task, with " + cmp.Or(first.Owner.Module.RemovedBy, "state: absent")
-	case len(orphans) > 1:
+	case first.Owner.Module.Has(graph.ManagesCloud) || first.Owner.Delegated && first.Resource.Scope != "":
+		return ""
+	case len(hosts) > maxNamedHosts+1:
+		hosts = append(hosts[:maxNamedHosts], fmt.Sprintf("%d more hosts", len(hosts)-maxNamedHosts))
+	case len(hosts) == 0:
+		// With no inventory, the plays' patterns are all that is known.
+		for _, left := range orphan.Left[first] {
+			if target := left.Owner.Run.Target; strings.HasPrefix(target, "group") && !slices.Contains(hosts, target) {
+				hosts = append(hosts, target)
+			}
+		}
+	}
+	if len(hosts) == 0 {
+		return ""
+	}
+	return " on " + printable.List(hosts)
+}
+
+// removalSteps gives what to mind before anything that one old task left is removed, and the task that does so.
+func removalSteps(diff *change.Diff, cleanups []*change.Cleanup) (steps []step) {
+	var safe []*change.Cleanup
+	for _, c := range cleanups {
+		switch name := entryName(c.Claim); {
+		case c.Lockout != "":
+			steps = append(steps, step{-3, "removing " + name + " can lock people out, since " + c.Lockout + ": keep it managed until another way in works"})
+			continue
+		case c.HoldsData:
+			steps = append(steps, step{-2, "removing " + name + " can destroy data: save that first"})
+		case c.Account != "":
+			steps = append(steps, step{-1, "first make sure that Ansible does not log in as " + c.Account})
+		}
+		safe = append(safe, c)
+	}
+	if len(safe) == 0 {
+		return steps
+	}
+	return append(steps, step{safe[0].Stage(), removalAdvice(diff, safe)})
+}
+
+func removalAdvice(diff *change.Diff, safe []*change.Cleanup) string {
+	first := safe[0]
+	args, isSecret, ok := spellArguments(diff, first, nil)
+	if !ok || isSecret {
+		return untoldRemoval(first)
+	}
+	task := "- " + first.Task.Module + ": {" + strings.Join(args, ", ") + "}"
+	switch {
+	case len(safe) > 1:
 		return "add a task like this for each: " + task
-	case first.Demand.Is("directory"):
+	case first.Claim.Demand.Is("directory"):
 		return "if nothing in it is needed, add this task: " + task
 	}
 	return "add this task: " + task
 }
 
-func removalTask(claim *graph.Claim) (string, bool) {
-	task := claim.Owner.Module.Undo(claim)
-	if task == nil || claim.Hidden || claim.Resource.Kind == "group_membership" || claim.Resource.Kind == "mysql_grant" {
-		return "", false
+// untoldRemoval is the advice where the task would show a secret or free text, or cannot be spelled.
+func untoldRemoval(c *change.Cleanup) string {
+	switch claim := c.Claim; {
+	case change.IsRunning(claim):
+		return "keep the old task, and have it stop and disable the service"
+	case claim.Resource.Kind == graph.FileKind && claim.Edit == nil:
+		return "add a task that removes the path, with state: absent"
+	case change.IsMembership(claim):
+		return "add a task that takes it away, or give the account's task the whole list"
+	case claim.Owner.Module.RemovedBy == "":
+		return "its module cannot remove it, so add a task of another that does"
 	}
-	var fields []string
-	for _, arg := range task.Args {
-		text, isText := arg.Value.Text()
-		if !isText || arg.IsFreeText || arg.Value.IsSecret() || graph.Display(text) != text {
-			return "", false
-		}
-		fields = append(fields, arg.Name+": "+yamlScalar(text, arg.IsFlag))
-	}
-	return "- " + task.Module + ": {" + strings.Join(fields, ", ") + "}", true
-}
-
-var (
-	plainScalar = lazy.Regexp(`^[A-Za-z/][\w./-]*$`)
-	typedWord   = lazy.Regexp(`^(?i:y|n|yes|no|on|off|true|false|null)$`)
-	jinjaOpener = lazy.Regexp(`\{[{%#]`)
-)
-
-// yamlScalar spells an argument so that Ansible reads this very text.
-func yamlScalar(text string, isFlag bool) string {
-	switch {
-	case plainScalar().MatchString(text) && (isFlag || !typedWord().MatchString(text)):
-		return text
-	case jinjaOpener().MatchString(text):
-		return "!unsafe " + strconv.Quote(text)
-	}
-	return strconv.Quote(text)
+	return "keep the old task, with " + c.Claim.Owner.Module.RemovedBy
 }

@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"go/token"
+	"time"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -28,6 +29,8 @@ type Options struct {
 	Since *graph.Revision
 	// Silenced is that of RunExcept.
 	Silenced func(Finding) bool
+	// WrittenAt returns when a task was last edited, if that can be told.
+	WrittenAt func(*graph.Owner) (time.Time, bool)
 	// UnusedComments returns the ignore comments that have silenced nothing. It is asked after the other rules have run.
 	UnusedComments func() []Comment
 }

@@ -96,16 +96,13 @@ func (d *Diff) Anchor(old *graph.Owner) Anchor {
 
 // current returns what an old file is now, or nil if the project no longer reads it.
 func (d *Diff) current(old *graph.File) *graph.File {
-	if now := d.Now.Files[old.Path]; now == nil || d.Then.Changed[old.Path] {
-		return now
-	}
-	return old
+	return d.Now.Files[old.Path]
 }
 
 func (d *Diff) sameLine(old graph.Span) (graph.Span, bool) {
 	file := d.current(old.File)
-	if file == nil || file == old.File {
-		return old, file != nil
+	if file == nil || file.Text == old.File.Text {
+		return graph.Span{File: file, Start: old.Start, End: old.End}, file != nil
 	}
 	_, line := old.File.Line(old.Start)
 	start := 0

@@ -2,6 +2,7 @@ package change
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -18,7 +19,17 @@ type Cause struct {
 	Name string
 	// IsGone tells that the file was deleted, so At lies in the revision.
 	IsGone bool
+
+	edit *edit
 }
+
+// ID is equal for the causes of one edit, unless they name different variables.
+func (c Cause) ID() string {
+	return fmt.Sprint(c.At.File.Path, ":", c.edit.now.Start, ":", c.Name)
+}
+
+// IsDeletion reports whether the edit only took lines out, so that At is a neighbour of theirs.
+func (c Cause) IsDeletion() bool { return !c.edit.now.Contains(c.At) }
 
 // A search collects causes, one for each edit and name.
 type search struct {
@@ -58,7 +69,7 @@ func (s *search) add(e *edit, isOld bool, start int, name string) {
 	at, isGone := e.place(isOld, start)
 	// The old side of an edit tells nothing new, once the current one is known to matter.
 	if !(isOld && s.seen[e]) && !slices.ContainsFunc(s.found, func(c Cause) bool { return c.At == at }) {
-		s.found = append(s.found, Cause{at, name, isGone})
+		s.found = append(s.found, Cause{at, name, isGone, e})
 	}
 	s.seen[e] = s.seen[e] || !isOld
 }

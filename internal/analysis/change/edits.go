@@ -63,14 +63,55 @@ func (e *edit) place(isOld bool, start int) (line graph.Span, isGone bool) {
 	}
 	if isOld {
 		skipped := strings.Count(e.then.File.Text[e.then.Start:start], "\n")
+		_, old := e.then.File.Line(start)
 		start = min(e.now.Start, max(0, len(e.now.File.Text)-1))
-		e.lines(false, func(at int, _ string) bool {
-			start, skipped = at, skipped-1
-			return skipped >= 0
+		// Of the lines that replace it, the one that starts most alike is taken, and else the one in its position.
+		best := -1
+		e.lines(false, func(at int, text string) bool {
+			likeness := 2 * sharedWords(old.Text(), text)
+			if skipped >= 0 {
+				likeness++
+			}
+			if likeness > best || likeness == best && skipped >= 0 {
+				start, best = at, likeness
+			}
+			skipped--
+			return true
 		})
+		if holdsCode(old.Text()) {
+			start = nearestCode(e.now.File, start)
+		}
 	}
 	_, line = e.now.File.Line(start)
 	return line, false
+}
+
+func holdsCode(line string) bool {
+	word := strings.TrimSpace(line)
+	return word != "" && word[0] != '#' && word != "---"
+}
+
+// nearestCode returns the start of the first line with code from an offset on, or else of the last one before it.
+func nearestCode(file *graph.File, offset int) int {
+	found, start := offset, 0
+	for text := range strings.Lines(file.Text) {
+		if holdsCode(text) {
+			if found = start; start+len(text) > offset {
+				break
+			}
+		}
+		start += len(text)
+	}
+	return found
+}
+
+// sharedWords counts the words that two lines start with alike, less a list's dash.
+func sharedWords(a, b string) (count int) {
+	x, y := strings.Fields(strings.TrimLeft(a, " -")), strings.Fields(strings.TrimLeft(b, " -"))
+	for count < min(len(x), len(y)) && x[count] == y[count] {
+		count++
+	}
+	return count
 }
 
 // within returns the start of the first line on one side that lies in a span. With isCode, blank lines and comments do not count.
@@ -81,6 +122,20 @@ func (e *edit) within(isOld bool, at graph.Span, isCode bool) (first int, ok boo
 		return !ok && start < at.End
 	})
 	return first, ok
+}
+
+// offsetNow returns where the start of an old span is now, which for an edited line is the start of what replaced it.
+func (d *Diff) offsetNow(old graph.Span) int {
+	offset := old.Start
+	for _, e := range d.edits(old.File.Path) {
+		if e.then.Start <= old.Start {
+			offset = e.now.Start
+		}
+		if e.then.End <= old.Start {
+			offset = e.now.End + old.Start - e.then.End
+		}
+	}
+	return offset
 }
 
 // IsEdited reports whether the change wrote a line of a current span that is more than a comment.

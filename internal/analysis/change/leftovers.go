@@ -59,7 +59,7 @@ func isRemovedWith(claim *graph.Claim, removed claimsOn) bool {
 
 func mayCreate(claim *graph.Claim) bool {
 	return claim.Edit == nil && claim.Aspect == graph.Exists || claim.Edit != nil && claim.Aspect == graph.Content ||
-		keepsRunning(claim) || appendsMembers(claim)
+		IsRunning(claim) || appendsMembers(claim)
 }
 
 func creates(claim *graph.Claim) bool {

@@ -61,7 +61,8 @@ func eachMember(claims []*graph.Claim) (split []*graph.Claim) {
 	return split
 }
 
-func isMembership(claim *graph.Claim) bool {
+// IsMembership reports whether a claim of an Orphan is on one member of a list that its task appended to.
+func IsMembership(claim *graph.Claim) bool {
 	return claim.Resource.Kind == membershipKind || claim.Resource.Kind == grantKind
 }
 

@@ -40,9 +40,6 @@ func hostsOf(leftovers []Leftover) (hosts []string) {
 	return slices.Compact(slices.Sorted(slices.Values(hosts)))
 }
 
-// IsRunning reports whether a claim of an Orphan is on a service that was only started or enabled.
-func IsRunning(claim *graph.Claim) bool { return keepsRunning(claim) }
-
 // A thing is a resource, or one entry of a file.
 type thing struct {
 	resource graph.Resource
@@ -98,10 +95,10 @@ func (d *Diff) leftovers() (leftovers []Leftover) {
 	}
 	// An account that is left behind is reported with all that it has.
 	leftovers = slices.DeleteFunc(leftovers, func(left Leftover) bool {
-		return isMembership(left.Claim) && isLeft[inRun{left.Place.Holders[0], left.Owner.Run}]
+		return IsMembership(left.Claim) && isLeft[inRun{left.Place.Holders[0], left.Owner.Run}]
 	})
 	rank := func(left Leftover) int {
-		if isVague(left.Resource.Key) || isMembership(left.Claim) {
+		if isVague(left.Resource.Key) || IsMembership(left.Claim) {
 			return len(left.Owner.Setup) + 1<<16
 		}
 		return len(left.Owner.Setup)
@@ -114,7 +111,7 @@ func (d *Diff) leftovers() (leftovers []Leftover) {
 // and a path below a folder that the user chooses.
 func (d *Diff) ownership(claim *graph.Claim) graph.Overlap {
 	start, _, _ := strings.Cut(claim.Resource.Key, "/")
-	if keepsRunning(claim) && !d.brought(claim) && len(packagesOf(claim.Owner)) == 0 ||
+	if IsRunning(claim) && !d.brought(claim) && len(packagesOf(claim.Owner)) == 0 ||
 		claim.Resource.Kind == graph.FileKind && graph.StartsWithSymbol(start) && !strings.HasPrefix(graph.Display(start), "{{ ansible_") {
 		return graph.MayOverlap
 	}
@@ -122,5 +119,5 @@ func (d *Diff) ownership(claim *graph.Claim) graph.Overlap {
 }
 
 func (d *Diff) mayBeNeeded(claim *graph.Claim) bool {
-	return claim.Resource.Kind == packageKind || claim.Resource.Kind == "image" || keepsRunning(claim) && !d.brought(claim)
+	return claim.Resource.Kind == packageKind || claim.Resource.Kind == "image" || IsRunning(claim) && !d.brought(claim)
 }

@@ -13,8 +13,8 @@ const (
 	packageKind = "package"
 )
 
-// keepsRunning reports whether a claim starts or enables a service. One that its task also creates goes with that claim.
-func keepsRunning(claim *graph.Claim) bool {
+// IsRunning reports whether a claim starts or enables a service. One that its task also creates goes with that claim.
+func IsRunning(claim *graph.Claim) bool {
 	isOn := claim.Aspect == graph.Running && claim.Demand.Is("started") || claim.Aspect == "enabled" && claim.Demand.Is("true")
 	return isOn && claim.Owner.Module.Has(graph.RunsService) && !slices.ContainsFunc(claim.Owner.Claims, func(own *graph.Claim) bool {
 		return own.Aspect == graph.Exists && own.Resource == claim.Resource
@@ -24,7 +24,7 @@ func keepsRunning(claim *graph.Claim) bool {
 // stops reports whether a claim stops a service that its task does not also enable.
 func stops(claim *graph.Claim) bool {
 	return claim.Aspect == graph.Running && claim.Demand.Is("stopped") && claim.Owner.Module.Has(graph.RunsService) &&
-		!slices.ContainsFunc(claim.Owner.Claims, keepsRunning)
+		!slices.ContainsFunc(claim.Owner.Claims, IsRunning)
 }
 
 // These come with a minimal Debian or Fedora, or keep a host reachable.

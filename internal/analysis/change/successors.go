@@ -158,7 +158,7 @@ func (s *successors) abandonedOn(old *graph.Claim) (hosts []string, isAbandoned 
 	left := slices.DeleteFunc(slices.Clone(old.Owner.Run.Hosts), func(host string) bool { return !s.hosts[host] })
 	// A host that is gone from the inventory may have been renamed.
 	q := &inquiry{s, old, left, len(left) == 0 || old.Resource.Scope != "" || old.Owner.Module.Has(graph.ManagesCloud)}
-	if q.isLookedAfter() || keepsRunning(old) && q.isServiceKept() || isMembership(old) && q.isMembershipKept() {
+	if q.isLookedAfter() || IsRunning(old) && q.isServiceKept() || IsMembership(old) && q.isMembershipKept() {
 		return nil, false
 	}
 	return q.left, true
@@ -263,7 +263,7 @@ func (s *successors) mayHandle(next *graph.Owner, old *graph.Claim) bool {
 		return false
 	}
 	name := old.LocalName()
-	if isMembership(old) {
+	if IsMembership(old) {
 		return mentions(next, name) && mentions(next, old.Place.Holders[1].Key)
 	}
 	for _, arg := range next.Args {

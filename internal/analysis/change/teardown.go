@@ -11,10 +11,14 @@ func (s *successors) tearsDown(task *graph.Owner) bool {
 	if !slices.ContainsFunc(task.Claims, (*graph.Claim).Removes) || !s.existed(task) {
 		return false
 	}
-	is, isJudged := s.teardowns[task.Run]
+	return s.isTeardownRun(task.Run)
+}
+
+func (s *successors) isTeardownRun(run *graph.Run) bool {
+	is, isJudged := s.teardowns[run]
 	if !isJudged {
-		is = task.Run.Tool == graph.Ansible && s.isTeardown(task.Run)
-		s.teardowns[task.Run] = is
+		is = run.Tool == graph.Ansible && s.isTeardown(run)
+		s.teardowns[run] = is
 	}
 	return is
 }

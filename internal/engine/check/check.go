@@ -40,6 +40,8 @@ type Result struct {
 	Old int
 	// Ignored and Baselined count the findings in scope that a comment or the baseline hides.
 	Ignored, Baselined int
+	// Undated counts the removals whose age stale-removal could not tell.
+	Undated int
 	// Stale holds the baseline's entries whose findings are gone.
 	Stale []baseline.Key
 
@@ -89,6 +91,7 @@ func Recover(err *error) {
 }
 
 func run(ctx context.Context, fsys fs.FS, options Options) (*Result, error) {
+	options.Load.Trace = options.Load.Trace || hasRule(options.Rules, staleRemovalID)
 	if options.History.Staged {
 		return runStaged(ctx, fsys, options)
 	}

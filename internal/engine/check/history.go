@@ -41,7 +41,7 @@ func runStaged(ctx context.Context, work fs.FS, options Options) (*Result, error
 // runSince checks a project against a revision.
 func runSince(ctx context.Context, fsys fs.FS, options Options) (*Result, error) {
 	return compare(ctx, fsys, options, (*revision.Revision).Changes, func(g *graph.Graph, since *graph.Revision) (*Result, error) {
-		return judge{options, fsys, since}.check(g)
+		return judge{Options: options, fsys: fsys, since: since}.check(g)
 	})
 }
 

@@ -18,6 +18,7 @@ func Judge(fsys fs.FS, g *graph.Graph, options Options) (*Result, error) {
 
 func (j judge) check(g *graph.Graph) (_ *Result, err error) {
 	defer Recover(&err)
+	j.ages = newAges(j.History.Dir)
 	found, ignored, err := j.find(g, j.Rules)
 	if err != nil {
 		return nil, err
@@ -26,6 +27,7 @@ func (j judge) check(g *graph.Graph) (_ *Result, err error) {
 	found = slices.DeleteFunc(found, j.isHidden)
 	ignored = slices.DeleteFunc(ignored, func(f rules.Finding) bool { return j.isHidden(f) || j.isElsewhere(f) })
 	result := &Result{Graph: g, Since: j.since, Rules: j.Rules, Ignored: len(rules.Join(ignored)), Possible: len(rules.Join(possible)), judge: j, found: found}
+	result.Undated = len(j.ages.unknown)
 	// Both states are compared at the rules' own levels.
 	if err := result.keepNew(); err != nil {
 		return nil, err
@@ -42,6 +44,7 @@ type judge struct {
 	Options
 	fsys  fs.FS
 	since *graph.Revision
+	ages  *ages
 }
 
 func (j judge) isHidden(f rules.Finding) bool    { return f.Possible && !j.Load.Possible }
@@ -59,6 +62,7 @@ func (j judge) find(g *graph.Graph, wanted []rules.Rule) (found, ignored []rules
 	}
 	found, ignored, err = rules.RunWith(g, wanted, rules.Options{
 		Since:          j.since,
+		WrittenAt:      j.ages.writtenAt,
 		Silenced:       func(f rules.Finding) bool { return comments.Silences(f) || isOff(f) },
 		UnusedComments: func() []rules.Comment { return j.unusedComments(g, comments) },
 	})

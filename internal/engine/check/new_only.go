@@ -77,7 +77,7 @@ func (r *Result) inRevision(now *footprint.State, fresh []*growth) (matched, err
 		fired := slices.DeleteFunc(slices.Clone(r.Rules), func(rule rules.Rule) bool {
 			return !slices.ContainsFunc(fresh, func(g *growth) bool { return g.finding.Rule == rule.ID })
 		})
-		found, _, err := judge{Options: r.judge.Options, fsys: r.judge.fsys}.find(r.Since.Graph, fired)
+		found, _, err := judge{Options: r.judge.Options, fsys: r.judge.fsys, ages: r.judge.ages}.find(r.Since.Graph, fired)
 		if err != nil {
 			return nil, err
 		}

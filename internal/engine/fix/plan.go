@@ -67,9 +67,10 @@ func NewPlan(fixes []rules.Fix, allow func(*graph.File) error) Plan {
 
 func combine(fixes []rules.Fix) Plan {
 	var plan Plan
-	taken := map[*graph.File][]rules.Edit{}
+	taken, order := map[*graph.File][]rules.Edit{}, map[rules.Edit]int{}
 	for _, fix := range fixes {
-		fresh, ok := freshEdits(fix, taken)
+		maps.Copy(order, fix.Order)
+		fresh, ok := freshEdits(fix, taken, order)
 		if !ok || len(fresh) == 0 {
 			continue
 		}
@@ -79,18 +80,20 @@ func combine(fixes []rules.Fix) Plan {
 		}
 	}
 	for _, file := range slices.SortedFunc(maps.Keys(taken), func(a, b *graph.File) int { return cmp.Compare(a.Path, b.Path) }) {
-		slices.SortFunc(taken[file], func(a, b rules.Edit) int { return cmp.Compare(a.Start, b.Start) })
+		slices.SortFunc(taken[file], func(a, b rules.Edit) int { return cmp.Or(a.Start-b.Start, order[a]-order[b]) })
 		plan.Changes = append(plan.Changes, Change{file, taken[file]})
 	}
 	return plan
 }
 
 // freshEdits returns the edits of a fix that are not taken yet, or false if one cannot be made.
-func freshEdits(fix rules.Fix, taken map[*graph.File][]rules.Edit) (fresh []rules.Edit, ok bool) {
+func freshEdits(fix rules.Fix, taken map[*graph.File][]rules.Edit, order map[rules.Edit]int) (fresh []rules.Edit, ok bool) {
 	for _, edit := range fix.Edits {
-		// Two edits that start together have no order.
+		// Two edits that start together have no order, unless their fixes give one.
+		_, isOrdered := order[edit]
 		overlaps := func(other rules.Edit) bool {
-			return other.File == edit.File && (other.Start == edit.Start || other.Start < edit.End && edit.Start < other.End)
+			_, isOtherOrdered := order[other]
+			return other.File == edit.File && (other.Start == edit.Start && (!isOrdered || !isOtherOrdered) || other.Start < edit.End && edit.Start < other.End)
 		}
 		switch {
 		case edit.File == nil || edit.Start < 0 || edit.End < edit.Start || edit.End > len(edit.File.Text):

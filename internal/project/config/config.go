@@ -48,7 +48,8 @@ type Config struct {
 	// BaselineFile is a path on disk, absolute or as the user typed it, or empty.
 	BaselineFile string
 
-	ownerTag string
+	ownerTag    string
+	removalDays int
 }
 
 // Load returns a workspace's configuration.
@@ -90,8 +91,12 @@ func Load(w *workspace.Workspace, flags Flags) (*Config, error) {
 
 // knownRules returns every rule, with the file's settings.
 func (c *Config) knownRules() []rules.Rule {
-	known, tagged := rules.All(), rules.MissingOwnerTag(cmp.Or(c.ownerTag, rules.DefaultOwnerTag))
-	known[slices.IndexFunc(known, func(rule rules.Rule) bool { return rule.ID == tagged.ID })] = tagged
+	known := rules.All()
+	for _, set := range []rules.Rule{
+		rules.MissingOwnerTag(cmp.Or(c.ownerTag, rules.DefaultOwnerTag)), rules.StaleRemoval(cmp.Or(c.removalDays, rules.DefaultRemovalDays)),
+	} {
+		known[slices.IndexFunc(known, func(rule rules.Rule) bool { return rule.ID == set.ID })] = set
+	}
 	return known
 }
 

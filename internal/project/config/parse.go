@@ -21,7 +21,7 @@ const version = 1
 var (
 	topKeys = []string{
 		"version", "rules", "exclude", "overrides", "inventories", "roles-paths", "extra-vars", "extra-vars-files",
-		"var-files", "module-sources", "together", "runs", "fail-on", "possible", "baseline", "owner-tag",
+		"var-files", "module-sources", "together", "runs", "fail-on", "possible", "baseline", "owner-tag", "removal-days",
 	}
 	overrideKeys = []string{"paths", "rules"}
 	settings     = []string{"on", "off", "error", "warning", "note"}
@@ -105,6 +105,11 @@ func (r *reader) defaults(c *Config, root *yaml.Node) {
 	if node := root.Get("owner-tag"); !node.IsNull() {
 		if c.ownerTag, _ = node.Value.(string); strings.TrimSpace(c.ownerTag) == "" {
 			r.fail(node, "owner-tag must be the name of a tag, such as %s", rules.DefaultOwnerTag)
+		}
+	}
+	if node := root.Get("removal-days"); !node.IsNull() {
+		if c.removalDays, _ = node.Value.(int); c.removalDays < 1 {
+			r.fail(node, "removal-days must be a whole number of days, such as %d", rules.DefaultRemovalDays)
 		}
 	}
 	if node := root.Get("baseline"); !node.IsNull() {

@@ -78,9 +78,9 @@ func (s *Set) Silences(f rules.Finding) bool {
 		try(f.At.Span, nil)
 	}
 	if isOrphan(f) {
-		// A replacement stands on its argument, and may be accepted at the variable that was edited.
+		// A replacement may be accepted at the variable that was edited, and an orphan on what is left of the way to its task.
 		for _, related := range f.Related {
-			if f.Rule == "unintended-destroy" && related.Revision == "" {
+			if (f.Rule == "unintended-destroy" || f.Rule == "orphaned-resource") && related.Revision == "" {
 				try(related.Span, nil)
 			}
 		}

@@ -45,7 +45,10 @@ func (s *Set) WouldHaveSilenced(f rules.Finding) bool {
 	if !isOnChange(f) || f.At.Revision != "" {
 		return false
 	}
-	return slices.ContainsFunc(s.in(f.At.File), func(d *Directive) bool { return d.Rule == f.Rule && d.holds(f.At.Span) && s.isSpent(d) })
+	return slices.ContainsFunc(append([]rules.Location{f.At}, f.Related...), func(at rules.Location) bool {
+		return at.Revision == "" && at.File != nil &&
+			slices.ContainsFunc(s.in(at.File), func(d *Directive) bool { return d.Rule == f.Rule && d.holds(at.Span) && s.isSpent(d) })
+	})
 }
 
 // onChanges returns the directives for rules that compare revisions.

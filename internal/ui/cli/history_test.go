@@ -30,7 +30,7 @@ func runGit(t *testing.T, dir string, lines ...string) {
 	t.Helper()
 	for _, line := range lines {
 		git := exec.CommandContext(t.Context(), "git", strings.Fields(line)...)
-		git.Dir, git.Env = dir, []string{"GIT_CONFIG_NOSYSTEM=1", "HOME=" + dir, "PATH=" + os.Getenv("PATH")}
+		git.Dir, git.Env = dir, []string{"GIT_CONFIG_NOSYSTEM=1", "HOME=" + dir, "PATH=" + os.Getenv("PATH"), "GIT_COMMITTER_DATE=2020-01-02T12:00:00Z"}
 		if out, err := git.CombinedOutput(); err != nil {
 			t.Fatalf("git %s: %v\n%s", line, err, out)
 		}

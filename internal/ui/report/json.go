@@ -90,8 +90,12 @@ func writeJSON(w io.Writer, result *check.Result, options Options) error {
 	g, levels := result.Graph, levelsOf(result.Findings)
 	read := map[string]int{}
 	maps.Copy(read, g.Read)
+	unresolved := GapKinds(g.Gaps)
+	if result.Undated > 0 {
+		unresolved["age of a removal"] = result.Undated
+	}
 	summary := jsonSummary{
-		levels[rules.Error], levels[rules.Warning], levels[rules.Note], read, GapKinds(g.Gaps), Each(g.Skipped, printable.Line),
+		levels[rules.Error], levels[rules.Warning], levels[rules.Note], read, unresolved, Each(g.Skipped, printable.Line),
 		jsonCoverageOf(result.Tasks()), jsonCoverageOf(result.Blocks()),
 	}
 	findings := Each(result.Findings, jsonFindingOf)

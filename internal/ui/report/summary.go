@@ -29,6 +29,9 @@ func Summary(w io.Writer, result *check.Result, verbose bool) error {
 	if result.Possible > 0 {
 		lines = append(lines, "could not decide "+Count(result.Possible, "possible finding")+" (see --possible)")
 	}
+	if result.Undated > 0 {
+		lines = append(lines, "could not tell the age of "+Count(result.Undated, "removal")+" (stale-removal needs git's full history)")
+	}
 	return WriteLines(w, slices.Concat(lines, skippedLines(g.Skipped, verbose), staleLines(result.Stale, verbose),
 		limitLines(g.Gaps, verbose), gapLines(g.Gaps, verbose), coverageLines(result.Tasks(), "task", verbose),
 		coverageLines(result.Blocks(), "resource block", verbose), claimLines(coverage.ClaimsOf(g), verbose)))

@@ -39,7 +39,7 @@ var namedTags = field{path: "tags", aspect: "tag", isMap: true}
 
 var awsModules = []*Module{
 	{
-		Name: "amazon.aws.ec2_instance", redirects: []string{"community.aws.ec2_instance"}, secrets: "user_data aap_callback",
+		Name: "amazon.aws.ec2_instance", traits: graph.HoldsData, redirects: []string{"community.aws.ec2_instance"}, secrets: "user_data aap_callback",
 		// A name is only a tag, which several instances may have.
 		selects: []selector{{by: "filters instance_ids count exact_count vpc_subnet_id image_id", isLoose: true}},
 		manages: cloudObject{kind: "aws_instance", name: "name", scope: inRegion, fields: []field{namedTags}},
@@ -49,7 +49,7 @@ var awsModules = []*Module{
 		manages: cloudObject{kind: "aws_vpc", name: "name", scope: inRegion, fields: []field{namedTags}},
 	},
 	{
-		Name: "amazon.aws.s3_bucket", underCheck: Skips, shows: "force encryption object_ownership versioning",
+		Name: "amazon.aws.s3_bucket", traits: graph.HoldsData, underCheck: Skips, shows: "force encryption object_ownership versioning",
 		// Other services speak the same protocol, with names of their own.
 		manages: cloudObject{kind: "aws_s3_bucket", name: "name", scope: []string{"endpoint_url"}, isWorldwide: true, fields: []field{
 			{path: "versioning", spell: cloud.Switch}, {path: "encryption"},
@@ -90,7 +90,7 @@ var awsModules = []*Module{
 		selects: []selector{{by: "zone", spell: zoneOf, unless: gives("hosted_zone_id")}},
 	},
 	{
-		Name: "amazon.aws.rds_instance", redirects: []string{"community.aws.rds_instance"}, secrets: "master_user_password tde_credential_password",
+		Name: "amazon.aws.rds_instance", traits: graph.HoldsData, redirects: []string{"community.aws.rds_instance"}, secrets: "master_user_password tde_credential_password",
 		shows: `db_instance_identifier db_instance_class allocated_storage backup_retention_period multi_az publicly_accessible
 			deletion_protection port availability_zone domain`,
 		manages: cloudObject{kind: "aws_db_instance", name: "db_instance_identifier", scope: inRegion, fields: []field{
@@ -115,7 +115,7 @@ var awsModules = []*Module{
 		}},
 	},
 	{
-		Name: "amazon.aws.cloudwatchlogs_log_group", redirects: []string{"community.aws.cloudwatchlogs_log_group"}, shows: "log_group_name retention",
+		Name: "amazon.aws.cloudwatchlogs_log_group", traits: graph.HoldsData, redirects: []string{"community.aws.cloudwatchlogs_log_group"}, shows: "log_group_name retention",
 		manages: cloudObject{kind: "aws_cloudwatch_log_group", name: "log_group_name", scope: inRegion, fields: []field{
 			{path: "retention", spell: cloud.Number}, awsTags,
 		}},

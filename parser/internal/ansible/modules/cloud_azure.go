@@ -26,11 +26,11 @@ var (
 
 var azureModules = []*Module{
 	{
-		Name: "azure.azcollection.azure_rm_resourcegroup", shows: "force_delete_nonempty",
+		Name: "azure.azcollection.azure_rm_resourcegroup", traits: graph.HoldsData, shows: "force_delete_nonempty",
 		manages: cloudObject{kind: "azurerm_resource_group", name: "name", key: foldedName, scope: inSubscription, fields: []field{azureTags}},
 	},
 	{
-		Name: "azure.azcollection.azure_rm_storageaccount", shows: "force_delete_nonempty kind account_type access_tier minimum_tls_version https_only",
+		Name: "azure.azcollection.azure_rm_storageaccount", traits: graph.HoldsData, shows: "force_delete_nonempty kind account_type access_tier minimum_tls_version https_only",
 		manages: cloudObject{kind: "azurerm_storage_account", name: "name", isWorldwide: true, fields: []field{
 			azureTags, {path: "access_tier", aspect: "access tier"}, {path: "minimum_tls_version", aspect: "minimum TLS"},
 			{path: "https_only", spell: cloud.Switch},
@@ -50,10 +50,10 @@ var azureModules = []*Module{
 		}},
 	},
 	{Name: "azure.azcollection.azure_rm_dnsrecordset", shows: "time_to_live", manages: custom(azureRecord)},
-	{Name: "azure.azcollection.azure_rm_virtualmachine", secrets: "admin_password custom_data user_data", manages: taggedInGroup("azurerm_virtual_machine")},
+	{Name: "azure.azcollection.azure_rm_virtualmachine", traits: graph.HoldsData, secrets: "admin_password custom_data user_data", manages: taggedInGroup("azurerm_virtual_machine")},
 	{Name: "azure.azcollection.azure_rm_publicipaddress", manages: taggedInGroup("azurerm_public_ip")},
 	{Name: "azure.azcollection.azure_rm_networkinterface", manages: taggedInGroup("azurerm_network_interface")},
-	{Name: "azure.azcollection.azure_rm_manageddisk", manages: taggedInGroup("azurerm_managed_disk")},
+	{Name: "azure.azcollection.azure_rm_manageddisk", traits: graph.HoldsData, manages: taggedInGroup("azurerm_managed_disk")},
 }
 
 func taggedInGroup(kind string) cloudObject {

@@ -86,7 +86,7 @@ var packageModules = []*Module{
 	manager("cargo", Module{
 		Name: "community.general.cargo", needsCollection: true, shows: "path", selects: []selector{usualInstall("$CARGO_HOME $CARGO_INSTALL_ROOT")},
 	}),
-	manager("pip", Module{Name: "community.general.easy_install", shows: "virtualenv", traits: graph.TakesExtras, selects: []selector{usualInstall("")}}),
+	manager("pip", Module{Name: "community.general.easy_install", removedBy: noRemoval, shows: "virtualenv", traits: graph.TakesExtras, selects: []selector{usualInstall("")}}),
 	manager("flatpak", Module{
 		Name: "community.general.flatpak", shows: "remote", selects: []selector{{by: "$FLATPAK_USER_DIR $FLATPAK_SYSTEM_DIR", isLoose: true}},
 	}),

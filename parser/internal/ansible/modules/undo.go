@@ -130,7 +130,7 @@ func (m *Module) repeated(claim *graph.Claim, name string, own map[string]string
 	isFlag := text != "" && text == truth(text) && truth(written) == text
 	// What the resource's name spells out is printed anyway.
 	isShown := m.Shows(name) || isFlag || secret.IsShort(text) && (strings.Contains(claim.Resource.Key, text) || hasWord(shortConnects, name))
-	return graph.UndoingArg{Name: m.realName(name), Value: value, IsFreeText: !isShown, IsFlag: isFlag}
+	return graph.UndoingArg{Name: m.realName(name), Value: value, IsFreeText: !isShown, IsFlag: isFlag, LogsIn: strings.HasPrefix(name, "login_") && name != "login_db" || m.Hides(name)}
 }
 
 // shortConnects are the names and short settings among the arguments that reach a server or pick a place.

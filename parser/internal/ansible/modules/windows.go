@@ -67,7 +67,7 @@ var windowsModules = []*Module{
 		manages: entry{kind: "system", defaultName: "timezone", settings: []setting{{argument: "timezone", normalise: folded}}},
 	}),
 	{
-		Name: "ansible.windows.win_share", shows: "path", selects: []selector{{by: "scope_name", spell: folded}},
+		Name: "ansible.windows.win_share", identity: "path", shows: "path", selects: []selector{{by: "scope_name", spell: folded}},
 		manages: caseless(entry{kind: "share", created: "is created", settings: []setting{{argument: "path", normalise: cleaned}, {argument: "description"}}}),
 	},
 	moved(Module{Name: "win_firewall", shows: "profiles state inbound_action outbound_action", manages: custom(windowsFirewall)}),
