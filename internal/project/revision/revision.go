@@ -21,6 +21,8 @@ import (
 type Revision struct {
 	// Label is what reports call it.
 	Label string
+	// Tree is the id of what it holds. It is empty for the index, and before the first commit.
+	Tree string
 	// name is what git calls it. It is empty for the index.
 	name   string
 	work   fs.FS
@@ -54,7 +56,7 @@ func Open(ctx context.Context, dir, name string, work fs.FS, kept []string) (*Re
 			return nil, incomplete(start.name, "its folders", err)
 		}
 	}
-	l := lister{Revision: &Revision{Label: start.label, name: start.name, work: work}, kept: kept}
+	l := lister{Revision: &Revision{Label: start.label, Tree: start.tree, name: start.name, work: work}, kept: kept}
 	return l.read(ctx, repo, listing)
 }
 
@@ -109,6 +111,11 @@ func (r *Revision) Close() error {
 	for _, store := range r.stores {
 		store.close()
 	}
+	return r.Failure()
+}
+
+// Failure returns what Close would, so far.
+func (r *Revision) Failure() error {
 	if err := r.failure.Load(); err != nil {
 		return *err
 	}

@@ -56,15 +56,15 @@ func (p *project) open(name, text string) {
 }
 
 func (p *project) close(name string) {
-	if saved, isSaved := p.files.saved(name); !isSaved || !isSameText(saved, string(p.files.buffers[name].Data)) {
+	if saved, isSaved := p.files.saved(name); !isSaved || !isSameText(saved, string(p.files.buffers()[name].Data)) {
 		p.touch(name)
 	}
 	delete(p.buffers, name)
-	delete(p.files.buffers, name)
+	p.files.lay(name, nil)
 }
 
 func (p *project) show(name, text string) {
-	p.files.buffers[name] = &fstest.MapFile{Data: []byte(text), Mode: 0o644}
+	p.files.lay(name, &fstest.MapFile{Data: []byte(text), Mode: 0o644})
 }
 
 // holdBroken puts back the last good text of each buffer that a graph could not read, and reports whether there was one.

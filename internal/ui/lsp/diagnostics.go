@@ -49,19 +49,22 @@ func (v *view) shown() (sides []rules.Finding) {
 			isShown[here], sides = true, append(sides, f)
 		}
 	}
-	for _, whole := range rules.Join(v.findings) {
+	parts := v.parts()
+	for _, whole := range rules.Join(parts) {
 		if whole.Cause != "" {
 			show(whole)
 		}
 	}
-	for _, part := range v.findings {
+	for _, part := range parts {
 		f := rules.Join([]rules.Finding{part})[0]
 		show(f)
 		if _, ok := report.OtherOwner(f); ok {
 			show(otherSide(f))
 		}
 	}
-	sides = slices.DeleteFunc(sides, func(f rules.Finding) bool { return !isOpenable(f.At.Span) || v.isHeld(f.At.File.Path) })
+	sides = slices.DeleteFunc(sides, func(f rules.Finding) bool {
+		return !isOpenable(f.At.Span) || f.At.Revision != "" || v.isHeld(f.At.File.Path)
+	})
 	for _, b := range v.buffers {
 		if b.problem != nil {
 			// The rule words the finding and the policy sets its level. Were that to fail, so would the load.
@@ -104,10 +107,12 @@ func (v *view) diagnosticOf(f rules.Finding) diagnostic {
 			d.Related = append(d.Related, info)
 		}
 	}
-	for _, related := range f.Related {
+	// The lines of a revision are not those that the editor would open.
+	current := slices.DeleteFunc(slices.Clone(f.Related), func(related rules.Location) bool { return related.Revision != "" })
+	for _, related := range current {
 		relate(related.Span, cmp.Or(related.Label, "related"))
 	}
-	for _, place := range slices.Concat([]rules.Location{f.At}, f.Related) {
+	for _, place := range slices.Concat([]rules.Location{f.At}, current) {
 		for _, origin := range place.Origins {
 			relate(origin.At, origin.Name+" is set here")
 		}

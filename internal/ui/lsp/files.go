@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing/fstest"
 
 	"github.com/driftvet/driftvet/internal/base/tracked"
@@ -16,9 +17,10 @@ import (
 // files is the disk with buffers laid over it. It notes what was read from the disk, so that it can tell what has
 // changed there. Reading is safe for concurrent use.
 type files struct {
-	disk    fs.FS
-	buffers fstest.MapFS
-	tracked *tracked.Files
+	disk fs.FS
+	// These are replaced and never changed, since a comparison that was abandoned may still be reading.
+	shown   atomic.Pointer[fstest.MapFS]
+	tracked atomic.Pointer[tracked.Files]
 
 	mu       sync.Mutex
 	stamps   map[string]fs.FileInfo
@@ -29,15 +31,29 @@ type files struct {
 type listing map[string]string
 
 func newFiles(disk fs.FS) *files {
-	return &files{disk: disk, tracked: tracked.In(disk), buffers: fstest.MapFS{}, stamps: map[string]fs.FileInfo{}, listings: map[string]listing{}}
+	f := &files{disk: disk, stamps: map[string]fs.FileInfo{}, listings: map[string]listing{}}
+	f.shown.Store(&fstest.MapFS{})
+	f.tracked.Store(tracked.In(disk))
+	return f
+}
+
+func (f *files) buffers() fstest.MapFS { return *f.shown.Load() }
+
+// lay puts a buffer over a file, or with nil takes it away.
+func (f *files) lay(name string, buffer *fstest.MapFile) {
+	buffers := maps.Clone(f.buffers())
+	if buffers[name] = buffer; buffer == nil {
+		delete(buffers, name)
+	}
+	f.shown.Store(&buffers)
 }
 
 // Tracked returns what git knew at the last look for changes.
-func (f *files) Tracked() *tracked.Files { return f.tracked }
+func (f *files) Tracked() *tracked.Files { return f.tracked.Load() }
 
 func (f *files) Open(name string) (fs.File, error) {
-	if f.buffers[name] != nil {
-		return f.buffers.Open(name)
+	if f.buffers()[name] != nil {
+		return f.buffers().Open(name)
 	}
 	f.stamp(name)
 	return f.disk.Open(name)
@@ -74,7 +90,7 @@ func (f *files) ReadDir(name string) ([]fs.DirEntry, error) {
 		f.listings[name] = now
 	}
 	f.mu.Unlock()
-	unsaved, _ := f.buffers.ReadDir(name)
+	unsaved, _ := f.buffers().ReadDir(name)
 	for _, entry := range unsaved {
 		if _, isSaved := now[entry.Name()]; !isSaved {
 			entries, err = append(entries, entry), nil
@@ -100,23 +116,25 @@ func (f *files) Stat(name string) (fs.FileInfo, error) {
 	if info, err := fs.Stat(f.disk, name); err == nil {
 		return info, nil
 	}
-	return f.buffers.Stat(name)
+	return f.buffers().Stat(name)
 }
 
 func (f *files) Lstat(name string) (fs.FileInfo, error) {
 	if info, err := fs.Lstat(f.disk, name); err == nil {
 		return info, nil
 	}
-	return f.buffers.Lstat(name)
+	return f.buffers().Lstat(name)
 }
 
 func (f *files) ReadLink(name string) (string, error) { return fs.ReadLink(f.disk, name) }
 
 // changes returns what is no longer as it was read. So a change to what nothing reads, such as a commit, costs no reload.
 func (f *files) changes() (changed []string) {
-	known := f.tracked
-	f.tracked = tracked.In(f.disk)
-	if changed = tracked.Differences(known, f.tracked); known.Excludes != f.tracked.Excludes {
+	latest := tracked.In(f.disk)
+	known := f.tracked.Swap(latest)
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if changed = tracked.Differences(known, latest); known.Excludes != latest.Excludes {
 		changed = append(changed, ".git/info/exclude")
 	}
 	for name, before := range f.stamps {
@@ -128,7 +146,7 @@ func (f *files) changes() (changed []string) {
 		if f.stamps[name] = now; now == nil {
 			delete(f.stamps, name)
 		}
-		if f.buffers[name] == nil {
+		if f.buffers()[name] == nil {
 			changed = append(changed, name)
 		}
 	}

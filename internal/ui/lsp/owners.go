@@ -23,7 +23,7 @@ func (v *view) managedAt(d *document, at position) []ownership.Ownership {
 		v.index = ownership.New(v.graph)
 	}
 	name, offset := v.nameOf(d), offsetAt(d.file.Text, at)
-	loaded := &graph.File{Text: strings.TrimPrefix(string(v.files.buffers[name].Data), "\ufeff")}
+	loaded := &graph.File{Text: strings.TrimPrefix(string(v.files.buffers()[name].Data), "\ufeff")}
 	return v.index.At(name, v.edits.carry(graph.Span{File: d.file, Start: offset, End: offset}, loaded).Start)
 }
 

@@ -39,9 +39,7 @@ func (p *project) preview(ctx context.Context) error {
 
 // judgePart judges a part of the project, which cannot tell whether a comment is of use elsewhere.
 func (p *project) judgePart(g *graph.Graph) ([]rules.Finding, error) {
-	options := p.options
-	options.Rules = slices.DeleteFunc(slices.Clone(options.Rules), func(rule rules.Rule) bool { return rule.ID == "unused-ignore" })
-	result, err := check.Judge(p.files, g, options)
+	result, err := check.Judge(p.files, g, p.without("unused-ignore", "stale-removal"))
 	if err != nil {
 		return nil, err
 	}

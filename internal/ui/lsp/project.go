@@ -38,6 +38,8 @@ type project struct {
 	findings []rules.Finding
 	// index is made when a request first needs it.
 	index *ownership.Index
+
+	history history
 }
 
 func newProject(w *workspace.Workspace) *project {
@@ -61,14 +63,18 @@ func (p *project) configure() {
 	if c.BaselineFile != "" {
 		p.configFiles[c.BaselineFile] = statOrNil(c.BaselineFile)
 	}
+	c.Load.Trace = slices.ContainsFunc(c.Rules, check.NeedsHistory)
 	p.options, p.loader, p.isStale = check.Options{Config: *c}, parser.NewLoader(c.Load), true
+	p.history = history{base: &check.Base{}, isSuspect: true}
 }
 
 // rescan takes note of what has changed on disk.
 func (p *project) rescan() {
-	for _, name := range p.files.changes() {
+	changed := p.files.changes()
+	for _, name := range changed {
 		p.touch(name)
 	}
+	p.history.changed, p.history.isSuspect = append(p.history.changed, changed...), true
 	isOutdated := p.configFault != nil // the fault may be a file that it names
 	for file, before := range p.configFiles {
 		isOutdated = isOutdated || !isUnchanged(before, statOrNil(file))
@@ -76,6 +82,13 @@ func (p *project) rescan() {
 	if isOutdated {
 		p.configure()
 	}
+}
+
+// without returns the options less some rules.
+func (p *project) without(ids ...string) check.Options {
+	options := p.options
+	options.Rules = slices.DeleteFunc(slices.Clone(options.Rules), func(rule rules.Rule) bool { return slices.Contains(ids, rule.ID) })
+	return options
 }
 
 func (p *project) touch(name string) { p.changed[name], p.isStale = true, true }
@@ -91,6 +104,7 @@ func (p *project) analyse(ctx context.Context, publish func()) {
 	}
 	if p.loadFault, p.isStale = err, false; err != nil {
 		p.loader, p.graph, p.findings, p.index = parser.NewLoader(p.options.Load), nil, nil, nil
+		p.history.findings = nil
 	}
 }
 
@@ -113,12 +127,12 @@ func (p *project) load(ctx context.Context, publish func()) (err error) {
 		if p.holdBroken(g) {
 			continue
 		}
-		result, err := check.Judge(p.files, g, p.options)
+		result, err := check.Judge(p.files, g, p.without("stale-removal"))
 		if err != nil {
 			return err
 		}
 		result.DropForeignFixes(p.files)
-		p.graph, p.findings, p.index = g, result.Parts, nil
+		p.graph, p.findings, p.index, p.history.isStale = g, result.Parts, nil, true
 		for name := range p.buffers {
 			p.noteGood(name, g)
 		}

@@ -125,6 +125,10 @@ func (s *server) initialize(ctx context.Context, conn *jsonrpc2.Conn, request *j
 		conn: conn, inbox: s.inbox, poll: s.duration(params.Options, "pollMs", defaultPoll),
 		hasVersionedEdits: params.Capabilities.Workspace.Edit.DocumentChanges,
 	}
+	options, _ := params.Options.(object)
+	if since, isGiven := options["since"].(string); isGiven {
+		w.since = &since
+	}
 	go w.run(ctx)
 	return object{
 		"serverInfo": object{"name": "driftvet", "version": s.version},

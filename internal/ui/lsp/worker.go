@@ -26,6 +26,8 @@ type worker struct {
 	inbox             *inbox
 	poll              time.Duration
 	hasVersionedEdits bool
+	// since names the revision to compare with. It is nil for the default branch, and empty for none.
+	since *string
 
 	projects  []*project
 	published map[string]publishParams // by URI; none is empty
@@ -65,10 +67,14 @@ func (w *worker) catchUp(ctx context.Context, s snapshot) (err error) {
 		}
 		p.overlay(s.documents)
 	}
-	var faults []string
 	for _, p := range w.projects {
 		p.analyse(ctx, func() { w.publish(ctx, s) })
-		for _, fault := range []error{p.configFault, p.loadFault} {
+	}
+	w.publish(ctx, s)
+	var faults []string
+	for _, p := range w.projects {
+		p.compare(ctx, w.since)
+		for _, fault := range []error{p.configFault, p.loadFault, p.history.fault} {
 			if fault != nil {
 				faults = append(faults, fault.Error())
 			}
