@@ -32,15 +32,21 @@ func (c *config) excluded() []string {
 }
 
 func (c *config) mayBeOn(attribute *syntax.Attribute) bool {
+	v := c.exclusionValue(attribute)
+	return v == true || v == "true" || !isKnown(v)
+}
+
+// exclusionValue counts the attribute if it is unknown.
+func (c *config) exclusionValue(attribute *syntax.Attribute) value {
 	v := c.value(attribute)
 	if !isKnown(v) {
 		c.loader.tree.GapAt("unknown Terragrunt exclusion", attribute.At())
 	}
-	return v == true || v == "true" || !isKnown(v)
+	return v
 }
 
 func (c *config) mayCoverApply(actions *syntax.Attribute) bool {
-	v := c.value(actions)
+	v := c.exclusionValue(actions)
 	items, _ := itemsOf(v)
 	return !isKnown(v) || slices.ContainsFunc(items, func(action value) bool {
 		return action == "apply" || action == "all" || action == "all_except_output"
