@@ -40,7 +40,7 @@ func TestPlanAgreesWithAnsible(t *testing.T) {
 		apply()
 		commitAll(t, repo)
 		before := pathsIn(t, hosts)
-		for range 1 + e.IntN(4) {
+		for range 1 + e.IntN(6) {
 			e.edit()
 		}
 		output := apply()

@@ -3,6 +3,7 @@
 package differential
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -41,7 +42,7 @@ func (e *estate) value(name string) string {
 	case "mode":
 		return e.among(`"0600"`, `"0640"`, `"0644"`, `"0755"`)
 	case "on":
-		return e.among("true", "true", "false")
+		return e.among("true", "true", "true", "true", "false")
 	case "items":
 		return e.among("[a]", "[a, b]", "[b, c]", "[c, a, b]", "[]")
 	}
@@ -75,10 +76,14 @@ func newEstate(seed int) *estate {
 // edit makes one change, which may be a mere refactor.
 func (e *estate) edit() {
 	i := e.IntN(len(e.things))
-	t, name := &e.things[i], e.among("text", "text", "mode", "on", "items")
-	switch e.IntN(12) {
-	case 0, 1, 2:
-		t.values[name] = e.value(name)
+	t := &e.things[i]
+	name := e.among(map[string]string{"loop": "items", "folder": "mode", "attribute": "mode"}[t.kind], "text", "mode", "on")
+	name = cmp.Or(name, "text")
+	switch e.IntN(14) {
+	case 0, 1, 2, 12, 13:
+		for old := t.values[name]; t.values[name] == old; {
+			t.values[name] = e.value(name)
+		}
 	case 3:
 		t.webValues[name] = e.value(name)
 	case 4:
@@ -121,7 +126,7 @@ func (e *estate) files(folder string) map[string]string {
 	}
 	for _, role := range estateRoles {
 		w.files["site.yml"] += fmt.Sprintf("- hosts: %s\n  roles: [%s]\n", e.hosts[role], role)
-		w.files["roles/"+role+"/tasks/main.yml"] = "- debug: {msg: start}\n"
+		w.files["roles/"+role+"/tasks/main.yml"] = "- meta: noop\n"
 	}
 	for _, t := range e.things {
 		w.write(t)
