@@ -102,6 +102,7 @@ func (s *search) behind(owner *graph.Owner, isOld, comesOrGoes bool) {
 		if on.Decides && !comesOrGoes {
 			continue
 		}
+		on.At = s.wholeTask(isOld, on.At)
 		// In a text of several lines, a # starts no comment.
 		s.in(isOld, on.Name, on.At, on.Name != "" && !blockScalar().MatchString(on.At.Text()))
 		texts = append(texts, on.At.Text())
@@ -113,6 +114,25 @@ func (s *search) behind(owner *graph.Owner, isOld, comesOrGoes bool) {
 		}
 	}
 	s.namedIn(texts, isOld)
+}
+
+// wholeTask widens the place of a registered result to its task.
+func (s *search) wholeTask(isOld bool, at graph.Span) graph.Span {
+	g := s.Now
+	if isOld {
+		g = s.Then.Graph
+	}
+	if at.File == nil || !s.Then.Changed[at.File.Path] {
+		return at
+	}
+	for _, file := range g.Code {
+		for i := 0; file.Path == at.File.Path && i < len(file.Statements); i++ {
+			if file.Statements[i].At.Start == at.Start {
+				return file.Statements[i].Body
+			}
+		}
+	}
+	return at
 }
 
 var (

@@ -32,8 +32,12 @@ func (p *Plan) addAnsible(diff *change.Diff) {
 	}
 	pairs, realRuns := pairsOf(diff, h.old), usage.Of(diff.Now)
 	for _, found := range parallel.Collect(pairs, h.changesIn) {
-		if realRuns.Judge(found.acting[0]) != usage.Overruled {
+		switch {
+		case realRuns.Judge(found.acting[0]) == usage.Overruled:
+		case found.why == "":
 			p.Changes = append(p.Changes, &found.Change)
+		case len(found.Causes) > 0:
+			p.Unfollowed = append(p.Unfollowed, Unfollowed{At: found.acting[0].At, Noun: "task", Why: found.why})
 		}
 	}
 	for _, orphan := range diff.Orphans() {
@@ -59,6 +63,9 @@ func (h *hostPlanner) changesIn(p pair) (changes []*resourceChange) {
 		}
 		c.then = rendered(h.Then.Graph, c.then)
 		if found := c.compare(); found != nil {
+			if c.then == nil && then.mayHave(o) {
+				found.why = "acts on something whose name cannot be computed"
+			}
 			changes = append(changes, found)
 		}
 	}
@@ -82,7 +89,11 @@ func (h *hostPlanner) changesIn(p pair) (changes []*resourceChange) {
 
 // lookBeside takes the revision's demands from another playbook on the same hosts. A teardown is not what hosts are in step with.
 func (h *hostPlanner) lookBeside(c *comparison, o object, neighbours []*graph.Run) {
-	c.mayBeThere = change.MayComeWithHost(o.Resource) || slices.ContainsFunc(c.now, func(d demand) bool { return d.Aspect == graph.Content && d.Edit != nil })
+	c.mayBeThere = slices.ContainsFunc(c.now, func(d demand) bool { return d.Aspect == graph.Content && d.Edit != nil })
+	if change.MayComeWithHost(o.Resource) {
+		// A folder for a package or an account may be the task's own.
+		c.mayBeThere, c.isThere = true, c.isThere || !slices.ContainsFunc(c.now, func(d demand) bool { return d.value.Is("directory") || d.Removes() })
+	}
 	for _, run := range neighbours {
 		other := h.demandsOf(run)
 		c.isThere = c.isThere || other.folders[o.Resource]

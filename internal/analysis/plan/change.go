@@ -25,6 +25,9 @@ const (
 	Abandon Action = "abandon"
 )
 
+// Conditional is the detail of a change that needs something of the host, or of the run.
+const Conditional = "only under a condition"
+
 // A Change is what happens to one resource in one run.
 type Change struct {
 	// Run is of the revision where it is gone now. Hosts holds those of its hosts that the change reaches.

@@ -3,6 +3,7 @@ package plan
 import (
 	"hash/maphash"
 	"slices"
+	"strings"
 
 	"github.com/driftvet/driftvet/graph"
 )
@@ -81,6 +82,16 @@ func (all *demands) add(claim *graph.Claim) {
 	}
 }
 
+// mayHave reports whether an object's name says nothing, or reads like one of these whose symbols were made from other values.
+func (all *demands) mayHave(o object) bool {
+	if graph.VariabilityOf(o.Key) <= graph.Input {
+		return false
+	}
+	return strings.Trim(graph.ReplaceSymbols(o.Key, ""), "/@") == "" || slices.ContainsFunc(all.objects, func(other object) bool {
+		return other.Kind == o.Kind && !graph.Known(other.Key) && graph.ReplaceSymbols(other.Key, "?") == graph.ReplaceSymbols(o.Key, "?")
+	})
+}
+
 // isApplied leaves out handlers, and the features that are off.
 func isApplied(owner *graph.Owner) bool { return !owner.Handler && len(owner.Setup) == 0 }
 
@@ -97,14 +108,24 @@ func rendered(g *graph.Graph, all []demand) []demand {
 	if !slices.ContainsFunc(all, isWholeContent) {
 		return all
 	}
-	all = slices.Clone(all)
-	for i, d := range all {
+	var filled []demand
+	for _, d := range all {
 		if isWholeContent(d) {
-			all[i].value = g.Content(d.Claim)
+			d.value = g.Content(d.Claim)
+		}
+		cases := d.value.Cases()
+		if d.Edit != nil || len(cases) > maxContents {
+			cases = []graph.Case{{Value: d.value}}
+		}
+		for _, c := range cases {
+			filled = append(filled, demand{d.Claim, graph.And(d.when, c.When.In(nil)), c.Value})
 		}
 	}
-	return all
+	return filled
 }
+
+// maxContents bounds the alternatives of a content that are compared one by one.
+const maxContents = 8
 
 func isWholeContent(d demand) bool { return d.Aspect == graph.Content && d.Edit == nil }
 

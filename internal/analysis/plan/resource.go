@@ -15,6 +15,8 @@ type resourceChange struct {
 	Change
 	// then and now hold the tasks whose demands differ, and acting those that report the change.
 	then, now, acting []*graph.Owner
+	// why is set where too little is known to list the change, so that its tasks are counted instead.
+	why string
 }
 
 // A comparison is what two revisions ask of one resource.
@@ -54,7 +56,10 @@ func (c comparison) compare() *resourceChange {
 	if graph.Meet(graph.Always, possible) == graph.Disjoint {
 		return nil
 	} else if !graph.Always.Implies(possible) {
-		found.Details = append(found.Details, "only under a condition")
+		found.Details = append(found.Details, Conditional)
+	}
+	if !found.Certain && len(arguments) == 0 && c.differsInUnknownConditions() {
+		found.why = "runs under another condition, which cannot be computed"
 	}
 	found.then, found.now = ownersOf(without(c.then, c.now)), ownersOf(without(c.now, c.then))
 	if len(found.now) == 0 && len(found.then) == 0 {
@@ -64,6 +69,16 @@ func (c comparison) compare() *resourceChange {
 		found.acting = ownersOf(c.now)
 	}
 	return found
+}
+
+// differsInUnknownConditions reports whether the same is demanded under conditions that cannot be compared.
+func (c comparison) differsInUnknownConditions() bool {
+	return slices.EqualFunc(c.then, c.now, func(then, now demand) bool {
+		if then.when.Variability() > graph.Input && now.when.Variability() > graph.Input {
+			then.when = now.when
+		}
+		return then.isLike(now)
+	})
 }
 
 func ownersOf(all []demand) (owners []*graph.Owner) {
@@ -184,7 +199,7 @@ func transition(aspect string, c course) string {
 }
 
 // plumbing holds the arguments that name a resource, give its content or steer the module, and demand nothing of their own.
-var plumbing = strings.Fields(`name path dest src content state force backup validate follow create remote_src update_cache cache_valid_time
+var plumbing = strings.Fields(`name path dest src content state append force backup validate follow create remote_src update_cache cache_valid_time
 	daemon_reload timeout lock_timeout regexp search_string insertafter insertbefore firstmatch trim_blocks lstrip_blocks validate_certs
 	login_user login_password login_host login_port login_unix_socket`)
 

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -114,10 +115,14 @@ func (c course) likeness(then, now, added []demand) graph.Likeness {
 	isNew := func(d demand) bool {
 		return holds(d) && !slices.ContainsFunc(then, func(old demand) bool { return holds(old) && graph.Compare(old.value, d.value) == graph.Same })
 	}
-	likeness := graph.Compare(c.then.value, c.now.value)
-	switch {
-	case c.now.by == nil:
+	if c.now.by == nil {
 		return graph.Same
+	}
+	likeness := graph.Compare(c.then.value, c.now.value)
+	if likeness == graph.Undecided && c.now.by.Aspect == graph.Content && differAroundSymbols(c.then.value, c.now.value) {
+		likeness = graph.Different
+	}
+	switch {
 	case c.then.by == nil:
 		return graph.Undecided
 	case likeness == graph.Undecided && !slices.ContainsFunc(added, isNew) && !slices.ContainsFunc(now, func(d demand) bool { return d.Edit == nil }):
@@ -132,6 +137,29 @@ func (c course) likeness(then, now, added []demand) graph.Likeness {
 		return graph.Different
 	}
 	return graph.Undecided
+}
+
+// differAroundSymbols reports whether two texts have the same symbols, and other known bytes. Then no values make them equal.
+func differAroundSymbols(a, b graph.Value) bool {
+	var known [256]int
+	symbols := map[string]int{}
+	for sign, value := range map[int]graph.Value{1: a, -1: b} {
+		text, isText := value.Text()
+		if !isText {
+			return false
+		}
+		for piece, variability := range graph.Pieces(text) {
+			if variability != graph.Constant {
+				symbols[piece] += sign
+				continue
+			}
+			for _, char := range []byte(piece) {
+				known[char] += sign
+			}
+		}
+	}
+	maps.DeleteFunc(symbols, func(_ string, count int) bool { return count == 0 })
+	return len(symbols) == 0 && known != [256]int{}
 }
 
 // ownText returns what an edit of a file makes of nothing.

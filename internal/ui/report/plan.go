@@ -68,7 +68,7 @@ func (p Plan) lines(sections []*section) (lines []string) {
 		names, width := make([]string, len(s.changes)), 0
 		for i, c := range s.changes {
 			sign := actions[slices.IndexFunc(actions, func(a actionWords) bool { return a.action == c.Action })].sign
-			if names[i] = "  " + sign + " " + printable.Escape(c.Resource); uniseg.StringWidth(names[i]) <= maxNameColumn {
+			if names[i] = "  " + sign + " " + printable.Line(c.Resource); uniseg.StringWidth(names[i]) <= maxNameColumn {
 				width = max(width, uniseg.StringWidth(names[i]))
 			}
 		}
@@ -89,7 +89,7 @@ func (p Plan) describe(c *plan.Change) string {
 	if c.From != "" && !slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(part, c.From) }) {
 		parts = slices.Insert(parts, 0, "from "+c.From)
 	}
-	if !c.Certain {
+	if !c.Certain && !slices.Contains(parts, plan.Conditional) {
 		parts = append(parts, "not certain")
 	}
 	causes := c.Causes

@@ -72,6 +72,10 @@ func (c *joinedChange) heading() string {
 		}
 	}
 	heading := someOf(targets)
+	if groups := Each(targets, func(target string) string { return strings.TrimPrefix(target, "group ") }); strings.Contains(heading, ", group ") &&
+		!slices.ContainsFunc(groups, func(group string) bool { return strings.Contains(group, " ") }) {
+		heading = "groups " + someOf(groups)
+	}
 	switch {
 	case len(c.runs) == 1 && len(c.hosts) < len(run.Hosts):
 		heading = someOf(c.hosts) + " of " + heading
