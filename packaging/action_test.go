@@ -106,7 +106,7 @@ func TestAction(t *testing.T) {
 		clone := checkout(t, origin, "faulty-merge")
 		step := clone.runAction(1, event("faulty", "binary", ""))
 		clone.shows(step.log, "::error ", "file=site.yml", "ownership-conflict", "!state-latest")
-		clone.shows(step.summary, "ownership-conflict", "orphaned-resource", "!state-latest", "of those modelled", "changed task")
+		clone.shows(step.summary, "ownership-conflict", "orphaned-resource", "!state-latest", "of those modelled", "changed task", "## driftvet plan", "left behind")
 		clone.shows(step.sarif, oldFinding, `"ruleId": "ownership-conflict"`)
 		if status := clone.git("status", "--porcelain"); status != "" {
 			t.Errorf("the action changed the checkout: %s", status)

@@ -22,8 +22,11 @@ func Of(diff *change.Diff) *Plan {
 	return p
 }
 
-// Narrow keeps what is caused under some paths, or happens through a playbook or a root there.
+// Narrow keeps what is caused under some paths, or happens through a playbook or a root there. No paths keep all.
 func (p *Plan) Narrow(paths []string) {
+	if len(paths) == 0 {
+		return
+	}
 	isInside := func(file string) bool {
 		return slices.ContainsFunc(paths, func(path string) bool { return path == "." || file == path || strings.HasPrefix(file, path+"/") })
 	}

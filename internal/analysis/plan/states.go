@@ -131,7 +131,8 @@ func (c course) likeness(then, now, added []demand) graph.Likeness {
 		return min(likeness, graph.Undecided)
 	case !c.then.isPartial:
 		return likeness
-	case likeness == graph.Same && !slices.ContainsFunc(added, func(d demand) bool { return isNew(d) && !adds(d) }):
+	case likeness == graph.Same && !slices.ContainsFunc(added, func(d demand) bool { return isNew(d) && !adds(d) }) &&
+		maps.Equal(c.lastWords(then), c.lastWords(slices.Concat(then, now))):
 		return graph.Same
 	case likeness == graph.Different && slices.ContainsFunc(then, c.undoes):
 		return graph.Different
@@ -170,6 +171,17 @@ func ownText(d demand) string {
 	value, _ := d.Edit.Apply(d.Edit.Blank)
 	text, _ := value.Text()
 	return text
+}
+
+// lastWords returns, for each pattern that edits look for in the unknown part, the edit that comes last.
+func (c course) lastWords(all []demand) map[string]uint64 {
+	last := map[string]uint64{}
+	for _, d := range all {
+		if sought, isSet := d.Owner.Args["regexp"].Value.Text(); isSet && d.Edit != nil && !adds(d) && graph.And(c.when, d.when) != graph.Never {
+			last[sought] = digest(d.value)
+		}
+	}
+	return last
 }
 
 // adds reports whether an edit is done once its own text is there. Any other may find work in the part that is not known.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/analysis/coverage"
+	"github.com/driftvet/driftvet/internal/analysis/plan"
 	"github.com/driftvet/driftvet/internal/project/baseline"
 	"github.com/driftvet/driftvet/internal/project/config"
 	"github.com/driftvet/driftvet/parser"
@@ -27,7 +28,9 @@ type Options struct {
 type Result struct {
 	Graph *graph.Graph
 	// Since is the revision that the project was compared with, if any.
-	Since    *graph.Revision
+	Since *graph.Revision
+	// Plan is set if the history asks for it.
+	Plan     *plan.Plan
 	Rules    []rules.Rule
 	Findings []rules.Finding
 	// Parts are the findings before rules.Join.

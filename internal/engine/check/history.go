@@ -10,6 +10,8 @@ import (
 	"sync"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/analysis/change"
+	"github.com/driftvet/driftvet/internal/analysis/plan"
 	"github.com/driftvet/driftvet/internal/project/revision"
 	"github.com/driftvet/driftvet/parser"
 )
@@ -22,6 +24,8 @@ type History struct {
 	NewOnly bool
 	// Staged checks git's index in place of the work tree.
 	Staged bool
+	// Plan also tells what the change does.
+	Plan bool
 }
 
 // runStaged checks what a commit would hold.
@@ -40,8 +44,17 @@ func runStaged(ctx context.Context, work fs.FS, options Options) (*Result, error
 
 // runSince checks a project against a revision.
 func runSince(ctx context.Context, fsys fs.FS, options Options) (*Result, error) {
-	return compare(ctx, fsys, options, (*revision.Revision).Changes, func(g *graph.Graph, since *graph.Revision) (*Result, error) {
-		return judge{Options: options, fsys: fsys, since: since}.check(g)
+	changes := (*revision.Revision).Changes
+	if options.History.Plan {
+		changes = (*revision.Revision).AllChanges
+	}
+	return compare(ctx, fsys, options, changes, func(g *graph.Graph, since *graph.Revision) (*Result, error) {
+		result, err := judge{Options: options, fsys: fsys, since: since}.check(g)
+		if err == nil && options.History.Plan {
+			result.Plan = plan.Of(change.Compare(g, since))
+			result.Plan.Narrow(options.Scope)
+		}
+		return result, err
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"io"
+	"io/fs"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -63,9 +64,16 @@ func TestAnsible(t *testing.T) {
 				p.write(p.playbook(tasks, isOnPlay))
 				p.searchOutputs("site.yml", "ownership-conflict", "state-latest", "never-converges", "k8s-check-mode-delete")
 
+				p.searchPlanOfEdit()
+
 				p.commit()
 				p.write(p.playbook([]string{"ping: {}"}, false))
 				p.searchReports([]string{"orphaned-resource"}, "--since", "HEAD")
+				p.searchPlans("abandon")
+
+				p.commit()
+				p.write(p.playbook(tasks, isOnPlay))
+				p.searchPlans("create")
 			})
 		}
 	}
@@ -105,6 +113,7 @@ func TestTerraform(t *testing.T) {
 				strings.NewReplacer("LABEL", "b", "@", "${local.derived}").Replace(resources) +
 				"-- site.yml --\n- hosts: localhost\n  tasks:\n    - amazon.aws.iam_role: {name: app, description: a, tags: {api_token: a}}\n")
 			p.searchOutputs("main.tf", "ownership-conflict", "never-converges")
+			p.searchPlanOfEdit()
 		})
 	}
 }
@@ -125,7 +134,7 @@ func (p *plant) must(err error) {
 }
 
 func (p *plant) commit() {
-	for _, line := range []string{"init -q", "add -A", "-c user.name=t -c user.email=t@example.com commit -qm before"} {
+	for _, line := range []string{"init -q", "add -A", "-c user.name=t -c user.email=t@example.com commit --allow-empty -qm before"} {
 		git := exec.CommandContext(p.Context(), "git", strings.Fields(line)...)
 		git.Dir, git.Env = p.dir, []string{"GIT_CONFIG_NOSYSTEM=1", "HOME=" + p.dir}
 		p.must(git.Run())
@@ -146,6 +155,36 @@ func (p *plant) searchOutputs(code string, rules ...string) {
 	if p.flags == nil {
 		p.search("the editor", p.editor(code), "ownership-conflict", "owned by")
 	}
+}
+
+// searchPlanOfEdit plans the change from another text to the marker, and back.
+func (p *plant) searchPlanOfEdit() {
+	other := strings.Repeat("z", len(p.marker))
+	p.replace(p.marker, other)
+	p.commit()
+	p.replace(other, p.marker)
+	p.searchPlans()
+	p.commit()
+	p.replace(p.marker, other)
+	p.searchPlans()
+	p.replace(other, p.marker)
+}
+
+func (p *plant) replace(old, with string) {
+	p.must(filepath.WalkDir(p.dir, func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || strings.Contains(filepath.ToSlash(name), "/.git/") {
+			return err
+		}
+		text, err := os.ReadFile(name)
+		p.must(err)
+		return os.WriteFile(name, bytes.ReplaceAll(text, []byte(old), []byte(with)), 0o644)
+	}))
+}
+
+func (p *plant) searchPlans(actions ...string) {
+	p.run("plan", "-v")
+	p.run("plan", "--format", "markdown")
+	p.search("the plan", p.run("plan", "--format", "json"), actions...)
 }
 
 func (p *plant) searchReports(rules []string, flags ...string) {

@@ -143,6 +143,7 @@ func (f *checkFlags) options(w *workspace.Workspace, narrow bool) (*check.Option
 		return nil, errors.New("--new-only needs --since REV, such as --since HEAD")
 	}
 	options := &check.Options{Config: *c, History: check.History{Since: f.since, Dir: w.Dir, NewOnly: f.newOnly, Staged: w.Staged}}
+	options.History.Plan = f.summaryFile != ""
 	if narrow {
 		// No PATH can name a mounted input, and a fault in one must still show.
 		options.Scope = append(slices.Clone(w.Paths), workspace.Outside)

@@ -25,8 +25,8 @@ var (
 	reportExtensions = []string{"", ".txt", ".text", ".log", ".out", ".md", ".json", ".sarif", ".html", ".dot", ".gv", ".mmd", ".mermaid"}
 	// inputPlace matches where Ansible and Terraform find files of any name.
 	inputPlace = lazy.Regexp(`(^|/)((files|templates|group_vars|host_vars|vars|defaults|inventory|inventories)(/|$)|hosts$)`)
-	// reportStart matches how each format of check and graph opens.
-	reportStart = lazy.Regexp(`\A(\s*\z|(error|warning|note)\[[\w-]+\]|::(error|warning|notice) file=|\s*## driftvet\n|.* has \d+ owners?\n|` +
+	// reportStart matches how each format of check, plan and graph opens.
+	reportStart = lazy.Regexp(`\A(\s*\z|(error|warning|note)\[[\w-]+\]|::(error|warning|notice) file=|\s*## driftvet( plan)?\n|.* has \d+ owners?\n|` +
 		`digraph ownership |flowchart LR\s+classDef conflict |<!DOCTYPE html>[^\0]*<title>[^<]*driftvet|` +
 		`\{\s*"version": ?\d+,\s*"tool_version"|\{[^{]*"\$schema": ?"[^"]*sarif|\[\s*\{\s*"description": ?".*",\s*"check_name"|(\[\]|\{\})\s*\z)`)
 )

@@ -70,7 +70,7 @@ func (f *planFlags) run(ctx context.Context, env Env, paths []string) error {
 					return report.Plan{}, err
 				}
 			}
-			return report.Plan{Plan: plan.Of(change.Compare(now, then)), Since: then.Name, Verbose: f.verbose}, nil
+			return report.Plan{Plan: plan.Of(change.Compare(now, then)), Since: then.Name, Version: version(), Verbose: f.verbose}, nil
 		})
 	if stopProgress(); err != nil {
 		return err

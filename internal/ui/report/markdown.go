@@ -38,8 +38,10 @@ func Markdown(w io.Writer, result *check.Result) error {
 		}
 		out.WriteString(entry)
 	}
-	_, err := io.WriteString(w, out.String())
-	return err
+	if _, err := io.WriteString(w, out.String()); err != nil || result.Plan == nil {
+		return err
+	}
+	return Plan{Plan: result.Plan, Since: result.Since.Name}.WriteMarkdown(w)
 }
 
 // urgency puts orphans first: they sit on deleted lines, so a pull request shows them nowhere else.

@@ -19,7 +19,9 @@ import (
 type Plan struct {
 	*plan.Plan
 	// Since names the revision.
-	Since   string
+	Since string
+	// Version is driftvet's own.
+	Version string
 	Verbose bool
 }
 

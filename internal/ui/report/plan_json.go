@@ -11,10 +11,11 @@ import (
 
 // The fields are listed in docs/plan.md.
 type jsonPlan struct {
-	Version    int              `json:"version"`
-	Since      string           `json:"since"`
-	Changes    []jsonChange     `json:"changes"`
-	Unfollowed []jsonUnfollowed `json:"unfollowed"`
+	Version     int              `json:"version"`
+	ToolVersion string           `json:"tool_version"`
+	Since       string           `json:"since"`
+	Changes     []jsonChange     `json:"changes"`
+	Unfollowed  []jsonUnfollowed `json:"unfollowed"`
 }
 
 type jsonChange struct {
@@ -53,7 +54,7 @@ type jsonUnfollowed struct {
 
 // WriteJSON writes the plan for other programs.
 func (p Plan) WriteJSON(w io.Writer) error {
-	out := jsonPlan{Version: 1, Since: p.Since, Changes: []jsonChange{}}
+	out := jsonPlan{Version: 1, ToolVersion: p.Version, Since: p.Since, Changes: []jsonChange{}}
 	for _, s := range sectionsOf(p.Changes) {
 		for _, c := range s.changes {
 			out.Changes = append(out.Changes, jsonChange{
