@@ -169,10 +169,7 @@ func (c comparison) addAspects(found *resourceChange, stays *graph.Condition) (s
 		}
 		sure, possible = graph.Or(sure, graph.And(differs.surely, stays)), graph.Or(possible, graph.And(differs.perhaps, stays))
 		found.Aspects, found.Details = append(found.Aspects, d.AspectName()), append(found.Details, transition(d.AspectName(), differs.example))
-		if added := without(now, then); len(added) > 0 {
-			now = added
-		}
-		found.acting = append(found.acting, ownersOf(now)...)
+		found.acting = slices.Concat(found.acting, differs.acting)
 	}
 	return sure, possible
 }

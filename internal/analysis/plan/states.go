@@ -22,6 +22,8 @@ type state struct {
 type course struct {
 	when      *graph.Condition
 	then, now state
+	// acting holds the current tasks that find something to do.
+	acting []*graph.Owner
 }
 
 // maxCourses bounds the combinations of conditions on one aspect. Past it, the aspect only may change.
@@ -29,18 +31,16 @@ const maxCourses = 64
 
 // coursesOf applies the revision's demands on an aspect, and then the current ones.
 func coursesOf(then, now []demand) ([]course, bool) {
-	courses := []course{{}}
-	for i, d := range slices.Concat(then, now) {
+	all := slices.Concat(then, now)
+	courses := []course{{now: state{value: sampleFor(all)}}}
+	for i, d := range all {
 		var next []course
 		for _, c := range courses {
 			if otherwise := graph.And(c.when, graph.Not(d.when)); otherwise != graph.Never {
-				next = append(next, course{otherwise, c.then, c.now})
+				next = append(next, course{otherwise, c.then, c.now, c.acting})
 			}
 			if c.when = graph.And(c.when, d.when); c.when != graph.Never {
-				if c.now = c.now.after(d); i < len(then) {
-					c.then = c.now
-				}
-				next = append(next, c)
+				next = append(next, c.after(d, i < len(then)))
 			}
 		}
 		if courses = next; len(courses) > maxCourses {
@@ -48,6 +48,32 @@ func coursesOf(then, now []demand) ([]course, bool) {
 		}
 	}
 	return courses, true
+}
+
+// sampleFor returns a content in which each edit finds what it looks for. It is unset for other aspects.
+func sampleFor(all []demand) graph.Value {
+	var samples []string
+	for _, d := range all {
+		if d.Edit != nil && d.Aspect == graph.Content {
+			sample, _ := d.Edit.Blank.Text()
+			samples = append(samples, strings.TrimSuffix(sample, "\n")+"\n")
+		}
+	}
+	if samples == nil {
+		return graph.Value{}
+	}
+	slices.Sort(samples)
+	return graph.Text(strings.TrimPrefix(strings.Join(slices.Compact(samples), ""), "\n"))
+}
+
+func (c course) after(d demand, isOld bool) course {
+	before := c.now
+	if c.now = before.after(d); isOld {
+		c.then = c.now
+	} else if before.by == nil || graph.Compare(before.value, c.now.value) != graph.Same {
+		c.acting = append(slices.Clip(c.acting), d.Owner)
+	}
+	return c
 }
 
 func (s state) after(d demand) state {
@@ -58,7 +84,7 @@ func (s state) after(d demand) state {
 		return state{value: d.value, by: &d}
 	}
 	before := s.value
-	if s.by == nil {
+	if !before.IsSet() {
 		before = d.Edit.Blank
 	}
 	value, ok := d.Edit.Apply(before)
@@ -66,7 +92,7 @@ func (s state) after(d demand) state {
 		value = graph.Text(graph.Symbol(graph.Uncomputed, "edited", strconv.FormatUint(digest(before), 32), strconv.FormatUint(digest(d.value), 32)))
 	}
 	// Some settings are edits only because they have many spellings.
-	return state{value, &d, (s.by == nil || s.isPartial) && graph.Compare(value, d.value) != graph.Same}
+	return state{value, &d, (s.by == nil || s.isPartial) && (d.Aspect == graph.Content || graph.Compare(value, d.value) != graph.Same)}
 }
 
 // An aspectChange is how one aspect differs: surely under one condition, and perhaps under a wider one.
@@ -74,6 +100,7 @@ type aspectChange struct {
 	surely, perhaps *graph.Condition
 	// example is a course in which it differs. It is zero past maxCourses.
 	example course
+	acting  []*graph.Owner
 }
 
 func compareAspect(then, now []demand) aspectChange {
@@ -94,9 +121,13 @@ func compareAspect(then, now []demand) aspectChange {
 		if found.perhaps == graph.Never {
 			found.example = c
 		}
+		found.acting = append(found.acting, c.acting...)
 		if found.perhaps = graph.Or(found.perhaps, c.when); likeness == graph.Different {
 			found.surely = graph.Or(found.surely, c.when)
 		}
+	}
+	if len(found.acting) == 0 {
+		found.acting = ownersOf(added)
 	}
 	return found
 }
@@ -131,8 +162,7 @@ func (c course) likeness(then, now, added []demand) graph.Likeness {
 		return min(likeness, graph.Undecided)
 	case !c.then.isPartial:
 		return likeness
-	case likeness == graph.Same && !slices.ContainsFunc(added, func(d demand) bool { return isNew(d) && !adds(d) }) &&
-		maps.Equal(c.lastWords(then), c.lastWords(slices.Concat(then, now))):
+	case likeness == graph.Same && !slices.ContainsFunc(added, func(d demand) bool { return isNew(d) && !adds(d) }):
 		return graph.Same
 	case likeness == graph.Different && slices.ContainsFunc(then, c.undoes):
 		return graph.Different
@@ -168,20 +198,9 @@ func ownText(d demand) string {
 	if d.Edit == nil || d.Aspect != graph.Content {
 		return ""
 	}
-	value, _ := d.Edit.Apply(d.Edit.Blank)
+	value, _ := d.Edit.Apply(graph.Text(""))
 	text, _ := value.Text()
 	return text
-}
-
-// lastWords returns, for each pattern that edits look for in the unknown part, the edit that comes last.
-func (c course) lastWords(all []demand) map[string]uint64 {
-	last := map[string]uint64{}
-	for _, d := range all {
-		if sought, isSet := d.Owner.Args["regexp"].Value.Text(); isSet && d.Edit != nil && !adds(d) && graph.And(c.when, d.when) != graph.Never {
-			last[sought] = digest(d.value)
-		}
-	}
-	return last
 }
 
 // adds reports whether an edit is done once its own text is there. Any other may find work in the part that is not known.

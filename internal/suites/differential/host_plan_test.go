@@ -44,8 +44,9 @@ func TestPlanAgreesWithAnsible(t *testing.T) {
 			e.edit()
 		}
 		output := apply()
-		if faults := total.compare(hostPlanOf(t, repo), before, pathsIn(t, hosts), output); len(faults) > 0 {
-			t.Errorf("seed %d:\n%s\n%s", seed, strings.Join(faults, "\n"), gitIn(t, repo, "diff", "HEAD"))
+		plan := hostPlanOf(t, repo)
+		if faults := total.compare(plan, before, pathsIn(t, hosts), output); len(faults) > 0 {
+			t.Errorf("seed %d:\n%s\nin %+v\n%s", seed, strings.Join(faults, "\n"), plan, gitIn(t, repo, "diff", "HEAD"))
 		}
 	}
 	t.Logf("%d pairs: %d paths really changed; the plans have %d certain changes, and %d others of which %d came true",
