@@ -21,6 +21,8 @@ type Graph struct {
 	Content func(*Claim) Value
 	// Open returns any file of the project as the load saw it, or nil. Goroutines may share it.
 	Open func(path string) *File
+	// Names is set where the graph was loaded with traces.
+	Names Names
 	// Gaps lists what could not be resolved, so that a clean result never hides that little was understood.
 	Gaps []Gap
 	// Code lists, by tool and path, the files that declare tasks or resources, so that those without an owner can be counted.

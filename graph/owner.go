@@ -89,6 +89,8 @@ type Owner struct {
 	Reads []Result
 	// Notifies lists the names of the handlers that a change triggers.
 	Notifies []string
+	// Unheard holds those that no handler of the play answers to, where the graph was loaded with traces.
+	Unheard []string
 	// Handler marks a handler. It runs only when one of NotifiedBy changes something.
 	Handler    bool
 	NotifiedBy []*Owner
@@ -188,4 +190,6 @@ type Dependency struct {
 	At Span
 	// Decides marks one that bears only on whether, and how often, the task runs.
 	Decides bool
+	// Undefined marks a variable that nothing defines for the task, not even a file that cannot be read.
+	Undefined bool
 }

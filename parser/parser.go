@@ -12,6 +12,7 @@ import (
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/base/parallel"
 	"github.com/driftvet/driftvet/parser/internal/ansible"
+	"github.com/driftvet/driftvet/parser/internal/names"
 	"github.com/driftvet/driftvet/parser/internal/pipeline"
 	"github.com/driftvet/driftvet/parser/internal/source"
 	"github.com/driftvet/driftvet/parser/internal/terraform"
@@ -44,7 +45,7 @@ type Options struct {
 	ModuleSources map[string]string
 	// Possible adds the hypothetical runs, in which defaults are overridden and groups share hosts.
 	Possible bool
-	// Trace gives tasks their Dependencies, which costs memory.
+	// Trace gives tasks their Dependencies and the graph its Names, which costs memory.
 	Trace bool
 }
 
@@ -105,6 +106,9 @@ func (l *Loader) Load(ctx context.Context, fsys fs.FS, changed []string) (*graph
 	g := &graph.Graph{Runs: slices.Concat(runs...), Code: slices.Concat(l.ansible.Code(), terraform.Code(runs[slices.Index(tools, graph.Terraform)]))}
 	l.ansible.Fill(g)
 	l.tree.Fill(g)
+	if l.options.Trace {
+		g.Names = names.New(l.tree, g.Files)
+	}
 	return g, ctx.Err()
 }
 

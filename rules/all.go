@@ -13,6 +13,7 @@ func All() []Rule {
 		orphanedResource,
 		unintendedDestroy,
 		StaleRemoval(DefaultRemovalDays),
+		danglingReference,
 		stateLatest,
 		broadIgnoreChanges,
 		autoscalerConflict,

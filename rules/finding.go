@@ -64,4 +64,6 @@ type Location struct {
 	Origins []graph.Origin
 	// Revision is set for a place in the files of an earlier revision, and names it.
 	Revision string
+	// QuotesNameOnly keeps the rest of the line out of an excerpt.
+	QuotesNameOnly bool
 }

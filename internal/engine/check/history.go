@@ -90,6 +90,12 @@ func compare[T any](
 	if err != nil {
 		return none, err
 	}
+	// An edit counts also in a template that no task has rendered.
+	for _, name := range g.Names.Files() {
+		if graph.IsTemplateFile(name) {
+			g.Names.Text(name)
+		}
+	}
 	// The loader can remember only what it opened, and gets the rest from the revision.
 	since, changed := &graph.Revision{Graph: g, Name: old.Label, Changed: map[string]bool{}}, changes(old, seen)
 	for _, name := range changed {

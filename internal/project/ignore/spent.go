@@ -12,12 +12,12 @@ import (
 // ComparesRevisions reports whether a rule judges a change, and not a state. A comment for it counts only in the change
 // that adds it, or it would hide every later loss in its place.
 func ComparesRevisions(rule string) bool {
-	return rule == "orphaned-resource" || rule == "unintended-destroy" || rule == "order-dependence"
+	return slices.Contains([]string{"orphaned-resource", "unintended-destroy", "dangling-reference", "order-dependence"}, rule)
 }
 
 // isOnChange tells such a rule's findings from those that order-dependence also makes of a state.
 func isOnChange(f rules.Finding) bool {
-	return f.Rule == "orphaned-resource" || ComparesRevisions(f.Rule) && isOrphan(f)
+	return ComparesRevisions(f.Rule) && (f.Rule != "order-dependence" || isOrphan(f))
 }
 
 // isSpent reports whether a comment accepted an earlier change: the revision has it too, in any file, with the same reason.

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/base/secret"
@@ -51,4 +52,17 @@ func (s secrets) within(line graph.Span) []graph.Span {
 		}
 	}
 	return parts
+}
+
+// around returns the parts of a line before and after a name, less the signs next to it.
+func around(name, line graph.Span) (parts []graph.Span) {
+	const signs = " \t-:={}%"
+	text := line.File.Text
+	before := graph.Span{File: line.File, Start: line.Start, End: line.Start + len(strings.TrimRight(text[line.Start:name.Start], signs))}
+	after := graph.Span{File: line.File, Start: line.End - len(strings.TrimLeft(text[min(name.End, line.End):line.End], signs)), End: line.End}
+	// Where the name's own place is not known, its span may hold anything.
+	if strings.ContainsAny(name.Text(), " \t=:") {
+		return []graph.Span{line}
+	}
+	return slices.DeleteFunc([]graph.Span{before, after}, func(part graph.Span) bool { return part.Start >= part.End })
 }

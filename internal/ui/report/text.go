@@ -129,7 +129,11 @@ func (t *textWriter) location(f rules.Finding, at rules.Location, mark marking) 
 		}
 		return
 	}
-	shown := excerptOf(at.Span, secrets.within(line))
+	hidden := secrets.within(line)
+	if at.QuotesNameOnly {
+		hidden = around(at.Span, line)
+	}
+	shown := excerptOf(at.Span, hidden)
 	underline := strings.TrimSpace(strings.Repeat(mark.underline, shown.width) + " " + label)
 	t.line(t.gutter, bar)
 	t.line(t.paint(frame, fmt.Sprintf("%*d |", len(t.gutter), number)), strings.TrimRight(" "+shown.text, " "))

@@ -34,7 +34,7 @@ const (
 	doNode      // args
 	scopeNode   // body, and name for a block
 	macroNode   // name, keywords: the parameters, args: their defaults, body
-	includeNode // args
+	includeNode // args; value tells if the file may be missing
 	importNode  // args, and name for the module or else keywords: names and aliases in turn
 )
 

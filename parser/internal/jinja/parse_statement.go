@@ -195,6 +195,7 @@ func (p *parser) importStatement(word string) *node {
 	case "include":
 		if n.kind = includeNode; p.accept("ignore") {
 			p.expect("missing")
+			n.value = true
 		}
 	case "import":
 		p.expect("as")

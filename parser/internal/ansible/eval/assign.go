@@ -44,6 +44,8 @@ type Fact struct {
 	shadow *Shadow
 	// isOfPlace marks a magic variable that depends on where the walk is.
 	isOfPlace bool
+	// isUnset marks what stands for a variable that surely has no definition.
+	isUnset bool
 	// isRequired marks one that no task sets: a guard only shows that the user has.
 	isRequired bool
 	// A fact that merges is blended with what it hides. blend is the last such result.

@@ -38,6 +38,7 @@ func (e *Evaluator) magic(v *variable) *Fact {
 	}
 	if *f == nil {
 		*f = KnownFact(unsetValue(name, e.host.Sealed))
+		_, (*f).isUnset = (*f).knownValue().(jinja.Undefined)
 	}
 	return *f
 }

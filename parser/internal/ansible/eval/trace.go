@@ -50,8 +50,8 @@ type tracer struct {
 	decides  bool
 }
 
-func (t *tracer) add(name string, at graph.Span) {
-	if d := (graph.Dependency{Name: name, At: at}); !t.isListed[d] {
+func (t *tracer) add(d graph.Dependency) {
+	if !t.isListed[d] {
 		t.isListed[d], d.Decides = true, t.decides
 		t.found = append(t.found, d)
 	}
@@ -65,9 +65,10 @@ func (t *tracer) follow(r *Result) {
 	for _, used := range r.reads {
 		switch {
 		case used.answer == nil:
-			t.add(used.name, used.binding.at())
+			b := used.binding
+			t.add(graph.Dependency{Name: used.name, At: b.at(), Undefined: b.def == nil && b.fact.isUnset})
 		case strings.HasPrefix(used.name, "members of "):
-			t.add("groups", graph.Span{})
+			t.add(graph.Dependency{Name: "groups"})
 		}
 		t.follow(used.result)
 		if f := used.binding.fact; f != nil {
@@ -90,7 +91,7 @@ func (t *tracer) followSource(files *TaskFiles, name string, isTemplate bool) {
 	if err != nil {
 		return
 	}
-	if t.add("", graph.Span{File: file, End: len(file.Text)}); isTemplate {
+	if t.add(graph.Dependency{At: graph.Span{File: file, End: len(file.Text)}}); isTemplate {
 		t.follow(files.rendered(file, ""))
 	}
 }

@@ -104,6 +104,9 @@ func (w *walker) runHandlers() {
 	for _, list := range lists {
 		w.openHandlers(list)
 	}
+	if w.Trace {
+		noteUnheard(p.notified, lists)
+	}
 	w.Tentatively(func() {
 		for h := range eachHandler(lists) {
 			notifiers := w.newNotifiers(h, lists)
@@ -118,6 +121,28 @@ func (w *walker) runHandlers() {
 		}
 	})
 	p.running, p.pending, w.At = running, nil, at
+}
+
+// noteUnheard tells the notifiers which of their names no handler has.
+func noteUnheard(notified map[string][]*graph.Owner, lists []*handlerList) {
+	for name, owners := range notified {
+		isHeard := !graph.Known(name)
+		for h := range eachHandler(lists) {
+			if isHeard = isHeard || h.mayAnswer(name); isHeard {
+				break
+			}
+		}
+		for i := 0; !isHeard && i < len(owners); i++ {
+			if at, isNoted := slices.BinarySearch(owners[i].Unheard, name); !isNoted {
+				owners[i].Unheard = slices.Insert(owners[i].Unheard, at, name)
+			}
+		}
+	}
+}
+
+func (h *handler) mayAnswer(name string) bool {
+	_, short, hasRole := strings.Cut(name, roleSeparator)
+	return h.name == name || hasRole && h.name == short || !graph.Known(h.name) || slices.Contains(h.task.Listen, name)
 }
 
 // openHandlers gives a list's handlers the names that they have now.
