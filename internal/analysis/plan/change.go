@@ -42,7 +42,9 @@ type Change struct {
 	Details  []string
 	Handlers []string
 	Causes   []change.Cause
-	Certain  bool
+	// Tasks are those that report the change, with their handlers.
+	Tasks   []*graph.Owner
+	Certain bool
 }
 
 // Unfollowed is changed code whose effect is not among the changes.

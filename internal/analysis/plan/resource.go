@@ -251,4 +251,5 @@ func (r *resourceChange) explain(diff *change.Diff, handlers map[*graph.Owner][]
 			}
 		}
 	}
+	r.Tasks = r.acting
 }

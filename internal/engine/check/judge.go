@@ -33,7 +33,7 @@ func (j judge) check(g *graph.Graph) (_ *Result, err error) {
 		return nil, err
 	}
 	for i, part := range result.Parts {
-		result.Parts[i].Level, _ = j.level(part)
+		result.Parts[i].Level, _ = j.Level(part)
 	}
 	result.Findings = rules.Join(result.Parts)
 	return result, nil
@@ -57,7 +57,7 @@ func (j judge) find(g *graph.Graph, wanted []rules.Rule) (found, ignored []rules
 	}
 	comments := ignore.New(g, j.since)
 	isOff := func(f rules.Finding) bool {
-		_, isOn := j.level(f)
+		_, isOn := j.Level(f)
 		return !isOn
 	}
 	found, ignored, err = rules.RunWith(g, wanted, rules.Options{
@@ -76,8 +76,7 @@ func (j judge) find(g *graph.Graph, wanted []rules.Rule) (found, ignored []rules
 	}
 	for i, f := range found {
 		if comments.WouldHaveSilenced(f) {
-			found[i].Notes = append(slices.Clip(f.Notes), "the ignore comment here was already at "+j.since.Name+
-				" and counts only in the change that adds it; give it a new reason to accept this too")
+			found[i].Notes = append(slices.Clip(f.Notes), ignore.SpentNote(j.since))
 		}
 		if ignoredAt[site{f.Rule, f.At.Span}] {
 			found[i].Fixes = nil // the edit would also reach the include on which the task is ignored
@@ -88,7 +87,7 @@ func (j judge) find(g *graph.Graph, wanted []rules.Rule) (found, ignored []rules
 
 // unusedComments leaves out those whose rule had no say where they stand.
 func (j judge) unusedComments(g *graph.Graph, comments *ignore.Set) (unused []rules.Comment) {
-	known := slices.Concat(rules.All(), j.Rules)
+	known := slices.Concat(rules.All(), rules.OfDrift(), j.Rules)
 	for _, d := range comments.Unused() {
 		_, unknown := config.Find(known, d.Rule)
 		if unknown != nil || d.Rule == "parse-error" || j.ran(d.Rule) && j.setting(d.Rule, d.At.File.Path) != config.Off && len(g.Problems) == 0 {

@@ -23,9 +23,9 @@ func (o Options) setting(rule, file string) config.Setting {
 	return o.Policy.Rules[rule]
 }
 
-// level returns the most serious level that any of a finding's owners gives it, or false if it is off for all. New
+// Level returns the most serious level that any of a finding's owners gives it, or false if it is off for all. New
 // code that fights with excluded code is thus reported, whichever runs first.
-func (o Options) level(f rules.Finding) (level rules.Level, isOn bool) {
+func (o Options) Level(f rules.Finding) (level rules.Level, isOn bool) {
 	consider := func(file string) {
 		own := f.Level
 		switch setting := o.setting(f.Rule, file); {

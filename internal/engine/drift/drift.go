@@ -3,11 +3,13 @@ package drift
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/analysis/change"
 	"github.com/driftvet/driftvet/internal/base/lazy"
+	"github.com/driftvet/driftvet/internal/base/printable"
 	"github.com/driftvet/driftvet/internal/base/secret"
 	"github.com/driftvet/driftvet/internal/engine/check"
 	"github.com/driftvet/driftvet/rules"
@@ -19,17 +21,9 @@ const (
 	DestroysData   = "drift-destroys-data"
 	AnsibleDrift   = "ansible-drift"
 	CheckRunFailed = "check-run-failed"
+	// UnintendedDestroy is also a rule of check.
+	UnintendedDestroy = "unintended-destroy"
 )
-
-// Rules describes the findings for explain and SARIF. They need an input, so check does not run them.
-func Rules() []rules.Rule {
-	return []rules.Rule{
-		rules.New(TerraformDrift, rules.Warning, "a plan shows that an object was changed outside Terraform", nil),
-		rules.New(DestroysData, rules.Error, "undoing drift replaces or recreates an object that holds data", nil),
-		rules.New(AnsibleDrift, rules.Warning, "a check run shows that a host differs from what a task demands", nil),
-		rules.New(CheckRunFailed, rules.Error, "a check run failed on a host or could not reach it", nil),
-	}
-}
 
 // Options are the user's choices.
 type Options struct {
@@ -37,6 +31,8 @@ type Options struct {
 	Root string
 	// ShowValues allows values that are not marked sensitive.
 	ShowValues bool
+	// Since is the last applied revision, or nil. Its files must still be readable.
+	Since *graph.Revision
 	// Home is the folder of Terraform code in which the plan lies, or empty.
 	Home string
 	// Skipped is the project with the Terraform that discovery leaves out, or nil if there is none.
@@ -70,7 +66,24 @@ func (r *Report) Result(g *graph.Graph) *check.Result {
 	}
 	guarded := *g
 	guarded.Secrets = slices.Concat(g.Secrets, r.Secrets)
-	return &check.Result{Graph: &guarded, Rules: Rules(), Findings: findings}
+	shared := slices.DeleteFunc(rules.All(), func(rule rules.Rule) bool { return rule.ID != UnintendedDestroy })
+	return &check.Result{Graph: &guarded, Rules: append(rules.OfDrift(), shared...), Findings: findings}
+}
+
+// Places lists the first few of some lines, as FILE:LINE.
+func Places(all []graph.Span) string {
+	const most = 3
+	var names []string
+	for _, at := range all {
+		line, _ := at.File.Line(at.Start)
+		if name := fmt.Sprintf("%s:%d", at.File.Path, line); !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	if len(names) > most {
+		names = append(names[:most], fmt.Sprintf("%d more", len(names)-most))
+	}
+	return printable.List(names)
 }
 
 // assignment matches the key of KEY=VALUE, KEY: VALUE and --KEY VALUE.

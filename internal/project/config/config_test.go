@@ -121,7 +121,7 @@ func TestTheSchemaListsEveryKeyAndRule(t *testing.T) {
 		t.Errorf("the schema has the keys %v", keys)
 	}
 	var ids []string
-	for _, rule := range rules.All() {
+	for _, rule := range append(rules.All(), rules.OfDrift()...) {
 		ids = append(ids, rule.ID)
 	}
 	if listed := schema.Defs.Rules.PropertyNames.Enum; !slices.Equal(listed, ids) {

@@ -133,7 +133,7 @@ func (r *reader) rules(node *yaml.Node) map[string]Setting {
 	found := map[string]Setting{}
 	for _, pair := range r.pairs(node, "rules") {
 		id := pair.Key.Text
-		if _, err := Find(rules.All(), id); err != nil {
+		if _, err := Find(append(rules.All(), rules.OfDrift()...), id); err != nil {
 			r.fail(pair.Key, "%v", err)
 		}
 		switch pair.Value.Value { // YAML 1.1 reads on and off as booleans

@@ -92,8 +92,8 @@ func (s *Set) Silences(f rules.Finding) bool {
 			try(step.At, nil)
 		}
 	}
-	// Here the related places are the other half of the fault: a second pin, or the line that loses an exit code.
-	if len(f.Owners) == 0 || f.Owners[0].Command != nil {
+	// Here the related places are the other half of the fault: a second pin, the line that loses an exit code, or a variable.
+	if len(f.Owners) == 0 || f.Owners[0].Command != nil || f.Rule == "unintended-destroy" {
 		for _, related := range f.Related {
 			try(related.Span, nil)
 		}

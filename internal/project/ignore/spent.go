@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/analysis/change"
 	"github.com/driftvet/driftvet/rules"
 )
@@ -49,6 +50,11 @@ func (s *Set) WouldHaveSilenced(f rules.Finding) bool {
 		return at.Revision == "" && at.File != nil &&
 			slices.ContainsFunc(s.in(at.File), func(d *Directive) bool { return d.Rule == f.Rule && d.holds(at.Span) && s.isSpent(d) })
 	})
+}
+
+// SpentNote explains a finding that such a comment would have silenced.
+func SpentNote(since *graph.Revision) string {
+	return "the ignore comment here was already at " + since.Name + " and counts only in the change that adds it; give it a new reason to accept this too"
 }
 
 // onChanges returns the directives for rules that compare revisions.

@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/driftvet/driftvet/internal/engine/drift"
 	"github.com/driftvet/driftvet/rules"
 )
 
@@ -45,7 +44,7 @@ func completeRule(cmd *cobra.Command, args []string, typed string) ([]cobra.Comp
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
 	completions, directive := completeRuleList(cmd, args, typed)
-	for _, rule := range drift.Rules() {
+	for _, rule := range rules.OfDrift() {
 		if strings.HasPrefix(rule.ID, typed) {
 			completions = append(completions, cobra.CompletionWithDesc(rule.ID, "(drift) "+rule.Analyzer.Doc))
 		}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/base/printable"
+	"github.com/driftvet/driftvet/internal/engine/check"
 	"github.com/driftvet/driftvet/internal/engine/drift"
 	"github.com/driftvet/driftvet/internal/engine/drift/checkrun"
 	"github.com/driftvet/driftvet/internal/engine/drift/tfplan"
@@ -32,7 +34,7 @@ var driftReaders = map[graph.Tool]func([]byte, *graph.Graph, drift.Options) (*dr
 type driftFlags struct {
 	inputFlags
 	outputFlags
-	root             string
+	root, since      string
 	accept           []string
 	showValues, diff bool
 }
@@ -54,6 +56,7 @@ func driftCommand(env Env) *cobra.Command {
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&f.root, "root", "", "the `DIR` of the root module that was planned, where several fit")
+	flags.StringVar(&f.since, "since", "", "the git revision `REV` that was last applied; what the code has changed since is pending, and not drift")
 	flags.BoolVar(&f.showValues, "show-values", false, "also print the values that are not marked sensitive")
 	flags.StringArrayVar(&f.accept, "accept", nil, "write the outside values of the resource at `ADDRESS` into the code")
 	flags.BoolVar(&f.diff, "diff", false, "with --accept, print a patch and change nothing")
@@ -72,27 +75,43 @@ func (f *driftFlags) run(cmd *cobra.Command, env Env, file string) error {
 	if err != nil {
 		return err
 	}
-	options := drift.Options{ShowValues: f.showValues, Home: homeOf(w, file)}
-	g, err := f.load(cmd, env, w, tool, &options)
-	if err != nil {
-		return err
-	}
-	if f.root != "" {
-		options.Root = w.Paths[0]
-	}
 	switch accepts := len(f.accept) > 0; {
 	case f.diff && !accepts:
 		return errors.New("--diff needs --accept")
 	case accepts && tool != graph.Terraform:
 		return errors.New("--accept needs a Terraform plan")
-	case accepts && slices.ContainsFunc([]string{"format", "output", "sarif-file", "summary-file"}, f.isSet):
+	case accepts && slices.ContainsFunc([]string{"format", "output", "sarif-file", "summary-file", "since"}, f.isSet):
 		return errors.New("--accept writes no report; run drift again without it")
-	case accepts:
-		return f.runAccept(env, fix.Disk{Workspace: w}, input, g, options)
+	case f.isSet("since") && f.since == "": // an unset shell variable must not turn the comparison off
+		return errors.New("--since needs the revision that was last applied")
 	}
-	report, err := driftReaders[tool](input, g, options)
+	c, err := f.loadConfig(w, config.Flags{Possible: new(false), Baseline: new("")})
 	if err != nil {
 		return err
+	}
+	options := drift.Options{ShowValues: f.showValues, Home: homeOf(w, file)}
+	if f.root != "" {
+		options.Root = w.Paths[0]
+	}
+	var g *graph.Graph
+	stopProgress := env.showProgress(w)
+	report, err := f.load(cmd.Context(), w, c, func(now *graph.Graph, since *graph.Revision) (*drift.Report, error) {
+		if g, options.Since = now, since; tool == graph.Terraform {
+			if err := surveyTerraform(cmd.Context(), w, g, c.Load, &options); err != nil || len(f.accept) > 0 {
+				return nil, err
+			}
+		}
+		report, err := driftReaders[tool](input, g, options)
+		if err == nil {
+			report.Apply(c.Policy, g, since)
+		}
+		return report, err
+	})
+	if stopProgress(); err != nil {
+		return err
+	}
+	if len(f.accept) > 0 {
+		return f.runAccept(env, fix.Disk{Workspace: w}, input, g, options)
 	}
 	if err := f.write(env, w, report.Result(g)); err != nil {
 		return err
@@ -117,17 +136,18 @@ func (f *driftFlags) read(stdin io.Reader, w *workspace.Workspace, file string) 
 	return tool, input, nil
 }
 
-func (f *driftFlags) load(cmd *cobra.Command, env Env, w *workspace.Workspace, tool graph.Tool, options *drift.Options) (*graph.Graph, error) {
-	c, err := f.loadConfig(w, config.Flags{Possible: new(false), Baseline: new("")})
+// load calls use while the revision of --since, if there is one, can be read.
+func (f *driftFlags) load(
+	ctx context.Context, w *workspace.Workspace, c *config.Config, use func(*graph.Graph, *graph.Revision) (*drift.Report, error),
+) (*drift.Report, error) {
+	if f.since != "" {
+		return check.Compare(ctx, w.FS(), check.Options{Config: *c, History: check.History{Since: f.since, Dir: w.Dir}}, use)
+	}
+	g, err := parser.Load(ctx, w.FS(), c.Load)
 	if err != nil {
 		return nil, err
 	}
-	defer env.showProgress(w)()
-	g, err := parser.Load(cmd.Context(), w.FS(), c.Load)
-	if err != nil || tool != graph.Terraform {
-		return g, err
-	}
-	return g, surveyTerraform(cmd.Context(), w, g, c.Load, options)
+	return use(g, nil)
 }
 
 func printLines(to io.Writer, lines []string) error {

@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/driftvet/driftvet/docs"
-	"github.com/driftvet/driftvet/internal/engine/drift"
 	"github.com/driftvet/driftvet/internal/project/config"
 	"github.com/driftvet/driftvet/rules"
 )
@@ -43,7 +42,7 @@ func TestRulePages(t *testing.T) {
 func TestEveryPageHasARule(t *testing.T) {
 	t.Parallel()
 	for _, page := range glob(t, "../docs/rules/*.md") {
-		if _, err := config.Find(append(rules.All(), drift.Rules()...), strings.TrimSuffix(filepath.Base(page), ".md")); err != nil {
+		if _, err := config.Find(append(rules.All(), rules.OfDrift()...), strings.TrimSuffix(filepath.Base(page), ".md")); err != nil {
 			t.Errorf("%s: %v", page, err)
 		}
 	}

@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/driftvet/driftvet/docs"
-	"github.com/driftvet/driftvet/internal/engine/drift"
 	"github.com/driftvet/driftvet/internal/project/config"
 	"github.com/driftvet/driftvet/rules"
 )
@@ -24,7 +23,7 @@ func rulesCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
 			checked := rules.All()
-			for i, rule := range slices.Concat(checked, drift.Rules()) {
+			for i, rule := range slices.Concat(checked, rules.OfDrift()) {
 				level := string(rule.Level)
 				if rule.OffByDefault {
 					level += " (off)"
@@ -47,7 +46,7 @@ func explainCommand() *cobra.Command {
 			if len(args) != 1 {
 				return errors.New(`explain takes one rule; "driftvet rules" lists them`)
 			}
-			rule, err := config.Find(append(rules.All(), drift.Rules()...), args[0])
+			rule, err := config.Find(append(rules.All(), rules.OfDrift()...), args[0])
 			if err != nil {
 				return err
 			}

@@ -19,6 +19,13 @@ var verdicts = map[string]string{
 	"state-latest":          "it never settles, since it follows the newest version",
 }
 
+func verdictOf(cause rules.Finding) string {
+	if i := slices.IndexFunc(cause.Owners, func(o *graph.Owner) bool { return o.Run.Tool == graph.Terraform }); i >= 0 {
+		return "it conflicts with Terraform's " + cause.Owners[i].Unit
+	}
+	return verdicts[cause.Rule]
+}
+
 // causesIn returns the reports of those rules by the task that they explain.
 func causesIn(g *graph.Graph) (map[*graph.Owner][]rules.Finding, error) {
 	causes := map[*graph.Owner][]rules.Finding{}
@@ -58,19 +65,26 @@ func (t *task) finding(rule string, level rules.Level) rules.Finding {
 	return finding
 }
 
-func (t *task) driftFinding(hosts []string, causes map[*graph.Owner][]rules.Finding, showValues bool) rules.Finding {
+func (t *task) driftFinding(hosts []string, causes map[*graph.Owner][]rules.Finding, options drift.Options) rules.Finding {
 	finding := t.finding(drift.AnsibleDrift, rules.Warning)
-	finding.Notes = append(finding.Notes, t.changes(showValues)...)
+	finding.Notes = append(finding.Notes, t.changes(options.ShowValues)...)
 	finding.Help = "run the playbook to revert the change, or put the change in this task to keep it"
 	unexplained := "the host was changed outside Ansible, or this code is not applied yet"
-	if t.owners == nil {
+	switch {
+	case t.owners == nil:
 		unexplained = "the cause is unknown, since the task was not analysed"
+	case options.Since != nil:
+		unexplained = "the host was changed outside Ansible, as no edit since " + options.Since.Name + " explains it"
+	}
+	// An ignore comment on an include covers the hosts that come through it.
+	if i := slices.IndexFunc(t.instances, func(o *graph.Owner) bool { return slices.Contains(o.Run.Hosts, hosts[0]) }); i >= 0 && t.owners != nil {
+		finding.Owners = t.instances[i : i+1]
 	}
 	byVerdict := map[string][]string{}
 	for _, host := range hosts {
 		verdict := unexplained
 		if cause, ok := t.causeOn(host, causes); ok {
-			if verdict = verdicts[cause.Rule]; byVerdict[verdict] == nil {
+			if verdict = verdictOf(cause); byVerdict[verdict] == nil {
 				note := "see " + cause.Rule
 				if !t.secret {
 					note += ": " + cause.Message

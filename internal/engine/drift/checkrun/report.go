@@ -22,16 +22,17 @@ func Report(input []byte, g *graph.Graph, options drift.Options) (*drift.Report,
 	}
 	tasks, ofResult := tasksOf(g, run)
 	dropIdleChanges(tasks)
+	pending := dropPendingChanges(tasks, g, options.Since)
 	var findings []rules.Finding
 	var drifted []string
 	for _, t := range tasks {
 		if hosts := t.hosts(fields.changes); hosts != nil && !t.handler {
-			findings, drifted = append(findings, t.driftFinding(hosts, causes, options.ShowValues)), append(drifted, hosts...)
+			findings, drifted = append(findings, t.driftFinding(hosts, causes, options)), append(drifted, hosts...)
 		}
 	}
 	changing := len(findings)
 	failures, tolerated := run.failures(ofResult, options.ShowValues)
-	report := &drift.Report{Summary: append(unseen(tasks), tolerated...)}
+	report := &drift.Report{Summary: slices.Concat(pending, unseen(tasks), tolerated)}
 	for _, finding := range append(findings, failures...) {
 		if finding.At.File != nil {
 			report.Findings = append(report.Findings, finding)
@@ -52,8 +53,12 @@ func Report(input []byte, g *graph.Graph, options drift.Options) (*drift.Report,
 	if failures != nil {
 		report.Incomplete = errors.New("the check run failed on a host or could not reach it, so it may hide drift")
 	}
+	besides := ""
+	if options.Since != nil {
+		besides = ", apart from what is pending"
+	}
 	report.Summary = append(report.Summary, fmt.Sprintf(
-		"%d of %d tasks would change, on %d of %d hosts; a check run sees only what a task names",
-		changing, len(tasks), len(sorted(drifted)), len(run.recap)))
+		"%d of %d tasks would change%s, on %d of %d hosts; a check run sees only what a task names",
+		changing, len(tasks), besides, len(sorted(drifted)), len(run.recap)))
 	return report, nil
 }

@@ -21,9 +21,11 @@ type task struct {
 	// source is FILE:LINE in the project, or else on the machine that ran it.
 	source string
 	// caveat says why at is not the line that the run gave.
-	caveat  string
-	owners  []*graph.Owner
-	handler bool
+	caveat string
+	owners []*graph.Owner
+	// instances holds the owners also of a task that is not modelled.
+	instances []*graph.Owner
+	handler   bool
 	// forced holds the hosts on which the task reported a change whatever it found.
 	forced []string
 	// secret forbids all that a result says. usesSecret forbids messages, which may quote any argument.
@@ -77,6 +79,11 @@ func (l *locator) task(r result) *task {
 		t.handler = t.handler || path.Base(path.Dir(file)) == "handlers"
 	}
 	if t.at.File != nil && (owners != nil || t.caveat == "") {
+		for _, written := range l.tasks.In(t.at.File.Path) {
+			if overlaps([]graph.Span{written.Owners[0].At}, t.at) {
+				t.instances = append(t.instances, written.Owners...)
+			}
+		}
 		line, _ = t.at.File.Line(t.at.Start)
 		t.source = t.at.File.Path + ":" + strconv.Itoa(line)
 	}

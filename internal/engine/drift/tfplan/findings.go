@@ -24,6 +24,7 @@ var outcomes = map[verdict]string{
 	ignored:   "it is ignored",
 	inCode:    "it is already in the code",
 	kept:      "the next apply keeps it, as ignored or already in the code",
+	pending:   "a pending change in the code gives it a new value anyway",
 	destroyed: "the code no longer declares the object",
 }
 
@@ -41,7 +42,7 @@ func (o *object) finding(resource, message string, level rules.Level) rules.Find
 }
 
 func (o *object) warnOfLoss(f *rules.Finding) {
-	if o.owner != nil && o.owner.Store != nil {
+	if live(o.parsed.Last().Type, o.refresh.Before).Store != nil {
 		f.Rule, f.Level, f.Message = drift.DestroysData, rules.Error, f.Message+"; it holds data, and comes back empty"
 	}
 }
@@ -52,10 +53,19 @@ func (o *object) findings(showValues bool) (found []rules.Finding) {
 	}
 	for _, c := range o.changes() {
 		if c.verdict == destroyed {
-			return []rules.Finding{o.finding(o.address, o.address+" was changed outside Terraform, and "+outcomes[destroyed], rules.Note)}
+			outcome := outcomes[destroyed]
+			if o.plan.destroysAll() {
+				outcome = "the plan destroys it"
+			}
+			return []rules.Finding{o.finding(o.address, o.address+" was changed outside Terraform, and "+outcome, rules.Note)}
 		}
 		if c.verdict == added || c.verdict == mayBeOwned {
 			found = append(found, o.additionFinding(c, showValues))
+		} else if edits := o.overtaken(c); edits != nil {
+			c.verdict = pending
+			f := o.edit(c, showValues)
+			f.Notes, f.Help = append(f.Notes, drift.Places(edits)+" changed since "+o.plan.since.Name), ""
+			found = append(found, f)
 		} else {
 			found = append(found, o.edit(c, showValues))
 		}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	tfjson "github.com/hashicorp/terraform-json"
+
 	"github.com/driftvet/driftvet/graph"
 )
 
@@ -31,7 +33,12 @@ func (f fit) compare(other fit) int {
 
 func (p *plan) fit(run *graph.Run) fit {
 	f, owners, shared := fit{run: run}, index(run), map[string]bool{}
+	isDropped := map[string]bool{}
 	for i, change := range slices.Concat(p.ResourceChanges, p.ResourceDrift) {
+		// A twin that still has a block would fit better than the code that has dropped it.
+		if isDropped[change.Address] = isDropped[change.Address] || change.ActionReason == tfjson.ActionReasonDeleteBecauseNoResourceConfig; isDropped[change.Address] {
+			continue
+		}
 		address := graph.ParseAddress(change.Address)
 		block, applied := address.WithoutKeys().String(), change.Change.After
 		if i >= len(p.ResourceChanges) {

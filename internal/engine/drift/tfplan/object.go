@@ -24,6 +24,7 @@ const (
 	inCode
 	kept // ignored or in the code, which cannot be read
 	destroyed
+	pending    // the code has changed the same value since the last apply
 	added      // to a set that the code leaves open, by nobody that it knows
 	mayBeOwned // the same, but an owner that cannot be computed may have added it
 )

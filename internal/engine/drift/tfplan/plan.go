@@ -11,6 +11,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/analysis/fate"
 	"github.com/driftvet/driftvet/internal/engine/drift"
 	"github.com/driftvet/driftvet/rules"
 )
@@ -24,6 +25,9 @@ type plan struct {
 	errored bool
 	// home is the graph that holds the run.
 	home *graph.Graph
+	// fates holds by address what the code does since the revision. It is nil where the run was not compared.
+	since *graph.Revision
+	fates map[string]*fate.Fate
 	// rivals and existing are filled on first use.
 	rivals   map[*graph.Owner][]rivalry
 	existing []*graph.Owner
@@ -58,6 +62,7 @@ func open(input []byte, g *graph.Graph, options drift.Options) (*plan, []*object
 	if err := p.chooseRun(candidates, options); err != nil {
 		return nil, nil, err
 	}
+	p.compare(g, options.Since)
 	g = cmp.Or(candidates[p.run], g)
 	p.adopt(g)
 	p.home, p.problems = g, g.Problems
@@ -82,20 +87,25 @@ func Read(input []byte, g *graph.Graph, options drift.Options) (*drift.Report, e
 	if err != nil {
 		return nil, err
 	}
-	report, drifted, kept := &drift.Report{Secrets: slices.Concat(p.hidden, p.copies())}, 0, 0
+	report, drifted, kept := &drift.Report{}, 0, 0
+	isReported, losesData := map[string]bool{}, map[string]bool{}
 	for _, o := range objects {
 		findings := o.findings(options.ShowValues)
-		report.Findings = append(report.Findings, findings...)
+		report.Findings, isReported[o.address] = append(report.Findings, findings...), len(findings) > 0
+		losesData[o.address] = slices.ContainsFunc(findings, func(f rules.Finding) bool { return f.Rule == drift.DestroysData })
 		if slices.ContainsFunc(findings, func(f rules.Finding) bool { return f.Level != rules.Note }) {
 			drifted++
 		} else if len(findings) > 0 {
 			kept++
 		}
 	}
+	report.Findings = append(report.Findings, p.losses(losesData)...)
+	report.Secrets = slices.Concat(p.hidden, p.copies())
 	if slices.ContainsFunc(report.Findings, func(f rules.Finding) bool { return f.At.File == nil }) {
 		return nil, fmt.Errorf("cannot read the files of root module %s", p.run.Entry)
 	}
 	report.Summary = append([]string{fmt.Sprintf("resources with drift: %d; with outside changes that need no action: %d", drifted, kept)}, p.caveats()...)
+	report.Summary = append(report.Summary, p.pending(isReported)...)
 	if options.Root == "" && options.Home != "" && len(objects) > 0 && options.Home != p.run.Entry {
 		report.Summary = append(report.Summary, fmt.Sprintf("the plan lies in %s, and was taken to be of %s", options.Home, describe(p.run)))
 	}

@@ -31,10 +31,27 @@ func (p *plan) chooseRun(candidates map[*graph.Run]*graph.Graph, options drift.O
 	if options.Root != "" && best[options.Root] == nil {
 		return fmt.Errorf("--root: %s is not a root module", options.Root)
 	}
-	if len(p.ResourceDrift) == 0 {
+	isNeeded := len(p.ResourceDrift) > 0 || slices.ContainsFunc(p.ResourceChanges, func(c *tfjson.ResourceChange) bool { return storeLostBy(c) != nil })
+	if !isNeeded && options.Since == nil {
 		return nil
 	}
+	// Pending changes alone are no reason to fail.
+	if err := p.chooseAmong(best, options); isNeeded {
+		return err
+	}
+	return nil
+}
+
+func (p *plan) chooseAmong(best map[string][]fit, options drift.Options) error {
 	root, err := options.Root, error(nil)
+	// A plan that only deletes shares no block with its code.
+	if root == "" && len(p.ResourceChanges) > 0 && !slices.ContainsFunc(p.ResourceChanges, func(c *tfjson.ResourceChange) bool { return c.ActionReason == "" || !c.Change.Actions.Delete() }) {
+		if best[options.Home] != nil {
+			root = options.Home
+		} else if len(best) == 1 {
+			root = slices.Collect(maps.Keys(best))[0]
+		}
+	}
 	if root == "" {
 		if root, err = chooseRoot(best, options.Home); err != nil {
 			return err
