@@ -141,6 +141,12 @@ func TestWhoseMemberItIs(t *testing.T) {
 			role + "-- iam/main.tf --\nvariable \"r\" {}\n" + policy("var.r"), []edit{admin},
 			"note main.tf:1 inline_policy of aws_iam_role.r: what was added may belong to aws_iam_role_policy.p in root module iam",
 		},
+		"a type without a record": {
+			`resource "aws_autoscaling_group" "g" {}`, []edit{
+				kept("aws_autoscaling_group.g", `{"name":"web"}`, `{"name":"web","target_group_arns":["arn:one"]}`),
+				beside("aws_autoscaling_traffic_source_attachment.a", `{"autoscaling_group_name":"web","traffic_source":[{"identifier":"arn:one"}]}`),
+			}, "",
+		},
 		"filled by the service": {`resource "aws_elb" "e" {}`, []edit{kept("aws_elb.e", `{"instances":[]}`, `{"instances":["i-1"]}`)}, ""},
 		"a new field of a default": {
 			`resource "aws_s3_bucket" "b" {}`, []edit{kept("aws_s3_bucket.b", `{"server_side_encryption_configuration":[{"rule":[{"a":"AES256"}]}]}`,

@@ -99,6 +99,10 @@ func (s InlineSet) IsPutBy(other, object *graph.Owner, m Member) graph.Likeness 
 	if r.parent == s.set.owner.kind && slices.ContainsFunc(r.owns, s.isKeptBy) {
 		return s.isMeantBy(in, r.link, object)
 	}
+	// Records do not list all that can attach one object to another. An id is rare enough to go by, unlike a block's name.
+	if m.Marks[""].IsSet() && other.Type != object.Type && !slices.Contains(s.set.owner.facts.Standalone[s.set.argument], r.kind) {
+		likeness = namesBoth(other, object, m)
+	}
 	for _, a := range r.adds {
 		if hasWord(a.to, s.set.owner.kind+"."+s.set.argument) && a.applies(in) != graph.Never {
 			link := cmp.Or(a.link, r.link)
@@ -219,8 +223,11 @@ func (s InlineSet) isPutByTask(task, object *graph.Owner, m Member) graph.Likene
 			return own.Resource.Kind == claim.Resource.Kind && own.Resource.Key == claim.Resource.Key
 		})
 	}
-	if !slices.ContainsFunc(task.Claims, isOn) {
+	if task.Unmodelled && !task.ReadOnly {
 		return namesBoth(task, object, m)
+	}
+	if !slices.ContainsFunc(task.Claims, isOn) {
+		return graph.Different
 	}
 	aspect, names := s.spelled(object, m)
 	likeness := graph.Different
@@ -273,14 +280,17 @@ func (s InlineSet) spelled(object *graph.Owner, m Member) (graph.Aspect, []strin
 	return s.set.aspect, nil
 }
 
-// namesBoth covers a module without a record that is given the object's name and the member's.
-func namesBoth(task, object *graph.Owner, m Member) graph.Likeness {
-	if !task.Unmodelled || task.ReadOnly || m.Marks == nil {
+// namesBoth tells whether an owner is given both the object and the member.
+func namesBoth(other, object *graph.Owner, m Member) graph.Likeness {
+	given := valuesIn("", written(other).arguments())
+	isGiven := func(name graph.Value) bool {
+		return slices.ContainsFunc(given, func(value graph.Value) bool { return graph.Compare(value, name) == graph.Same })
+	}
+	if m.Marks == nil || !isGiven(object.Args["name"].Value) && !isGiven(object.Args["id"].Value) {
 		return graph.Different
 	}
-	given := valuesIn("", written(task).arguments())
-	for _, name := range append(slices.Collect(maps.Values(m.Marks)), object.Args["name"].Value) {
-		if !slices.ContainsFunc(given, func(value graph.Value) bool { return graph.Compare(value, name) == graph.Same }) {
+	for _, mark := range m.Marks {
+		if !isGiven(mark) {
 			return graph.Different
 		}
 	}
