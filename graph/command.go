@@ -20,6 +20,8 @@ type Command struct {
 	SelfApproval string
 	// Confirmed marks a call that a script makes only after a question to whoever runs it.
 	Confirmed bool
+	// Explained marks a self-approval that a comment speaks of.
+	Explained bool
 	// Throwaway marks a call on state that the pipeline then gets rid of, or a playbook that it only tests.
 	Throwaway bool
 	// SkipsRefresh marks -refresh=false.

@@ -23,6 +23,10 @@ var unreviewedApply = New("unreviewed-apply", Warning, "a pipeline approves its 
 			case strings.HasPrefix(flag, "--"):
 				help = "save the plans with --out-dir and apply from there, or pass --no-auto-approve"
 			}
-			Report(pass, aboutUnseenChange(owner, flag, owner.Name+does+", so it makes changes that nobody has seen", help))
+			finding := aboutUnseenChange(owner, flag, owner.Name+does+", so it makes changes that nobody has seen", help)
+			if owner.Command.Explained {
+				finding.meant("a comment gives the reason")
+			}
+			Report(pass, finding)
 		}
 	})

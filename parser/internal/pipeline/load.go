@@ -166,6 +166,7 @@ func (l *loader) runs(e *entry) []*graph.Run {
 			byJob[c.job], runs = run, append(runs, run)
 		}
 		name := strings.TrimSpace(c.command.Program + " " + c.command.Subcommand)
+		c.command.Explained = c.command.SelfApproval != "" && explainsApproval(c.at)
 		run.Owners = append(run.Owners, &graph.Owner{
 			Run: run, Type: c.command.Program, Name: name, Unit: name, At: c.at, Body: c.at, Via: c.via, Command: &c.command,
 		})
