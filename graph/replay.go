@@ -16,10 +16,10 @@ type Naming func(root string, object Address) string
 // Its functions go on evaluating, so only one goroutine may use it at a time.
 type Evaluation struct {
 	Instances []*Instance
-	// State holds the arguments that tell the backend which state is meant, and StateAt is where they are written.
-	State    map[string]Value
-	StateAt  Span
-	Resolver Resolver
+	// State holds the arguments that tell the backend which state is meant, and StateBlock is the block that sets them.
+	State      map[string]Value
+	StateBlock Span
+	Resolver   Resolver
 }
 
 // An Instance is an owner without claims. Its Args also hold what its provider gives it, and an unread call's source and version.

@@ -190,12 +190,12 @@ func (d *destruction) reportGuard(f *fate.Fate) {
 }
 
 func (d *destruction) reportState(root *fate.Root) {
-	at := Location{Span: root.New.StateAt}
+	at := Location{Span: firstLine(root.New.StateBlock)}
 	finding := Finding{
 		Level: Warning, Resource: root.Now.Entry,
 		Message: "the state of " + root.Now.Entry + " is now looked for under another " + printable.List(root.StateArguments()) +
 			", so Terraform would create everything again",
-		Related: []Location{{Span: root.Old.StateAt, Label: "at " + d.then.Name + ": the state of " + root.Then.Entry, Revision: d.then.Name}},
+		Related: []Location{{Span: firstLine(root.Old.StateBlock), Label: "at " + d.then.Name + ": the state of " + root.Then.Entry, Revision: d.then.Name}},
 		Help:    "keep the old place, or carry the state over (terraform init -migrate-state, terragrunt backend migrate) and accept this with an ignore comment",
 		Cause:   "state" + causeAt(at.Span),
 	}

@@ -49,7 +49,8 @@ func (d *destruction) reportRefactoring(r *fate.Refactoring) {
 			finding.Notes = append(finding.Notes, notes...)
 		}
 	}
-	if len(names) == 1 && names[0] == step.From.String() {
+	if isOwn := len(step.From) == len(step.Destination) && slices.Contains(stores, step.Fate); isOwn &&
+		!slices.ContainsFunc(stores, func(store *fate.Fate) bool { return store.Then.At != step.Then.At }) {
 		finding.Message += "; its data is lost"
 	} else if names != nil {
 		finding.Message += "; the data of " + listSome(names) + " is lost"
@@ -64,7 +65,7 @@ func (d *destruction) reportRefactoring(r *fate.Refactoring) {
 func (d *destruction) wordStep(kind fate.Kind, step fate.Step) Finding {
 	next := cmp.Or(step.Successor, step.Fate)
 	finding := d.finding(step.Fate, next.Instance(), step.OldBlock().At)
-	from, to := step.From.String(), step.To.String()
+	from, to := written(kind, step)
 	finding.Resource, finding.Related[0].Label = from, "at "+d.then.Name+": "+from
 	if step.Successor != nil {
 		finding.At.Span = step.NewBlock().At
@@ -100,6 +101,11 @@ func (d *destruction) wordStep(kind fate.Kind, step fate.Step) Finding {
 	return finding
 }
 
+func written(kind fate.Kind, step fate.Step) (from, to string) {
+	old, current := step.Written(kind)
+	return old.String(), current.String()
+}
+
 func transferWords(step fate.Step) (message, help string) {
 	there := step.To.String()
 	if step.Root != step.Successor.Root {
@@ -119,14 +125,16 @@ func transferWords(step fate.Step) (message, help string) {
 // addOtherSteps names and places the rest of a refactoring.
 func addOtherSteps(finding *Finding, r *fate.Refactoring, told fate.Step) {
 	var others []string
+	named, _ := written(r.Kind, told)
 	isPlaced := map[graph.Span]bool{finding.At.Span: true}
 	for _, step := range r.Steps {
-		if from := step.From.String(); from != told.From.String() {
+		from, _ := written(r.Kind, step)
+		if from != named {
 			others = append(others, from)
 		}
 		if step.Successor != nil && r.Kind != fate.Misdirected && !isPlaced[step.NewBlock().At] {
 			isPlaced[step.NewBlock().At] = true
-			finding.Related = append(finding.Related, Location{Span: step.NewBlock().At, Label: "was " + step.From.String()})
+			finding.Related = append(finding.Related, Location{Span: step.NewBlock().At, Label: "was " + from})
 		}
 	}
 	if others != nil {

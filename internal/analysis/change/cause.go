@@ -61,6 +61,18 @@ func (d *Diff) Causes(then, now *graph.Owner) []Cause {
 	return s.found
 }
 
+// EditsIn returns the edited lines in some definitions of the revision and of today, less comments.
+func (d *Diff) EditsIn(then, now []graph.Origin) []Cause {
+	s := &search{Diff: d, seen: map[*edit]bool{}}
+	for i, origins := range [][]graph.Origin{now, then} {
+		for _, origin := range origins {
+			// In a heredoc or a whole file, a # starts no comment.
+			s.in(i == 1, origin.Name, origin.At, !strings.HasPrefix(origin.At.Text(), "<<") && origin.At.Start > 0)
+		}
+	}
+	return s.found
+}
+
 func (s *search) isWrittenWhole(owner *graph.Owner, isOld bool) bool {
 	return slices.ContainsFunc(s.edits(owner.At.File.Path), func(e *edit) bool { return e.side(isOld).Contains(owner.Body) })
 }

@@ -28,12 +28,10 @@ func (r *Root) decide() {
 	r.instances = map[*graph.Owner]*graph.Instance{}
 	d := &decider{Root: r, isTaken: map[*graph.Owner]bool{}, doubted: map[string]bool{}}
 	r.was, r.is, r.state, r.code = map[string]*Fate{}, map[string]*Fate{}, newLayout(nil), d.layOut(r.New)
-	var moved []graph.Moved
 	if r.Now != nil {
-		moved = r.Now.Moved
+		d.moves = inOrder(r.Now.Moved)
 	}
-	objects := place(d.layOut(r.Old).owners, r.code, moved)
-	d.moves = inOrder(moved)
+	objects := r.place(d.layOut(r.Old).owners, r.code, d.moves)
 	for _, o := range objects {
 		r.state.add(o.owner, o.at)
 	}

@@ -4,6 +4,7 @@ package fate
 
 import (
 	"slices"
+	"sync"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -38,6 +39,8 @@ type Root struct {
 	// Broken is a changed file that cannot be read in one of the revisions. No instance is then known to come or go.
 	Broken graph.Span
 
+	// isOpenTofu is asked only where the two programs differ.
+	isOpenTofu func() bool
 	// oldNames and newNames give one name to each object that both revisions have.
 	oldNames, newNames map[string]string
 	// was and is find a fate by its address then and now.
@@ -164,6 +167,7 @@ func Of(now *graph.Graph, then *graph.Revision) *Report {
 	report := &Report{Roots: pairRoots(now, then)}
 	oldFolders, newFolders := map[string]*Root{}, map[string]*Root{}
 	for _, root := range slices.Backward(report.Roots) {
+		root.isOpenTofu = sync.OnceValue(func() bool { return usesOpenTofu(now, root.Run()) })
 		if root.nameObjects(); root.Then != nil && root.Now != nil {
 			oldFolders[root.Then.Entry], newFolders[root.Now.Entry] = root, root
 		}
@@ -189,7 +193,7 @@ func (r *Root) nameObjects() {
 		return
 	}
 	code := newLayout(withoutFetched(r.Now.Owners))
-	for _, o := range place(newLayout(withoutFetched(r.Then.Owners)).owners, code, r.Now.Moved) {
+	for _, o := range r.place(newLayout(withoutFetched(r.Then.Owners)).owners, code, inOrder(r.Now.Moved)) {
 		name := o.at.String()
 		if o.owner.When == graph.Never || len(o.owner.Setup) > 0 {
 			// The keys of what is off depend on the settings that are tried.

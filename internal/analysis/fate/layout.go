@@ -13,8 +13,8 @@ type layout struct {
 	owners []*graph.Owner
 	// at holds them by address, and blocks by address without keys.
 	at, blocks map[string][]*graph.Owner
-	// calls holds the addresses of the module calls on their way, without keys, with all, and with all but the last.
-	calls map[string]bool
+	// calls holds the module instances on their way, each with whether an instance in it can exist. callBlocks has them without keys.
+	calls, callBlocks map[string]bool
 }
 
 func isOff(owner *graph.Owner) bool { return owner.When == graph.Never || len(owner.Setup) > 0 }
@@ -34,7 +34,7 @@ func newLayout(owners []*graph.Owner) *layout {
 		blocks[i] = owner.Address.WithoutKeys().String()
 		best[blocks[i]] = max(best[blocks[i]], rank(owner))
 	}
-	l := &layout{at: map[string][]*graph.Owner{}, blocks: map[string][]*graph.Owner{}, calls: map[string]bool{}}
+	l := &layout{at: map[string][]*graph.Owner{}, blocks: map[string][]*graph.Owner{}, calls: map[string]bool{}, callBlocks: map[string]bool{}}
 	for i, owner := range owners {
 		if rank(owner) == best[blocks[i]] {
 			l.add(owner, owner.Address)
@@ -47,8 +47,8 @@ func (l *layout) add(owner *graph.Owner, at graph.Address) {
 	name, block := at.String(), at.WithoutKeys().String()
 	l.owners, l.at[name], l.blocks[block] = append(l.owners, owner), append(l.at[name], owner), append(l.blocks[block], owner)
 	for n := len(at); n > 0; n-- {
-		if call := at[:n]; call.Last().Type == graph.ModuleCall && !l.calls["="+call.String()] {
-			l.calls["="+call.String()], l.calls[withoutLastKey(call).String()], l.calls["*"+call.WithoutKeys().String()] = true, true, true
+		if call := at[:n]; call.Last().Type == graph.ModuleCall && !l.calls[call.String()] {
+			l.calls[call.String()], l.callBlocks[call.WithoutKeys().String()] = owner.When != graph.Never, true
 		}
 	}
 }
@@ -56,12 +56,21 @@ func (l *layout) add(owner *graph.Owner, at graph.Address) {
 // declares reports whether the code has a block, with or without an instance.
 func (l *layout) declares(block graph.Address) bool {
 	name := block.WithoutKeys().String()
-	return l.blocks[name] != nil || l.calls["*"+name]
+	return l.blocks[name] != nil || l.callBlocks[name]
 }
 
 // has reports whether there is an instance of a resource or of a call.
 func (l *layout) has(instance graph.Address) bool {
-	return l.at[instance.String()] != nil || l.calls["="+instance.String()]
+	_, isCall := l.calls[instance.String()]
+	return isCall || l.at[instance.String()] != nil
+}
+
+// standsIn reports whether an address is only that of a block without an instance.
+func (l *layout) standsIn(address graph.Address) bool {
+	if owners := l.at[address.String()]; owners != nil {
+		return owners[0].When == graph.Never
+	}
+	return !l.calls[address.String()]
 }
 
 // unreadAround reports whether an address lies within a call whose module cannot be read.

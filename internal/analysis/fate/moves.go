@@ -15,22 +15,26 @@ type object struct {
 
 // place applies moved blocks to the old instances as Terraform 1.15 and OpenTofu 1.11 do, and then the moves that they make
 // by themselves.
-func place(old []*graph.Owner, code *layout, moved []graph.Moved) []*object {
+func (r *Root) place(old []*graph.Owner, code *layout, moves []*graph.Moved) []*object {
 	objects := make([]*object, len(old))
 	for i, owner := range old {
 		objects[i] = &object{owner: owner, at: owner.Address}
 	}
-	moves := inOrder(moved)
 	for _, move := range moves {
 		apply(move, objects)
 	}
-	taken := map[string]bool{}
+	state := newLayout(nil)
 	for _, o := range objects {
-		taken[o.at.String()] = true
+		state.add(o.owner, o.at)
 	}
 	for _, o := range objects {
-		if to := implied(o.at, code); to != nil && !taken[to.String()] && !slices.ContainsFunc(moves, func(m *graph.Moved) bool { return mentions(m, o.at) }) {
-			o.at = to
+		for n := 1; n <= len(o.at); n++ {
+			from := o.at[:n]
+			// Only OpenTofu does so for a module call.
+			if to := implied(from, code); to != nil && !state.has(to) && (from.Last().Type != graph.ModuleCall || r.isOpenTofu()) &&
+				!slices.ContainsFunc(moves, func(m *graph.Moved) bool { return mentions(m, from) }) {
+				o.at = slices.Concat(to, o.at[n:])
+			}
 		}
 	}
 	return objects
@@ -140,27 +144,24 @@ func comesAfter(m, other *graph.Moved) bool {
 		isPart(other.From, other, m.From, m) || isPart(other.To, other, m.From, m)
 }
 
-// mentions reports whether a block names a resource, which ends the move that Terraform would make by itself.
+// mentions reports whether a block names a resource or a call, which ends the move that Terraform would make by itself.
 func mentions(m *graph.Moved, address graph.Address) bool {
 	return slices.ContainsFunc([]graph.Address{m.From, m.To}, func(side graph.Address) bool {
 		return len(side) == len(address) && startsWith(address, withoutLastKey(side), &graph.Moved{Depth: m.Depth})
 	})
 }
 
-// implied returns where a resource goes that gains count, or loses count or for_each. It is nil if it stays.
+// implied returns where an instance goes whose block gains or loses count. It is nil if it stays.
 func implied(address graph.Address, code *layout) graph.Address {
-	last := address.Last()
-	if last.Type == graph.ModuleCall || code.at[address.String()] != nil {
+	suffix := address.Last().Suffix()
+	if suffix != "" && suffix != "[0]" || code.has(address) {
 		return nil
 	}
 	to := withoutLastKey(address)
-	switch {
-	case last.Suffix() == "":
+	if suffix == "" {
 		to[len(to)-1].Key = "0"
-	case last.Suffix() != "[0]":
-		return nil
 	}
-	if now := code.at[to.String()]; now == nil || now[0].When == graph.Never {
+	if !code.has(to) || code.standsIn(to) {
 		return nil
 	}
 	return to

@@ -47,6 +47,28 @@ func (r *Refactoring) Repairs() (repairs []Repair) {
 	return repairs
 }
 
+// ends returns the two addresses of a moved block for a renamed object, and the number of calls that lead to that block.
+// One for all instances belongs to the module that holds both ends. One with keys holds only for this caller.
+func (s Step) ends() (from, to graph.Address, depth int) {
+	from, to = s.From, s.To
+	if from.Last().Suffix() == to.Last().Suffix() && !s.Root.code.declares(from) && !s.Root.state.declares(to) || s.Then.When == graph.Never {
+		from, to = withoutLastKey(from), withoutLastKey(to)
+		for depth < min(len(from), len(to))-1 && from[depth] == to[depth] {
+			depth++
+		}
+	}
+	return from, to, depth
+}
+
+// Written returns From and To as a moved block would have them.
+func (s Step) Written(kind Kind) (from, to graph.Address) {
+	if kind != Renamed {
+		return s.From, s.To
+	}
+	from, to, depth := s.ends()
+	return from[depth:], to[depth:]
+}
+
 func (s Step) repair(kind Kind) (Repair, bool) {
 	if s.Successor == nil || !s.isPlain || s.stays() || s.Successor.stays() {
 		return Repair{}, false
@@ -54,14 +76,8 @@ func (s Step) repair(kind Kind) (Repair, bool) {
 	if kind == Misdirected {
 		return s.redirect()
 	}
-	from, to, depth := s.From, s.To, 0
-	if from.Last().Suffix() == to.Last().Suffix() && !s.Root.code.declares(from) && !s.Root.state.declares(to) || s.Then.When == graph.Never {
-		// A block for all instances belongs to the module that holds both ends. One with keys holds only for this caller.
-		from, to = withoutLastKey(from), withoutLastKey(to)
-		for depth < min(len(from), len(to))-1 && from[depth] == to[depth] {
-			depth++
-		}
-	} else if from.Last().Suffix() == "" && to.Last().Suffix() == "" && s.Root.code.declares(from) {
+	from, to, depth := s.ends()
+	if from.Last().Suffix() == "" && to.Last().Suffix() == "" && s.Root.code.declares(from) {
 		return Repair{}, false // Terraform refuses to move what is still declared
 	}
 	if !hasKnownKeys(from[depth:]) || !hasKnownKeys(to[depth:]) {

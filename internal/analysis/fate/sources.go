@@ -31,6 +31,16 @@ func changedSince(own, others []graph.Origin) []graph.Origin {
 	})
 }
 
+// Lost returns the objects that an argument referred to and that leave the state.
+func (f *Fate) Lost(argument string) (lost []*Fate) {
+	for _, reference := range f.Then.Refers(argument) {
+		if to := f.Root.was[reference.To.String()]; to != nil && to.Now == nil {
+			lost = append(lost, to)
+		}
+	}
+	return lost
+}
+
 // Relatives returns the instance in each revision, or else another of its block, which may be off. It is nil without the block.
 func (f *Fate) Relatives() (then, now *graph.Instance) {
 	then, now = f.Then, f.Now

@@ -16,6 +16,7 @@ func Of(diff *change.Diff) *Plan {
 		return p
 	}
 	p.addAnsible(diff)
+	p.addTerraform(diff)
 	p.addUnreadFiles(diff)
 	slices.SortStableFunc(p.Unfollowed, func(a, b Unfollowed) int { return a.At.Compare(b.At) })
 	p.Unfollowed = slices.CompactFunc(p.Unfollowed, func(a, b Unfollowed) bool { return a.At.Compare(b.At) == 0 && a.Noun == b.Noun })

@@ -56,7 +56,7 @@ func (p *replay) Evaluate(naming graph.Naming) *graph.Evaluation {
 	root.addUnreadUnit()
 	root.addFeatures()
 	result := &graph.Evaluation{Resolver: &resolve.Resolver{Run: r.out, Modules: r.modules, Inputs: r.definitions(module)}}
-	result.State, result.StateAt = root.statePlace()
+	result.State, result.StateBlock = root.statePlace()
 	for _, owner := range r.out.Owners {
 		owner.Run, result.Instances = p.run, append(result.Instances, r.replayed[owner])
 	}
@@ -68,12 +68,12 @@ func (s *scope) statePlace() (place map[string]graph.Value, at graph.Span) {
 	var settings object
 	if block := s.module.Backend; block != nil {
 		settings, _ = s.fill(&slot{}, func() value { return env{scope: s}.body(block) }).value.(object)
-		at = block.At
+		at = block.Body
 	}
 	if s.unit != nil {
 		for layer, block := range s.unit.blocks("remote_state") {
 			settings, _ = layer.value(block.Attribute("config")).(object)
-			at = block.At
+			at = block.Body
 			break
 		}
 	}

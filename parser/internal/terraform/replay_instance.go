@@ -59,7 +59,7 @@ func (s *scope) addReplayed(owner *graph.Owner, slots map[string]*slot, in *inst
 		if argument == "" {
 			return originsOf(behind(in.repetitions()...))
 		}
-		return originsOf(behind(slots[argument]))
+		return append(in.nestedBlocks(argument), originsOf(behind(slots[argument]))...)
 	}
 	s.replayed[owner] = out
 	return out
@@ -84,6 +84,19 @@ func originsOf(slots []*slot) (origins []graph.Origin) {
 		}
 	}
 	return origins
+}
+
+// nestedBlocks returns those that make up an argument.
+func (in *instance) nestedBlocks(argument string) (blocks []graph.Origin) {
+	if in == nil {
+		return nil
+	}
+	for _, nested := range in.block.Blocks {
+		if nested.Generates() == argument {
+			blocks = append(blocks, graph.Origin{Name: argument, Value: in.argument(argument).export().AsSecret(), At: nested.Body})
+		}
+	}
+	return blocks
 }
 
 // repetitions returns the count or for_each of a block and of each call on the way to it.

@@ -23,7 +23,7 @@ func (in *instance) replayedSymbol(part string) unknown {
 	if !slices.Contains(r.referred[symbol], found) {
 		r.referred[symbol] = append(r.referred[symbol], found)
 	}
-	r.trace.refers = append(r.trace.refers, reference{found, symbol})
+	r.trace.refers = append(r.trace.refers, reference{referent: found, symbol: symbol})
 	return symbol
 }
 
@@ -31,6 +31,8 @@ func (in *instance) replayedSymbol(part string) unknown {
 type reference struct {
 	referent
 	symbol unknown
+	// isWhole marks an instance that was only passed on. It counts where its own symbol shows.
+	isWhole bool
 }
 
 // query returns all that a data source asks for.
@@ -121,19 +123,41 @@ func (r *run) refers(s *slot) (found []graph.Reference) {
 	if len(held) == 0 {
 		return found
 	}
-	for _, from := range behind(s) {
-		for _, use := range from.refers {
-			if use.symbol != "" && (isDerived || held[use.symbol]) {
-				add(use.referent)
-			}
-		}
-		for _, in := range instancesIn(from.value) {
-			if isDerived && is[family](from.value) || held[in.symbol()] {
-				add(referent{in, ""})
-			}
+	for _, use := range r.usedBy(s) {
+		if isDerived && !use.isWhole || held[use.symbol] {
+			add(use.referent)
 		}
 	}
 	return found
+}
+
+// usedBy returns each reference with a symbol that was met on the way to a slot's value.
+func (r *run) usedBy(s *slot) []reference {
+	if s.allRefers != nil {
+		return *s.allRefers
+	}
+	var all []reference
+	s.allRefers = &all // what a cycle sees
+	parts := [][]reference{slices.DeleteFunc(slices.Clone(s.refers), func(use reference) bool { return use.symbol == "" })}
+	for _, in := range instancesIn(s.value) {
+		parts[0] = append(parts[0], reference{referent{in, ""}, in.symbol(), !is[family](s.value)})
+	}
+	for _, read := range s.reads {
+		parts = append(parts, r.usedBy(read))
+	}
+	if parts = slices.DeleteFunc(parts, func(part []reference) bool { return len(part) == 0 }); len(parts) == 1 {
+		all = parts[0]
+		return all
+	}
+	seen := map[referent]bool{}
+	for _, part := range parts {
+		for _, use := range part {
+			if !seen[use.referent] {
+				seen[use.referent], all = true, append(all, use)
+			}
+		}
+	}
+	return all
 }
 
 // instancesIn returns the resources that the reference to a block gives.
@@ -142,10 +166,12 @@ func instancesIn(v value) (found []*instance) {
 		members := []value{o.value}
 		if all, ok := o.value.(family); ok {
 			members = []value{all.member}
-		} else if entries, ok := entriesOf(o.value); ok {
+		} else if items, ok := o.value.(list); ok {
+			members = items
+		} else if fields, ok := o.value.(object); ok {
 			members = nil
-			for _, e := range entries {
-				members = append(members, e.value)
+			for _, key := range fields.keys() {
+				members = append(members, fields[key])
 			}
 		}
 		for _, member := range members {

@@ -103,6 +103,8 @@ type trace struct {
 type uses struct {
 	refers []reference
 	files  []*graph.File
+	// allRefers keeps the result of usedBy.
+	allRefers *[]reference
 }
 
 // A slot holds a named value, which is computed once and only if something needs it.
