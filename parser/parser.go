@@ -148,6 +148,7 @@ func (l *Loader) open(fsys fs.FS) error {
 	})
 	l.terraform = terraform.NewLoader(tree, terraform.Options{
 		VarFiles: options.VarFiles, Runs: options.RootRuns, ModuleSources: options.ModuleSources, Possible: options.Possible,
+		Trace: options.Trace,
 	})
 	return nil
 }

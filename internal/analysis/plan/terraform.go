@@ -33,6 +33,9 @@ func (p *Plan) addTerraform(diff *change.Diff) {
 			case f.IsOff:
 				idle = append(idle, f)
 			case f.Action == fate.Unknown:
+				if _, now := f.Relatives(); now != nil {
+					at = now.At // both revisions of a block count as one
+				}
 				isTold[at], p.Unfollowed = true, append(p.Unfollowed, Unfollowed{At: at, Noun: "block", Why: "may gain or lose instances: " + f.Why})
 			default:
 				isTold[at], p.Changes = true, append(p.Changes, instanceChange(f, causes.of(f)))

@@ -43,7 +43,7 @@ func (b *blame) of(f *fate.Fate) (causes []change.Cause) {
 	}
 	var blocks []graph.Origin
 	for _, moved := range f.MovedBy {
-		blocks = append(blocks, graph.Origin{At: moved.At}, graph.Origin{At: moved.ToAt})
+		blocks = append(blocks, graph.Origin{At: graph.Span{File: moved.At.File, Start: moved.At.Start, End: max(moved.FromAt.End, moved.ToAt.End)}})
 	}
 	if f.Removed != nil {
 		blocks = append(blocks, graph.Origin{At: f.Removed.At})

@@ -39,6 +39,9 @@ func (in *instance) symbolFor(part string) unknown {
 	if in.env.naming != nil {
 		return in.replayedSymbol(part)
 	}
+	if in.block.Type == "data" && in.env.loader.options.Trace && in.env.trial == nil {
+		in.query()
+	}
 	variability, address := graph.Observed, in.id()+part
 	if in.block.Type == "resource" {
 		variability = graph.Input

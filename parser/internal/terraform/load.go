@@ -31,6 +31,8 @@ type Options struct {
 	ModuleSources map[string]string
 	// Possible adds hypothetical runs, in which the defaults that switch something on or off are unknown.
 	Possible bool
+	// Trace also evaluates the data sources in use, so that a root is loaded again when a file changes that only they read.
+	Trace bool
 }
 
 // A Loader turns a project's Terraform into runs, again after each change.

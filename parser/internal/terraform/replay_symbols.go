@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/parser/internal/terraform/providers"
 )
 
 // replayedSymbol is symbolFor in a replay. It notes the reference.
@@ -52,8 +53,27 @@ func (in *instance) query() *slot {
 				fields[argument] = in.env.read(in.argument(argument))
 			}
 		}
+		for _, argument := range providers.FileArguments(in.block.Labels[0]) {
+			if name, ok := fields[argument].(string); ok {
+				fields[argument] = in.env.filesAt(name)
+			}
+		}
 		return fields
 	})
+}
+
+// filesAt returns the symbol of a file, or those of all the files in a folder.
+func (r *run) filesAt(name string) value {
+	names, isFolder := r.applyToFile("fileset", []value{name, "**"}).(set)
+	if !isFolder {
+		return r.applyToFile("filemd5", []value{name})
+	}
+	files := object{}
+	for _, member := range names {
+		below, _ := textOf(member)
+		files[below] = r.applyToFile("filemd5", []value{name + "/" + below})
+	}
+	return files
 }
 
 // replayedFile is the symbol for a call of one of the fileFunctions in a replay. Only a file that the project lacks is

@@ -14,6 +14,18 @@ var local = provider{source: "hashicorp/local 2.9", records: []record{
 	{types: "local_file local_sensitive_file", claims: localFile, secrets: contentArguments, facts: graph.ResourceType{EditLooksDeleted: true}},
 }}
 
+// FileArguments returns those of a data source that name a file or a folder to read. The source is the docs of
+// hashicorp/local and hashicorp/archive.
+func FileArguments(dataType string) []string {
+	switch dataType {
+	case "local_file", "local_sensitive_file":
+		return []string{"filename"}
+	case "archive_file":
+		return []string{"source_file", "source_dir"}
+	}
+	return nil
+}
+
 // LocalPath returns the clean path that a file name means to a root module. A name that starts with a symbol may be
 // absolute, so it stays as it is.
 func LocalPath(root, name string) string {
