@@ -99,9 +99,11 @@ func startingFolders(g *graph.Graph, use graph.Name) []string {
 		return []string{own}
 	}
 	dirs := []string{cmp.Or(use.Role, own), own, path.Join(cmp.Or(use.Role, own), "tasks")}
+	// A playbook may stand anywhere above, but for the folders of roles.
 	for dir := own; dir != "."; {
-		dir = path.Dir(dir)
-		dirs = append(dirs, dir)
+		if dir = path.Dir(dir); !strings.Contains("/"+dir+"/", "/roles/") {
+			dirs = append(dirs, dir)
+		}
 	}
 	for _, run := range g.Runs {
 		if dir := path.Dir(run.Entry); run.Tool == graph.Ansible && !run.Fragment && !run.LoneRole && !slices.Contains(dirs, dir) {
