@@ -234,7 +234,7 @@ func (f *siteFinder) fit(site *Site, c *Cleanup, left Leftover) bool {
 	isSameUser := beside != nil && beside.User == old.User && !ownAccount().MatchString(beside.Body.Text())
 	play := old.Innermost(graph.PlayStep)
 	switch isLogin := old.User == graph.LoginUser || play != nil && old.User == play.Connection.User && old.User != "root"; {
-	case isSameUser || isLogin && (beside == nil || beside.User == "" && beside.Via.Kind == graph.PlayStep && stageOf(left.Claim) != stopping):
+	case isSameUser || isLogin && (beside == nil || beside.User == "" && beside.Via != nil && beside.Via.Kind == graph.PlayStep && stageOf(left.Claim) != stopping):
 	case isLogin && beside.User != old.User || !isLogin && !graph.Known(old.User):
 		return false
 	case !isLogin:
