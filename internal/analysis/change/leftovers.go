@@ -31,7 +31,7 @@ func leftBy(run *graph.Run) []*graph.Claim {
 	slices.Reverse(left)
 	return slices.DeleteFunc(left, func(claim *graph.Claim) bool {
 		if claim.Edit != nil && claim.Aspect == graph.Content {
-			return whole.has(claim.Resource, claim.Owner.Setup)
+			return whole.has(claim.Resource, claim)
 		}
 		return belongsToSystem(claim.Resource, packages)
 	})
@@ -41,31 +41,37 @@ func writesWhole(claim *graph.Claim) bool { return claim.Aspect == graph.Content
 
 type claimsOn map[graph.Resource][]*graph.Claim
 
-// has reports whether a resource has a claim whose owner is on in a setup.
-func (c claimsOn) has(resource graph.Resource, setup graph.Setup) bool {
-	return slices.ContainsFunc(c[resource], func(claim *graph.Claim) bool {
-		return claim.Owner.There(setup, graph.Always) != graph.Never || claim.When == graph.Never && len(claim.Owner.Setup) == 0
-	})
+// has reports whether a resource has a claim that may be made together with another.
+func (c claimsOn) has(resource graph.Resource, other *graph.Claim) bool {
+	return slices.ContainsFunc(c[resource], func(claim *graph.Claim) bool { return mayGoWith(claim, other) })
+}
+
+// mayGoWith reports whether a claim may be made where another is, on a settled host or on the way there. A role's
+// uninstall branch does not go with its install.
+func mayGoWith(claim, other *graph.Claim) bool {
+	setup, owner := other.Owner.Setup, claim.Owner
+	isOn := owner.There(setup, graph.Always) != graph.Never || claim.When == graph.Never && slices.Equal(owner.Setup, setup)
+	return isOn && !claim.FirstRun.In(setup.With(owner.Setup)).Excludes(other.FirstRun.In(setup))
 }
 
 func isRemovedWith(claim *graph.Claim, removed claimsOn) bool {
 	for folder := range claim.Resource.Parents() {
-		if removed.has(folder, claim.Owner.Setup) {
+		if removed.has(folder, claim) {
 			return true
 		}
 	}
-	return removed.has(claim.Resource, claim.Owner.Setup)
+	return removed.has(claim.Resource, claim)
 }
 
 func mayCreate(claim *graph.Claim) bool {
-	return claim.Edit == nil && claim.Aspect == graph.Exists || claim.Edit != nil && claim.Aspect == graph.Content ||
+	return claim.Edit == nil && claim.Aspect == graph.Exists && !claim.Removes() || claim.Edit != nil && claim.Aspect == graph.Content ||
 		IsRunning(claim) || appendsMembers(claim)
 }
 
 func creates(claim *graph.Claim) bool {
 	key, isFile := claim.Resource.Key, claim.Resource.Kind == graph.FileKind
 	switch {
-	case !mayCreate(claim) || claim.Purge != nil || !isLasting(key) || isFile && isScratch(key):
+	case !mayCreate(claim) || claim.Purge != nil || !isLasting(key) && !(isFile && isInFoundFolder(key)) || isFile && isScratch(key):
 		return false
 	case claim.Aspect == graph.Content:
 		return addedText(claim) != ""
@@ -77,6 +83,11 @@ func creates(claim *graph.Claim) bool {
 
 // isLasting reports whether a name is the same on each run, so that equal symbols in two revisions mean one thing.
 func isLasting(name string) bool { return graph.VariabilityOf(name) <= graph.Uncomputed }
+
+// isInFoundFolder reports whether a file has a known name in a folder that the run looks up, such as an account's home.
+func isInFoundFolder(file string) bool {
+	return graph.VariabilityOf(file) <= graph.Observed && graph.Known(path.Base(file)) && !scratchName().MatchString(graph.Display(path.Dir(file)))
+}
 
 // isVague reports whether a name may be another one. The login user is one user in every state of the project.
 func isVague(name string) bool { return !graph.Known(strings.ReplaceAll(name, graph.LoginUser, "")) }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/base/lazy"
 )
 
 // An Orphan is what one task of the revision left on the hosts, and nothing looks after now.
@@ -51,12 +52,20 @@ func thingOf(claim *graph.Claim) thing { return thing{claim.Resource, addedText(
 // Orphans returns each thing that is left behind once, however many tasks made it.
 func (d *Diff) Orphans() (orphans []*Orphan) {
 	leftovers := d.leftovers()
-	isListed := map[thing]bool{}
+	isListed, either := map[thing]bool{}, map[*graph.Owner]*graph.Condition{}
+	// Where only the name depends on something unknown, one of the names is surely left.
+	for _, left := range leftovers {
+		if when, isSeen := either[left.Owner]; isSeen {
+			either[left.Owner] = graph.Or(when, left.When)
+		} else {
+			either[left.Owner] = left.When
+		}
+	}
 	for _, overlap := range []graph.Overlap{graph.Overlaps, graph.MayOverlap} {
 		byTask, first := map[graph.Span]*Orphan{}, map[thing]*graph.Claim{}
 		for _, left := range leftovers {
 			claim, what := left.Claim, thingOf(left.Claim)
-			if isListed[what] && first[what] == nil || min(claim.Owner.Meets(claim.When), d.ownership(claim)) != overlap {
+			if isListed[what] && first[what] == nil || d.certainty(claim, either[claim.Owner]) != overlap {
 				continue
 			}
 			if first[what] == nil {
@@ -107,15 +116,21 @@ func (d *Diff) leftovers() (leftovers []Leftover) {
 	return leftovers
 }
 
-// ownership is MayOverlap for what may as well be the system's: a service of which nothing shows where it came from,
-// and a path below a folder that the user chooses.
-func (d *Diff) ownership(claim *graph.Claim) graph.Overlap {
-	start, _, _ := strings.Cut(claim.Resource.Key, "/")
-	if IsRunning(claim) && !d.brought(claim) && len(packagesOf(claim.Owner)) == 0 ||
-		claim.Resource.Kind == graph.FileKind && graph.StartsWithSymbol(start) && !strings.HasPrefix(graph.Display(start), "{{ ansible_") {
-		return graph.MayOverlap
+// lastingName matches the name of a file that configures something, and is no download.
+var lastingName = lazy.Regexp(`/.*\.(conf|cnf|cfg|ini|json|toml|xml|ya?ml|env|properties|service|socket|timer|target|mount|path|rules|list|repo|crt|key|pem)$`)
+
+// certainty tells whether a claim surely left something, given the condition that its task left anything. It only may have
+// for a service of which nothing shows where it came from, and for a path in an unknown folder that may be for scratch.
+func (d *Diff) certainty(claim *graph.Claim, leftAny *graph.Condition) graph.Overlap {
+	overlap, key := claim.Owner.Meets(claim.When), claim.Resource.Key
+	if overlap == graph.MayOverlap {
+		overlap = max(overlap, claim.Owner.Meets(leftAny))
 	}
-	return graph.Overlaps
+	isAnywhere := claim.Resource.Kind == graph.FileKind && graph.StartsWithSymbol(key) && !strings.HasPrefix(graph.Display(key), "{{ ansible_")
+	if isAnywhere && !lastingName().MatchString(key) || IsRunning(claim) && !d.brought(claim) && len(packagesOf(claim.Owner)) == 0 {
+		return min(overlap, graph.MayOverlap)
+	}
+	return overlap
 }
 
 func (d *Diff) mayBeNeeded(claim *graph.Claim) bool {

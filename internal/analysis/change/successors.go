@@ -185,7 +185,32 @@ func (q *inquiry) settles(next *graph.Owner, scope string) bool {
 }
 
 func (q *inquiry) some(claims []*graph.Claim, fits func(*graph.Claim) bool) bool {
-	return slices.ContainsFunc(claims, func(next *graph.Claim) bool { return fits(next) && q.settles(next.Owner, next.Resource.Scope) })
+	return slices.ContainsFunc(claims, func(next *graph.Claim) bool {
+		return fits(next) && (!next.Removes() || q.mayBeRemovedBy(next)) && q.settles(next.Owner, next.Resource.Scope)
+	})
+}
+
+// mayBeRemovedBy reports whether a removal runs where the old claim was made. One that stood beside the old task must
+// surely do so: it was not written for this change.
+func (q *inquiry) mayBeRemovedBy(removal *graph.Claim) bool {
+	task := removal.Owner
+	if task.Run.Tool != graph.Ansible || !q.existed(task) || q.isNewOn(removal) {
+		return true
+	}
+	return mayGoWith(removal, q.old) && (task.Run.Entry != q.old.Owner.Run.Entry || graph.Meet(graph.Always, removal.When.In(task.Setup).Beyond(q.old.When)) != graph.MayOverlap)
+}
+
+// isNewOn reports whether the revision did not make an old task's removal, as when its list has grown.
+func (q *inquiry) isNewOn(removal *graph.Claim) bool {
+	for _, task := range q.oldTasks.byText[IdentityOf(removal.Owner).Text] {
+		for _, owner := range task.Owners {
+			if owner.Run.Entry == removal.Owner.Run.Entry &&
+				slices.ContainsFunc(owner.Claims, func(old *graph.Claim) bool { return old.Resource == removal.Resource && old.Removes() }) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 func (q *inquiry) someTask(tasks []*graph.Owner, fits func(*graph.Owner) bool) bool {
@@ -248,7 +273,7 @@ func (s *successors) mayStandFor(next, old *graph.Claim) bool {
 		return false
 	}
 	return !s.oldVague[vagueName(next)] || next.Owner.Body.Text() == old.Owner.Body.Text() ||
-		next.Removes() && strings.HasPrefix(key, "/") && graph.Known(key[:min(len(key), len("/etc/x"))])
+		next.Removes() && !isVague(old.Resource.Key) && strings.HasPrefix(key, "/") && graph.Known(key[:min(len(key), len("/etc/x"))])
 }
 
 // mayHandle reports whether a task that claims nothing is the old one, or is new and names its resource.

@@ -23,7 +23,10 @@ func (s *successors) isTeardownRun(run *graph.Run) bool {
 	return is
 }
 
-// isTeardown tells a playbook, such as a reset.yml, that removes more of what other playbooks make than it makes.
+// sweeping is so many things that a playbook which undoes them is a purge or a migration, whatever else it makes.
+const sweeping = 5
+
+// isTeardown tells a playbook, such as a reset.yml, that removes much of what other playbooks make, or more than it makes.
 func (s *successors) isTeardown(run *graph.Run) bool {
 	isMadeElsewhere := func(claim *graph.Claim) bool {
 		other := claim.Owner.Run
@@ -37,5 +40,5 @@ func (s *successors) isTeardown(run *graph.Run) bool {
 			undone[resource] = true
 		}
 	}
-	return len(undone) > 0 && len(undone) > len(slices.DeleteFunc(leftBy(run), func(claim *graph.Claim) bool { return isOff(claim.Owner) }))
+	return len(undone) >= sweeping || len(undone) > 0 && len(undone) > len(slices.DeleteFunc(leftBy(run), func(claim *graph.Claim) bool { return isOff(claim.Owner) }))
 }

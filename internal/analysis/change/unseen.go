@@ -49,7 +49,11 @@ func (d *Diff) cutsOff(gap graph.Gap, old *graph.Owner) bool {
 }
 
 func isNewGap(gap graph.Gap, previous *graph.Graph) bool {
-	return gap.At.File != nil && !slices.ContainsFunc(previous.Gaps, func(old graph.Gap) bool { return old.Kind == gap.Kind && old.Name == gap.Name })
+	return gap.At.File != nil && !slices.ContainsFunc(previous.Gaps, func(old graph.Gap) bool {
+		// The name of some kinds is a position, which any edit above moves.
+		return old.Kind == gap.Kind && (old.Name == gap.Name || gap.At.Text() != "" && old.At.Text() == gap.At.Text() && old.At.File.Path == gap.At.File.Path &&
+			strings.Contains(gap.Name, gap.At.File.Path))
+	})
 }
 
 // mayLieBehind reports whether an old task may have moved to where a new gap leads.
