@@ -44,6 +44,10 @@ func (p *Plan) addAnsible(diff *change.Diff) {
 		p.Changes = append(p.Changes, abandoned(diff, orphan)...)
 	}
 	p.Unfollowed = slices.Concat(p.Unfollowed, parallel.Collect(pairs, h.opaqueTasksIn), h.unplannedTasks(pairs))
+	// This evaluates every feature again, so it is kept for a plan that would leave its reader wondering.
+	if len(p.Changes)+len(p.Unfollowed) == 0 {
+		p.Unfollowed = h.idleReaders(pairs)
+	}
 }
 
 func (h *hostPlanner) demandsOf(run *graph.Run) *demands {

@@ -29,16 +29,23 @@ func whyOpaque(owner *graph.Owner) string {
 
 // A call is all that an opaque task is given.
 type call struct {
-	module          string
-	arguments, when uint64
+	module, user                 string
+	arguments, environment, when uint64
 }
 
 func callOf(owner *graph.Owner) call {
-	c := call{module: change.IdentityOf(owner).Type, when: onRealRun(owner.When, owner.FirstRun).ID()}
+	c := call{module: change.IdentityOf(owner).Type, user: owner.User, when: onRealRun(owner.When, owner.FirstRun).ID()}
+	c.environment = digest(graph.List(owner.Environment))
 	for name, arg := range owner.Args {
 		c.arguments += digest(graph.List([]graph.Value{graph.Text(name), arg.Value}))
 	}
 	return c
+}
+
+// differs reports whether an edit gives a task something else. A play's keywords are not among a task's causes.
+func (h *hostPlanner) differs(then, now *graph.Owner) bool {
+	a, b := callOf(then), callOf(now)
+	return a.environment != b.environment || a.user != b.user || a != b && len(h.Causes(then, now)) > 0
 }
 
 func opaqueTasksOf(run *graph.Run) (tasks []*graph.Owner) {
@@ -63,7 +70,7 @@ func (h *hostPlanner) opaqueTasksIn(p pair) (found []Unfollowed) {
 	isPaired := map[*graph.Owner]bool{}
 	for _, owner := range now {
 		old := partners[owner]
-		if isPaired[old] = true; old == nil || callOf(old) != callOf(owner) && len(h.Causes(old, owner)) > 0 {
+		if isPaired[old] = true; old == nil || h.differs(old, owner) {
 			found = append(found, Unfollowed{At: owner.At, Noun: "task", Why: whyOpaque(owner)})
 		}
 	}
@@ -122,7 +129,7 @@ func (h *hostPlanner) unplannedTasks(pairs []pair) (found []Unfollowed) {
 			if on || !h.IsEdited(task.Body) {
 				continue
 			}
-			u := Unfollowed{At: task.At, Noun: "task", Why: "is off with the repository's values", IsIdle: true}
+			u := Unfollowed{At: task.At, Noun: "task", Why: isOff, IsIdle: true}
 			switch {
 			case task.Handler:
 				u.Why = "runs only when it is notified"
@@ -132,6 +139,27 @@ func (h *hostPlanner) unplannedTasks(pairs []pair) (found []Unfollowed) {
 				u.Why, u.IsIdle = "is not known to be reached by any run", false
 			}
 			found = append(found, u)
+		}
+	}
+	return found
+}
+
+const isOff = "is off with the repository's values"
+
+// idleReaders returns the tasks that are off, and that read an edited variable or template.
+func (h *hostPlanner) idleReaders(pairs []pair) (found []Unfollowed) {
+	isSeen := map[graph.Span]bool{}
+	for _, p := range pairs {
+		for _, owner := range p.now.Owners {
+			isSeen[owner.At] = isSeen[owner.At] || len(owner.Setup) == 0
+		}
+	}
+	for _, p := range pairs {
+		for _, owner := range p.now.Owners {
+			if !isSeen[owner.At] && !owner.ReadOnly && len(h.Causes(owner, owner)) > 0 {
+				found = append(found, Unfollowed{At: owner.At, Noun: "task", Why: isOff, IsIdle: true})
+			}
+			isSeen[owner.At] = true
 		}
 	}
 	return found

@@ -98,14 +98,18 @@ func (p Plan) describe(c *plan.Change) string {
 	if !p.Verbose {
 		causes = causes[:min(len(causes), maxCauses)]
 	}
-	var lines []string
+	var names []string
+	places := map[string][]string{}
 	for _, cause := range causes {
-		if at := p.placeOf(cause); cause.Name != "" {
-			parts = append(parts, cause.Name+" changed ("+at+")")
-		} else {
-			lines = append(lines, at)
+		if cause.Name != "" && places[cause.Name] == nil {
+			names = append(names, cause.Name)
 		}
+		places[cause.Name] = append(places[cause.Name], p.placeOf(cause))
 	}
+	for _, name := range names {
+		parts = append(parts, name+" changed ("+strings.Join(places[name], ", ")+")")
+	}
+	lines := places[""]
 	if more := len(c.Causes) - len(causes); more > 0 {
 		lines = append(lines, Count(more, "more edit"))
 	}

@@ -68,6 +68,9 @@ func (w *walker) own(s site, task *syntax.Task, name string, module *modules.Mod
 	owned.RawArgs, owned.names = w.GiveArguments(&owned.Task, task, s.Inherited)
 	owned.source, owned.inherited, owned.names, owned.needs = task, s.Inherited, owned.names.With(s.names), w.Needs(s.when)
 	owner.Dependencies = w.Tracer(owner, owned.RawArgs, module.SourceFolder == "templates")
+	for i := 0; w.Trace && i < len(s.Environment); i++ {
+		owner.Environment = append(owner.Environment, eval.GraphValue(w.Evaluate(s.Environment[i]).Value))
+	}
 	w.host.tasks = append(w.host.tasks, owned)
 	for _, expression := range task.Expressions {
 		owner.Reads = eval.Union(owner.Reads, w.Test(expression).Registered)
