@@ -138,6 +138,17 @@ func (c *Condition) NeedsObserved(isExempt func(subject string) bool) bool {
 	})
 }
 
+// Granting returns c where each test of what a run finds or observes turns out as c needs it, unless isDoubtful accepts
+// the test: that one turns out the other way. isTrue tells that c needs the test to pass.
+func (c *Condition) Granting(isDoubtful func(subject string, isTrue bool) bool) *Condition {
+	return c.rewrite(observedSubjects, true, func(test *atom, positive bool) verdict {
+		if test.variability <= Uncomputed {
+			return unsettled
+		}
+		return verdictOf(positive != isDoubtful(test.subject, positive))
+	})
+}
+
 func differInOneSubject(a, b *Condition) bool {
 	subjects := map[string]bool{}
 	for _, pair := range [][2]*Condition{{a, b}, {b, a}} {

@@ -106,13 +106,16 @@ func entryName(claim *graph.Claim) string {
 
 func leftBehind(claims []*graph.Claim) string {
 	var names []string
-	isNamed := map[string]bool{}
+	named, more := map[string]*graph.Claim{}, 0
 	for _, claim := range claims {
-		if name := entryName(claim); !isNamed[name] {
-			isNamed[name], names = true, append(names, name)
+		// Hidden names read alike. One path on the controller and on a host is not worth a second mention.
+		if name := entryName(claim); named[name] == nil {
+			named[name], names = claim, append(names, name)
+		} else if claim.Edit != nil || claim.Resource.Key != named[name].Resource.Key {
+			more++
 		}
 	}
-	if more := len(claims) - len(names); more > 0 {
+	if more > 0 {
 		names = append(names, fmt.Sprintf("%d more", more))
 	}
 	switch isRunning := change.IsRunning(claims[0]); {
@@ -157,6 +160,9 @@ func removalSteps(diff *change.Diff, cleanups []*change.Cleanup) (steps []step) 
 		switch name := entryName(c.Claim); {
 		case c.Lockout != "":
 			steps = append(steps, step{-3, "removing " + name + " can lock people out, since " + c.Lockout + ": keep it managed until another way in works"})
+			continue
+		case c.Package != "":
+			steps = append(steps, step{-2, "package " + c.Package + " may need " + name + ": keep it managed, or put back the package's version"})
 			continue
 		case c.HoldsData:
 			steps = append(steps, step{-2, "removing " + name + " can destroy data: save that first"})

@@ -18,6 +18,8 @@ type Cleanup struct {
 	// as that account, which the project does not tell.
 	Lockout, Account string
 	HoldsData        bool
+	// Package is set where the file seems to be that package's main configuration, which it needs.
+	Package string
 	// Sites holds the places that together reach all its hosts. It is nil where a person has to decide.
 	Sites []*Site
 
@@ -34,7 +36,7 @@ func (d *Diff) Cleanups(orphans []*Orphan) map[*graph.Claim]*Cleanup {
 	for _, orphan := range orphans {
 		for _, claim := range orphan.Claims {
 			c := &Cleanup{Claim: claim, Task: undoing(claim), left: orphan.Left[claim]}
-			c.HoldsData = claim.Owner.Module.Has(graph.HoldsData)
+			c.HoldsData, c.Package = claim.Owner.Module.Has(graph.HoldsData), d.packageConfiguredBy(claim)
 			for _, left := range c.left {
 				run := left.Owner.Run
 				if accesses[run] == nil {
@@ -80,6 +82,21 @@ func (d *Diff) Cleanups(orphans []*Orphan) map[*graph.Claim]*Cleanup {
 	return byClaim
 }
 
+// packageConfiguredBy returns the package, still installed by some task, that has a file such as /etc/redis/redis.conf.
+func (d *Diff) packageConfiguredBy(claim *graph.Claim) string {
+	folder, file := path.Split(claim.Resource.Key)
+	name, _, _ := strings.Cut(file, ".")
+	if claim.Resource.Kind != graph.FileKind || claim.Edit != nil || claim.Hidden || folder != "/etc/"+name+"/" {
+		return ""
+	}
+	for _, next := range d.next.packages {
+		if key := next.Resource.Key; !next.Removes() && (key == name || key == name+"-server") {
+			return key
+		}
+	}
+	return ""
+}
+
 func undoing(claim *graph.Claim) *graph.Undoing {
 	if !IsMembership(claim) {
 		return claim.Owner.Module.Undo(claim)
@@ -96,7 +113,7 @@ func undoing(claim *graph.Claim) *graph.Undoing {
 
 func (c *Cleanup) canBeWritten() bool {
 	owner := c.Claim.Owner
-	if c.Task == nil || c.Lockout != "" || c.HoldsData || c.Claim.Hidden || owner.Installed || owner.Module.Has(graph.ManagesCloud) {
+	if c.Task == nil || c.Lockout != "" || c.HoldsData || c.Package != "" || c.Claim.Hidden || owner.Installed || owner.Module.Has(graph.ManagesCloud) {
 		return false
 	}
 	// A stop that fails on a host without the service would break every new one.

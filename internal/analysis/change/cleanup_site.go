@@ -269,7 +269,7 @@ func (f *siteFinder) reaches(site *Site, left Leftover) bool {
 			(site.Play.Hosts == nil || isSubset(left.Hosts, site.Play.Hosts))
 	}
 	var hosts []string
-	runs, needed := f.runsOf(left), left.When.In(left.Owner.Setup)
+	runs, needed := f.runsOf(left), hostsThatHave(left.Claim)
 	for _, run := range runs {
 		hosts = append(hosts, run.Hosts...)
 		if !slices.ContainsFunc(run.Owners, func(owner *graph.Owner) bool {

@@ -1,6 +1,7 @@
 package change
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/driftvet/driftvet/graph"
@@ -91,23 +92,32 @@ func goneFrom(old, now *graph.Run) map[*graph.Claim]bool {
 		return creation{claim.Resource, edit, isOff(claim.Owner)}, isText
 	}
 	repeated := make(map[creation]bool, len(now.Owners))
-	for claim := range now.Claims() {
-		if mayCreate(claim) {
-			made, isComparable := creationOf(claim)
-			repeated[made] = isComparable
-			made.isOff = true
-			repeated[made] = isComparable
-		}
+	for claim := range creations(now) {
+		made, isComparable := creationOf(claim)
+		repeated[made] = isComparable
+		made.isOff = true
+		repeated[made] = isComparable
 	}
 	gone := map[*graph.Claim]bool{}
-	for claim := range old.Claims() {
-		if mayCreate(claim) {
-			if made, isComparable := creationOf(claim); !isComparable || !repeated[made] {
-				gone[claim] = true
-			}
+	for claim := range creations(old) {
+		if made, isComparable := creationOf(claim); !isComparable || !repeated[made] {
+			gone[claim] = true
 		}
 	}
 	return gone
+}
+
+// creations yields the claims by which a run may create something, on a settled host or on the way there.
+func creations(run *graph.Run) iter.Seq[*graph.Claim] {
+	return func(yield func(*graph.Claim) bool) {
+		for _, owner := range run.Owners {
+			for _, claim := range owner.Claims {
+				if mayCreate(claim) && everMade(claim) != graph.Never && !yield(claim) {
+					return
+				}
+			}
+		}
+	}
 }
 
 func isOff(owner *graph.Owner) bool { return len(owner.Setup) > 0 }

@@ -31,7 +31,7 @@ func ReadsOnlyFacts(expression string) bool {
 // conditionsFor spells what an old claim's condition asks of a host's facts, beyond what is given. The settings in it
 // are left out: they may be gone, and where they were off there is nothing to remove.
 func conditionsFor(claim *graph.Claim, given *graph.Condition) (when []string, ok bool) {
-	needed := claim.When.In(claim.Owner.Setup)
+	needed := hostsThatHave(claim)
 	for guard := claim.Owner.Guards; guard != nil; guard = guard.Outer {
 		if own := guard.When.In(claim.Owner.Setup); !given.Implies(own) && needed.Implies(own) && own.Variability() <= graph.Uncomputed && ReadsOnlyFacts(guard.Text) {
 			when, given = slices.Insert(when, 0, strings.Join(strings.Fields(guard.Text), " ")), graph.And(given, own)

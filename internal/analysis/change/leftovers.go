@@ -23,7 +23,7 @@ func leftBy(run *graph.Run) []*graph.Claim {
 			}
 			if claim.Removes() || stops(claim) {
 				removed[claim.Resource] = append(removed[claim.Resource], claim)
-			} else if !owner.Handler && !owner.InOthersSetup && claim.When != graph.Never && creates(claim) && !isRemovedWith(claim, removed) {
+			} else if !owner.Handler && !owner.InOthersSetup && everMade(claim) != graph.Never && creates(claim) && !isRemovedWith(claim, removed) {
 				left = append(left, claim)
 			}
 		}
@@ -33,8 +33,24 @@ func leftBy(run *graph.Run) []*graph.Claim {
 		if claim.Edit != nil && claim.Aspect == graph.Content {
 			return whole.has(claim.Resource, claim)
 		}
-		return belongsToSystem(claim.Resource, packages)
+		return belongsToSystem(claim.Resource, packages) || adjustsLogin(claim)
 	})
+}
+
+// adjustsLogin reports whether a task only gives a key pair or more groups to the account that its play logs in as.
+func adjustsLogin(claim *graph.Claim) bool {
+	if claim.Resource.Kind != "user" || claim.Aspect != graph.Exists {
+		return false
+	}
+	play, adjusts := claim.Owner.Innermost(graph.PlayStep), false
+	for name, arg := range claim.Owner.Args {
+		if name == "append" || name == "groups" || strings.Contains(name, "ssh_key") {
+			adjusts = true
+		} else if name != "name" && arg.At.File != nil {
+			return false
+		}
+	}
+	return adjusts && play != nil && play.Connection != nil && play.Connection.User == claim.Resource.Key
 }
 
 func writesWhole(claim *graph.Claim) bool { return claim.Aspect == graph.Content && claim.Edit == nil }
@@ -71,7 +87,7 @@ func mayCreate(claim *graph.Claim) bool {
 func creates(claim *graph.Claim) bool {
 	key, isFile := claim.Resource.Key, claim.Resource.Kind == graph.FileKind
 	switch {
-	case !mayCreate(claim) || claim.Purge != nil || !isLasting(key) && !(isFile && isInFoundFolder(key)) || isFile && isScratch(key):
+	case !mayCreate(claim) || claim.Purge != nil || !isLasting(key) && !isLookedUp(claim) || isFile && isScratch(key):
 		return false
 	case claim.Aspect == graph.Content:
 		return addedText(claim) != ""
@@ -84,9 +100,11 @@ func creates(claim *graph.Claim) bool {
 // isLasting reports whether a name is the same on each run, so that equal symbols in two revisions mean one thing.
 func isLasting(name string) bool { return graph.VariabilityOf(name) <= graph.Uncomputed }
 
-// isInFoundFolder reports whether a file has a known name in a folder that the run looks up, such as an account's home.
-func isInFoundFolder(file string) bool {
-	return graph.VariabilityOf(file) <= graph.Observed && graph.Known(path.Base(file)) && !scratchName().MatchString(graph.Display(path.Dir(file)))
+// isLookedUp reports whether the run finds out where a file goes, such as into an account's home.
+func isLookedUp(claim *graph.Claim) bool {
+	file := claim.Resource.Key
+	return claim.Resource.Kind == graph.FileKind && graph.VariabilityOf(file) <= graph.Observed &&
+		!scratchName().MatchString(graph.Display(path.Dir(file)))
 }
 
 // isVague reports whether a name may be another one. The login user is one user in every state of the project.

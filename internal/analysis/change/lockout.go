@@ -152,7 +152,8 @@ var (
 	accessGroup = lazy.Regexp(`(?i)sudo|wheel|admin|ssh|remote`)
 	accessFile  = lazy.Regexp(`^(/usr/local)?/etc/(ssh|pam\.d|security/access|sssd|krb5|nslcd|ldap\.conf|doas|polkit-1|hosts\.(allow|deny)|netplan|network|` +
 		`NetworkManager|sysconfig/(network|ip6?tables)|systemd/network|systemd/system/(ssh|network)|udev/rules\.d/.*net|wireguard|openvpn|ipsec|` +
-		`iptables|nftables|ferm|shorewall|ufw|firewalld|fstab|crypttab|shells|passwd|group)|^/boot/|/\.ssh$|/\.k5login$|^/usr/bin/python`)
+		`iptables|nftables|ferm|shorewall|ufw|firewalld|fstab|crypttab|shells|passwd|group)|^/boot/|/\.ssh$|/\.k5login$|^/usr/bin/python|` +
+		`nftables|ip6?tables|firewall|\.nft$|sshd|authorized_principals`)
 	remoteAccess = `ssh|sudo|doas|pam|sssd|krb5|nslcd|network|netplan|ifupdown|dhc|wireguard|wg-quick|vpn|swan|tailscale|zerotier|teleport|ssm-agent|` +
 		`iptables|nftables|netfilter|ferm|shorewall|firewall|ufw`
 	anyName = lazy.Regexp(``)

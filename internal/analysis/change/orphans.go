@@ -1,6 +1,7 @@
 package change
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -56,9 +57,9 @@ func (d *Diff) Orphans() (orphans []*Orphan) {
 	// Where only the name depends on something unknown, one of the names is surely left.
 	for _, left := range leftovers {
 		if when, isSeen := either[left.Owner]; isSeen {
-			either[left.Owner] = graph.Or(when, left.When)
+			either[left.Owner] = graph.Or(when, everMade(left.Claim))
 		} else {
-			either[left.Owner] = left.When
+			either[left.Owner] = everMade(left.Claim)
 		}
 	}
 	for _, overlap := range []graph.Overlap{graph.Overlaps, graph.MayOverlap} {
@@ -116,18 +117,25 @@ func (d *Diff) leftovers() (leftovers []Leftover) {
 	return leftovers
 }
 
-// lastingName matches the name of a file that configures something, and is no download.
-var lastingName = lazy.Regexp(`/.*\.(conf|cnf|cfg|ini|json|toml|xml|ya?ml|env|properties|service|socket|timer|target|mount|path|rules|list|repo|crt|key|pem)$`)
+var configName = lazy.Regexp(`/.*\.(conf|cnf|cfg|ini|json|toml|xml|ya?ml|env|properties|service|socket|timer|target|mount|path|rules|list|repo|crt|key|pem)$`)
+
+// isMeantToLast reports whether a file in an unknown folder configures something or is rendered, and so is no download.
+func isMeantToLast(claim *graph.Claim) bool {
+	key := claim.Resource.Key
+	return configName().MatchString(key) || strings.HasSuffix(claim.Owner.Type, "template") && strings.Contains(key, "/")
+}
 
 // certainty tells whether a claim surely left something, given the condition that its task left anything. It only may have
-// for a service of which nothing shows where it came from, and for a path in an unknown folder that may be for scratch.
+// for a service of which nothing shows where it came from, a file whose name only the run knew, and a path in an unknown
+// folder that may be for scratch.
 func (d *Diff) certainty(claim *graph.Claim, leftAny *graph.Condition) graph.Overlap {
-	overlap, key := claim.Owner.Meets(claim.When), claim.Resource.Key
-	if overlap == graph.MayOverlap {
-		overlap = max(overlap, claim.Owner.Meets(leftAny))
+	overlap, key := claim.Owner.Meets(everMade(claim)), claim.Resource.Key
+	if overlap == graph.MayOverlap && (hasRun(claim) || claim.Owner.Meets(leftAny) == graph.Overlaps) {
+		overlap = graph.Overlaps
 	}
+	isNameless := !isLasting(path.Base(key))
 	isAnywhere := claim.Resource.Kind == graph.FileKind && graph.StartsWithSymbol(key) && !strings.HasPrefix(graph.Display(key), "{{ ansible_")
-	if isAnywhere && !lastingName().MatchString(key) || IsRunning(claim) && !d.brought(claim) && len(packagesOf(claim.Owner)) == 0 {
+	if isNameless || isAnywhere && !isMeantToLast(claim) || IsRunning(claim) && !d.brought(claim) && len(packagesOf(claim.Owner)) == 0 {
 		return min(overlap, graph.MayOverlap)
 	}
 	return overlap

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/base/lazy"
 	"github.com/driftvet/driftvet/internal/base/parallel"
 )
 
@@ -235,7 +236,23 @@ func (q *inquiry) isLookedAfter() bool {
 		q.some(q.vague, func(next *graph.Claim) bool { return q.mayStandFor(next, old) && takesOver(next) }) ||
 		// The change may have spelled out what was unknown.
 		isVague(resource.Key) && q.some(q.fresh()[resource.Kind], func(next *graph.Claim) bool { return mayCover(next, old) && takesOver(next) }) ||
+		q.isInstalledAnew() ||
 		q.someTask(q.silent, func(next *graph.Owner) bool { return q.mayHandle(next, old) })
+}
+
+// isInstalledAnew reports whether the change only names, or stops naming, the program that installs a package.
+func (q *inquiry) isInstalledAnew() bool {
+	kind := q.old.Resource.Kind
+	return kind != graph.FileKind && q.some(q.fresh()[kind], func(next *graph.Claim) bool {
+		return next.Resource.Key != q.old.Resource.Key && next.LocalName() == q.old.LocalName() && byUsualInstaller(next) == byUsualInstaller(q.old)
+	})
+}
+
+var usualInstaller = lazy.Regexp(`executable (/usr(/local)?/bin/)?[a-z]+3?( |$)`)
+
+// byUsualInstaller returns a package's key without an executable, such as pip3, that its module may pick by itself.
+func byUsualInstaller(claim *graph.Claim) string {
+	return strings.TrimSuffix(usualInstaller().ReplaceAllString(claim.Resource.Key, ""), " in ")
 }
 
 // takesOverEntry reports whether a claim on a file keeps, replaces or removes the text that an old edit put there.

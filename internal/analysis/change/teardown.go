@@ -8,10 +8,13 @@ import (
 
 // tearsDown reports whether a task is a teardown's removal. One that the change wrote or edited is meant as a cleanup.
 func (s *successors) tearsDown(task *graph.Owner) bool {
-	if !slices.ContainsFunc(task.Claims, (*graph.Claim).Removes) || !s.existed(task) {
+	if !slices.ContainsFunc(task.Claims, func(claim *graph.Claim) bool { return claim.Removes() || claim.Purge != nil }) || !s.existed(task) {
 		return false
 	}
-	return s.isTeardownRun(task.Run)
+	// On some classes of hosts a teardown has little to do.
+	return slices.ContainsFunc(s.Now.Runs, func(run *graph.Run) bool {
+		return run.Entry == task.Run.Entry && !run.Hypothetical && s.isTeardownRun(run)
+	})
 }
 
 func (s *successors) isTeardownRun(run *graph.Run) bool {

@@ -44,7 +44,9 @@ func (d *Diff) cutsOff(gap graph.Gap, old *graph.Owner) bool {
 	}
 	return slices.ContainsFunc(old.Chain(), func(step *graph.Step) bool {
 		return gap.Kind == "missing role" && step.Kind == graph.RoleStep && step.Name == path.Base(gap.Name) ||
-			gap.At.File != nil && step.At.File != nil && step.At.File.Path == gap.At.File.Path && step.At.Text() == gap.At.Text()
+			gap.At.File != nil && step.At.File != nil && step.At.File.Path == gap.At.File.Path && step.At.Text() == gap.At.Text() &&
+				// An include may have been unresolved for other hosts or items all along.
+				(isNewGap(gap, d.Then.Graph) || !d.isStillTaken(step, old))
 	})
 }
 

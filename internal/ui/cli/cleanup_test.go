@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -30,7 +31,7 @@ func adviceIn(t *testing.T, dir string, flags ...string) []advice {
 
 // unfixed lists the cases in which an orphan is left to a person.
 var unfixed = strings.Fields(`bad-appended-grant-dropped bad-help-hides-a-value-from-outside bad-login-and-line-stay-hidden bad-playbook-deleted
-	bad-module-that-only-reads-names-the-path bad-possible`)
+	bad-module-that-only-reads-names-the-path bad-possible bad-folder-is-not-known bad-task-file-by-itself-has-no-step bad-package-needs-the-file`)
 
 func TestFixesEndOrphansAndBringNoFinding(t *testing.T) {
 	t.Parallel()
@@ -55,6 +56,20 @@ func TestFixesEndOrphansAndBringNoFinding(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestARemovalStaysOutOfARunOnceGuard(t *testing.T) {
+	t.Parallel()
+	for _, name := range []string{"bad-behind-a-run-once-guard", "bad-made-on-the-first-run-only"} {
+		c := readCase(t, glob(t, "cases/orphaned-resource/"+name+".txtar")[0])
+		dir, flags := c.layOut(t, c.files)
+		adviceIn(t, dir, append(flags, "--fix", "--unsafe-fixes", "--select", "orphaned-resource")...)
+		text, err := os.ReadFile(filepath.Join(dir, "site.yml"))
+		before, _, _ := strings.Cut(string(text), "block:")
+		if err != nil || !strings.Contains(before, "absent") || strings.Count(string(text), "when:") != 1 {
+			t.Errorf("%s became %v\n%s", name, err, text)
+		}
 	}
 }
 
@@ -89,6 +104,7 @@ func TestNoAdviceLocksPeopleOut(t *testing.T) {
 		{`lineinfile: {path: /etc/sudoers, line: "robot ALL=(ALL) ALL"}`, "remote_user = robot", true},
 		{`copy: {dest: /etc/ssh/sshd_config.d/port.conf, content: "Port 2222"}`, "", true},
 		{`copy: {dest: /etc/netplan/10-lan.yaml, content: x}`, "", true},
+		{`copy: {dest: /etc/site/nftables/tcp/22.nft, content: x}`, "", true},
 		{`apt: {name: openssh-server}`, "", true},
 	} {
 		t.Run(row.task+" "+row.config, func(t *testing.T) {

@@ -114,3 +114,28 @@ func TestStaleRemovalInTheEditor(t *testing.T) {
 	c.open(baseTasks, strings.Replace(removal, "gone", "other", 1))
 	c.expect()
 }
+
+func TestUnintendedDestroyAgainstTheMergeBase(t *testing.T) {
+	const old, renamed = "resource \"aws_s3_bucket\" \"logs\" {\n  bucket = \"logs\"\n}\n", "resource \"aws_s3_bucket\" \"audit\" {\n  bucket = \"logs\"\n}\n"
+	dir := branched(t, "infra/main.tf", old)
+	write(t, dir, "infra/main.tf", renamed)
+	runGit(t, dir, "commit -qam rename")
+	c := start(t, dir)
+	c.expect("infra/main.tf:1 unintended-destroy")
+	c.open("infra/main.tf", renamed+"moved {\n  from = aws_s3_bucket.logs\n  to = aws_s3_bucket.audit\n}\n")
+	c.expect()
+}
+
+func TestDanglingReferenceAgainstTheMergeBase(t *testing.T) {
+	const notifying, handlers = "- ansible.builtin.copy: {dest: /etc/a.conf, content: x}\n  notify: Reload\n", "roles/app/handlers/main.yml"
+	handler := func(name string) string {
+		return "- name: " + name + "\n  ansible.builtin.service: {name: app, state: reloaded}\n"
+	}
+	dir := branched(t, appTasks, notifying, handlers, handler("Reload"))
+	write(t, dir, handlers, handler("Reload app"))
+	runGit(t, dir, "commit -qam rename")
+	c := start(t, dir)
+	c.expect(appTasks + ":2 dangling-reference")
+	c.open(appTasks, strings.Replace(notifying, "Reload", "Reload app", 1))
+	c.expect()
+}

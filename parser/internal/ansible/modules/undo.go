@@ -139,17 +139,17 @@ const shortConnects = `login_user login_db login_host login_port login_unix_sock
 
 // realName returns an argument under a name that the module takes, where the record keeps it under another.
 func (m *Module) realName(kept string) string {
-	real := kept
+	name := kept
 	for argument := range strings.FieldsSeq(argumentsOf[m.Name]) {
 		spellings := strings.Split(argument, "=")
 		if slices.Contains(spellings, kept) {
 			return kept
 		}
 		if m.canonical[spellings[0]] == kept {
-			real = spellings[0]
+			name = spellings[0]
 		}
 	}
-	return real
+	return name
 }
 
 // stopping returns the arguments that stop a service for good, and how the module fails on one that it does not find.
