@@ -63,13 +63,7 @@ func (d *Diff) positions(isIdle bool) *positions {
 
 // Anchor returns an old task's line if it still runs, or else the innermost step on the way to it that is still there.
 func (d *Diff) Anchor(old *graph.Owner) Anchor {
-	if d.played == nil {
-		d.played, d.idle = d.positions(false), d.positions(true)
-	}
-	now, id := d.played, IdentityOf(old)
-	if old.Run.LoneRole {
-		now = d.idle
-	}
+	now, id := d.positionsFor(old), IdentityOf(old)
 	if task := now.tasks.Find(id, Edited); task != nil {
 		return Anchor{task.Owners[0].At, StillRuns}
 	}
@@ -141,4 +135,15 @@ func (d *Diff) anyLine(old *graph.Owner) graph.Span {
 	}
 	_, line := file.Line(0)
 	return line
+}
+
+// positionsFor returns the current positions among which an old task may still be.
+func (d *Diff) positionsFor(old *graph.Owner) *positions {
+	if d.played == nil {
+		d.played, d.idle = d.positions(false), d.positions(true)
+	}
+	if old.Run.LoneRole {
+		return d.idle
+	}
+	return d.played
 }

@@ -49,11 +49,7 @@ func (d *Diff) causeOf(old *graph.Claim) (Cause, bool) {
 }
 
 func (d *Diff) isStillTaken(step *graph.Step, old *graph.Owner) bool {
-	now := d.played
-	if old.Run.LoneRole {
-		now = d.idle
-	}
-	_, isTaken := now.steps[identityOfStep(step)]
+	_, isTaken := d.positionsFor(old).steps[identityOfStep(step)]
 	return isTaken
 }
 

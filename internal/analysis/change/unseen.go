@@ -21,7 +21,7 @@ func (d *Diff) mayBeUnseen(old *graph.Claim) bool {
 		})
 	}
 	return slices.ContainsFunc(d.Now.Problems, isNewlyBroken) || slices.ContainsFunc(d.Now.Gaps, func(gap graph.Gap) bool {
-		hidesTasks := gap.Kind != graph.PurgeGap
+		hidesTasks := gap.Kind != graph.PurgeGap && gap.Kind != "overlong condition"
 		return hidesTasks && (d.cutsOff(gap, old.Owner) || isNewGap(gap, d.Then.Graph) && mayLieBehind(gap, d.Then.Graph, old.Owner))
 	})
 }

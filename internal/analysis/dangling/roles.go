@@ -63,7 +63,11 @@ func (s *search) meant(use graph.Name, dir string) bool {
 	if path.Base(use.Text) == path.Base(dir) {
 		return isRole(s.then.Graph, dir)
 	}
-	collection := strings.Split(use.Text, ".")[1]
+	_, rest, isFull := strings.Cut(use.Text, ".")
+	if !isFull {
+		return false
+	}
+	collection, _, _ := strings.Cut(rest, ".")
 	return strings.Contains(dir, "/"+collection+"/roles/") || strings.Contains(s.then.Names.Text(path.Join(dir, "../../galaxy.yml")), collection)
 }
 

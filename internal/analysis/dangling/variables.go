@@ -139,7 +139,7 @@ func (v *variable) findFailures(reads []graph.Name) {
 func (v *variable) noteFailures(owner *graph.Owner, reads []graph.Name) {
 	name, all := reads[0].Text, owner.Dependencies()
 	i := slices.IndexFunc(all, func(d graph.Dependency) bool { return d.Name == name && d.Undefined })
-	if i < 0 || !v.hadValue(owner, name) {
+	if i < 0 || isChosenAmongFiles(all, name) || !v.hadValue(owner, name) {
 		return
 	}
 	for _, read := range reads {
@@ -149,6 +149,18 @@ func (v *variable) noteFailures(owner *graph.Owner, reads []graph.Name) {
 			v.failures[read.At] = true
 		}
 	}
+}
+
+// isChosenAmongFiles reports whether a task gets a variable from one of several files, as with one for each system. It then
+// lacks a value only on the hosts for which there is no file.
+func isChosenAmongFiles(all []graph.Dependency, name string) bool {
+	files := map[*graph.File]bool{}
+	for _, d := range all {
+		if d.Name == name && !d.Undefined && d.At.File != nil {
+			files[d.At.File] = true
+		}
+	}
+	return len(files) > 1
 }
 
 // hadValue reports whether a task had a lost definition, on the same hosts in the revision.
