@@ -24,7 +24,7 @@ const awsArguments = `
 	skip_credentials_validation skip_get_ec2_platforms skip_metadata_api_check skip_region_validation skip_requesting_account_id
 	sts_region tag_policy_compliance token token_bucket_rate_limiter_capacity use_dualstack_endpoint use_fips_endpoint user_agent`
 
-var aws = provider{source: "hashicorp/aws", scope: inAWSRegion, service: awsService, arguments: awsArguments, tags: awsTags, records: []record{
+var aws = provider{source: "hashicorp/aws", scope: inAWSRegion, service: awsService, arguments: awsArguments, tags: awsTags, storesReplacedBy: "region?", records: []record{
 	// Storage
 	{
 		types: "aws_s3_bucket", name: "bucket", scope: worldwide, unique: true, holdsData: true, taskName: bucketName, tagged: true,
@@ -142,7 +142,8 @@ var aws = provider{source: "hashicorp/aws", scope: inAWSRegion, service: awsServ
 	},
 	{
 		types: "aws_security_group_rule", parent: "aws_security_group", link: "security_group_id", describe: permission("", "protocol", "cidr_blocks", "ipv6_cidr_blocks"),
-		adds: []addition{{to: "aws_security_group.ingress aws_default_security_group.ingress", only: "type=ingress", agrees: holdsRule}, {to: "aws_security_group.egress aws_default_security_group.egress", only: "type=egress", agrees: holdsRule}},
+		replacedBy: "security_group_id type protocol from_port to_port cidr_blocks ipv6_cidr_blocks",
+		adds:       []addition{{to: "aws_security_group.ingress aws_default_security_group.ingress", only: "type=ingress", agrees: holdsRule}, {to: "aws_security_group.egress aws_default_security_group.egress", only: "type=egress", agrees: holdsRule}},
 	},
 	{
 		types: "aws_vpc_security_group_ingress_rule", parent: "aws_security_group", link: "security_group_id", describe: permission("ingress", "ip_protocol", "cidr_ipv4", "cidr_ipv6"),
@@ -263,15 +264,15 @@ var aws = provider{source: "hashicorp/aws", scope: inAWSRegion, service: awsServ
 		owns: []ownedSet{{argument: "roles", resets: true}, {argument: "users", resets: true}, {argument: "groups", resets: true}},
 		adds: []addition{{to: "aws_iam_role.managed_policy_arns", link: "roles", agrees: listedAs("policy_arn")}},
 	},
-	{types: "aws_iam_role_policy_attachment", parent: "aws_iam_role", link: "role", describe: policies("policy_arn", false), adds: []addition{
+	{types: "aws_iam_role_policy_attachment", parent: "aws_iam_role", link: "role", replacedBy: "role policy_arn", describe: policies("policy_arn", false), adds: []addition{
 		{to: "aws_iam_role.managed_policy_arns aws_iam_role_policy_attachments_exclusive.policy_arns", agrees: listedAs("policy_arn")},
 		{to: "aws_iam_policy_attachment.roles", link: "policy_arn", agrees: listedAs("role")},
 	}},
-	{types: "aws_iam_user_policy_attachment", parent: "aws_iam_user", link: "user", describe: policies("policy_arn", false), adds: []addition{
+	{types: "aws_iam_user_policy_attachment", parent: "aws_iam_user", link: "user", replacedBy: "user policy_arn", describe: policies("policy_arn", false), adds: []addition{
 		{to: "aws_iam_user_policy_attachments_exclusive.policy_arns", agrees: listedAs("policy_arn")},
 		{to: "aws_iam_policy_attachment.users", link: "policy_arn", agrees: listedAs("user")},
 	}},
-	{types: "aws_iam_group_policy_attachment", parent: "aws_iam_group", link: "group", describe: policies("policy_arn", false), adds: []addition{
+	{types: "aws_iam_group_policy_attachment", parent: "aws_iam_group", link: "group", replacedBy: "group policy_arn", describe: policies("policy_arn", false), adds: []addition{
 		{to: "aws_iam_group_policy_attachments_exclusive.policy_arns", agrees: listedAs("policy_arn")},
 		{to: "aws_iam_policy_attachment.groups", link: "policy_arn", agrees: listedAs("group")},
 	}},

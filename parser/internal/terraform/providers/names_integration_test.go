@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -24,33 +25,47 @@ func outputOf(t *testing.T, command *exec.Cmd) []byte {
 	return output
 }
 
-// realSchemas asks the providers that conda-forge installs beside Terraform, in a sandbox with no network.
-// OpenTofu 1.11 does not print identity schemas.
-func realSchemas(t *testing.T) []byte {
+// sandbox writes some files, and returns what runs Terraform on them. It has no network, unless a mock is given, which
+// then gets every request. The providers are those that conda-forge installs beside it.
+func sandbox(t *testing.T, files map[string]string, mock string) func(arguments ...string) []byte {
 	t.Helper()
 	terraform, err := exec.LookPath("terraform")
 	if err != nil {
 		t.Fatal(err)
 	}
-	var required, overrides string
+	var overrides string
 	for _, name := range []string{"aws", "azurerm", "google"} {
 		found, _ := filepath.Glob(filepath.Join(filepath.Dir(terraform), "../plugins/registry.terraform.io/hashicorp", name, "*/*"))
 		if len(found) != 1 {
 			t.Fatalf("want one release of the %s provider beside %s, got %v", name, terraform, found)
 		}
-		required += fmt.Sprintf("provider %q {}\n", name)
 		overrides += fmt.Sprintf("%q = %q\n", "hashicorp/"+name, found[0])
 	}
 	dir := t.TempDir()
-	for name, text := range map[string]string{"main.tf": required, ".terraformrc": "provider_installation {\ndev_overrides {\n" + overrides + "}\n}\n"} {
+	files[".terraformrc"] = "provider_installation {\ndev_overrides {\n" + overrides + "}\n}\n"
+	for name, text := range files {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
 	}
-	command := exec.CommandContext(t.Context(), "bwrap", "--unshare-net", "--ro-bind", "/", "/", "--dev", "/dev", "--bind", dir, dir,
-		"--chdir", dir, terraform, "providers", "schema", "-json")
-	command.Env = []string{"HOME=" + dir, "TMPDIR=" + dir, "CHECKPOINT_DISABLE=1"}
-	return outputOf(t, command)
+	return func(arguments ...string) []byte {
+		options := []string{"--ro-bind", "/", "/", "--dev", "/dev", "--bind", dir, dir, "--chdir", dir}
+		if mock == "" {
+			options = append(options, "--unshare-net")
+		}
+		command := exec.CommandContext(t.Context(), "bwrap", slices.Concat(options, []string{terraform}, arguments)...)
+		command.Env = []string{
+			"HOME=" + dir, "TMPDIR=" + dir, "CHECKPOINT_DISABLE=1", "TF_CLI_ARGS=-no-color",
+			"AWS_EC2_METADATA_DISABLED=true", "AWS_ENDPOINT_URL=" + mock, "HTTP_PROXY=" + mock, "HTTPS_PROXY=" + mock,
+		}
+		return outputOf(t, command)
+	}
+}
+
+// realSchemas asks Terraform, since OpenTofu 1.11 does not print identity schemas.
+func realSchemas(t *testing.T) []byte {
+	t.Helper()
+	return sandbox(t, map[string]string{"main.tf": "provider \"aws\" {}\nprovider \"azurerm\" {}\nprovider \"google\" {}\n"}, "")("providers", "schema", "-json")
 }
 
 func TestNames(t *testing.T) {

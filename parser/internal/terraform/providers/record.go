@@ -19,6 +19,8 @@ type provider struct {
 	service func(r *record, in Instance, setting func(string) string) string
 	// arguments are all those of its configuration that are known: either a scope reads them, or they select nothing.
 	arguments string
+	// storesReplacedBy adds to the replacedBy of each type that holds data.
+	storesReplacedBy string
 	// hasPaths tells that a name with slashes is a path, such as projects/P/topics/T.
 	hasPaths bool
 	// second is what comes of creating an object whose name is taken.
@@ -133,6 +135,9 @@ func newTable() map[string]*record {
 // completed returns the record of one of its types, with the defaults filled in.
 func (r record) completed(kind string, p *provider) *record {
 	r.kind, r.provider, r.facts, r.owns = kind, p, withConventions(r.facts), slices.Clone(r.owns)
+	if r.holdsData {
+		r.replacedBy += " " + p.storesReplacedBy
+	}
 	r.second, r.facts.Replacing = cmp.Or(r.second, p.second), replacings(r.replacedBy)
 	if r.scope == nil {
 		r.scope = p.scope

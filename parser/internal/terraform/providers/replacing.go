@@ -28,7 +28,7 @@ func NamedBy(owner *graph.Owner) (paths []string) {
 		return cloud.Dig(owner.Args[name].Value, rest).IsSet()
 	}
 	parts, r := namings()[owner.Type].parts, recordOf(owner.Type)
-	if parts == nil && r.comparesItself() {
+	if parts == nil && r.comparesItself() && !r.isOneOfMany() {
 		parts = nameParts(strings.Fields(r.name + " " + r.link + " " + r.per))
 		for i := range parts {
 			parts[i].isOptional = i > 0 && (i < len(parts)-1 || r.per != "") || strings.HasSuffix(parts[i].arguments[0], "namespace")
@@ -43,6 +43,11 @@ func NamedBy(owner *graph.Owner) (paths []string) {
 		return paths
 	}
 	return conventionalName(owner)
+}
+
+// isOneOfMany reports whether a parent has many resources of the type, as it has rules, so that the link names none of them.
+func (r *record) isOneOfMany() bool {
+	return !r.unique && r.onePerParent == "" && r.adds != nil && r.owns == nil && r.settings == nil
 }
 
 var (
