@@ -19,7 +19,9 @@ type Evaluation struct {
 	// State holds the arguments that tell the backend which state is meant, and StateBlock is the block that sets them.
 	State      map[string]Value
 	StateBlock Span
-	Resolver   Resolver
+	// Providers holds the version constraints of the root module, by the provider's local name.
+	Providers map[string]Origin
+	Resolver  Resolver
 }
 
 // An Instance is an owner without claims. Its Args also hold what its provider gives it, and an unread call's source and version.

@@ -22,11 +22,13 @@ type decider struct {
 	// isTaken holds today's instances that have their fate, and doubted the blocks that an object of unknown key may reach.
 	isTaken map[*graph.Owner]bool
 	doubted map[string]bool
+	// sameKeys pairs the instances whose unknown keys are the same symbols, since several such keys may be spelled alike.
+	sameKeys map[*object]*graph.Owner
 }
 
 func (r *Root) decide() {
 	r.instances = map[*graph.Owner]*graph.Instance{}
-	d := &decider{Root: r, isTaken: map[*graph.Owner]bool{}, doubted: map[string]bool{}}
+	d := &decider{Root: r, isTaken: map[*graph.Owner]bool{}, doubted: map[string]bool{}, sameKeys: map[*object]*graph.Owner{}}
 	r.was, r.is, r.state, r.code = map[string]*Fate{}, map[string]*Fate{}, newLayout(nil), d.layOut(r.New)
 	if r.Now != nil {
 		d.moves = inOrder(r.Now.Moved)
@@ -34,6 +36,11 @@ func (r *Root) decide() {
 	objects := r.place(d.layOut(r.Old).owners, r.code, d.moves)
 	for _, o := range objects {
 		r.state.add(o.owner, o.at)
+		if here := r.code.at[o.at.String()]; !hasKnownKeys(o.at) {
+			if i := slices.IndexFunc(here, func(now *graph.Owner) bool { return !d.isTaken[now] && slices.Equal(now.Address, o.at) }); i >= 0 {
+				d.sameKeys[o], d.isTaken[here[i]] = here[i], true
+			}
+		}
 	}
 	for _, o := range objects {
 		if f := d.fateOf(o); f != nil {
@@ -85,8 +92,8 @@ func existence(owner *graph.Owner) Sureness {
 // fateOf returns nil for what was off and of which nothing can be told.
 func (d *decider) fateOf(o *object) *Fate {
 	f := &Fate{Then: d.instances[o.owner], IsOff: isOff(o.owner), Destination: o.at, MovedBy: o.movedBy, Sureness: existence(o.owner)}
-	here := d.code.at[o.at.String()]
-	if i := slices.IndexFunc(here, func(now *graph.Owner) bool { return !d.isTaken[now] }); i >= 0 && isOff(here[i]) == f.IsOff {
+	here, same := d.code.at[o.at.String()], d.sameKeys[o]
+	if i := slices.IndexFunc(here, func(now *graph.Owner) bool { return now == same || same == nil && !d.isTaken[now] }); i >= 0 && isOff(here[i]) == f.IsOff {
 		f.Now = d.instances[here[i]]
 		f.compare()
 		return f

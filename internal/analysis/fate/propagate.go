@@ -68,7 +68,7 @@ func (f *Fate) changes(attribute string) (_ Sureness, does bool) {
 	case f.Action == Imported || f.Action == Unknown:
 		return Unsure, true
 	case f.Action == Updated && f.Now.Type != graph.ModuleCall:
-		return Unsure, attribute == "" || slices.Contains(f.Now.ResourceType.Recomputed, attribute)
+		return Unsure, attribute == "" || slices.Contains(f.Now.ResourceType.Recomputed, attribute) && !f.Now.Args[attribute].Value.IsSet()
 	}
 	return Unsure, false
 }

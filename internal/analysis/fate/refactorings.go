@@ -65,9 +65,15 @@ func (s Step) Misdirection() *graph.Moved { return s.MovedBy[len(s.MovedBy)-1] }
 func refactorings(roots []*Root) (all []*Refactoring) {
 	index := map[any]*Refactoring{}
 	for _, root := range roots {
+		isTold := map[string]bool{}
+		for _, f := range root.Fates {
+			if step, _, ok := stepOf(f); ok {
+				isTold[step.From.String()] = true
+			}
+		}
 		for _, f := range root.Fates {
 			step, kind, ok := stepOf(f)
-			if !ok {
+			if !ok || f.IsOff && liesWithin(step.From, isTold) {
 				continue
 			}
 			key := [2]any{kind, step.cause(kind)}
@@ -79,6 +85,16 @@ func refactorings(roots []*Root) (all []*Refactoring) {
 		}
 	}
 	return all
+}
+
+// liesWithin reports whether one of some calls leads to an address.
+func liesWithin(address graph.Address, calls map[string]bool) bool {
+	for n := 1; n < len(address); n++ {
+		if calls[address[:n].String()] {
+			return true
+		}
+	}
+	return false
 }
 
 func stepOf(f *Fate) (_ Step, _ Kind, ok bool) {

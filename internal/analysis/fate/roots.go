@@ -222,7 +222,7 @@ func pairRuns(olds, news folder) (roots []*Root) {
 	return roots
 }
 
-// isUntouched reports whether a run was evaluated again for nothing, as each Terragrunt unit is.
+// isUntouched reports whether a run was evaluated again for nothing, as a Terragrunt unit may be.
 func (r *Root) isUntouched(changed map[string]bool) bool {
 	if r.Then == nil || r.Now == nil || r.Then.Entry != r.Now.Entry {
 		return false

@@ -37,6 +37,9 @@ func newCandidate(f *Fate, isOld bool) *candidate {
 			continue
 		}
 		c.arguments[name] = spell(arg.Value, true)
+		if f.IsOff && !hasKnownKeys(c.Address) && arg.ValueAt.File != nil && slices.Contains([]string{"each.key", "each.value"}, arg.ValueAt.Text()) {
+			c.arguments[name] = "\x00each" // they are the same in a set, whose members the callers give
+		}
 		for _, reference := range c.Refers(name) {
 			if to := others[reference.To.String()]; to != nil && to != f && (to.Then == nil || to.Now == nil) {
 				c.unnamed[name] = append(c.unnamed[name], to)
@@ -236,6 +239,8 @@ func (s *search) fit(old, current *candidate) bool {
 		return false
 	case old.fate.IsOff && old.Address.WithoutKeys().String() == current.Address.WithoutKeys().String() && !isRekeyed(old.Address, current.Address):
 		return false
+	case old.Store == nil && current.liesInReplaced():
+		return false
 	case s.isAcross && !mayTakeOver(old.fate.Root, current.fate.Root):
 		return false
 	case (old.fate.stays() || current.fate.stays()) && old.NamedBy == nil && old.fate.MovedBy == nil &&
@@ -251,6 +256,20 @@ func (s *search) fit(old, current *candidate) bool {
 	return !slices.ContainsFunc(old.NamedBy, func(path string) bool {
 		a, b := old.at(path), current.at(path)
 		return a.IsSet() && b.IsSet() && graph.Compare(a, b) == graph.Different
+	})
+}
+
+// liesInReplaced reports whether a new instance is named by the id of something that is replaced. No moved block could
+// save it, unless a shifted index or a wrong move is what replaces the other.
+func (c *candidate) liesInReplaced() bool {
+	return slices.ContainsFunc(c.NamedBy, func(path string) bool {
+		name, _, _ := strings.Cut(path, ".")
+		return slices.ContainsFunc(c.Refers(name), func(reference graph.Reference) bool {
+			to := c.fate.Root.is[reference.To.String()]
+			return to != nil && to.Action == Replaced && to.MovedBy == nil && !slices.ContainsFunc(to.Now.Address, graph.AddressPart.IsCounted) &&
+				reference.Attribute == "id" &&
+				(to.Sureness > Unsure || to.Replacing() != nil && to.Replacing().Sureness == Sure)
+		})
 	})
 }
 

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -12,6 +13,8 @@ import (
 	"github.com/driftvet/driftvet/internal/base/printable"
 	"github.com/driftvet/driftvet/internal/base/secret"
 )
+
+const lockFile = ".terraform.lock.hcl"
 
 var terraformActions = map[fate.Action]Action{
 	fate.Moved: Move, fate.Updated: Update, fate.Replaced: Replace, fate.Created: Create, fate.Deleted: Delete,
@@ -27,15 +30,17 @@ func (p *Plan) addTerraform(diff *change.Diff) {
 		if root.StateMoves {
 			p.Changes = append(p.Changes, stateChange(root, causes))
 		}
+		p.addProviderVersions(root, diff)
 		for _, f := range root.Fates {
-			switch at := f.Instance().At; {
+			at := f.Instance().At
+			if _, now := f.Relatives(); now != nil {
+				at = now.At // both revisions of a block count as one
+			}
+			switch {
 			case f.Action == fate.Kept:
-			case f.IsOff:
+			case f.IsOff && !isLostOnceOn(f):
 				idle = append(idle, f)
 			case f.Action == fate.Unknown:
-				if _, now := f.Relatives(); now != nil {
-					at = now.At // both revisions of a block count as one
-				}
 				isTold[at], p.Unfollowed = true, append(p.Unfollowed, Unfollowed{At: at, Noun: "block", Why: "may gain or lose instances: " + f.Why})
 			default:
 				isTold[at], p.Changes = true, append(p.Changes, instanceChange(f, causes.of(f)))
@@ -48,8 +53,39 @@ func (p *Plan) addTerraform(diff *change.Diff) {
 		}
 	}
 	for name := range diff.Then.Changed {
-		if path.Base(name) == ".terraform.lock.hcl" && diff.Now.Open(name) != nil {
-			p.Unfollowed = append(p.Unfollowed, Unfollowed{At: graph.Span{File: diff.Now.Open(name)}, Noun: "file", Why: "chooses the versions of providers"})
+		if why := whyNotReplayed(diff, name); why != "" && diff.Now.Open(name) != nil {
+			p.Unfollowed = append(p.Unfollowed, Unfollowed{At: graph.Span{File: diff.Now.Open(name)}, Noun: "file", Why: why})
+		}
+	}
+}
+
+func whyNotReplayed(diff *change.Diff, name string) string {
+	reads := func(run *graph.Run) bool { return run.Replay != nil && run.Replay.Reads(name) }
+	switch {
+	case path.Base(name) == lockFile:
+		return "chooses the versions of providers"
+	case strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars") && !slices.ContainsFunc(diff.Now.Runs, reads):
+		return "sets variables, and no root is known to read it"
+	}
+	return ""
+}
+
+// isLostOnceOn reports whether an instance that is off takes part in a loss for those who switch it on, as the callers of a
+// published module do.
+func isLostOnceOn(f *fate.Fate) bool {
+	old := cmp.Or(f.Predecessor, f)
+	return old.Then != nil && old.Then.When != graph.Never &&
+		(old.Successor != nil || f.Action == fate.Replaced && f.Now.Store != nil && f.Sureness > fate.Unsure)
+}
+
+// addProviderVersions counts the constraints that change, where no lock file tells which release is used.
+func (p *Plan) addProviderVersions(root *fate.Root, diff *change.Diff) {
+	if diff.Now.Open(path.Join(root.Run().Entry, lockFile)) != nil {
+		return
+	}
+	for name, now := range root.New.Providers {
+		if then, ok := root.Old.Providers[name]; ok && graph.Compare(then.Value, now.Value) != graph.Same {
+			p.Unfollowed = append(p.Unfollowed, Unfollowed{At: now.At, Noun: "block", Why: "chooses the version of a provider"})
 		}
 	}
 }
@@ -63,7 +99,7 @@ func stateChange(root *fate.Root, causes *blame) *Change {
 }
 
 func instanceChange(f *fate.Fate, causes []change.Cause) *Change {
-	c := &Change{Run: f.Root.Run(), Resource: f.Instance().Name, Action: terraformActions[f.Action], Causes: causes, Certain: f.Sureness == fate.Sure}
+	c := &Change{Run: f.Root.Run(), Resource: f.Instance().Name, Action: terraformActions[f.Action], Causes: causes, Certain: f.Sureness == fate.Sure && !f.IsOff}
 	if f.HasMoved() {
 		c.From = f.Then.Name
 	}
@@ -105,7 +141,7 @@ func remarks(f *fate.Fate) (all []string) {
 	note(isLost && f.Then.Store != nil, "it holds data")
 	note(isLost && f.IsStillProtected(), "prevent_destroy makes the plan fail")
 	note(in.Type == graph.ModuleCall && f.Action != fate.Moved, "its module cannot be read")
-	note(in.When != graph.Always, "only under a condition")
+	note(in.When != graph.Always || f.IsOff, Conditional)
 	return all
 }
 

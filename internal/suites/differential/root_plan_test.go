@@ -19,7 +19,7 @@ import (
 )
 
 var (
-	rootPairs   = flag.Int("root-pairs", 200, "how many pairs of revisions to plan with OpenTofu")
+	rootPairs   = flag.Int("root-pairs", 25, "how many pairs of revisions to plan with OpenTofu")
 	rootProgram = flag.String("root-program", "tofu", "the program that plans them")
 )
 

@@ -56,11 +56,12 @@ type Loader struct {
 	apart     map[string][][]string
 	cache     map[string]*cachedRoot
 
-	// These last for one Load. units gives the module of each Terragrunt unit, states the state of each root, and
-	// keepers the root of each state.
+	// units gives the module of each Terragrunt unit. It is nil once anything but the text of a module has changed.
+	units    map[string]string
+	excluded map[string]bool
+
+	// These last for one Load. states gives the state of each root, and keepers the root of each state.
 	roots           []string
-	units           map[string]string
-	excluded        map[string]bool
 	shelf           syntax.Shelf
 	configs         parallel.Memo[string, *syntax.Block]
 	backends        parallel.Memo[string, []string]
@@ -95,7 +96,7 @@ func (l *Loader) Load(ctx context.Context) ([]*graph.Run, error) {
 	})
 	l.apart = apart
 	defer l.shelf.Clear()
-	roots = l.findUnits(ctx, roots)
+	roots = l.withUnits(ctx, roots)
 	results := make([]*cachedRoot, len(roots))
 	if err := parallel.Each(ctx, roots, func(i int, root string) {
 		if results[i] = l.cache[root]; results[i] == nil {
@@ -237,7 +238,7 @@ func (l *Loader) findRoots(ctx context.Context, folders []string) ([]string, err
 
 func (l *Loader) evaluateRoot(ctx context.Context, dir string) *cachedRoot {
 	l.tree.Count("root module", dir)
-	module, installed, result := l.module(dir), installedModules(l.tree, dir), &cachedRoot{dependencies: map[string]bool{dir: true}}
+	module, installed, result := l.module(dir), installedModules(l.tree, dir), &cachedRoot{dependencies: map[string]bool{dir: true}, borrowed: map[string]bool{}}
 	defer l.modules.Delete(dir) // a syntax tree is many times the size of its source
 	modules := map[string]func() *syntax.Module{"": module.Reread}
 	locked := sync.OnceValue(func() map[string]string { return syntax.ReadLocks(l.tree, dir) })
@@ -257,6 +258,9 @@ func (l *Loader) evaluateRoot(ctx context.Context, dir string) *cachedRoot {
 			root.addUnreadUnit()
 			root.addFeatures()
 			r.out.Backend, r.out.Resolver = root.backend(), &resolve.Resolver{Run: r.out, Modules: modules, Inputs: r.definitions(module)}
+			for _, other := range r.others {
+				maps.Copy(result.borrowed, other.dependencies)
+			}
 			if !hypothetical || r.hasUnknownDefault {
 				result.runs = append(result.runs, r.out)
 			}

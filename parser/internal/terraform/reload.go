@@ -15,6 +15,8 @@ type cachedRoot struct {
 	runs []*graph.Run
 	// dependencies holds the folders of the modules that were called, and the paths given to file functions.
 	dependencies map[string]bool
+	// borrowed holds the dependencies of the other roots whose outputs were read.
+	borrowed map[string]bool
 }
 
 // Forget drops what depends on the changed paths, so that the next Load makes only that again.
@@ -36,6 +38,10 @@ func (l *Loader) Forget(changes []source.Change) {
 				l.tree.Retract(name)
 			}
 		}
+		if change.Reshapes || !syntax.IsConfig(change.Path) {
+			maps.DeleteFunc(l.cache, func(root string, _ *cachedRoot) bool { return l.units[root] != "" })
+			l.units = nil // a Terragrunt file may read any other
+		}
 		if change.Reshapes {
 			l.varFiles = nil
 		}
@@ -44,7 +50,7 @@ func (l *Loader) Forget(changes []source.Change) {
 
 // alters reports whether a changed path may alter the runs of a root module.
 func (l *Loader) alters(changed, root string, o *cachedRoot) bool {
-	return o.dependencies[anyFile] || l.bearsOn(changed, root, o)
+	return o.dependencies[anyFile] || o.borrowed[anyFile] || o.borrowed[path.Dir(changed)] || l.bearsOn(changed, root, o)
 }
 
 // bearsOn reports whether a path is among the modules, the variable files and the other files that a root module reads itself.

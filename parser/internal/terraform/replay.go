@@ -3,7 +3,6 @@ package terraform
 import (
 	"context"
 	"maps"
-	"path"
 	"slices"
 
 	"github.com/driftvet/driftvet/graph"
@@ -29,9 +28,6 @@ func (l *Loader) snapshot() *Loader {
 
 // Reads implements graph.Replay.
 func (p *replay) Reads(name string) bool {
-	if p.loader.units[p.run.Entry] != "" && (path.Ext(name) == ".hcl" || isVarFile(name)) {
-		return true
-	}
 	return slices.Contains(p.run.VarFiles, name) || p.loader.bearsOn(name, p.run.Entry, p.root)
 }
 
@@ -57,6 +53,10 @@ func (p *replay) Evaluate(naming graph.Naming) *graph.Evaluation {
 	root.addFeatures()
 	result := &graph.Evaluation{Resolver: &resolve.Resolver{Run: r.out, Modules: r.modules, Inputs: r.definitions(module)}}
 	result.State, result.StateBlock = root.statePlace()
+	result.Providers = map[string]graph.Origin{}
+	for name, required := range module.Required {
+		result.Providers[name] = graph.Origin{Name: name, At: required.At, Value: graph.Text(required.Version)}
+	}
 	for _, owner := range r.out.Owners {
 		owner.Run, result.Instances = p.run, append(result.Instances, r.replayed[owner])
 	}

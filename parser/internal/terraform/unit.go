@@ -17,12 +17,26 @@ const unitFile = "terragrunt.hcl"
 // anyFile is among the dependencies of a root that a change to any file may alter.
 const anyFile = "\x00"
 
-// findUnits notes the module that each Terragrunt unit runs, and returns the roots with the units in place of those.
-func (l *Loader) findUnits(ctx context.Context, roots []string) []string {
-	l.units, l.excluded = map[string]string{}, map[string]bool{}
+// withUnits returns the roots with the Terragrunt units in place of the modules that those run.
+func (l *Loader) withUnits(ctx context.Context, roots []string) []string {
 	l.states.Clear()
 	l.keepers.Clear()
 	l.backends.Clear()
+	if l.units == nil {
+		l.findUnits(ctx)
+	}
+	isRun := map[string]bool{}
+	for unit, module := range l.units {
+		isRun[unit], isRun[module] = true, true
+	}
+	l.roots = slices.AppendSeq(slices.DeleteFunc(roots, func(dir string) bool { return isRun[dir] }), maps.Keys(l.units))
+	slices.Sort(l.roots)
+	return l.roots
+}
+
+// findUnits notes the module that each unit runs, and drops the runs of all units.
+func (l *Loader) findUnits(ctx context.Context) {
+	l.units, l.excluded = map[string]string{}, map[string]bool{}
 	l.configs.Clear()
 	var names []string
 	for _, name := range l.tree.Files() {
@@ -32,7 +46,7 @@ func (l *Loader) findUnits(ctx context.Context, roots []string) []string {
 			l.tree.Count("Terragrunt file", name)
 		}
 	}
-	sources, isIncluded, isRun := map[string]string{}, map[string]bool{}, map[string]bool{}
+	sources, isIncluded := map[string]string{}, map[string]bool{}
 	exclusions := map[string][]string{}
 	for _, name := range names {
 		if path.Base(name) == unitFile {
@@ -52,17 +66,16 @@ func (l *Loader) findUnits(ctx context.Context, roots []string) []string {
 		case module == "":
 			l.tree.Gap(graph.TerragruntGap, name, graph.Span{})
 		default:
-			l.units[path.Dir(name)], isRun[module], isRun[path.Dir(name)] = module, true, true
+			l.units[path.Dir(name)] = module
 			for _, dir := range exclusions[name] {
 				l.excluded[dir] = true
 			}
 		}
 	}
-	roots = slices.AppendSeq(slices.DeleteFunc(roots, func(dir string) bool { return isRun[dir] }), maps.Keys(l.units))
-	slices.Sort(roots)
-	l.roots = roots
 	maps.DeleteFunc(l.cache, func(dir string, _ *cachedRoot) bool { return l.units[dir] != "" })
-	return roots
+	if ctx.Err() != nil {
+		l.units = nil // some may be missing
+	}
 }
 
 // scratchRun returns a run that is not for the graph. Its target keeps its unnamed symbols apart from the real run's.
@@ -76,14 +89,18 @@ func (l *Loader) scratchRun(ctx context.Context, dir string) *run {
 func (r *run) enterUnit() *syntax.Module {
 	tree, dir := r.loader.tree, r.loader.units[r.out.Entry]
 	unit := r.readUnit()
-	r.unit, r.dependencies[anyFile] = unit, true
+	r.unit, r.dependencies[tree.Real(dir)], r.dependencies[r.out.Entry] = unit, true, true
 	files := syntax.UnitFiles(tree, dir, r.out.Entry)
 	module, unread := r.loader.shelf.ReadUnit(tree, dir, files, unit.generated(files))
 	for _, at := range unread {
 		tree.GapAt("unreadable generate block", at)
 	}
 	passed, isKnown := unit.varFiles()
-	given := readInputs(tree, nil, slices.Concat(defaultVarFiles(tree, dir), defaultVarFiles(tree, r.out.Entry), passed, r.out.VarFiles)...)
+	names := slices.Concat(defaultVarFiles(tree, dir), defaultVarFiles(tree, r.out.Entry), passed, r.out.VarFiles)
+	for _, name := range names {
+		r.dependencies[tree.Real(name)] = true
+	}
+	given := readInputs(tree, nil, names...)
 	r.inputs = inputs{values: map[string]*syntax.Attribute{}, broken: !isKnown}.overlaid(given, tree, module)
 	r.modules[""] = module.Reread
 	return module

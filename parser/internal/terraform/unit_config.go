@@ -37,6 +37,7 @@ func (r *run) readUnit() *config { return r.readConfig(path.Join(r.out.Entry, un
 
 func (r *run) readConfig(name string, child *config, nesting int) *config {
 	tree := r.loader.tree
+	r.dependencies[tree.Real(name)] = true
 	c := &config{name: name, child: child, nesting: nesting, given: map[string]*slot{}, maps: map[hclsyntax.Expression]*slot{}}
 	if c.body = r.loader.configs.Get(name, func() *syntax.Block { return syntax.ReadBody(tree, name) }); c.body == nil {
 		c.body, c.isBroken = &syntax.Block{}, true

@@ -110,6 +110,7 @@ func (c *config) readFile(function string, args []value) value {
 		return args[1]
 	case !ok || !tree.IsFile(name):
 	case function == "read_tfvars_file":
+		c.dependencies[tree.Real(name)] = true
 		if attributes, ok := syntax.ReadValues(tree, name, nil); ok {
 			fields := object{}
 			for _, attribute := range attributes {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/parser/internal/source"
 )
 
@@ -16,6 +17,7 @@ const LockFile = ".terraform.lock.hcl"
 type Requirement struct {
 	// Type is the last part of the provider's address, and Version the constraint, if any.
 	Type, Version string
+	At            graph.Span
 }
 
 func (m *Module) addRequirements(settings *Block) {
@@ -30,7 +32,7 @@ func (m *Module) addRequirements(settings *Block) {
 				fields[Constant(item.KeyExpr)] = Constant(item.ValueExpr)
 			}
 		}
-		m.Required[entry.Name] = Requirement{Type: strings.ToLower(path.Base(fields["source"])), Version: fields["version"]}
+		m.Required[entry.Name] = Requirement{Type: strings.ToLower(path.Base(fields["source"])), Version: fields["version"], At: entry.At()}
 	}
 }
 

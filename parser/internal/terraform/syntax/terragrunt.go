@@ -45,12 +45,21 @@ func UnitFiles(tree *source.Tree, module, unit string) map[string]string {
 	return files
 }
 
-// A Shelf holds the modules that many roots share, so that each is parsed once.
-type Shelf struct{ parallel.Memo[string, *Module] }
+// A Shelf holds the modules and the generated files that many roots share, so that each is parsed once.
+type Shelf struct {
+	modules   parallel.Memo[string, *Module]
+	generated parallel.Memo[Generated, *hclsyntax.Body]
+}
+
+// Clear empties the shelf.
+func (s *Shelf) Clear() {
+	s.modules.Clear()
+	s.generated.Clear()
+}
 
 // Read returns the module that some files make.
 func (s *Shelf) Read(tree *source.Tree, dir string, names []string) *Module {
-	return s.Get(dir+"\x00"+strings.Join(names, "\x00"), func() *Module { return readFiles(tree, dir, names) })
+	return s.modules.Get(dir+"\x00"+strings.Join(names, "\x00"), func() *Module { return readFiles(tree, dir, names) })
 }
 
 // ReadUnit parses the module that a unit runs. Generated files replace those of the same base name, and are
@@ -63,8 +72,9 @@ func (s *Shelf) ReadUnit(tree *source.Tree, dir string, files map[string]string,
 		}
 	}
 	own := 0 // where the blocks start that no other unit has
+	parse := func(g Generated) *hclsyntax.Body { return s.generated.Get(g, g.parse) }
 	if slices.ContainsFunc(slices.Collect(maps.Keys(generated)), isOverrideFile) {
-		m = readFiles(tree, dir, names)
+		m, parse = readFiles(tree, dir, names), Generated.parse // an override edits what it finds
 	} else {
 		m = new(*s.Read(tree, dir, names))
 		m.Declared, m.Locals, m.Required = maps.Clone(m.Declared), maps.Clone(m.Locals), maps.Clone(m.Required)
@@ -73,7 +83,7 @@ func (s *Shelf) ReadUnit(tree *source.Tree, dir string, files map[string]string,
 	order := slices.Sorted(maps.Keys(generated))
 	plain := slices.DeleteFunc(slices.Clone(order), isOverrideFile)
 	for _, base := range append(plain, slices.DeleteFunc(order, func(base string) bool { return !isOverrideFile(base) })...) {
-		if body := generated[base].parse(); body != nil && !strings.HasSuffix(base, ".json") {
+		if body := parse(generated[base]); body != nil && !strings.HasSuffix(base, ".json") {
 			m.addBody(tree, generated[base].At.File, body, isOverrideFile(base))
 		} else {
 			unread, m.BrokenOverride = append(unread, generated[base].At), m.BrokenOverride || isOverrideFile(base)
