@@ -1,6 +1,7 @@
 package change
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -20,10 +21,16 @@ func (d *Diff) edits(name string) []*edit {
 	return d.editsOf.Get(name, func() (all []*edit) {
 		then, now := whole(d.Then.Open(name)), whole(d.Now.Open(name))
 		shift := 0
-		for _, e := range udiff.Lines(then.Text(), now.Text()) {
+		// On Windows, git checks out with CRLF what the revision holds with LF.
+		thenText, inThen := withoutCR(then.Text())
+		nowText, inNow := withoutCR(now.Text())
+		for _, e := range udiff.Lines(thenText, nowText) {
 			start := e.Start + shift
 			shift += len(e.New) - (e.End - e.Start)
-			all = append(all, &edit{graph.Span{File: then.File, Start: e.Start, End: e.End}, graph.Span{File: now.File, Start: start, End: start + len(e.New)}})
+			all = append(all, &edit{
+				graph.Span{File: then.File, Start: inThen(e.Start), End: inThen(e.End)},
+				graph.Span{File: now.File, Start: inNow(start), End: inNow(start + len(e.New))},
+			})
 		}
 		return all
 	})
@@ -146,4 +153,20 @@ func (d *Diff) IsEdited(at graph.Span) bool {
 		}
 	}
 	return false
+}
+
+// withoutCR returns a text with LF for each CRLF, and a function that takes an offset in it back to the original.
+func withoutCR(text string) (plain string, original func(offset int) int) {
+	var dropped []int
+	end := 0
+	for line := range strings.Lines(text) {
+		if end += len(line); strings.HasSuffix(line, "\r\n") {
+			end--
+			dropped = append(dropped, end)
+		}
+	}
+	return strings.ReplaceAll(text, "\r\n", "\n"), func(offset int) int {
+		before, _ := slices.BinarySearch(dropped, offset+1)
+		return offset + before
+	}
 }

@@ -59,6 +59,19 @@ func TestFixesEndOrphansAndBringNoFinding(t *testing.T) {
 	}
 }
 
+func TestACheckoutWithCRLFIsNoEdit(t *testing.T) {
+	t.Parallel()
+	const play = "- hosts: all\n  tasks:\n    - ping:\n    - copy: {dest: '/etc/{{ app }}.conf', content: x}\n"
+	dir, flags := testCase{}.layOut(t, map[string]string{
+		"before/site.yml": play, "before/group_vars/all.yml": "port: 80\napp: shop\n",
+		"site.yml": strings.ReplaceAll(play, "\n", "\r\n"), "group_vars/all.yml": "port: 80\r\napp: store\r\n",
+	})
+	found := adviceIn(t, dir, append(flags, "--select", "orphaned-resource")...)
+	if len(found) != 1 || !strings.HasSuffix(found[0].Message, "after this change to app") {
+		t.Errorf("got %v", found)
+	}
+}
+
 func TestARemovalStaysOutOfARunOnceGuard(t *testing.T) {
 	t.Parallel()
 	for _, name := range []string{"bad-behind-a-run-once-guard", "bad-made-on-the-first-run-only"} {
