@@ -51,7 +51,7 @@ type destruction struct {
 func (d *destruction) judge(f *fate.Fate) {
 	switch {
 	case f.Then == nil || d.isTold[f]:
-	case f.Action == fate.Replaced && f.Now.Store != nil && !(f.IsOff && f.Now.When == graph.Never):
+	case f.Action == fate.Replaced && f.Now.Store != nil && (!f.IsOff || f.Now.When != graph.Never):
 		d.reportReplacement(f)
 	case f.Action == fate.Deleted && !f.IsOff:
 		d.reportDeletion(f)

@@ -80,7 +80,7 @@ func (s *search) isWrittenWhole(owner *graph.Owner, isOld bool) bool {
 func (s *search) add(e *edit, isOld bool, start int, name string) {
 	at, isGone := e.place(isOld, start)
 	// The old side of an edit tells nothing new, once the current one is known to matter.
-	if !(isOld && s.seen[e]) && !slices.ContainsFunc(s.found, func(c Cause) bool { return c.At == at }) {
+	if (!isOld || !s.seen[e]) && !slices.ContainsFunc(s.found, func(c Cause) bool { return c.At == at }) {
 		s.found = append(s.found, Cause{at, name, isGone, e})
 	}
 	s.seen[e] = s.seen[e] || !isOld

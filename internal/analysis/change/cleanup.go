@@ -35,19 +35,7 @@ func (d *Diff) Cleanups(orphans []*Orphan) map[*graph.Claim]*Cleanup {
 	byClaim, accesses := map[*graph.Claim]*Cleanup{}, map[*graph.Run]*access{}
 	for _, orphan := range orphans {
 		for _, claim := range orphan.Claims {
-			c := &Cleanup{Claim: claim, Task: undoing(claim), left: orphan.Left[claim]}
-			c.HoldsData, c.Package = claim.Owner.Module.Has(graph.HoldsData), d.packageConfiguredBy(claim)
-			for _, left := range c.left {
-				run := left.Owner.Run
-				if accesses[run] == nil {
-					accesses[run] = d.accessTo(run)
-				}
-				reason, account := accesses[run].lockout(left.Claim)
-				c.Lockout, c.Account = cmp.Or(c.Lockout, reason), cmp.Or(c.Account, account)
-			}
-			if c.Account != "" && (claim.Hidden || claim.Owner.Secret || claim.Owner.Args["user"].Value.IsSecret()) {
-				c.Account = "its user"
-			}
+			c := d.cleanupOf(claim, orphan.Left[claim], accesses)
 			if byClaim[claim] = c; !orphan.Possible {
 				all = append(all, c)
 			}
@@ -55,15 +43,7 @@ func (d *Diff) Cleanups(orphans []*Orphan) map[*graph.Claim]*Cleanup {
 	}
 	slices.SortStableFunc(all, func(a, b *Cleanup) int { return stageOf(a.Claim) - stageOf(b.Claim) })
 	after := successions(all)
-	// What must stay keeps its holders.
-	for _, c := range all {
-		for _, later := range after[c] {
-			if later.holds(c) && later.Lockout == "" && c.Lockout != "" {
-				later.Lockout = "it takes along " + c.Claim.Name() + ", and " + c.Lockout
-			}
-			later.HoldsData = later.HoldsData || c.HoldsData && later.holds(c)
-		}
-	}
+	keepHolders(all, after)
 	finder := d.newSiteFinder()
 	for _, c := range slices.Backward(all) {
 		if c.canBeWritten() {
@@ -80,6 +60,35 @@ func (d *Diff) Cleanups(orphans []*Orphan) map[*graph.Claim]*Cleanup {
 	}
 	numberSites(all)
 	return byClaim
+}
+
+func (d *Diff) cleanupOf(claim *graph.Claim, leftovers []Leftover, accesses map[*graph.Run]*access) *Cleanup {
+	c := &Cleanup{Claim: claim, Task: undoing(claim), left: leftovers}
+	c.HoldsData, c.Package = claim.Owner.Module.Has(graph.HoldsData), d.packageConfiguredBy(claim)
+	for _, left := range c.left {
+		run := left.Owner.Run
+		if accesses[run] == nil {
+			accesses[run] = d.accessTo(run)
+		}
+		reason, account := accesses[run].lockout(left.Claim)
+		c.Lockout, c.Account = cmp.Or(c.Lockout, reason), cmp.Or(c.Account, account)
+	}
+	if c.Account != "" && (claim.Hidden || claim.Owner.Secret || claim.Owner.Args["user"].Value.IsSecret()) {
+		c.Account = "its user"
+	}
+	return c
+}
+
+// keepHolders passes the reason for which something must stay on to what holds it.
+func keepHolders(all []*Cleanup, after map[*Cleanup][]*Cleanup) {
+	for _, c := range all {
+		for _, later := range after[c] {
+			if later.holds(c) && later.Lockout == "" && c.Lockout != "" {
+				later.Lockout = "it takes along " + c.Claim.Name() + ", and " + c.Lockout
+			}
+			later.HoldsData = later.HoldsData || c.HoldsData && later.holds(c)
+		}
+	}
 }
 
 // packageConfiguredBy returns the package, still installed by some task, that has a file such as /etc/redis/redis.conf.
