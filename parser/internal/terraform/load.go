@@ -258,9 +258,7 @@ func (l *Loader) evaluateRoot(ctx context.Context, dir string) *cachedRoot {
 			root.addUnreadUnit()
 			root.addFeatures()
 			r.out.Backend, r.out.Resolver = root.backend(), &resolve.Resolver{Run: r.out, Modules: modules, Inputs: r.definitions(module)}
-			for _, other := range r.others {
-				maps.Copy(result.borrowed, other.dependencies)
-			}
+			result.borrowFrom(r.others)
 			if !hypothetical || r.hasUnknownDefault {
 				result.runs = append(result.runs, r.out)
 			}

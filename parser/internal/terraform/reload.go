@@ -19,6 +19,12 @@ type cachedRoot struct {
 	borrowed map[string]bool
 }
 
+func (o *cachedRoot) borrowFrom(others map[string]*scope) {
+	for _, other := range others {
+		maps.Copy(o.borrowed, other.dependencies)
+	}
+}
+
 // Forget drops what depends on the changed paths, so that the next Load makes only that again.
 func (l *Loader) Forget(changes []source.Change) {
 	l.templates.Clear()
