@@ -166,13 +166,36 @@ func (s *search) defining(name string) {
 	}
 }
 
-// RedefinesForHost reports whether the change wrote or deleted a line of an inventory, or of host_vars, that defines a variable.
-func (d *Diff) RedefinesForHost(name string) bool {
-	return slices.ContainsFunc(d.definitions()[name], func(line editedLine) bool {
-		file := line.side(line.isOld).File.Path
-		return strings.Contains(file, "host_vars/") || slices.ContainsFunc(d.Now.Runs, func(run *graph.Run) bool { return listsHosts(file, run) })
-	})
+// HostsRedefining returns those of a run's hosts for which the change wrote or deleted a line of the inventory, or of
+// host_vars, that defines a variable. Where such a line does not tell whose it is, that is all of them.
+func (d *Diff) HostsRedefining(name string, run *graph.Run) (hosts []string) {
+	for _, line := range d.definitions()[name] {
+		file := line.side(line.isOld).File
+		_, below, isOwnFile := strings.Cut("/"+file.Path, "/host_vars/")
+		named := []string{strings.Split(below, "/")[0], strings.TrimSuffix(below, path.Ext(below))}
+		if !isOwnFile {
+			if !listsHosts(file.Path, run) {
+				continue
+			}
+			if named = hostOfLine().FindStringSubmatch(file.Text[line.start:]); named == nil {
+				return run.Hosts
+			}
+		}
+		for _, host := range named {
+			if _, isInRun := slices.BinarySearch(run.Hosts, host); isInRun {
+				hosts = append(hosts, host)
+			}
+		}
+	}
+	return hosts
 }
+
+// DescribesHosts reports whether a file is of a run's inventory, or of any host_vars.
+func DescribesHosts(file string, run *graph.Run) bool {
+	return strings.Contains(file, "host_vars/") || listsHosts(file, run)
+}
+
+var hostOfLine = lazy.Regexp(`^[ \t]*([\w.-]+)(?::\d+)?[ \t]+\w+=`)
 
 func listsHosts(file string, run *graph.Run) bool {
 	return run.HostsFrom != "" && (file == run.HostsFrom || strings.HasPrefix(file, run.HostsFrom+"/")) && !strings.Contains(file, "_vars/")

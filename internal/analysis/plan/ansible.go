@@ -61,7 +61,7 @@ func (h *hostPlanner) changesIn(p pair) (changes []*resourceChange) {
 	then, now := h.demandsOf(p.then), demandsOf(p.now)
 	neighbours := sync.OnceValue(func() []*graph.Run { return p.neighbours(h.old, h.isStillThere) })
 	for _, o := range now.objects {
-		c := comparison{then: then.on[o], now: h.withEditedInputs(rendered(h.Now, now.on[o])), isThere: then.folders[o.Resource]}
+		c := comparison{then: then.on[o], now: h.withEditedInputs(p, rendered(h.Now, now.on[o])), isThere: then.folders[o.Resource]}
 		if c.then == nil {
 			h.lookBeside(&c, o, neighbours())
 		}
@@ -87,6 +87,7 @@ func (h *hostPlanner) changesIn(p pair) (changes []*resourceChange) {
 	for _, found := range changes {
 		found.Run, found.Hosts = p.now, p.hosts
 		found.explain(h.Diff, handlers)
+		h.narrowToEditedHosts(&found.Change)
 	}
 	return changes
 }
@@ -110,24 +111,6 @@ func (h *hostPlanner) lookBeside(c *comparison, o object, neighbours []*graph.Ru
 			c.then = there
 		}
 	}
-}
-
-// withEditedInputs tells apart the symbols of what each host sets for itself, where the change has edited that.
-func (h *hostPlanner) withEditedInputs(all []demand) []demand {
-	for i, d := range all {
-		if text, _ := d.value.Text(); !graph.Known(text) {
-			renewed := graph.MapSymbols(text, func(symbol string) string {
-				if h.RedefinesForHost(graph.VariableOf(symbol)) {
-					return graph.Symbol(graph.Input, graph.NameOf(symbol), symbol)
-				}
-				return symbol
-			})
-			if renewed != text {
-				all[i].value = graph.Text(renewed).AsSecret()
-			}
-		}
-	}
-	return all
 }
 
 // sweptAway returns the deletion of a path that no task makes any more, and that a purge or the removal of a folder takes along.

@@ -70,7 +70,7 @@ func (h *hostPlanner) opaqueTasksIn(p pair) (found []Unfollowed) {
 	isPaired := map[*graph.Owner]bool{}
 	for _, owner := range now {
 		old := partners[owner]
-		if isPaired[old] = true; old == nil || h.differs(old, owner) {
+		if isPaired[old] = true; old == nil || h.differs(old, owner) || h.readsEditedInput(p, owner) {
 			found = append(found, Unfollowed{At: owner.At, Noun: "task", Why: whyOpaque(owner)})
 		}
 	}

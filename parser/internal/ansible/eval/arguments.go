@@ -45,6 +45,8 @@ type RawArgs struct {
 	Path, Dest, Cmd jinja.Value
 	// From holds the results behind all arguments.
 	From []*Result
+	// content is the one behind the whole text of a file.
+	content *Result
 }
 
 type argumentsKey struct {
@@ -62,6 +64,8 @@ type Inherited struct {
 
 // GiveArguments evaluates the arguments of one instance of a task. It also returns the variables that they depend on.
 func (e *Evaluator) GiveArguments(instance *modules.Task, task *syntax.Task, from Inherited) (raw *RawArgs, names NameSet) {
+	defer func(minds bool) { e.minds = minds }(e.minds)
+	e.minds = false // see MindArguments
 	var buffer [16]argumentSource
 	sources := e.argumentSources(buffer[:0], from, task, instance)
 	key := argumentsKey{task: task, module: instance.Module, isSecret: instance.Owner.Secret}
@@ -145,7 +149,9 @@ func (e *Evaluator) convertArguments(task *modules.Task, sources []argumentSourc
 		}
 		switch dict, isDict := source.result.Value.(*jinja.Dict); {
 		case source.arg != nil:
-			at.File = source.arg.At.File
+			if at.File = source.arg.At.File; source.arg.Name == "content" {
+				a.content = source.result
+			}
 			e.setArg(task, a, source.arg.Name, source.result.Value, graph.Arg{At: source.arg.At, ValueAt: at, Syntax: source.arg.Syntax}, i)
 		case !isDict:
 			a.isPartial = a.isPartial || !source.isEnvironment

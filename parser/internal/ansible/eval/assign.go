@@ -44,6 +44,8 @@ type Fact struct {
 	shadow *Shadow
 	// isOfPlace marks a magic variable that depends on where the walk is.
 	isOfPlace bool
+	// isOverlooked marks the symbol for a variable in which the hosts of the class differ.
+	isOverlooked bool
 	// isUnset marks what stands for a variable that surely has no definition.
 	isUnset bool
 	// isRequired marks one that no task sets: a guard only shows that the user has.

@@ -13,6 +13,8 @@ type dependence struct {
 	facts NameSet
 	// isGuarded tells that one of them is set under a condition.
 	isGuarded bool
+	// isOfOverlooked tells that it reads a variable in which the hosts of the class differ.
+	isOfOverlooked bool
 	// layers holds those that may define something that it reads.
 	layers layerSet
 }
@@ -35,7 +37,7 @@ func (e *Evaluator) noteReads(r *Result) {
 		used := &r.reads[i]
 		from, f := used.result, used.binding.fact
 		r.Names, r.facts = r.Names.With(used.self).With(from.Names), r.facts.With(from.facts)
-		r.isGuarded = r.isGuarded || from.isGuarded
+		r.isGuarded, r.isOfOverlooked = r.isGuarded || from.isGuarded, r.isOfOverlooked || from.isOfOverlooked || f != nil && f.isOverlooked
 		if r.layers |= from.layers | used.layers; f != nil && f.isOfPlace {
 			r.layers = allLayers
 		}

@@ -39,6 +39,8 @@ type Evaluator struct {
 	templateDepth int
 	// searches counts those of ReadsShadow.
 	searches int32
+	// minds is set while a value that differs between the hosts of a class would make a difference.
+	minds bool
 	// seesEverySetup is set while a variable is bound for an open value.
 	seesEverySetup bool
 	// At is the task or the template file being evaluated, and defining the innermost variable, if any.
@@ -172,7 +174,7 @@ func (e *Evaluator) Test(node *yaml.Node) *Result {
 func (e *Evaluator) cached(node *yaml.Node, compute func(*Evaluator, *yaml.Node) jinja.Value) *Result {
 	last := e.results[node]
 	if last != nil && e.isChecked(last) {
-		return last
+		return e.handOver(last)
 	}
 	now := evaluation{node, e.View.clock}
 	if e.isTooDeep() || slices.Contains(e.busy, now) {
@@ -186,7 +188,7 @@ func (e *Evaluator) cached(node *yaml.Node, compute func(*Evaluator, *yaml.Node)
 	e.busy = e.busy[:len(e.busy)-1]
 	r.checked, r.epoch, r.isOfNode = e.View, e.epoch, true
 	e.noteReads(r)
-	return r
+	return e.handOver(r)
 }
 
 func (e *Evaluator) isTooDeep() bool {
@@ -212,7 +214,7 @@ func (e *Evaluator) recording(compute func() jinja.Value) *Result {
 		r.Registered = Union(r.Registered, used.result.Registered)
 	}
 	e.noteReads(r)
-	return r
+	return e.handOver(r)
 }
 
 // Union changes neither list, and returns the longer one itself if that has everything.

@@ -18,7 +18,9 @@ func (e *Evaluator) magic(v *variable) *Fact {
 		return f
 	}
 	if e.lookInPlay(v).isPerHost {
-		return e.host.input(name)
+		f := e.host.input(name)
+		f.isOverlooked = e.host.Class.Overlooked[name]
+		return f
 	}
 	if ofHost := hostVariable(name); ofHost != nil {
 		return e.host.implicitFact(name, "", func() jinja.Value { return ofHost(e) })

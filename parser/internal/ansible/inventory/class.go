@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/driftvet/driftvet/internal/base/yaml"
@@ -19,8 +20,32 @@ type member struct {
 	sealed bool
 }
 
+// fewClasses is how many are cheap enough to walk without asking what their differences mean.
+const fewClasses = 16
+
+// A Difference is a variable that has several values among the hosts of the same groups.
+type Difference struct{ groups, variable string }
+
+// Difference returns that of an overlooked variable.
+func (c *Class) Difference(variable string) *Difference {
+	return &Difference{strings.Join(c.Groups, "\x00"), variable}
+}
+
+// TellingApartBy returns the inventory whose classes no longer overlook a difference.
+func (inv *Inventory) TellingApartBy(difference Difference) *Inventory {
+	return inv.finer.Get(difference, func() *Inventory {
+		finer := &Inventory{
+			Name: inv.Name, Files: inv.Files, Groups: inv.Groups, model: inv.model, loader: inv.loader, varDirs: inv.varDirs,
+			mergeHashes: inv.mergeHashes, precedence: inv.precedence, dirsOf: inv.dirsOf, telling: append(slices.Clip(inv.telling), difference),
+		}
+		finer.classify()
+		return finer
+	})
+}
+
 // classify sorts the hosts by their groups, and then by their own variables.
 func (inv *Inventory) classify() {
+	inv.classOf = make(map[*host]*Class, len(inv.hostOrder))
 	hasHostVars := inv.namesIn("host_vars")
 	closures := map[string]string{} // from the groups that list a host to those that hold it
 	byGroups := map[string][]member{}
@@ -41,10 +66,15 @@ func (inv *Inventory) classify() {
 		}
 		byGroups[closure] = append(byGroups[closure], newMember(h, layers))
 	}
-	values := digests{}
+	values, classes := digests{}, 0
+	for i := 0; inv.telling == nil && i < len(order); i++ {
+		if classes += len(inv.partition(order[i], byGroups[order[i]], values)); classes > fewClasses {
+			inv.telling = []Difference{}
+		}
+	}
 	for _, closure := range order {
 		groups := strings.Split(closure, "\x00")
-		parts := partition(byGroups[closure], values)
+		parts := inv.partition(closure, byGroups[closure], values)
 		for _, part := range parts {
 			class := inv.newClass(groups, part, values)
 			switch {
@@ -74,11 +104,11 @@ func newMember(h *host, files []vars.Set) member {
 
 // newClass keeps the host variables on which all members agree, with the definition of the first.
 func (inv *Inventory) newClass(groups []string, members []member, values digests) *Class {
-	class := &Class{Groups: groups}
+	class := &Class{Groups: groups, Overlooked: map[string]bool{}}
 	own := vars.Set{Defs: map[string]*vars.Def{}}
 	agreeing := map[string]int{}
 	for _, m := range members {
-		m.class, class.Hosts = class, append(class.Hosts, m.name)
+		inv.classOf[m.host], class.Hosts = class, append(class.Hosts, m.name)
 		own.Sealed = own.Sealed || m.sealed
 		for _, def := range m.own {
 			first := cmp.Or(own.Defs[def.Name], def)
@@ -92,7 +122,9 @@ func (inv *Inventory) newClass(groups []string, members []member, values digests
 	class.Vars, class.PerHost = inv.merge(append(inv.groupLayers(groups), own))
 	for name, count := range agreeing {
 		if count < len(members) || isCredential(name) {
-			class.PerHost[name] = true
+			if class.PerHost[name] = true; !isConnection(name) {
+				class.Overlooked[name] = true
+			}
 			delete(class.Vars.Defs, name)
 		}
 	}
@@ -129,14 +161,18 @@ func label(noun string, names []string) string {
 }
 
 // partition splits the members by their own variables, keeping the order in which each part first appears.
-func partition(members []member, values digests) [][]member {
+func (inv *Inventory) partition(groups string, members []member, values digests) [][]member {
 	var parts [][]member
 	index := map[string]int{}
 	for _, m := range members {
 		var settings []string
 		for _, def := range m.own {
-			if !isConnection(def.Name) {
+			switch {
+			case isConnection(def.Name):
+			case inv.telling == nil || slices.Contains(inv.telling, Difference{groups, def.Name}) || def.Value.IsNull():
 				settings = append(settings, fmt.Sprintf("%q %s", def.Name, values.of(def.Value)))
+			default:
+				settings = append(settings, strconv.Quote(def.Name))
 			}
 		}
 		slices.Sort(settings)

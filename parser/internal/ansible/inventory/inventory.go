@@ -43,6 +43,10 @@ type Inventory struct {
 	patterns   parallel.Memo[string, []Term]
 	matches    parallel.Memo[string, *match] // by the name in a pattern
 	assumed    parallel.Memo[string, *Class] // by the assumption's key
+	classOf    map[*host]*Class
+	// telling holds the differences that set hosts apart. It is nil where all do.
+	telling []Difference
+	finer   parallel.Memo[Difference, *Inventory]
 }
 
 // A Class is hosts with the same groups and variables.
@@ -57,6 +61,8 @@ type Class struct {
 	Vars vars.Set
 	// PerHost names the variables that are set but have no one definition, and are left out of Vars.
 	PerHost map[string]bool
+	// Overlooked names those of them in which the hosts differ, in the hope that it makes no difference. See TellingApartBy.
+	Overlooked map[string]bool
 
 	// implicit marks the localhost that Ansible supplies, which only its own name selects.
 	implicit bool
@@ -68,7 +74,7 @@ type Class struct {
 // ClassOf returns the class of a host, or nil if it is unknown. The implicit localhost is always known.
 func (inv *Inventory) ClassOf(name string) *Class {
 	if h := inv.host(name); h != nil {
-		return h.class
+		return inv.classOf[h]
 	}
 	if IsLocalhost(name) {
 		return inv.assume(assumption{host: "localhost"})

@@ -159,6 +159,11 @@ func TestEveryHostKeepsItsOwnVariables(t *testing.T) {
 		fmt.Fprintf(&hosts, "w%d id=%d odd=%d\n", i, i, i%2)
 	}
 	inventories, _ := files{"hosts": hosts.String()}.find(t, ".")
+	together := inventories[0].ClassOf("w1")
+	if len(inventories[0].Classes) != 1 || !together.Overlooked["id"] || together.Vars.Defs["id"] != nil {
+		t.Errorf("got %s, with %+v", labels(inventories[0].Classes), together)
+	}
+	inventories[0] = inventories[0].TellingApartBy(*together.Difference("id"))
 	class := inventories[0].ClassOf("w1")
 	if len(inventories[0].Classes) != 100 || class.PerHost["id"] || class.Vars.Defs["id"].Value.Value != 1 || class.Vars.Defs["odd"].Value.Value != 1 {
 		t.Errorf("got %s, with %+v", labels(inventories[0].Classes), class)

@@ -44,7 +44,6 @@ type host struct {
 	name   string
 	groups []string
 	defs   []*vars.Def // a later one wins
-	class  *Class
 }
 
 func newModel(tree *source.Tree, files []*file) *model {

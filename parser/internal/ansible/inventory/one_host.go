@@ -21,15 +21,15 @@ func (inv *Inventory) HostClass(name string) *Class {
 		return nil
 	}
 	h := inv.hosts[name]
-	if len(h.class.Hosts) == 1 {
-		return h.class
+	if class := inv.classOf[h]; len(class.Hosts) == 1 {
+		return class
 	}
 	return inv.assumed.Get("host "+name, func() *Class {
 		m, own := newMember(h, inv.hostLayers(name)), vars.Set{Defs: map[string]*vars.Def{}}
 		for _, def := range m.own {
 			own.Defs[def.Name] = def
 		}
-		class := &Class{Label: "host " + name, Hosts: []string{name}, Groups: h.class.Groups}
+		class := &Class{Label: "host " + name, Hosts: []string{name}, Groups: inv.classOf[h].Groups}
 		class.Vars, class.PerHost = inv.merge(append(inv.groupLayers(class.Groups), own, vars.Set{Sealed: m.sealed}))
 		return class
 	})

@@ -73,7 +73,7 @@ func (w *walker) own(s site, task *syntax.Task, name string, module *modules.Mod
 	}
 	w.host.tasks = append(w.host.tasks, owned)
 	for _, expression := range task.Expressions {
-		owner.Reads = eval.Union(owner.Reads, w.Test(expression).Registered)
+		w.Disregarding(func() { owner.Reads = eval.Union(owner.Reads, w.Test(expression).Registered) })
 	}
 	if module == noRecord {
 		if owner.ReadOnly = modules.ManagesNothing(name); !owner.ReadOnly {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"hash/maphash"
+	"maps"
 	"path"
 	"slices"
 	"sync"
@@ -104,17 +105,29 @@ func (w *walker) walkInventories(book *Playbook, inventories []*inventory.Invent
 	w.listed, w.gaveUp, w.owners = nil, false, 0
 	walked := map[string]bool{}
 	for _, inv := range inventories {
-		hosts := slices.DeleteFunc(w.hosts(book, inv, isNamed(inv)), func(h *host) bool { return isRepeat(h, walked) })
-		if book.isPreview {
-			if i := slices.IndexFunc(hosts, func(h *host) bool { return h.Run.Target == book.target }); i >= 0 && out.Runs == nil {
-				w.walkHosts(book, hosts[i:i+1], out)
+		isOneOfSeveral, listed, owners, earlier := isNamed(inv), w.listed, w.owners, walked
+		for {
+			walked = maps.Clone(earlier)
+			hosts := slices.DeleteFunc(w.hosts(book, inv, isOneOfSeveral), func(h *host) bool { return isRepeat(h, walked) })
+			difference := w.Minding(func() { w.walkInventory(book, inv, hosts, out) })
+			if difference == nil {
+				break
 			}
-			continue
+			inv, w.listed, w.owners = inv.TellingApartBy(*difference), listed, owners
 		}
-		w.walkHosts(book, hosts, out)
-		if w.Possible && !book.Fragment {
-			w.walkHosts(book, inSeveralGroups(hosts, inv), out)
+	}
+}
+
+func (w *walker) walkInventory(book *Playbook, inv *inventory.Inventory, hosts []*host, out *Outcome) {
+	if book.isPreview {
+		if i := slices.IndexFunc(hosts, func(h *host) bool { return h.Run.Target == book.target }); i >= 0 && out.Runs == nil {
+			w.walkHosts(book, hosts[i:i+1], out)
 		}
+		return
+	}
+	w.walkHosts(book, hosts, out)
+	if w.Possible && !book.Fragment {
+		w.walkHosts(book, inSeveralGroups(hosts, inv), out)
 	}
 }
 
@@ -201,11 +214,13 @@ func (w *walker) walkHosts(book *Playbook, candidates []*host, out *Outcome) {
 	for _, h := range hosts {
 		if !h.isFinished {
 			w.enter(h)
-			modules.FillContents(h.moduleTasks())
+			w.fillContents()
 			w.settleConditions()
 			w.tryTags(book)
 			h.finish()
 		}
+	}
+	for _, h := range hosts {
 		out.add(h)
 	}
 }
@@ -215,8 +230,10 @@ func (w *walker) walkHost(book *Playbook, h *host) {
 	w.enter(h)
 	w.playbook(book)
 	w.gaveUp = h.IsSpent()
-	modules.MakeClaims(h.moduleTasks())
-	w.claimInOtherSetups()
+	w.Disregarding(func() {
+		modules.MakeClaims(h.moduleTasks())
+		w.claimInOtherSetups()
+	})
 	h.selectAccounts()
 }
 

@@ -243,7 +243,7 @@ func (w *walker) action(outer site, task *syntax.Task) {
 	}
 	registration, rehearsal := w.newRegistration(s, task), w.newRehearsal(s, task)
 	w.eachItem(s, task, module, func(undecided site) bool {
-		w.guard(undecided, task, module.Effect)
+		w.Disregarding(func() { w.guard(undecided, task, module.Effect) })
 		s := w.decideFor(task, undecided)
 		if s.when == graph.Never {
 			registration.add(s, nil)
@@ -251,16 +251,18 @@ func (w *walker) action(outer site, task *syntax.Task) {
 		}
 		owned := w.own(w.withGivenNames(s, task, module), task, name, module)
 		w.look(s)
-		rehearsal.add(s, owned)
-		owned.prospect = w.prospectOf(undecided, task, owned)
+		w.Disregarding(func() {
+			rehearsal.add(s, owned)
+			owned.prospect = w.prospectOf(undecided, task, owned)
+		})
 		w.takeEffect(s, task, module.Effect)
 		w.noteFailure(s, task, module.Effect)
 		w.notify(s, owned)
-		registration.add(s, owned)
+		w.Disregarding(func() { registration.add(s, owned) })
 		return true
 	})
 	registration.finish()
-	rehearsal.finish(module)
+	w.Disregarding(func() { rehearsal.finish(module) })
 }
 
 // noRecord stands in for the record of a module that has none.
