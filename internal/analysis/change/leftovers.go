@@ -147,7 +147,9 @@ var (
 		/etc/logrotate.conf /etc/nsswitch.conf /etc/passwd /etc/profile /etc/resolv.conf /etc/rsyslog.conf
 		/etc/security/limits.conf /etc/ssh/ssh_config /etc/ssh/sshd_config /etc/sudoers /etc/sysctl.conf
 		/etc/systemd/journald.conf /etc/systemd/resolved.conf /etc/systemd/timesyncd.conf /etc/timezone /etc/yum.conf`)
-	systemAccounts = strings.Fields("root adm admin administrator administrators guest daemon nobody nogroup staff sudo users wheel www-data")
+	// systemAccounts ends in those that machine images are logged in to.
+	systemAccounts = strings.Fields(`root adm admin administrator administrators guest daemon nobody nogroup staff sudo users wheel www-data
+		azureuser centos debian ec2-user fedora pi rocky ubuntu vagrant`)
 )
 
 var scratchName = lazy.Regexp(`(?i)tmp|temp([^l]|$)|cache|working.folder|(playbook|role|inventory)_(dir|path)`)

@@ -54,6 +54,8 @@ func (v *variable) judge(read graph.Name) (Reference, bool) {
 	}
 	ref := Reference{Name: read, Was: def, Successor: v.successor}
 	switch {
+	case v.isSetForEachSystem():
+		return ref, false
 	case v.failures[read.At]:
 	case slices.ContainsFunc(v.names, func(n graph.Name) bool { return n.Use.IsDefinition() }):
 		return ref, false
@@ -65,6 +67,18 @@ func (v *variable) judge(read graph.Name) (Reference, bool) {
 	}
 	ref.Excuse = v.excuse(read, def)
 	return ref, true
+}
+
+// isSetForEachSystem reports whether the change moved the variable into several files of a folder of variables. It then
+// lacks a value only on the hosts for which there is no file.
+func (v *variable) isSetForEachSystem() bool {
+	files := map[string]bool{}
+	for _, n := range filter(v.names, isDefinition) {
+		if file := fileOf(n); v.then.Changed[file] && path.Base(path.Dir(file)) == "vars" && n.Role == v.lost[0].Role {
+			files[file] = true
+		}
+	}
+	return len(files) > 1
 }
 
 // doubt tells what else may define the variable. After a rename, only what the change wrote can stand in for the old name.
@@ -139,7 +153,7 @@ func (v *variable) findFailures(reads []graph.Name) {
 func (v *variable) noteFailures(owner *graph.Owner, reads []graph.Name) {
 	name, all := reads[0].Text, owner.Dependencies()
 	i := slices.IndexFunc(all, func(d graph.Dependency) bool { return d.Name == name && d.Undefined })
-	if i < 0 || isChosenAmongFiles(all, name) || !v.hadValue(owner, name) {
+	if i < 0 || !v.hadValue(owner, name) {
 		return
 	}
 	for _, read := range reads {
@@ -149,18 +163,6 @@ func (v *variable) noteFailures(owner *graph.Owner, reads []graph.Name) {
 			v.failures[read.At] = true
 		}
 	}
-}
-
-// isChosenAmongFiles reports whether a task gets a variable from one of several files, as with one for each system. It then
-// lacks a value only on the hosts for which there is no file.
-func isChosenAmongFiles(all []graph.Dependency, name string) bool {
-	files := map[*graph.File]bool{}
-	for _, d := range all {
-		if d.Name == name && !d.Undefined && d.At.File != nil {
-			files[d.At.File] = true
-		}
-	}
-	return len(files) > 1
 }
 
 // hadValue reports whether a task had a lost definition, on the same hosts in the revision.

@@ -133,7 +133,7 @@ func (c *comparison) spread(then, now []Reach) (spread []Spread) {
 	renamed := c.renamed(olds, holds)
 	var fresh []*hold
 	for _, h := range holds {
-		old := cmp.Or(had[h.place], c.standIn(h, had, has), renamed[h])
+		old := cmp.Or(had[h.place], c.standIn(h, olds, had, has), renamed[h])
 		if old == nil {
 			fresh = append(fresh, h)
 			continue
@@ -175,10 +175,16 @@ func named(fresh []*hold) (spread []Spread) {
 }
 
 // standIn returns the group, or all hosts, that stood for a place before anything told it apart.
-func (c *comparison) standIn(h *hold, had, has map[place]*hold) *hold {
+func (c *comparison) standIn(h *hold, olds []*hold, had, has map[place]*hold) *hold {
 	for _, name := range []string{h.group(), anyHost} {
 		if whole := (place{name: name, site: h.site}); had[whole] != nil && (has[whole] == nil || !c.placesThen[h.place]) {
 			return had[whole]
+		}
+	}
+	// Once the inventory lists no hosts, groups are assumed for them.
+	for _, old := range olds {
+		if h.ways[0].Target.Hosts == "" && old.ways[0].Target.Hosts != "" && !c.placesNow[old.place] && old.site == h.site {
+			return old
 		}
 	}
 	return nil

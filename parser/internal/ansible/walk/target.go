@@ -41,9 +41,19 @@ func (w *walker) user(s site) string {
 // moveDelegated hands each delegated task to the run of the host that it acts on, if that host has one. It fails
 // if that run is finished.
 func moveDelegated(hosts []*host) bool {
-	byClass := map[*inventory.Class]*host{}
+	type instance struct {
+		on   *host
+		task *syntax.Task
+	}
+	// Where it is open which host runs a task for all, each has an instance, and they do not run together.
+	byClass, ownOnce := map[*inventory.Class]*host{}, map[instance]bool{}
 	for _, h := range hosts {
 		byClass[h.Class] = h
+		for _, task := range h.tasks {
+			if task.Owner.RunsOnce && (task.Scope == "" || h.Inventory != eval.NoInventory && h.Inventory.ClassOf(task.Scope) == h.Class) {
+				ownOnce[instance{h, task.source}] = true
+			}
+		}
 	}
 	arrivals := map[*host][]*ownedTask{}
 	ranOnce := map[graph.Span]*host{}
@@ -58,6 +68,9 @@ func moveDelegated(hosts []*host) bool {
 			}
 			from.sharesTasks = true
 			if task.Owner.RunsOnce {
+				if ownOnce[instance{to, task.source}] {
+					return false
+				}
 				if ranOnce[task.Owner.At] = cmp.Or(ranOnce[task.Owner.At], from); ranOnce[task.Owner.At] != from {
 					return false
 				}
