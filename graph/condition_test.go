@@ -95,11 +95,20 @@ func randomFormula(random *rand.Rand, depth int) formula {
 func somewhere(holds func(world int) bool) bool { return tabulate(nil, holds).holds != [worlds]bool{} }
 
 func TestSolverAgreesWithBruteForce(t *testing.T) {
-	random := rand.New(rand.NewPCG(3, 4))
+	compareWithBruteForce(t, rand.New(rand.NewPCG(3, 4)), 10000, 6)
+}
+
+// FuzzSolver takes the seed of some formulas.
+func FuzzSolver(f *testing.F) {
+	f.Add(uint64(1), uint64(2))
+	f.Fuzz(func(t *testing.T, a, b uint64) { compareWithBruteForce(t, rand.New(rand.NewPCG(a, b)), 20, 7) })
+}
+
+func compareWithBruteForce(t *testing.T, random *rand.Rand, rounds, depth int) {
 	meanings := map[uint64][worlds]bool{}
 	given := Given(map[string]bool{flags[0]: false, flags[1]: true})
-	for i := range 10000 {
-		a, b := randomFormula(random, random.IntN(6)), randomFormula(random, random.IntN(6))
+	for i := range rounds {
+		a, b := randomFormula(random, random.IntN(depth)), randomFormula(random, random.IntN(depth))
 		if meaning, seen := meanings[a.ID()]; seen && meaning != a.holds {
 			t.Fatalf("round %d: two meanings share an id", i)
 		}
