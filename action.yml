@@ -29,11 +29,6 @@ outputs:
 runs:
   using: composite
   steps:
-    - if: inputs.binary == ''
-      uses: actions/setup-go@v6
-      with:
-        go-version-file: ${{ github.action_path }}/go.mod
-        cache: false
     - id: check
       shell: bash
       working-directory: ${{ inputs.working-directory }}

@@ -44,8 +44,8 @@ starting_point() {
 scratch=$(mktemp -d "$RUNNER_TEMP/driftvet.XXXXXX")
 
 if [[ -z $DRIFTVET_BINARY ]]; then
-	DRIFTVET_BINARY=$scratch/driftvet$(go env GOEXE)
-	CGO_ENABLED=0 GOWORK=off go build -C "$GITHUB_ACTION_PATH" -trimpath -buildvcs=false -o "$DRIFTVET_BINARY" ./cmd/driftvet
+	DRIFTVET_BINARY=$(bash "$GITHUB_ACTION_PATH/packaging/action-build.sh" "$scratch") ||
+		fail 'cannot build driftvet; install it in an earlier step, and name it as binary'
 fi
 
 # read splits without expanding anything, and reports the end of its input as a failure.

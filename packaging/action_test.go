@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -16,7 +17,7 @@ import (
 // A jobStep is what one run of the action leaves behind.
 type jobStep struct{ log, summary, sarif string }
 
-// runAction runs the last step of action.yml as a runner would. values maps the file's expressions to their values.
+// runAction runs the step of action.yml as a runner would. values maps the file's expressions to their values.
 func (f folder) runAction(code int, values map[string]string) jobStep {
 	f.Helper()
 	var action struct {
@@ -37,11 +38,13 @@ func (f folder) runAction(code int, values map[string]string) jobStep {
 
 	runner := newFolder(f.T)
 	runner.write("summary", "")
-	f.env = []string{
-		"RUNNER_TEMP=" + runner.dir, "GITHUB_ACTION_PATH=" + source,
-		"GITHUB_OUTPUT=" + runner.path("outputs"), "GITHUB_STEP_SUMMARY=" + runner.path("summary"),
+	f.env = append(f.env, "RUNNER_TEMP="+runner.dir, "GITHUB_ACTION_PATH="+source,
+		"GITHUB_OUTPUT="+runner.path("outputs"), "GITHUB_STEP_SUMMARY="+runner.path("summary"))
+	// Another action, such as setup-go, would change the job for its later steps.
+	if len(action.Runs.Steps) != 1 {
+		f.Fatalf("%d steps", len(action.Runs.Steps))
 	}
-	step := action.Runs.Steps[len(action.Runs.Steps)-1]
+	step := action.Runs.Steps[0]
 	f.shows(step.Run, "!${{")
 	for name, expression := range step.Env {
 		f.env = append(f.env, name+"="+known[strings.Fields(expression)[1]])
@@ -104,13 +107,32 @@ func TestAction(t *testing.T) {
 
 	t.Run("builds itself, and fails on what is added", func(t *testing.T) {
 		clone := checkout(t, origin, "faulty-merge")
+		job := newFolder(t)
+		clone.env = []string{
+			"GOPROXY=file://" + os.Getenv("GOMODCACHE") + "/cache/download", "GOOS=plan9", "GOFLAGS=-mod=vendor", "GOPATH=" + job.path("go"),
+			"GOMODCACHE=" + job.path("modules"), "GOCACHE=" + job.path("cache"), "GITHUB_ENV=" + job.path("env"), "GITHUB_PATH=" + job.path("path"),
+		}
 		step := clone.runAction(1, event("faulty", "binary", ""))
+		if left, _ := os.ReadDir(job.dir); len(left) > 0 {
+			t.Errorf("the action changed the job: %v", left)
+		}
 		clone.shows(step.log, "::error ", "file=site.yml", "ownership-conflict", "!state-latest")
 		clone.shows(step.summary, "ownership-conflict", "orphaned-resource", "!state-latest", "of those modelled", "changed task", "## driftvet plan", "left behind")
 		clone.shows(step.sarif, oldFinding, `"ruleId": "ownership-conflict"`)
 		if status := clone.git("status", "--porcelain"); status != "" {
 			t.Errorf("the action changed the checkout: %s", status)
 		}
+	})
+	t.Run("fetches a Go of its own where the job's is too old", func(t *testing.T) {
+		clone, mirror := checkout(t, origin, "clean-merge"), newFolder(t)
+		mirror.write("old/go", "#!/bin/sh\nexit 1\n")
+		mirror.write("go/bin/go", "#!/bin/sh\n[ \"$1\" != build ] || cp "+binary+" \"$3\"\n")
+		mirror.exits(0, "chmod", "+x", "old/go", "go/bin/go")
+		clone.env = []string{"PATH=" + mirror.path("old") + ":" + os.Getenv("PATH"), "GO_DOWNLOAD_BASE_URL=file://" + mirror.dir, "RUNNER_OS=macOS", "RUNNER_ARCH=ARM64"}
+		clone.shows(clone.runAction(2, event("clean", "binary", "")).log, "cannot build driftvet")
+		version := regexp.MustCompile(`(?m)^go (.*)$`).FindStringSubmatch(clone.read(filepath.Join(source, "go.mod")))[1]
+		mirror.exits(0, "tar", "-czf", "go"+version+".darwin-arm64.tar.gz", "go")
+		clone.shows(clone.runAction(0, event("clean", "binary", "")).sarif, oldFinding)
 	})
 	for _, c := range []struct {
 		name, ref string
