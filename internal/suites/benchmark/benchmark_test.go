@@ -3,6 +3,7 @@ package benchmark
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -49,6 +50,40 @@ func BenchmarkHosts(b *testing.B) {
 	}
 }
 
+// BenchmarkPlaybooks runs the same 50 roles from each playbook, in another order.
+func BenchmarkPlaybooks(b *testing.B) {
+	for _, playbooks := range []int{20, 200} {
+		b.Run(fmt.Sprint(playbooks), func(b *testing.B) {
+			dir := generate(b, 50, 10, sharedEdits[1].task)
+			for i := range playbooks - 1 {
+				text := "- hosts: all\n  roles:\n"
+				for role := range 50 {
+					text += fmt.Sprintf("    - app_%d\n", (i+role)%50)
+				}
+				write(b, dir, fmt.Sprintf("site_%d.yml", i), text)
+			}
+			measure(b, dir)
+		})
+	}
+}
+
+// BenchmarkInventories gives each a value of its own, and ten groups.
+func BenchmarkInventories(b *testing.B) {
+	for _, inventories := range []int{20, 200} {
+		b.Run(fmt.Sprint(inventories), func(b *testing.B) {
+			dir := generate(b, 50, 10, sharedEdits[1].task)
+			hosts, err := os.ReadFile(filepath.Join(dir, "inventory.ini"))
+			if err != nil {
+				b.Fatal(err)
+			}
+			for i := range inventories - 1 {
+				write(b, dir, fmt.Sprintf("inventories/site_%d/hosts", i), fmt.Sprintf("%s[all:vars]\napp_0_package=app-0-%d\n", hosts, i))
+			}
+			measure(b, dir)
+		})
+	}
+}
+
 func measure(b *testing.B, dir string) {
 	b.Helper()
 	for b.Loop() {
@@ -71,24 +106,15 @@ const roleTasks = `- file: {path: /etc/shared, state: directory, mode: "0755"}
 func generate(b *testing.B, roles, hosts int, sharedEdit string) string {
 	b.Helper()
 	dir := b.TempDir()
-	write := func(name, text string) {
-		name = filepath.Join(dir, name)
-		if err := os.MkdirAll(filepath.Dir(name), 0o755); err != nil {
-			b.Fatal(err)
-		}
-		if err := os.WriteFile(name, []byte(text), 0o644); err != nil {
-			b.Fatal(err)
-		}
-	}
 	var playbook, inventory strings.Builder
 	playbook.WriteString("- hosts: all\n  roles:\n")
 	for i := range roles {
 		numbered := strings.NewReplacer("N", fmt.Sprint(i)).Replace
 		playbook.WriteString(numbered("    - app_N\n"))
-		write(numbered("roles/app_N/tasks/main.yml"), numbered(roleTasks+"- "+sharedEdit+"\n"))
-		write(numbered("roles/app_N/defaults/main.yml"), numbered("app_N_package: app-N\napp_N_enabled: true\n"))
-		write(numbered("roles/app_N/handlers/main.yml"), numbered("- name: Restart app_N\n  service: {name: app_N, state: restarted}\n"))
-		write(numbered("roles/app_N/templates/app.conf.j2"), numbered("package={{ app_N_package }}\n"))
+		write(b, dir, numbered("roles/app_N/tasks/main.yml"), numbered(roleTasks+"- "+sharedEdit+"\n"))
+		write(b, dir, numbered("roles/app_N/defaults/main.yml"), numbered("app_N_package: app-N\napp_N_enabled: true\n"))
+		write(b, dir, numbered("roles/app_N/handlers/main.yml"), numbered("- name: Restart app_N\n  service: {name: app_N, state: restarted}\n"))
+		write(b, dir, numbered("roles/app_N/templates/app.conf.j2"), numbered("package={{ app_N_package }}\n"))
 	}
 	const groups = 10
 	for group := range groups {
@@ -96,9 +122,17 @@ func generate(b *testing.B, roles, hosts int, sharedEdit string) string {
 		for host := group; host < hosts; host += groups {
 			fmt.Fprintf(&inventory, "host-%d ansible_host=10.0.%d.%d\n", host, host/256, host%256)
 		}
-		write(fmt.Sprintf("group_vars/group_%d.yml", group), fmt.Sprintf("zone: %d\n", group))
+		write(b, dir, fmt.Sprintf("group_vars/group_%d.yml", group), fmt.Sprintf("zone: %d\n", group))
 	}
-	write("site.yml", playbook.String())
-	write("inventory.ini", inventory.String())
+	write(b, dir, "site.yml", playbook.String())
+	write(b, dir, "inventory.ini", inventory.String())
 	return dir
+}
+
+func write(b *testing.B, dir, name, text string) {
+	b.Helper()
+	name = filepath.Join(dir, name)
+	if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o755), os.WriteFile(name, []byte(text), 0o644)); err != nil {
+		b.Fatal(err)
+	}
 }

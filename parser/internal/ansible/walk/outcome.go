@@ -77,11 +77,13 @@ func (h *host) finish() {
 
 // Content implements graph.Graph.Content for the runs of some outcomes.
 func Content(taken *eval.Snapshot, outcomes []*Outcome) func(*graph.Claim) graph.Value {
+	unrendered := map[*graph.Run]map[*graph.Claim]content{}
+	for _, o := range outcomes {
+		maps.Copy(unrendered, o.unrendered)
+	}
 	return func(claim *graph.Claim) graph.Value {
-		for _, o := range outcomes {
-			if c, ok := o.unrendered[claim.Owner.Run][claim]; ok {
-				return taken.Content(c.files, c.compute)
-			}
+		if c, ok := unrendered[claim.Owner.Run][claim]; ok {
+			return taken.Content(c.files, c.compute)
 		}
 		return claim.Demand
 	}
