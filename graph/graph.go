@@ -4,6 +4,8 @@
 // Structs may gain fields in later releases, so write their literals with field names.
 package graph
 
+import "iter"
+
 // A Graph is everything driftvet understood of one project. It does not change once the parser returns it.
 type Graph struct {
 	Runs     []*Run
@@ -21,7 +23,7 @@ type Graph struct {
 	Content func(*Claim) Value
 	// Open returns any file of the project as the load saw it, or nil. Goroutines may share it.
 	Open func(path string) *File
-	// Names is set where the graph was loaded with traces.
+	// Names is set where the graph was loaded with traces or for inspection.
 	Names Names
 	// Gaps lists what could not be resolved, so that a clean result never hides that little was understood.
 	Gaps []Gap
@@ -118,6 +120,8 @@ type Run struct {
 	TaggedPurges []TaggedPurge
 	// Pins is what the project says about the versions of the collections that this run loads.
 	Pins []Pin
+	// Sights is set where the graph was loaded for inspection. It yields, in the run's order, at least those that bear on a file.
+	Sights func(path string) iter.Seq[Sight]
 }
 
 // Where completes "it runs ..." with the target and the entry point.

@@ -16,6 +16,8 @@ type Names interface {
 	Exists(path string) bool
 	// In returns the names in a file.
 	In(path string) []Name
+	// At returns the name that is written at an offset. It also knows each further mention of a variable, and the kinds that In leaves out.
+	At(path string, offset int) (Name, bool)
 }
 
 // A Name is one place that defines or uses a name.
@@ -25,13 +27,19 @@ type Name struct {
 	Text string
 	// Fits is set where the name is computed. Text then holds what is constant of it.
 	Fits func(name string) bool
+	// Written is the name that YAML gives a file, a role or a handler, with its Jinja.
+	Written string
+	// Within is the innermost task around a name that Names.At gave.
+	Within Span
+	// Fields holds the attributes that follow a variable or an address, up to the one that Names.At was asked for.
+	Fields []string
 	// At is the name alone, as far as the source spells it out. ValueAt is the value of a definition.
 	At, ValueAt Span
 	// IsSecret marks a definition whose name or declaration shows its value to be a secret.
 	IsSecret bool
 	// Role is the folder of the role that holds the file.
 	Role string
-	// Holder is the variable in whose value a use stands.
+	// Holder is the variable in whose value a use stands, or the call that has a source.
 	Holder string
 	// Callee is the role that a parameter is given to, as it is written.
 	Callee string
@@ -50,6 +58,9 @@ const (
 	FileName     NameKind = "file"
 	RoleName     NameKind = "role"
 	InputName    NameKind = "input"
+	// Only Names.At gives these: a task's module or the source of a call, and Terraform's "var.x", "local.x" or "module.x".
+	ModuleName  NameKind = "module"
+	AddressName NameKind = "address"
 )
 
 // A NameUse is what a place does with a name.

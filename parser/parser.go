@@ -47,6 +47,8 @@ type Options struct {
 	Possible bool
 	// Trace gives tasks their Dependencies and the graph its Names, which costs memory.
 	Trace bool
+	// Inspect gives runs their Sights and the graph its Names, for an editor's questions.
+	Inspect bool
 }
 
 // Load returns the project's graph. A broken file is one of the graph's Problems; the error is for options that
@@ -106,7 +108,7 @@ func (l *Loader) Load(ctx context.Context, fsys fs.FS, changed []string) (*graph
 	g := &graph.Graph{Runs: slices.Concat(runs...), Code: slices.Concat(l.ansible.Code(), terraform.Code(runs[slices.Index(tools, graph.Terraform)]))}
 	l.ansible.Fill(g)
 	l.tree.Fill(g)
-	if l.options.Trace {
+	if l.options.Trace || l.options.Inspect {
 		g.Names = names.New(l.tree, g.Files)
 	}
 	return g, ctx.Err()
@@ -144,11 +146,11 @@ func (l *Loader) open(fsys fs.FS) error {
 	l.tree = tree
 	l.ansible = ansible.NewLoader(tree, ansible.Options{
 		Inventories: options.Inventories, ExtraVars: options.ExtraVars, Possible: options.Possible,
-		RolesPaths: options.RolesPaths, Together: options.Together, Trace: options.Trace,
+		RolesPaths: options.RolesPaths, Together: options.Together, Trace: options.Trace, Inspect: options.Inspect,
 	})
 	l.terraform = terraform.NewLoader(tree, terraform.Options{
 		VarFiles: options.VarFiles, Runs: options.RootRuns, ModuleSources: options.ModuleSources, Possible: options.Possible,
-		Trace: options.Trace,
+		Trace: options.Trace, Inspect: options.Inspect,
 	})
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -24,6 +25,9 @@ import (
 )
 
 const seed = 12
+
+// variable matches the names of the variables that hold the marker.
+var variable = regexp.MustCompile(`\b(value\d+|derived|account)\b`)
 
 // A plant is one repository with one marker.
 type plant struct {
@@ -153,7 +157,7 @@ func (p *plant) searchOutputs(code string, rules ...string) {
 	p.run("check", "--select", "all", "--baseline", baseline, "--write-baseline")
 	p.searchFile(baseline)
 	if p.flags == nil {
-		p.search("the editor", p.editor(code), "ownership-conflict", "owned by")
+		p.search("the editor", p.editor(code), "ownership-conflict", "owned by", ", set ")
 	}
 }
 
@@ -229,7 +233,7 @@ func (p *plant) search(what, output string, wanted ...string) {
 	}
 }
 
-// editor returns the diagnostics and the actions of a file, and the hover on each of its lines.
+// editor returns the diagnostics and the actions of a file, and the hover on each of its lines and variables.
 func (p *plant) editor(name string) string {
 	type object = map[string]any
 	text, err := os.ReadFile(filepath.Join(p.dir, name))
@@ -253,6 +257,11 @@ func (p *plant) editor(name string) string {
 	lines := bytes.Count(text, []byte("\n"))
 	for line := range lines {
 		ask("textDocument/hover", object{"position": object{"line": line, "character": 8}})
+	}
+	for line, content := range bytes.Split(text, []byte("\n")) {
+		for _, at := range variable.FindAllIndex(content, -1) {
+			ask("textDocument/hover", object{"position": object{"line": line, "character": at[0]}})
+		}
 	}
 	ask("textDocument/codeAction", object{"range": object{"start": object{"line": 0}, "end": object{"line": lines}}})
 	go func() {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/analysis/ownership"
-	"github.com/driftvet/driftvet/internal/base/printable"
 )
 
 // A hover lists at most so many of each.
@@ -22,9 +21,7 @@ func (v *view) managedAt(d *document, at position) []ownership.Ownership {
 	if v.index == nil {
 		v.index = ownership.New(v.graph)
 	}
-	name, offset := v.nameOf(d), offsetAt(d.file.Text, at)
-	loaded := &graph.File{Text: strings.TrimPrefix(string(v.files.buffers()[name].Data), "\ufeff")}
-	return v.index.At(name, v.edits.carry(graph.Span{File: d.file, Start: offset, End: offset}, loaded).Start)
+	return v.index.At(v.nameOf(d), v.loadedOffset(d, at))
 }
 
 func (v *view) references(d *document, q *query) any {
@@ -40,7 +37,7 @@ func (v *view) references(d *document, q *query) any {
 	return places
 }
 
-func (v *view) hover(d *document, q *query) any {
+func (v *view) hoverOnOwner(d *document, q *query) any {
 	all := v.managedAt(d, *q.Position)
 	if len(all) == 0 {
 		return nil
@@ -62,13 +59,11 @@ func (v *view) hover(d *document, q *query) any {
 		text.WriteString("\n")
 	}
 	writeRest(&text, "", len(all)-maxResources)
-	return hover{markup{"markdown", strings.TrimSpace(text.String())}}
+	return hover{Contents: markup{"markdown", strings.TrimSpace(text.String())}}
 }
 
 func (v *view) writeOwner(text *strings.Builder, owner ownership.Owner) {
-	at := v.current(owner.At)
-	line, _ := at.File.Line(at.Start)
-	fmt.Fprintf(text, "- %s at %s", code(owner.Unit), code(fmt.Sprintf("%s:%d", printable.Line(owner.At.File.Path), line)))
+	fmt.Fprintf(text, "- %s at %s", code(owner.Unit), code(v.lineOf(owner.At)))
 	if owner.Through != nil {
 		fmt.Fprintf(text, ", from %s", code(owner.Through.String()))
 	}

@@ -64,8 +64,16 @@ func (p *project) configure() {
 		p.configFiles[c.BaselineFile] = statOrNil(c.BaselineFile)
 	}
 	c.Load.Trace = slices.ContainsFunc(c.Rules, check.NeedsHistory)
-	p.options, p.loader, p.isStale = check.Options{Config: *c}, parser.NewLoader(c.Load), true
+	p.options, p.isStale = check.Options{Config: *c}, true
+	p.loader = p.newLoader()
 	p.history = history{base: &check.Base{}, isSuspect: true}
+}
+
+// newLoader returns one for the current state. No one inspects the revision that it is compared with.
+func (p *project) newLoader() *parser.Loader {
+	options := p.options.Load
+	options.Inspect = true
+	return parser.NewLoader(options)
 }
 
 // rescan takes note of what has changed on disk.
@@ -103,7 +111,7 @@ func (p *project) analyse(ctx context.Context, publish func()) {
 		return
 	}
 	if p.loadFault, p.isStale = err, false; err != nil {
-		p.loader, p.graph, p.findings, p.index = parser.NewLoader(p.options.Load), nil, nil, nil
+		p.loader, p.graph, p.findings, p.index = p.newLoader(), nil, nil, nil
 		p.history.findings = nil
 	}
 }

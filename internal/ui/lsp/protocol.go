@@ -127,7 +127,8 @@ type textEdit struct {
 }
 
 type hover struct {
-	Contents markup `json:"contents"`
+	Contents markup     `json:"contents"`
+	Range    *textRange `json:"range,omitempty"`
 }
 
 type markup struct {

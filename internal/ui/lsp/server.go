@@ -136,6 +136,7 @@ func (s *server) initialize(ctx context.Context, conn *jsonrpc2.Conn, request *j
 			"positionEncoding":   "utf-16",
 			"textDocumentSync":   object{"openClose": true, "change": syncFull, "save": true},
 			"codeActionProvider": object{"codeActionKinds": []string{quickFix}},
+			"definitionProvider": true,
 			"hoverProvider":      true,
 			"referencesProvider": true,
 			"workspace":          object{"workspaceFolders": object{"supported": true, "changeNotifications": true}},

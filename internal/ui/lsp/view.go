@@ -53,6 +53,13 @@ func (v *view) current(span graph.Span) graph.Span {
 	return span
 }
 
+// loadedOffset returns a position in the text that the graph was loaded from.
+func (v *view) loadedOffset(d *document, at position) int {
+	offset := offsetAt(d.file.Text, at)
+	loaded := &graph.File{Text: strings.TrimPrefix(string(v.files.buffers()[v.nameOf(d)].Data), "\ufeff")}
+	return v.edits.carry(graph.Span{File: d.file, Start: offset, End: offset}, loaded).Start
+}
+
 func (v *view) locate(span graph.Span) location {
 	return location{v.identify(span.File.Path).URI, rangeOf(v.current(span))}
 }

@@ -16,6 +16,7 @@ import (
 // answers holds the requests that read a project. The document is open and belongs to the view's project.
 var answers = map[string]func(*view, *document, *query) any{
 	"textDocument/codeAction": (*view).codeActions,
+	"textDocument/definition": (*view).definition,
 	"textDocument/hover":      (*view).hover,
 	"textDocument/references": (*view).references,
 }

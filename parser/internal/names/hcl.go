@@ -26,6 +26,9 @@ func (r *reader) hcl() {
 		r.add(graph.Name{Kind: graph.InputName, Use: graph.MayDefine, Text: jinja.Wildcard, At: graph.Span{File: r.file}})
 		return
 	}
+	if r.cursor.File != nil {
+		r.addressesIn(body)
+	}
 	for _, attribute := range body.Attributes {
 		if isVarFile(r.file.Path) {
 			r.input(graph.Gives, attribute.Name, attribute.At(), attribute.ValueAt())
@@ -65,6 +68,9 @@ func (r *reader) inputs(expr hclsyntax.Expression) {
 		for _, item := range expr.Items {
 			if key, ok := syntax.Key(item.KeyExpr); ok {
 				r.input(graph.Gives, key, syntax.Span(r.file, item.KeyExpr.Range()), syntax.Span(r.file, item.ValueExpr.Range()))
+				if r.cursor.File != nil {
+					r.add(graph.Name{Kind: graph.AddressName, Use: graph.Gives, Text: "var." + key, At: syntax.Span(r.file, item.KeyExpr.Range())})
+				}
 			}
 		}
 	}

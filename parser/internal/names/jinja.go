@@ -32,12 +32,17 @@ func (r *reader) template() {
 
 // uses notes what a template names, and returns the variables that it asks about.
 func (r *reader) uses(template *jinja.Template, within graph.Span, c context) (asked []string) {
+	if r.cursor.File != nil {
+		r.variableAt(template, within, c)
+	}
 	places := placesIn(within)
 	for _, use := range template.Uses() {
 		name := graph.Name{Kind: graph.VariableName, Use: use.How, Text: use.Name, Holder: c.holder, At: cmp.Or(places[use.Name], find(within, use.Name))}
 		switch {
 		case use.Folder != "":
 			name.Kind, name.Folder = graph.FileName, use.Folder
+		case r.cursor.File != nil:
+			continue // a first mention may be a namesake
 		case use.IsRegexp:
 			name.Fits = matcher(strings.ReplaceAll(use.Name, jinja.Wildcard, ".*"))
 			name.Text = strings.ReplaceAll(use.Name, jinja.Wildcard, "")

@@ -141,6 +141,8 @@ type reader struct {
 	isUnreadable bool
 	role, folder string
 	found        []graph.Name
+	// cursor is set where one place is asked about, and task is the innermost one around it.
+	cursor, task graph.Span
 }
 
 func (r *reader) whole() graph.Span { return graph.Span{File: r.file, End: len(r.file.Text)} }

@@ -34,7 +34,7 @@ func (d *documentReader) play(play *syntax.Play) {
 func (d *documentReader) keywords(k *syntax.Keywords, callee string) {
 	d.variables(k.Vars, graph.Name{Use: graph.Gives, Callee: callee})
 	for _, name := range k.Notify.List() {
-		d.add(graph.Name{Kind: graph.HandlerName, Use: graph.Needs, Text: pattern(name.Text), At: d.span(name)})
+		d.add(graph.Name{Kind: graph.HandlerName, Use: graph.Needs, Text: pattern(name.Text), Written: name.Text, At: d.span(name)})
 	}
 }
 
@@ -48,7 +48,7 @@ func (d *documentReader) roleEntries(entries []*syntax.RoleEntry) {
 
 func (d *documentReader) roleName(name *yaml.Node) {
 	if name != nil {
-		d.add(graph.Name{Kind: graph.RoleName, Use: graph.Needs, Text: pattern(name.Text), At: d.span(name)})
+		d.add(graph.Name{Kind: graph.RoleName, Use: graph.Needs, Text: pattern(name.Text), Written: name.Text, At: d.span(name)})
 	}
 }
 
@@ -83,8 +83,8 @@ func (d *documentReader) tasks(tasks []*syntax.Task, areHandlers bool) {
 				d.add(graph.Name{Kind: graph.HandlerName, Use: graph.Declares, Text: pattern(name), At: find(task.Body, name)})
 			}
 		}
-		if i := strings.Index(task.Body.Text(), "register:"); i >= 0 {
-			d.set(task.Register, graph.Span{File: d.file, Start: task.Body.Start + i + len("register:"), End: task.Body.End})
+		if task.Register != "" {
+			d.set(task.Register, task.RegisterAt)
 		}
 		for _, name := range []string{task.LoopVar, task.IndexVar} {
 			if name != "item" {
@@ -93,6 +93,10 @@ func (d *documentReader) tasks(tasks []*syntax.Task, areHandlers bool) {
 		}
 		d.arguments(task)
 		d.sources(task)
+		if task.Body.Contains(d.cursor) {
+			d.task = task.Body
+			d.moduleAt(task.Action)
+		}
 	})
 }
 
@@ -119,7 +123,7 @@ func (d *documentReader) arguments(task *syntax.Task) {
 		callee = name.String()
 		for _, folder := range []string{"tasks", "vars", "defaults", "handlers"} {
 			if from := task.Arg(folder + "_from"); from != nil && callee != "" {
-				d.add(graph.Name{Kind: graph.FileName, Use: graph.Needs, Text: pattern(from.Text), At: d.span(from), Folder: folder, Callee: callee})
+				d.add(graph.Name{Kind: graph.FileName, Use: graph.Needs, Text: pattern(from.Text), Written: from.Text, At: d.span(from), Folder: folder, Callee: callee})
 			}
 		}
 	case "include":
@@ -163,7 +167,7 @@ func (d *documentReader) sources(task *syntax.Task) {
 				isSpelt = false
 			}
 		}
-		if isSpelt {
+		if isSpelt && d.cursor.File == nil {
 			return
 		}
 	}
@@ -190,6 +194,6 @@ func (d *documentReader) fileName(name *yaml.Node, folder string, use graph.Name
 	if name != nil {
 		// Both folders are on the search path.
 		text := pattern(knownFolder().ReplaceAllString(name.Text, ""))
-		d.add(graph.Name{Kind: graph.FileName, Use: use, Text: text, At: d.span(name), Folder: folder})
+		d.add(graph.Name{Kind: graph.FileName, Use: use, Text: text, Written: name.Text, At: d.span(name), Folder: folder})
 	}
 }

@@ -33,6 +33,8 @@ type Options struct {
 	Possible bool
 	// Trace also evaluates the data sources in use, so that a root is loaded again when a file changes that only they read.
 	Trace bool
+	// Inspect gives runs their Sights.
+	Inspect bool
 }
 
 // A Loader turns a project's Terraform into runs, again after each change.
@@ -111,7 +113,10 @@ func (l *Loader) Load(ctx context.Context) ([]*graph.Run, error) {
 	for i, root := range roots {
 		for _, run := range results[i].runs {
 			if run.Replay == nil {
-				run.Replay = &replay{snapshot(), run, results[i]}
+				again := &replay{snapshot(), run, results[i]}
+				if run.Replay = again; l.options.Inspect {
+					run.Sights = again.sights
+				}
 			}
 		}
 		l.cache[root], runs = results[i], append(runs, results[i].runs...)

@@ -31,8 +31,8 @@ func (p *replay) Reads(name string) bool {
 	return slices.Contains(p.run.VarFiles, name) || p.loader.bearsOn(name, p.run.Entry, p.root)
 }
 
-// Evaluate implements graph.Replay.
-func (p *replay) Evaluate(naming graph.Naming) *graph.Evaluation {
+// start returns a new run with the same inputs, and its root module.
+func (p *replay) start(naming graph.Naming) (*run, *syntax.Module) {
 	l, dir := p.loader, p.run.Entry
 	r := l.scratchRun(context.Background(), dir)
 	r.out.Target, r.out.VarFiles, r.naming, r.referred = p.run.Target, p.run.VarFiles, naming, map[unknown][]referent{}
@@ -46,8 +46,14 @@ func (p *replay) Evaluate(naming graph.Naming) *graph.Evaluation {
 		}
 	}
 	r.modules[""] = func() *syntax.Module { return module }
+	return r, module
+}
+
+// Evaluate implements graph.Replay.
+func (p *replay) Evaluate(naming graph.Naming) *graph.Evaluation {
+	r, module := p.start(naming)
 	r.replayed = map[*graph.Owner]*graph.Instance{}
-	root := r.newScope(module, graph.Always, &graph.Step{Kind: graph.RootStep, Name: dir})
+	root := r.newScope(module, graph.Always, &graph.Step{Kind: graph.RootStep, Name: p.run.Entry})
 	root.addOwners()
 	root.addUnreadUnit()
 	root.addFeatures()

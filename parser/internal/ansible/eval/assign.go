@@ -33,6 +33,8 @@ type Fact struct {
 	compute func() *Result
 	result  *Result
 	at      graph.Span
+	// resultOf is the task that registers it, and itemOf the one whose loop has it.
+	resultOf, itemOf *syntax.Task
 	// again computes the value anew, from view with another setup. bySetup holds what it gave.
 	again   func() *Result
 	view    View
@@ -104,7 +106,7 @@ func unknownAt(variability graph.Variability, name string, clock int) jinja.Valu
 
 // ResultFact returns what a task registers. It is lazy, since no task reads most results.
 func ResultFact(task *syntax.Task, value func() jinja.Value) *Fact {
-	return &Fact{compute: func() *Result {
+	return &Fact{resultOf: task, compute: func() *Result {
 		return &Result{Value: value(), Registered: []graph.Result{{Name: task.Register, At: task.At}}}
 	}}
 }
@@ -277,6 +279,7 @@ func (e *Evaluator) SealIf(isUnreadable bool) {
 // ItemFact returns one item of a loop. In another setup it is the item that the list has there, in the same place.
 func (e *Evaluator) ItemFact(task *syntax.Task, kind string, list *Result, from View, index int, item jinja.Value) *Fact {
 	f := DerivedFact(list, item, graph.Span{})
+	f.itemOf = task
 	items, _ := list.Value.([]jinja.Value)
 	if len(list.reads) == 0 || index >= len(items) {
 		return f

@@ -128,12 +128,7 @@ func (e *Evaluator) ValueOr(node *yaml.Node, fallback jinja.Value) jinja.Value {
 }
 
 // TextOf evaluates text that is no node of its own, such as a task's name.
-func (e *Evaluator) TextOf(text string) string {
-	if !jinja.IsTemplate(text) {
-		return text
-	}
-	return jinja.Text(e.recording(func() jinja.Value { return e.run(e, parsedOf(jinja.Parse(text)), text) }).Value)
-}
+func (e *Evaluator) TextOf(text string) string { return jinja.Text(e.Render(text)) }
 
 // LoopList returns the items of a loop. Kind is the folder in which with_first_found looks.
 func (e *Evaluator) LoopList(task *syntax.Task, kind string) *Result {

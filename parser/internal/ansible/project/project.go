@@ -20,6 +20,7 @@ type Options struct {
 	RolesPaths             []string
 	Together               [][]string
 	Possible, Trace        bool
+	Inspect                bool
 }
 
 // Sources holds the parsed files. It outlives a project, since each entry depends on one file only.
@@ -67,9 +68,12 @@ func New(files *Sources, options Options) (*Project, error) {
 	return p, nil
 }
 
-// Snapshot returns a project that only finds and reads files, as they are now.
+// Snapshot returns a project that only finds roles and files and reads them, as they are now.
 func (p *Project) Snapshot() *Project {
-	return &Project{Sources: &Sources{Tree: p.Tree.Snapshot()}, Extra: p.Extra}
+	tree := p.Tree.Snapshot()
+	return &Project{
+		Sources: &Sources{Tree: tree}, Options: Options{RolesPaths: p.RolesPaths}, Settings: settings.NewReader(tree), Extra: p.Extra, collections: p.collections,
+	}
 }
 
 // syntaxOf returns a reader for a file that Ansible would read, and the file's content.

@@ -14,8 +14,8 @@ import (
 // A Play is one entry of a playbook: a play, or the import of another playbook.
 type Play struct {
 	Keywords
-	At   graph.Span
-	Name string
+	At, Body graph.Span
+	Name     string
 	// Import names the imported playbook. Only Keywords apply beside it.
 	Import *yaml.Node
 
@@ -34,9 +34,9 @@ type Play struct {
 // A RoleEntry is an item of a play's roles or of a role's dependencies.
 type RoleEntry struct {
 	Keywords
-	At     graph.Span
-	Name   *yaml.Node
-	Params vars.Set
+	At, Body graph.Span
+	Name     *yaml.Node
+	Params   vars.Set
 	// Identity is equal for entries of one role that Ansible runs only once.
 	Identity string
 }
@@ -87,6 +87,7 @@ func (r Reader) Plays(root *yaml.Node) []*Play {
 func (r Reader) play(node *yaml.Node) *Play {
 	play := &Play{
 		At:        r.head(node),
+		Body:      r.span(node),
 		Name:      node.Get("name").String(),
 		Hosts:     node.Get("hosts"),
 		VarsFiles: node.Get("vars_files").List(),
@@ -136,7 +137,7 @@ func (r Reader) roleEntries(list *yaml.Node) []*RoleEntry {
 }
 
 func (r Reader) roleEntry(node *yaml.Node) *RoleEntry {
-	entry := &RoleEntry{At: r.head(node), Name: cmp.Or(node.Get("role"), node.Get("name"), node.Get("src"), node)}
+	entry := &RoleEntry{At: r.head(node), Body: r.span(node), Name: cmp.Or(node.Get("role"), node.Get("name"), node.Get("src"), node)}
 	params := &yaml.Node{Kind: yaml.Mapping}
 	var identity []string
 	for _, pair := range node.Pairs {

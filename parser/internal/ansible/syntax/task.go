@@ -39,6 +39,7 @@ type Task struct {
 	BreakWhen          []*yaml.Node
 
 	Register                       string
+	RegisterAt                     graph.Span
 	Listen                         []string
 	ChangedWhen, FailedWhen, Until *yaml.Node
 	Async, Poll                    *yaml.Node
@@ -185,7 +186,7 @@ func (r Reader) taskKeyword(task *Task, pair yaml.Pair) bool {
 		task.IndexVar = value.Get("index_var").String()
 		task.Extended, task.AllItems, task.BreakWhen = value.Get("extended"), value.Get("extended_allitems"), value.Get("break_when").List()
 	case "register":
-		task.Register = value.String()
+		task.Register, task.RegisterAt = value.String(), r.span(value)
 	case "listen":
 		task.Listen = texts(value)
 	case "changed_when":

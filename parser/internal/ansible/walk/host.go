@@ -53,6 +53,9 @@ type host struct {
 	isEarly bool
 	// inbox holds the gifts of other hosts until their time has come.
 	inbox, opened []*gift
+	// tour is set once a sight has been noted, and libraryFolders holds where localModules are.
+	tour           *tour
+	libraryFolders []string
 }
 
 func newHost(run *graph.Run, inv *inventory.Inventory, class *inventory.Class) *host {

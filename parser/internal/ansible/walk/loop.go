@@ -76,7 +76,12 @@ func (w *walker) eachRound(s site, task *syntax.Task, module *modules.Module, do
 	}
 	for _, c := range jinja.CasesOf(list.Value) {
 		if branch := s.under(c.When); branch.when != graph.Never {
-			w.eachOf(branch, task, c.Value, itemAt, func(round site) { mayRun = !isDone && do(round) || mayRun })
+			w.eachOf(branch, task, c.Value, itemAt, func(round site) {
+				if !isDone {
+					w.note(&round, sight{kind: graph.TaskSight, at: &task.Body, task: task, isItem: true})
+					mayRun = do(round) || mayRun
+				}
+			})
 		}
 	}
 	return list, mayRun

@@ -72,6 +72,9 @@ func (h *host) finish() {
 			h.unrendered[claim] = content{task.files, compute}
 		}
 	}
+	if h.tour != nil {
+		h.tour.libraries, h.Run.Sights = h.libraryFolders, h.tour.all
+	}
 	h.tasks, h.survey = nil, tagSurvey{}
 }
 

@@ -160,7 +160,13 @@ func (w *walker) hideUnderNoLog(s site, task *syntax.Task, module *modules.Modul
 func (w *walker) addLibrary(holder string) {
 	if !w.host.libraries[holder] {
 		w.host.libraries[holder] = true
-		w.host.localModules = eval.Union(w.host.localModules, w.Library(path.Join(holder, "library")))
-		w.host.localModules = eval.Union(w.host.localModules, w.Library(path.Join(holder, "action_plugins")))
+		w.loadLibrary(path.Join(holder, "library"))
+		w.loadLibrary(path.Join(holder, "action_plugins"))
+	}
+}
+
+func (w *walker) loadLibrary(dir string) {
+	if names := w.Library(dir); names != nil {
+		w.host.localModules, w.host.libraryFolders = eval.Union(w.host.localModules, names), append(w.host.libraryFolders, dir)
 	}
 }

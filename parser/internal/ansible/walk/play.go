@@ -55,7 +55,7 @@ func newPlayState(index int) *playState {
 
 func (w *walker) playbook(book *Playbook) {
 	for _, dir := range w.Settings.For(book.configDir()).Libraries {
-		w.host.localModules = eval.Union(w.host.localModules, w.Library(dir))
+		w.loadLibrary(dir)
 	}
 	w.addLibrary(book.Dir)
 	for _, current := range book.plays {
@@ -156,6 +156,7 @@ func (w *walker) walkPlay(book *Playbook, current *play, selected *graph.Conditi
 	s.scope = eval.NewScope(&complete)
 
 	w.play.handlers = append(w.play.handlers, &handlerList{site: s, tasks: current.Handlers})
+	w.note(&s, sight{kind: graph.PlaySight, at: &current.Body})
 	w.tasks(s, current.PreTasks)
 	w.flushHandlers(graph.Always)
 	for _, entry := range current.Roles {
@@ -166,6 +167,7 @@ func (w *walker) walkPlay(book *Playbook, current *play, selected *graph.Conditi
 		w.flushHandlers(graph.Always)
 	}
 	w.tasks(s, current.PostTasks)
+	w.note(&s, sight{kind: graph.PlaySight, at: &current.Body})
 	w.runHandlers()
 }
 

@@ -124,6 +124,7 @@ func (w *walker) namedRoles(s site, name *yaml.Node, at graph.Span) []eval.Candi
 func (w *walker) roleEntry(outer site, entry *syntax.RoleEntry) {
 	s := outer.inside(&entry.Keywords)
 	s.scope = s.scope.WithParams(entry.Params)
+	w.note(&s, sight{kind: graph.TaskSight, at: &entry.Body})
 	w.look(s)
 	for _, found := range w.namedRoles(s, entry.Name, entry.At) {
 		r := w.Role(project.RoleKey{Dir: found.Path})
@@ -158,6 +159,7 @@ func (w *walker) runRole(outer site, call roleCall) {
 	for _, dependency := range r.Meta.Dependencies {
 		w.roleEntry(s, dependency)
 	}
+	w.note(&s, sight{kind: graph.RoleSight})
 	for _, file := range w.entryFiles(r, "handlers", call.handlersFrom) {
 		w.addHandlers(s, file.Path, call.isEntry && len(s.files) == 0)
 	}
@@ -177,6 +179,7 @@ func (w *walker) runRole(outer site, call roleCall) {
 			w.taskFile(branch, file.Path)
 		}
 	}
+	w.note(&s, sight{kind: graph.RoleSight})
 	w.play.running = graph.And(running, w.play.notEnded)
 	// A role whose tasks were all skipped has not run.
 	if !s.isSkippedByTag() || len(w.host.tasks) > owners {

@@ -214,6 +214,8 @@ func (w *walker) tasks(s site, tasks []*syntax.Task) {
 
 func (w *walker) task(outer site, task *syntax.Task) {
 	w.At = task.At
+	w.note(&outer, sight{kind: graph.TaskSight, at: &task.Body, task: task})
+	defer w.noteEnd(task)
 	switch task.Module {
 	case "":
 		w.block(outer.inside(&task.Keywords), task)
@@ -250,6 +252,7 @@ func (w *walker) action(outer site, task *syntax.Task) {
 			return false
 		}
 		owned := w.own(w.withGivenNames(s, task, module), task, name, module)
+		w.noteOwner(&s, owned.Owner)
 		w.look(s)
 		w.Disregarding(func() {
 			rehearsal.add(s, owned)

@@ -1,0 +1,187 @@
+package meaning
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/base/lazy"
+	"github.com/driftvet/driftvet/internal/base/secret"
+)
+
+// A policy tells from the source what may be a secret. A variable, unlike an argument, has no record that says what it
+// holds. So once anything doubtful is behind a value, only the words that tracked source spells out in the open are shown.
+type policy struct {
+	*Subject
+	hidden map[string][]graph.Span // by path
+	// isInHiddenText tells that the name stands in an argument which no output may quote, such as a file's content.
+	isInHiddenText bool
+
+	credentials map[string]bool
+	doubts      map[source]bool
+	words       map[wordIn]spelling
+}
+
+type source struct {
+	name string
+	at   graph.Span
+}
+
+type wordIn struct {
+	source
+	word string
+}
+
+// A spelling tells how a source has a word.
+type spelling struct{ openly, secretly bool }
+
+func newPolicy(s *Subject) *policy {
+	p := &policy{Subject: s, hidden: map[string][]graph.Span{}, credentials: map[string]bool{}, doubts: map[source]bool{}, words: map[wordIn]spelling{}}
+	for _, at := range s.graph.Secrets {
+		if at.File != nil {
+			p.hidden[at.File.Path] = append(p.hidden[at.File.Path], at)
+		}
+	}
+	p.isInHiddenText = p.isHidden(s.At)
+	return p
+}
+
+func (p *policy) screenFor(b graph.Binding) screen {
+	return screen{
+		policy: p, Binding: b,
+		isCredential: slices.ContainsFunc(p.Fields, secret.IsKey) || secret.IsKey(p.Text) || p.standsForCredential(p.At),
+		isDoubtful:   slices.ContainsFunc(b.Sources, func(o graph.Origin) bool { return p.isDoubtful(source{o.Name, o.At}) }),
+	}
+}
+
+func (p *policy) isHidden(at graph.Span) bool {
+	return slices.ContainsFunc(p.hidden[at.File.Path], func(h graph.Span) bool { return h.Start < at.End && at.Start < h.End })
+}
+
+var (
+	identifier = lazy.Regexp(`[\w-]+`)
+	readsFiles = lazy.Regexp(`\b(lookup|query|q|\w*file\w*)\s*\(|\bhostvars\b|\{%-?\s*(include|import|from)\b`)
+)
+
+func (p *policy) isDoubtful(from source) bool {
+	is, isKnown := p.doubts[from]
+	if !isKnown {
+		text := from.at.Text()
+		// Terragrunt passes values on from files that are no sources here.
+		is = secret.IsKey(from.name) || from.at.File != nil && (p.isClosed(from) || p.isHidden(from.at) || path.Ext(from.at.File.Path) == ".hcl" ||
+			readsFiles().MatchString(text) || secret.InURLs(text) != nil || slices.ContainsFunc(identifier().FindAllString(text, -1), secret.IsKey))
+		p.doubts[from] = is
+	}
+	return is
+}
+
+// isClosed reports whether no word of a source may be shown.
+func (p *policy) isClosed(from source) bool {
+	if _, isKnown := p.credentials[from.name]; !isKnown {
+		p.credentials[from.name] = secret.IsKey(from.name) || from.name != "item" && p.isUsedAsCredential(from.name)
+	}
+	return from.at.File.Untracked || p.credentials[from.name]
+}
+
+// isUsedAsCredential reports whether some file gives a credential the whole of a variable.
+func (p *policy) isUsedAsCredential(name string) bool {
+	isIn := func(file *graph.File) bool {
+		for offset := range secret.Occurrences(file.Text, name) {
+			if p.standsForCredential(graph.Span{File: file, Start: offset, End: offset + len(name)}) {
+				return true
+			}
+		}
+		return false
+	}
+	for _, file := range p.graph.Files {
+		if isIn(file) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(p.graph.Names.Files(), func(name string) bool {
+		return graph.IsTemplateFile(name) && p.graph.Files[name] == nil && isIn(&graph.File{Path: name, Text: p.graph.Names.Text(name)})
+	})
+}
+
+var (
+	opensReference  = lazy.Regexp(`(\{\{-?|\$\{)\s*$`)
+	closesReference = lazy.Regexp(`^\s*(\|.*?)?-?\}\}?`)
+)
+
+// standsForCredential reports whether a mention of a variable is all that a credential's key is given, or is in a URL's.
+func (p *policy) standsForCredential(mention graph.Span) bool {
+	const standIn = "-"
+	line, column := secret.LineAt(mention.File.Text, mention.Start)
+	before, after := line[:column], line[min(len(line), column+len(mention.Text())):]
+	if len(line) > maxLine {
+		return false
+	}
+	if opening, closing := opensReference().FindString(before), closesReference().FindString(after); opening != "" && closing != "" {
+		before, after = strings.TrimSuffix(before, opening), after[len(closing):]
+	} else if !terraformReference().MatchString(mention.Text()) {
+		return false
+	}
+	line = before + standIn + after
+	return slices.ContainsFunc(secret.InLine(line), func(at [2]int) bool {
+		marked := strings.Trim(line[at[0]:at[1]], "\"' \r")
+		return at[0] <= len(before) && len(before) < at[1] && (marked == standIn || strings.HasSuffix(marked, ":"+standIn))
+	})
+}
+
+// maxLine passes over minified files, in which each mention would search the whole.
+const maxLine = 2000
+
+var terraformReference = lazy.Regexp(`^(var|local)\.`)
+
+// isSpelledOut reports whether each word of a text stands openly in some source, and as a secret in none.
+func (p *policy) isSpelledOut(text string, sources []graph.Origin) bool {
+	hasWords := false
+	for word := range secret.Words(text) {
+		var all spelling
+		for _, from := range sources {
+			own := p.spellingIn(source{from.Name, from.At}, word)
+			all = spelling{all.openly || own.openly, all.secretly || own.secretly}
+		}
+		if hasWords = true; !all.openly || all.secretly {
+			return false
+		}
+	}
+	return hasWords || text == ""
+}
+
+func (p *policy) spellingIn(from source, word string) spelling {
+	found, isKnown := p.words[wordIn{from, word}]
+	if isKnown || from.at.File == nil {
+		return found
+	}
+	value := strings.TrimPrefix(from.at.Text(), from.name)
+	for offset := range secret.Occurrences(value, word) {
+		offset += from.at.End - len(value)
+		at := graph.Span{File: from.at.File, Start: offset, End: offset + len(word)}
+		if p.isClosed(from) || p.isHidden(at) || secret.IsMarked(at.File.Text, offset) || isBelowCredential(from.at, offset) {
+			found.secretly = true
+			break
+		}
+		found.openly = true
+	}
+	p.words[wordIn{from, word}] = found
+	return found
+}
+
+var openingKey = lazy.Regexp(`^[\s-]*["']?([\w.-]+)["']?\s*[:=]`)
+
+// isBelowCredential reports whether an offset is nested, within a definition, under a credential's key on an earlier line.
+func isBelowCredential(definition graph.Span, offset int) bool {
+	depthOf := func(line graph.Span) int { return len(line.Text()) - len(strings.TrimLeft(line.Text(), " \t-")) }
+	_, line := definition.File.Line(offset)
+	for depth := depthOf(line); line.Start > definition.Start; {
+		_, line = definition.File.Line(line.Start - 1)
+		if key := openingKey().FindStringSubmatch(line.Text()); key != nil && depthOf(line) < depth {
+			if depth = depthOf(line); secret.IsKey(key[1]) {
+				return true
+			}
+		}
+	}
+	return false
+}
