@@ -3,7 +3,6 @@ package meaning
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
@@ -106,18 +105,14 @@ func (s *Subject) byPlace(readings []reading, reach reach) (all []*placedAnswer)
 
 func (s *Subject) valuesOf(b graph.Binding, reach reach, policy *policy) (values []Value) {
 	screen := policy.screenFor(b)
-	for _, c := range b.Value.Cases() {
-		switch value, exists := pick(c.Value, s.Fields); {
-		case !b.Defined:
-		case b.Registered:
-			values = append(values, Value{Words: "the result of a task"})
-		case !exists && !b.Secret:
-			values = append(values, Value{Words: "no such entry"})
-		default:
-			for _, c := range value.Cases() {
-				values = append(values, screen.show(c.Value))
-			}
-		}
+	switch {
+	case !b.Defined:
+	case b.Registered:
+		values = append(values, Value{Words: "the result of a task"})
+	case b.Secret:
+		values = append(values, screen.show(b.Value))
+	default:
+		values = screen.showPart(b.Value, s.Fields)
 	}
 	switch {
 	case b.Undefined && reach == exact:
@@ -127,28 +122,6 @@ func (s *Subject) valuesOf(b graph.Binding, reach reach, policy *policy) (values
 	}
 	return values
 }
-
-// pick follows attributes as far as the value is known. One of a text is a method, so the text is the answer.
-func pick(value graph.Value, fields []string) (_ graph.Value, exists bool) {
-	for _, name := range fields {
-		entries, isMap := value.Fields()
-		items, _ := value.Items()
-		entry, isEntry := entries[name]
-		switch i, err := strconv.Atoi(name); {
-		case isEntry:
-			value = entry
-		case err == nil && 0 <= i && i < len(items):
-			value = items[i]
-		case isMap && !slices.Contains(mappingMethods, name) && value.Variability() == graph.Constant:
-			return value, false
-		default:
-			return value, true
-		}
-	}
-	return value, true
-}
-
-var mappingMethods = []string{"get", "items", "keys", "values", "update", "copy", "pop", "setdefault"}
 
 func where(places []place) (phrases []string) {
 	var played []*graph.Run

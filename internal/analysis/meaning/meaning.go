@@ -47,8 +47,10 @@ func (s *Subject) survey() survey {
 		fits func(graph.Sight) bool
 	}{
 		{exact, func(sight graph.Sight) bool {
-			return sight.Kind == graph.ModuleSight || sight.Kind == graph.TaskSight && sight.At.Contains(s.At) && (task.File == nil || task.Contains(sight.At)) ||
-				renders(sight.Owner, path)
+			if task.File != nil {
+				return sight.At.Start == task.Start && sight.Kind == graph.TaskSight && task.Contains(sight.At)
+			}
+			return sight.Kind == graph.ModuleSight || sight.Kind == graph.TaskSight && sight.At.Contains(s.At) || renders(sight.Owner, path)
 		}},
 		{around, func(sight graph.Sight) bool {
 			return sight.Kind == graph.PlaySight && sight.At.Contains(s.At) || sight.Kind == graph.RoleSight && sight.Role == s.Role

@@ -1,6 +1,7 @@
 package meaning
 
 import (
+	"hash/maphash"
 	"path"
 	"slices"
 	"strings"
@@ -17,10 +18,14 @@ type policy struct {
 	hidden map[string][]graph.Span // by path
 	// isInHiddenText tells that the name stands in an argument which no output may quote, such as a file's content.
 	isInHiddenText bool
+	// namesCredential tells that the name, or the key that it is given to, is a credential's.
+	namesCredential bool
 
 	credentials map[string]bool
 	doubts      map[source]bool
-	words       map[wordIn]spelling
+	words       map[source]vocabulary
+	// vocabularies holds that of each list of sources, by a hash. Most sights have the same.
+	vocabularies map[uint64]vocabulary
 }
 
 type source struct {
@@ -28,32 +33,39 @@ type source struct {
 	at   graph.Span
 }
 
-type wordIn struct {
-	source
-	word string
-}
-
-// A spelling tells how a source has a word.
-type spelling struct{ openly, secretly bool }
+// absolutePath is a name, and so is shown even where a task under no_log reads it.
+var absolutePath = lazy.Regexp(`^["']?/[a-z0-9_./-]*["']?$`)
 
 func newPolicy(s *Subject) *policy {
-	p := &policy{Subject: s, hidden: map[string][]graph.Span{}, credentials: map[string]bool{}, doubts: map[source]bool{}, words: map[wordIn]spelling{}}
+	p := &policy{
+		Subject: s, hidden: map[string][]graph.Span{}, credentials: map[string]bool{}, doubts: map[source]bool{},
+		words: map[source]vocabulary{}, vocabularies: map[uint64]vocabulary{},
+	}
 	for _, at := range s.graph.Secrets {
-		if at.File != nil {
+		if at.File != nil && (s.Kind != graph.VariableName || !absolutePath().MatchString(at.Text())) {
 			p.hidden[at.File.Path] = append(p.hidden[at.File.Path], at)
 		}
 	}
 	p.isInHiddenText = p.isHidden(s.At)
+	p.namesCredential = slices.ContainsFunc(p.Fields, secret.IsKey) || secret.IsKey(p.Text) || standsForCredential(p.At)
 	return p
 }
 
 func (p *policy) screenFor(b graph.Binding) screen {
-	return screen{
-		policy: p, Binding: b,
-		isCredential: slices.ContainsFunc(p.Fields, secret.IsKey) || secret.IsKey(p.Text) || p.standsForCredential(p.At),
-		isDoubtful:   slices.ContainsFunc(b.Sources, func(o graph.Origin) bool { return p.isDoubtful(source{o.Name, o.At}) }),
+	var hash maphash.Hash
+	hash.SetSeed(seed)
+	for _, from := range b.Sources {
+		maphash.WriteComparable(&hash, source{from.Name, from.At})
 	}
+	words, isKnown := p.vocabularies[hash.Sum64()]
+	if !isKnown && slices.ContainsFunc(b.Sources, func(from graph.Origin) bool { return p.isDoubtful(source{from.Name, from.At}) }) {
+		words = p.vocabularyOf(b.Sources)
+	}
+	p.vocabularies[hash.Sum64()] = words
+	return screen{p, b, p.namesCredential, words}
 }
+
+var seed = maphash.MakeSeed()
 
 func (p *policy) isHidden(at graph.Span) bool {
 	return slices.ContainsFunc(p.hidden[at.File.Path], func(h graph.Span) bool { return h.Start < at.End && at.Start < h.End })
@@ -88,7 +100,7 @@ func (p *policy) isClosed(from source) bool {
 func (p *policy) isUsedAsCredential(name string) bool {
 	isIn := func(file *graph.File) bool {
 		for offset := range secret.Occurrences(file.Text, name) {
-			if p.standsForCredential(graph.Span{File: file, Start: offset, End: offset + len(name)}) {
+			if standsForCredential(graph.Span{File: file, Start: offset, End: offset + len(name)}) {
 				return true
 			}
 		}
@@ -110,7 +122,7 @@ var (
 )
 
 // standsForCredential reports whether a mention of a variable is all that a credential's key is given, or is in a URL's.
-func (p *policy) standsForCredential(mention graph.Span) bool {
+func standsForCredential(mention graph.Span) bool {
 	const standIn = "-"
 	line, column := secret.LineAt(mention.File.Text, mention.Start)
 	before, after := line[:column], line[min(len(line), column+len(mention.Text())):]
@@ -134,54 +146,3 @@ const maxLine = 2000
 
 var terraformReference = lazy.Regexp(`^(var|local)\.`)
 
-// isSpelledOut reports whether each word of a text stands openly in some source, and as a secret in none.
-func (p *policy) isSpelledOut(text string, sources []graph.Origin) bool {
-	hasWords := false
-	for word := range secret.Words(text) {
-		var all spelling
-		for _, from := range sources {
-			own := p.spellingIn(source{from.Name, from.At}, word)
-			all = spelling{all.openly || own.openly, all.secretly || own.secretly}
-		}
-		if hasWords = true; !all.openly || all.secretly {
-			return false
-		}
-	}
-	return hasWords || text == ""
-}
-
-func (p *policy) spellingIn(from source, word string) spelling {
-	found, isKnown := p.words[wordIn{from, word}]
-	if isKnown || from.at.File == nil {
-		return found
-	}
-	value := strings.TrimPrefix(from.at.Text(), from.name)
-	for offset := range secret.Occurrences(value, word) {
-		offset += from.at.End - len(value)
-		at := graph.Span{File: from.at.File, Start: offset, End: offset + len(word)}
-		if p.isClosed(from) || p.isHidden(at) || secret.IsMarked(at.File.Text, offset) || isBelowCredential(from.at, offset) {
-			found.secretly = true
-			break
-		}
-		found.openly = true
-	}
-	p.words[wordIn{from, word}] = found
-	return found
-}
-
-var openingKey = lazy.Regexp(`^[\s-]*["']?([\w.-]+)["']?\s*[:=]`)
-
-// isBelowCredential reports whether an offset is nested, within a definition, under a credential's key on an earlier line.
-func isBelowCredential(definition graph.Span, offset int) bool {
-	depthOf := func(line graph.Span) int { return len(line.Text()) - len(strings.TrimLeft(line.Text(), " \t-")) }
-	_, line := definition.File.Line(offset)
-	for depth := depthOf(line); line.Start > definition.Start; {
-		_, line = definition.File.Line(line.Start - 1)
-		if key := openingKey().FindStringSubmatch(line.Text()); key != nil && depthOf(line) < depth {
-			if depth = depthOf(line); secret.IsKey(key[1]) {
-				return true
-			}
-		}
-	}
-	return false
-}

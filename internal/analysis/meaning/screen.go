@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -26,10 +27,38 @@ const (
 type screen struct {
 	*policy
 	graph.Binding
-	// isCredential goes by the variable's own name and uses. isDoubtful tells that a secret, a file or an untracked
-	// source is among what it is computed from.
-	isCredential, isDoubtful bool
+	isCredential bool
+	// allowed is set where a secret, a file or an untracked source is among what it is computed from.
+	allowed vocabulary
 }
+
+// showPart follows attributes as far as the value is known. One of a text is a method, so the text is the answer.
+func (s screen) showPart(value graph.Value, fields []string) (shown []Value) {
+	for _, c := range value.Cases() {
+		if len(fields) == 0 {
+			shown = append(shown, s.show(c.Value))
+			continue
+		}
+		entries, isMap := c.Value.Fields()
+		items, _ := c.Value.Items()
+		entry, isEntry := entries[fields[0]]
+		switch i, err := strconv.Atoi(fields[0]); {
+		case isEntry:
+			shown = append(shown, s.showPart(entry, fields[1:])...)
+		case err == nil && 0 <= i && i < len(items):
+			shown = append(shown, s.showPart(items[i], fields[1:])...)
+		case !isMap || slices.Contains(mappingMethods, fields[0]):
+			shown = append(shown, s.show(c.Value))
+		case graph.Known(strings.Join(slices.Collect(maps.Keys(entries)), "")):
+			shown = append(shown, Value{Words: "no such entry"})
+		default:
+			shown = append(shown, Value{Words: "unknown: a fact or an input"})
+		}
+	}
+	return shown
+}
+
+var mappingMethods = []string{"get", "items", "keys", "values", "update", "copy", "pop", "setdefault"}
 
 func (s screen) show(value graph.Value) Value {
 	text, isText := value.Text()
@@ -72,7 +101,7 @@ func (s screen) objection(text string) string {
 	switch {
 	case text == "" || text == "true" || text == "false":
 		return ""
-	case s.isCredential, s.isDoubtful && !s.isSpelledOut(known, s.Sources), looksLikeKey(known):
+	case s.isCredential, !s.allowed.spells(known), looksLikeKey(known):
 		return asCredential
 	case number().MatchString(text):
 		return ""
@@ -137,7 +166,7 @@ func (s screen) name(text string) string {
 		return secret.Mask
 	}
 	return printable.Line(graph.MapSymbols(text, func(symbol string) string {
-		if name := graph.NameOf(symbol); looksLikeKey(name) || s.isDoubtful && !s.isSpelledOut(name, s.Sources) {
+		if name := graph.NameOf(symbol); looksLikeKey(name) || !s.allowed.spells(name) {
 			return "{{ ... }}"
 		}
 		return symbol

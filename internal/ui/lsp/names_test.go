@@ -38,6 +38,8 @@ func named(tb testing.TB, spell func(string) string) (string, map[string]string)
 
 func asItIs(text string) string { return text }
 
+func asOnWindows(text string) string { return "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n") }
+
 // pointer returns the parameters for the place that ^ marks in an excerpt of a text.
 func (c *client) pointer(name, text, excerpt string) object {
 	c.tb.Helper()
@@ -72,8 +74,7 @@ func (c *client) definitionsOf(name, text, excerpt string) string {
 
 // inEachSpelling runs a test on the project with plain texts, and with CRLF and a byte order mark, which an editor may drop.
 func inEachSpelling(t *testing.T, test func(*testing.T, *client, map[string]string)) {
-	windows := func(text string) string { return "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n") }
-	for name, spell := range map[string]func(string) string{"plain": asItIs, "CRLF and BOM": windows} {
+	for name, spell := range map[string]func(string) string{"plain": asItIs, "CRLF and BOM": asOnWindows} {
 		t.Run(name, func(t *testing.T) {
 			dir, texts := named(t, spell)
 			c := start(t, dir)
@@ -246,7 +247,11 @@ account:
   token: SECRET
   secrets:
     first: SECRET
+  passwords:
+  - SECRET2
 picked: "{{ account.secrets.first }}"
+listed: "{{ account.passwords[0] }}"
+folder: /etc/app
 keyed: "{{ ansible_local[db_password] }}/x"
 rows: [{name: shown, password: SECRET}]
 innocent: SECRET
@@ -262,6 +267,7 @@ loaded: SECRET
 - hosts: all
   tasks:
     - {set_fact: {quiet: SECRET}, no_log: true}
+    - {command: "ls {{folder}}", no_log: true}
     - {include_vars: quiet.yml, no_log: true}
     - {own: {api_token: "{{ innocent }}"}}
     - {copy: {dest: /a, content: "{{ body }}"}}
@@ -270,6 +276,7 @@ loaded: SECRET
         msg: >
           {{ ignored }} {{ db_password }} {{ db_pin }} {{ derived }} {{ next_number }} {{ sentence }} {{ vaulted }} {{ looked_up }} {{ url }}
           {{ option }} {{ generated }} {{ account }} {{ picked }} {{ keyed }} {{ innocent }} {{ in_template }} {{ quiet }} {{ loaded }}
+          {{ listed }} {{ folder }}
 `
 	dir, texts := unpacked(t, project, asItIs)
 	c, text := start(t, dir), texts["site.yml"]
@@ -280,7 +287,7 @@ loaded: SECRET
 		if !strings.HasPrefix(got, name+"\n") || strings.Contains(got, "SECRET") || strings.Contains(got, "8642135") {
 			t.Errorf("%s:\n%s", name, got)
 		}
-		if (name == "account" || name == "item") && !strings.Contains(got, `name: "shown"`) {
+		if (name == "account" || name == "item") && !strings.Contains(got, `name: "shown"`) || name == "folder" && !strings.Contains(got, "/etc/app") {
 			t.Errorf("%s lacks what is no secret:\n%s", name, got)
 		}
 	}

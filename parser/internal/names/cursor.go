@@ -60,10 +60,17 @@ func (r *reader) variableAt(template *jinja.Template, within graph.Span, c conte
 			continue
 		}
 		words, last := stepsUpTo(graph.Span{File: r.file, Start: code.Start + start, End: code.Start + end}, r.cursor.Start)
-		if len(words) > 0 && slices.ContainsFunc(template.Uses(), func(use jinja.Use) bool { return use.Name == words[0] && use.Folder == "" && use.How != graph.Spells }) {
+		if len(words) > 0 && reads(template, words[0]) {
 			r.add(graph.Name{Kind: graph.VariableName, Use: graph.Needs, Text: words[0], Fields: words[1:], Holder: c.holder, At: last})
 		}
 	}
+}
+
+// reads is false for a variable of the template's own, such as that of a loop.
+func reads(template *jinja.Template, variable string) bool {
+	return slices.ContainsFunc(template.Uses(), func(use jinja.Use) bool {
+		return use.Name == variable && use.Folder == "" && (use.How == graph.Needs || use.How == graph.Tolerates)
+	})
 }
 
 // codeAround returns the tag around an offset, or all of an expression that has no braces.
