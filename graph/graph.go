@@ -103,6 +103,8 @@ type Run struct {
 	Excluded bool
 	// Hosts holds the sorted names of the hosts. It is empty where no inventory lists them.
 	Hosts []string
+	// Groups holds the sorted names of the inventory's groups that the hosts are in, with their parents and without "all".
+	Groups []string
 	// Hypothetical marks a run that needs a default to be overridden or two groups to share a host. What is found
 	// only there is no more than possible.
 	Hypothetical bool

@@ -13,9 +13,10 @@ type Owner struct {
 	Address Address
 	// Unit is how a message refers to the owner from elsewhere: "role base", `task "Set up"`, "module.web.aws_vpc.this".
 	Unit string
-	// Role is the Ansible role that holds the task, if any.
+	// Role is the Ansible role that holds the task, if any. A nested one has its full name, as in "kubernetes/node".
 	Role string
-	// Routine is equal for the tasks of one role or one play. Steps that undo each other there are deliberate.
+	// Routine is equal for the tasks of one role or one play. Steps that undo each other there are deliberate. In a role,
+	// it is the role's folder.
 	Routine string
 	// Installed marks third-party code, which is reported only where it meets the project's own.
 	Installed bool

@@ -84,6 +84,33 @@ func TestTagsAreInherited(t *testing.T) {
 	}
 }
 
+func TestOwnersTellTheirRoleAndGroups(t *testing.T) {
+	t.Parallel()
+	owners := ownersByName(load(t, `
+- hosts: web
+  roles: [kubernetes/node, etcd/node, beside/plain]
+-- ansible.cfg --
+[defaults]
+inventory = hosts.ini
+roles_path = shared
+-- hosts.ini --
+[web]
+web1
+[live:children]
+web
+-- roles/kubernetes/node/tasks/main.yml --
+- {name: kubernetes/node, ping: {}}
+-- shared/etcd/node/tasks/main.yml --
+- {name: etcd/node, ping: {}}
+-- beside/plain/tasks/main.yml --
+- {name: plain, ping: {}}`, Options{}))
+	for _, want := range []string{"kubernetes/node", "etcd/node", "plain"} {
+		if got := owners[want]; got.Role != want || got.Unit != "role "+want || !slices.Equal(got.Run.Groups, []string{"live", "web"}) {
+			t.Errorf("%s is in role %q (%s), on the groups %q", want, got.Role, got.Unit, got.Run.Groups)
+		}
+	}
+}
+
 func TestReadsFollowResultsThroughVariables(t *testing.T) {
 	t.Parallel()
 	owners := ownersByName(load(t, `

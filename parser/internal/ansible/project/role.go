@@ -19,6 +19,8 @@ import (
 // A Role is a role's folder with its variables read.
 type Role struct {
 	Dir, Name string
+	// NestedName is the path below the folder of roles, as in "kubernetes/node". Name is its last part.
+	NestedName string
 	// Collection is empty for a role outside one.
 	Collection string
 	// Unit is how messages refer to the role.
@@ -59,10 +61,22 @@ func (p *Project) Role(key RoleKey) *Role {
 		if r.Name == "." {
 			r.Name = "at the root"
 		}
-		r.Unit = "role " + r.Name
+		r.NestedName = cmp.Or(p.belowRolesFolder(key.Dir), r.Name)
+		r.Unit = "role " + r.NestedName
 		p.Tree.Count("role", key.Dir)
 		return r
 	})
+}
+
+// belowRolesFolder returns a role's path from the nearest folder that is searched for roles, or "" if it is in none.
+func (p *Project) belowRolesFolder(role string) string {
+	searched := slices.Concat(p.RolesPaths, p.Settings.For(path.Dir(role)).RolesPaths)
+	for _, dir := range settings.Upward(p.Tree, role)[1:] {
+		if path.Base(dir) == "roles" || slices.Contains(searched, dir) {
+			return strings.TrimPrefix(role, dir+"/")
+		}
+	}
+	return ""
 }
 
 func (p *Project) isInstalled(role string) bool {

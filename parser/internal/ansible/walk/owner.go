@@ -59,7 +59,7 @@ func (w *walker) own(s site, task *syntax.Task, name string, module *modules.Mod
 		owner.CheckMode = eval.GraphValue(jinja.FromCondition(jinja.BoolOf(w.Evaluate(s.options.CheckMode).Value)))
 	}
 	if r := s.scope.Role(); r != nil {
-		owner.Role, owner.Unit, owner.Installed = r.Name, r.Unit, r.Installed
+		owner.Role, owner.Unit, owner.Installed = r.NestedName, r.Unit, r.Installed
 	} else {
 		owner.Unit = "task " + strconv.Quote(cmp.Or(task.Name, task.Module))
 	}

@@ -142,7 +142,7 @@ func (w *walker) hosts(book *Playbook, inv *inventory.Inventory, isOneOfSeveral 
 	hosts := make([]*host, len(classes))
 	for i, class := range classes {
 		run := &graph.Run{Tool: graph.Ansible, Entry: book.Entry, Target: class.Label, Hosts: class.Hosts, Fragment: book.Fragment, Pins: pins}
-		run.HostsFrom, run.Invocation = inv.Name, book.invocationOn(inv, class)
+		run.HostsFrom, run.Groups, run.Invocation = inv.Name, class.Groups, book.invocationOn(inv, class)
 		run.LoneRole = inv == eval.NoInventory && !book.Fragment
 		if isOneOfSeveral && !inv.Assumed {
 			run.Inventory, run.Target = inv.Name, run.Target+" of "+inv.Name
@@ -186,6 +186,7 @@ func inSeveralGroups(hosts []*host, inv *inventory.Inventory) []*host {
 	}
 	run := *hosts[0].Run
 	run.Hypothetical, run.Owners, run.Misreadings, run.Target = true, nil, nil, "a host that is in several groups"
+	run.Groups = nil
 	mixed := newHost(&run, inv, &inventory.Class{Vars: inv.GroupVars(nil)})
 	mixed.InEveryGroup = true
 	return []*host{mixed}
