@@ -2,6 +2,7 @@
 package coverage
 
 import (
+	"iter"
 	"path"
 	"strings"
 
@@ -68,6 +69,20 @@ func Of(g *graph.Graph, tool graph.Tool, options Options) *Report {
 		r.Unreached = append(r.Unreached, why.misses(file, missed)...)
 	}
 	return r
+}
+
+// Statements yields each statement of a tool with its status, in source order.
+func Statements(g *graph.Graph, tool graph.Tool) iter.Seq2[graph.Statement, Status] {
+	return func(yield func(graph.Statement, Status) bool) {
+		statuses := statusesIn(g, tool)
+		for _, file := range filesInScope(g, tool, nil) {
+			for _, statement := range file.Statements {
+				if !yield(statement, statuses[placeOf(statement.At)]) {
+					return
+				}
+			}
+		}
+	}
 }
 
 func (r *Report) count(d graph.Statement, status Status) {

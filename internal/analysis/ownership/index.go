@@ -132,6 +132,17 @@ func (x *Index) Resources() []*Resource {
 	return slices.SortedFunc(maps.Values(x.resources), compareResources)
 }
 
+// AreAll reports whether a list of different resources leaves none out.
+func (x *Index) AreAll(resources []*Resource) bool {
+	missing := len(x.resources)
+	for _, r := range resources {
+		if x.resources[r.identity] != nil {
+			missing--
+		}
+	}
+	return missing <= 0
+}
+
 func compareResources(a, b *Resource) int {
 	return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Key, b.Key), a.identity.place.compare(b.identity.place))
 }

@@ -27,6 +27,8 @@ type Owner struct {
 	Tool graph.Tool
 	// Type is the module or the resource type, and Name is the task's name or the resource's address.
 	Type, Name, Role string
+	// Folder is that of the role or the Terraform module that holds the owner, if any.
+	Folder string
 	// Unit is how a message refers to the owner, such as "role base".
 	Unit  string
 	Reach Reach
@@ -43,6 +45,8 @@ type Claim struct {
 	// Scope is the host, account or cluster, where that is not the run's own target.
 	Scope string
 	Runs  []*graph.Run
+	// Calls lead to the owner's module in those runs, from the outermost of each root module.
+	Calls []Call
 }
 
 // A Demand is what one argument asks of one aspect.
@@ -63,11 +67,18 @@ type reached struct {
 
 // Owners returns the owners that name a resource, by position, and then those that reach it from a folder above.
 func (x *Index) Owners(r *Resource) []Owner {
-	claims := make([]reached, len(r.claims))
-	for i, claim := range r.claims {
-		claims[i] = reached{Claim: claim, when: madeWhen(claim), reach: Direct}
+	return append(x.merge(direct(r.claims)), x.merge(x.fromAbove(r))...)
+}
+
+// OwnerOf returns one instance of an owner, with just these of its claims on one resource. There must be at least one.
+func (x *Index) OwnerOf(claims []*graph.Claim) Owner { return x.merge(direct(claims))[0] }
+
+func direct(claims []*graph.Claim) []reached {
+	all := make([]reached, len(claims))
+	for i, claim := range claims {
+		all[i] = reached{Claim: claim, when: madeWhen(claim), reach: Direct}
 	}
-	return append(x.merge(claims), x.merge(x.fromAbove(r))...)
+	return all
 }
 
 // merge makes one owner of the instances of each task or block.
@@ -92,7 +103,7 @@ func (x *Index) merge(claims []reached) []Owner {
 		owners[i] = Owner{
 			At: first.At, Tool: first.Run.Tool, Reach: group[0].reach, Through: group[0].through,
 			Type: printable.Line(first.Type), Name: printable.Line(first.Name), Role: printable.Line(first.Role),
-			Unit: printable.Line(first.Unit), Claims: x.claimsOf(group),
+			Unit: printable.Line(first.Unit), Folder: FolderOf(first), Claims: x.claimsOf(group),
 		}
 	}
 	slices.SortStableFunc(owners, func(a, b Owner) int { return placeOf(a.At).compare(placeOf(b.At)) })
@@ -117,6 +128,7 @@ func (x *Index) claimsOf(group []reached) []Claim {
 		// The claims come run by run.
 		if runs := single[i].Runs; len(runs) == 0 || runs[len(runs)-1] != claim.Owner.Run {
 			single[i].Runs = append(single[i].Runs, claim.Owner.Run)
+			single[i].Calls = append(single[i].Calls, x.CallsOf(claim.Owner)...)
 		}
 	}
 	var joined []Claim

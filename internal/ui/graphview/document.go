@@ -6,6 +6,7 @@ package graphview
 import (
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/analysis/ownership"
@@ -24,13 +25,18 @@ type Document struct {
 	Resources   []resource `json:"resources"`
 	Findings    []finding  `json:"findings"`
 	Runs        []run      `json:"runs"`
+	Calls       []call     `json:"calls"`
 	// Near holds the names that a query which found nothing may have meant.
 	Near       []string       `json:"near"`
 	Unresolved map[string]int `json:"unresolved"`
 	Tasks      report.Totals  `json:"tasks"`
 
-	runIndexes map[*graph.Run]int
-	ownerIDs   map[ownerKey]int
+	result      *check.Result
+	index       *ownership.Index
+	isNarrowed  bool
+	runIndexes  map[*graph.Run]int
+	callIndexes map[call]int
+	ownerIDs    map[ownerKey]int
 }
 
 type resource struct {
@@ -48,6 +54,7 @@ type owner struct {
 	Type     string          `json:"type"`
 	Name     string          `json:"name"`
 	Role     string          `json:"role"`
+	Folder   string          `json:"folder"`
 	Position position        `json:"position"`
 	Reach    ownership.Reach `json:"reach"`
 	Through  string          `json:"through"`
@@ -65,6 +72,14 @@ type claim struct {
 	Scope   string   `json:"scope"`
 	Where   string   `json:"where"`
 	Runs    []int    `json:"runs"`
+	Calls   []int    `json:"calls"`
+}
+
+type call struct {
+	Address  string   `json:"address"`
+	Root     string   `json:"root"`
+	Module   string   `json:"module"`
+	Position position `json:"position"`
 }
 
 type demand struct {
@@ -78,6 +93,7 @@ type run struct {
 	Entry        string     `json:"entry"`
 	Target       string     `json:"target"`
 	Hosts        []string   `json:"hosts"`
+	Groups       []string   `json:"groups"`
 	Hypothetical bool       `json:"hypothetical"`
 	Fragment     bool       `json:"fragment"`
 }
@@ -99,13 +115,15 @@ func (p position) String() string { return fmt.Sprintf("%s:%d:%d", p.Path, p.Lin
 // New describes some resources of an index of the result's graph.
 func New(result *check.Result, index *ownership.Index, resources []*ownership.Resource, toolVersion string) *Document {
 	d := &Document{
-		Version: jsonVersion, ToolVersion: toolVersion, Findings: []finding{}, Runs: []run{}, Near: []string{},
-		Unresolved: report.GapKinds(result.Graph.Gaps), runIndexes: map[*graph.Run]int{}, ownerIDs: map[ownerKey]int{},
+		Version: jsonVersion, ToolVersion: toolVersion, Findings: []finding{}, Runs: []run{}, Calls: []call{}, Near: []string{},
+		Unresolved: report.GapKinds(result.Graph.Gaps), result: result, index: index,
+		runIndexes: map[*graph.Run]int{}, callIndexes: map[call]int{}, ownerIDs: map[ownerKey]int{},
 	}
 	d.Resources = report.Each(resources, func(r *ownership.Resource) resource {
 		return resource{r.String(), r.Kind, r.Key, r.Known, report.Each(index.Owners(r), d.owner), []int{}}
 	})
-	d.addFindings(result.Findings, index, resources)
+	d.isNarrowed = !index.AreAll(resources)
+	d.addFindings(resources)
 	if broken := len(result.Graph.Problems); broken > 0 {
 		d.Unresolved["parse error"] = broken
 	}
@@ -119,7 +137,7 @@ func (d *Document) owner(from ownership.Owner) owner {
 	}
 	o := owner{
 		ID: d.ownerIDs[key], Tool: from.Tool, Type: from.Type, Name: from.Name, Role: from.Role, Position: key.position,
-		Reach: from.Reach, Claims: report.Each(from.Claims, d.claim),
+		Folder: from.Folder, Reach: from.Reach, Claims: report.Each(from.Claims, d.claim),
 	}
 	if from.Through != nil {
 		o.Through = from.Through.String()
@@ -129,7 +147,22 @@ func (d *Document) owner(from ownership.Owner) owner {
 
 func (d *Document) claim(from ownership.Claim) claim {
 	demands := report.Each(from.Demands, func(one ownership.Demand) demand { return demand{one.Aspect, one.Says, positionOf(one.At)} })
-	return claim{demands, from.When, from.Scope, from.Where(), report.Each(from.Runs, d.run)}
+	return claim{demands, from.When, from.Scope, from.Where(), report.Each(from.Runs, d.run), d.calls(from.Calls)}
+}
+
+// calls lists each call once, though a root module has a run for each set of variable files.
+func (d *Document) calls(from []ownership.Call) []int {
+	indexes := []int{}
+	for _, one := range from {
+		key := call{one.Address, one.Root, one.Module, positionOf(one.At)}
+		if _, seen := d.callIndexes[key]; !seen {
+			d.callIndexes[key], d.Calls = len(d.Calls), append(d.Calls, key)
+		}
+		if i := d.callIndexes[key]; !slices.Contains(indexes, i) {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
 }
 
 func (d *Document) run(from *graph.Run) int {
@@ -137,7 +170,7 @@ func (d *Document) run(from *graph.Run) int {
 		d.runIndexes[from] = len(d.Runs)
 		d.Runs = append(d.Runs, run{
 			from.Tool, printable.Line(from.Entry), printable.Line(from.Target), report.Each(from.Hosts, printable.Line),
-			from.Hypothetical, from.Fragment,
+			report.Each(from.Groups, func(name string) string { return printable.Line(graph.Display(name)) }), from.Hypothetical, from.Fragment,
 		})
 	}
 	return d.runIndexes[from]

@@ -22,15 +22,23 @@ type finding struct {
 	Message   string      `json:"message"`
 	Help      string      `json:"help"`
 	Positions []position  `json:"positions"`
+	Sides     []side      `json:"sides"`
+}
+
+// A side is one party to a conflict, with only the run in which it was found.
+type side struct {
+	// Resource is the name that this owner uses, which for a recursion or a purge is a folder.
+	Resource string `json:"resource"`
+	Owner    owner  `json:"owner"`
 }
 
 // addFindings adds the findings that are about one of the resources. Each item of a loop gets its own.
-func (d *Document) addFindings(findings []rules.Finding, index *ownership.Index, resources []*ownership.Resource) {
+func (d *Document) addFindings(resources []*ownership.Resource) {
 	indexes := map[*ownership.Resource]int{}
 	for i, r := range resources {
 		indexes[r.Public()] = i
 	}
-	for _, cause := range findings {
+	for _, cause := range d.result.Findings {
 		seen := map[int]bool{}
 		// An item with several reports is listed under the most serious.
 		reports := slices.Clone(cause.Reports)
@@ -43,12 +51,12 @@ func (d *Document) addFindings(findings []rules.Finding, index *ownership.Index,
 			}
 			next := len(d.Findings)
 			for _, claim := range claimsIn(*one) {
-				i, isShown := indexes[index.Of(claim)]
+				i, isShown := indexes[d.index.Of(claim)]
 				if !isShown || seen[i] {
 					continue
 				}
 				if seen[i] = true; next == len(d.Findings) {
-					d.Findings = append(d.Findings, findingOf(cause, *one, level))
+					d.Findings = append(d.Findings, d.finding(cause, *one, level))
 				}
 				d.Resources[i].Findings = append(d.Resources[i].Findings, next)
 			}
@@ -60,11 +68,36 @@ func rank(f *rules.Finding) int {
 	return slices.Index([]rules.Level{rules.Error, rules.Warning, rules.Note}, f.Level)
 }
 
-func findingOf(cause, one rules.Finding, level rules.Level) finding {
-	return finding{
+func (d *Document) finding(cause, one rules.Finding, level rules.Level) finding {
+	f := finding{
 		Rule: cause.Rule, Level: level, Possible: cause.Possible, Conflict: slices.Contains(conflictRules, cause.Rule),
 		Message: printable.Line(one.Message), Help: printable.Line(one.Help), Positions: report.Each(locationsOf(one), positionOf),
+		Sides: []side{},
 	}
+	if f.Conflict {
+		f.Sides = d.sides(one)
+	}
+	return f
+}
+
+func (d *Document) sides(conflict rules.Finding) []side {
+	sides, locations := []side{}, locationsOf(conflict)
+	// Any further owners are those of the findings that were joined to this one.
+	for _, party := range conflict.Owners[:min(2, len(conflict.Owners))] {
+		claims := slices.DeleteFunc(slices.Clone(party.Claims), func(claim *graph.Claim) bool { return d.index.Of(claim) == nil })
+		if len(claims) == 0 {
+			continue
+		}
+		// An owner may have several resources. The one at stake is named by the finding, or else pointed at.
+		named := slices.IndexFunc(claims, func(claim *graph.Claim) bool { return claim.Resource.String() == graph.Display(conflict.Resource) })
+		if named < 0 {
+			named = max(0, slices.IndexFunc(claims, func(claim *graph.Claim) bool { return slices.Contains(locations, claim.At) }))
+		}
+		atStake := d.index.Of(claims[named])
+		claims = slices.DeleteFunc(claims, func(claim *graph.Claim) bool { return d.index.Of(claim) != atStake })
+		sides = append(sides, side{atStake.String(), d.owner(d.index.OwnerOf(claims))})
+	}
+	return sides
 }
 
 func locationsOf(f rules.Finding) []graph.Span {

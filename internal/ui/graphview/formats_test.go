@@ -13,10 +13,13 @@ import (
 	"testing/fstest"
 	"unicode"
 
+	"golang.org/x/tools/txtar"
+
 	"github.com/driftvet/driftvet/internal/analysis/ownership"
 	"github.com/driftvet/driftvet/internal/base/printable"
 	"github.com/driftvet/driftvet/internal/engine/check"
 	"github.com/driftvet/driftvet/internal/project/config"
+	"github.com/driftvet/driftvet/internal/ui/report"
 	"github.com/driftvet/driftvet/rules"
 )
 
@@ -30,6 +33,20 @@ func awkwardProject() fs.FS {
 	return fstest.MapFS{"site.yml": {Data: []byte("- hosts: all\n  tasks:\n" + task("0600") + task("0644"))}}
 }
 
+// estate has nested roles, groups and shared modules, with a conflict of each kind.
+func estate(t *testing.T) fs.FS {
+	t.Helper()
+	archive, err := txtar.ParseFile("testdata/estate.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	fsys := fstest.MapFS{}
+	for _, file := range archive.Files {
+		fsys[file.Name] = &fstest.MapFile{Data: file.Data}
+	}
+	return fsys
+}
+
 func documentOf(t *testing.T, fsys fs.FS) *Document {
 	t.Helper()
 	chosen, err := config.Select(rules.All(), nil, nil)
@@ -41,7 +58,9 @@ func documentOf(t *testing.T, fsys fs.FS) *Document {
 		t.Fatal(err)
 	}
 	index := ownership.New(result.Graph)
-	return New(result, index, index.Resources(), "test")
+	d := New(result, index, index.Resources(), "test")
+	d.Tasks = report.TotalsOf(result.TasksUnder(nil))
+	return d
 }
 
 func written(t *testing.T, write func(io.Writer) error) string {
@@ -91,7 +110,7 @@ func TestEveryFieldIsDocumented(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	d := documentOf(t, os.DirFS("../../../testdata/demo"))
+	d := documentOf(t, estate(t))
 	for _, field := range regexp.MustCompile(`(?m)^ *"(\w+)": (null)?`).FindAllStringSubmatch(written(t, d.WriteJSON), -1) {
 		if !strings.Contains(string(manual), "`"+field[1]+"`") || field[2] != "" {
 			t.Errorf("%s is null, or missing from docs/graph.md", field[1])

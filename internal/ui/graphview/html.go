@@ -14,7 +14,11 @@ import (
 var page embed.FS
 
 // scripts share one scope, in this order.
-var scripts = []string{"page/model.js", "page/dom.js", "page/sidebar.js", "page/picture.js", "page/detail.js", "page/main.js"}
+var scripts = []string{
+	"page/model.js", "page/topics.js", "page/anchors.js", "page/search.js", "page/dom.js", "page/rows.js", "page/sidebar.js",
+	"page/results.js", "page/caveat.js", "page/picture.js", "page/resource_view.js", "page/topic_view.js", "page/overview.js",
+	"page/keyboard.js", "page/navigation.js", "page/main.js",
+}
 
 // WriteHTML writes one page that holds the document and loads nothing.
 func (d *Document) WriteHTML(w io.Writer) error {
@@ -26,7 +30,7 @@ func (d *Document) WriteHTML(w io.Writer) error {
 	}
 	return layout.Execute(w, map[string]any{
 		"Policy": "default-src 'none'; base-uri 'none'; img-src data:; style-src " + styleHash + "; script-src " + scriptHash,
-		"Style":  template.CSS(style), "Script": template.JS(script), "Document": d,
+		"Style":  template.CSS(style), "Script": template.JS(script), "Document": d.forPage(),
 	})
 }
 

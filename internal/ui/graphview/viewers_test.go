@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -20,6 +21,9 @@ import (
 
 	"github.com/driftvet/driftvet/internal/base/printable"
 )
+
+// patience leaves a failing test the time to say what the page shows instead.
+const patience = 20 * time.Second
 
 // A tab shows one document's page in Chromium. Its test fails if the page logs an error or asks for anything.
 type tab struct {
@@ -85,10 +89,46 @@ func (b tab) shows(selector string, want ...string) {
 	const hasTexts = `(selector, want) =>
 		[...document.querySelectorAll(selector)].filter(e => e.checkVisibility()).map(e => e.textContent).join("\n") === want`
 	arguments := chromedp.WithPollingArgs(selector, strings.Join(want, "\n"))
-	if _, err := chromedp.Run(b.ctx, chromedp.PollFunction[bool](hasTexts, arguments)); err != nil {
+	if _, err := chromedp.Run(b.ctx, chromedp.PollFunction[bool](hasTexts, arguments, chromedp.WithPollingTimeout(patience))); err != nil {
 		page, _ := chromedp.Run(b.ctx, chromedp.Evaluate[string]("document.body.innerText"))
 		b.t.Fatalf("%s does not show %q: %v\n%s", selector, want, err, page)
 	}
+}
+
+// holds waits until an expression is true.
+func (b tab) holds(expression string) {
+	b.t.Helper()
+	if _, err := chromedp.Run(b.ctx, chromedp.PollFunction[bool]("() => "+expression, chromedp.WithPollingTimeout(patience))); err != nil {
+		focus, _ := chromedp.Run(b.ctx, chromedp.Evaluate[string]("document.activeElement.cloneNode().outerHTML"))
+		b.t.Fatalf("%s does not hold: %v\nthe focus is on %s", expression, err, focus)
+	}
+}
+
+func (b tab) run(script string) {
+	b.t.Helper()
+	b.do(chromedp.Evaluate[chromedp.Void](script))
+}
+
+func (b tab) follow(anchor string) {
+	b.t.Helper()
+	b.run("location.hash = " + strconv.Quote(anchor))
+}
+
+// reload first lets the page store its state, which it does after a pause.
+func (b tab) reload() {
+	b.t.Helper()
+	b.holds("JSON.stringify(history.state) === JSON.stringify(currentState())")
+	b.do(chromedp.Reload())
+}
+
+func (b tab) press(keys ...string) {
+	b.t.Helper()
+	b.do(chromedp.KeyEvent(strings.Join(keys, "")))
+}
+
+func (b tab) focusIsOn(selector string) {
+	b.t.Helper()
+	b.holds("document.activeElement.matches(" + strconv.Quote(selector) + ") && document.activeElement.checkVisibility()")
 }
 
 func TestChromiumSearchesAndSelectsAConflict(t *testing.T) {
@@ -102,18 +142,18 @@ func TestChromiumSearchesAndSelectsAConflict(t *testing.T) {
 	b.shows("nav .label", "package:nginx")
 	b.shows("h1", "package:nginx")
 
-	// A role's name finds what it manages, with the conflict first.
-	b.do(chromedp.KeyEvent("\b\b\b\b\bbase"))
-	b.shows("nav .label", contested, "/etc/sudoers.d")
-	b.do(click("#results a:first-of-type"))
+	// A role's name finds the role and what it manages, with the conflict first.
+	b.do(slash, chromedp.KeyEvent("base"))
+	b.shows("nav .label", "base", contested, "/etc/sudoers.d")
+	b.do(click("#results section:last-child a:first-of-type"))
 	b.shows("h1", contested)
-	b.shows(".finding strong", "error · ownership-conflict")
+	b.shows(".heading strong", "error · ownership-conflict")
 	b.shows(".picture .chip.disputed", "gets mode 0644", "gets mode 0600")
 	b.shows(".picture .place", "roles/app/tasks/main.yml:6", "roles/base/tasks/main.yml:1")
 
 	b.do(slash, chromedp.KeyEvent("\b"), click("#tree a[title='/etc/sudoers.d']"))
 	b.shows("h1", "/etc/sudoers.d")
-	b.do(chromedp.Reload())
+	b.reload()
 	b.shows("#tree [aria-current] .label", "sudoers.d")
 }
 
@@ -131,6 +171,13 @@ func TestChromiumShowsNamesAsText(t *testing.T) {
 	b.do(click("#conflicts a"))
 	b.shows("h1", "/srv/"+name)
 	b.shows(".card strong", name, name)
+	b.shows("img")
+	b.do(slash, chromedp.KeyEvent("<img"))
+	b.shows("#results mark", "<img")
+	b.reload()
+	b.shows("h1", "/srv/"+name)
+	b.follow("#role=<img src=x>")
+	b.shows(".dead code", "<img src=x>")
 	b.shows("img")
 }
 

@@ -2,6 +2,7 @@ import { createRequire } from "node:module";
 import { URL } from "node:url";
 
 const js = createRequire(new URL("../../../../editors/vscode/", import.meta.url))("@eslint/js");
+const browserGlobals = ["document", "location", "history", "addEventListener", "setTimeout", "clearTimeout", "DocumentFragment"];
 
 export default [
   js.configs.recommended,
@@ -9,7 +10,7 @@ export default [
     files: ["*.js"],
     languageOptions: {
       sourceType: "script",
-      globals: { document: "readonly", location: "readonly", addEventListener: "readonly", DocumentFragment: "readonly" },
+      globals: Object.fromEntries(browserGlobals.map((name) => [name, "readonly"])),
     },
     rules: {
       eqeqeq: "error",

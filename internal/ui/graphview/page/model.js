@@ -1,21 +1,29 @@
 "use strict";
-/* exported data, ranked, conflictsOf, findingsOf, isDisputed, isFlagged, anchors, byAnchor, managedBy, search */
+/* exported data, ranked, conflictsOf, findingsOf, isDisputed, isFlagged, weight, managedBy, runsOf, callsOf, addTo, distinct */
 
 /**
- * The fields of docs/graph.md that the page reads.
+ * The fields of docs/graph.md that the page reads, and those that units.go adds.
  * @typedef {{path: string, line: number, column: number}} Position
  * @typedef {{aspect: string, says: string, position: Position}} Demand
- * @typedef {{demands: Demand[], when: string, scope: string, where: string, runs: number[]}} Claim
- * @typedef {{id: number, type: string, name: string, role: string, position: Position,
+ * @typedef {{demands: Demand[], when: string, scope: string, where: string, runs: number[], calls: number[]}} Claim
+ * @typedef {{id: number, tool: Tool, type: string, name: string, role: string, folder: string, position: Position,
  *   reach: "direct" | "recursive" | "purge", through: string, claims: Claim[]}} Owner
  * @typedef {{name: string, kind: string, key: string, known: boolean, owners: Owner[], findings: number[]}} Resource
  * @typedef {{rule: string, level: "error" | "warning" | "note", possible: boolean, conflict: boolean, message: string,
- *   help: string, positions: Position[]}} Finding
- * @typedef {{entry: string, target: string, hosts: string[]}} Run
+ *   help: string, positions: Position[], sides: Side[]}} Finding
+ * @typedef {{resource: string, owner: Owner}} Side
+ * @typedef {"ansible" | "terraform"} Tool
+ * @typedef {{tool: Tool, entry: string, target: string, hosts: string[], groups: string[], hypothetical: boolean}} Run
+ * @typedef {{address: string, root: string, module: string, position: Position}} Call
+ * @typedef {{what: string, why: string, position: Position}} Unseen
+ * @typedef {{tool: Tool, name: string, folder: string, unseen: Unseen[]}} Unit
  * @typedef {{total: number, reached: number, modelled: number}} Totals
  */
 
-/** @type {{resources: Resource[], findings: Finding[], runs: Run[], unresolved: Record<string, number>, tasks: Totals}} */
+/**
+ * @type {{resources: Resource[], findings: Finding[], runs: Run[], calls: Call[], units: Unit[],
+ *   unresolved: Record<string, number>, tasks: Totals, blocks: Totals, narrowed: boolean}}
+ */
 const data = JSON.parse(document.getElementById("data")?.textContent ?? "");
 
 const severity = { error: 3, warning: 2, note: 1 };
@@ -61,50 +69,36 @@ function isDisputed(conflicts, owner) {
   return owner.claims.some((claim) => claim.demands.some((demand) => isFlagged(conflicts, demand)));
 }
 
-/** @type {Map<Resource, string>} */
-const anchors = new Map();
-/** @type {Map<string, Resource>} */
-const byAnchor = new Map();
-/** @type {Map<number, Resource[]>} */
-const managedBy = new Map();
-
-/** @param {Resource} resource */
-function register(resource) {
-  // An anchor is the name, so that a link outlives the page. Unknown and hidden names may repeat.
-  const name = encodeURIComponent(resource.name).replaceAll("%2F", "/").replaceAll("%3A", ":");
-  let anchor = `#r=${name}`;
-  for (let n = 2; byAnchor.has(anchor); n++) anchor = `#r=${name}&${n}`;
-  anchors.set(resource, anchor);
-  byAnchor.set(anchor, resource);
-  for (const owner of resource.owners.filter(({ reach }) => reach === "direct")) {
-    const managed = managedBy.get(owner.id) ?? [];
-    managed.push(resource);
-    managedBy.set(owner.id, managed);
-  }
+/**
+ * @template Item
+ * @param {Item[]} items
+ */
+function distinct(items) {
+  return [...new Set(items)];
 }
-data.resources.forEach(register);
-
-/** @type {{resource: Resource, name: string, all: string}[] | undefined} */
-let searchable;
 
 /**
- * Returns the resources that hold every word, in their name or in an owner's. Names come first, and conflicts among them.
- * @param {string} query
+ * @template Key, Item
+ * @param {Map<Key, Item[]>} lists
+ * @param {Key} key
+ * @param {Item} item
  */
-function search(query) {
-  searchable ??= data.resources.map((resource) => {
-    const owners = resource.owners.map((owner) => [owner.role, owner.name, owner.position.path].join("\n"));
-    return { resource, name: resource.name.toLowerCase(), all: [resource.name, ...owners].join("\n").toLowerCase() };
-  });
-  const words = query.toLowerCase().trim().split(/\s+/);
-  const whole = words.join(" ");
-  return searchable
-    .filter(({ all }) => words.every((word) => all.includes(word)))
-    .map(({ resource, name }) => {
-      const isExact = name === whole || name.endsWith(`/${whole}`) || name.endsWith(`:${whole}`);
-      const inName = words.every((word) => name.includes(word));
-      return { resource, score: (isExact ? 200 : 0) + (inName ? 100 : 0) + weight(findingsOf(resource)[0]) };
-    })
-    .sort((a, b) => b.score - a.score)
-    .map(({ resource }) => resource);
+function addTo(lists, key, item) {
+  if (!lists.get(key)?.push(item)) lists.set(key, [item]);
+}
+
+/** @param {Claim[]} claims */
+function runsOf(claims) {
+  return distinct(claims.flatMap((claim) => claim.runs)).flatMap((i) => data.runs[i] ?? []);
+}
+
+/** @param {Claim[]} claims */
+function callsOf(claims) {
+  return distinct(claims.flatMap((claim) => claim.calls)).flatMap((i) => data.calls[i] ?? []);
+}
+
+/** @type {Map<number, Resource[]>} */
+const managedBy = new Map();
+for (const resource of data.resources) {
+  for (const owner of resource.owners) if (owner.reach === "direct") addTo(managedBy, owner.id, resource);
 }

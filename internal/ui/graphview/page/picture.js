@@ -1,5 +1,5 @@
-/* exported drawPicture, demandChips, route */
-/* global isDisputed, isFlagged, el, counted, place */
+/* exported drawPicture, drawSides, demandChips, route, unitLink */
+/* global isDisputed, isFlagged, callsOf, distinct, unitOf, titleOf, el, counted, listed, breakable, place, link, paged, drawCall */
 
 const maxPictured = 8;
 const maxChips = 4;
@@ -53,6 +53,12 @@ function campsOf(owners, conflicts) {
   return [...camps.values()];
 }
 
+/** @param {Owner} owner */
+function unitLink(owner) {
+  const unit = unitOf(owner);
+  return unit && link(unit, "", titleOf(unit));
+}
+
 /**
  * @param {Camp} camp
  * @param {Finding[]} conflicts
@@ -62,35 +68,44 @@ function card(camp, conflicts) {
   const name = owner.name || owner.type;
   const box = el("div", `card ${look(owner, conflicts)}`, route(owner), demandChips(owner.claims, conflicts, maxChips));
   if (camp.length > 1) {
-    const names = [...new Set(camp.map((one) => one.role || one.name || one.type))];
-    const some = names.slice(0, 3).join(", ") + (names.length > 3 ? ` and ${names.length - 3} more` : "");
-    box.prepend(el("strong", "", `${camp.length} owners`), el("div", "", some));
+    box.prepend(el("strong", "", `${camp.length} owners`), el("div", "", listed(distinct(camp.map((one) => one.role || one.name || one.type)), 3)));
   } else {
-    box.prepend(el("strong", "", owner.role ? `role ${owner.role}` : name), owner.role && el("div", "", name));
-    box.append(place(owner.position));
+    box.prepend(el("strong", "", (owner.role && unitLink(owner)) || name), owner.role && el("div", "", name));
+    box.append(place(owner.position), paged(callsOf(owner.claims), drawCall, 2));
   }
-  return el("div", "slot", box);
+  return box;
 }
 
 /**
  * Cards are equally high, so the curves need no measuring: the drawing has one unit for each, and is stretched.
- * @param {Camp[]} camps
- * @param {Finding[]} conflicts
+ * @param {HTMLElement[]} cards
  * @param {string} side
  */
-function wing(camps, conflicts, side) {
+function wing(cards, side) {
   const namespace = "http://www.w3.org/2000/svg";
   const curves = document.createElementNS(namespace, "svg");
-  curves.setAttribute("viewBox", `0 0 2 ${camps.length}`);
+  curves.setAttribute("viewBox", `0 0 2 ${cards.length}`);
   curves.setAttribute("preserveAspectRatio", "none");
-  camps.forEach(([owner], i) => {
-    const [from, to] = [i + 0.5, camps.length / 2];
+  cards.forEach((box, i) => {
+    const [from, to] = [i + 0.5, cards.length / 2];
     const curve = document.createElementNS(namespace, "path");
     curve.setAttribute("d", `M0 ${from} C1 ${from} 1 ${to} 2 ${to}`);
-    curve.setAttribute("class", look(owner, conflicts));
+    curve.setAttribute("class", box.className.replace("card", ""));
     curves.prepend(curve);
   });
-  return el("div", `wing ${side}`, el("div", "cards", ...camps.map((camp) => card(camp, conflicts))), el("div", "curves", curves));
+  return el("div", `wing ${side}`, el("div", "cards", ...cards.map((box) => el("div", "slot", box))), el("div", "curves", curves));
+}
+
+/**
+ * @param {Resource} resource
+ * @param {HTMLElement[]} cards
+ * @param {boolean} isContested
+ */
+function around(resource, cards, isContested) {
+  const left = cards.filter((_, i) => i % 2 === 0);
+  const right = cards.filter((_, i) => i % 2 === 1);
+  const hub = el("div", isContested ? "hub disputed" : "hub", el("small", "", resource.kind), el("code", "", ...breakable(resource.key)));
+  return el("div", "picture", wing(left, "left"), hub, right.length > 0 && wing(right, "right"));
 }
 
 /**
@@ -100,16 +115,28 @@ function wing(camps, conflicts, side) {
  */
 function drawPicture(resource, owners, conflicts) {
   const shown = campsOf(owners, conflicts).slice(0, maxPictured);
-  const left = shown.filter((_, i) => i % 2 === 0);
-  const right = shown.filter((_, i) => i % 2 === 1);
-  // A long path breaks at its slashes.
-  const key = resource.key.split(/(?<=\/)/).flatMap((part) => [part, el("wbr", "")]);
-  const hub = el("div", conflicts.length > 0 ? "hub disputed" : "hub", el("small", "", resource.kind), el("code", "", ...key));
   const hidden = owners.length - shown.flat().length;
   return el(
     "figure",
-    "",
-    el("div", "picture", wing(left, conflicts, "left"), hub, right.length > 0 && wing(right, conflicts, "right")),
+    "camps",
+    around(resource, shown.map((camp) => card(camp, conflicts)), conflicts.length > 0),
     hidden > 0 && el("figcaption", "quiet", `and ${counted(hidden, "more owner")}, listed below`),
   );
+}
+
+/**
+ * Draws the parties to one conflict face to face. They may be one block in two calls, or name different resources.
+ * @param {Resource} resource
+ * @param {Finding} conflict
+ */
+function drawSides(resource, conflict) {
+  const wheres = distinct(conflict.sides.map(({ owner }) => owner.claims[0]?.where));
+  const cards = conflict.sides.map(({ resource: named, owner }) => {
+    const box = card([owner], [conflict]);
+    box.classList.add("disputed");
+    if (named !== resource.name) box.querySelector(".chips")?.before(el("div", "route", "on ", ...breakable(named)));
+    if (wheres.length > 1) box.append(el("div", "quiet where", owner.claims[0]?.where));
+    return box;
+  });
+  return el("figure", "sides", around(resource, cards, true), wheres.length === 1 && el("figcaption", "quiet where", `They meet ${wheres[0]}`));
 }

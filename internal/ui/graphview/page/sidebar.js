@@ -1,11 +1,11 @@
-/* exported drawSidebar, drawResults, reveal, row */
-/* global data, ranked, conflictsOf, findingsOf, anchors, search, el, byId, counted, link, paged, folded */
+/* exported drawSidebar, reveal */
+/* global data, ranked, conflictsOf, nouns, topics, rolesByName, anchors, el, byId, section, paged, folded, row */
 
 /**
  * @typedef {object} Branch
  * @property {string} label
  * @property {Map<string, Branch>} children
- * @property {Resource[]} own the resources with exactly this name
+ * @property {Subject[]} own those with exactly this name
  * @property {number} size
  * @property {boolean} hasConflict
  * @property {() => void} [open] set once it is drawn
@@ -19,41 +19,37 @@ function newBranch(label) {
   return { label, children: new Map(), own: [], size: 0, hasConflict: false };
 }
 
-const tree = newBranch("");
+const resourceTree = newBranch("");
+const topicTree = newBranch("");
 
-/**
- * Returns the branches from a resource's kind down to itself, and makes those that are missing.
- * @param {Resource} resource
- */
-function branchesOf(resource) {
-  const parts = resource.kind === "file" ? resource.key.split(/(?<=.)\//) : [resource.key];
-  let branch = tree;
-  return [resource.kind, ...parts].map((part) => {
-    const child = branch.children.get(part) ?? newBranch(part);
-    branch.children.set(part, child);
-    return (branch = child);
-  });
+/** @param {Subject} subject */
+function labelsOf(subject) {
+  if (!("noun" in subject)) return [subject.kind, ...(subject.kind === "file" ? subject.key.split(/(?<=.)\//) : [subject.key])];
+  const hasNamesake = subject.noun === "role" && rolesByName.get(subject.name)?.length !== 1;
+  return [nouns[subject.noun], hasNamesake ? `${subject.name} (${subject.id})` : subject.name];
 }
 
 /**
- * @param {Resource} resource
- * @param {string} label
+ * Returns the branches from a subject's kind down to itself, and makes those that are missing.
+ * @param {Subject} subject
  */
-function row(resource, label = resource.name) {
-  const worst = findingsOf(resource)[0];
-  const owners = resource.owners.length;
-  const count = el("span", "count", counted(owners, "owner"));
-  return link(resource, "row", el("span", `dot ${worst?.level ?? ""}`), el("span", "label", label), owners > 1 && count);
+function branchesOf(subject) {
+  let branch = "noun" in subject ? topicTree : resourceTree;
+  return labelsOf(subject).map((label) => {
+    const child = branch.children.get(label) ?? newBranch(label);
+    branch.children.set(label, child);
+    return (branch = child);
+  });
 }
 
 /** @param {Branch} branch */
 function drawChildren(branch) {
   const children = [...branch.children.values()];
   // Paths come first, as most questions are about them. Then folders come before what is in them.
-  const order = (/** @type {Branch} */ child) => (branch === tree ? child.label !== "file" : child.children.size === 0);
+  const order = (/** @type {Branch} */ child) => (branch === resourceTree ? child.label !== "file" : child.children.size === 0);
   children.sort((a, b) => Number(order(a)) - Number(order(b)));
   const fragment = new DocumentFragment();
-  fragment.append(...branch.own.map((resource) => row(resource, resource.kind === "file" ? "(this folder)" : resource.key)), paged(children, drawBranch, 1000));
+  fragment.append(...branch.own.map((folder) => row(folder, "(this folder)")), paged(children, drawBranch, 1000));
   return fragment;
 }
 
@@ -62,7 +58,7 @@ function drawChildren(branch) {
  * @returns {Node}
  */
 function drawBranch(branch) {
-  if (branch.children.size === 0) return paged(branch.own, (resource) => row(resource, branch.label));
+  if (branch.children.size === 0) return paged(branch.own, (subject) => row(subject, branch.label));
   const mark = branch.hasConflict && el("span", "dot error");
   const summary = el("summary", "", el("span", "label", branch.label), mark, el("span", "count", branch.size.toLocaleString("en")));
   const { details, open } = folded(summary, () => drawChildren(branch));
@@ -70,20 +66,12 @@ function drawBranch(branch) {
   return details;
 }
 
-/**
- * @param {string} title
- * @param {number} count
- * @param {Node} content
- */
-function section(title, count, content) {
-  return el("section", "", el("h2", "", title, el("span", "count", count.toLocaleString("en"))), content);
-}
-
 function drawSidebar() {
-  for (const resource of data.resources) {
-    const branches = branchesOf(resource);
-    const hasConflict = conflictsOf(resource).length > 0;
-    branches.at(-1)?.own.push(resource);
+  const byNoun = Object.keys(nouns).flatMap((noun) => topics.filter((topic) => topic.noun === noun));
+  for (const subject of [...byNoun, ...data.resources]) {
+    const branches = branchesOf(subject);
+    const hasConflict = !("noun" in subject) && conflictsOf(subject).length > 0;
+    branches.at(-1)?.own.push(subject);
     for (const branch of branches) {
       branch.size++;
       branch.hasConflict ||= hasConflict;
@@ -91,33 +79,23 @@ function drawSidebar() {
   }
   const contested = ranked.filter((resource) => conflictsOf(resource).length > 0);
   const others = ranked.slice(contested.length);
-  const conflicts = section("Conflicts", contested.length, contested.length > 0 ? paged(contested, row, 15) : el("p", "quiet", "None found."));
+  const conflicts = section("Conflicts", contested.length, contested.length > 0 ? paged(contested, row, 6) : el("p", "quiet", "None found."));
   conflicts.id = "conflicts";
-  const resources = section("Resources", data.resources.length, drawChildren(tree));
+  const places = el("section", "", el("h2", "", "Code and hosts"), drawChildren(topicTree));
+  places.id = "topics";
+  const resources = section("Resources", data.resources.length, drawChildren(resourceTree));
   resources.id = "tree";
-  byId("browse").append(conflicts, others.length > 0 ? section("Other findings", others.length, paged(others, row, 8)) : "", resources);
-}
-
-/** @param {string} query */
-function drawResults(query) {
-  const isEmpty = query.trim() === "";
-  byId("browse").hidden = !isEmpty;
-  byId("results").hidden = isEmpty;
-  if (isEmpty) return;
-  const found = search(query);
-  const none = el("p", "quiet", "No resource, role, task or source file has these words.");
-  byId("results").replaceChildren(section("Matches", found.length, found.length > 0 ? paged(found, row, 60) : none));
-  byId("results").scrollTop = 0;
+  byId("browse").append(conflicts, others.length > 0 ? section("Other findings", others.length, paged(others, row, 3)) : "", topics.length > 0 ? places : "", resources);
 }
 
 /**
- * Opens the tree down to a resource, and marks its rows.
- * @param {Resource | undefined} resource
+ * Opens the tree down to a subject, and marks its rows.
+ * @param {Subject | undefined} subject
  */
-function reveal(resource) {
-  for (const branch of resource ? branchesOf(resource) : []) branch.open?.();
-  const anchor = resource && anchors.get(resource);
+function reveal(subject) {
+  for (const branch of subject ? branchesOf(subject) : []) branch.open?.();
+  const anchor = subject && anchors.get(subject);
   for (const one of document.querySelectorAll("nav a")) one.ariaCurrent = one.getAttribute("href") === anchor ? "page" : null;
   const marked = [...document.querySelectorAll("nav [aria-current]")].filter((one) => one.checkVisibility());
-  if (!marked.some((one) => one === document.activeElement)) marked[0]?.scrollIntoView({ block: "nearest" });
+  (marked.find((one) => one === document.activeElement) ?? marked[0])?.scrollIntoView({ block: "nearest" });
 }
