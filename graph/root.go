@@ -46,11 +46,14 @@ func ParseAddress(text string) (address Address) {
 
 // String returns the address for a message, such as module.web["eu"].aws_instance.this[0].
 func (a Address) String() string {
-	parts := make([]string, len(a))
+	text := make([]byte, 0, 256)
 	for i, part := range a {
-		parts[i] = part.Type + "." + part.Name + part.Suffix()
+		if i > 0 {
+			text = append(text, '.')
+		}
+		text = append(append(append(append(text, part.Type...), '.'), part.Name...), part.Suffix()...)
 	}
-	return Display(strings.Join(parts, "."))
+	return Display(string(text))
 }
 
 // Last returns the block that the address ends in. It is zero for an empty address.

@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"hash/fnv"
 	"iter"
 	"strconv"
 	"strings"
@@ -48,15 +47,52 @@ const (
 // The name is shown to users, so it must hold no value. The identity is only hashed. The result holds no slash, comma,
 // blank or line end.
 func Symbol(variability Variability, name string, identity ...string) string {
-	hash := fnv.New64a()
-	_, _ = hash.Write([]byte(name))
+	hash := hashOn(fnvOffset, name)
 	for _, part := range identity {
-		_, _ = hash.Write([]byte{0})
-		_, _ = hash.Write([]byte(part))
+		hash = hashOn(hashOn(hash, "\x00"), part)
 	}
+	return symbolOf(variability, name, hash)
+}
+
+// A Stem is a symbol whose identity, of one part, is still being written. Symbols that share a long start share its cost.
+type Stem struct {
+	name string
+	hash uint64
+	// Variability is the greatest among the symbols in the identity.
+	Variability Variability
+}
+
+// NewStem returns one with an empty identity.
+func NewStem(name string) Stem {
+	return Stem{name: name, hash: hashOn(hashOn(fnvOffset, name), "\x00")}
+}
+
+// With returns the stem with more text at the end of its identity.
+func (s Stem) With(text string) Stem {
+	s.hash = hashOn(s.hash, text)
+	if !Known(text) {
+		s.Variability = max(s.Variability, VariabilityOf(text))
+	}
+	return s
+}
+
+// Symbol returns what the function Symbol makes of the name and the identity.
+func (s Stem) Symbol() string { return symbolOf(s.Variability, s.name, s.hash) }
+
+const fnvOffset, fnvPrime = 14695981039346656037, 1099511628211
+
+// hashOn continues an FNV-1a hash.
+func hashOn(hash uint64, text string) uint64 {
+	for i := range len(text) {
+		hash = (hash ^ uint64(text[i])) * fnvPrime
+	}
+	return hash
+}
+
+func symbolOf(variability Variability, name string, hash uint64) string {
 	var buffer [len(symbolOpen) + headerLength + maxNameBytes + len("...") + len(symbolClose)]byte
 	var digits [hashDigits]byte
-	id := strconv.AppendUint(digits[:0], hash.Sum64(), 32)
+	id := strconv.AppendUint(digits[:0], hash, 32)
 	text := append(append(buffer[:0], symbolOpen...), '0'+byte(variability))
 	text = append(append(text, "0000000000000"[len(id):]...), id...)
 	for _, r := range name {

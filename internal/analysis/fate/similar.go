@@ -116,12 +116,13 @@ func dropCoincidences(olds []*candidate) {
 type surroundings struct {
 	users map[*Fate]bool
 	named map[string]bool
-	// twins counts the old instances of a block that have the same arguments.
-	twins map[string]int
+	// twins counts the old instances of a block that have the same arguments. A block is counted when it is first asked for.
+	twins  map[string]int
+	blocks map[string][]*Fate
 }
 
 func surroundingsOf(r *Root) *surroundings {
-	s := &surroundings{map[*Fate]bool{}, map[string]bool{}, map[string]int{}}
+	s := &surroundings{map[*Fate]bool{}, map[string]bool{}, map[string]int{}, map[string][]*Fate{}}
 	for _, f := range r.Fates {
 		if f.Then == nil {
 			continue
@@ -137,7 +138,8 @@ func surroundingsOf(r *Root) *surroundings {
 			call := f.Then.Address[:n].String()
 			s.named[call] = s.named[call] || livesOn
 		}
-		s.twins[twinKey(f.Then)]++
+		block := f.Then.Address.WithoutKeys().String()
+		s.blocks[block] = append(s.blocks[block], f)
 	}
 	return s
 }
@@ -171,5 +173,15 @@ func (s *surroundings) contradict(old *candidate) bool {
 		return !isUsed && len(old.unnamed) == 0 && (from.Last() != to.Last() || len(old.arguments) == 0)
 	}
 	// One member leaves a for_each and another joins it.
-	return isOwnBlock && f.MovedBy == nil && !f.Successor.stays() && (len(old.arguments) == 0 || s.twins[twinKey(old.Instance)] > 1)
+	return isOwnBlock && f.MovedBy == nil && !f.Successor.stays() && (len(old.arguments) == 0 || s.hasTwin(old))
+}
+
+func (s *surroundings) hasTwin(old *candidate) bool {
+	key := twinKey(old.Instance)
+	if s.twins[key] == 0 {
+		for _, f := range s.blocks[old.Address.WithoutKeys().String()] {
+			s.twins[twinKey(f.Then)]++
+		}
+	}
+	return s.twins[key] > 1
 }

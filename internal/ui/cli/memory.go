@@ -4,6 +4,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 )
 
 const (
@@ -22,6 +23,16 @@ func tuneCollector() {
 	// The first collection finds this garbage.
 	runtime.AddCleanup(new(*byte), func(percent int) {
 		debug.SetGCPercent(percent)
-		debug.SetMemoryLimit(memoryCeiling)
+		followHeap()
 	}, 400)
 }
+
+// followHeap sets the limit after each collection. One just above what is in use would have the collector run all the time.
+func followHeap() {
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	debug.SetMemoryLimit(limitFor(int64(live[0].Value.Uint64())))
+	runtime.AddCleanup(new(*byte), func(struct{}) { followHeap() }, struct{}{})
+}
+
+func limitFor(live int64) int64 { return max(memoryCeiling, live+live*3/4) }

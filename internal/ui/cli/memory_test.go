@@ -20,3 +20,11 @@ func TestTheCeilingRisesAfterTheFirstCollection(t *testing.T) {
 	}
 	t.Errorf("the limit is still %d", debug.SetMemoryLimit(-1))
 }
+
+func TestTheLimitLeavesRoomAboveWhatIsInUse(t *testing.T) {
+	for _, live := range []int64{0, memoryCeiling / 2, memoryCeiling - 1, 4 * memoryCeiling} {
+		if limit := limitFor(live); limit < memoryCeiling || limit < live+live/2 || live <= memoryCeiling/2 && limit != memoryCeiling {
+			t.Errorf("the limit is %d with %d in use", limit, live)
+		}
+	}
+}

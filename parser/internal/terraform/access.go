@@ -1,6 +1,7 @@
 package terraform
 
 import (
+	"reflect"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -105,10 +106,26 @@ func (r *run) field(fields object, name string) value {
 	r.steps += len(fields) / 8
 	for other := range fields {
 		if graph.Compare(graph.Text(name), graph.Text(other)) != graph.Different {
-			return r.mayFail(derivePart("element", fields, name))
+			return r.mayFail(r.elementOf(fields, name))
 		}
 	}
 	return failure{}
+}
+
+// elementOf is derivePart for a field that an object may have. A loop asks the same few objects for many names, so each is
+// spelled once.
+func (r *run) elementOf(fields object, name string) unknown {
+	const maxStems = 32 // a stem keeps its object in memory
+	which := reflect.ValueOf(fields).UnsafePointer()
+	stem, isKnown := r.stems[which]
+	if !isKnown {
+		if len(r.stems) == maxStems {
+			clear(r.stems)
+		}
+		stem = withOperands(graph.NewStem("element"), fields)
+		r.stems[which] = stem
+	}
+	return asPart("element", derived(withOperands(stem, name)))
 }
 
 func (e env) splat(expr *hclsyntax.SplatExpr, source value) value {

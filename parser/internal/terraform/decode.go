@@ -24,6 +24,10 @@ func yamlDecode(r *run, texts []string) value {
 	if source.CheckDensity(text, source.MaxYAMLWords) != nil {
 		return r.overBudget(fmt.Sprint(source.MaxYAMLWords, " words and signs"))
 	}
+	return r.loader.documents.Get(text, func() value { return yamlValue(text) })
+}
+
+func yamlValue(text string) value {
 	documents, err := yaml.Parse(text)
 	if err != nil || len(documents) != 1 {
 		return undecided{}

@@ -32,6 +32,7 @@ type Options struct {
 	// Possible adds hypothetical runs, in which the defaults that switch something on or off are unknown.
 	Possible bool
 	// Trace also evaluates the data sources in use, so that a root is loaded again when a file changes that only they read.
+	// And it keeps some syntax trees for the replays.
 	Trace bool
 	// Inspect gives runs their Sights.
 	Inspect bool
@@ -48,6 +49,8 @@ type Loader struct {
 
 	modules   parallel.Memo[string, *syntax.Module]
 	templates parallel.Memo[*graph.File, hclsyntax.Expression]
+	// documents holds what yamldecode makes of a text. It serves all runs, later loads and replays.
+	documents *parallel.Memo[string, value]
 
 	// varFiles and calls hold, for each module's folder, its optional variable files and the folders that it calls.
 	varFiles, calls map[string][]string
@@ -72,7 +75,14 @@ type Loader struct {
 
 // NewLoader returns a loader that has read nothing yet.
 func NewLoader(tree *source.Tree, options Options) *Loader {
-	return &Loader{tree: tree, options: options, calls: map[string][]string{}, variables: map[string][]string{}, cache: map[string]*cachedRoot{}}
+	l := &Loader{
+		tree: tree, options: options, calls: map[string][]string{}, variables: map[string][]string{}, cache: map[string]*cachedRoot{},
+		documents: &parallel.Memo[string, value]{},
+	}
+	if options.Trace {
+		l.shelf.Recent = &syntax.Recent{}
+	}
+	return l
 }
 
 // Load returns the runs of every root module, ordered by folder. Broken files and gaps are recorded in the tree.
@@ -83,6 +93,7 @@ func (l *Loader) Load(ctx context.Context) ([]*graph.Run, error) {
 		}
 	}
 	l.retractVarFiles()
+	l.shelf.Recent.Resume()
 	l.given = readInputs(l.tree, nil, l.options.VarFiles...)
 	if l.varFiles == nil {
 		l.varFiles = moduleFolders(l.tree)
@@ -163,7 +174,7 @@ func moduleFolders(tree *source.Tree) map[string][]string {
 
 // module returns the declarations in a folder, which is parsed once.
 func (l *Loader) module(dir string) *syntax.Module {
-	return l.modules.Get(dir, func() *syntax.Module { return syntax.ReadModule(l.tree, dir) })
+	return l.modules.Get(dir, func() *syntax.Module { return syntax.ReadModule(l.tree, l.shelf.Recent, dir) })
 }
 
 // relativePath matches the start of any string that could be the source of a local module, and a source that is computed.

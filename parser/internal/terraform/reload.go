@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/base/parallel"
 	"github.com/driftvet/driftvet/parser/internal/source"
 	"github.com/driftvet/driftvet/parser/internal/terraform/syntax"
 )
@@ -47,6 +48,9 @@ func (l *Loader) Forget(changes []source.Change) {
 		if change.Reshapes || !syntax.IsConfig(change.Path) {
 			maps.DeleteFunc(l.cache, func(root string, _ *cachedRoot) bool { return l.units[root] != "" })
 			l.units = nil // a Terragrunt file may read any other
+		}
+		if !syntax.IsConfig(change.Path) {
+			l.documents = &parallel.Memo[string, value]{} // or an editor would keep each state of a file
 		}
 		if change.Reshapes {
 			l.varFiles = nil

@@ -22,7 +22,7 @@ type replay struct {
 func (l *Loader) snapshot() *Loader {
 	return &Loader{
 		tree: l.tree.Snapshot(), options: l.options, varFiles: l.varFiles, apart: l.apart, roots: l.roots, units: l.units,
-		calls: maps.Clone(l.calls),
+		calls: maps.Clone(l.calls), documents: l.documents, shelf: syntax.Shelf{Recent: l.shelf.Recent},
 	}
 }
 

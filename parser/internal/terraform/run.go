@@ -67,13 +67,15 @@ type run struct {
 	// encoded gives what jsonencode or yamlencode was given, by the symbol of its result.
 	encoded map[unknown]value
 	decoded map[value]value
+	// stems serves elementOf, by the address of the object.
+	stems map[any]graph.Stem
 }
 
 func (l *Loader) newRun(ctx context.Context, out *graph.Run) *run {
 	return &run{
 		ctx: ctx, loader: l, out: out, referents: map[unknown]referent{}, addresses: map[unknown]string{},
 		outputsOf: map[unknown]string{}, others: map[string]*scope{},
-		contents: map[unknown]func() value{}, decoded: map[value]value{}, encoded: map[unknown]value{},
+		contents: map[unknown]func() value{}, decoded: map[value]value{}, encoded: map[unknown]value{}, stems: map[any]graph.Stem{},
 	}
 }
 

@@ -1,10 +1,10 @@
 package terraform
 
 import (
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/driftvet/driftvet/graph"
 )
@@ -72,7 +72,14 @@ func fieldsOf(v value) (object, bool) {
 	return fields, ok && !isOpen
 }
 
-func (o object) keys() []string { return slices.Sorted(maps.Keys(o)) }
+func (o object) keys() []string {
+	names := make([]string, 0, len(o))
+	for name := range o {
+		names = append(names, name)
+	}
+	slices.Sort(names)
+	return names
+}
 
 // textOf converts a scalar as a template does.
 func textOf(v value) (string, bool) {
@@ -136,21 +143,25 @@ func isKnown(v value) bool {
 }
 
 // identity returns text that is equal for values that are certainly equal. It keeps their symbols.
-func identity(v value) string { return string(appendIdentity(make([]byte, 0, 256), v)) }
+func identity(v value) string {
+	buffer, _ := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
+	*buffer = appendIdentity((*buffer)[:0], v)
+	return string(*buffer)
+}
+
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
 func appendIdentity(text []byte, v value) []byte {
 	switch v := v.(type) {
 	case nil:
 		return append(text, '~')
 	case string:
-		if graph.Known(v) {
-			text = append(strconv.AppendInt(text, int64(len(v)), 10), '"')
-		}
-		return append(text, v...)
+		return appendText(text, v)
 	case object:
 		text = append(text, '{')
 		for _, name := range v.keys() {
-			text = append(appendIdentity(append(appendIdentity(text, name), '='), v[name]), ',')
+			text = append(appendIdentity(append(appendText(text, name), '='), v[name]), ',')
 		}
 		return append(text, '}')
 	case choice:
@@ -173,19 +184,35 @@ func appendIdentity(text []byte, v value) []byte {
 	return append(text, scalar...)
 }
 
+func appendText(text []byte, v string) []byte {
+	if graph.Known(v) {
+		text = append(strconv.AppendInt(text, int64(len(v)), 10), '"')
+	}
+	return append(text, v...)
+}
+
 // derive returns the symbol for the result of an operation. Where the operands are known, it is the operation that is
 // beyond the evaluator.
 func derive(name string, operands ...value) unknown {
-	text := make([]byte, 0, 256)
+	return derived(withOperands(graph.NewStem(name), operands...))
+}
+
+func withOperands(stem graph.Stem, operands ...value) graph.Stem {
 	for _, operand := range operands {
-		text = append(appendIdentity(text, operand), ',')
+		if symbol, isSymbol := operand.(unknown); isSymbol {
+			stem = stem.With(string(symbol)).With(",")
+		} else {
+			stem = stem.With(identity(operand)).With(",")
+		}
 	}
-	id := string(text)
-	variability := graph.VariabilityOf(id)
-	if variability == graph.Constant {
-		variability = graph.Observed
+	return stem
+}
+
+func derived(stem graph.Stem) unknown {
+	if stem.Variability == graph.Constant {
+		stem.Variability = graph.Observed
 	}
-	return unknown(graph.Symbol(variability, name, id))
+	return unknown(stem.Symbol())
 }
 
 // name returns what users see of a symbol.

@@ -20,7 +20,10 @@ var (
 
 // derivePart is derive for an operation that keeps only a part of its operands, which need not be the volatile part.
 func derivePart(name string, operands ...value) unknown {
-	result := derive(name, operands...)
+	return asPart(name, derive(name, operands...))
+}
+
+func asPart(name string, result unknown) unknown {
 	if graph.VariabilityOf(string(result)) == graph.Volatile {
 		return unknown(graph.Symbol(graph.Observed, name, string(result)))
 	}

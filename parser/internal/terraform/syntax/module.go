@@ -73,8 +73,8 @@ func ConfigFiles(tree *source.Tree, dir string) []string {
 }
 
 // ReadModule parses a folder. A file with invalid syntax is reported and left out.
-func ReadModule(tree *source.Tree, dir string) *Module {
-	return readFiles(tree, dir, ConfigFiles(tree, dir))
+func ReadModule(tree *source.Tree, recent *Recent, dir string) *Module {
+	return readFiles(tree, recent, dir, ConfigFiles(tree, dir))
 }
 
 func isOverrideFile(name string) bool {
@@ -82,29 +82,29 @@ func isOverrideFile(name string) bool {
 	return base == "override" || strings.HasSuffix(base, "_override")
 }
 
-func readFiles(tree *source.Tree, dir string, names []string) *Module {
+func readFiles(tree *source.Tree, recent *Recent, dir string, names []string) *Module {
 	snapshot := Snapshot{}
 	for _, name := range names {
 		file, _ := tree.Read(name) // parse reports the error
 		snapshot[name] = cmp.Or(file, &graph.File{Path: name})
 	}
-	m := readModule(tree, dir, names)
-	m.Reread = sync.OnceValue(func() *Module { return readModule(snapshot, dir, names) })
+	m := readModule(tree, recent, dir, names)
+	m.Reread = sync.OnceValue(func() *Module { return readModule(snapshot, nil, dir, names) })
 	return m
 }
 
-func readModule(tree Files, dir string, names []string) *Module {
+func readModule(tree Files, recent *Recent, dir string, names []string) *Module {
 	m := &Module{Dir: dir, Declared: map[string]*Block{}, Locals: map[string]*Attribute{}, Required: map[string]Requirement{}}
 	var overrides []string
 	for _, name := range names {
 		if isOverrideFile(name) {
 			overrides = append(overrides, name)
 		} else {
-			m.addFile(tree, name, false)
+			m.addFile(tree, recent, name, false)
 		}
 	}
 	for _, name := range overrides {
-		m.addFile(tree, name, true)
+		m.addFile(tree, recent, name, true)
 	}
 	for _, block := range m.Applied {
 		block.Lifecycle = lifecycleOf(tree, block)
@@ -122,8 +122,8 @@ func (b *Block) IsSensitive() bool {
 	return b.Attribute("sensitive").IsTrue() || b.Attribute("ephemeral").IsTrue()
 }
 
-func (m *Module) addFile(tree Files, name string, isOverride bool) {
-	file, body := parse(tree, name, configFromJSON)
+func (m *Module) addFile(tree Files, recent *Recent, name string, isOverride bool) {
+	file, body := parse(tree, recent, name, configFromJSON)
 	if m.Files = append(m.Files, file); body == nil {
 		m.BrokenOverride = m.BrokenOverride || isOverride
 		return
@@ -231,7 +231,7 @@ var backendBlocks = []string{"workspaces", "assume_role", "assume_role_with_web_
 //
 // A file that merely lies near a module may be meant for -backend-config, which allows blocks. Such a file has no values.
 func ReadValues(tree Files, name string, near *Module) ([]*Attribute, bool) {
-	file, body := parse(tree, name, valuesFromJSON)
+	file, body := parse(tree, nil, name, valuesFromJSON)
 	switch {
 	case body == nil:
 		return nil, false

@@ -46,7 +46,7 @@ func Span(file *graph.File, at hcl.Range) graph.Span {
 }
 
 // parse returns a file with its body, or reports its first fault and gives no body. An encrypted file has neither.
-func parse(tree Files, name string, fromJSON func(hcl.Expression) (*hclsyntax.Body, hcl.Diagnostics)) (*graph.File, *hclsyntax.Body) {
+func parse(tree Files, recent *Recent, name string, fromJSON func(hcl.Expression) (*hclsyntax.Body, hcl.Diagnostics)) (*graph.File, *hclsyntax.Body) {
 	file, err := tree.Read(name)
 	if err != nil {
 		if file = (&graph.File{Path: name}); !errors.Is(err, source.ErrEncrypted) {
@@ -65,7 +65,7 @@ func parse(tree Files, name string, fromJSON func(hcl.Expression) (*hclsyntax.Bo
 	if strings.HasSuffix(name, ".json") {
 		body, faults = parseJSON(file, fromJSON)
 	} else {
-		body, faults = parseNative(file)
+		body, faults = recent.parsing(file)()
 	}
 	for _, fault := range faults {
 		if fault.Severity == hcl.DiagError {

@@ -42,7 +42,7 @@ func ReadLocks(tree *source.Tree, dir string) map[string]string {
 	if !tree.IsFile(name) {
 		return nil
 	}
-	file, body := parse(tree, name, nil)
+	file, body := parse(tree, nil, name, nil)
 	if body == nil {
 		return nil
 	}

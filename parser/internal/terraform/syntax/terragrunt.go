@@ -19,7 +19,7 @@ import (
 
 // ReadBody returns a file in native syntax as one block. It reports a fault and returns nil if the file is broken.
 func ReadBody(tree Files, name string) *Block {
-	file, body := parse(tree, name, valuesFromJSON)
+	file, body := parse(tree, nil, name, valuesFromJSON)
 	if body == nil {
 		return nil
 	}
@@ -47,6 +47,9 @@ func UnitFiles(tree *source.Tree, module, unit string) map[string]string {
 
 // A Shelf holds the modules and the generated files that many roots share, so that each is parsed once.
 type Shelf struct {
+	// Recent outlives Clear.
+	Recent *Recent
+
 	modules   parallel.Memo[string, *Module]
 	generated parallel.Memo[Generated, *hclsyntax.Body]
 }
@@ -59,7 +62,7 @@ func (s *Shelf) Clear() {
 
 // Read returns the module that some files make.
 func (s *Shelf) Read(tree *source.Tree, dir string, names []string) *Module {
-	return s.modules.Get(dir+"\x00"+strings.Join(names, "\x00"), func() *Module { return readFiles(tree, dir, names) })
+	return s.modules.Get(dir+"\x00"+strings.Join(names, "\x00"), func() *Module { return readFiles(tree, s.Recent, dir, names) })
 }
 
 // ReadUnit parses the module that a unit runs. Generated files replace those of the same base name, and are
@@ -74,7 +77,7 @@ func (s *Shelf) ReadUnit(tree *source.Tree, dir string, files map[string]string,
 	own := 0 // where the blocks start that no other unit has
 	parse := func(g Generated) *hclsyntax.Body { return s.generated.Get(g, g.parse) }
 	if slices.ContainsFunc(slices.Collect(maps.Keys(generated)), isOverrideFile) {
-		m, parse = readFiles(tree, dir, names), Generated.parse // an override edits what it finds
+		m, parse = readFiles(tree, s.Recent, dir, names), Generated.parse // an override edits what it finds
 	} else {
 		m = new(*s.Read(tree, dir, names))
 		m.Declared, m.Locals, m.Required = maps.Clone(m.Declared), maps.Clone(m.Locals), maps.Clone(m.Required)
