@@ -84,11 +84,11 @@ func BenchmarkInventories(b *testing.B) {
 	}
 }
 
-func measure(b *testing.B, dir string) {
+func measure(b *testing.B, dir string, args ...string) {
 	b.Helper()
 	for b.Loop() {
 		var stderr bytes.Buffer
-		if cli.Run(b.Context(), nil, cli.Env{Dir: dir, Stdout: io.Discard, Stderr: &stderr}) > 1 {
+		if cli.Run(b.Context(), args, cli.Env{Dir: dir, Stdout: io.Discard, Stderr: &stderr}) > 1 {
 			b.Fatal(&stderr)
 		}
 	}

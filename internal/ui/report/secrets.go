@@ -13,6 +13,7 @@ const mask = secret.Mask
 
 // secrets is the source text that must not be quoted, by path.
 type secrets struct {
+	// spans are in order, with those that meet joined.
 	spans map[string][]graph.Span
 	// broken holds the files that did not parse, in which anything may be secret.
 	broken map[string]bool
@@ -20,9 +21,14 @@ type secrets struct {
 
 func secretsOf(g *graph.Graph) secrets {
 	s := secrets{spans: map[string][]graph.Span{}, broken: map[string]bool{}}
-	for _, span := range g.Secrets {
-		if span.File != nil && span.Start < span.End {
-			s.spans[span.File.Path] = append(s.spans[span.File.Path], span)
+	for _, span := range slices.SortedFunc(slices.Values(g.Secrets), func(a, b graph.Span) int { return cmp.Compare(a.Start, b.Start) }) {
+		if span.File == nil || span.Start >= span.End {
+			continue
+		}
+		if known := s.spans[span.File.Path]; known != nil && span.Start <= known[len(known)-1].End {
+			known[len(known)-1].End = max(known[len(known)-1].End, span.End)
+		} else {
+			s.spans[span.File.Path] = append(known, span)
 		}
 	}
 	for _, problem := range g.Problems {
@@ -35,7 +41,12 @@ func secretsOf(g *graph.Graph) secrets {
 
 // within returns the secret parts of a line, in order, with those that meet joined.
 func (s secrets) within(line graph.Span) []graph.Span {
-	all := slices.Clone(s.spans[line.File.Path])
+	var all []graph.Span
+	known := s.spans[line.File.Path]
+	first, _ := slices.BinarySearchFunc(known, line.Start, func(span graph.Span, start int) int { return cmp.Compare(span.End, start) })
+	for i := first; i < len(known) && known[i].Start < line.End; i++ {
+		all = append(all, known[i])
+	}
 	for _, at := range secret.InLine(line.Text()) {
 		all = append(all, graph.Span{File: line.File, Start: line.Start + at[0], End: line.Start + at[1]})
 	}

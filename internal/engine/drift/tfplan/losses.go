@@ -28,6 +28,13 @@ func storeLostBy(c *tfjson.ResourceChange) *graph.Store {
 // destroysAll reports whether the plan is one of terraform destroy. No field says so, but any other plan gives a reason
 // for deleting what the code declares.
 func (p *plan) destroysAll() bool {
+	if p.isDestroy == nil {
+		p.isDestroy = new(p.deletesDeclaredAlone())
+	}
+	return *p.isDestroy
+}
+
+func (p *plan) deletesDeclaredAlone() bool {
 	return !slices.ContainsFunc(p.ResourceChanges, func(c *tfjson.ResourceChange) bool { return changes(c) && !c.Change.Actions.Delete() }) &&
 		slices.ContainsFunc(p.ResourceChanges, func(c *tfjson.ResourceChange) bool {
 			address := graph.ParseAddress(c.Address)

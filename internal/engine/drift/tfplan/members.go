@@ -74,7 +74,7 @@ func (o *object) addition(g *gain) change {
 
 // ownerOf returns what most surely puts a member into the object: a resource of the plan, one of another root, or a task.
 func (o *object) ownerOf(set parser.InlineSet, now *graph.Owner, member parser.Member) (best *graph.Owner, likeness graph.Likeness) {
-	for _, other := range o.plan.objects() {
+	for _, other := range o.plan.naming(set.NamesOf(now)) {
 		if set.IsPutBy(other, now, member) == graph.Same {
 			return other, graph.Same
 		}
@@ -127,6 +127,42 @@ func isReferenceTo(key string, maker *graph.Owner) bool {
 		}
 	}
 	return false
+}
+
+// naming returns the objects of the root module whose values may hold one of some names, in the order of objects.
+func (p *plan) naming(names []graph.Value) (found []*graph.Owner) {
+	all := p.objects()
+	if p.mentioning == nil {
+		p.mentioning = map[string][]int{}
+		for i, owner := range all {
+			for _, arg := range owner.Args {
+				for _, word := range wordsIn(arg.Value) {
+					if known := p.mentioning[word]; known == nil || known[len(known)-1] != i {
+						p.mentioning[word] = append(known, i)
+					}
+				}
+			}
+		}
+	}
+	var numbers []int
+	for _, name := range names {
+		if words := wordsIn(name); words != nil {
+			rarest := slices.MinFunc(words, func(a, b string) int { return len(p.mentioning[a]) - len(p.mentioning[b]) })
+			numbers = append(numbers, p.mentioning[rarest]...)
+		}
+	}
+	slices.Sort(numbers)
+	for _, i := range slices.Compact(numbers) {
+		found = append(found, all[i])
+	}
+	return found
+}
+
+func wordsIn(value graph.Value) (words []string) {
+	for text := range value.Texts() {
+		words = append(words, strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return strings.ContainsRune(`/:"`, r) })...)
+	}
+	return words
 }
 
 // objects describes every object of the root module as it is, and as the plan would leave it.

@@ -28,20 +28,25 @@ type plan struct {
 	// fates holds by address what the code does since the revision. It is nil where the run was not compared.
 	since *graph.Revision
 	fates map[string]*fate.Fate
-	// rivals and existing are filled on first use.
-	rivals   map[*graph.Owner][]rivalry
-	existing []*graph.Owner
+	// These are filled on first use.
+	declared  map[*tfjson.ConfigModule]map[string]*tfjson.ConfigResource
+	isDestroy *bool
+	rivals    map[*graph.Owner][]rivalry
+	existing  []*graph.Owner
+	// mentioning finds the existing objects by each word in their values.
+	mentioning map[string][]int
 	// problems are the files that could not be read along with the run.
 	problems []graph.Problem
 	// secrets are the texts that the plan marks as sensitive, and hidden is the code that it or the graph does.
-	secrets []string
-	hidden  []graph.Span
+	secrets    []string
+	hidden     []graph.Span
+	hiddenCode cover
 }
 
 // open returns the objects that the refresh changed, in the code's terms.
 func open(input []byte, g *graph.Graph, options drift.Options) (*plan, []*object, error) {
 	code, candidates := survey(g, options)
-	p := &plan{code: code}
+	p := &plan{code: code, declared: map[*tfjson.ConfigModule]map[string]*tfjson.ConfigResource{}}
 	p.UseJSONNumber(true)
 	var status struct{ Errored bool } // terraform-json leaves it out
 	if err := cmp.Or(json.Unmarshal(input, &p.Plan), json.Unmarshal(input, &status)); err != nil {
@@ -78,6 +83,7 @@ func open(input []byte, g *graph.Graph, options drift.Options) (*plan, []*object
 		o := p.object(entry, next[entry.Address])
 		objects, p.hidden = append(objects, o), append(p.hidden, o.markedCode()...)
 	}
+	p.hiddenCode = coverOf(p.hidden)
 	return p, objects, nil
 }
 

@@ -115,10 +115,16 @@ func (p *plan) declaration(address graph.Address) *tfjson.ConfigResource {
 	for _, call := range address[:len(address)-1] {
 		module = cmp.Or(cmp.Or(module.ModuleCalls[call.Name], &tfjson.ModuleCall{}).Module, &tfjson.ConfigModule{})
 	}
-	for _, resource := range module.Resources {
-		if resource != nil && resource.Address == address.Last().Type+"."+address.Last().Name {
-			return resource
+	if len(module.Resources) == 0 {
+		return nil
+	}
+	if p.declared[module] == nil {
+		p.declared[module] = map[string]*tfjson.ConfigResource{}
+		for _, resource := range slices.Backward(module.Resources) {
+			if resource != nil {
+				p.declared[module][resource.Address] = resource
+			}
 		}
 	}
-	return nil
+	return p.declared[module][address.Last().Type+"."+address.Last().Name]
 }

@@ -1,6 +1,7 @@
 package tfplan
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -25,7 +26,7 @@ func sensitivePaths(changes ...*tfjson.Change) (paths []valuePath) {
 	return paths
 }
 
-// markedTexts returns every text that the plan or a key marks anywhere, since Terraform does not always mark a copy.
+// markedTexts returns, sorted, every text that the plan or a key marks anywhere, since Terraform does not always mark a copy.
 func (p *plan) markedTexts() []string {
 	var values, keyed []any
 	add := func(c *tfjson.Change) {
@@ -35,7 +36,7 @@ func (p *plan) markedTexts() []string {
 	}
 	for _, entry := range slices.Concat(p.ResourceDrift, p.ResourceChanges) {
 		add(entry.Change)
-		keyed = slices.Concat(keyed, credentialsIn(entry.Change.Before), credentialsIn(entry.Change.After))
+		keyed = append(append(keyed, credentialsIn(entry.Change.Before)...), credentialsIn(entry.Change.After)...)
 	}
 	for name, given := range p.Variables {
 		if given != nil {
@@ -70,14 +71,60 @@ func (o *object) isSecret(c change) bool {
 	switch {
 	case o.isCredential(c), slices.ContainsFunc(o.sensitive, c.path.overlaps),
 		o.owner != nil && o.owner.Args[c.path.argument()].Value.IsSecret(),
-		!c.definition.Unset && slices.ContainsFunc(o.plan.hidden, func(hidden graph.Span) bool { return hidden.Contains(c.definition.ValueAt) }):
+		!c.definition.Unset && o.plan.hiddenCode.contains(c.definition.ValueAt):
 		return true
 	}
 	return slices.ContainsFunc(textsIn([]any{c.was, c.now}), func(text string) bool {
-		return slices.ContainsFunc(o.plan.secrets, func(secret string) bool {
-			return text == secret || len(secret) >= minSecretLength && strings.Contains(text, secret)
-		})
+		_, isSecret := slices.BinarySearch(o.plan.secrets, text)
+		for start := 0; start < len(text) && !isSecret; start++ {
+			isSecret = o.plan.secretAt(text[start:]) > 0
+		}
+		return isSecret
 	})
+}
+
+// secretAt returns the length of the longest secret that a text starts with, or 0.
+func (p *plan) secretAt(text string) int {
+	for len(text) >= minSecretLength {
+		i, isFound := slices.BinarySearch(p.secrets, text)
+		if isFound {
+			return len(text)
+		} else if i == 0 {
+			break
+		}
+		// A secret that starts the text also starts the one that sorts just before it.
+		before, shared := p.secrets[i-1], 0
+		for shared < min(len(before), len(text)) && before[shared] == text[shared] {
+			shared++
+		}
+		text = text[:shared]
+	}
+	return 0
+}
+
+// A cover holds, for each path, the spans that lie in no other, in order.
+type cover map[string][]graph.Span
+
+func coverOf(spans []graph.Span) cover {
+	c := cover{}
+	for _, span := range slices.SortedFunc(slices.Values(spans), func(a, b graph.Span) int { return cmp.Or(a.Start-b.Start, b.End-a.End) }) {
+		if span.File == nil {
+			continue
+		}
+		if known := c[span.File.Path]; known == nil || known[len(known)-1].End < span.End {
+			c[span.File.Path] = append(known, span)
+		}
+	}
+	return c
+}
+
+func (c cover) contains(at graph.Span) bool {
+	if at.File == nil {
+		return false
+	}
+	spans := c[at.File.Path]
+	after, _ := slices.BinarySearchFunc(spans, at.Start+1, func(span graph.Span, start int) int { return span.Start - start })
+	return after > 0 && spans[after-1].Contains(at)
 }
 
 // markedCode returns the code behind the values that the plan marks in one resource.
@@ -107,14 +154,9 @@ func (p *plan) copies() (spans []graph.Span) {
 		if !IsConfig(name) && !strings.Contains(name, ".tfvars") {
 			continue
 		}
-		for _, secret := range p.secrets {
-			for end := 0; len(secret) >= minSecretLength; {
-				i := strings.Index(file.Text[end:], secret)
-				if i < 0 {
-					break
-				}
-				end += i + len(secret)
-				spans = append(spans, graph.Span{File: file, Start: end - len(secret), End: end})
+		for start := 0; start < len(file.Text) && len(p.secrets) > 0; start++ {
+			if length := p.secretAt(file.Text[start:]); length > 0 {
+				spans = append(spans, graph.Span{File: file, Start: start, End: start + length})
 			}
 		}
 	}

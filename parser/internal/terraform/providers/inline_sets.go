@@ -117,13 +117,17 @@ func (s InlineSet) isKeptBy(whole ownedSet) bool {
 	return slices.ContainsFunc(whole.owner.facts.Standalone[whole.argument], func(kind string) bool { return slices.Contains(s.AddingTypes, kind) })
 }
 
-// isMeantBy tells whether an instance's link leads to a real object.
-func (s InlineSet) isMeantBy(in Instance, link string, object *graph.Owner) graph.Likeness {
-	var names []graph.Value
+// NamesOf returns the texts that lead to a real object. A resource with known values puts nothing into it without one of them.
+func (s InlineSet) NamesOf(object *graph.Owner) (names []graph.Value) {
 	for _, attribute := range append([]string{lastWord(s.set.owner.name)}, namingAttributes...) {
 		names = append(names, valuesIn("", object.Args[attribute].Value)...)
 	}
-	likeness := graph.Different
+	return names
+}
+
+// isMeantBy tells whether an instance's link leads to a real object.
+func (s InlineSet) isMeantBy(in Instance, link string, object *graph.Owner) graph.Likeness {
+	names, likeness := s.NamesOf(object), graph.Different
 	for argument := range strings.SplitSeq(lastWord(link), "|") {
 		for _, value := range valuesIn("", in.get(argument)) {
 			likeness = min(likeness, anyItem(graph.List(names), func(name graph.Value) graph.Likeness { return mentions(value, name) }))

@@ -153,7 +153,7 @@ func (q *tracer) follow(s selection) selection {
 		return found
 	case *hclsyntax.ObjectConsExpr:
 		if len(s.Rest) > 0 && !isIndex(s.Rest[0]) { // JSON may write a nested block as an object
-			return q.followEntry(s, expr.Items)
+			return q.followEntry(s, expr)
 		}
 	case *hclsyntax.FunctionCallExpr:
 		if expr.Name == "merge" && len(s.Rest) > 0 && !expr.ExpandFinal {
@@ -175,21 +175,37 @@ func (q *tracer) followName(s selection, path []any) (selection, bool) {
 	return q.follow(defined), true
 }
 
-func (q *tracer) followEntry(s selection, items []hclsyntax.ObjectConsItem) selection {
-	for _, item := range slices.Backward(items) {
-		if key, isLiteral := syntax.Key(item.KeyExpr); !isLiteral {
-			return s
-		} else if key == s.Rest[0] {
-			entry := s.into(item.KeyExpr, item.ValueExpr, s.Rest[1:])
-			found := q.follow(entry)
-			if len(s.Rest) == 1 {
-				found.Entry = entry.At
-			}
-			return found
+// entries finds the items of a map that come after its last computed key, which may overrule any before it.
+type entries struct {
+	byKey  map[any]*hclsyntax.ObjectConsItem
+	areAll bool
+}
+
+func entriesOf(expr *hclsyntax.ObjectConsExpr) entries {
+	byKey := map[any]*hclsyntax.ObjectConsItem{}
+	for i, item := range slices.Backward(expr.Items) {
+		key, isLiteral := syntax.Key(item.KeyExpr)
+		if !isLiteral {
+			return entries{byKey, false}
 		}
+		byKey[key] = cmp.Or(byKey[key], &expr.Items[i])
 	}
-	s.Unset = true
-	return s
+	return entries{byKey, true}
+}
+
+func (q *tracer) followEntry(s selection, expr *hclsyntax.ObjectConsExpr) selection {
+	listed := q.entries.Get(expr, func() entries { return entriesOf(expr) })
+	item := listed.byKey[s.Rest[0]]
+	if item == nil {
+		s.Unset = s.Unset || listed.areAll
+		return s
+	}
+	entry := s.into(item.KeyExpr, item.ValueExpr, s.Rest[1:])
+	found := q.follow(entry)
+	if len(s.Rest) == 1 {
+		found.Entry = entry.At
+	}
+	return found
 }
 
 // followMerge takes the last map that has the key. If none has, it prefers a map that is written in the call.

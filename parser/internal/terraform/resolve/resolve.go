@@ -13,6 +13,7 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/base/parallel"
 	"github.com/driftvet/driftvet/parser/internal/terraform/syntax"
 )
 
@@ -22,6 +23,9 @@ type Resolver struct {
 	// Modules is keyed by the names of the calls from the root, each followed by a dot.
 	Modules map[string]func() *syntax.Module
 	Inputs  map[string]*syntax.Attribute
+
+	// entries spares a search of one large map for each of its instances.
+	entries parallel.Memo[*hclsyntax.ObjectConsExpr, entries]
 }
 
 // module returns what a chain of calls leads to, which is empty if the evaluation did not get there.
@@ -91,15 +95,15 @@ func (r *Resolver) Variable(name string) (d graph.Definition, declared bool) {
 }
 
 // WithVarFiles implements graph.Resolver.
-func (r Resolver) WithVarFiles(files ...*graph.File) graph.Resolver {
-	r.Inputs = maps.Clone(r.Inputs)
+func (r *Resolver) WithVarFiles(files ...*graph.File) graph.Resolver {
+	r = &Resolver{Run: r.Run, Modules: r.Modules, Inputs: maps.Clone(r.Inputs)}
 	for _, file := range files {
 		attributes, _ := syntax.ReadValues(syntax.Snapshot{file.Path: file}, file.Path, nil)
 		for _, attribute := range attributes {
 			r.Inputs[attribute.Name] = attribute
 		}
 	}
-	return &r
+	return r
 }
 
 // Define implements graph.Resolver.
