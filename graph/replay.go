@@ -6,11 +6,22 @@ package graph
 type Replay interface {
 	// Reads reports whether a file bears on the run.
 	Reads(path string) bool
+	// Owners returns those of the run with their claims, which a graph that is loaded for replays alone leaves out.
+	Owners() []*Owner
 	Evaluate(Naming) *Evaluation
 }
 
 // A Naming returns the text that stands for a resource instance or an unread call, in the root module of a folder.
 type Naming func(root string, object Address) string
+
+// PlainName is the Naming of the objects that both revisions have at the same address. A replay that needs no other is
+// the cheapest.
+func (r *Run) PlainName(root string, object Address) string {
+	if root == r.Entry {
+		return object.String()
+	}
+	return root + " " + object.String()
+}
 
 // An Evaluation is the result of a Replay. The modules that init has fetched stay unread in it, since they are of no revision.
 // Its functions go on evaluating, so only one goroutine may use it at a time.
@@ -49,7 +60,8 @@ const (
 
 // A Reference names an instance of the same root module, and one of its attributes or else all of it.
 type Reference struct {
-	To        Address
+	// To is the instance's address as text.
+	To        string
 	Attribute string
 }
 

@@ -49,6 +49,9 @@ type Options struct {
 	Trace bool
 	// Inspect gives runs their Sights and the graph its Names, for an editor's questions.
 	Inspect bool
+	// AsReplay is for a graph that is only compared. Its Terraform owners are those of a graph.Replay, without claims, so
+	// most runs are evaluated once and not twice.
+	AsReplay bool
 }
 
 // Load returns the project's graph. A broken file is one of the graph's Problems; the error is for options that
@@ -150,7 +153,7 @@ func (l *Loader) open(fsys fs.FS) error {
 	})
 	l.terraform = terraform.NewLoader(tree, terraform.Options{
 		VarFiles: options.VarFiles, Runs: options.RootRuns, ModuleSources: options.ModuleSources, Possible: options.Possible,
-		Trace: options.Trace, Inspect: options.Inspect,
+		Trace: options.Trace, Inspect: options.Inspect, AsReplay: options.AsReplay,
 	})
 	return nil
 }

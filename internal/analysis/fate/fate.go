@@ -43,6 +43,8 @@ type Root struct {
 	isOpenTofu func() bool
 	// oldNames and newNames give one name to each object that both revisions have.
 	oldNames, newNames map[string]string
+	// unsettled holds the blocks and calls, without keys, of which an instance comes, goes or moves.
+	unsettled map[string]bool
 	// was and is find a fate by its address then and now.
 	was, is map[string]*Fate
 	// state is the old objects after the moved blocks, and code is today's.
@@ -184,47 +186,4 @@ func Of(now *graph.Graph, then *graph.Revision) *Report {
 	findSuccessorsElsewhere(report.Roots)
 	report.Refactorings = refactorings(report.Roots)
 	return report
-}
-
-// nameObjects pairs the owners of the two graphs, so that the replays can give the same symbols to the same objects.
-func (r *Root) nameObjects() {
-	r.oldNames, r.newNames = map[string]string{}, map[string]string{}
-	if r.Then == nil || r.Now == nil {
-		return
-	}
-	code := newLayout(withoutFetched(r.Now.Owners))
-	for _, o := range r.place(newLayout(withoutFetched(r.Then.Owners)).owners, code, inOrder(r.Now.Moved)) {
-		name := o.at.String()
-		if o.owner.When == graph.Never || len(o.owner.Setup) > 0 {
-			// The keys of what is off depend on the settings that are tried.
-			if block := o.at.WithoutKeys().String(); code.blocks[block] != nil {
-				r.oldNames[o.owner.Address.WithoutKeys().String()], r.newNames[block] = block, block
-			}
-		}
-		if code.at[name] != nil {
-			r.oldNames[o.owner.Address.String()], r.newNames[name] = name, name
-		}
-	}
-}
-
-// replay leaves an object that comes or goes without a name, so that what refers to it can be told again after a rename.
-func (r *Root) replay(run *graph.Run, others map[string]*Root, namesOf func(*Root) map[string]string) *graph.Evaluation {
-	if run == nil {
-		return &graph.Evaluation{}
-	}
-	nameIn := func(root *Root, object graph.Address) string {
-		if name, ok := namesOf(root)[object.String()]; ok {
-			return name
-		}
-		return namesOf(root)[object.WithoutKeys().String()]
-	}
-	return run.Replay.Evaluate(func(folder string, object graph.Address) string {
-		switch other := others[folder]; {
-		case folder == run.Entry:
-			return nameIn(r, object)
-		case other != nil:
-			return other.Now.Entry + " " + nameIn(other, object)
-		}
-		return folder + " " + object.String()
-	})
 }

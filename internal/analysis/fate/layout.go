@@ -93,6 +93,11 @@ func hasKnownKeys(address graph.Address) bool {
 
 func sameBlock(a, b graph.AddressPart) bool { return a.Type == b.Type && a.Name == b.Name }
 
+// looksAlike takes unknown keys for equal if they are spelled alike. Their symbols may be made from the names of the calls.
+func looksAlike(a, b graph.AddressPart) bool {
+	return a == b || sameBlock(a, b) && a.Quoted == b.Quoted && !graph.Known(a.Key) && graph.Display(a.Key) == graph.Display(b.Key)
+}
+
 // repeatsAlike reports whether two parts both have count, both for_each, or both neither.
 func repeatsAlike(a, b graph.AddressPart) bool {
 	return (a.Key == "" && !a.Quoted) == (b.Key == "" && !b.Quoted) && a.IsCounted() == b.IsCounted()

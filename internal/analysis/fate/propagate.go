@@ -39,7 +39,7 @@ func (r *Root) uses() map[*Fate][]use {
 		}
 		add := func(argument string, references []graph.Reference) {
 			for _, reference := range references {
-				if to := r.is[reference.To.String()]; to != nil && to != f && to.IsOff == f.IsOff {
+				if to := r.is[reference.To]; to != nil && to != f && to.IsOff == f.IsOff {
 					uses[to] = append(uses[to], use{f, argument, reference.Attribute})
 				}
 			}

@@ -69,6 +69,9 @@ func refactorings(roots []*Root) (all []*Refactoring) {
 		for _, f := range root.Fates {
 			if step, _, ok := stepOf(f); ok {
 				isTold[step.From.String()] = true
+				if step.To != nil && !slices.EqualFunc(step.From, step.To, sameBlock) && !root.code.declares(step.From) {
+					isTold[step.From.WithoutKeys().String()] = true // what is off may have keys that no instance has
+				}
 			}
 		}
 		for _, f := range root.Fates {
@@ -90,7 +93,7 @@ func refactorings(roots []*Root) (all []*Refactoring) {
 // liesWithin reports whether one of some calls leads to an address.
 func liesWithin(address graph.Address, calls map[string]bool) bool {
 	for n := 1; n < len(address); n++ {
-		if calls[address[:n].String()] {
+		if calls[address[:n].String()] || calls[address[:n].WithoutKeys().String()] {
 			return true
 		}
 	}
@@ -112,7 +115,7 @@ func stepOf(f *Fate) (_ Step, _ Kind, ok bool) {
 	case f.MovedBy != nil && (f.stays() || !f.Root.code.has(f.Destination[:len(step.Misdirection().To)]) && !f.isMovedAsCall()):
 		return step, Misdirected, true
 	}
-	for len(step.From) > 1 && len(step.To) > 1 && step.From.Last() == step.To.Last() {
+	for len(step.From) > 1 && len(step.To) > 1 && looksAlike(step.From.Last(), step.To.Last()) {
 		from, to := step.From[:len(step.From)-1], step.To[:len(step.To)-1]
 		if !isShifted && (f.Root.code.has(from) || f.Root.state.has(to)) {
 			break

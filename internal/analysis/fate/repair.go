@@ -26,7 +26,16 @@ func (r *Refactoring) Repairs() (repairs []Repair) {
 		isFrom          bool
 	}
 	others := map[end]string{}
+	isPlain := map[[2]string]bool{}
 	for _, step := range r.Steps {
+		if step.isPlain {
+			isPlain[[2]string{step.From.String(), step.To.String()}] = true
+		}
+	}
+	for _, step := range r.Steps {
+		if !step.isPlain && isPlain[[2]string{step.From.String(), step.To.String()}] {
+			continue // another object of the same call leaves no doubt
+		}
 		repair, ok := step.repair(r.Kind)
 		if !ok {
 			return nil

@@ -137,7 +137,7 @@ type sketch struct{ arguments, name string }
 
 func sketchesOf(run *graph.Run) map[string]sketch {
 	sketches := map[string]sketch{}
-	for _, owner := range run.Owners {
+	for _, owner := range run.Replay.Owners() {
 		var s sketch
 		for _, name := range slices.Sorted(maps.Keys(owner.Args)) {
 			s.arguments += name + "=" + graph.ReplaceSymbols(spell(owner.Args[name].Value, false), "?")
@@ -194,7 +194,9 @@ func pairRuns(olds, news folder) (roots []*Root) {
 	}
 	sketches := map[*graph.Run]map[string]sketch{}
 	for _, run := range slices.Concat(olds, news) {
-		sketches[run] = sketchesOf(run)
+		if olds != nil && news != nil {
+			sketches[run] = sketchesOf(run)
+		}
 	}
 	oldsLeft, newsLeft := pairBest(olds, news, func(old, current *graph.Run) float64 {
 		share, namesDiffer := overlap(sketches[old], sketches[current])

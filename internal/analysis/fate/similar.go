@@ -87,7 +87,7 @@ func (r *Root) handedOver() map[[2]*Fate]bool {
 				continue
 			}
 			for _, reference := range f.Then.Refers(argument.Name) {
-				pairs[[2]*Fate{r.was[reference.To.String()], argument.After}] = true
+				pairs[[2]*Fate{r.was[reference.To], argument.After}] = true
 			}
 		}
 	}
@@ -130,7 +130,7 @@ func surroundingsOf(r *Root) *surroundings {
 		livesOn := f.Action != Deleted && f.Action != Forgotten || f.Successor != nil
 		for name := range f.Then.Args {
 			for _, reference := range f.Then.Refers(name) {
-				to := r.was[reference.To.String()]
+				to := r.was[reference.To]
 				s.users[to] = s.users[to] || livesOn
 			}
 		}

@@ -34,7 +34,7 @@ func changedSince(own, others []graph.Origin) []graph.Origin {
 // Lost returns the objects that an argument referred to and that leave the state.
 func (f *Fate) Lost(argument string) (lost []*Fate) {
 	for _, reference := range f.Then.Refers(argument) {
-		if to := f.Root.was[reference.To.String()]; to != nil && to.Now == nil {
+		if to := f.Root.was[reference.To]; to != nil && to.Now == nil {
 			lost = append(lost, to)
 		}
 	}

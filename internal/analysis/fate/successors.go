@@ -41,7 +41,7 @@ func newCandidate(f *Fate, isOld bool) *candidate {
 			c.arguments[name] = "\x00each" // they are the same in a set, whose members the callers give
 		}
 		for _, reference := range c.Refers(name) {
-			if to := others[reference.To.String()]; to != nil && to != f && (to.Then == nil || to.Now == nil) {
+			if to := others[reference.To]; to != nil && to != f && (to.Then == nil || to.Now == nil) {
 				c.unnamed[name] = append(c.unnamed[name], to)
 			}
 		}
@@ -239,6 +239,8 @@ func (s *search) fit(old, current *candidate) bool {
 		return false
 	case old.fate.IsOff && old.Address.WithoutKeys().String() == current.Address.WithoutKeys().String() && !isRekeyed(old.Address, current.Address):
 		return false
+	case old.When == graph.Never && !s.isAcross && joinsAnotherCall(old, current):
+		return false
 	case old.Store == nil && current.liesInReplaced():
 		return false
 	case s.isAcross && !mayTakeOver(old.fate.Root, current.fate.Root):
@@ -259,13 +261,21 @@ func (s *search) fit(old, current *candidate) bool {
 	})
 }
 
+// joinsAnotherCall reports whether an object would pass from one call to another that was there before. For a block without
+// an instance nothing can show that, since two calls of a module are alike in all that is unknown.
+func joinsAnotherCall(old, current *candidate) bool {
+	from, to := old.address(), current.Address
+	from, to = from[:len(from)-1], to[:len(to)-1]
+	return len(from) > 0 && len(to) > 0 && !slices.EqualFunc(from, to, sameBlock) && current.fate.Root.state.declares(to)
+}
+
 // liesInReplaced reports whether a new instance is named by the id of something that is replaced. No moved block could
 // save it, unless a shifted index or a wrong move is what replaces the other.
 func (c *candidate) liesInReplaced() bool {
 	return slices.ContainsFunc(c.NamedBy, func(path string) bool {
 		name, _, _ := strings.Cut(path, ".")
 		return slices.ContainsFunc(c.Refers(name), func(reference graph.Reference) bool {
-			to := c.fate.Root.is[reference.To.String()]
+			to := c.fate.Root.is[reference.To]
 			return to != nil && to.Action == Replaced && to.MovedBy == nil && !slices.ContainsFunc(to.Now.Address, graph.AddressPart.IsCounted) &&
 				reference.Attribute == "id" &&
 				(to.Sureness > Unsure || to.Replacing() != nil && to.Replacing().Sureness == Sure)

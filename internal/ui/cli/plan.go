@@ -60,6 +60,7 @@ func (f *planFlags) run(ctx context.Context, env Env, paths []string) error {
 	if err != nil {
 		return err
 	}
+	c.Load.AsReplay = true
 	stopProgress := env.showProgress(w)
 	var read *graph.Graph
 	made, err := check.Compare(ctx, w.FS(), check.Options{Config: *c, History: check.History{Since: f.since, Dir: w.Dir}},

@@ -47,7 +47,7 @@ func (r *run) applyToFile(function string, args []value) value {
 		return true
 	case function == "file":
 		return r.fileSymbol(symbol, func() value {
-			file, err := tree.Read(name)
+			file, err := r.loader.tree.Read(name) // a first replay has another tree by now
 			if err != nil {
 				return failure{}
 			}

@@ -21,6 +21,9 @@ type instance struct {
 	// child is the module instance that a call makes, once entered is set. It is nil if the module cannot be read.
 	child   *scope
 	entered bool
+	// In a replay, named keeps what the naming has answered, and shown the address as text.
+	named *string
+	shown string
 }
 
 // metaArguments steer Terraform and never reach the provider.

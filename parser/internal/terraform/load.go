@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -36,6 +37,8 @@ type Options struct {
 	Trace bool
 	// Inspect gives runs their Sights.
 	Inspect bool
+	// AsReplay evaluates each run as its Replay would, which can then mostly hand over that result.
+	AsReplay bool
 }
 
 // A Loader turns a project's Terraform into runs, again after each change.
@@ -67,6 +70,7 @@ type Loader struct {
 
 	// These last for one Load. states gives the state of each root, and keepers the root of each state.
 	roots           []string
+	kept            atomic.Int64
 	shelf           syntax.Shelf
 	configs         parallel.Memo[string, *syntax.Block]
 	backends        parallel.Memo[string, []string]
@@ -108,6 +112,7 @@ func (l *Loader) Load(ctx context.Context) ([]*graph.Run, error) {
 		return !slices.EqualFunc(apart[root], l.apart[root], slices.Equal)
 	})
 	l.apart = apart
+	l.dropFirstReplays()
 	defer l.shelf.Clear()
 	roots = l.withUnits(ctx, roots)
 	results := make([]*cachedRoot, len(roots))
@@ -124,12 +129,14 @@ func (l *Loader) Load(ctx context.Context) ([]*graph.Run, error) {
 	for i, root := range roots {
 		for _, run := range results[i].runs {
 			if run.Replay == nil {
-				again := &replay{snapshot(), run, results[i]}
+				again := &replay{loader: snapshot(), run: run, root: results[i]}
+				again.first.Store(results[i].first[run])
 				if run.Replay = again; l.options.Inspect {
 					run.Sights = again.sights
 				}
 			}
 		}
+		clear(results[i].first)
 		l.cache[root], runs = results[i], append(runs, results[i].runs...)
 	}
 	return runs, nil
@@ -254,7 +261,8 @@ func (l *Loader) findRoots(ctx context.Context, folders []string) ([]string, err
 
 func (l *Loader) evaluateRoot(ctx context.Context, dir string) *cachedRoot {
 	l.tree.Count("root module", dir)
-	module, installed, result := l.module(dir), installedModules(l.tree, dir), &cachedRoot{dependencies: map[string]bool{dir: true}, borrowed: map[string]bool{}}
+	module, installed := l.module(dir), installedModules(l.tree, dir)
+	result := &cachedRoot{dependencies: map[string]bool{dir: true}, borrowed: map[string]bool{}, first: map[*graph.Run]*firstReplay{}}
 	defer l.modules.Delete(dir) // a syntax tree is many times the size of its source
 	modules := map[string]func() *syntax.Module{"": module.Reread}
 	locked := sync.OnceValue(func() map[string]string { return syntax.ReadLocks(l.tree, dir) })
@@ -265,7 +273,7 @@ func (l *Loader) evaluateRoot(ctx context.Context, dir string) *cachedRoot {
 			}
 			r := l.newRun(ctx, &graph.Run{Tool: graph.Terraform, Entry: dir, Target: target, VarFiles: varFiles, Hypothetical: hypothetical, Excluded: l.excluded[dir]})
 			r.dependencies, r.inputs, r.installed, r.locked, r.modules = result.dependencies, values, installed, locked, modules
-			module := module
+			first, module := r.startFirstReplay(), module
 			if l.units[dir] != "" {
 				module = r.enterUnit()
 			}
@@ -275,6 +283,7 @@ func (l *Loader) evaluateRoot(ctx context.Context, dir string) *cachedRoot {
 			root.addFeatures()
 			r.out.Backend, r.out.Resolver = root.backend(), &resolve.Resolver{Run: r.out, Modules: modules, Inputs: r.definitions(module)}
 			result.borrowFrom(r.others)
+			l.keep(first, root, result)
 			if !hypothetical || r.hasUnknownDefault {
 				result.runs = append(result.runs, r.out)
 			}

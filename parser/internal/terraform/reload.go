@@ -18,6 +18,8 @@ type cachedRoot struct {
 	dependencies map[string]bool
 	// borrowed holds the dependencies of the other roots whose outputs were read.
 	borrowed map[string]bool
+	// first holds the first replays until the load has ended.
+	first map[*graph.Run]*firstReplay
 }
 
 func (o *cachedRoot) borrowFrom(others map[string]*scope) {

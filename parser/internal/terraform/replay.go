@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sync/atomic"
 
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/parser/internal/terraform/resolve"
@@ -16,6 +17,8 @@ type replay struct {
 	loader *Loader
 	run    *graph.Run
 	root   *cachedRoot
+	// first is the load's own evaluation, until it is handed over.
+	first atomic.Pointer[firstReplay]
 }
 
 // snapshot returns a loader for replays, which no later load affects.
@@ -31,11 +34,28 @@ func (p *replay) Reads(name string) bool {
 	return slices.Contains(p.run.VarFiles, name) || p.loader.bearsOn(name, p.run.Entry, p.root)
 }
 
+// Evaluate implements graph.Replay.
+func (p *replay) Evaluate(naming graph.Naming) *graph.Evaluation {
+	if first := p.first.Swap(nil); first != nil && first.goOn(p.loader, naming) {
+		return first.root.evaluation(p.run)
+	}
+	return p.again(naming).evaluation(p.run)
+}
+
+// Owners implements graph.Replay.
+func (p *replay) Owners() []*graph.Owner {
+	if p.loader.options.AsReplay {
+		return p.again(nil).out.Owners
+	}
+	return p.run.Owners
+}
+
 // start returns a new run with the same inputs, and its root module.
 func (p *replay) start(naming graph.Naming) (*run, *syntax.Module) {
 	l, dir := p.loader, p.run.Entry
 	r := l.scratchRun(context.Background(), dir)
-	r.out.Target, r.out.VarFiles, r.naming, r.referred = p.run.Target, p.run.VarFiles, naming, map[unknown][]referent{}
+	r.out.Target, r.out.VarFiles = p.run.Target, p.run.VarFiles
+	r.replayWith(naming)
 	var module *syntax.Module
 	if l.units[dir] != "" {
 		module = r.enterUnit()
@@ -49,22 +69,33 @@ func (p *replay) start(naming graph.Naming) (*run, *syntax.Module) {
 	return r, module
 }
 
-// Evaluate implements graph.Replay.
-func (p *replay) Evaluate(naming graph.Naming) *graph.Evaluation {
+// again evaluates the run, and returns its root module. Without a naming it does so as a plain load does.
+func (p *replay) again(naming graph.Naming) *scope {
 	r, module := p.start(naming)
-	r.replayed = map[*graph.Owner]*graph.Instance{}
 	root := r.newScope(module, graph.Always, &graph.Step{Kind: graph.RootStep, Name: p.run.Entry})
 	root.addOwners()
 	root.addUnreadUnit()
 	root.addFeatures()
+	return root
+}
+
+func (r *run) replayWith(naming graph.Naming) {
+	r.naming, r.referred, r.replayed = naming, map[unknown][]referent{}, map[*graph.Owner]*graph.Instance{}
+}
+
+// evaluation returns the result of a replay, from its root module.
+func (s *scope) evaluation(of *graph.Run) *graph.Evaluation {
+	r, module := s.run, s.module
+	r.modules = maps.Clone(r.modules) // a load's runs share theirs
+	r.modules[""] = func() *syntax.Module { return module }
 	result := &graph.Evaluation{Resolver: &resolve.Resolver{Run: r.out, Modules: r.modules, Inputs: r.definitions(module)}}
-	result.State, result.StateBlock = root.statePlace()
+	result.State, result.StateBlock = s.statePlace()
 	result.Providers = map[string]graph.Origin{}
 	for name, required := range module.Required {
 		result.Providers[name] = graph.Origin{Name: name, At: required.At, Value: graph.Text(required.Version)}
 	}
 	for _, owner := range r.out.Owners {
-		owner.Run, result.Instances = p.run, append(result.Instances, r.replayed[owner])
+		owner.Run, result.Instances = of, append(result.Instances, r.replayed[owner])
 	}
 	return result
 }

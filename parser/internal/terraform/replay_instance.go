@@ -166,10 +166,10 @@ func (in *instance) triggers() (found []graph.Reference) {
 	for _, expr := range listed.Exprs {
 		entry := e.fill(&slot{}, func() value { return e.eval(expr) })
 		for _, whole := range instancesIn(entry.value) {
-			found = append(found, graph.Reference{To: whole.address()})
+			found = append(found, graph.Reference{To: whole.shownAddress()})
 		}
 		for _, use := range entry.refers {
-			found = append(found, graph.Reference{To: use.address(), Attribute: use.name})
+			found = append(found, graph.Reference{To: use.shownAddress(), Attribute: use.name})
 		}
 	}
 	return found

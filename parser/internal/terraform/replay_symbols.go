@@ -19,13 +19,27 @@ func (in *instance) replayedSymbol(part string) unknown {
 	if in.block.Type == graph.ModuleCall {
 		variability = graph.Observed
 	}
-	symbol := unknown(graph.Symbol(variability, in.part.Type+part, r.naming(r.out.Entry, in.address())))
+	symbol := unknown(graph.Symbol(variability, in.part.Type+part, in.replayedName()))
 	found := referent{in, strings.TrimPrefix(part, ".")}
 	if !slices.Contains(r.referred[symbol], found) {
 		r.referred[symbol] = append(r.referred[symbol], found)
 	}
 	r.trace.refers = append(r.trace.refers, reference{referent: found, symbol: symbol})
 	return symbol
+}
+
+func (in *instance) replayedName() string {
+	if in.named == nil {
+		in.named = new(in.env.naming(in.env.out.Entry, in.address()))
+	}
+	return *in.named
+}
+
+func (in *instance) shownAddress() string {
+	if in.shown == "" {
+		in.shown = in.address().String()
+	}
+	return in.shown
 }
 
 // A reference is the use of an attribute. It has no symbol where the attribute gives its configured value.
@@ -127,7 +141,7 @@ func (r *run) refers(s *slot) (found []graph.Reference) {
 	seen := map[referent]bool{}
 	add := func(to referent) {
 		if !seen[to] && to.env.run == r {
-			seen[to], found = true, append(found, graph.Reference{To: to.address(), Attribute: to.name})
+			seen[to], found = true, append(found, graph.Reference{To: to.shownAddress(), Attribute: to.name})
 		}
 	}
 	isDerived, held := false, map[unknown]bool{}
