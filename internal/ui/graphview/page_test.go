@@ -57,8 +57,7 @@ func TestChromiumShowsWhatEachTopicHas(t *testing.T) {
 		{"live", "group live", []string{kubeletFile, "/etc/kube", "/var/lib/etcd", peers, "package:kubelet"}},
 		{"modules/bucket", "module modules/bucket", []string{"aws_s3_bucket:acme-logs", "aws_s3_bucket:acme-scratch"}},
 		{"envs/test", "module envs/test", []string{"aws_s3_bucket:acme-scratch"}},
-		{"module.shop", "module modules/bucket", []string{"aws_s3_bucket:acme-logs", "aws_s3_bucket:acme-scratch"}},
-		{"site", "module modules/site", []string{"aws_s3_bucket:acme-logs"}},
+		{"module.shop", "module modules/site", []string{"aws_s3_bucket:acme-logs"}},
 	} {
 		b.search(view.query + kb.Enter)
 		b.shows("h1", view.title)

@@ -44,7 +44,7 @@ function fieldsOf(subject) {
   ];
 }
 
-/** @type {{subject: Subject, name: string, all: string}[] | undefined} */
+/** @type {{subject: Subject, name: string, wholes: string[], all: string}[] | undefined} */
 let searchable;
 
 /**
@@ -54,16 +54,17 @@ let searchable;
  */
 function search(words) {
   searchable ??= [...topics, ...data.resources].map((subject) => {
-    const texts = fieldsOf(subject).map(([, text]) => text);
-    return { subject, name: subject.name.toLowerCase(), all: distinct(texts).join("\n").toLowerCase() };
+    const fields = fieldsOf(subject);
+    const addresses = fields.filter(([label]) => label === "called as").map(([, text]) => text);
+    const wholes = [subject.name, titleOf(subject), ...addresses].map((text) => text.toLowerCase());
+    return { subject, name: subject.name.toLowerCase(), wholes, all: distinct(fields.map(([, text]) => text)).join("\n").toLowerCase() };
   });
   const whole = words.join(" ");
   return searchable
     .filter(({ all }) => words.every((word) => all.includes(word)))
-    .map(({ subject, name }) => {
-      const isWhole = name === whole || titleOf(subject).toLowerCase() === whole;
+    .map(({ subject, name, wholes }) => {
       const isLastPart = name.endsWith(`/${whole}`) || name.endsWith(`:${whole}`);
-      const fit = isWhole ? 300 : isLastPart ? 200 : words.every((word) => name.includes(word)) ? 100 : 0;
+      const fit = wholes.includes(whole) ? 300 : isLastPart ? 200 : words.every((word) => name.includes(word)) ? 100 : 0;
       return { subject, score: fit + ("noun" in subject ? 50 : weight(findingsOf(subject)[0])) };
     })
     .sort((a, b) => b.score - a.score);
