@@ -141,6 +141,11 @@ func (s Step) cause(kind Kind) any {
 		return s.Misdirection().At
 	case Transferred:
 		return [4]any{s.Root.Then.Entry, s.Successor.Root.Now.Entry, s.Action, s.Successor.Action}
+	case Shifted:
+		// One list often counts several blocks.
+		if _, edited := s.Sources(""); len(edited) > 0 {
+			return edited[len(edited)-1].At
+		}
 	}
 	from, to := s.From[:len(s.From)-1], s.To[:len(s.To)-1]
 	if !slices.EqualFunc(from, to, sameBlock) {

@@ -145,4 +145,3 @@ func standsForCredential(mention graph.Span) bool {
 const maxLine = 2000
 
 var terraformReference = lazy.Regexp(`^(var|local)\.`)
-
