@@ -66,8 +66,11 @@ func compareLists(a, b []Value) Likeness {
 
 func compareMaps(a, b map[string]Value) Likeness {
 	likeness := Same
-	for _, fields := range []map[string]Value{a, b} {
+	for side, fields := range []map[string]Value{a, b} {
 		for name := range fields {
+			if _, isDone := a[name]; side == 1 && isDone {
+				continue // a second look would double the cost with each level
+			}
 			if !Known(name) && (!a[name].IsSet() || !b[name].IsSet()) {
 				return Undecided
 			}
