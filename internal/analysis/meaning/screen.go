@@ -52,7 +52,7 @@ func (s screen) showPart(value graph.Value, fields []string) (shown []Value) {
 		case graph.Known(strings.Join(slices.Collect(maps.Keys(entries)), "")):
 			shown = append(shown, Value{Words: "no such entry"})
 		default:
-			shown = append(shown, Value{Words: "unknown: a fact or an input"})
+			shown = append(shown, Value{Words: s.asInput()})
 		}
 	}
 	return shown
@@ -84,13 +84,20 @@ func (s screen) whyUnknown(symbol string) string {
 	case strings.Contains(graph.Display(symbol), "vault_value"):
 		return "hidden: from a vault"
 	case variability == graph.Input:
-		return "unknown: a fact or an input"
+		return s.asInput()
 	case variability == graph.Uncomputed:
 		return "unknown: driftvet cannot compute it"
 	case variability == graph.Volatile:
 		return "unknown: new on every run"
 	}
 	return "unknown until it runs"
+}
+
+func (s screen) asInput() string {
+	if s.Kind == graph.AddressName {
+		return "unknown: an input, or known after apply"
+	}
+	return "unknown: a fact or an input"
 }
 
 var number = lazy.Regexp(`^-?\d+(\.\d+)?$`)

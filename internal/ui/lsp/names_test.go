@@ -134,7 +134,7 @@ func TestHoverOnVariables(t *testing.T) {
 			{"live/prod.tfvars", "^size", "var.size\n- 3 in live, with prod.tfvars, set here"},
 			{"live/main.tf", "^name =", "local.name\n" + `- "app-1" in live, set here` + "\n" + `- "app-3" in live, with prod.tfvars, set here`},
 			{"live/main.tf", "tags.^team", "local.tags.team\n" + `- "core" in live; in live, with prod.tfvars, set at live/main.tf:11`},
-			{"live/main.tf", "var.^required]", "var.required\n- unknown: a fact or an input in live; in live, with prod.tfvars"},
+			{"live/main.tf", "var.^required]", "var.required\n- unknown: an input, or known after apply in live; in live, with prod.tfvars"},
 			{"live/main.tf", "local.^user", "local.user\n- hidden: sensitive, or under no_log in live; in live, with prod.tfvars, set at live/main.tf:12"},
 			{"modules/store/main.tf", "^var.bucket", "var.bucket\n" + `- "app-1" in live, as module.store, set at live/main.tf:16` + "\n" +
 				`- "app-3" in live, with prod.tfvars, as module.store, set at live/main.tf:16`},

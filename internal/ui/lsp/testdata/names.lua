@@ -39,7 +39,7 @@ end
 
 local function jump(file, pattern, want)
   point(file, pattern)
-  vim.lsp.buf.definition()
+  vim.cmd.normal(vim.keycode('<C-]>'))
   eventually(pattern .. ' leads to ' .. want, function()
     return place(0, vim.fn.line('.')) == want
   end)
