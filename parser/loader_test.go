@@ -243,6 +243,40 @@ first
 	}
 }
 
+func TestPreviewWalksTheSmallestRunAlsoBehindASwitch(t *testing.T) {
+	files := filesOf(txtar.Parse([]byte(`
+-- hosts --
+[big]
+a
+[small]
+b
+-- site.yml --
+- hosts: big
+  tasks: [{ping: {}}]
+- hosts: all
+  roles: [app]
+-- roles/app/defaults/main.yml --
+app_tls: false
+-- roles/app/tasks/main.yml --
+- {include_tasks: tls.yml, when: app_tls}
+-- roles/app/tasks/tls.yml --
+- file: {path: /before}
+`)))
+	loader := parser.NewLoader(parser.Options{})
+	if _, err := loader.Load(t.Context(), files, nil); err != nil {
+		t.Fatal(err)
+	}
+	const edited = "roles/app/tasks/tls.yml"
+	files[edited] = &fstest.MapFile{Data: []byte("- file: {path: /after, mode: '0600'}\n")}
+	g, err := loader.Preview(t.Context(), files, edited)
+	if err != nil || g == nil {
+		t.Fatal("no preview", err)
+	}
+	if got := describe(t, g); g.Runs[0].Target != "group small" || !strings.Contains(got, "/after") {
+		t.Errorf("on %s:\n%s", g.Runs[0].Target, got)
+	}
+}
+
 // BenchmarkEdit reloads the project in $DRIFTVET_BENCH after an edit of each of its task files in turn, and runs the rules.
 func BenchmarkEdit(b *testing.B) {
 	dir := os.Getenv("DRIFTVET_BENCH")

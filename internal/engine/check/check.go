@@ -65,6 +65,11 @@ func Run(ctx context.Context, fsys fs.FS, options Options) (*Result, error) {
 	})
 }
 
+// JudgeUntil is Judge, but returns as soon as ctx ends.
+func JudgeUntil(ctx context.Context, fsys fs.FS, g *graph.Graph, options Options) (*Result, error) {
+	return abandonable(ctx, func() (*Result, error) { return Judge(fsys, g, options) })
+}
+
 // abandonable runs work where it can be left behind, since rules and analyses take no context.
 func abandonable[T any](ctx context.Context, work func() (T, error)) (none T, _ error) {
 	type outcome struct {

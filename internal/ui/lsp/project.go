@@ -135,7 +135,7 @@ func (p *project) load(ctx context.Context, publish func()) (err error) {
 		if p.holdBroken(g) {
 			continue
 		}
-		result, err := check.Judge(p.files, g, p.without("stale-removal"))
+		result, err := check.JudgeUntil(ctx, p.files, g, p.without("stale-removal"))
 		if err != nil {
 			return err
 		}

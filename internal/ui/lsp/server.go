@@ -1,5 +1,5 @@
 // Package lsp is the language server. One goroutine reads messages and notes what the editor holds; another does all
-// the loading and answers the requests, since a graph must not be read while its loader is at work.
+// the loading and answers the requests.
 package lsp
 
 import (

@@ -24,10 +24,8 @@ var ownerLimit = fmt.Sprint(maxOwners, " tasks on all hosts in a playbook")
 
 // isExhausted charges one task, and reports whether the walk must end.
 func (w *walker) isExhausted() bool {
-	select {
-	case <-w.done:
+	if w.isCancelled() {
 		return true
-	default:
 	}
 	if w.Spend(stepsPerTask); w.owners > maxOwners && !w.host.IsSpent() {
 		w.Exhaust(ownerLimit)
@@ -116,5 +114,15 @@ func (w *walker) repeatableFile(s site, name string) {
 	w.host.setBy[name], w.host.Assigned = factsLeft{slices.Sorted(maps.Keys(set)), w.View, last.extraWalks}, outer
 	if outer != nil {
 		maps.Copy(outer, set)
+	}
+}
+
+// isCancelled tells that the load has ended, and that no one will read the outcome.
+func (w *walker) isCancelled() bool {
+	select {
+	case <-w.done:
+		return true
+	default:
+		return false
 	}
 }

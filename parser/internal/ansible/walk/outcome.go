@@ -20,22 +20,36 @@ type Outcome struct {
 	Touched map[string]eval.Use
 	// CutShort tells that a limit ended the walk of some host.
 	CutShort bool
-	// appliedTo holds, for each task file, the target of the first run in which no condition switches it off.
-	appliedTo map[string]string
+	// previews holds the best one for each task file.
+	previews map[string]preview
+}
+
+// A preview is a run that may apply a task file.
+type preview struct {
+	run  *graph.Run
+	isOn bool
+}
+
+// outranks prefers a run in which the file is on by default, and then the one that is quickest to walk.
+func (p preview) outranks(other preview) bool {
+	if other.run == nil || p.isOn != other.isOn {
+		return other.run == nil || p.isOn
+	}
+	return len(p.run.Owners) < len(other.run.Owners)
 }
 
 func (o *Outcome) add(h *host) {
 	o.Runs, o.CutShort = append(o.Runs, h.Run), o.CutShort || h.IsSpent()
 	if !h.sharesTasks && !h.MetLimit {
-		o.hosts[h.key()] = &host{Host: h.Host, isFinished: true, plays: h.plays, appliedTo: h.appliedTo, unrendered: h.unrendered}
+		o.hosts[h.key()] = &host{Host: h.Host, isFinished: true, plays: h.plays, applies: h.applies, unrendered: h.unrendered}
 	}
 	o.unrendered[h.Run] = h.unrendered
 	for name, how := range h.Touched {
 		o.Touched[name] = max(o.Touched[name], how)
 	}
-	for name, target := range h.appliedTo {
-		if _, isNoted := o.appliedTo[name]; !isNoted {
-			o.appliedTo[name] = target
+	for name, isOn := range h.applies {
+		if own := (preview{h.Run, isOn}); own.outranks(o.previews[name]) {
+			o.previews[name] = own
 		}
 	}
 }
@@ -93,9 +107,11 @@ func Content(taken *eval.Snapshot, outcomes []*Outcome) func(*graph.Claim) graph
 }
 
 func (w *walker) noteApplied(s site, taskFile string) {
-	if _, isNoted := w.host.appliedTo[taskFile]; !isNoted && !w.host.Run.Hypothetical && !s.isSkippedByTag() &&
-		w.decide(s).when.In(nil).Assuming(graph.CheckMode, false) != graph.Never {
-		w.host.appliedTo[taskFile] = w.host.Run.Target
+	if w.host.applies[taskFile] || w.host.Run.Hypothetical || s.isSkippedByTag() {
+		return
+	}
+	if when := w.decide(s).when.Assuming(graph.CheckMode, false); when != graph.Never {
+		w.host.applies[taskFile] = when.In(nil) != graph.Never
 	}
 }
 
@@ -104,16 +120,18 @@ func PreviewOf(taskFile string, outcomes map[string]*Outcome) *Playbook {
 	var best *Outcome
 	for _, entry := range slices.Sorted(maps.Keys(outcomes)) {
 		o := outcomes[entry]
-		if _, isApplied := o.appliedTo[taskFile]; isApplied && (best == nil || o.outranks(best)) {
+		switch own := o.previews[taskFile]; {
+		case own.run == nil:
+		case best == nil, own.isOn && !best.previews[taskFile].isOn, own.isOn == best.previews[taskFile].isOn && o.outranks(best):
 			best = o
 		}
 	}
 	if best == nil {
 		return nil
 	}
-	preview := *best.book
-	preview.isPreview, preview.target = true, best.appliedTo[taskFile]
-	return &preview
+	book := *best.book
+	book.isPreview, book.target = true, best.previews[taskFile].run.Target
+	return &book
 }
 
 // outranks prefers the main playbook: a large one, and among those the one with the shortest name.

@@ -74,7 +74,7 @@ func (pool *Pool) Forget(isStale map[*yaml.Node]bool) {
 // outcome, which may be nil.
 func (pool *Pool) Walk(ctx context.Context, p *eval.Shared, book *Playbook, earlier *Outcome) (*Outcome, error) {
 	out := &Outcome{
-		book: book, hosts: finishedHosts{}, Touched: map[string]eval.Use{}, appliedTo: map[string]string{},
+		book: book, hosts: finishedHosts{}, Touched: map[string]eval.Use{}, previews: map[string]preview{},
 		unrendered: map[*graph.Run]map[*graph.Claim]content{},
 	}
 	for _, name := range book.files {
@@ -206,6 +206,9 @@ func (w *walker) walkHosts(book *Playbook, candidates []*host, out *Outcome) {
 			w.listed = append(w.listed, h)
 		}
 	}
+	if w.isCancelled() {
+		return
+	}
 	w.walkLateHosts(book)
 	hosts := w.peers
 	if !moveDelegated(hosts) {
@@ -230,7 +233,9 @@ func (w *walker) walkHost(book *Playbook, h *host) {
 	h.inbox = slices.DeleteFunc(slices.Clone(w.gifts), func(g *gift) bool { return !g.concerns(h) })
 	w.enter(h)
 	w.playbook(book)
-	w.gaveUp = h.IsSpent()
+	if w.gaveUp = h.IsSpent(); w.isCancelled() {
+		return
+	}
 	w.Disregarding(func() {
 		modules.MakeClaims(h.moduleTasks())
 		w.claimInOtherSetups()
