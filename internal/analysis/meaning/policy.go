@@ -93,8 +93,11 @@ func (p *policy) isClosed(from source) bool {
 	if _, isKnown := p.credentials[from.name]; !isKnown {
 		p.credentials[from.name] = secret.IsKey(from.name) || from.name != "item" && p.isUsedAsCredential(from.name)
 	}
-	return from.at.File.Untracked || p.credentials[from.name]
+	return from.at.File.Untracked || p.credentials[from.name] || vaultFile().MatchString(path.Base(from.at.File.Path))
 }
+
+// vaultFile matches the usual names of a vault, which people decrypt in place to edit it.
+var vaultFile = lazy.Regexp(`^(vault|secrets?)(\.ya?ml|\.json|(\.auto)?\.tfvars)?$`)
 
 // isUsedAsCredential reports whether some file gives a credential the whole of a variable.
 func (p *policy) isUsedAsCredential(name string) bool {

@@ -78,6 +78,9 @@ func (v *view) writeAnswer(text *strings.Builder, answer meaning.Answer, subject
 			if subject.IsDefinedBy(at) {
 				return "here"
 			}
+			if at.File.Path == "--extra-vars" {
+				return "by " + code(at.File.Path)
+			}
 			return "at " + code(v.lineOf(at))
 		}))
 	}

@@ -229,6 +229,8 @@ func TestHoverShowsNoSecret(t *testing.T) {
 local.yml
 -- group_vars/all/local.yml --
 ignored: SECRET
+-- group_vars/all/vault.yml --
+decrypted: SECRET
 -- group_vars/all/main.yml --
 db_password: SECRET
 db_pin: 86421357
@@ -276,7 +278,7 @@ loaded: SECRET
         msg: >
           {{ ignored }} {{ db_password }} {{ db_pin }} {{ derived }} {{ next_number }} {{ sentence }} {{ vaulted }} {{ looked_up }} {{ url }}
           {{ option }} {{ generated }} {{ account }} {{ picked }} {{ keyed }} {{ innocent }} {{ in_template }} {{ quiet }} {{ loaded }}
-          {{ listed }} {{ folder }}
+          {{ listed }} {{ folder }} {{ decrypted }}
 `
 	dir, texts := unpacked(t, project, asItIs)
 	c, text := start(t, dir), texts["site.yml"]
