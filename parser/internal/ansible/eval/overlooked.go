@@ -47,7 +47,8 @@ func (e *Evaluator) MindArguments(args *RawArgs, withContent bool) {
 
 func (e *Evaluator) handOver(r *Result) *Result {
 	if r.isOfOverlooked && e.minds && len(e.busy) == 0 {
-		if variable := r.blurredBy(); variable != "" {
+		// The result may have been computed for another class. Dividing this one would then change nothing, for ever.
+		if variable := r.blurredBy(); e.host.Class.Overlooked[variable] {
 			panic(e.host.Class.Difference(variable))
 		}
 	}
