@@ -243,6 +243,20 @@ first
 	}
 }
 
+func TestReloadGivesARootTheVariableFilesOfAModuleThatIsGone(t *testing.T) {
+	module := &fstest.MapFile{Data: []byte("variable \"size\" {}\n")}
+	files := fstest.MapFS{"main.tf": module, "old/main.tf": module, "old/terraform.tfvars": {Data: []byte("size = 1\n")}}
+	loader := parser.NewLoader(parser.Options{})
+	if _, err := loader.Load(t.Context(), files, nil); err != nil {
+		t.Fatal(err)
+	}
+	delete(files, "old/main.tf")
+	g, err := loader.Load(t.Context(), files, []string{"old/main.tf"})
+	if err != nil || len(g.Runs) != 2 || g.Runs[1].Target != "old/terraform.tfvars" {
+		t.Fatalf("%+v, %v", g, err)
+	}
+}
+
 func TestPreviewWalksTheSmallestRunAlsoBehindASwitch(t *testing.T) {
 	files := filesOf(txtar.Parse([]byte(`
 -- hosts --

@@ -101,6 +101,8 @@ func (l *Loader) Load(ctx context.Context) ([]*graph.Run, error) {
 	l.given = readInputs(l.tree, nil, l.options.VarFiles...)
 	if l.varFiles == nil {
 		l.varFiles = moduleFolders(l.tree)
+		// A folder that gains or loses its module takes variable files from the one above, or leaves them to it.
+		maps.DeleteFunc(l.cache, func(root string, _ *cachedRoot) bool { return !slices.Equal(l.varFiles[root], l.lastVarFiles[root]) })
 		l.lastVarFiles = l.varFiles
 	}
 	roots, err := l.findRoots(ctx, slices.Sorted(maps.Keys(l.varFiles)))
