@@ -74,7 +74,7 @@ func noqaNames(remark string) (names []string) {
 func isYAML(name string) bool { return path.Ext(name) == ".yml" || path.Ext(name) == ".yaml" }
 
 func isHCL(name string) bool {
-	return slices.Contains([]string{".tf", ".tofu", ".tfvars"}, path.Ext(name))
+	return slices.Contains([]string{".tf", ".tofu", ".tfvars", ".hcl"}, path.Ext(name))
 }
 
 // scan returns a file's directives in order. A pipeline is a CI file or a shell script.
