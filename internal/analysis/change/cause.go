@@ -100,7 +100,7 @@ func (s *search) in(isOld bool, name string, at graph.Span, isCode bool) {
 
 // behind adds the edits of a task and of what it depends on.
 func (s *search) behind(owner *graph.Owner, isOld, comesOrGoes bool) {
-	s.in(isOld, "", owner.Body, false)
+	s.in(isOld, "", owner.Body, !holdsBlockScalar(owner.Body))
 	for _, name := range slices.Sorted(maps.Keys(owner.Args)) {
 		if at := owner.Args[name].At; !owner.Body.Contains(at) {
 			s.in(isOld, "", at, true)
@@ -115,8 +115,7 @@ func (s *search) behind(owner *graph.Owner, isOld, comesOrGoes bool) {
 			continue
 		}
 		on.At = s.wholeTask(isOld, on.At)
-		// In a text of several lines, a # starts no comment.
-		s.in(isOld, on.Name, on.At, on.Name != "" && !blockScalar().MatchString(on.At.Text()))
+		s.in(isOld, on.Name, on.At, on.Name != "" && !holdsBlockScalar(on.At))
 		texts = append(texts, on.At.Text())
 		switch {
 		case on.Name == "groups" || on.Name == "group_names":
@@ -151,6 +150,9 @@ var (
 	blockScalar = lazy.Regexp(`:\s+[|>][-+\d]*\s`)
 	definedName = lazy.Regexp(`(?:^|[\s{,])["']?([A-Za-z_]\w*)["']?(?::(?:\s|$)|=[^=])`)
 )
+
+// holdsBlockScalar reports whether there is a text of several lines, in which a # starts no comment.
+func holdsBlockScalar(at graph.Span) bool { return blockScalar().MatchString(at.Text()) }
 
 // An editedLine is one line on one side of an edit.
 type editedLine struct {

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
-
 	"github.com/driftvet/driftvet/graph"
 )
 
@@ -24,7 +22,7 @@ func (d *Diff) edits(name string) []*edit {
 		// On Windows, git checks out with CRLF what the revision holds with LF.
 		thenText, inThen := withoutCR(then.Text())
 		nowText, inNow := withoutCR(now.Text())
-		for _, e := range udiff.Lines(thenText, nowText) {
+		for _, e := range diffLines(thenText, nowText) {
 			start := e.Start + shift
 			shift += len(e.New) - (e.End - e.Start)
 			all = append(all, &edit{

@@ -37,7 +37,7 @@ func leftBy(run *graph.Run) []*graph.Claim {
 	})
 }
 
-// adjustsLogin reports whether a task only gives a key pair or more groups to the account that its play logs in as.
+// adjustsLogin reports whether a task only gives a key pair or more groups to an account that plays log in as.
 func adjustsLogin(claim *graph.Claim) bool {
 	if claim.Resource.Kind != "user" || claim.Aspect != graph.Exists {
 		return false
@@ -50,7 +50,7 @@ func adjustsLogin(claim *graph.Claim) bool {
 			return false
 		}
 	}
-	return adjusts && play != nil && play.Connection != nil && play.Connection.User == claim.Resource.Key
+	return adjusts && (slices.Contains(usualLogins, claim.Resource.Key) || play != nil && play.Connection != nil && play.Connection.User == claim.Resource.Key)
 }
 
 func writesWhole(claim *graph.Claim) bool { return claim.Aspect == graph.Content && claim.Edit == nil }
@@ -147,9 +147,7 @@ var (
 		/etc/logrotate.conf /etc/nsswitch.conf /etc/passwd /etc/profile /etc/resolv.conf /etc/rsyslog.conf
 		/etc/security/limits.conf /etc/ssh/ssh_config /etc/ssh/sshd_config /etc/sudoers /etc/sysctl.conf
 		/etc/systemd/journald.conf /etc/systemd/resolved.conf /etc/systemd/timesyncd.conf /etc/timezone /etc/yum.conf`)
-	// systemAccounts ends in those that machine images are logged in to.
-	systemAccounts = strings.Fields(`root adm admin administrator administrators guest daemon nobody nogroup staff sudo users wheel www-data
-		azureuser centos debian ec2-user fedora pi rocky ubuntu vagrant`)
+	systemAccounts = strings.Fields("root adm admin administrator administrators guest daemon nobody nogroup staff sudo users wheel www-data")
 )
 
 var scratchName = lazy.Regexp(`(?i)tmp|temp([^l]|$)|cache|working.folder|(playbook|role|inventory)_(dir|path)`)

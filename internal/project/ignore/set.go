@@ -74,6 +74,12 @@ func (s *Set) Silences(f rules.Finding) bool {
 			}
 		}
 	}
+	eachPlace(f, try)
+	return silenced
+}
+
+// eachPlace visits those where a comment counts for a report. The owner is set for its own line.
+func eachPlace(f rules.Finding, try func(graph.Span, *graph.Owner)) {
 	if f.At.Revision == "" {
 		try(f.At.Span, nil)
 	}
@@ -84,7 +90,7 @@ func (s *Set) Silences(f rules.Finding) bool {
 				try(related.Span, nil)
 			}
 		}
-		return silenced
+		return
 	}
 	for _, owner := range f.Owners {
 		try(owner.At, owner)
@@ -98,7 +104,6 @@ func (s *Set) Silences(f rules.Finding) bool {
 			try(related.Span, nil)
 		}
 	}
-	return silenced
 }
 
 // isOrphan reports whether a finding's owner is in an earlier revision, whose lines are not those of today's files.

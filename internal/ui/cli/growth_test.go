@@ -169,7 +169,7 @@ func TestWhatHasGrownIsNew(t *testing.T) {
 		"moved module":      {change: edits{moving(module, "lib/main.tf"), replacing(dev, "modules/store", "lib"), replacing(dev, "modules/store", "lib")}},
 		"renamed job":       {change: edits{replacing(".gitlab-ci.yml", "dev:", "trial:")}},
 		"moved script":      {change: edits{moving("deploy.sh", "ci/apply.sh"), replacing(".gitlab-ci.yml", "deploy", "ci/apply")}},
-		"renamed block":     {change: edits{replacing(module, `"this"`, `"main"`)}, needsText: true},
+		"renamed block":     {change: edits{replacing(module, `"this"`, `"main"`), replacing(module, "resource ", movedToMain+"resource ")}, needsText: true},
 		"renamed command":   {change: edits{replacing(tasks, "Index", "Scan")}, needsText: true},
 		"other folder":      {change: edits{replacing(vars, "/srv", "/opt"), replacing(vars, "one", "two")}, needsText: true},
 	} {
@@ -229,3 +229,5 @@ func messagesOf(t *testing.T, dir string, flags ...string) (messages []string) {
 	}
 	return messages
 }
+
+const movedToMain = "moved {\n  from = aws_instance.this\n  to   = aws_instance.main\n}\n"

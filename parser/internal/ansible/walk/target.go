@@ -41,20 +41,11 @@ func (w *walker) user(s site) string {
 // moveDelegated hands each delegated task to the run of the host that it acts on, if that host has one. It fails
 // if that run is finished.
 func moveDelegated(hosts []*host) bool {
-	type instance struct {
-		on   *host
-		task *syntax.Task
-	}
-	// Where it is open which host runs a task for all, each has an instance, and they do not run together.
-	byClass, ownOnce := map[*inventory.Class]*host{}, map[instance]bool{}
+	byClass := map[*inventory.Class]*host{}
 	for _, h := range hosts {
 		byClass[h.Class] = h
-		for _, task := range h.tasks {
-			if task.Owner.RunsOnce && (task.Scope == "" || h.Inventory != eval.NoInventory && h.Inventory.ClassOf(task.Scope) == h.Class) {
-				ownOnce[instance{h, task.source}] = true
-			}
-		}
 	}
+	ownOnce := ownRunOnceTasks(hosts)
 	arrivals := map[*host][]*ownedTask{}
 	ranOnce := map[graph.Span]*host{}
 	for _, from := range hosts {
@@ -68,10 +59,7 @@ func moveDelegated(hosts []*host) bool {
 			}
 			from.sharesTasks = true
 			if task.Owner.RunsOnce {
-				if ownOnce[instance{to, task.source}] {
-					return false
-				}
-				if ranOnce[task.Owner.At] = cmp.Or(ranOnce[task.Owner.At], from); ranOnce[task.Owner.At] != from {
+				if ranOnce[task.Owner.At] = cmp.Or(ranOnce[task.Owner.At], from); ranOnce[task.Owner.At] != from || ownOnce[taskOn{to, task.source}] {
 					return false
 				}
 			}
@@ -91,6 +79,25 @@ func moveDelegated(hosts []*host) bool {
 		slices.SortStableFunc(to.tasks, func(a, b *ownedTask) int { return cmp.Compare(a.play, b.play) })
 	}
 	return true
+}
+
+type taskOn struct {
+	host *host
+	task *syntax.Task
+}
+
+// ownRunOnceTasks returns those that act on the host which runs them. Where it is open which host runs a task for all, each
+// has an instance, and those do not run together.
+func ownRunOnceTasks(hosts []*host) map[taskOn]bool {
+	own := map[taskOn]bool{}
+	for _, h := range hosts {
+		for _, task := range h.tasks {
+			if task.Owner.RunsOnce && (task.Scope == "" || h.Inventory != eval.NoInventory && h.Inventory.ClassOf(task.Scope) == h.Class) {
+				own[taskOn{h, task.source}] = true
+			}
+		}
+	}
+	return own
 }
 
 // isSameOnEveryHost rules out symbols in a resource's key, which mean something else on another host.
