@@ -4,6 +4,7 @@ const languages = [
   "github-actions-workflow",
   "ini",
   "jinja",
+  "makefile",
   "opentofu",
   "opentofu-vars",
   "shellscript",
@@ -14,7 +15,7 @@ const languages = [
 
 // These files have another language, or none, unless some other extension is installed.
 const patterns = [
-  "**/*.{yml,yaml,j2,tf,tofu,tfvars,tftpl}",
+  "**/*.{yml,yaml,j2,tf,tofu,tfvars,tftpl,hcl}",
   "**/*.{tf,tofu,tfvars}.json",
   "**/{ansible.cfg,hosts,inventory,production,staging}",
   "**/{group_vars,host_vars,inventory,inventories,templates}/**",

@@ -14,8 +14,6 @@ import (
 	"github.com/driftvet/driftvet/internal/base/secret"
 )
 
-const lockFile = ".terraform.lock.hcl"
-
 var terraformActions = map[fate.Action]Action{
 	fate.Moved: Move, fate.Updated: Update, fate.Replaced: Replace, fate.Created: Create, fate.Deleted: Delete,
 	fate.Forgotten: Abandon, fate.Imported: Move,
@@ -52,22 +50,7 @@ func (p *Plan) addTerraform(diff *change.Diff) {
 			p.Unfollowed = append(p.Unfollowed, Unfollowed{At: f.Now.At, Noun: "block", Why: "has no instance with the repository's values", IsIdle: true})
 		}
 	}
-	for name := range diff.Then.Changed {
-		if why := whyNotReplayed(diff, name); why != "" && diff.Now.Open(name) != nil {
-			p.Unfollowed = append(p.Unfollowed, Unfollowed{At: graph.Span{File: diff.Now.Open(name)}, Noun: "file", Why: why})
-		}
-	}
-}
-
-func whyNotReplayed(diff *change.Diff, name string) string {
-	reads := func(run *graph.Run) bool { return run.Replay != nil && run.Replay.Reads(name) }
-	switch {
-	case path.Base(name) == lockFile:
-		return "chooses the versions of providers"
-	case strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars") && !slices.ContainsFunc(diff.Now.Runs, reads):
-		return "sets variables, and no root is known to read it"
-	}
-	return ""
+	p.addUnreplayedFiles(diff)
 }
 
 // isLostOnceOn reports whether an instance that is off takes part in a loss for those who switch it on, as the callers of a

@@ -10,7 +10,7 @@ import (
 const (
 	// firstCollection stays below the 400 MB of heap that a 2 GB cap on address space leaves to a Go program.
 	firstCollection = 280 << 20
-	memoryCeiling   = 800 << 20
+	memoryCeiling   = 560 << 20
 )
 
 // tuneCollector makes collections late and rare, since a check keeps much of what it allocates until it exits.
