@@ -60,7 +60,8 @@ type Owner struct {
 	// Dependencies is set for a task where the graph was loaded with traces. It evaluates on each call, and needs the
 	// files as Graph.Content does.
 	Dependencies func() []Dependency
-	// Environment holds the task's own and inherited environment keywords, in such a graph. It may hold secrets.
+	// Environment holds the own and inherited environment keywords of a command or an unmodelled task, in such a graph.
+	// It may hold secrets.
 	Environment []Value
 	// Mentions holds the paths that a module without a record is given.
 	Mentions []Mention

@@ -41,8 +41,8 @@ type Loader struct {
 }
 
 // loadsPerSweep says how often the walkers' caches are emptied. A result that still holds keeps alive the host that it
-// was first computed for, so in an editor old hosts would pile up.
-const loadsPerSweep = 8
+// was first computed for, so in an editor old hosts would pile up: on kubespray, 200 MB with each load.
+const loadsPerSweep = 2
 
 // NewLoader returns a loader that has read nothing yet.
 func NewLoader(tree *source.Tree, options project.Options) *Loader {

@@ -68,9 +68,6 @@ func (w *walker) own(s site, task *syntax.Task, name string, module *modules.Mod
 	owned.RawArgs, owned.names = w.GiveArguments(&owned.Task, task, s.Inherited)
 	owned.source, owned.inherited, owned.names, owned.needs = task, s.Inherited, owned.names.With(s.names), w.Needs(s.when)
 	owner.Dependencies = w.Tracer(owner, owned.RawArgs, module.SourceFolder == "templates")
-	for i := 0; w.Trace && i < len(s.Environment); i++ {
-		owner.Environment = append(owner.Environment, eval.GraphValue(w.Evaluate(s.Environment[i]).Value))
-	}
 	w.host.tasks = append(w.host.tasks, owned)
 	for _, expression := range task.Expressions {
 		w.Disregarding(func() { owner.Reads = eval.Union(owner.Reads, w.Test(expression).Registered) })
@@ -79,6 +76,9 @@ func (w *walker) own(s site, task *syntax.Task, name string, module *modules.Mod
 		if owner.ReadOnly = modules.ManagesNothing(name); !owner.ReadOnly {
 			owner.Mentions = modules.Mentions(owner, func() string { return w.user(s) })
 		}
+	}
+	if w.Trace && !owner.ReadOnly && (owner.Unmodelled || owner.Module.Has(graph.RunsCommand)) {
+		owner.Environment = w.environment(s)
 	}
 	owned.isLocal = task.Register != "" && w.target(s, task) == graph.Controller
 	owner.DelegatedToController = (s.options.DelegateTo != nil || task.Local) && w.target(s, task) == graph.Controller
@@ -169,4 +169,13 @@ func (w *walker) loadLibrary(dir string) {
 	if names := w.Library(dir); names != nil {
 		w.host.localModules, w.host.libraryFolders = eval.Union(w.host.localModules, names), append(w.host.libraryFolders, dir)
 	}
+}
+
+func (w *walker) environment(s site) (values []graph.Value) {
+	w.Disregarding(func() {
+		for _, node := range s.Environment {
+			values = append(values, eval.GraphValue(w.Evaluate(node).Value))
+		}
+	})
+	return values
 }
