@@ -35,6 +35,8 @@ func (p *Plan) addTerraform(diff *change.Diff) {
 				at = now.At // both revisions of a block count as one
 			}
 			switch {
+			case f.Action == fate.Kept && hasOtherProvider(f):
+				p.Unfollowed = append(p.Unfollowed, Unfollowed{At: at, Noun: "block", Why: "uses another configuration of its provider"})
 			case f.Action == fate.Kept:
 			case f.IsOff && !isLostOnceOn(f):
 				idle = append(idle, f)
@@ -51,6 +53,19 @@ func (p *Plan) addTerraform(diff *change.Diff) {
 		}
 	}
 	p.addUnreplayedFiles(diff)
+}
+
+var providerChoice = lazy.Regexp(`(?m)^\s*provider\s*=\s*([\w.-]+)`)
+
+// hasOtherProvider reports whether a block picks another alias, which may bring other default tags or another account.
+func hasOtherProvider(f *fate.Fate) bool {
+	alias := func(block graph.Span) string {
+		if match := providerChoice().FindStringSubmatch(block.Text()); match != nil {
+			return match[1]
+		}
+		return ""
+	}
+	return f.Then != nil && f.Now != nil && alias(f.Then.Body) != alias(f.Now.Body)
 }
 
 // isLostOnceOn reports whether an instance that is off takes part in a loss for those who switch it on, as the callers of a

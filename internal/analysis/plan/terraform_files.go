@@ -36,7 +36,8 @@ func whyNotReplayed(diff *change.Diff, file *graph.File) string {
 	name := strings.TrimSuffix(file.Path, ".json")
 	isGiven := func(run *graph.Run) bool {
 		isAutomatic := path.Base(name) == "terraform.tfvars" || strings.HasSuffix(name, ".auto.tfvars")
-		return run.Tool == graph.Terraform && (slices.Contains(run.VarFiles, file.Path) || isAutomatic && run.Entry == path.Dir(name))
+		// A folder that only declares variables is there to be copied.
+		return run.Tool == graph.Terraform && len(run.Owners) > 0 && (slices.Contains(run.VarFiles, file.Path) || isAutomatic && run.Entry == path.Dir(name))
 	}
 	isEdited := func(match []int) bool { return diff.IsEdited(graph.Span{File: file, Start: match[0], End: match[1]}) }
 	switch {
