@@ -68,6 +68,7 @@ func compare[T any](
 	ctx context.Context, fsys fs.FS, options Options, changes func(*revision.Revision, *revision.Watched) []string,
 	use func(*graph.Graph, *graph.Revision) (T, error),
 ) (none T, _ error) {
+	options.Load.Trace = true
 	// Git lists the revision while the work tree loads, and a revision that it lacks ends the load.
 	loading, stop := context.WithCancel(ctx)
 	defer stop()
@@ -79,7 +80,6 @@ func compare[T any](
 			stop()
 		}
 	}()
-	options.Load.Trace = true
 	loader, seen := parser.NewLoader(options.Load), revision.Watch(fsys)
 	g, err := loader.Load(loading, seen, nil)
 	old, openErr := open()
