@@ -64,6 +64,10 @@ func orphanFinding(diff *change.Diff, orphan *change.Orphan) Finding {
 	}
 	switch {
 	case len(causes) > 0:
+		// A line of an unrelated file stands in only where the edited one is deleted.
+		if own := causes[0]; anchor.Fate == change.Gone && !own.IsGone && own.At.File.Path == first.Owner.At.File.Path && anchor.File.Path != own.At.File.Path {
+			finding.At.Span = own.At
+		}
 		placeOnEdits(&finding, causes)
 	case anchor.Fate == change.Lost:
 		finding.At.Revision, finding.Related = revision, nil // the old task is all that is left to point at

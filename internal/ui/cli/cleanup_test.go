@@ -31,7 +31,8 @@ func adviceIn(t *testing.T, dir string, flags ...string) []advice {
 
 // unfixed lists the cases in which an orphan is left to a person.
 var unfixed = strings.Fields(`bad-appended-grant-dropped bad-help-hides-a-value-from-outside bad-login-and-line-stay-hidden bad-playbook-deleted
-	bad-module-that-only-reads-names-the-path bad-possible bad-folder-is-not-known bad-task-file-by-itself-has-no-step bad-package-needs-the-file`)
+	bad-module-that-only-reads-names-the-path bad-possible bad-folder-is-not-known bad-task-file-by-itself-has-no-step bad-package-needs-the-file
+	bad-playbook-is-emptied`)
 
 func TestFixesEndOrphansAndBringNoFinding(t *testing.T) {
 	t.Parallel()
