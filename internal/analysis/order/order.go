@@ -70,7 +70,8 @@ func lacksIn(here, from *supply, others *elsewhere) (lacks []Lack) {
 			}
 			lack, when := Lack{Owner: owner, Need: need, IsGone: here != from}, onNewHost(owner, need.When)
 			if !lack.IsGone {
-				makers = slices.DeleteFunc(slices.Clone(makers), func(m maker) bool { return m.index <= i })
+				later, _ := slices.BinarySearchFunc(makers, i+1, func(m maker, index int) int { return m.index - index })
+				makers = makers[later:]
 			} else if len(here.makersOf(need)) > 0 {
 				continue
 			}

@@ -60,7 +60,7 @@ func (w *walker) note(s *site, next sight) {
 		noLog = cmp.Or(next.task.NoLog, noLog)
 	}
 	around := surroundings{t, w.play, s.collections, s.searchList, noLog != nil && noLog.Value != false || noLog == nil && s.scope.Play.Settings.NoLog}
-	if n := len(t.sights); n > 0 && t.sights[n-1].surroundings.equal(&around) {
+	if n := len(t.sights); n > 0 && t.sights[n-1].equal(&around) {
 		next.surroundings = t.sights[n-1].surroundings
 	} else {
 		next.surroundings = new(around)
