@@ -48,13 +48,13 @@ func (p *Project) isPlaybook(name, folder string) bool {
 	return startsWithList(text) && playKey().MatchString(text) || isDamagedAtTheStart(text)
 }
 
-// significantLines yields the lines that are no comment, directive or marker of a document or a merge.
+// significantLines yields the lines that are no comment, directive or marker of a document, a merge or a pasted code block.
 func significantLines(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
 			line = strings.TrimPrefix(line, "---")
 			bare := strings.TrimSpace(line)
-			if bare != "" && bare[0] != '#' && bare[0] != '%' && bare != "..." && !mergeMarker().MatchString(line) && !yield(line) {
+			if bare != "" && bare[0] != '#' && bare[0] != '%' && bare != "..." && !strings.HasPrefix(line, "```") && !mergeMarker().MatchString(line) && !yield(line) {
 				return
 			}
 		}
