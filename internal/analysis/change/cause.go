@@ -205,13 +205,13 @@ func listsHosts(file string, run *graph.Run) bool {
 
 // IsCode reports whether a file's name marks it as YAML or Terraform, and its folder not as something to copy or render.
 func IsCode(name string) bool {
-	return mayHoldVariables(name) && (isTerraformFile(name) || path.Ext(name) == ".yml" || path.Ext(name) == ".yaml")
+	return mayHoldVariables(name) && (IsTerraformFile(name) || path.Ext(name) == ".yml" || path.Ext(name) == ".yaml")
 }
 
 func (d *Diff) findDefinitions() map[string][]editedLine {
 	found := map[string][]editedLine{}
 	for _, name := range d.changedFiles() {
-		if isTerraformFile(name) || d.Now.Files[name] == nil && d.Then.Files[name] == nil || !mayHoldVariables(name) {
+		if IsTerraformFile(name) || d.Now.Files[name] == nil && d.Then.Files[name] == nil || !mayHoldVariables(name) {
 			continue
 		}
 		for _, e := range d.edits(name) {

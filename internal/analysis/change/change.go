@@ -7,21 +7,13 @@ import (
 	"slices"
 	"sync"
 
-	"golang.org/x/tools/go/analysis"
-
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/analysis/input"
 	"github.com/driftvet/driftvet/internal/base/parallel"
 )
 
 // Analyzer gives a *Diff, which is nil if there is no revision to compare with.
-var Analyzer = input.NewAnalyzer("change", "compares the graph with that of an earlier revision",
-	func(pass *analysis.Pass, g *graph.Graph) *Diff {
-		if then := input.ResultOf[*graph.Revision](pass, input.Revision); then != nil {
-			return Compare(g, then)
-		}
-		return nil
-	}, input.Revision)
+var Analyzer = input.NewComparison("change", "compares the graph with that of an earlier revision", Compare)
 
 // A Diff answers questions about a change. Most changes raise none, so it indexes the graphs only when asked.
 type Diff struct {

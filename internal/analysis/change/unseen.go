@@ -12,7 +12,7 @@ import (
 func (d *Diff) mayBeUnseen(old *graph.Claim) bool {
 	// The task may have moved into any file that the change broke.
 	isNewlyBroken := func(problem graph.Problem) bool {
-		if problem.At.File == nil || isTerraformFile(problem.At.File.Path) && !old.Owner.Module.Has(graph.ManagesCloud) {
+		if problem.At.File == nil || IsTerraformFile(problem.At.File.Path) && !old.Owner.Module.Has(graph.ManagesCloud) {
 			return false
 		}
 		isChanged := d.Then.Changed[problem.At.File.Path]
@@ -26,7 +26,14 @@ func (d *Diff) mayBeUnseen(old *graph.Claim) bool {
 	})
 }
 
-func isTerraformFile(name string) bool {
+// IsGivenTo reports whether a variable file is one of a run's own, or one that Terraform loads by itself in its root.
+func IsGivenTo(run *graph.Run, file string) bool {
+	base := strings.TrimSuffix(path.Base(file), ".json")
+	return slices.Contains(run.VarFiles, file) || path.Dir(file) == run.Entry && (base == "terraform.tfvars" || strings.HasSuffix(base, ".auto.tfvars"))
+}
+
+// IsTerraformFile reports whether a file's name marks it as Terraform's or Terragrunt's.
+func IsTerraformFile(name string) bool {
 	return slices.Contains([]string{".tf", ".tofu", ".tfvars", ".hcl"}, path.Ext(strings.TrimSuffix(name, ".json")))
 }
 
@@ -61,7 +68,7 @@ func isNewGap(gap graph.Gap, previous *graph.Graph) bool {
 // mayLieBehind reports whether an old task may have moved to where a new gap leads.
 func mayLieBehind(gap graph.Gap, previous *graph.Graph, old *graph.Owner) bool {
 	name := gap.At.File.Path
-	if isTerraformFile(name) {
+	if IsTerraformFile(name) {
 		return old.Module.Has(graph.ManagesCloud)
 	}
 	if previous.Files[name] == nil || gap.Kind == "vaulted file" || gap.Kind == "dynamic inventory" {

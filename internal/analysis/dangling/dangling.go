@@ -3,7 +3,6 @@
 package dangling
 
 import (
-	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -132,8 +131,4 @@ func unitOf(n graph.Name) string {
 
 func isWithin(name, dir string) bool {
 	return dir == "." || name == dir || strings.HasPrefix(name, dir+"/")
-}
-
-func isTerraform(file string) bool {
-	return slices.Contains([]string{".tf", ".tofu", ".tfvars", ".hcl"}, path.Ext(strings.TrimSuffix(file, ".json")))
 }

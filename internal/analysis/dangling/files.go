@@ -8,13 +8,14 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/analysis/change"
 )
 
 // gone returns the paths that the change deleted, by their stems.
 func (s *search) gone() map[string][]string {
 	paths := map[string][]string{}
 	for _, name := range slices.Sorted(maps.Keys(s.then.Changed)) {
-		if !isTerraform(name) && !s.now.Names.Exists(name) && s.then.Names.Exists(name) {
+		if !change.IsTerraformFile(name) && !s.now.Names.Exists(name) && s.then.Names.Exists(name) {
 			paths[stem(name)] = append(paths[stem(name)], name)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/analysis/change"
 	"github.com/driftvet/driftvet/internal/base/parallel"
 )
 
@@ -94,7 +95,7 @@ func (s *search) lost(kind graph.NameKind, test func(graph.Name) bool) index {
 func (s *search) files(kind graph.NameKind) []string {
 	hasAnsible := slices.ContainsFunc(s.now.Runs, func(run *graph.Run) bool { return run.Tool == graph.Ansible }) || s.now.Read["playbook"] > 0
 	return filter(s.now.Names.Files(), func(file string) bool {
-		if isTerraform(file) {
+		if change.IsTerraformFile(file) {
 			return kind == graph.FileName || kind == graph.InputName
 		}
 		return hasAnsible && kind != graph.InputName

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/analysis/change"
 )
 
 // inputs returns what variable files and Terragrunt give to a variable that their root module has lost. Terraform warns
@@ -74,10 +75,7 @@ func (s *search) isGivenTo(run *graph.Run, given graph.Name) bool {
 		text := s.now.Names.Text(unit)
 		isAbove := isWithin(run.Entry, path.Dir(file)) && strings.Contains(text, "find_in_parent_folders()") && base == "terragrunt.hcl"
 		return file == unit || isAbove || base != "terragrunt.hcl" && strings.Contains(text, base) && isWithin(run.Entry, path.Dir(path.Dir(file)))
-	case path.Dir(file) == run.Entry && (base == "terraform.tfvars" || strings.HasSuffix(base, ".auto.tfvars")):
-		return true
-	}
-	if slices.Contains(run.VarFiles, file) {
+	case change.IsGivenTo(run, file):
 		return true
 	}
 	// Terragrunt passes files of its own.

@@ -6,21 +6,13 @@ import (
 	"slices"
 	"sync"
 
-	"golang.org/x/tools/go/analysis"
-
 	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/internal/analysis/input"
 	"github.com/driftvet/driftvet/internal/base/parallel"
 )
 
 // Analyzer gives a *Report, which is nil if there is no revision to compare with.
-var Analyzer = input.NewAnalyzer("fate", "tells what becomes of each Terraform instance since an earlier revision",
-	func(pass *analysis.Pass, g *graph.Graph) *Report {
-		if then := input.ResultOf[*graph.Revision](pass, input.Revision); then != nil {
-			return Of(g, then)
-		}
-		return nil
-	}, input.Revision)
+var Analyzer = input.NewComparison("fate", "tells what becomes of each Terraform instance since an earlier revision", Of)
 
 // A Report holds the runs that a change may bear on, and the objects that change their address unannounced.
 type Report struct {

@@ -45,3 +45,13 @@ func ResultOf[T any](pass *analysis.Pass, required *analysis.Analyzer) T {
 	result, _ := pass.ResultOf[required].(T)
 	return result
 }
+
+// NewComparison returns an analyzer whose result compares the graph with the revision, and is nil if there is none.
+func NewComparison[T any](name, doc string, compare func(*graph.Graph, *graph.Revision) *T) *analysis.Analyzer {
+	return NewAnalyzer(name, doc, func(pass *analysis.Pass, g *graph.Graph) *T {
+		if then := ResultOf[*graph.Revision](pass, Revision); then != nil {
+			return compare(g, then)
+		}
+		return nil
+	}, Revision)
+}

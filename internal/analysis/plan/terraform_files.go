@@ -21,7 +21,10 @@ func (p *Plan) addUnreplayedFiles(diff *change.Diff) {
 		}
 	}
 	for name := range diff.Then.Changed {
-		if file := diff.Now.Open(name); file != nil && !isCause[name] {
+		if isCause[name] || !change.IsTerraformFile(name) {
+			continue
+		}
+		if file := diff.Now.Open(name); file != nil {
 			if why := whyNotReplayed(diff, file); why != "" {
 				p.Unfollowed = append(p.Unfollowed, Unfollowed{At: graph.Span{File: file}, Noun: "file", Why: why})
 			}
@@ -35,9 +38,8 @@ var outsideValue = lazy.Regexp(`(?m)^.*\b(get_env|run_cmd|sops_decrypt_file)\(.*
 func whyNotReplayed(diff *change.Diff, file *graph.File) string {
 	name := strings.TrimSuffix(file.Path, ".json")
 	isGiven := func(run *graph.Run) bool {
-		isAutomatic := path.Base(name) == "terraform.tfvars" || strings.HasSuffix(name, ".auto.tfvars")
 		// A folder that only declares variables is there to be copied.
-		return run.Tool == graph.Terraform && len(run.Owners) > 0 && (slices.Contains(run.VarFiles, file.Path) || isAutomatic && run.Entry == path.Dir(name))
+		return run.Tool == graph.Terraform && len(run.Owners) > 0 && change.IsGivenTo(run, file.Path)
 	}
 	isEdited := func(match []int) bool { return diff.IsEdited(graph.Span{File: file, Start: match[0], End: match[1]}) }
 	switch {
