@@ -270,7 +270,7 @@ func (f finder) folder(dir string, v visit) []plan {
 	for _, subfolder := range subfolders {
 		nested = append(nested, f.folder(subfolder, v)...)
 	}
-	if files == nil && !f.hasVars(dir) {
+	if files == nil && !f.hasVars(dir) && !slices.ContainsFunc(nested, f.onlyArrangesGroups) {
 		return nested
 	}
 	if files == nil && slices.ContainsFunc(nested, func(p plan) bool { return f.hasVars(p.dirs[0]) }) {
@@ -284,6 +284,12 @@ func (f finder) folder(dir string, v visit) []plan {
 	}
 	slices.SortFunc(files, func(a, b *file) int { return strings.Compare(a.path, b.path) })
 	return []plan{{dir, files, []string{dir}}}
+}
+
+// onlyArrangesGroups reports whether a folder is of no use without its neighbours: it has no hosts and no variables.
+func (f finder) onlyArrangesGroups(p plan) bool {
+	return len(p.files) > 0 && !slices.ContainsFunc(p.dirs, f.hasVars) &&
+		!slices.ContainsFunc(p.files, func(part *file) bool { return part.kind != static || part.hasHosts() })
 }
 
 var notInventories = []string{"group_vars", "host_vars", "vars_plugins", "files", "templates", "roles", "tasks"}

@@ -63,6 +63,8 @@ func TestFind(t *testing.T) {
 		"JSON":             {files{"inventory.json": `{"web": {"hosts": {"w1": null}}}`}, ".", "inventory.json"},
 		"environments":     {files{"inventories/a/hosts": web, "inventories/b/hosts": web}, ".", "inventories/a|inventories/b"},
 		"configured":       {files{"ansible.cfg": "[defaults]\ninventory = x, y\n", "x": web, "y": web, "hosts": web}, ".", "x, y"},
+		"subfolders":       {files{"ansible.cfg": "[defaults]\ninventory = x\n", "x/a/hosts": web, "x/b/hosts": web}, ".", "x/a|x/b"},
+		"groups apart":     {files{"ansible.cfg": "[defaults]\ninventory = x\n", "x/a/hosts": web, "x/teams/ops": "[ops:children]\nweb\n"}, ".", "x"},
 		"configured wrong": {files{"ansible.cfg": "[defaults]\ninventory = gone\n", "hosts": web}, ".", "hosts"},
 	} {
 		inventories, g := test.project.find(t, test.dir)
