@@ -236,11 +236,7 @@ func (e *Evaluator) push(l level, name string, when *graph.Condition, f *Fact) {
 		f.before = e.bindBelowParams(v)
 		e.View, e.seesEverySetup = now, false
 		e.cutLongChain(f, name, when)
-		settings := e.host.guarded[v]
-		for _, setting := range when.Settings() {
-			settings = settings.With(e.variable(setting.Name).self)
-		}
-		e.host.guarded[v] = settings
+		e.host.guarded[v] = e.host.guarded[v].With(e.settingsIn(when))
 	}
 	e.host.clock++
 	e.host.sets = append(e.host.sets, setEntry{e.host.clock, v.self})

@@ -32,10 +32,10 @@ func (h *Host) Name() jinja.Value {
 // IsAssumed reports whether the class stands for hosts that no inventory lists.
 func (h *Host) IsAssumed() bool { return len(h.Class.Hosts) == 0 }
 
-// inGroup returns the condition that the host is in a group.
+// inGroup returns the condition that the host is in a group, in any setup.
 func (h *Host) inGroup(group string) *graph.Condition {
-	member := h.Matches(group).In(nil)
-	if member == graph.Never && h.IsAssumed() {
+	member := h.Matches(group)
+	if member.In(nil) == graph.Never && h.IsAssumed() {
 		if len(h.Class.Groups) > 0 {
 			return graph.Truthy(graph.SecondGroup(group))
 		}

@@ -110,7 +110,7 @@ func (e *Evaluator) lookInPlay(v *variable) *playLookup {
 func (e *Evaluator) bind(v *variable) binding {
 	if v.answer != nil {
 		if e.host.answers[v] == nil {
-			e.host.answers[v] = KnownFact(v.answer())
+			e.host.answers[v] = e.answerFact(v.answer())
 		}
 		return binding{fact: e.host.answers[v]}
 	}

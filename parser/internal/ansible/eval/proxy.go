@@ -27,6 +27,17 @@ func (e *Evaluator) ask(question string, answer func() jinja.Value) jinja.Value 
 	return e.Var(question)
 }
 
+// answerFact settles an answer that tests settings in the setup of each reader. A feature's group_by gives such a one.
+func (e *Evaluator) answerFact(answer jinja.Value) *Fact {
+	if !jinja.IsBool(answer) || !jinja.Truth(answer).HasSettings() {
+		return KnownFact(answer)
+	}
+	open := jinja.Truth(answer)
+	names := e.settingsIn(open)
+	in := func(s *setup) *Result { return &Result{Value: jinja.FromCondition(e.settledIn(s, open)), Names: names} }
+	return &Fact{result: in(nil), again: func() *Result { return in(e.View.setup) }}
+}
+
 // byName makes the Field or Contains of an unknown, which answers only for a key that is known text.
 func byName[T any](answer func(name string) T) func(key jinja.Value) (T, bool) {
 	return func(key jinja.Value) (none T, ok bool) {

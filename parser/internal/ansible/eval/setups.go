@@ -60,6 +60,14 @@ func Differences(a, b graph.Setup) (names NameSet) {
 	return names
 }
 
+// settingsIn returns the variables of the settings that a condition tests.
+func (e *Evaluator) settingsIn(when *graph.Condition) (names NameSet) {
+	for _, setting := range when.Settings() {
+		names = names.With(e.variable(setting.Name).self)
+	}
+	return names
+}
+
 func (s *setup) list() graph.Setup {
 	if s == nil {
 		return nil
