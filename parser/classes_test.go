@@ -2,6 +2,7 @@ package parser_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 	"testing/fstest"
 
@@ -28,6 +29,30 @@ func TestManyHostsAreWalkedApartOnlyWhereTheirOwnValuesAreJudged(t *testing.T) {
 		}, parser.Options{})
 		if err != nil || len(g.Runs) != want {
 			t.Errorf("%s: %d runs, want %d; %v", task, len(g.Runs), want, err)
+		}
+	}
+}
+
+func TestNoHostIsAssumedForAGroupThatListedHostsJoin(t *testing.T) {
+	for key, want := range map[string][]string{
+		"cache_{{ has_cache }}": {"group web"},
+		// Nothing tells that a listed host ever joins these.
+		"cache_{{ ansible_os_family }}": {"group web", "groups cache_True and web"},
+		"other":                         {"group web", "groups cache_True and web"},
+	} {
+		g, err := parser.Load(t.Context(), fstest.MapFS{
+			"hosts":    {Data: []byte("[web]\nw1 has_cache=False\n")},
+			"site.yml": {Data: []byte("- {hosts: all, tasks: [group_by: {key: '" + key + "'}]}\n- {hosts: 'web:&cache_True', tasks: [file: {path: /a}]}")},
+		}, parser.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var targets []string
+		for _, run := range g.Runs {
+			targets = append(targets, run.Target)
+		}
+		if last := g.Runs[len(g.Runs)-1].Owners; !slices.Equal(targets, want) || last[len(last)-1].Type != "ansible.builtin.file" {
+			t.Errorf("%s: the runs are on %q, want %q with the task on the last", key, targets, want)
 		}
 	}
 }

@@ -48,8 +48,8 @@ type Fact struct {
 	isOfPlace bool
 	// isOverlooked marks the symbol for a variable in which the hosts of the class differ.
 	isOverlooked bool
-	// isUnset marks what stands for a variable that surely has no definition.
-	isUnset bool
+	// isUnset marks what stands for a variable that surely has no definition, and isUnknown what SetUnknown gave.
+	isUnset, isUnknown bool
 	// isRequired marks one that no task sets: a guard only shows that the user has.
 	isRequired bool
 	// A fact that merges is blended with what it hides. blend is the last such result.
@@ -141,7 +141,18 @@ func (e *Evaluator) SetFact(name string, when *graph.Condition, f *Fact) {
 
 // SetUnknown makes a variable unknown from now on.
 func (e *Evaluator) SetUnknown(name string, when *graph.Condition) {
-	e.SetFact(name, when, unknownFact(name, e.host.clock))
+	f := unknownFact(name, e.host.clock)
+	f.isUnknown = true
+	e.SetFact(name, when, f)
+}
+
+// IsOnlyUnknown reports whether SetUnknown, and nothing else, has set a variable on a host.
+func (e *Evaluator) IsOnlyUnknown(h *Host, name string) bool {
+	f := h.facts[e.variable(name)]
+	for f != nil && f.isUnknown && f.earlier != nil {
+		f = f.earlier
+	}
+	return f != nil && f.isUnknown
 }
 
 // SetUnknownLike makes a variable unknown from now on, for tasks that are not walked again. If the data that they left in

@@ -51,6 +51,19 @@ func (h *host) misses(g *gift) bool {
 	})
 }
 
+// isChangedBy reports whether a finished walk would have gone otherwise with a gift.
+func (w *walker) isChangedBy(h *host, g *gift) bool {
+	if !h.misses(g) || g.play >= h.playsEnd && len(g.groups) == 0 {
+		return false
+	}
+	// What an earlier play has made unknown stays so, unless the host sets it too.
+	return !g.isForAnyHost() || g.cutsOff != nil || slices.ContainsFunc(g.variables, func(given eval.Assignment) bool {
+		return !w.IsOnlyUnknown(h.Host, given.Name) || !slices.ContainsFunc(h.opened, func(seen *gift) bool {
+			return seen.task == g.task && seen.play < g.play && seen.isForAnyHost()
+		})
+	})
+}
+
 // give leaves out what a feature that is off would give, which would be unknown for all.
 func (w *walker) give(g *gift) {
 	if len(w.Setup()) > 0 {
@@ -175,7 +188,7 @@ func (w *walker) addHost(s site, task *syntax.Task) {
 // walkLateHosts walks again the hosts that came before one that runs a task for them or gives them something.
 func (w *walker) walkLateHosts(book *Playbook) {
 	for i, h := range w.peers {
-		if w.gaveUp || !h.isEarly && !slices.ContainsFunc(w.gifts, h.misses) {
+		if w.gaveUp || !h.isEarly && !slices.ContainsFunc(w.gifts, func(g *gift) bool { return w.isChangedBy(h, g) }) {
 			continue
 		}
 		w.owners -= len(h.tasks)

@@ -20,8 +20,9 @@ type host struct {
 	hasInstance map[*syntax.Task]bool
 	// applies holds the task files that may run. True marks those that do without a setting being changed.
 	applies map[string]bool
-	// plays lists, by index, the plays that the host is surely in.
-	plays []int
+	// plays lists, by index, the plays that the host is surely in. It is in none from playsEnd on.
+	plays    []int
+	playsEnd int
 	// sharesTasks is set for a host that delegates to another, or is delegated to. isFinished marks one that an earlier
 	// load walked.
 	sharesTasks, isFinished bool

@@ -41,7 +41,7 @@ func (p preview) outranks(other preview) bool {
 func (o *Outcome) add(h *host) {
 	o.Runs, o.CutShort = append(o.Runs, h.Run), o.CutShort || h.IsSpent()
 	if !h.sharesTasks && !h.MetLimit {
-		o.hosts[h.key()] = &host{Host: h.Host, isFinished: true, plays: h.plays, applies: h.applies, unrendered: h.unrendered}
+		o.hosts[h.key()] = &host{Host: h.Host, isFinished: true, plays: h.plays, playsEnd: h.playsEnd, applies: h.applies, unrendered: h.unrendered}
 	}
 	o.unrendered[h.Run] = h.unrendered
 	for name, how := range h.Touched {

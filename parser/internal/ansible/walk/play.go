@@ -74,7 +74,7 @@ func (w *walker) playbook(book *Playbook) {
 		selected := w.host.Matches(current.pattern)
 		if w.Needs(selected) != graph.Never && !w.host.isCutOff(i) && !w.host.isLeftToOwnClass(current.pattern, selected) &&
 			!w.host.isOutsideLimit(book.limit(), selected) {
-			if w.Narrowed(selected) == w.Needs(selected) {
+			if w.host.playsEnd = i + 1; w.isSure(selected) {
 				w.host.plays = append(w.host.plays, i)
 			}
 			w.play = newPlayState(i)

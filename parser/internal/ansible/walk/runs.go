@@ -196,7 +196,7 @@ func inSeveralGroups(hosts []*host, inv *inventory.Inventory) []*host {
 func (w *walker) walkHosts(book *Playbook, candidates []*host, out *Outcome) {
 	w.peers, w.gifts = nil, nil
 	for _, h := range candidates {
-		if w.gaveUp || w.isCovered(book, h) {
+		if w.gaveUp || w.isCovered(book, h) || w.isLeftToListed(h) {
 			continue
 		}
 		if h = cmp.Or(w.reusable[h.key()], h); !h.isFinished {
@@ -266,6 +266,20 @@ func (w *walker) isCovered(book *Playbook, assumed *host) bool {
 		}
 		return !slices.ContainsFunc(withVars, func(group string) bool { return listed.Matches(group) != graph.Always })
 	})
+}
+
+// isLeftToListed reports whether a host is assumed only for groups that listed hosts join, by group_by.
+func (w *walker) isLeftToListed(assumed *host) bool {
+	empty := slices.DeleteFunc(slices.Clone(assumed.Class.Groups), func(group string) bool { return len(assumed.Inventory.Groups[group]) > 0 })
+	isUnfilled := func(group string) bool {
+		return !slices.ContainsFunc(w.peers, func(peer *host) bool { return !peer.IsAssumed() && w.isSure(peer.Matches(group)) })
+	}
+	return assumed.IsAssumed() && len(empty) > 0 && !slices.ContainsFunc(empty, isUnfilled)
+}
+
+// isSure reports whether a condition holds once the settings that it needs are changed.
+func (w *walker) isSure(when *graph.Condition) bool {
+	return w.Needs(when) != graph.Never && w.Narrowed(when) == w.Needs(when)
 }
 
 func (h *host) moduleTasks() []*modules.Task {
