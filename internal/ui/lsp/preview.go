@@ -68,6 +68,8 @@ func merge(old, found []rules.Finding, runs []*graph.Run, name, text string) (me
 		isOnlyPreviewed := len(witnesses) > 0 && len(others) == 0
 		i := slices.IndexFunc(found, func(now rules.Finding) bool { return m.isSameCause(f, now) })
 		switch {
+		case i < 0 && slices.ContainsFunc(f.Owners, m.isPassedOver):
+			merged = append(merged, f)
 		case f.Rule == "parse-error" || isOnlyPreviewed:
 		case i >= 0 && slices.ContainsFunc(f.Owners, m.isEdited):
 			found[i].Instances = slices.Concat(found[i].Instances, others)
@@ -90,6 +92,15 @@ func (m merger) concerns(f rules.Finding) bool {
 func (m merger) isPreviewed(o *graph.Owner) bool {
 	return slices.ContainsFunc(m.runs, func(run *graph.Run) bool {
 		return run.Entry == o.Run.Entry && slices.Equal(run.Hosts, o.Run.Hosts) && run.Target == o.Run.Target && run.InvocationID() == o.Run.InvocationID()
+	})
+}
+
+// isPassedOver reports whether an owner may belong to a feature that the preview has left out.
+func (m merger) isPassedOver(was *graph.Owner) bool {
+	return len(was.Setup) > 0 && m.isPreviewed(was) && !slices.ContainsFunc(m.runs, func(run *graph.Run) bool {
+		return slices.ContainsFunc(run.Owners, func(is *graph.Owner) bool {
+			return is.At.File.Path == was.At.File.Path && slices.Equal(is.Setup, was.Setup)
+		})
 	})
 }
 

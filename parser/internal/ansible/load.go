@@ -26,7 +26,7 @@ type Loader struct {
 	options   Options
 	files     *project.Sources
 	templates eval.Templates
-	walkers   walk.Pool
+	walkers   *walk.Pool
 	// shared is nil until the project is read, and again after a change to its variables or its layout.
 	shared   *eval.Shared
 	outcomes map[string]*walk.Outcome
@@ -34,20 +34,17 @@ type Loader struct {
 	dropped map[string]*walk.Outcome
 	// previews holds, for each task file that was edited since the last Load, a playbook that entered it.
 	previews map[string]*walk.Playbook
-	loads    int
-	content  func(*graph.Claim) graph.Value
-	taken    *eval.Snapshot
-	code     []*graph.CodeFile
+	// owners counts those of the last Load.
+	owners  int
+	content func(*graph.Claim) graph.Value
+	taken   *eval.Snapshot
+	code    []*graph.CodeFile
 }
-
-// loadsPerSweep says how often the walkers' caches are emptied. A result that still holds keeps alive the host that it
-// was first computed for, so in an editor old hosts would pile up: on kubespray, 200 MB with each load.
-const loadsPerSweep = 2
 
 // NewLoader returns a loader that has read nothing yet.
 func NewLoader(tree *source.Tree, options project.Options) *Loader {
 	return &Loader{
-		options: options, files: project.NewSources(tree),
+		options: options, files: project.NewSources(tree), walkers: &walk.Pool{},
 		outcomes: map[string]*walk.Outcome{}, dropped: map[string]*walk.Outcome{}, previews: map[string]*walk.Playbook{},
 	}
 }
@@ -67,13 +64,16 @@ func (l *Loader) Load(ctx context.Context, requests func() []Request) ([]*graph.
 	if err != nil {
 		return nil, err
 	}
-	if p.Scan(found.Documents) {
-		clear(l.outcomes)
-		clear(l.dropped)
+	walkers := l.walkers
+	if l.hasReplaced(l.owners / 2) {
+		walkers = &walk.Pool{}
+	}
+	if p.Scan(found.Documents) || walkers != l.walkers {
+		l.dropAll()
 	}
 	taken, finish := p.StartLoad()
 	defer finish()
-	runs, err := l.walkStages(ctx, found, requests())
+	runs, err := l.walkStages(ctx, walkers, found, requests())
 	if err != nil {
 		return nil, err
 	}
@@ -81,13 +81,22 @@ func (l *Loader) Load(ctx context.Context, requests func() []Request) ([]*graph.
 	l.code = p.Code(found, l.visits(runs))
 	clear(l.previews)
 	clear(l.dropped)
-	if l.loads++; l.loads%loadsPerSweep == 0 {
-		l.walkers.Forget(nil)
+	l.walkers, l.owners = walkers, 0
+	for _, run := range runs {
+		l.owners += len(run.Owners)
 	}
 	return runs, nil
 }
 
-func (l *Loader) walkStages(ctx context.Context, found *project.Discovery, requests []Request) (runs []*graph.Run, err error) {
+// hasReplaced reports whether the walkers have made that many owners besides the project's. The runs of one pool share
+// results, so any run that is left keeps alive many that were replaced, and only new walkers and new runs free them. A Load
+// starts over at half the project, which at most triples the work.
+func (l *Loader) hasReplaced(owners int) bool {
+	const trifle = 1000
+	return l.owners > 0 && l.walkers.Owners() > l.owners+max(owners, trifle)
+}
+
+func (l *Loader) walkStages(ctx context.Context, walkers *walk.Pool, found *project.Discovery, requests []Request) (runs []*graph.Run, err error) {
 	p := l.shared
 	plain := walk.RootPlaybooks(p, found)
 	started, err := l.resolve(requests, found, plain)
@@ -101,7 +110,7 @@ func (l *Loader) walkStages(ctx context.Context, found *project.Discovery, reque
 		func() []*walk.Playbook { return walk.Alone(p.Fragments(found)) },
 	} {
 		books := stage()
-		if err := l.walkAll(ctx, books); err != nil {
+		if err := l.walkAll(ctx, walkers, books); err != nil {
 			return nil, err
 		}
 		for _, book := range books {
@@ -121,12 +130,12 @@ func (l *Loader) walkStages(ctx context.Context, found *project.Discovery, reque
 func (l *Loader) Fill(g *graph.Graph) { g.Content, g.Open = l.content, l.taken.Open }
 
 // walkAll gives each playbook an outcome, the longest first so that no core is left with one at the end.
-func (l *Loader) walkAll(ctx context.Context, books []*walk.Playbook) error {
+func (l *Loader) walkAll(ctx context.Context, walkers *walk.Pool, books []*walk.Playbook) error {
 	books = slices.DeleteFunc(slices.Clone(books), func(book *walk.Playbook) bool { return l.outcomes[book.Key()] != nil })
 	slices.SortStableFunc(books, func(a, b *walk.Playbook) int { return b.Size() - a.Size() })
 	results, errs := make([]*walk.Outcome, len(books)), make([]error, len(books))
 	err := parallel.Each(ctx, books, func(i int, book *walk.Playbook) {
-		results[i], errs[i] = l.walkers.Walk(ctx, l.shared, book, l.dropped[book.Key()])
+		results[i], errs[i] = walkers.Walk(ctx, l.shared, book, l.dropped[book.Key()])
 	})
 	if err = errors.Join(err, cmp.Or(errs...)); err != nil {
 		return err
@@ -141,6 +150,11 @@ func (l *Loader) walkAll(ctx context.Context, books []*walk.Playbook) error {
 func (l *Loader) Preview(ctx context.Context, taskFile string) ([]*graph.Run, error) {
 	if l.previews[taskFile] == nil || l.shared == nil {
 		return nil, nil
+	}
+	// Someone who types on lets no Load finish.
+	if l.hasReplaced(2 * l.owners) {
+		l.walkers = &walk.Pool{}
+		l.dropAll()
 	}
 	taken, finish := l.shared.StartLoad()
 	defer finish()

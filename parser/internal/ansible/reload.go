@@ -15,7 +15,7 @@ func (l *Loader) Forget(changes []source.Change) {
 	defer l.retractLimits(walked)
 	for _, change := range changes {
 		kind, tasks := l.files.Forget(change)
-		l.walkers.Forget(l.templates.Forget(change.Before, tasks))
+		l.templates.Forget(change.Before, tasks)
 		if l.previews[change.Path] != nil {
 			kind = project.TaskFile // it was edited again before any Load
 		} else if kind == project.PlaybookFile {

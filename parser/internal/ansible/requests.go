@@ -82,6 +82,11 @@ func (l *Loader) dropWhere(isStale func(key string, o *walk.Outcome) bool) {
 	l.retractLimits(walked)
 }
 
+func (l *Loader) dropAll() {
+	l.dropWhere(func(string, *walk.Outcome) bool { return true })
+	clear(l.dropped)
+}
+
 // retractLimits takes back the limits of the outcomes that have been dropped. Limits are recorded by entry, so the other
 // outcomes of that entry have to meet theirs again.
 func (l *Loader) retractLimits(walked map[string]*walk.Outcome) {

@@ -2,7 +2,6 @@ package eval
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"sync"
 
@@ -76,28 +75,11 @@ func NewEvaluator(s *Shared) *Evaluator {
 func (e *Evaluator) Acquire(s *Shared, isWarm bool) {
 	e.lock.Lock()
 	e.Shared, e.Budget = s, Budget{IsWarm: isWarm}
+	clear(e.spelledBehind) // what a result has read may have been edited since
 }
 
 // Release ends what Acquire began.
 func (e *Evaluator) Release() { e.lock.Unlock() }
-
-// DropResults forgets the results of the stale nodes, or with nil all results.
-func (e *Evaluator) DropResults(isStale map[*yaml.Node]bool) {
-	e.lock.Lock()
-	defer e.lock.Unlock()
-	if isStale == nil {
-		e.resultCache = newResultCache()
-	}
-	clear(e.spelledBehind)
-	twins := map[*yaml.Node]bool{}
-	for node := range isStale {
-		twins[e.twins[node]] = true
-		delete(e.results, node)
-		delete(e.results, e.twins[node])
-		delete(e.twins, node)
-	}
-	maps.DeleteFunc(e.variants, func(key variantKey, _ *Result) bool { return isStale[key.node] || twins[key.node] })
-}
 
 // SetHost makes variables be those of a host.
 func (e *Evaluator) SetHost(h *Host) { e.host, e.At, e.View.setup, e.Trail = h, graph.Span{}, nil, nil }

@@ -32,9 +32,8 @@ type Templates struct {
 // IsLookedUp reports whether some expression has read a file.
 func (t *Templates) IsLookedUp(name string) bool { return t.lookedUp.Peek(name) }
 
-// Forget drops what was parsed from a file's old text and tasks, which would else pile up with each edit. It returns
-// their nodes.
-func (t *Templates) Forget(before *source.Document, tasks []*syntax.Task) map[*yaml.Node]bool {
+// Forget drops what was parsed from a file's old text and tasks, which would else pile up with each edit.
+func (t *Templates) Forget(before *source.Document, tasks []*syntax.Task) {
 	stale := map[*yaml.Node]bool{}
 	var add func(node *yaml.Node)
 	add = func(node *yaml.Node) {
@@ -64,7 +63,6 @@ func (t *Templates) Forget(before *source.Document, tasks []*syntax.Task) map[*y
 	if before != nil {
 		add(before.Root)
 	}
-	return stale
 }
 
 func (t *Templates) expression(text string) parsed {

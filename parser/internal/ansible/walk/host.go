@@ -18,8 +18,8 @@ type host struct {
 	registered map[string]int
 	// hasInstance holds the tasks that may run.
 	hasInstance map[*syntax.Task]bool
-	// applies holds the task files that may run. True marks those that do without a setting being changed.
-	applies map[string]bool
+	// applies holds the task files that may run.
+	applies map[string]application
 	// plays lists, by index, the plays that the host is surely in. It is in none from playsEnd on.
 	plays    []int
 	playsEnd int
@@ -61,7 +61,7 @@ type host struct {
 
 func newHost(run *graph.Run, inv *inventory.Inventory, class *inventory.Class) *host {
 	return &host{
-		Host: eval.NewHost(run, inv, class), registered: map[string]int{}, applies: map[string]bool{}, assumed: map[string]bool{},
+		Host: eval.NewHost(run, inv, class), registered: map[string]int{}, applies: map[string]application{}, assumed: map[string]bool{},
 		hasInstance: map[*syntax.Task]bool{}, repeats: map[bool]int{}, loops: map[string]bool{}, setBy: map[string]factsLeft{}, libraries: map[string]bool{}, sent: map[visit]*broadcast{},
 	}
 }

@@ -20,22 +20,8 @@ type Outcome struct {
 	Touched map[string]eval.Use
 	// CutShort tells that a limit ended the walk of some host.
 	CutShort bool
-	// previews holds the best one for each task file.
-	previews map[string]preview
-}
-
-// A preview is a run that may apply a task file.
-type preview struct {
-	run  *graph.Run
-	isOn bool
-}
-
-// outranks prefers a run in which the file is on by default, and then the one that is quickest to walk.
-func (p preview) outranks(other preview) bool {
-	if other.run == nil || p.isOn != other.isOn {
-		return other.run == nil || p.isOn
-	}
-	return len(p.run.Owners) < len(other.run.Owners)
+	// previews holds, for each task file, the application that a preview of it repeats.
+	previews map[string]application
 }
 
 func (o *Outcome) add(h *host) {
@@ -47,8 +33,8 @@ func (o *Outcome) add(h *host) {
 	for name, how := range h.Touched {
 		o.Touched[name] = max(o.Touched[name], how)
 	}
-	for name, isOn := range h.applies {
-		if own := (preview{h.Run, isOn}); own.outranks(o.previews[name]) {
+	for name, own := range h.applies {
+		if own.outranks(o.previews[name]) {
 			o.previews[name] = own
 		}
 	}
@@ -104,44 +90,4 @@ func Content(taken *eval.Snapshot, outcomes []*Outcome) func(*graph.Claim) graph
 		}
 		return claim.Demand
 	}
-}
-
-func (w *walker) noteApplied(s site, taskFile string) {
-	if w.host.applies[taskFile] || w.host.Run.Hypothetical || s.isSkippedByTag() {
-		return
-	}
-	if when := w.decide(s).when.Assuming(graph.CheckMode, false); when != graph.Never {
-		w.host.applies[taskFile] = when.In(nil) != graph.Never
-	}
-}
-
-// PreviewOf returns a playbook that walks just one of the runs that apply a task file, or nil if there is none.
-func PreviewOf(taskFile string, outcomes map[string]*Outcome) *Playbook {
-	var best *Outcome
-	for _, entry := range slices.Sorted(maps.Keys(outcomes)) {
-		o := outcomes[entry]
-		switch own := o.previews[taskFile]; {
-		case own.run == nil:
-		case best == nil, own.isOn && !best.previews[taskFile].isOn, own.isOn == best.previews[taskFile].isOn && o.outranks(best):
-			best = o
-		}
-	}
-	if best == nil {
-		return nil
-	}
-	book := *best.book
-	book.isPreview, book.target = true, best.previews[taskFile].run.Target
-	return &book
-}
-
-// outranks prefers the main playbook: a large one, and among those the one with the shortest name.
-func (o *Outcome) outranks(other *Outcome) bool {
-	if o.IsStarted() != other.IsStarted() {
-		return other.IsStarted()
-	}
-	size, otherSize := len(o.Touched), len(other.Touched)
-	if size > 2*otherSize || otherSize > 2*size {
-		return size > otherSize
-	}
-	return len(o.book.Entry) < len(other.book.Entry)
 }

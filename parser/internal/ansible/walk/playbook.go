@@ -33,9 +33,8 @@ type Playbook struct {
 	// unset names the variables that host patterns leave open. Where one was given a value, chosen holds the patterns
 	// whose hosts are walked.
 	unset, chosen []string
-	// A preview walks only the run with this target.
-	isPreview bool
-	target    string
+	// preview is nil where the whole playbook is walked.
+	preview *preview
 }
 
 // A play is one play of a playbook, with what is the same for every host worked out.

@@ -11,7 +11,6 @@ import (
 	"sync"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/internal/base/yaml"
 	"github.com/driftvet/driftvet/parser/internal/ansible/eval"
 	"github.com/driftvet/driftvet/parser/internal/ansible/inventory"
 	"github.com/driftvet/driftvet/parser/internal/ansible/modules"
@@ -27,7 +26,12 @@ type Pool struct {
 	idle []*walker
 	// heavy holds the playbooks that need a new walker. See eval.Budget.
 	heavy map[string]bool
+	// owners counts all that the walkers have made.
+	owners int
 }
+
+// Owners counts those of all walks so far, also of the ones that were cancelled.
+func (pool *Pool) Owners() int { return pool.owners }
 
 // take prefers a walker that has been through the playbook before.
 func (pool *Pool) take(common *eval.Shared, entry string) *walker {
@@ -51,6 +55,7 @@ func (pool *Pool) put(w *walker, entry string) {
 	w.Release()
 	pool.lock.Lock()
 	defer pool.lock.Unlock()
+	pool.owners += w.owners
 	if pool.heavy == nil {
 		pool.heavy = map[string]bool{}
 	}
@@ -63,18 +68,11 @@ func newWalker(common *eval.Shared) *walker {
 	return &walker{Evaluator: eval.NewEvaluator(common), entries: map[string]bool{}}
 }
 
-// Forget drops the results of nodes that are no longer in any file, or with nil all results.
-func (pool *Pool) Forget(isStale map[*yaml.Node]bool) {
-	for _, w := range pool.idle {
-		w.DropResults(isStale)
-	}
-}
-
 // Walk walks a playbook for each class of hosts in each inventory. It reuses the hosts that are left in an earlier
 // outcome, which may be nil.
 func (pool *Pool) Walk(ctx context.Context, p *eval.Shared, book *Playbook, earlier *Outcome) (*Outcome, error) {
 	out := &Outcome{
-		book: book, hosts: finishedHosts{}, Touched: map[string]eval.Use{}, previews: map[string]preview{},
+		book: book, hosts: finishedHosts{}, Touched: map[string]eval.Use{}, previews: map[string]application{},
 		unrendered: map[*graph.Run]map[*graph.Claim]content{},
 	}
 	for _, name := range book.files {
@@ -90,7 +88,7 @@ func (pool *Pool) Walk(ctx context.Context, p *eval.Shared, book *Playbook, earl
 		return out, nil
 	}
 	w := pool.take(p, book.Entry)
-	if w.done, w.reusable = ctx.Done(), nil; earlier != nil {
+	if w.done, w.preview, w.reusable = ctx.Done(), book.preview, nil; earlier != nil {
 		w.reusable = earlier.hosts
 	}
 	w.walkInventories(book, inventories, isNamed, out)
@@ -119,8 +117,8 @@ func (w *walker) walkInventories(book *Playbook, inventories []*inventory.Invent
 }
 
 func (w *walker) walkInventory(book *Playbook, inv *inventory.Inventory, hosts []*host, out *Outcome) {
-	if book.isPreview {
-		if i := slices.IndexFunc(hosts, func(h *host) bool { return h.Run.Target == book.target }); i >= 0 && out.Runs == nil {
+	if book.preview != nil {
+		if i := slices.IndexFunc(hosts, func(h *host) bool { return h.Run.Target == book.preview.target }); i >= 0 && out.Runs == nil {
 			w.walkHosts(book, hosts[i:i+1], out)
 		}
 		return

@@ -18,9 +18,10 @@ import (
 // A walker goes through one playbook, for one host after another. Branches merge under conditions and never fork it.
 type walker struct {
 	*eval.Evaluator
-	done <-chan struct{}
-	play *playState
-	host *host
+	done    <-chan struct{}
+	preview *preview
+	play    *playState
+	host    *host
 	// owners counts those of the playbook, on all its hosts.
 	owners int
 	// listed holds the hosts of the playbook's inventories that have been walked.
@@ -144,7 +145,7 @@ func (w *walker) decideFor(task *syntax.Task, undecided site) site {
 	if s.when == graph.Never {
 		return s
 	}
-	if (w.host.hasInstance[task] || task.Loop != nil) && slices.ContainsFunc(w.Setup(), func(change graph.Change) bool {
+	if w.preview.passesOver(task, w.Setup()) || (w.host.hasInstance[task] || task.Loop != nil) && slices.ContainsFunc(w.Setup(), func(change graph.Change) bool {
 		return change.Kind == graph.TableSetting && !w.Needs(undecided.when).Implies(change.Changed())
 	}) {
 		s.when = graph.Never
