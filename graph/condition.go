@@ -135,7 +135,7 @@ func Truthy(subject string) *Condition {
 	return tests.get(maphash.String(seed, subject), func() *Condition { return newTest(subject, isTruthy, "") })
 }
 
-var tests recent[*Condition]
+var tests recentConditions
 
 // Equals returns the condition that subject is this constant. Letter case is ignored, so that a fact and its
 // lower-cased spelling are one subject.
@@ -229,7 +229,7 @@ func And(a, b *Condition) *Condition {
 	return joined.get(mix(a.shape, b.shape), func() *Condition { return join(a, b) })
 }
 
-var joined recent[*Condition]
+var joined recentConditions
 
 func join(a, b *Condition) *Condition {
 	// Most results are one of the operands or Never, so the terms leave the stack only at the end.

@@ -5,23 +5,39 @@ import (
 	"sync/atomic"
 )
 
-// recent remembers the latest answers to one question about formulas, since every host and playbook asks the same. A new
-// answer takes the place of an old one, so it needs no lock and does not grow.
-type recent[V any] [1 << 16]atomic.Pointer[answer[V]]
+// The tables here remember the latest answers to one question about formulas, since every host and playbook asks the same.
+// A new answer takes the place of an old one, so they need no lock and do not grow.
+const recentBits = 16
 
-type answer[V any] struct {
-	key   uint64
-	value V
+// recentConditions mixes each key with its answer's, so a slot that two goroutines write at once matches no question.
+type recentConditions [1 << recentBits]struct {
+	check  atomic.Uint64
+	answer atomic.Pointer[Condition]
 }
 
-func (r *recent[V]) get(key uint64, compute func() V) V {
-	slot := &r[key>>48]
-	if last := slot.Load(); last != nil && last.key == key {
-		return last.value
+func (r *recentConditions) get(key uint64, compute func() *Condition) *Condition {
+	slot := &r[key>>(64-recentBits)]
+	if last := slot.answer.Load(); slot.check.Load() == key^last.key() {
+		return last
 	}
-	value := compute()
-	slot.Store(&answer[V]{key, value})
-	return value
+	answer := compute()
+	slot.answer.Store(answer)
+	slot.check.Store(key ^ answer.key())
+	return answer
+}
+
+// recent holds the rest of each key, which the slot's place does not tell, a mark that the slot is taken, and the answer.
+type recent[V ~int8] [1 << recentBits]atomic.Uint64
+
+func (r *recent[V]) get(key uint64, compute func() V) V {
+	const answerBits = 8
+	slot, question := &r[key>>(64-recentBits)], key<<recentBits|1<<answerBits
+	if last := slot.Load(); last>>answerBits == question>>answerBits {
+		return V(last)
+	}
+	answer := compute()
+	slot.Store(question | uint64(uint8(answer)))
+	return answer
 }
 
 var seed = maphash.MakeSeed()

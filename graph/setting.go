@@ -34,7 +34,7 @@ func (s Setting) Changed() *Condition {
 	})
 }
 
-var changed, inSetup, withoutIdle recent[*Condition]
+var changed, inSetup, withoutIdle recentConditions
 
 // Symbol stands for the value that users give a setting which is no switch.
 func (s Setting) Symbol() string { return Symbol(Input, s.Name) }

@@ -3,7 +3,7 @@ package graph
 import "slices"
 
 // An Overlap answers whether two conditions can hold together.
-type Overlap int
+type Overlap int8
 
 // The overlaps, from weakest to strongest.
 const (

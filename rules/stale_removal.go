@@ -17,7 +17,7 @@ const DefaultRemovalDays = 180
 func StaleRemoval(days int) Rule {
 	return offByDefault(New("stale-removal", Note, "a state: absent task has stood for long, and nothing else claims what it removes",
 		func(pass *analysis.Pass, g *graph.Graph) {
-			writtenAt := driverOf(pass).WrittenAt
+			writtenAt := actionOf(pass).WrittenAt
 			if writtenAt == nil {
 				return
 			}

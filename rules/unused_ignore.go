@@ -17,7 +17,7 @@ type Comment struct {
 }
 
 var unusedIgnore = New(unusedIgnoreID, Note, "an ignore comment silences nothing", func(pass *analysis.Pass, _ *graph.Graph) {
-	unused := driverOf(pass).UnusedComments
+	unused := actionOf(pass).UnusedComments
 	if unused == nil {
 		return
 	}

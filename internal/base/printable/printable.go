@@ -33,6 +33,9 @@ func Escape(text string) string {
 }
 
 func misleads(r rune) bool {
+	if r < unicode.MaxASCII {
+		return r < ' '
+	}
 	// The joiners are part of ordinary spelling in Persian and in emoji.
 	return !unicode.Is(unicode.Join_Control, r) &&
 		unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp, unicode.Noncharacter_Code_Point)

@@ -10,7 +10,7 @@ import (
 const (
 	// firstCollection stays below the 400 MB of heap that a 2 GB cap on address space leaves to a Go program.
 	firstCollection = 280 << 20
-	memoryCeiling   = 560 << 20
+	memoryCeiling   = 530 << 20
 )
 
 // tuneCollector makes collections late and rare, since a check keeps much of what it allocates until it exits.
@@ -35,4 +35,10 @@ func followHeap() {
 	runtime.AddCleanup(new(*byte), func(struct{}) { followHeap() }, struct{}{})
 }
 
-func limitFor(live int64) int64 { return max(memoryCeiling, live+live*3/4) }
+// limitFor keeps to the ceiling while over a quarter of it is free.
+func limitFor(live int64) int64 {
+	if live < memoryCeiling*3/4 {
+		return memoryCeiling
+	}
+	return live + live*3/4
+}

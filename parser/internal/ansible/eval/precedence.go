@@ -70,6 +70,14 @@ func (last *frameLookup) find(from *frame, name string) *vars.Def {
 	return def
 }
 
+// inCall spares most variables a search of the frames, since few are ever given to a block, a task or an include.
+func (v *variable) inCall(last *frameLookup, from *frame) *vars.Def {
+	if v.layers&callLayer == 0 {
+		return nil
+	}
+	return last.find(from, v.name)
+}
+
 // A playLookup is what a play and its first published roles say of a name.
 type playLookup struct {
 	play      *PlayScope
@@ -115,13 +123,15 @@ func (e *Evaluator) bind(v *variable) binding {
 		return binding{fact: e.host.answers[v]}
 	}
 	s := e.View.scope
-	if f := s.findLocal(v.name); f != nil {
-		return binding{fact: f}
+	if v.layers&loopLayer != 0 {
+		if f := s.findLocal(v.name); f != nil {
+			return binding{fact: f}
+		}
 	}
 	if def := e.extra(v.name); def != nil {
 		return e.unlessBlended(v, binding{def: def, isPassed: true})
 	}
-	if def := v.params.find(s.params, v.name); def != nil && (!e.host.required[v] || !isBlank(def)) {
+	if def := v.inCall(&v.params, s.params); def != nil && (!e.host.required[v] || !isBlank(def)) {
 		return e.unlessBlended(v, binding{def: def, isPassed: true})
 	}
 	return e.bindBelowParams(v)
@@ -171,19 +181,22 @@ func (e *Evaluator) bindFact(f *Fact) (binding, bool) {
 
 func (e *Evaluator) bindDefinition(v *variable) binding {
 	s := e.View.scope
-	if def := v.taskVars.find(s.taskVars, v.name); def != nil {
+	if def := v.inCall(&v.taskVars, s.taskVars); def != nil {
 		return binding{def: def, isPassed: true}
 	}
-	if def := v.roleVars.find(s.roleVars, v.name); def != nil {
-		return binding{def: def}
-	}
 	inPlay := e.lookInPlay(v)
+	roleDefault := inPlay.roleDefault
+	if v.lastOfRole >= s.Play.ordinal {
+		if def := v.roleVars.find(s.roleVars, v.name); def != nil {
+			return binding{def: def}
+		}
+		roleDefault = cmp.Or(v.defaults.find(s.defaults, v.name), roleDefault)
+	}
 	if inPlay.def != nil || inPlay.isPerHost {
 		// A play that overrides a role's default calls the role with that value.
-		return binding{def: inPlay.def, isPassed: inPlay.isOwn && cmp.Or(v.defaults.find(s.defaults, v.name), inPlay.roleDefault) != nil}
+		return binding{def: inPlay.def, isPassed: inPlay.isOwn && roleDefault != nil}
 	}
-	def := cmp.Or(v.defaults.find(s.defaults, v.name), inPlay.roleDefault)
-	return binding{def: def, isDefault: def != nil}
+	return binding{def: roleDefault, isDefault: roleDefault != nil}
 }
 
 // Overridden returns a connection variable that a task, block or include sets, or else the keyword that it beats.

@@ -19,6 +19,9 @@ const maxCached = 16
 // An outcome is what a module's function made of a task. It never changes once it is complete.
 type outcome struct {
 	cacheKey
+	// when is the task's condition. Unless the function has narrowed that, the outcome serves any other too.
+	when       *graph.Condition
+	isNarrowed bool
 	// checks repeats, in order, what the function asked of the files and asked or told the run. Each reports whether
 	// the answer is the same.
 	checks []func(Files, *Run) bool
@@ -35,22 +38,22 @@ type outcome struct {
 	selection  *graph.Selection
 }
 
-// A cacheKey is all that a module's function reads of a task, besides its arguments, its environment and its place in the source.
+// A cacheKey is all that a module's function reads of a task, besides its condition, its arguments, its environment and its
+// place in the source.
 type cacheKey struct {
-	when                     uint64
 	scope, peer, user, login string
 	mayFail, becomes         bool
 }
 
 // outcomeOf runs a module's function, unless the cache has its outcome.
 func (t *Task) outcomeOf(function func(*call), run *Run, when *graph.Condition, cached *[]*outcome) *outcome {
-	now := cacheKey{when.ID(), t.Scope, t.Peer, t.User, t.Login, t.MayFail, t.Becomes}
+	now := cacheKey{t.Scope, t.Peer, t.User, t.Login, t.MayFail, t.Becomes}
 	for _, earlier := range *cached {
-		if earlier.cacheKey == now && earlier.isValid(t.Files, run) {
+		if earlier.cacheKey == now && earlier.serves(when) && earlier.isValid(t.Files, run) {
 			return earlier
 		}
 	}
-	made := &outcome{cacheKey: now, selection: t.selection()}
+	made := &outcome{cacheKey: now, when: when, selection: t.selection()}
 	(&call{Task: t, made: made, run: run, when: when}).apart(function)
 	if len(*cached) == maxCached {
 		*cached = slices.Delete(*cached, 0, 1)
@@ -59,20 +62,32 @@ func (t *Task) outcomeOf(function func(*call), run *Run, when *graph.Condition, 
 	return made
 }
 
+func (o *outcome) serves(when *graph.Condition) bool {
+	return o.when.ID() == when.ID() || !o.isNarrowed && o.when != graph.Never && when != graph.Never
+}
+
 // isValid stops at the first answer that differs, so the run is told only what the function would tell it again.
 func (o *outcome) isValid(files Files, run *Run) bool {
 	return !slices.ContainsFunc(o.checks, func(isSame func(Files, *Run) bool) bool { return !isSame(files, run) })
 }
 
-// adopt gives the task its own copy of an outcome, which later steps may change.
-func (t *Task) adopt(o *outcome) {
+// adopt gives the task its own copy of a function's outcome, which later steps may change.
+func (t *Task) adopt(function func(*call), run *Run, cached *[]*outcome) {
+	when := t.Applies()
+	o := t.outcomeOf(function, run, when, cached)
+	here := func(there *graph.Condition) *graph.Condition {
+		if o.isNarrowed {
+			return there
+		}
+		return when
+	}
 	copies := make([]graph.Claim, len(o.claims))
 	t.Owner.Claims = slices.Grow(t.Owner.Claims, len(copies))
 	contents := o.contents
 	for i, claim := range o.claims {
 		own := &copies[i]
 		*own = *claim
-		own.Owner = t.Owner
+		own.Owner, own.When = t.Owner, here(claim.When)
 		if claim.Purge != nil {
 			own.Purge = new(*claim.Purge)
 		}
@@ -82,7 +97,10 @@ func (t *Task) adopt(o *outcome) {
 			contents = contents[1:]
 		}
 	}
-	t.Owner.Churn = append(t.Owner.Churn, o.churn...)
+	for _, churn := range o.churn {
+		churn.When = here(churn.When)
+		t.Owner.Churn = append(t.Owner.Churn, churn)
+	}
 	t.seeds = append(t.seeds, o.seeds...)
 	for _, s := range o.seeds {
 		if s.once != nil {

@@ -81,7 +81,7 @@ func (c *call) choose(name string, value graph.Value) graph.Value {
 	}
 	if i == c.read {
 		c.read++
-		c.when = c.picks[i].takeFirstPossible(c.when)
+		c.when, c.made.isNarrowed = c.picks[i].takeFirstPossible(c.when), true
 	}
 	return c.picks[i].cases[c.picks[i].taken].Value
 }
@@ -93,6 +93,12 @@ func (p *pick) takeFirstPossible(when *graph.Condition) *graph.Condition {
 			return narrowed
 		}
 	}
+}
+
+// narrowed returns the call's condition with another.
+func (c *call) narrowed(also *graph.Condition) *graph.Condition {
+	c.made.isNarrowed = c.made.isNarrowed || also != graph.Always
+	return graph.And(c.when, also)
 }
 
 func (c *call) has(name string) bool { return c.value(name).IsSet() }

@@ -94,8 +94,7 @@ func (c *call) object(resource graph.Resource) cloud.Object {
 		fields[name] = arg.Value
 	}
 	return cloud.Object{Resource: resource, Fields: graph.Map(fields), Emit: func(argument string, claim graph.Claim) {
-		made := c.claim(argument, claim)
-		made.When = graph.And(made.When, claim.When)
+		c.claim(argument, claim).When = c.narrowed(claim.When)
 	}}
 }
 

@@ -51,7 +51,7 @@ var (
 // ClaimRemovals gives a command or shell task a claim for each thing that it plainly deletes.
 func ClaimRemovals(task *Task) {
 	if task.Module.Facts.Has(graph.RunsCommand) && task.Module.manages != nil && !task.Unjudged {
-		task.adopt(task.outcomeOf(removalClaims, nil, task.Applies(), &task.Cache.removals))
+		task.adopt(removalClaims, nil, &task.Cache.removals)
 	}
 }
 
@@ -61,8 +61,8 @@ func removalClaims(c *call) {
 	}
 	for _, command := range c.simpleCommands() {
 		c.apart(func(c *call) {
-			if c.when = graph.And(c.when, command.when); c.has("creates") {
-				c.when = graph.And(c.when, graph.Truthy(graph.Symbol(graph.Observed, "not yet created", c.text("creates"))))
+			if c.when = c.narrowed(command.when); c.has("creates") {
+				c.when = c.narrowed(graph.Truthy(graph.Symbol(graph.Observed, "not yet created", c.text("creates"))))
 			}
 			c.removalsOf(command)
 		})

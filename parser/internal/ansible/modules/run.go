@@ -95,7 +95,7 @@ func MakeClaims(tasks []*Task) {
 	for _, isWriter := range []bool{false, true} {
 		for _, task := range tasks {
 			if task.Module.manages != nil && !task.Unjudged && task.Module.intoFolders == isWriter {
-				task.adopt(task.outcomeOf(task.Module.manages.claim, run, task.Applies(), &task.Cache.claims))
+				task.adopt(task.Module.manages.claim, run, &task.Cache.claims)
 			}
 		}
 	}

@@ -21,6 +21,7 @@ func (c *call) seed(file graph.Resource, compute func(Files) graph.Value) {
 	if c.isReplaying() {
 		return
 	}
+	c.made.isNarrowed = true // a seed keeps its condition
 	s := seed{file: c.expanded(file), when: c.when, compute: compute}
 	if force, _ := c.Owner.Args["force"].Value.Text(); truth(force) == "false" {
 		s.once = &graph.Claim{Resource: file, Aspect: graph.Content, When: c.when, FirstRun: c.when, Hidden: c.revealsHidden(file.Key)}
