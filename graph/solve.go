@@ -216,20 +216,36 @@ func solveApart(c *Condition) verdict {
 // satisfy tries each test both ways. It is unsettled past its step budget.
 func satisfy(c *Condition) verdict {
 	steps := 0
-	var search func(given premises) verdict
-	search = func(given premises) verdict {
-		if result := given.decide(c); result != unsettled {
-			return result
+	// stack holds the conjuncts that are left at each depth.
+	stack := make([]*Condition, 0, 4*len(c.terms)+8)
+	var search func(given premises, conjuncts []*Condition, news subjectSet) verdict
+	search = func(given premises, conjuncts []*Condition, news subjectSet) verdict {
+		base := len(stack)
+		defer func() { stack = stack[:base] }()
+		for _, term := range conjuncts {
+			found := unsettled
+			if term.subjects.meets(news) {
+				found = given.decide(term)
+			}
+			if found == no {
+				return no
+			} else if found == unsettled {
+				stack = append(stack, term)
+			}
+		}
+		open := stack[base:]
+		if len(open) == 0 {
+			return yes
 		}
 		if steps++; steps > maxSolverSteps {
 			return unsettled
 		}
-		test := openTest(&given, c)
-		first := search(given.with(test))
+		test := openTest(&given, slices.MinFunc(open, func(a, b *Condition) int { return int(a.size - b.size) }))
+		first := search(given.with(test), open, test.subjects)
 		if first == yes {
 			return yes
 		}
-		return max(first, search(given.with(Not(test))))
+		return max(first, search(given.with(Not(test)), open, test.subjects))
 	}
 	// A test that is a conjunct by itself leaves no choice, and so costs no step.
 	var forced premises
@@ -238,7 +254,7 @@ func satisfy(c *Condition) verdict {
 			forced = forced.with(term)
 		}
 	}
-	return search(forced)
+	return search(forced, c.conjuncts(), allSubjects)
 }
 
 // openTest returns a test that c still depends on, preferring one that is a conjunct by itself.
