@@ -193,10 +193,8 @@ func (w *walker) walkLateHosts(book *Playbook) {
 		}
 		w.owners -= len(h.tasks)
 		w.gifts = slices.DeleteFunc(w.gifts, func(g *gift) bool { return g.from == h.Class })
-		run := *h.Run
-		run.Owners, run.Misreadings = nil, nil
-		again := newHost(&run, h.Inventory, h.Class)
-		again.InEveryGroup, again.sharesTasks = h.InEveryGroup, true
+		again := h.afresh()
+		again.sharesTasks = true
 		w.walkHost(book, again)
 		w.peers[i] = again
 	}

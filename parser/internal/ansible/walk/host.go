@@ -66,6 +66,15 @@ func newHost(run *graph.Run, inv *inventory.Inventory, class *inventory.Class) *
 	}
 }
 
+// afresh returns the host as it was before its walk, with a run of its own.
+func (h *host) afresh() *host {
+	run := *h.Run
+	run.Owners, run.Misreadings = nil, nil
+	again := newHost(&run, h.Inventory, h.Class)
+	again.InEveryGroup = h.InEveryGroup
+	return again
+}
+
 func (w *walker) enter(h *host) {
 	w.host = h
 	w.SetHost(h.Host)

@@ -3,10 +3,9 @@ package walk
 import (
 	"maps"
 	"slices"
+	"sort"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/internal/base/lazy"
-	"github.com/driftvet/driftvet/internal/base/yaml"
 	"github.com/driftvet/driftvet/parser/internal/ansible/modules"
 	"github.com/driftvet/driftvet/parser/internal/ansible/settings"
 	"github.com/driftvet/driftvet/parser/internal/ansible/syntax"
@@ -25,17 +24,18 @@ type tagSurvey struct {
 
 // A setter is a task that gives variables a value, or stops the run for one.
 type setter struct {
-	task   *syntax.Task
 	effect modules.Effect
+	// clock is the host's before the task.
+	clock int
 	// tags holds those of the task and of each dynamic include on the way. A run must select all of these.
 	tags [][]string
 }
 
-func (v *tagSurvey) note(s site, task *syntax.Task, module *modules.Module) {
+func (v *tagSurvey) note(s site, task *syntax.Task, module *modules.Module, clock int) {
 	v.hasListing = v.hasListing || task.Module == "find"
 	effect := module.Effect
 	if task.Register != "" || effect == modules.SetsFacts || effect == modules.LoadsVars || effect == modules.Asserts || effect == modules.Fails {
-		v.setters = append(v.setters, setter{task, effect, append(slices.Clip(s.includeTags), s.tags)})
+		v.setters = append(v.setters, setter{effect, clock, append(slices.Clip(s.includeTags), s.tags)})
 	}
 	if v.hasListing && module.RemovesPath && task.Loop != nil && slices.Contains(s.tags, "never") && task.Arg("state").String() == graph.Absent {
 		v.onRequest = append(v.onRequest, s.tags...)
@@ -46,20 +46,20 @@ func (s setter) isSkippedWith(tag string) bool {
 	return slices.ContainsFunc(s.tags, func(tags []string) bool { return !settings.Tags{Run: []string{tag}}.Selects(tags) })
 }
 
-var identifier = lazy.Regexp(`\w+`)
-
-func (s setter) bearsOn(names map[string]bool) bool {
-	switch {
-	case names[s.task.Register] || s.effect == modules.LoadsVars:
-		return true
-	case s.effect == modules.SetsFacts:
-		return slices.ContainsFunc(s.task.Args, func(arg syntax.Arg) bool { return names[arg.Name] })
-	case s.effect != modules.Asserts && s.effect != modules.Fails:
-		return false
+// settersBehind returns those that gave a task the values of some variables. A file that cannot be read may hold any.
+func (w *walker) settersBehind(task *ownedTask, names map[string]bool) (found []setter) {
+	setters := w.host.survey.setters
+	for _, clock := range task.files.ClocksOf(names) {
+		if after := sort.Search(len(setters), func(i int) bool { return setters[i].clock >= clock }); after > 0 {
+			found = append(found, setters[after-1])
+		}
 	}
-	return slices.ContainsFunc(slices.Concat(s.task.Expressions, s.task.When), func(test *yaml.Node) bool {
-		return slices.ContainsFunc(identifier().FindAllString(test.Text, -1), func(word string) bool { return names[word] })
-	})
+	for _, s := range setters {
+		if s.effect == modules.LoadsVars && w.host.Sealed {
+			found = append(found, s)
+		}
+	}
+	return found
 }
 
 // isIdle reports whether a walk with one tag can spare a task, which neither purges nor bears on one that does.
@@ -85,8 +85,9 @@ func (w *walker) tagsToTry() []string {
 				w.VariablesBehind(r, names)
 			}
 		}
+		setters := w.settersBehind(task, names)
 		for _, tag := range task.Owner.Tags {
-			if slices.ContainsFunc(survey.setters, func(s setter) bool { return s.isSkippedWith(tag) && s.bearsOn(names) }) {
+			if slices.ContainsFunc(setters, func(s setter) bool { return s.isSkippedWith(tag) }) {
 				tags = append(tags, tag)
 			}
 		}
@@ -118,7 +119,7 @@ func (w *walker) tryTags(book *Playbook) {
 // walkWithOnly walks a host again as --tags would run it, and leaves the other hosts as they were.
 func (w *walker) walkWithOnly(book *Playbook, h *host, tag string) []*ownedTask {
 	gifts, owners := w.gifts, w.owners
-	again := newHost(new(*h.Run), h.Inventory, h.Class)
+	again := h.afresh()
 	again.onlyTag, again.inbox, again.survey.purges = tag, slices.Clone(h.opened), h.survey.purges
 	// The host has had a full run, which decides what is there and which lists drive writes.
 	again.loops, again.assumed = h.loops, maps.Clone(h.assumed)

@@ -237,7 +237,7 @@ func (w *walker) action(outer site, task *syntax.Task) {
 	name, module := w.FindModule(task.Action, s.scope.Play.Dir, s.searchList, w.host.localModules)
 	module = cmp.Or(module, noRecord)
 	w.hideUnderNoLog(s, task, module)
-	w.host.survey.note(s, task, module)
+	w.host.survey.note(s, task, module, w.host.Clock())
 	if s.isSkippedByTag() || w.host.isIdle(task, module) {
 		return
 	}
