@@ -40,8 +40,10 @@ func spelledOut(text string) string { return graph.ReplaceSymbols(text, "") }
 func WatchedTouches(g *graph.Graph) map[graph.Span]bool {
 	var watching strings.Builder
 	for _, file := range g.Files {
-		if strings.Contains(file.Text, "touch-") || strings.Contains(file.Text, "PathChanged") || strings.Contains(file.Text, "PathModified") {
-			watching.WriteString(strings.Join(watchOption().FindAllString(file.Text, -1), "\n") + "\n")
+		for line := range strings.Lines(file.Text) {
+			if strings.Contains(line, "touch-") || strings.Contains(line, "PathChanged") || strings.Contains(line, "PathModified") {
+				watching.WriteString(watchOption().FindString(line) + "\n")
+			}
 		}
 	}
 	// An edit of the argument reaches every instance of the task.

@@ -132,7 +132,11 @@ func (l *Loader) Fill(g *graph.Graph) { g.Content, g.Open = l.content, l.taken.O
 // walkAll gives each playbook an outcome, the longest first so that no core is left with one at the end.
 func (l *Loader) walkAll(ctx context.Context, walkers *walk.Pool, books []*walk.Playbook) error {
 	books = slices.DeleteFunc(slices.Clone(books), func(book *walk.Playbook) bool { return l.outcomes[book.Key()] != nil })
-	slices.SortStableFunc(books, func(a, b *walk.Playbook) int { return b.Size() - a.Size() })
+	sizes := make(map[*walk.Playbook]int, len(books))
+	for _, book := range books {
+		sizes[book] = book.Size()
+	}
+	slices.SortStableFunc(books, func(a, b *walk.Playbook) int { return sizes[b] - sizes[a] })
 	results, errs := make([]*walk.Outcome, len(books)), make([]error, len(books))
 	err := parallel.Each(ctx, books, func(i int, book *walk.Playbook) {
 		results[i], errs[i] = walkers.Walk(ctx, l.shared, book, l.dropped[book.Key()])

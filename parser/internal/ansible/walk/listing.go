@@ -79,12 +79,14 @@ var unknownFileFields = strings.Fields(`atime ctime mtime size mode uid gid pw_n
 	rusr wusr xusr rgrp wgrp xgrp roth woth xoth isuid isgid`)
 
 func foundFile(entry, kind string) jinja.Value {
-	file := jinja.DictOf("path", entry, "isreg", kind == "file", "isdir", kind == "directory", "islnk", kind == "link",
-		"isblk", false, "ischr", false, "isfifo", false, "issock", false)
-	for _, name := range unknownFileFields {
-		file.Set(name, jinja.NewUnknown(graph.Observed, name, entry))
+	fields := []jinja.Value{
+		"path", entry, "isreg", kind == "file", "isdir", kind == "directory", "islnk", kind == "link",
+		"isblk", false, "ischr", false, "isfifo", false, "issock", false,
 	}
-	return file
+	for _, name := range unknownFileFields {
+		fields = append(fields, name, jinja.NewUnknown(graph.Observed, name, entry))
+	}
+	return jinja.DictOf(fields...)
 }
 
 // afterListedRounds returns a fact that is set from a listing, under conditions on that same listing. With one entry

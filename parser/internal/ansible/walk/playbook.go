@@ -101,8 +101,19 @@ func Alone(entries []project.EntryPoint) []*Playbook {
 	return books
 }
 
-// Size is the number of plays.
-func (b *Playbook) Size() int { return len(b.plays) }
+// Size guesses how long the walk is, by the plays and by what they call.
+func (b *Playbook) Size() int {
+	size := len(b.plays)
+	for _, current := range b.plays {
+		size += len(current.Roles)
+		syntax.Visit(slices.Concat(current.PreTasks, current.Tasks, current.PostTasks), func(task *syntax.Task) {
+			if strings.HasSuffix(task.Module, "_role") || strings.HasSuffix(task.Module, "_tasks") {
+				size++
+			}
+		})
+	}
+	return size
+}
 
 // isAliasOf reports whether two playbooks only import the same plays, as one kept under an old name does.
 func (b *Playbook) isAliasOf(other *Playbook) bool {

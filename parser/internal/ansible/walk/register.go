@@ -13,7 +13,9 @@ import (
 	"github.com/driftvet/driftvet/parser/internal/jinja"
 )
 
-func skippedResult() jinja.Value { return jinja.DictOf("changed", false, "skipped", true) }
+var skipped = jinja.DictOf("changed", false, "skipped", true)
+
+func skippedResult() jinja.Value { return skipped }
 
 // A registration builds the value of a task's register variable, as the second run would see it.
 type registration struct {
@@ -185,12 +187,12 @@ func (r *registration) loopResult() jinja.Value {
 	isListKnown := true
 	for i, one := range r.instances {
 		isListKnown = isListKnown && !one.site.isListUnknown && len(one.site.listed) == len(r.site.listed)
-		skipped := jinja.DictOf("changed", false, "skipped", true, r.task.LoopVar, one.site.scope.Local(r.task.LoopVar))
+		skippedItem := jinja.DictOf("changed", false, "skipped", true, r.task.LoopVar, one.site.scope.Local(r.task.LoopVar))
 		ran := one.site.when
 		if r.site.when.Implies(ran) {
 			ran = graph.Always
 		}
-		results = append(results, jinja.Either(ran, r.result(one, i), skipped))
+		results = append(results, jinja.Either(ran, r.result(one, i), skippedItem))
 	}
 	changed := r.changed(whole.Symbol, len(r.instances) > 0 && r.instances[0].settles())
 	if whole.Fields = jinja.DictOf("changed", changed); len(results) == 0 {
