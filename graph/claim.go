@@ -65,8 +65,6 @@ type Claim struct {
 	Source string
 	// Outline returns every line that one case of a part-known content can hold. It is set where an edit meets the content.
 	Outline func(content string) []string
-	// IsSample marks content that is copied from a file which the host came with. An edit is there because that lacks it.
-	IsSample bool
 	// Edit is set where the owner changes part of the aspect and leaves the rest: a line, a bit, a member.
 	Edit *Edit
 	// Purge is set where the owner removes whatever it does not list.
@@ -80,21 +78,26 @@ type Claim struct {
 	Link string
 	// Selection is nil where the Resource says all about which object is meant.
 	Selection *Selection
-	// Subtree extends the claim to everything below a path.
-	Subtree bool
 	// Provider is set where a Terraform resource demands a setting, a whole set or all its arguments.
 	Provider *ProviderClaim
 	// When is the condition under which the claim is made on a host that has run the code before. It includes the owner's.
 	When *Condition
 	// FirstRun also covers a host that has not, as Owner.FirstRun does.
 	FirstRun *Condition
-	// Hidden marks a resource whose name may not be printed, since a secret spells it. See Name.
-	Hidden bool
 	// Says completes a sentence about the resource: "gets mode 0644", "is removed". It holds no secret.
 	Says string
 	// At is the argument that makes the demand, and Origins are the variables behind it.
 	At      Span
 	Origins []Origin
+
+	// The flags stand together, as those of an Owner do.
+
+	// IsSample marks content that is copied from a file which the host came with. An edit is there because that lacks it.
+	IsSample bool
+	// Subtree extends the claim to everything below a path.
+	Subtree bool
+	// Hidden marks a resource whose name may not be printed, since a secret spells it. See Name.
+	Hidden bool
 }
 
 // Name returns the resource as a message may name it.

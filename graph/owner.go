@@ -18,8 +18,6 @@ type Owner struct {
 	// Routine is equal for the tasks of one role or one play. Steps that undo each other there are deliberate. In a role,
 	// it is the role's folder.
 	Routine string
-	// Installed marks third-party code, which is reported only where it meets the project's own.
-	Installed bool
 	// At is the line that opens the task or block; Body is all of it. Instances of one task or block share both.
 	At, Body Span
 	// Via is the last step of the chain that led here.
@@ -33,8 +31,6 @@ type Owner struct {
 	// Setup holds the settings that must be changed for the instance to be applied. When includes them, and Args and Claims
 	// are those of that setup. It is empty for what is on by default.
 	Setup Setup
-	// InOthersSetup marks a further instance of a task, which only tells what it demands once a rival's settings are changed.
-	InOthersSetup bool
 	// InAnySetup is When, however all the settings are chosen.
 	InAnySetup *Condition
 	// Guards is the innermost of the written conditions that the repository's values do not make true.
@@ -45,16 +41,8 @@ type Owner struct {
 	Seeds []*Claim
 	// Footing is nil for a task that is not known to need or bring anything.
 	Footing *Footing
-	// MayFail tells that the run goes on if the module fails: by ignore_errors, failed_when or a rescue.
-	MayFail bool
-	// AfterGap tells that the run has passed a role or a file of tasks that could not be followed.
-	AfterGap bool
 	// Module is set for a task whose module has a record.
 	Module *Module
-	// Unmodelled marks a task for which no claims are made: its module is not known, or it is ReadOnly.
-	Unmodelled bool
-	// ReadOnly marks a task that only steers or watches the run, as set_fact, assert, debug and the _info modules do.
-	ReadOnly bool
 	// ImpactOf is set for a task. Few tasks are asked, so Impact calls it on demand.
 	ImpactOf func(*Owner) Impact
 	// Dependencies is set for a task where the graph was loaded with traces. It evaluates on each call, and needs the
@@ -68,22 +56,10 @@ type Owner struct {
 	// Churn lists the reasons for which the owner changes something on every run, whatever the others do.
 	Churn []Churn
 
-	// Secret marks a task under no_log. Of its arguments, only what Claim.Name and Claim.Says tell may be printed.
-	Secret bool
 	// CheckMode is the task's own or inherited check_mode keyword: unset, "true" or "false".
 	CheckMode Value
-	// HasWhen and HasChangedWhen tell that the author has written a condition for the task, or said when it counts as a change.
-	HasWhen, HasChangedWhen bool
-	// HidesChange marks a task with changed_when: false, and ForcesChange one with changed_when: true.
-	HidesChange, ForcesChange bool
 	// User is the account that a task with a record runs as, going by its keywords. It may be a symbol.
 	User string
-	// Delegated marks a task that acts on another host than its play's.
-	Delegated bool
-	// RunsOnce marks a task that one host may run for all.
-	RunsOnce bool
-	// DelegatedToController marks a task that is sent to the machine that runs Ansible.
-	DelegatedToController bool
 	// Tags holds the task's own and inherited tags. Owners may share the slice.
 	Tags []string
 	// Register is the variable that takes the task's result.
@@ -94,9 +70,7 @@ type Owner struct {
 	// Notifies lists the names of the handlers that a change triggers.
 	Notifies []string
 	// Unheard holds those that no handler of the play answers to, where the graph was loaded with traces.
-	Unheard []string
-	// Handler marks a handler. It runs only when one of NotifiedBy changes something.
-	Handler    bool
+	Unheard    []string
 	NotifiedBy []*Owner
 
 	// ResourceType is set for every Terraform resource.
@@ -118,6 +92,35 @@ type Owner struct {
 	// Handles are the texts by which other resources refer to this one. They may hold symbols and secrets, so they
 	// are compared and never shown.
 	Handles []string
+
+	// The flags stand together, since a large project has a hundred thousand owners.
+
+	// Installed marks third-party code, which is reported only where it meets the project's own.
+	Installed bool
+	// InOthersSetup marks a further instance of a task, which only tells what it demands once a rival's settings are changed.
+	InOthersSetup bool
+	// MayFail tells that the run goes on if the module fails: by ignore_errors, failed_when or a rescue.
+	MayFail bool
+	// AfterGap tells that the run has passed a role or a file of tasks that could not be followed.
+	AfterGap bool
+	// Unmodelled marks a task for which no claims are made: its module is not known, or it is ReadOnly.
+	Unmodelled bool
+	// ReadOnly marks a task that only steers or watches the run, as set_fact, assert, debug and the _info modules do.
+	ReadOnly bool
+	// Secret marks a task under no_log. Of its arguments, only what Claim.Name and Claim.Says tell may be printed.
+	Secret bool
+	// HasWhen and HasChangedWhen tell that the author has written a condition for the task, or said when it counts as a change.
+	HasWhen, HasChangedWhen bool
+	// HidesChange marks a task with changed_when: false, and ForcesChange one with changed_when: true.
+	HidesChange, ForcesChange bool
+	// Delegated marks a task that acts on another host than its play's.
+	Delegated bool
+	// RunsOnce marks a task that one host may run for all.
+	RunsOnce bool
+	// DelegatedToController marks a task that is sent to the machine that runs Ansible.
+	DelegatedToController bool
+	// Handler marks a handler. It runs only when one of NotifiedBy changes something.
+	Handler bool
 }
 
 // Owners yields the owners of every run.

@@ -68,6 +68,9 @@ func (s Setup) Has(setting Setting) bool {
 
 // With returns the setup that also has the changes of another. Where both change a setting, s decides.
 func (s Setup) With(other Setup) Setup {
+	if len(s) == 0 {
+		return other
+	}
 	both := slices.Clip(s)
 	for _, change := range other {
 		if !s.Has(change.Setting) {

@@ -10,7 +10,7 @@ import (
 const (
 	// firstCollection stays below the 400 MB of heap that a 2 GB cap on address space leaves to a Go program.
 	firstCollection = 280 << 20
-	memoryCeiling   = 530 << 20
+	memoryCeiling   = 555 << 20
 )
 
 // tuneCollector makes collections late and rare, since a check keeps much of what it allocates until it exits.
@@ -35,9 +35,9 @@ func followHeap() {
 	runtime.AddCleanup(new(*byte), func(struct{}) { followHeap() }, struct{}{})
 }
 
-// limitFor keeps to the ceiling while over a quarter of it is free.
+// limitFor keeps to the ceiling while over a third of it is free.
 func limitFor(live int64) int64 {
-	if live < memoryCeiling*3/4 {
+	if live < memoryCeiling*2/3 {
 		return memoryCeiling
 	}
 	return live + live*3/4

@@ -18,6 +18,8 @@ type blockArguments struct {
 
 type blockEdit struct {
 	blockArguments
+	// ended is the block with its last line end.
+	ended  string
 	anchor *pyregexp.Pattern
 }
 
@@ -59,7 +61,7 @@ func (c *call) markerLine(marker, argument, mark string) string {
 }
 
 func (a blockArguments) editor() editor {
-	e := &blockEdit{blockArguments: a}
+	e := &blockEdit{blockArguments: a, ended: ended(a.block)}
 	reach := graph.Reach{Rewrites: holding(a.begin, a.end), Encloses: true}
 	if a.after != "" && a.after != "EOF" || a.before != "" && a.before != "BOF" {
 		e.anchor = pyregexp.NewPattern(a.after+a.before, 0)
@@ -88,20 +90,19 @@ func (e *blockEdit) apply(text string) (string, bool) {
 	if at > len(lines) {
 		return "", false // the module fails
 	}
-	above, below := strings.Join(lines[:at], ""), strings.Join(lines[at:], "")
+	var added []string
 	if at > 0 {
-		above = ended(above)
-		if e.blankAbove && !r.holds(sameText(ended(lines[at-1]), "\n")) {
-			above += "\n"
+		if lines[at-1] = ended(lines[at-1]); e.blankAbove && !r.holds(sameText(lines[at-1], "\n")) {
+			added = append(added, "\n")
 		}
 	}
-	if e.blankBelow && at < len(lines) && !r.holds(sameText(lines[at], "\n")) {
-		below = "\n" + below
-	}
 	if e.block != "" {
-		above += e.begin + ended(e.block) + e.end
+		added = append(added, e.begin, e.ended, e.end)
 	}
-	return above + below, !r.inDoubt
+	if e.blankBelow && at < len(lines) && !r.holds(sameText(lines[at], "\n")) {
+		added = append(added, "\n")
+	}
+	return strings.Join(slices.Insert(lines, at, added...), ""), !r.inDoubt
 }
 
 // markers returns the indexes of the two marker lines in rising order, or -1 unless both are there.
