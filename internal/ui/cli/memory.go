@@ -1,16 +1,20 @@
 package cli
 
 import (
+	"math"
 	"os"
-	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"time"
 )
 
 const (
 	// firstCollection stays below the 400 MB of heap that a 2 GB cap on address space leaves to a Go program.
 	firstCollection = 280 << 20
-	memoryCeiling   = 555 << 20
+	// A collection that is due at usualHeap ends before the process has 600 MB.
+	usualHeap = 430 << 20
+	// steadyGrowth is the percentage for a larger heap, and for a process that stays, as the language server does.
+	steadyGrowth = 75
 )
 
 // tuneCollector makes collections late and rare, since a check keeps much of what it allocates until it exits.
@@ -19,26 +23,42 @@ func tuneCollector() {
 		return
 	}
 	debug.SetGCPercent(-1)
+	// A short command need not wait for this.
+	go func() {
+		preferHugePages(usualHeap)
+		followHeap(time.Minute)
+	}()
+}
+
+// followHeap sets the next goal after each collection, for a while. It polls, since a cleanup may run as late as the
+// collection after. And it drops the limit, which counts the free slots among live objects too, and so would have the
+// collector run all the time.
+func followHeap(while time.Duration) {
 	debug.SetMemoryLimit(firstCollection)
-	// The first collection finds this garbage.
-	runtime.AddCleanup(new(*byte), func(percent int) {
+	grow := func(percent int) {
 		debug.SetGCPercent(percent)
-		followHeap()
-	}, 400)
-}
-
-// followHeap sets the limit after each collection. One just above what is in use would have the collector run all the time.
-func followHeap() {
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	debug.SetMemoryLimit(limitFor(int64(live[0].Value.Uint64())))
-	runtime.AddCleanup(new(*byte), func(struct{}) { followHeap() }, struct{}{})
-}
-
-// limitFor keeps to the ceiling while over a third of it is free.
-func limitFor(live int64) int64 {
-	if live < memoryCeiling*2/3 {
-		return memoryCeiling
+		debug.SetMemoryLimit(math.MaxInt64)
 	}
-	return live + live*3/4
+	defer grow(steadyGrowth)
+	for last, end := liveHeap(), time.Now().Add(while); time.Now().Before(end); time.Sleep(10 * time.Millisecond) {
+		if live := liveHeap(); live != last {
+			grow(growthFor(live))
+			last = live
+		}
+	}
+}
+
+func liveHeap() uint64 {
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	return sample[0].Value.Uint64()
+}
+
+// growthFor returns by how many percent the heap may grow until the next collection.
+func growthFor(live uint64) int {
+	const least, most = 30, 400
+	if live > usualHeap {
+		return steadyGrowth
+	}
+	return min(max(int(100*usualHeap/max(live, 1))-100, least), most)
 }

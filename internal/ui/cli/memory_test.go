@@ -1,30 +1,25 @@
 package cli
 
 import (
-	"runtime"
+	"math"
 	"runtime/debug"
 	"testing"
 )
 
-// A ceiling that stayed low would make a large check collect all the time.
-func TestTheCeilingRisesAfterTheFirstCollection(t *testing.T) {
-	t.Setenv("GOGC", "")
-	t.Setenv("GOMEMLIMIT", "")
+// A limit that stayed would make a large check, or the language server, collect all the time.
+func TestTheCollectorEndsUpSteady(t *testing.T) {
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(-1))
-	defer debug.SetGCPercent(debug.SetGCPercent(100))
-	tuneCollector()
-	for range 1000 {
-		if runtime.GC(); debug.SetMemoryLimit(-1) == memoryCeiling {
-			return
-		}
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	followHeap(0)
+	if limit, growth := debug.SetMemoryLimit(-1), debug.SetGCPercent(-1); limit != math.MaxInt64 || growth != steadyGrowth {
+		t.Errorf("the limit is %d and the growth %d", limit, growth)
 	}
-	t.Errorf("the limit is still %d", debug.SetMemoryLimit(-1))
 }
 
-func TestTheLimitLeavesRoomAboveWhatIsInUse(t *testing.T) {
-	for _, live := range []int64{0, memoryCeiling / 2, memoryCeiling - 1, 4 * memoryCeiling} {
-		if limit := limitFor(live); limit < memoryCeiling || limit < live+live/2 || live <= memoryCeiling/2 && limit != memoryCeiling {
-			t.Errorf("the limit is %d with %d in use", limit, live)
+func TestTheHeapHasRoomToGrow(t *testing.T) {
+	for live, want := range map[uint64]int{0: 400, usualHeap / 2: 100, usualHeap - 1: 30, 4 * usualHeap: steadyGrowth} {
+		if growth := growthFor(live); growth != want {
+			t.Errorf("with %d in use the heap grows by %d%%, want %d%%", live, growth, want)
 		}
 	}
 }

@@ -187,14 +187,19 @@ func (l *Loader) module(dir string) *syntax.Module {
 }
 
 // relativePath matches the start of any string that could be the source of a local module, and a source that is computed.
-var relativePath = lazy.Regexp(`"\.[./\\"]|source\s*=\s*("\$\{|var\.|local\.)`)
+var relativePath, computedSource = lazy.Regexp(`"\.[./\\]`), lazy.Regexp(`source\s*=\s*("\$\{|var\.|local\.)`)
+
+// mayCallLocally uses two patterns, since one that starts with fixed text is far quicker.
+func mayCallLocally(text string) bool {
+	return relativePath().MatchString(text) || computedSource().MatchString(text)
+}
 
 // calledFrom returns the local modules that a folder calls. It parses only a folder that may call one, so that the
 // syntax trees of all the others need not be in memory together.
 func (l *Loader) calledFrom(ctx context.Context, dir string) []string {
 	if len(l.options.ModuleSources) == 0 && !slices.ContainsFunc(syntax.ConfigFiles(l.tree, dir), func(name string) bool {
 		file, err := l.tree.Read(name)
-		return err == nil && relativePath().MatchString(file.Text)
+		return err == nil && mayCallLocally(file.Text)
 	}) {
 		return nil
 	}

@@ -56,6 +56,9 @@ type argumentsKey struct {
 	hash     uint64
 }
 
+// maxConverted bounds the cached arguments. Where each of many hosts has its own, none is ever used again.
+const maxConverted = 1 << 15
+
 // Inherited is what gives a task arguments from the plays and blocks around it.
 type Inherited struct {
 	Environment []*yaml.Node
@@ -76,6 +79,9 @@ func (e *Evaluator) GiveArguments(instance *modules.Task, task *syntax.Task, fro
 	args := e.converted[key]
 	if args == nil || !args.areFrom(sources) {
 		args = e.convertArguments(instance, slices.Clone(sources))
+		if len(e.converted) == maxConverted {
+			clear(e.converted)
+		}
 		e.converted[key] = args
 	}
 	for _, i := range args.secrets {

@@ -29,7 +29,8 @@ type Evaluator struct {
 	// plays counts the scopes of plays that it has seen.
 	plays int32
 
-	resultCache
+	// Cache is lent for one walk, so that a graph, which keeps its evaluators, does not keep it.
+	*Cache
 	known   map[string]*variable
 	proxies map[string]*jinja.Unknown
 	// reads collects what the evaluations in progress have read, and busy finds cycles among them.
@@ -49,7 +50,8 @@ type Evaluator struct {
 	Budget
 }
 
-type resultCache struct {
+// A Cache holds the results of one evaluator.
+type Cache struct {
 	results       map[*yaml.Node]*Result
 	variants      map[variantKey]*Result
 	converted     map[argumentsKey]*arguments
@@ -59,27 +61,31 @@ type resultCache struct {
 	setupCache
 }
 
-func newResultCache() resultCache {
-	return resultCache{
+// NewCache returns an empty one.
+func NewCache() *Cache {
+	return &Cache{
 		map[*yaml.Node]*Result{}, map[variantKey]*Result{}, map[argumentsKey]*arguments{}, map[wordInSpan]bool{},
 		map[wordBehind]bool{}, map[*yaml.Node]*yaml.Node{}, newSetupCache(),
 	}
 }
 
-// NewEvaluator returns an evaluator with empty caches.
-func NewEvaluator(s *Shared) *Evaluator {
-	return &Evaluator{Shared: s, resultCache: newResultCache(), known: map[string]*variable{}, proxies: map[string]*jinja.Unknown{}}
+// NewEvaluator returns one that is yet to be acquired.
+func NewEvaluator() *Evaluator {
+	return &Evaluator{known: map[string]*variable{}, proxies: map[string]*jinja.Unknown{}}
 }
 
 // Acquire takes the evaluator for one playbook, until Release. A warm one has walked before.
-func (e *Evaluator) Acquire(s *Shared, isWarm bool) {
+func (e *Evaluator) Acquire(s *Shared, cache *Cache, isWarm bool) {
 	e.lock.Lock()
-	e.Shared, e.Budget = s, Budget{IsWarm: isWarm}
+	e.Shared, e.Cache, e.Budget = s, cache, Budget{IsWarm: isWarm}
 	clear(e.spelledBehind) // what a result has read may have been edited since
 }
 
 // Release ends what Acquire began.
-func (e *Evaluator) Release() { e.lock.Unlock() }
+func (e *Evaluator) Release() {
+	e.Cache = nil
+	e.lock.Unlock()
+}
 
 // SetHost makes variables be those of a host.
 func (e *Evaluator) SetHost(h *Host) { e.host, e.At, e.View.setup, e.Trail = h, graph.Span{}, nil, nil }

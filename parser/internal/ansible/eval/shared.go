@@ -56,7 +56,7 @@ func (s *Shared) NoteEdit(name string) {
 type Snapshot struct {
 	shared *Shared
 	// caches keeps the results apart from those of later loads, which may read other files.
-	caches parallel.Memo[*Evaluator, resultCache]
+	caches parallel.Memo[*Evaluator, *Cache]
 }
 
 // StartLoad returns the snapshot of a new load, which may be used once finish has been called.
@@ -71,11 +71,8 @@ func (s *Shared) StartLoad() (taken *Snapshot, finish func()) {
 
 // run waits until no walk uses the evaluator.
 func (s *Snapshot) run(e *Evaluator, f func()) {
-	e.lock.Lock()
-	defer e.lock.Unlock()
-	live, cache, spent := e.Shared, e.resultCache, e.Budget
-	defer func() { e.Shared, e.resultCache, e.Budget = live, cache, spent }()
-	e.Shared, e.resultCache, e.Budget = s.shared, s.caches.Get(e, newResultCache), Budget{}
+	e.Acquire(s.shared, s.caches.Get(e, NewCache), false)
+	defer e.Release()
 	f()
 }
 

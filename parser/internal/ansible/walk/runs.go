@@ -23,7 +23,7 @@ var noClass = &inventory.Class{}
 // holds for the next, and each result is checked before it is used. Only walks may run side by side.
 type Pool struct {
 	lock sync.Mutex
-	idle []*walker
+	idle []idleWalker
 	// heavy holds the playbooks that need a new walker. See eval.Budget.
 	heavy map[string]bool
 	// owners counts all that the walkers have made.
@@ -33,6 +33,12 @@ type Pool struct {
 // Owners counts those of all walks so far, also of the ones that were cancelled.
 func (pool *Pool) Owners() int { return pool.owners }
 
+// An idleWalker is kept with its cache.
+type idleWalker struct {
+	*walker
+	cache *eval.Cache
+}
+
 // take prefers a walker that has been through the playbook before.
 func (pool *Pool) take(common *eval.Shared, entry string) *walker {
 	pool.lock.Lock()
@@ -41,17 +47,17 @@ func (pool *Pool) take(common *eval.Shared, entry string) *walker {
 	if len(pool.idle) == 0 || pool.heavy[entry] {
 		w = newWalker(common)
 	} else {
-		i := max(0, slices.IndexFunc(pool.idle, func(w *walker) bool { return w.entries[entry] }))
-		w = pool.idle[i]
+		i := max(0, slices.IndexFunc(pool.idle, func(w idleWalker) bool { return w.entries[entry] }))
+		w = pool.idle[i].walker
+		w.Acquire(common, pool.idle[i].cache, true)
 		pool.idle = slices.Delete(pool.idle, i, i+1)
 	}
-	w.Acquire(common, len(w.entries) > 0)
 	w.entries[entry] = true
 	return w
 }
 
 func (pool *Pool) put(w *walker, entry string) {
-	isHeavy := w.IsLastWalk
+	isHeavy, cache := w.IsLastWalk, w.Cache
 	w.Release()
 	pool.lock.Lock()
 	defer pool.lock.Unlock()
@@ -60,12 +66,15 @@ func (pool *Pool) put(w *walker, entry string) {
 		pool.heavy = map[string]bool{}
 	}
 	if pool.heavy[entry] = isHeavy; !isHeavy {
-		pool.idle = append(pool.idle, w)
+		pool.idle = append(pool.idle, idleWalker{w, cache})
 	}
 }
 
+// newWalker returns one that is acquired.
 func newWalker(common *eval.Shared) *walker {
-	return &walker{Evaluator: eval.NewEvaluator(common), entries: map[string]bool{}}
+	w := &walker{Evaluator: eval.NewEvaluator(), entries: map[string]bool{}}
+	w.Acquire(common, eval.NewCache(), false)
+	return w
 }
 
 // Walk walks a playbook for each class of hosts in each inventory. It reuses the hosts that are left in an earlier
