@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/graph"
+	"github.com/driftvet/driftvet/internal/base/parallel"
 	"github.com/driftvet/driftvet/parser/internal/ansible/eval"
 	"github.com/driftvet/driftvet/parser/internal/ansible/inventory"
 	"github.com/driftvet/driftvet/parser/internal/ansible/project"
@@ -22,19 +23,20 @@ const (
 // Choices returns the playbooks again, once for each value by which an unset variable in a host pattern names a group.
 // Variables are given a value one at a time, so plays that need two settings to meet never do.
 func Choices(p *eval.Shared, books []*Playbook) (choices []*Playbook) {
-	opener, isStarted := newImporter(p), map[string]bool{}
+	isStarted := map[string]bool{}
 	for _, book := range books {
 		for _, id := range book.effects(p) {
 			isStarted[id] = true
 		}
 	}
-	for _, book := range books {
+	choices = parallel.Collect(books, func(book *Playbook) (own []*Playbook) {
 		for _, name := range book.unset {
 			if !slices.Contains(book.given, name) {
-				choices = append(choices, opener.choicesOf(book, name)...)
+				own = append(own, newImporter(p).choicesOf(book, name)...)
 			}
 		}
-	}
+		return own
+	})
 	return slices.DeleteFunc(choices, func(choice *Playbook) bool {
 		return slices.ContainsFunc(choice.effects(p), func(id string) bool { return isStarted[id] })
 	})
