@@ -6,11 +6,13 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
 	"time"
+	"weak"
 
 	"golang.org/x/tools/txtar"
 
@@ -288,6 +290,74 @@ app_tls: false
 	}
 	if got := describe(t, g); g.Runs[0].Target != "group small" || !strings.Contains(got, "/after") {
 		t.Errorf("on %s:\n%s", g.Runs[0].Target, got)
+	}
+}
+
+func TestPreviewLeavesOutTheFeaturesThatTheFileLacks(t *testing.T) {
+	const edited = "roles/app/tasks/main.yml"
+	files := filesOf(txtar.Parse([]byte(`
+-- site.yml --
+- hosts: all
+  pre_tasks:
+    - file: {path: /always}
+    - {file: {path: /tls}, when: tls}
+    - {file: {path: /backup}, when: backup}
+  roles: [app]
+-- roles/app/defaults/main.yml --
+{tls: false, backup: false, cache: false}
+-- roles/app/tasks/main.yml --
+- {file: {path: /own}, when: tls}
+`)))
+	loader := parser.NewLoader(parser.Options{})
+	if _, err := loader.Load(t.Context(), files, nil); err != nil {
+		t.Fatal(err)
+	}
+	files[edited].Data = append(files[edited].Data, "- {file: {path: /new}, when: cache}\n"...)
+	g, err := loader.Preview(t.Context(), files, edited)
+	if err != nil || g == nil {
+		t.Fatal("no preview", err)
+	}
+	var paths []string
+	for owner := range g.Owners() {
+		text, _ := owner.Args["path"].Value.Text()
+		paths = append(paths, text)
+	}
+	if want := []string{"/always", "/tls", "/own", "/new"}; !slices.Equal(paths, want) {
+		t.Errorf("the preview has %q, want %q", paths, want)
+	}
+}
+
+// The playbook that is left alone shares its claims with the first run of the other, which it would keep for good.
+func TestEditsLeaveNoOldRunsBehind(t *testing.T) {
+	const edited = "roles/app/tasks/main.yml"
+	for _, step := range []string{"Load", "Preview"} {
+		files := filesOf(txtar.Parse([]byte(`
+-- a.yml --
+- {hosts: all, roles: [app], tasks: [import_tasks: shared.yml]}
+-- b.yml --
+- {hosts: all, tasks: [import_tasks: shared.yml]}
+-- shared.yml --
+- {lineinfile: {path: "/{{ item }}", line: a}, loop: "{{ range(300) }}"}
+-- roles/app/tasks/main.yml --
+- ping:
+`)))
+		loader := parser.NewLoader(parser.Options{})
+		g, err := loader.Load(t.Context(), files, nil)
+		var runs []weak.Pointer[graph.Run]
+		for i := 0; i < 20 && err == nil; i++ {
+			runs = append(runs, weak.Make(g.Runs[0]))
+			files[edited].Data = fmt.Appendf(nil, "- file: {path: /edit%d}\n", i)
+			if step == "Load" {
+				g, err = loader.Load(t.Context(), files, []string{edited})
+			} else {
+				g, err = loader.Preview(t.Context(), files, edited)
+			}
+		}
+		runtime.GC()
+		if kept := slices.IndexFunc(runs, func(run weak.Pointer[graph.Run]) bool { return run.Value() != nil }); err != nil || kept >= 0 && kept < 10 {
+			t.Errorf("%s keeps the run of edit %d; %v", step, kept, err)
+		}
+		runtime.KeepAlive(loader)
 	}
 }
 

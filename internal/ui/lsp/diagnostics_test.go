@@ -105,6 +105,18 @@ func TestPreviewKeepsWhatOtherRunsGive(t *testing.T) {
 	}
 }
 
+func TestPreviewKeepsWhatAFeatureElsewhereGives(t *testing.T) {
+	c := start(t, conflicting(t, "site.yml", "- hosts: all\n  roles: [{role: base, when: with_base}, app]\n", "group_vars/all.yml", "with_base: false\n"))
+	c.open(appTasks, modeTask("0644"))
+	c.settle()
+	c.history = nil
+	c.change(appTasks, latestTask+modeTask("0644"))
+	c.expect(appTasks+":4 state-latest", appTasks+":8 ownership-conflict", baseConflict)
+	if first := c.history[0].Diagnostics; len(first) != 2 {
+		t.Errorf("the first publish is %+v", first)
+	}
+}
+
 func TestPreviewComesBeforeTheOtherRuns(t *testing.T) {
 	c := start(t, conflicting(t, "a.yml", "- hosts: web\n  roles: [app]\n", appTasks, modeTask("0600")))
 	c.open(appTasks, modeTask("0600"))

@@ -28,7 +28,7 @@ func (a application) outranks(other application) bool {
 // noteApplied keeps a host's first application of a task file, or the first that is on by default.
 func (w *walker) noteApplied(s site, taskFile string) {
 	first := w.host.applies[taskFile]
-	if first.isOn() || w.host.Run.Hypothetical || s.isSkippedByTag() {
+	if first.isOn() || w.preview != nil || w.host.Run.Hypothetical || s.isSkippedByTag() {
 		return
 	}
 	if when := w.decide(s).when; when.Assuming(graph.CheckMode, false) != graph.Never && (first.run == nil || len(w.Setup()) == 0) {

@@ -47,7 +47,7 @@ type surroundings struct {
 
 // note adds a sight, where they are asked for.
 func (w *walker) note(s *site, next sight) {
-	if !w.Inspect || w.host.onlyTag != "" {
+	if !w.Inspect || w.preview != nil || w.host.onlyTag != "" {
 		return
 	}
 	t := w.host.tour
