@@ -330,6 +330,7 @@ func TestPreviewLeavesOutTheFeaturesThatTheFileLacks(t *testing.T) {
 // The playbook that is left alone shares its claims with the first run of the other, which it would keep for good.
 func TestEditsLeaveNoOldRunsBehind(t *testing.T) {
 	const edited = "roles/app/tasks/main.yml"
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1)) // so that one walker has both
 	for _, step := range []string{"Load", "Preview"} {
 		files := filesOf(txtar.Parse([]byte(`
 -- a.yml --

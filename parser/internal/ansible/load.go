@@ -34,7 +34,7 @@ type Loader struct {
 	dropped map[string]*walk.Outcome
 	// previews holds, for each task file that was edited since the last Load, a playbook that entered it.
 	previews map[string]*walk.Playbook
-	// owners counts those of the last Load.
+	// owners counts those that new walkers made for the whole project.
 	owners  int
 	content func(*graph.Claim) graph.Value
 	taken   *eval.Snapshot
@@ -81,9 +81,8 @@ func (l *Loader) Load(ctx context.Context, requests func() []Request) ([]*graph.
 	l.code = p.Code(found, l.visits(runs))
 	clear(l.previews)
 	clear(l.dropped)
-	l.walkers, l.owners = walkers, 0
-	for _, run := range runs {
-		l.owners += len(run.Owners)
+	if walkers != l.walkers || l.owners == 0 {
+		l.walkers, l.owners = walkers, walkers.Owners()
 	}
 	return runs, nil
 }

@@ -198,10 +198,12 @@ func (e *Evaluator) IncludeAs(name string, doc *source.Document, when *graph.Con
 func (e *Evaluator) Publish(play *PlayScope, r *project.Role) {
 	outer := e.View
 	e.LookFrom(NewScope(play), graph.Always)
-	e.noteRole(r, true)
+	changes := e.noteRole(r, true)
 	e.View = outer
-	e.host.clock++
-	play.published = append(play.published, publication{e.host.clock, r})
+	// A publication has every result checked again, and most roles are imported many times.
+	if e.host.clock++; changes || len(play.published) == 0 {
+		play.published = append(play.published, publication{e.host.clock, r})
+	}
 }
 
 // Tentatively runs f, and takes back the facts that it sets.

@@ -117,22 +117,23 @@ func (e *Evaluator) noteLayer(name string, layer layerSet) {
 	}
 }
 
-// noteRole marks the variables that a role defines otherwise than the play. One that the play lacks is no such variable
-// if the role is about to give it to the play.
-func (e *Evaluator) noteRole(r *project.Role, isPublished bool) {
+// noteRole marks the variables that a role defines otherwise than the play, and reports whether there are any. One that the
+// play lacks needs no mark if the role is about to give it to the play.
+func (e *Evaluator) noteRole(r *project.Role, isPublished bool) (differs bool) {
 	play := e.View.scope.Play
 	note := func(set vars.Set, inPlay func(*playLookup) *vars.Def) {
 		for name, def := range set.Defs {
-			if v := e.variable(name); v.lastOfRole < play.ordinal {
-				if usual := inPlay(e.lookInPlay(v)); usual != def && (usual != nil || !isPublished) {
-					v.lastOfRole = play.ordinal
-					e.epoch++
-				}
+			v := e.variable(name)
+			usual := inPlay(e.lookInPlay(v))
+			if differs = differs || usual != def; usual != def && v.lastOfRole < play.ordinal && (usual != nil || !isPublished) {
+				v.lastOfRole = play.ordinal
+				e.epoch++
 			}
 		}
 	}
 	note(r.Defaults, func(l *playLookup) *vars.Def { return l.roleDefault })
 	note(r.Vars, func(l *playLookup) *vars.Def { return l.def })
+	return differs
 }
 
 // A setEntry is one line of a host's log of the variables that tasks have set.
