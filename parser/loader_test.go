@@ -327,15 +327,14 @@ func TestPreviewLeavesOutTheFeaturesThatTheFileLacks(t *testing.T) {
 	}
 }
 
-// The playbook that is left alone shares its claims with the first run of the other, which it would keep for good.
-func TestEditsLeaveNoOldRunsBehind(t *testing.T) {
+// A run that edits leave alone may keep the replaced ones alive, through the results that it shares with them.
+func TestManyEditsFreeTheRunsOfTheFirstLoad(t *testing.T) {
 	const edited = "roles/app/tasks/main.yml"
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1)) // so that one walker has both
 	for _, step := range []string{"Load", "Preview"} {
 		files := filesOf(txtar.Parse([]byte(`
--- a.yml --
+-- edited.yml --
 - {hosts: all, roles: [app], tasks: [import_tasks: shared.yml]}
--- b.yml --
+-- other.yml --
 - {hosts: all, tasks: [import_tasks: shared.yml]}
 -- shared.yml --
 - {lineinfile: {path: "/{{ item }}", line: a}, loop: "{{ range(300) }}"}
@@ -344,19 +343,20 @@ func TestEditsLeaveNoOldRunsBehind(t *testing.T) {
 `)))
 		loader := parser.NewLoader(parser.Options{})
 		g, err := loader.Load(t.Context(), files, nil)
-		var runs []weak.Pointer[graph.Run]
-		for i := 0; i < 20 && err == nil; i++ {
-			runs = append(runs, weak.Make(g.Runs[0]))
-			files[edited].Data = fmt.Appendf(nil, "- file: {path: /edit%d}\n", i)
-			if step == "Load" {
-				g, err = loader.Load(t.Context(), files, []string{edited})
+		if err != nil {
+			t.Fatal(err)
+		}
+		first := []weak.Pointer[graph.Run]{weak.Make(g.Runs[0]), weak.Make(g.Runs[1])}
+		for i := 0; i < 10 && err == nil; i++ {
+			if files[edited].Data = fmt.Appendf(nil, "- file: {path: /edit%d}\n", i); step == "Load" {
+				_, err = loader.Load(t.Context(), files, []string{edited})
 			} else {
-				g, err = loader.Preview(t.Context(), files, edited)
+				_, err = loader.Preview(t.Context(), files, edited)
 			}
 		}
 		runtime.GC()
-		if kept := slices.IndexFunc(runs, func(run weak.Pointer[graph.Run]) bool { return run.Value() != nil }); err != nil || kept >= 0 && kept < 10 {
-			t.Errorf("%s keeps the run of edit %d; %v", step, kept, err)
+		if err != nil || first[0].Value() != nil || first[1].Value() != nil {
+			t.Errorf("%s keeps a run of the first load; %v", step, err)
 		}
 		runtime.KeepAlive(loader)
 	}

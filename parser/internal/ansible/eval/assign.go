@@ -237,7 +237,7 @@ func (e *Evaluator) push(l level, name string, when *graph.Condition, f *Fact) {
 	f.trail = e.Trail
 	if !v.hasFacts {
 		v.hasFacts = true
-		e.epoch++
+		e.outdateIf(v.isRead)
 	}
 	if f.merges {
 		f.hides = e.hiddenBy(v, when)

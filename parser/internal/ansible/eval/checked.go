@@ -113,6 +113,13 @@ func (e *Evaluator) noteLayers() {
 func (e *Evaluator) noteLayer(name string, layer layerSet) {
 	if v := e.variable(name); v.layers&layer == 0 {
 		v.layers |= layer
+		e.outdateIf(v.isRead)
+	}
+}
+
+// outdateIf has every result checked again, if some have read what now means something else.
+func (e *Evaluator) outdateIf(isRead bool) {
+	if isRead {
 		e.epoch++
 	}
 }
@@ -127,7 +134,7 @@ func (e *Evaluator) noteRole(r *project.Role, isPublished bool) (differs bool) {
 			usual := inPlay(e.lookInPlay(v))
 			if differs = differs || usual != def; usual != def && v.lastOfRole < play.ordinal && (usual != nil || !isPublished) {
 				v.lastOfRole = play.ordinal
-				e.epoch++
+				e.outdateIf(v.lastRead >= play.ordinal)
 			}
 		}
 	}

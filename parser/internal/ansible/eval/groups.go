@@ -108,10 +108,11 @@ func (h *Host) Selects(pattern string) *graph.Condition {
 // AddToGroup puts the host in a group, whose group_vars apply from then on.
 func (e *Evaluator) AddToGroup(name jinja.Value, joins *graph.Condition) {
 	h := e.host
+	groupNames := implicitKey{name: "group_names"}
+	e.outdateIf(len(h.groupings) == 0 || len(h.answers) > 0 || h.implicit[groupNames] != nil)
 	h.groupings = append(h.groupings, grouping{name, joins})
 	clear(h.answers)
-	delete(h.implicit, implicitKey{name: "group_names"})
-	e.epoch++
+	delete(h.implicit, groupNames)
 	// An assumed host already has the variables of the one group that it stands for.
 	if h.IsAssumed() && len(h.Class.Groups) > 0 || h.Inventory == NoInventory {
 		return

@@ -26,6 +26,9 @@ type variable struct {
 	self NameSet
 	// hasFacts is set once a task has given the variable a value, on any host.
 	hasFacts bool
+	// lastRead is the last play in which it was bound, and isRead tells that there is one.
+	isRead   bool
+	lastRead int32
 	// layers holds those that have defined it. A role counts only up to the last play in which it made a difference.
 	layers                               layerSet
 	lastOfRole                           int32
@@ -123,6 +126,7 @@ func (e *Evaluator) bind(v *variable) binding {
 		return binding{fact: e.host.answers[v]}
 	}
 	s := e.View.scope
+	v.isRead, v.lastRead = true, max(v.lastRead, s.Play.ordinal)
 	if v.layers&loopLayer != 0 {
 		if f := s.findLocal(v.name); f != nil {
 			return binding{fact: f}
