@@ -7,17 +7,19 @@ import (
 	"github.com/driftvet/driftvet/parser/internal/ansible/modules"
 )
 
-// fillContents renders what conflicts need. Then it is known which values are judged, and so must not hide a variable that
-// the class overlooks.
+// fillContents renders what conflicts need.
 func (w *walker) fillContents() {
-	h := w.host
-	if len(h.Class.Overlooked) > 0 {
-		w.mindClaims()
+	if w.host.sharesTasks {
+		w.mindClaims() // delegated tasks may have come
 	}
-	w.Disregarding(func() { modules.FillContents(h.moduleTasks()) })
+	w.Disregarding(func() { modules.FillContents(w.host.moduleTasks()) })
 }
 
+// mindClaims goes through the values that rules judge, which must not hide a variable that the class overlooks.
 func (w *walker) mindClaims() {
+	if len(w.host.Class.Overlooked) == 0 {
+		return
+	}
 	writers := map[graph.Resource][]*graph.Claim{}
 	for _, task := range w.host.tasks {
 		for _, claim := range slices.Concat(task.Owner.Claims, task.Owner.Seeds) {

@@ -248,6 +248,7 @@ func (w *walker) walkHost(book *Playbook, h *host) {
 		w.claimInOtherSetups()
 	})
 	h.selectAccounts()
+	w.mindClaims() // before other hosts are walked in vain
 }
 
 // isCovered reports whether a host is assumed for a group that its inventory never mentions, and would add nothing to
