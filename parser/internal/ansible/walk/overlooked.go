@@ -37,16 +37,45 @@ func (w *walker) mindClaims() {
 		w.At = owner.At
 		w.MindArguments(task.RawArgs, isCompared)
 		for claim, compute := range task.Unrendered() {
-			if meetsOtherContent(claim, writers[claim.Object()]) {
+			if !meetsOtherContent(claim, writers[claim.Object()]) {
+				continue
+			}
+			var blurred graph.Value
+			w.Disregarding(func() { blurred = compute(task.files) })
+			if !isJudgedAsItIs(claim, blurred, writers[claim.Object()]) {
 				compute(task.files)
 			}
 		}
 	}
 }
 
-// meetsOtherContent leaves out a rival from the same template, which has the same symbol in the same place.
 func meetsOtherContent(claim *graph.Claim, writers []*graph.Claim) bool {
-	return claim.Aspect == graph.Content && (claim.Resource.Scope == graph.Controller || slices.ContainsFunc(writers, func(other *graph.Claim) bool {
-		return other != claim && (claim.Source == "" || other.Source != claim.Source)
-	}))
+	return claim.Aspect == graph.Content &&
+		(claim.Resource.Scope == graph.Controller || slices.ContainsFunc(writers, func(other *graph.Claim) bool { return areRivals(claim, other) }))
+}
+
+// areRivals leaves out a content from the same template, which has the same symbol in the same place.
+func areRivals(claim, other *graph.Claim) bool {
+	return other != claim && (claim.Source == "" || other.Source != claim.Source)
+}
+
+// isJudgedAsItIs reports whether all rivals of a content are edits that surely change it, or surely do not, whatever its
+// symbols stand for.
+func isJudgedAsItIs(claim *graph.Claim, content graph.Value, writers []*graph.Claim) bool {
+	return claim.Resource.Scope != graph.Controller && !slices.ContainsFunc(writers, func(other *graph.Claim) bool {
+		return areRivals(claim, other) && (other.Edit == nil || effectOf(other.Edit, content) == graph.Undecided)
+	})
+}
+
+// effectOf compares a content with what an edit makes of it. It is undecided unless all cases agree.
+func effectOf(edit *graph.Edit, content graph.Value) (effect graph.Likeness) {
+	for i, c := range content.Cases() {
+		after, ok := edit.Apply(c.Value)
+		own := graph.Compare(c.Value, after)
+		if !ok || i > 0 && own != effect {
+			return graph.Undecided
+		}
+		effect = own
+	}
+	return effect
 }
