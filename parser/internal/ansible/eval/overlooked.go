@@ -47,20 +47,20 @@ func (e *Evaluator) MindArguments(args *RawArgs, withContent bool) {
 
 func (e *Evaluator) handOver(r *Result) *Result {
 	if r.isOfOverlooked && e.minds && len(e.busy) == 0 {
-		// The result may have been computed for another class. Dividing this one would then change nothing, for ever.
-		if variable := r.blurredBy(); e.host.Class.Overlooked[variable] {
+		if variable := r.blurredBy(e.host.Class); variable != "" {
 			panic(e.host.Class.Difference(variable))
 		}
 	}
 	return r
 }
 
-// blurredBy returns an overlooked variable behind the value, unless all that is unknown in it comes from facts or results.
-func (r *Result) blurredBy() string {
+// blurredBy returns a variable behind the value that a class overlooks, unless all that is unknown in it comes from facts or
+// results. It asks the class, since a shared result may hold the facts of another.
+func (r *Result) blurredBy(class *inventory.Class) string {
 	var overlooked []string
 	isUnknownAnyway := map[string]bool{}
 	r.eachRead(map[*Result]bool{}, func(used read) {
-		if f := used.binding.fact; f != nil && f.isOverlooked {
+		if f := used.binding.fact; f != nil && f.isOverlooked && class.Overlooked[used.name] {
 			overlooked = append(overlooked, used.name)
 		} else if value, isUnknown := used.result.Value.(*jinja.Unknown); isUnknown && !used.result.isOfOverlooked {
 			isUnknownAnyway[graph.VariableOf(value.Symbol)] = true
