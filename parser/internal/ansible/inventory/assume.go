@@ -136,6 +136,9 @@ func (inv *Inventory) assume(a assumption) *Class {
 		case a.wildcard != "":
 			class.Label = "hosts " + a.wildcard
 		}
+		if a.position != 0 {
+			class.Label += fmt.Sprintf("[%d]", a.position)
+		}
 		class.Vars, class.PerHost = inv.merge(layers)
 		return class
 	})

@@ -179,7 +179,7 @@ func isRepeat(h *host, walked map[string]bool) bool {
 	for _, def := range h.Class.Vars.Defs {
 		digest += maphash.Comparable(definitionSeed, def)
 	}
-	key := fmt.Sprint(h.Class.Groups, digest)
+	key := fmt.Sprint(h.Class.Label, h.Class.Groups, digest)
 	defer func() { walked[key] = true }()
 	return walked[key]
 }
