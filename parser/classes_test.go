@@ -6,6 +6,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/driftvet/driftvet/graph"
 	"github.com/driftvet/driftvet/parser"
 )
 
@@ -51,12 +52,39 @@ func TestNoHostIsAssumedForAGroupThatListedHostsJoin(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		var targets []string
-		for _, run := range g.Runs {
-			targets = append(targets, run.Target)
-		}
+		targets := targetsOf(g)
 		if last := g.Runs[len(g.Runs)-1].Owners; !slices.Equal(targets, want) || last[len(last)-1].Type != "ansible.builtin.file" {
 			t.Errorf("%s: the runs are on %q, want %q with the task on the last", key, targets, want)
 		}
 	}
+}
+
+func TestInventoriesThatAreWalkedSideBySideKeepTheirOrderAndLimits(t *testing.T) {
+	for tasks, wantLimits := range map[string]int{"ping: {}": 0, "{ping: {}, loop: '{{ range(50001) }}', when: item < 0}": 1} {
+		files := fstest.MapFS{"site.yml": {Data: []byte("- {hosts: 'web:spare', tasks: [" + tasks + "]}")}, "group_vars/spare.yml": {Data: []byte("a: 1")}}
+		var want []string
+		for i := range 4 {
+			name := fmt.Sprint("inventories/site", i)
+			files[name+"/hosts"] = &fstest.MapFile{Data: []byte("[web]\nw1\n")}
+			// The host that is assumed for the empty group is the same in each.
+			if want = append(want, "group web of "+name); i == 0 {
+				want = append(want, "group spare of "+name)
+			}
+		}
+		g, err := parser.Load(t.Context(), files, parser.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		limits := slices.DeleteFunc(slices.Clone(g.Gaps), func(gap graph.Gap) bool { return gap.Limit == "" })
+		if got := targetsOf(g); !slices.Equal(got, want) || len(limits) != wantLimits {
+			t.Errorf("%s: the runs are on %q, and the limits are %v", tasks, got, limits)
+		}
+	}
+}
+
+func targetsOf(g *graph.Graph) (targets []string) {
+	for _, run := range g.Runs {
+		targets = append(targets, run.Target)
+	}
+	return targets
 }

@@ -4,14 +4,11 @@
 package ansible
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"maps"
 	"slices"
 
 	"github.com/driftvet/driftvet/graph"
-	"github.com/driftvet/driftvet/internal/base/parallel"
 	"github.com/driftvet/driftvet/parser/internal/ansible/eval"
 	"github.com/driftvet/driftvet/parser/internal/ansible/project"
 	"github.com/driftvet/driftvet/parser/internal/ansible/walk"
@@ -128,19 +125,11 @@ func (l *Loader) walkStages(ctx context.Context, walkers *walk.Pool, found *proj
 // Fill gives the graph of the last Load or Preview what it computes on demand.
 func (l *Loader) Fill(g *graph.Graph) { g.Content, g.Open = l.content, l.taken.Open }
 
-// walkAll gives each playbook an outcome, the longest first so that no core is left with one at the end.
+// walkAll gives an outcome to each playbook that has none.
 func (l *Loader) walkAll(ctx context.Context, walkers *walk.Pool, books []*walk.Playbook) error {
 	books = slices.DeleteFunc(slices.Clone(books), func(book *walk.Playbook) bool { return l.outcomes[book.Key()] != nil })
-	sizes := make(map[*walk.Playbook]int, len(books))
-	for _, book := range books {
-		sizes[book] = book.Size()
-	}
-	slices.SortStableFunc(books, func(a, b *walk.Playbook) int { return sizes[b] - sizes[a] })
-	results, errs := make([]*walk.Outcome, len(books)), make([]error, len(books))
-	err := parallel.Each(ctx, books, func(i int, book *walk.Playbook) {
-		results[i], errs[i] = walkers.Walk(ctx, l.shared, book, l.dropped[book.Key()])
-	})
-	if err = errors.Join(err, cmp.Or(errs...)); err != nil {
+	results, err := walkers.WalkAll(ctx, l.shared, books, l.dropped)
+	if err != nil {
 		return err
 	}
 	for i, book := range books {
@@ -162,10 +151,10 @@ func (l *Loader) Preview(ctx context.Context, taskFile string) ([]*graph.Run, er
 	taken, finish := l.shared.StartLoad()
 	defer finish()
 	l.files.TasksIn(taskFile)
-	out, err := l.walkers.Walk(ctx, l.shared, l.previews[taskFile], nil)
+	outcomes, err := l.walkers.WalkAll(ctx, l.shared, []*walk.Playbook{l.previews[taskFile]}, nil)
 	if err != nil {
 		return nil, err
 	}
-	l.taken, l.content = taken, walk.Content(taken, []*walk.Outcome{out})
-	return out.Runs, ctx.Err()
+	l.taken, l.content = taken, walk.Content(taken, outcomes)
+	return outcomes[0].Runs, nil
 }

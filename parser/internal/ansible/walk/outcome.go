@@ -24,6 +24,22 @@ type Outcome struct {
 	previews map[string]application
 }
 
+func outcomeOf(j *job) *Outcome {
+	o := &Outcome{
+		book: j.book, hosts: finishedHosts{}, Touched: map[string]eval.Use{}, previews: map[string]application{},
+		unrendered: map[*graph.Run]map[*graph.Claim]content{},
+	}
+	for _, name := range j.book.files {
+		o.Touched[name] = eval.Read
+	}
+	for _, p := range j.parts {
+		for _, h := range p.hosts {
+			o.add(h)
+		}
+	}
+	return o
+}
+
 func (o *Outcome) add(h *host) {
 	o.Runs, o.CutShort = append(o.Runs, h.Run), o.CutShort || h.IsSpent()
 	if !h.sharesTasks && !h.MetLimit {

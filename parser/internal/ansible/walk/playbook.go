@@ -101,8 +101,8 @@ func Alone(entries []project.EntryPoint) []*Playbook {
 	return books
 }
 
-// Size guesses how long the walk is, by the plays and by what they call.
-func (b *Playbook) Size() int {
+// size guesses how long the walk is, by the plays and by what they call.
+func (b *Playbook) size() int {
 	size := len(b.plays)
 	for _, current := range b.plays {
 		size += len(current.Roles)

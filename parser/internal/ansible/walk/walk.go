@@ -24,8 +24,8 @@ type walker struct {
 	host    *host
 	// owners counts those of the playbook, on all its hosts.
 	owners int
-	// listed holds the hosts of the playbook's inventories that have been walked.
-	listed []*host
+	// part is that of the current inventory.
+	part *part
 	// peers holds the hosts of the current inventory that have been walked, and gifts what they give to others.
 	peers []*host
 	gifts []*gift
