@@ -61,7 +61,10 @@ func TestNoHostIsAssumedForAGroupThatListedHostsJoin(t *testing.T) {
 
 func TestInventoriesThatAreWalkedSideBySideKeepTheirOrderAndLimits(t *testing.T) {
 	for tasks, wantLimits := range map[string]int{"ping: {}": 0, "{ping: {}, loop: '{{ range(50001) }}', when: item < 0}": 1} {
-		files := fstest.MapFS{"site.yml": {Data: []byte("- {hosts: 'web:spare', tasks: [" + tasks + "]}")}, "group_vars/spare.yml": {Data: []byte("a: 1")}}
+		files := fstest.MapFS{
+			"site.yml": {Data: []byte("- {hosts: 'web:spare', roles: [app]}")}, "group_vars/spare.yml": {Data: []byte("a: 1")},
+			"roles/app/tasks/main.yml": {Data: []byte("- " + tasks)},
+		}
 		var want []string
 		for i := range 4 {
 			name := fmt.Sprint("inventories/site", i)

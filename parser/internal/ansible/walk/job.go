@@ -31,6 +31,7 @@ type part struct {
 	// isNamed tells that its runs must name the inventory, to be told from others.
 	isNamed bool
 	before  []*part
+	exports map[*play]roleExports
 	// assumed holds the identities of its assumed hosts, and hosts those that were walked. Others read them once done is closed.
 	assumed map[string]bool
 	hosts   []*host
@@ -96,7 +97,9 @@ func newJob(p *eval.Shared, book *Playbook, earlier *Outcome) (*job, error) {
 }
 
 func (j *job) add(inv *inventory.Inventory, isNamed bool) {
-	j.parts = append(j.parts, &part{inventory: inv, isNamed: isNamed, before: j.parts, assumed: map[string]bool{}, done: make(chan struct{})})
+	j.parts = append(j.parts, &part{
+		inventory: inv, isNamed: isNamed, before: j.parts, exports: map[*play]roleExports{}, assumed: map[string]bool{}, done: make(chan struct{}),
+	})
 }
 
 // afresh returns the job as it was before its walk, with no host to reuse.

@@ -23,6 +23,7 @@ type playState struct {
 	current  *play
 	selected *graph.Condition
 	limit    string
+	exports  roleExports
 	// login is the account that the play connects as.
 	login string
 	// turn is worked out at the first run_once task, and visits counts how often the host has come to each.
@@ -143,9 +144,9 @@ func (w *walker) walkPlay(book *Playbook, current *play, selected *graph.Conditi
 		w.SetFact(name, selected, eval.KnownFact(jinja.NewUnknown(graph.Input, name)))
 	}
 	s = w.loadVarsFiles(s, current)
-	w.mergeRoles(s, current)
+	w.play.exports = w.exportsOf(s, current)
 	complete := *s.scope.Play
-	complete.Defaults, complete.RoleVars, complete.Info = current.defaults, current.roleVars, w.infoOf(current)
+	complete.Defaults, complete.RoleVars, complete.Info = w.play.exports.defaults, w.play.exports.roleVars, w.infoOf(current)
 	w.look(s)
 	gathers := jinja.BoolOf(w.ValueOr(current.GatherFacts, !top.Settings.GathersOnRequest)) == graph.Always && current.GatherSubset == nil
 	s.via.GathersFacts = jinja.BoolOf(w.ValueOr(current.GatherFacts, !top.Settings.GathersOnRequest)) != graph.Never

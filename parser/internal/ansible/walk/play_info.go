@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/driftvet/driftvet/parser/internal/ansible/eval"
-	"github.com/driftvet/driftvet/parser/internal/ansible/project"
 )
 
 // infoOf returns what magic variables tell of the current play.
@@ -17,15 +16,6 @@ func (w *walker) infoOf(current *play) *eval.PlayInfo {
 	}
 	return &eval.PlayInfo{
 		ID: current.At.File.Path + ":" + strconv.Itoa(w.play.index), Name: cmp.Or(current.Name, strings.Join(hosts, ",")),
-		Pattern: current.pattern, Limit: w.play.limit, IsOneBatch: current.Serial == nil && current.Order == nil, Roles: current.roleNames,
-	}
-}
-
-// noteRole takes a role that the play lists, after its dependencies.
-func (p *play) noteRole(roles []*project.Role) {
-	last := len(roles) - 1
-	p.roleNames.Listed = append(p.roleNames.Listed, roles[last].FullName())
-	for _, r := range roles[:last] {
-		p.roleNames.Dependencies = eval.Union(p.roleNames.Dependencies, []string{r.FullName()})
+		Pattern: current.pattern, Limit: w.play.limit, IsOneBatch: current.Serial == nil && current.Order == nil, Roles: w.play.exports.names,
 	}
 }

@@ -48,10 +48,6 @@ type play struct {
 	// isAfterGap tells that an earlier import could not be followed.
 	isAfterGap bool
 	vars       vars.Set
-	// defaults and roleVars merge those of the exposed roles. They are set when the play is first walked.
-	defaults, roleVars vars.Set
-	exposed            map[*project.Role]bool
-	roleNames          eval.PlayRoles
 }
 
 // maxPlays ends a playbook whose imports multiply.

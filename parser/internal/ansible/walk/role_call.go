@@ -47,7 +47,7 @@ func (w *walker) includeRole(s site, task *syntax.Task) {
 			for _, variables := range w.variablesFrom(path.Join(found.Path, "vars"), varsFrom, task.At) {
 				call.role = w.Role(project.RoleKey{Dir: found.Path, DefaultsFrom: defaults.Path, VarsFrom: variables.Path})
 				branch := s.under(graph.And(found.When, graph.And(defaults.When, variables.When)))
-				if w.look(branch); isPublic && len(w.Setup()) == 0 && (task.Module != "import_role" || w.play.current == nil || !w.play.current.exposed[call.role]) {
+				if w.look(branch); isPublic && len(w.Setup()) == 0 && (task.Module != "import_role" || !w.play.exports.exposed[call.role]) {
 					w.publish(s, call.role)
 				}
 				w.runRole(branch, call)

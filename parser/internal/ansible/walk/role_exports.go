@@ -18,11 +18,20 @@ func (w *walker) isPublic(s site, task *syntax.Task) bool {
 	return jinja.BoolOf(w.option(s, task, usual, "public")) == graph.Always
 }
 
-// mergeRoles collects the variables that a play's roles show to all of its tasks, earlier ones too. Those that it imports,
-// however deep, count as well, since Ansible loads them with the play.
-func (w *walker) mergeRoles(s site, current *play) {
-	if current.exposed != nil {
-		return
+// roleExports is what a play's roles show to all of its tasks, earlier ones too.
+type roleExports struct {
+	// defaults and roleVars merge those of the exposed roles.
+	defaults, roleVars vars.Set
+	exposed            map[*project.Role]bool
+	names              eval.PlayRoles
+}
+
+// exportsOf is worked out by the first host of each inventory. The roles that a play imports, however deep, count as well,
+// since Ansible loads them with the play.
+func (w *walker) exportsOf(s site, current *play) roleExports {
+	x, isKnown := w.part.exports[current]
+	if isKnown {
+		return x
 	}
 	scan := importScan{walker: w, seen: map[string]bool{}}
 	var listed []*project.Role
@@ -30,24 +39,35 @@ func (w *walker) mergeRoles(s site, current *play) {
 		w.look(s)
 		if dir, ok := w.FindRole(jinja.Text(w.Evaluate(entry.Name).Value), current.dir, nil, s.collections); ok {
 			roles := scan.role(s, project.RoleKey{Dir: dir}, "main")
-			if current.noteRole(roles); !s.scope.Play.Settings.PrivateRoleVars {
+			if x.noteRole(roles); !s.scope.Play.Settings.PrivateRoleVars {
 				listed = append(listed, roles...)
 			}
 		}
 	}
 	// This is the order in which Ansible loads them.
 	scan.tasks(s, slices.Concat(current.PreTasks, current.PostTasks, current.Tasks))
-	current.roleNames.IsComplete = len(current.roleNames.Listed) == len(current.Roles) && !scan.importsRoles
+	x.names.IsComplete = len(x.names.Listed) == len(current.Roles) && !scan.importsRoles
 	var defaults, roleVars []vars.Set
-	current.exposed = map[*project.Role]bool{}
+	x.exposed = map[*project.Role]bool{}
 	for _, r := range slices.Backward(slices.Concat(listed, scan.imported)) {
-		if !current.exposed[r] {
-			current.exposed[r], defaults, roleVars = true, append(defaults, r.Defaults), append(roleVars, r.Vars)
+		if !x.exposed[r] {
+			x.exposed[r], defaults, roleVars = true, append(defaults, r.Defaults), append(roleVars, r.Vars)
 		}
 	}
 	slices.Reverse(defaults)
 	slices.Reverse(roleVars)
-	current.defaults, current.roleVars = vars.Merge(defaults...), vars.Merge(roleVars...)
+	x.defaults, x.roleVars = vars.Merge(defaults...), vars.Merge(roleVars...)
+	w.part.exports[current] = x
+	return x
+}
+
+// noteRole takes a role that the play lists, after its dependencies.
+func (x *roleExports) noteRole(roles []*project.Role) {
+	last := len(roles) - 1
+	x.names.Listed = append(x.names.Listed, roles[last].FullName())
+	for _, r := range roles[:last] {
+		x.names.Dependencies = eval.Union(x.names.Dependencies, []string{r.FullName()})
+	}
 }
 
 // An importScan finds the public roles that tasks import, without walking them.
