@@ -1,8 +1,6 @@
 package change
 
 import (
-	"cmp"
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -27,29 +25,6 @@ type Site struct {
 	When       []string
 	BecomeUser string
 	IsLocal    bool
-}
-
-// A NewPlay holds the cleanups of a play that has no task left to put them beside.
-type NewPlay struct {
-	// Hosts is set where the old play's pattern does not give the hosts any more, or gives more.
-	Hosts []string
-	// Keywords is as in graph.Connection.
-	Keywords []graph.Span
-	Order    int
-}
-
-func (p *NewPlay) id() string {
-	if p == nil {
-		return ""
-	}
-	return strings.Join(append(textsOf(p.Keywords), p.Hosts...), "\n")
-}
-
-func textsOf(spans []graph.Span) (texts []string) {
-	for _, at := range spans {
-		texts = append(texts, at.Text())
-	}
-	return texts
 }
 
 type siteFinder struct {
@@ -219,163 +194,6 @@ func below(line graph.Span, indent int) graph.Span {
 		}
 	}
 	return graph.Span{File: line.File, Start: end, End: end}
-}
-
-var (
-	ownCondition = lazy.Regexp(`(?m)(^|[\s{,])(when|loop|with_\w+):`)
-	ownAccount   = lazy.Regexp(`become|remote_user|ansible_user`)
-)
-
-// fit completes a site, and reports whether the task would act there as the old one did.
-func (f *siteFinder) fit(site *Site, c *Cleanup, left Leftover) bool {
-	old, beside, given := left.Owner, site.Beside, graph.Always
-	site.IsLocal = old.Delegated
-	// A task without a record does not tell its account.
-	isSameUser := beside != nil && beside.User == old.User && !ownAccount().MatchString(beside.Body.Text())
-	play := old.Innermost(graph.PlayStep)
-	switch isLogin := old.User == graph.LoginUser || play != nil && old.User == play.Connection.User && old.User != "root"; {
-	case isSameUser || isLogin && (beside == nil || beside.User == "" && beside.Via != nil && beside.Via.Kind == graph.PlayStep && stageOf(left.Claim) != stopping):
-	case isLogin && beside.User != old.User || !isLogin && !graph.Known(old.User):
-		return false
-	case !isLogin:
-		site.BecomeUser = old.User
-	}
-	if beside != nil && !ownCondition().MatchString(beside.Body.Text()) {
-		given = beside.When.In(nil)
-	}
-	when, ok := conditionsFor(left.Claim, given)
-	if beside != nil && ok {
-		var guard string
-		if guard, ok = f.hostGuard(site, c); guard != "" {
-			when = append(when, guard)
-		}
-	}
-	site.When = when
-	return ok && f.reaches(site, left)
-}
-
-// serves reports whether a site that was made for one leftover is just as right for another.
-func (f *siteFinder) serves(site *Site, c *Cleanup, left Leftover) bool {
-	other := *site
-	other.BecomeUser = ""
-	return f.fit(&other, c, left) && other.BecomeUser == site.BecomeUser && other.IsLocal == site.IsLocal && slices.Equal(other.When, site.When)
-}
-
-// reaches reports whether a task at a site runs on each host of a leftover, whenever the old one did.
-func (f *siteFinder) reaches(site *Site, left Leftover) bool {
-	if site.Play != nil {
-		play := left.Owner.Innermost(graph.PlayStep)
-		return play != nil && play.At.File.Path == site.At.File.Path && slices.Equal(textsOf(play.Connection.Keywords), textsOf(site.Play.Keywords)) &&
-			(site.Play.Hosts == nil || isSubset(left.Hosts, site.Play.Hosts))
-	}
-	var hosts []string
-	runs, needed := f.runsOf(left), hostsThatHave(left.Claim)
-	for _, run := range runs {
-		hosts = append(hosts, run.Hosts...)
-		if !slices.ContainsFunc(run.Owners, func(owner *graph.Owner) bool {
-			return owner.At == site.Beside.At && !owner.Delegated && !owner.RunsOnce && !owner.CheckMode.IsSet() && needed.Implies(owner.When.In(nil))
-		}) {
-			return false
-		}
-	}
-	slices.Sort(hosts)
-	return len(runs) > 0 && isSubset(left.Hosts, hosts)
-}
-
-func isSubset(some, sorted []string) bool {
-	return !slices.ContainsFunc(some, func(host string) bool { return !sharesHost([]string{host}, sorted) })
-}
-
-// hostGuard returns the condition that keeps a task off the hosts that reach its site and never had the thing, or keep it.
-func (f *siteFinder) hostGuard(site *Site, c *Cleanup) (guard string, ok bool) {
-	hosts := hostsOf(c.left)
-	isStray := func(run *graph.Run) bool {
-		return !isSubset(run.Hosts, hosts) || len(run.Hosts) == 0 &&
-			!slices.ContainsFunc(c.left, func(left Leftover) bool { return left.Owner.Run.Target == run.Target })
-	}
-	isKeptElsewhere := c.Claim.Edit == nil && slices.ContainsFunc(f.next.on[unscoped(c.Claim.Resource)], func(next *graph.Claim) bool {
-		return len(next.Owner.Run.Hosts) > 0 && !next.Removes()
-	})
-	if !isKeptElsewhere && !slices.ContainsFunc(f.entering[routineFile{site.Beside.Routine, site.At.File.Path}], isStray) {
-		return "", true
-	}
-	isListed := !slices.ContainsFunc(c.left, func(left Leftover) bool { return len(left.Hosts) == 0 })
-	return "inventory_hostname in ['" + strings.Join(hosts, "', '") + "']", isListed && !slices.ContainsFunc(hosts, isOddHost)
-}
-
-var hostName = lazy.Regexp(`^[\w.-]+$`)
-
-func isOddHost(name string) bool { return !hostName().MatchString(name) }
-
-// newPlay returns a site before the old play or after it, or else at the end of its file.
-func (f *siteFinder) newPlay(c *Cleanup, left Leftover) *Site {
-	old := left.Owner.Innermost(graph.PlayStep)
-	if old == nil || f.current(old.At.File) == nil {
-		return nil
-	}
-	file := f.current(old.At.File)
-	play := &NewPlay{Keywords: old.Connection.Keywords}
-	if !f.patternHolds(old, c) {
-		if play.Hosts = hostsOf(c.left); len(left.Hosts) == 0 || slices.ContainsFunc(play.Hosts, isOddHost) {
-			return nil
-		}
-	}
-	// The variables of the old play are out of reach, and an alias may be too.
-	if slices.ContainsFunc(textsOf(play.Keywords)[min(1, len(play.Hosts)):], func(text string) bool { return strings.ContainsAny(text, "{*&\r\n") }) {
-		return nil
-	}
-	starts, indent := playsIn(file)
-	if len(starts) == 0 {
-		return nil
-	}
-	// A server is installed before its accounts can go, and an old service stops before a new one takes its port.
-	was, isEarly := f.offsetNow(old.At), strings.HasPrefix(c.Task.Module, "ansible.")
-	at := below(starts[len(starts)-1], indent)
-	if i := slices.IndexFunc(starts, func(line graph.Span) bool { return line.End > was }); i >= 0 && isEarly {
-		at = above(starts[i])
-	} else if i >= 0 {
-		at = below(starts[i], indent)
-	}
-	key := fmt.Sprint(file.Path, at.Start, play.id())
-	f.plays[key] = cmp.Or(f.plays[key], play)
-	return &Site{At: at, Indent: indent, Play: f.plays[key]}
-}
-
-var topItem = lazy.Regexp(`^( *)-(\s|$)`)
-
-// playsIn returns the first line of each item of a file's block list, and their indent.
-func playsIn(file *graph.File) (starts []graph.Span, indent int) {
-	offset := 0
-	for text := range strings.Lines(file.Text) {
-		word, match := strings.TrimSpace(text), topItem().FindStringSubmatch(text)
-		switch {
-		case match != nil && (starts == nil || len(match[1]) == indent):
-			starts, indent = append(starts, graph.Span{File: file, Start: offset, End: offset + len(text)}), len(match[1])
-		case starts == nil && word != "" && word[0] != '#' && !strings.HasPrefix(word, "---"):
-			return nil, 0
-		}
-		offset += len(text)
-	}
-	return starts, indent
-}
-
-// patternHolds reports whether the hosts of an old play are just those of a cleanup, and still are.
-func (f *siteFinder) patternHolds(play *graph.Step, c *Cleanup) bool {
-	hosts := hostsOf(c.left)
-	for _, run := range f.Then.Runs {
-		if run.Hypothetical || !slices.ContainsFunc(run.Owners, func(owner *graph.Owner) bool {
-			own := owner.Innermost(graph.PlayStep)
-			return own != nil && own.At == play.At
-		}) {
-			continue
-		}
-		isEdited := slices.ContainsFunc(f.changedFiles(), func(name string) bool { return listsHosts(name, run) })
-		if isEdited || !isSubset(run.Hosts, hosts) ||
-			len(run.Hosts) == 0 && !slices.ContainsFunc(c.left, func(left Leftover) bool { return left.Owner.Run.Target == run.Target }) {
-			return false
-		}
-	}
-	return true
 }
 
 // isInTime reports whether a site comes before each task, written or yet to be, that removes what the cleanup needs.
