@@ -347,7 +347,7 @@ func TestManyEditsFreeTheRunsOfTheFirstLoad(t *testing.T) {
 			t.Fatal(err)
 		}
 		first := []weak.Pointer[graph.Run]{weak.Make(g.Runs[0]), weak.Make(g.Runs[1])}
-		for i := 0; i < 10 && err == nil; i++ {
+		for i := 0; i < 12 && err == nil; i++ {
 			if files[edited].Data = fmt.Appendf(nil, "- file: {path: /edit%d}\n", i); step == "Load" {
 				_, err = loader.Load(t.Context(), files, []string{edited})
 			} else {

@@ -9,12 +9,12 @@ import (
 )
 
 const (
-	// firstCollection stays below the 400 MB of heap that a 2 GB cap on address space leaves to a Go program.
-	firstCollection = 280 << 20
 	// A collection that is due at usualHeap ends before the process has 600 MB.
 	usualHeap = 430 << 20
 	// steadyGrowth is the percentage for a larger heap, and for a process that stays, as the language server does.
 	steadyGrowth = 75
+	// thriftyGrowth is that under a cap on address space. One of 2 GB leaves a Go program 400 MB of heap.
+	thriftyGrowth = 30
 )
 
 // tuneCollector makes collections late and rare, since a check keeps much of what it allocates until it exits.
@@ -23,18 +23,22 @@ func tuneCollector() {
 		return
 	}
 	debug.SetGCPercent(-1)
-	// A short command need not wait for this.
-	go func() {
+	// A short command is over before this.
+	time.AfterFunc(30*time.Millisecond, func() {
+		if !canMap(2 * usualHeap) {
+			debug.SetGCPercent(thriftyGrowth)
+			return
+		}
 		preferHugePages(usualHeap)
 		followHeap(time.Minute)
-	}()
+	})
 }
 
 // followHeap sets the next goal after each collection, for a while. It polls, since a cleanup may run as late as the
-// collection after. And it drops the limit, which counts the free slots among live objects too, and so would have the
-// collector run all the time.
+// collection after. Only the first goal is a memory limit. That also counts the free slots among live objects, so later it
+// would have the collector run all the time.
 func followHeap(while time.Duration) {
-	debug.SetMemoryLimit(firstCollection)
+	debug.SetMemoryLimit(usualHeap)
 	grow := func(percent int) {
 		debug.SetGCPercent(percent)
 		debug.SetMemoryLimit(math.MaxInt64)

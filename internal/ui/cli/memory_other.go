@@ -2,4 +2,6 @@
 
 package cli
 
+func canMap(int) bool { return true }
+
 func preferHugePages(int) {}

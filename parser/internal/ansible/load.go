@@ -62,7 +62,7 @@ func (l *Loader) Load(ctx context.Context, requests func() []Request) ([]*graph.
 		return nil, err
 	}
 	walkers := l.walkers
-	if l.hasReplaced(l.owners / 2) {
+	if l.hasReplaced(l.owners) {
 		walkers = &walk.Pool{}
 	}
 	if p.Scan(found.Documents) || walkers != l.walkers {
@@ -86,7 +86,7 @@ func (l *Loader) Load(ctx context.Context, requests func() []Request) ([]*graph.
 
 // hasReplaced reports whether the walkers have made that many owners besides the project's. The runs of one pool share
 // results, so any run that is left keeps alive many that were replaced, and only new walkers and new runs free them. A Load
-// starts over at half the project, which at most triples the work.
+// starts over at as many as the project has, which at most doubles the work.
 func (l *Loader) hasReplaced(owners int) bool {
 	const trifle = 1000
 	return l.owners > 0 && l.walkers.Owners() > l.owners+max(owners, trifle)
@@ -144,7 +144,7 @@ func (l *Loader) Preview(ctx context.Context, taskFile string) ([]*graph.Run, er
 		return nil, nil
 	}
 	// Someone who types on lets no Load finish.
-	if l.hasReplaced(2 * l.owners) {
+	if l.hasReplaced(3 * l.owners) {
 		l.walkers = &walk.Pool{}
 		l.dropAll()
 	}
