@@ -227,10 +227,12 @@ func satisfy(c *Condition) verdict {
 			if term.subjects.meets(news) {
 				found = given.decide(term)
 			}
-			if found == no {
+			switch found {
+			case no:
 				return no
-			} else if found == unsettled {
+			case unsettled:
 				stack = append(stack, term)
+			case yes:
 			}
 		}
 		open := stack[base:]
