@@ -15,15 +15,16 @@ import (
 // Analyzer gives a *Diff, which is nil if there is no revision to compare with.
 var Analyzer = input.NewComparison("change", "compares the graph with that of an earlier revision", Compare)
 
-// A Diff answers questions about a change. Most changes raise none, so it indexes the graphs only when asked.
+// A Diff answers questions about a change. Most changes raise none, so it indexes the graphs only when asked. Several
+// rules ask for Novelty at once. All else is for one goroutine.
 type Diff struct {
 	Now  *graph.Graph
 	Then *graph.Revision
 
-	oldTasks *Index
-	isOld    map[graph.Span]bool
+	oldTasks func() *Index
+	isOld    parallel.Memo[graph.Span, bool]
 	// claims holds the revision's claims by entry point and key.
-	claims map[string]map[string][]*graph.Claim
+	claims parallel.Memo[string, map[string][]*graph.Claim]
 	// played holds what playbooks reach now, and idle what only roles and task files by themselves do.
 	played, idle *positions
 	// next is set once something is found to be dropped.
@@ -37,7 +38,8 @@ type Diff struct {
 
 // Compare returns the Diff of two graphs.
 func Compare(now *graph.Graph, then *graph.Revision) *Diff {
-	d := &Diff{Now: now, Then: then, isOld: map[graph.Span]bool{}, claims: map[string]map[string][]*graph.Claim{}}
+	d := &Diff{Now: now, Then: then}
+	d.oldTasks = sync.OnceValue(func() *Index { return NewIndex(then.Runs, func(*graph.Run) bool { return true }) })
 	d.changedFiles = sync.OnceValue(func() []string { return slices.Sorted(maps.Keys(then.Changed)) })
 	d.definitions = sync.OnceValue(d.findDefinitions)
 	return d
@@ -72,28 +74,22 @@ func (d *Diff) Novelty(claim *graph.Claim) Novelty {
 
 // existed reports whether the revision has a task or block with this name and text, in any file.
 func (d *Diff) existed(owner *graph.Owner) bool {
-	isOld, isKnown := d.isOld[owner.At]
-	if !isKnown {
-		if d.oldTasks == nil {
-			d.oldTasks = NewIndex(d.Then.Runs, func(*graph.Run) bool { return true })
-		}
+	return d.isOld.Get(owner.At, func() bool {
 		id := IdentityOf(owner)
-		isOld = slices.ContainsFunc(d.oldTasks.byText[id.Text], func(old *Task) bool { return old.Name == id.Name })
-		d.isOld[owner.At] = isOld
-	}
-	return isOld
+		return slices.ContainsFunc(d.oldTasks().byText[id.Text], func(old *Task) bool { return old.Name == id.Name })
+	})
 }
 
 func (d *Diff) claimsThrough(entry string) map[string][]*graph.Claim {
-	if d.claims[entry] == nil {
-		d.claims[entry] = map[string][]*graph.Claim{}
+	return d.claims.Get(entry, func() map[string][]*graph.Claim {
+		byKey := map[string][]*graph.Claim{}
 		for _, run := range d.Then.Runs {
 			if run.Entry == entry {
 				for old := range run.Claims() {
-					d.claims[entry][old.Resource.Key] = append(d.claims[entry][old.Resource.Key], old)
+					byKey[old.Resource.Key] = append(byKey[old.Resource.Key], old)
 				}
 			}
 		}
-	}
-	return d.claims[entry]
+		return byKey
+	})
 }

@@ -13,7 +13,7 @@ var writtenAbsent = lazy.Regexp(`^["']?absent["']?$`)
 // LoneRemovals returns the claims by which tasks with a written "state: absent" remove what nothing else claims. Such a
 // task has done its work once each host has run it.
 func LoneRemovals(g *graph.Graph) (removals []*graph.Claim) {
-	next := (&Diff{Now: g, Then: &graph.Revision{Graph: &graph.Graph{}}, isOld: map[graph.Span]bool{}}).successors()
+	next := Compare(g, &graph.Revision{Graph: &graph.Graph{}}).successors()
 	isNeeded := map[graph.Span]bool{}
 	for owner := range g.Owners() {
 		if owner.Handler || owner.Run.Hypothetical || !writtenAbsent().MatchString(owner.Args["state"].ValueAt.Text()) {

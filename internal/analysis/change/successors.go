@@ -203,7 +203,7 @@ func (q *inquiry) mayBeRemovedBy(removal *graph.Claim) bool {
 
 // isNewOn reports whether the revision did not make an old task's removal, as when its list has grown.
 func (q *inquiry) isNewOn(removal *graph.Claim) bool {
-	for _, task := range q.oldTasks.byText[IdentityOf(removal.Owner).Text] {
+	for _, task := range q.oldTasks().byText[IdentityOf(removal.Owner).Text] {
 		for _, owner := range task.Owners {
 			if owner.Run.Entry == removal.Owner.Run.Entry &&
 				slices.ContainsFunc(owner.Claims, func(old *graph.Claim) bool { return old.Resource == removal.Resource && old.Removes() }) {
