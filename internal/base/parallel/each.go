@@ -11,8 +11,8 @@ import (
 	"sync/atomic"
 )
 
-// Each calls do for every item, on every core, and stops early when ctx ends. A panic spoils only its own item: the
-// one of the earliest item comes back as the error.
+// Each calls do for every item, on every core, and stops early when ctx ends. It leaves out only the last items, so one may wait
+// for an earlier one. A panic spoils only its own item: the one of the earliest item comes back as the error.
 func Each[T any](ctx context.Context, items []T, do func(i int, item T)) error {
 	var (
 		workers sync.WaitGroup
@@ -29,7 +29,11 @@ func Each[T any](ctx context.Context, items []T, do func(i int, item T)) error {
 	}
 	for range min(runtime.GOMAXPROCS(0), len(items)) {
 		workers.Go(func() {
-			for i := int(taken.Add(1)) - 1; i < len(items) && ctx.Err() == nil; i = int(taken.Add(1)) - 1 {
+			for ctx.Err() == nil {
+				i := int(taken.Add(1)) - 1
+				if i >= len(items) {
+					return
+				}
 				call(i)
 			}
 		})

@@ -28,3 +28,19 @@ func TestEachStopsWithItsContext(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestEachLeavesOutOnlyTheLastItems(t *testing.T) {
+	for range 200 {
+		ctx, cancel := context.WithCancel(t.Context())
+		isDone := make([]bool, 5000)
+		_ = Each(ctx, make([]bool, len(isDone)), func(i int, _ bool) {
+			if isDone[i] = true; i == 1000 {
+				go cancel()
+			}
+		})
+		cancel()
+		if first := slices.Index(isDone, false); first >= 0 && slices.Contains(isDone[first:], true) {
+			t.Fatalf("item %d was left out, and a later one was not", first)
+		}
+	}
+}
