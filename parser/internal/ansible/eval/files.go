@@ -127,21 +127,6 @@ func (f *TaskFiles) Defines(name string) bool {
 	return b.def != nil || b.fact.clock > 0
 }
 
-// ClocksOf tells when the facts were set that some variables may hold for the task, in any setup.
-func (f *TaskFiles) ClocksOf(names map[string]bool) (clocks []int) {
-	f.e.seesEverySetup = true
-	defer func() { f.e.seesEverySetup = false }()
-	for name := range names {
-		_, b := f.bind(name)
-		for ; b.fact != nil && b.fact.clock > 0; b = b.fact.before {
-			if clocks = append(clocks, b.fact.clock); !b.isConditional {
-				break
-			}
-		}
-	}
-	return clocks
-}
-
 func (f *TaskFiles) bind(name string) (*variable, binding) {
 	e := f.e
 	defer func(h *Host, view View) { e.host, e.View = h, view }(e.host, e.View)

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/driftvet/driftvet/graph"
@@ -129,4 +130,43 @@ func isEmpty(value jinja.Value, anyType bool) bool {
 		}
 		return false
 	})
+}
+
+// ClocksBehind tells when the facts were set that some variables may hold for a task, in any setup, and those that they
+// were made from in turn.
+func (f *TaskFiles) ClocksBehind(names map[string]bool) []int {
+	e, clocks := f.e, map[int]bool{}
+	defer func(h *Host, view View) { e.host, e.View, e.seesEverySetup = h, view, false }(e.host, e.View)
+	e.host, e.seesEverySetup = f.host, true
+	type use struct {
+		*variable
+		view View
+	}
+	var next []use
+	for name := range names {
+		next = append(next, use{e.variable(name), f.view})
+	}
+	for i := 0; i < len(next); i++ {
+		e.View = next[i].view
+		for b := e.bindBelowParams(next[i].variable); b.fact != nil && b.fact.clock > 0; b = b.fact.before {
+			if fact := b.fact; !clocks[fact.clock] && fact.result != nil {
+				then := View{scope: f.view.scope, clock: fact.clock - 1, when: fact.when}
+				fact.result.eachOwnRead(map[*Result]bool{}, func(used read) { next = append(next, use{used.variable, then}) })
+			}
+			if clocks[b.fact.clock] = true; !b.isConditional {
+				break
+			}
+		}
+	}
+	return slices.Collect(maps.Keys(clocks))
+}
+
+// eachOwnRead goes through definitions, which are read in the same view, and stops at facts.
+func (r *Result) eachOwnRead(seen map[*Result]bool, visit func(read)) {
+	for _, used := range r.reads {
+		if visit(used); !seen[used.result] && (used.binding.fact == nil || used.binding.fact.node == nil || used.binding.fact.itemOf != nil) {
+			seen[used.result] = true
+			used.result.eachOwnRead(seen, visit)
+		}
+	}
 }

@@ -49,7 +49,7 @@ func (s setter) isSkippedWith(tag string) bool {
 // settersBehind returns those that gave a task the values of some variables. A file that cannot be read may hold any.
 func (w *walker) settersBehind(task *ownedTask, names map[string]bool) (found []setter) {
 	setters := w.host.survey.setters
-	for _, clock := range task.files.ClocksOf(names) {
+	for _, clock := range task.files.ClocksBehind(names) {
 		if after := sort.Search(len(setters), func(i int) bool { return setters[i].clock >= clock }); after > 0 {
 			found = append(found, setters[after-1])
 		}
