@@ -1,6 +1,7 @@
 package inventory
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -270,7 +271,7 @@ func (f finder) folder(dir string, v visit) []plan {
 	for _, subfolder := range subfolders {
 		nested = append(nested, f.folder(subfolder, v)...)
 	}
-	if files == nil && !f.hasVars(dir) && !slices.ContainsFunc(nested, f.onlyArrangesGroups) {
+	if files == nil && !f.hasVars(dir) && !belongTogether(nested) {
 		return nested
 	}
 	if files == nil && slices.ContainsFunc(nested, func(p plan) bool { return f.hasVars(p.dirs[0]) }) {
@@ -286,10 +287,28 @@ func (f finder) folder(dir string, v visit) []plan {
 	return []plan{{dir, files, []string{dir}}}
 }
 
-// onlyArrangesGroups reports whether a folder is of no use without its neighbours: it has no hosts and no variables.
-func (f finder) onlyArrangesGroups(p plan) bool {
-	return len(p.files) > 0 && !slices.ContainsFunc(p.dirs, f.hasVars) &&
-		!slices.ContainsFunc(p.files, func(part *file) bool { return part.kind != static || part.hasHosts() })
+// belongTogether reports whether subfolders are the parts of one inventory: one that has no hosts arranges the groups of
+// another, and no two fill the same group, as environments do.
+func belongTogether(subfolders []plan) bool {
+	filledBy := map[string]string{}
+	var arranged []string
+	for _, p := range subfolders {
+		hasHosts := slices.ContainsFunc(p.files, (*file).hasHosts)
+		for _, part := range p.files {
+			for _, e := range part.entries {
+				if e.child != "" && !hasHosts {
+					arranged = append(arranged, e.child)
+				}
+				if len(e.hosts) == 0 {
+					continue
+				}
+				if filledBy[e.group] = cmp.Or(filledBy[e.group], p.name); filledBy[e.group] != p.name {
+					return false
+				}
+			}
+		}
+	}
+	return slices.ContainsFunc(arranged, func(group string) bool { return filledBy[group] != "" })
 }
 
 var notInventories = []string{"group_vars", "host_vars", "vars_plugins", "files", "templates", "roles", "tasks"}

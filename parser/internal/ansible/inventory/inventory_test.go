@@ -65,6 +65,7 @@ func TestFind(t *testing.T) {
 		"configured":       {files{"ansible.cfg": "[defaults]\ninventory = x, y\n", "x": web, "y": web, "hosts": web}, ".", "x, y"},
 		"subfolders":       {files{"ansible.cfg": "[defaults]\ninventory = x\n", "x/a/hosts": web, "x/b/hosts": web}, ".", "x/a|x/b"},
 		"groups apart":     {files{"ansible.cfg": "[defaults]\ninventory = x\n", "x/a/hosts": web, "x/teams/ops": "[ops:children]\nweb\n"}, ".", "x"},
+		"empty sample":     {files{"inventories/x/a/hosts": web, "inventories/x/b/hosts": web, "inventories/x/sample/hosts": "[web]\n[ops:children]\nweb\n"}, ".", "inventories/x/a|inventories/x/b|inventories/x/sample"},
 		"configured wrong": {files{"ansible.cfg": "[defaults]\ninventory = gone\n", "hosts": web}, ".", "hosts"},
 	} {
 		inventories, g := test.project.find(t, test.dir)
