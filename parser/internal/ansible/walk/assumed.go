@@ -11,7 +11,7 @@ import (
 
 // isNeedless reports whether a host is assumed, and would add nothing to those that have been walked.
 func (w *walker) isNeedless(book *Playbook, h *host) bool {
-	return w.isRepeat(h) || w.isCovered(book, h) || w.isLeftToListed(h)
+	return w.isRepeat(h) || w.isCovered(book, h) || w.isLeftToListed(book, h)
 }
 
 // isRepeat reports whether another inventory, which shares its group_vars, has had this group assumed for it too.
@@ -72,13 +72,27 @@ func (w *walker) isCovered(book *Playbook, assumed *host) bool {
 	return slices.ContainsFunc(w.peers, covers) || slices.ContainsFunc(w.part.earlier(), func(p *part) bool { return slices.ContainsFunc(p.hosts, covers) })
 }
 
-// isLeftToListed reports whether a host is assumed only for groups that listed hosts join, by group_by.
-func (w *walker) isLeftToListed(assumed *host) bool {
-	empty := slices.DeleteFunc(slices.Clone(assumed.Class.Groups), func(group string) bool { return len(assumed.Inventory.Groups[group]) > 0 })
-	isUnfilled := func(group string) bool {
-		return !slices.ContainsFunc(w.peers, func(peer *host) bool { return !peer.IsAssumed() && w.isSure(peer.Matches(group)) })
+// isLeftToListed reports whether a host is assumed only for groups that listed hosts join, by group_by, and those are in
+// all its plays.
+func (w *walker) isLeftToListed(book *Playbook, assumed *host) bool {
+	if !assumed.IsAssumed() {
+		return false
 	}
-	return assumed.IsAssumed() && len(empty) > 0 && !slices.ContainsFunc(empty, isUnfilled)
+	someListed := func(fits func(*host) bool) bool {
+		return slices.ContainsFunc(w.peers, func(peer *host) bool { return !peer.IsAssumed() && fits(peer) })
+	}
+	empty := slices.DeleteFunc(slices.Clone(assumed.Class.Groups), func(group string) bool { return len(assumed.Inventory.Groups[group]) > 0 })
+	for _, group := range empty {
+		if !someListed(func(peer *host) bool { return w.isSure(peer.Matches(group)) }) {
+			return false
+		}
+	}
+	for i := 0; i < len(book.plays) && len(empty) > 0; i++ {
+		if assumed.Selects(book.plays[i].pattern) != graph.Never && !someListed(func(peer *host) bool { return slices.Contains(peer.plays, i) }) {
+			return false
+		}
+	}
+	return len(empty) > 0
 }
 
 // isSure reports whether a condition holds once the settings that it needs are changed.
