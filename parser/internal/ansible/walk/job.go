@@ -64,7 +64,8 @@ func (pool *Pool) WalkAll(ctx context.Context, p *eval.Shared, books []*Playbook
 	})
 }
 
-// batchesOf starts with the longest jobs, so that no core is left with one at the end.
+// batchesOf goes round the jobs, so that a part seldom has to wait for the one before. It starts each round with the longest,
+// so that no core is left with one at the end.
 func (pool *Pool) batchesOf(jobs []*job) (batches []batch) {
 	for _, j := range slices.SortedStableFunc(slices.Values(jobs), func(a, b *job) int { return b.size - a.size }) {
 		each := 1
@@ -75,6 +76,7 @@ func (pool *Pool) batchesOf(jobs []*job) (batches []batch) {
 			batches = append(batches, batch{j, parts})
 		}
 	}
+	slices.SortStableFunc(batches, func(a, b batch) int { return len(a.parts[0].before) - len(b.parts[0].before) })
 	return batches
 }
 
