@@ -11,6 +11,8 @@ import (
 const (
 	// A collection that is due at usualHeap ends before the process has 600 MB.
 	usualHeap = 430 << 20
+	// With more than fullHeap in use, the process passes that however often it collects.
+	fullHeap = 370 << 20
 	// steadyGrowth is the percentage for a larger heap, and for a process that stays, as the language server does.
 	steadyGrowth = 75
 	// thriftyGrowth is that under a cap on address space. One of 2 GB leaves a Go program 400 MB of heap.
@@ -61,7 +63,7 @@ func liveHeap() uint64 {
 // growthFor returns by how many percent the heap may grow until the next collection.
 func growthFor(live uint64) int {
 	const least, most = 30, 400
-	if live > usualHeap {
+	if live > fullHeap {
 		return steadyGrowth
 	}
 	return min(max(int(100*usualHeap/max(live, 1))-100, least), most)

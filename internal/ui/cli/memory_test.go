@@ -17,7 +17,7 @@ func TestTheCollectorEndsUpSteady(t *testing.T) {
 }
 
 func TestTheHeapHasRoomToGrow(t *testing.T) {
-	for live, want := range map[uint64]int{0: 400, usualHeap / 2: 100, usualHeap - 1: 30, 4 * usualHeap: steadyGrowth} {
+	for live, want := range map[uint64]int{0: 400, usualHeap / 2: 100, fullHeap: 30, fullHeap + 1: steadyGrowth} {
 		if growth := growthFor(live); growth != want {
 			t.Errorf("with %d in use the heap grows by %d%%, want %d%%", live, growth, want)
 		}
