@@ -70,7 +70,8 @@ type Owner struct {
 	// Notifies lists the names of the handlers that a change triggers.
 	Notifies []string
 	// Unheard holds those that no handler of the play answers to, where the graph was loaded with traces.
-	Unheard    []string
+	Unheard []string
+	// NotifiedBy lists the tasks that trigger a handler.
 	NotifiedBy []*Owner
 
 	// ResourceType is set for every Terraform resource.
