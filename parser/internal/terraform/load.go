@@ -187,7 +187,7 @@ func (l *Loader) module(dir string) *syntax.Module {
 }
 
 // relativePath matches the start of any string that could be the source of a local module, and a source that is computed.
-var relativePath, computedSource = lazy.Regexp(`"\.[./\\]`), lazy.Regexp(`source\s*=\s*("\$\{|var\.|local\.)`)
+var relativePath, computedSource = lazy.Regexp(`"\.[./\\"]`), lazy.Regexp(`source\s*=\s*("\$\{|var\.|local\.)`)
 
 // mayCallLocally uses two patterns, since one that starts with fixed text is far quicker.
 func mayCallLocally(text string) bool {

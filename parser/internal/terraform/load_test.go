@@ -270,3 +270,15 @@ module "queues" {
 		load(b, project, Options{})
 	}
 }
+
+func TestEverySpellingOfALocalSourceHasItsFolderParsed(t *testing.T) {
+	for address, want := range map[string]bool{
+		`"."`: true, `".."`: true, `"./x"`: true, `"../x"`: true, `".\\x"`: true,
+		`var.x`: true, `local.x`: true, `"${var.x}/y"`: true,
+		`"acme/vpc/aws"`: false, `".hidden"`: false,
+	} {
+		if got := mayCallLocally("source = " + address); got != want {
+			t.Errorf("source = %s: got %v, want %v", address, got, want)
+		}
+	}
+}
